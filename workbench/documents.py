@@ -1,0 +1,117 @@
+"""TOML files as people save them, and checks of the values in them.
+
+A check takes a value and its `place`, such as "mine.toml: rule.killers.base", and returns the value or raises
+`InputError`. Numbers and switches may come as text, so the same checks serve files and the command line.
+"""
+
+import codecs
+import math
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import InputError, unknown
+
+MAX_BYTES = 4 * 2**20
+SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def read_text(path: Path) -> str:
+    """A small text file, whatever its encoding and line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MB")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        decoded = data.decode(encoding)
+    except UnicodeDecodeError:
+        decoded = data.decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", decoded).replace("\N{NO-BREAK SPACE}", " ").rstrip("\0\x1a")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise InputError(f"{path}{':' + line[1] if line else ''}: not valid TOML: {error}") from None
+
+
+def check_format(document: Mapping[str, Any], place: str, newest: int) -> int:
+    """The document's format version; 1 where it names none."""
+    version = integer(document.get("format", 1), f"{place}: format", low=1)
+    if version > newest:
+        raise InputError(f"{place}: format {version} needs a newer release; this one reads up to format {newest}")
+    return version
+
+
+def table(value: Any, place: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+    """A table that has no key outside `keys`."""
+    if not isinstance(value, Mapping):
+        raise InputError(f"{place}: expected a table of keys and values, not {value!r}")
+    for key in value:
+        if keys is not None and key not in keys:
+            raise InputError(f"{place}: {unknown('key', key, keys)}")
+    return dict(value)
+
+
+def number(value: Any, place: str, low: float = -math.inf, high: float = math.inf) -> float:
+    found = value.item() if getattr(value, "shape", None) == () else value  # a NumPy scalar
+    if isinstance(value, str):
+        for parse in (int, float):
+            try:
+                found = parse(value.replace("\N{MINUS SIGN}", "-"))
+                break
+            except ValueError:
+                continue
+    if isinstance(found, bool) or not isinstance(found, int | float) or not -1e300 < found < 1e300:
+        raise InputError(f"{place}: expected a number, not {value!r}")
+    if not low <= found <= high:
+        bounds = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise InputError(f"{place}: {value} is out of range; it must be {bounds}")
+    return found
+
+
+def integer(value: Any, place: str, low: float = -math.inf, high: float = math.inf) -> int:
+    found = number(value, place, low, high)
+    if found != int(found):
+        raise InputError(f"{place}: expected a whole number, not {value!r}")
+    return int(found)
+
+
+def switch(value: Any, place: str) -> bool:
+    word = str(value).strip().lower()
+    if word not in SWITCHES:
+        raise InputError(f"{place}: expected true or false, not {value!r}")
+    return SWITCHES[word]
+
+
+def text(value: Any, place: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{place}: expected text in quotes, not {value!r}")
+    return value
+
+
+def choice(value: Any, place: str, choices: Collection[str]) -> str:
+    word = str(value).strip().lower()
+    if word not in choices:
+        raise InputError(f"{place}: {unknown('value', value, choices)}")
+    return word
+
+
+def listed(value: Any) -> list[Any]:
+    """A list, where one item may stand without brackets."""
+    return list(value) if isinstance(value, list | tuple) else [value]

@@ -1,0 +1,55 @@
+"""Where the product keeps things, and how it writes them."""
+
+import hashlib
+import json
+import os
+import uuid
+from pathlib import Path
+
+from workbench.errors import InputError
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def bundled(folder: str) -> Path:
+    """The bundled `positions` or `experiments`: inside the package in a wheel, beside it in a checkout."""
+    packed = PACKAGE / "bundled" / folder
+    return packed if packed.is_dir() else PACKAGE.parent / folder
+
+
+def cache_folder() -> Path:
+    """Holds compiled code and counts. Deleting it loses only time."""
+    import platformdirs
+
+    return Path(os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir("move-ordering-workbench"))
+
+
+def data_folder() -> Path:
+    """Holds what must outlive the cache: the record of looks at test sets."""
+    import platformdirs
+
+    return Path(os.environ.get("WORKBENCH_DATA") or platformdirs.user_data_dir("move-ordering-workbench"))
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write a file completely or not at all, making its folder if need be."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            path.write_bytes(data)
+            return
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{uuid.uuid4().hex}.part")
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def digest(*parts: object) -> str:
+    """A short stable hash of JSON-like values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]

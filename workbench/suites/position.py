@@ -1,0 +1,53 @@
+"""A position to search, and a named set of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import chess
+
+from workbench.files import digest
+
+PHASES = ("opening", "middlegame", "endgame")
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A legal position of standard chess: `fen`, then `moves` (UCI) played before the root."""
+
+    fen: str
+    moves: tuple[str, ...] = ()
+    id: str = ""
+    game: str = ""  # positions of one game are one cluster in the statistics; empty where unknown
+    best_moves: tuple[str, ...] = ()
+    avoid_moves: tuple[str, ...] = ()
+    tags: Mapping[str, str] = field(default_factory=dict, compare=False)  # eco, comments and other opcodes
+    source: str = field(default="", compare=False)  # "suite.epd:12"
+
+    def board(self) -> chess.Board:
+        """The root, with `moves` on its move stack."""
+        board = chess.Board(self.fen)
+        for move in self.moves:
+            board.push_uci(move)
+        return board
+
+    @property
+    def root_fen(self) -> str:
+        return self.board().fen() if self.moves else self.fen
+
+    @property
+    def phase(self) -> str:
+        """By the pieces left, with a minor piece 1, a rook 2 and a queen 4: 24 at the start."""
+        placement = self.root_fen.split()[0].lower()
+        weight = sum(placement.count(letter) * units for letter, units in zip("nbrq", (1, 1, 2, 4), strict=True))
+        return "opening" if weight >= 22 else "middlegame" if weight > 10 else "endgame"
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    positions: tuple[Position, ...]
+
+    @property
+    def digest(self) -> str:
+        """Names the positions and their order, whatever file they came from."""
+        return digest([(position.fen, position.moves) for position in self.positions])
