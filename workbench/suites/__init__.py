@@ -1,0 +1,25 @@
+"""Positions: read, sample, split."""
+
+from workbench.suites.builder import Build, build
+from workbench.suites.epd import write_epd
+from workbench.suites.position import PHASES, Position, Suite
+from workbench.suites.reader import Source, bundled_names, load
+from workbench.suites.recipe import Recipe
+from workbench.suites.sets import duplicates, overlaps, shared_games, split
+
+__all__ = [
+    "PHASES",
+    "Build",
+    "Position",
+    "Recipe",
+    "Source",
+    "Suite",
+    "build",
+    "bundled_names",
+    "duplicates",
+    "load",
+    "overlaps",
+    "shared_games",
+    "split",
+    "write_epd",
+]

@@ -10,6 +10,13 @@ from workbench.files import digest
 PHASES = ("opening", "middlegame", "endgame")
 
 
+def phase_of(fen: str) -> str:
+    """By the pieces left, with a minor piece 1, a rook 2 and a queen 4: 24 at the start."""
+    placement = fen.split()[0].lower()
+    weight = sum(placement.count(letter) * units for letter, units in zip("nbrq", (1, 1, 2, 4), strict=True))
+    return "opening" if weight >= 22 else "middlegame" if weight > 10 else "endgame"
+
+
 @dataclass(frozen=True, slots=True)
 class Position:
     """A legal position of standard chess: `fen`, then `moves` (UCI) played before the root."""
@@ -36,10 +43,7 @@ class Position:
 
     @property
     def phase(self) -> str:
-        """By the pieces left, with a minor piece 1, a rook 2 and a queen 4: 24 at the start."""
-        placement = self.root_fen.split()[0].lower()
-        weight = sum(placement.count(letter) * units for letter, units in zip("nbrq", (1, 1, 2, 4), strict=True))
-        return "opening" if weight >= 22 else "middlegame" if weight > 10 else "endgame"
+        return phase_of(self.root_fen)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,181 @@
+"""The one reader behind every `--positions`."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import chess
+
+from workbench.documents import integer
+from workbench.errors import InputError, unknown
+from workbench.files import bundled
+from workbench.suites.epd import START, find_placement, is_comment, pass_over, read_epd, read_line
+from workbench.suites.faults import Fault, Log, brief
+from workbench.suites.pgn import FIRST_MOVE, TAG, Game, read_games, read_pgn
+from workbench.suites.position import Position, Suite
+from workbench.suites.sets import duplicates
+from workbench.suites.streams import STANDARD_INPUT, Lines, texts
+from workbench.suites.tables import read_table, separator_of
+
+Source: TypeAlias = "str | os.PathLike[str] | chess.Board | Position | Suite | Iterable[Source]"
+
+MAX_POSITIONS = 5_000_000
+MAX_SIZE = 2**30  # bytes of one file, unpacked
+MAX_PREAMBLE = 1000  # lines in which a file shows its format
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in bundled("positions").glob("*.epd"))
+
+
+def load(
+    source: Source, *, limit: int | None = None, skip_invalid: bool = False, relative_to: Path | None = None
+) -> Suite:
+    """Read and check positions, stopping after `limit`.
+
+    `source` is a bundled set's name, a file, a folder, "-" for standard input, a FEN with or without `moves`, a
+    `chess.Board`, a `Position`, a `Suite`, or any iterable of these. Faults raise one `InputError`, unless
+    `skip_invalid`; repairs, skipped lines and duplicates give one `InputWarning`.
+    """
+    limit = None if limit is None else integer(limit, "limit", low=1)
+    log = Log(skip_invalid)
+    names: list[str] = []
+    found = chain.from_iterable(
+        _read(part, index, log, relative_to, names) for index, part in enumerate(parts(source), 1)
+    )
+    positions = tuple(islice(found, min(limit or MAX_POSITIONS + 1, MAX_POSITIONS + 1)))
+    name = ", ".join(names) if 0 < len(names) <= 3 else "positions"
+    if len(positions) > MAX_POSITIONS:
+        raise InputError(f"{name}: more than the limit of {MAX_POSITIONS:,} positions; use --limit or positions build")
+    if not isinstance(source, Suite):  # it was told when the suite was read
+        for first, again in duplicates(positions):
+            log.note("duplicated, and kept", again.source or again.id, f"the same as {first.source or first.id}")
+    log.close(empty=not positions)
+    if not positions:
+        raise InputError(f"{name}: no positions found" + "".join(f"; {notes[0]}" for notes in log.examples.values()))
+    return Suite(name, positions)
+
+
+def parts(source: Any, depth: int = 0) -> Iterator[Any]:
+    """The single sources within `source`."""
+    if isinstance(source, str | os.PathLike | chess.Board | Position | Suite):
+        yield source
+    elif hasattr(source, "columns"):  # a data frame would give its column names
+        raise InputError("positions: pass the frame's FEN column, not the frame")
+    elif isinstance(source, Iterable) and not isinstance(source, bytes) and depth < 8:
+        for part in source:
+            yield from parts(part, depth + 1)
+    else:
+        raise InputError(f"positions: expected a name, a path, a FEN or a board, not {brief(str(source))}")
+
+
+def locate(source: Any, relative_to: Path | None = None) -> Path | None:
+    """The file or folder that a single source names, or None if the source is itself positions."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    if source == "-":
+        return STANDARD_INPUT
+    if isinstance(source, str) and "/" not in source and source in bundled_names():
+        return bundled("positions") / f"{source}.epd"
+    text = os.fspath(source)
+    if not text.strip():
+        raise InputError("positions: the name is empty")
+    path = (relative_to or Path()) / os.path.expanduser(text)  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if os.path.exists(path):  # noqa: PTH110 (pathlib's raises for a long name)
+        return path
+    if isinstance(source, str) and (START.match(text) or find_placement(text) or re.match(r"\w+/\S+ [wb] ", text)):
+        return None
+    if re.fullmatch(r"[\w-]+", text) and isinstance(source, str):
+        raise InputError(f"no such file, and {unknown('position set', text, bundled_names())}")
+    raise InputError(f"{path}: no such file or folder")
+
+
+def _read(source: Any, index: int, log: Log, relative_to: Path | None, names: list[str]) -> Iterator[Position]:
+    if path := locate(source, relative_to):
+        names.append(os.fspath(source))
+        for name, lines in texts(path, log, MAX_SIZE):
+            yield from _read_text(path.name if path.parent == bundled("positions") else name, lines, log)
+    elif isinstance(source, Suite):
+        names.append(source.name)
+        for number, position in enumerate(source.positions, 1):
+            yield from _given(position, f"{source.name}:{number}", log)
+    elif isinstance(source, str) and "\n" in source.strip():
+        names.append("text")
+        yield from _read_text("text", enumerate(source.splitlines(), 1), log)
+    else:
+        if len(names) <= 3:
+            names.append(source if isinstance(source, str) else "positions")
+            names[:] = dict.fromkeys(names)
+        yield from _given(source, f"position:{index}", log)
+
+
+def _given(source: str | chess.Board | Position, place: str, log: Log) -> Iterator[Position]:
+    """A position from Python or the command line, checked like a line of a file."""
+    try:
+        if isinstance(source, str):
+            yield _parse(source, place, log)
+        elif isinstance(source, chess.Board):
+            if source.uci_variant != "chess":
+                raise Fault(f"the variant {source.uci_variant} is not standard chess")
+            fen = source.root().fen(en_passant="xfen", shredder=source.chess960)
+            yield _parse(fen, place, log, moves=" ".join(move.uci() for move in source.move_stack))
+        else:
+            place = source.source or source.id or place
+            moves = {"moves": source.moves, "bm": source.best_moves, "am": source.avoid_moves}
+            read = _parse(source.fen, place, log, **{name: " ".join(map(str, words)) for name, words in moves.items()})
+            yield replace(read, id=source.id or read.id, game=source.game, tags=source.tags)
+    except Fault as fault:
+        log.refuse(place, fault)
+
+
+def _parse(text: str, place: str, log: Log, **operations: str) -> Position:
+    position = read_line(text.strip(), place, log, {name: value for name, value in operations.items() if value})
+    if position is None:
+        raise Fault(f"{brief(text)} is not a FEN: the pieces must be eight ranks joined by '/'")
+    return position
+
+
+def _read_text(name: str, lines: Lines, log: Log, *, whole_games: bool = False) -> Iterator[Any]:
+    """Tell the format from the first line that shows one."""
+    before: list[tuple[int, str]] = []
+    for number, line in islice(lines, MAX_PREAMBLE):
+        before.append((number, line))
+        text = line.strip()
+        separator = separator_of(line)
+        if not text or (is_comment(text) and not (separator and text.startswith(separator))):
+            continue
+        if TAG.match(text) or (FIRST_MOVE.match(text) and not find_placement(text)):
+            _titles(name, before[:-1], log)
+            return (read_games if whole_games else read_pgn)(name, chain(before[-1:], lines), log)
+        if separator:
+            _titles(name, before[:-1], log)
+            return read_table(name, line, separator, lines, log)
+        if START.match(text) or find_placement(text):
+            break
+    else:
+        if len(before) < MAX_PREAMBLE and not any(line.strip() for _, line in before):
+            log.refuse(name, "the file is empty")
+    return read_epd(name, chain(before, lines), log)
+
+
+def _titles(name: str, lines: list[tuple[int, str]], log: Log) -> None:
+    for number, line in lines:
+        try:
+            if not is_comment(line.strip()):
+                pass_over(line.strip(), f"{name}:{number}", log, title=True)
+        except Fault as fault:
+            log.refuse(f"{name}:{number}", fault)
+
+
+def stream(source: Any, log: Log) -> Iterator[Game | Position]:
+    """A single source's games, unplayed, or its positions, whatever its size."""
+    if path := locate(source):
+        for name, lines in texts(path, log, math.inf):
+            yield from _read_text(name, lines, log, whole_games=True)
+    else:
+        yield from _read(source, 1, log, None, [])
