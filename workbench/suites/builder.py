@@ -8,6 +8,8 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.suites.epd import epd_line
 from workbench.suites.faults import Log
-from workbench.suites.position import Suite
+from workbench.suites.position import Position, Suite
 from workbench.suites.reader import Source, load, locate, parts, stream
 from workbench.suites.recipe import OPENING_PLIES, Recipe
 from workbench.suites.sampler import Entry, Sampler
@@ -45,8 +47,6 @@ def build(
 
     No game, position or colour-flipped twin is in two sets, or in a set and in `exclude`.
     """
-    from tqdm import tqdm
-
     paths = {name: Path(out) / f"{name}.epd" for name in recipe.sets}
     manifest_path = next(iter(paths.values())).with_suffix(".manifest.json")
     if Path(out).is_file():
@@ -56,15 +56,7 @@ def build(
     excluded = [load(part, skip_invalid=skip_invalid) for part in parts(exclude)]
     log = Log(skip_invalid)
     sampler = Sampler(recipe, (position for suite in excluded for position in suite.positions), log)
-    with tempfile.TemporaryDirectory() as scratch:
-        sources = [_rereadable(part, Path(scratch, str(index))) for index, part in enumerate(parts(source))]
-
-        def entries(log: Log) -> Iterable[Entry]:
-            found = (entry for part in sources for entry in stream(part, log))
-            return tqdm(found, "reading", unit=" games", leave=False, delay=1, disable=None if progress else True)
-
-        sets = sampler.draw(entries)
-        described = [_describe(path) for part in sources if (path := locate(part))]
+    sets, described = _draw(sampler, list(parts(source)), progress)
     log.close(empty=not sampler.read)
     _check_enough(sampler, sum(map(len, sets.values())))
     suites = {paths[name]: Suite(name, tuple(positions)) for name, positions in sets.items()}
@@ -83,27 +75,43 @@ def build(
     return Build(suites, manifest, manifest_path)
 
 
-def _rereadable(source: Any, folder: Path) -> Any:
-    """The source, or a copy of it if it is a pipe, since the draw may need another pass."""
-    path = locate(source)
-    if path is None or (path != STANDARD_INPUT and (path.is_file() or path.is_dir())):
-        return source
-    folder.mkdir()
+def _draw(sampler: Sampler, sources: list[Any], progress: bool) -> tuple[dict[str, list[Position]], list[Any]]:
+    """The sets, and what the manifest says of the sources."""
+    from tqdm import tqdm
+
+    bar = partial(tqdm, leave=False, delay=1, disable=None if progress else True)
+    paths = [locate(source) for source in sources]
+    with tempfile.TemporaryDirectory() as scratch:
+        copies = [_copy_pipe(path, Path(scratch, str(index))) for index, path in enumerate(paths)]
+
+        def entries(log: Log) -> Iterable[Entry]:
+            streams = (stream(source, log, copy) for source, copy in zip(sources, copies, strict=True))
+            return bar(chain.from_iterable(streams), "reading", unit=" games")
+
+        with bar(desc="drawing", total=sum(sampler.recipe.sets.values()), unit=" positions") as drawn:
+            sets = sampler.draw(entries, drawn.update)
+        return sets, [_describe(path, copy or path) for path, copy in zip(paths, copies, strict=True) if path]
+
+
+def _copy_pipe(path: Path | None, copy: Path) -> Path | None:
+    """A pipe can be read only once, and the draw may need another pass."""
+    if path is None or path.is_file() or path.is_dir():
+        return None
     try:
         with (
             nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as pipe,
-            (folder / "stdin").open("wb") as copy,
+            copy.open("wb") as to,
         ):
-            shutil.copyfileobj(pipe, copy)
+            shutil.copyfileobj(pipe, to)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    return folder / "stdin"
+    return copy
 
 
-def _describe(path: Path) -> dict[str, str]:
+def _describe(path: Path, content: Path) -> dict[str, str]:
     if path.is_dir():
         return {"name": path.resolve().name}
-    with path.open("rb") as file:
+    with content.open("rb") as file:
         return {"name": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
 
 

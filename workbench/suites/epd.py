@@ -14,6 +14,7 @@ from workbench.suites.opcodes import OWN, QUOTES, quote, read_operations
 from workbench.suites.position import Position
 from workbench.suites.streams import MAX_GAP, Lines
 
+MAX_OPERATIONS = 50_000  # characters
 COMMENTS = ("#", "//", ";", "%")
 # A word with six slashes or more, sound or not, unless it is an address or a path.
 PLACEMENT = re.compile(r"""(?<![^\s"'\u201c,;|:=(\[{.)])\w[\w~?*+-]*+(?:/[\w~?*+\[\]-]*+){6,}""")
@@ -80,6 +81,8 @@ def read_line(line: str, place: str, log: Log, columns: Mapping[str, str] | None
         placement, rest, label = found[0], line[found.end() :], _label(line[: found.start()])
     else:
         return None
+    if len(rest) > MAX_OPERATIONS:
+        raise Fault(f"more than the limit of {MAX_OPERATIONS:,} characters follow the position")
     repairs: list[str] = []
     board, fields, rest = read_fen(placement, rest, repairs)
     operations = {**read_operations(rest), **(columns or {})}

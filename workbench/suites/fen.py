@@ -149,6 +149,7 @@ def _illegality(board: chess.Board, status: chess.Status) -> str:
 
 def read_move(board: chess.Board, word: str) -> chess.Move:
     """A legal move in SAN, long algebraic or UCI, with any of the usual marks."""
+    move: chess.Move | None
     try:
         move = board.parse_san(word)
     except chess.AmbiguousMoveError:

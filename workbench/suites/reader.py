@@ -172,10 +172,10 @@ def _titles(name: str, lines: list[tuple[int, str]], log: Log) -> None:
             log.refuse(f"{name}:{number}", fault)
 
 
-def stream(source: Any, log: Log) -> Iterator[Game | Position]:
-    """A single source's games, unplayed, or its positions, whatever its size."""
+def stream(source: Any, log: Log, copy: Path | None = None) -> Iterator[Game | Position]:
+    """A single source's games, unplayed, or its positions, whatever its size. A `copy` is read in its stead."""
     if path := locate(source):
-        for name, lines in texts(path, log, math.inf):
+        for name, lines in texts(path, log, math.inf, copy):
             yield from _read_text(name, lines, log, whole_games=True)
     else:
         yield from _read(source, 1, log, None, [])

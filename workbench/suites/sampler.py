@@ -47,14 +47,18 @@ class Sampler:
             self._take(position.board())
             self.barred_games.add(position.game)
 
-    def draw(self, entries: Callable[[Log], Iterable[Entry]]) -> dict[str, list[Position]]:
+    def draw(
+        self, entries: Callable[[Log], Iterable[Entry]], advance: Callable[[int], object]
+    ) -> dict[str, list[Position]]:
         """The recipe's sets, or as much of them as the games give. `entries` starts a pass over the games."""
         games = self._in_turn(entries)
         sets: dict[str, list[Position]] = {}
         for name, size in self.recipe.sets.items():
             drawn: list[Position] = []
             while len(drawn) < size and (game := next(games, None)):
-                drawn += self._pick(*game, room=size - len(drawn))
+                picked = self._pick(*game, room=size - len(drawn))
+                advance(len(picked))
+                drawn += picked
             sets[name] = drawn if self.recipe.consecutive else shuffled(drawn, f"{self.recipe.seed} order")
         return sets
 

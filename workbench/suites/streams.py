@@ -41,17 +41,17 @@ IMPOSTORS = {
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 
 
-def texts(path: Path, log: Log, max_size: float) -> Iterator[tuple[str, Lines]]:
+def texts(path: Path, log: Log, max_size: float, copy: Path | None = None) -> Iterator[tuple[str, Lines]]:
     """The name and lines of each text under `path`. Read one text's lines before asking for the next."""
     with _reading(str(path), "file"):
-        if path == STANDARD_INPUT:
+        if path == STANDARD_INPUT and not copy:
             yield from _unpack(str(path), sys.stdin.buffer, log, max_size)
         elif path.is_dir():
             for file in sorted(path.rglob("*")):
                 if not file.is_dir() and _wanted(file.relative_to(path).as_posix(), str(file), log):
                     yield from texts(file, log, max_size)
         else:
-            with path.open("rb") as stream:
+            with (copy or path).open("rb") as stream:
                 yield from _unpack(str(path), stream, log, max_size)
 
 
