@@ -86,6 +86,7 @@ def test_a_folder_in_order_of_names(tmp_path):
         (ITALIAN.replace(" w KQkq -", "\u00a0W  qkQK \u2013"), {"fen": f"{ITALIAN} 0 1"}),
         (ITALIAN.replace("KQkq", "HAha"), {"fen": f"{ITALIAN} 0 1"}),
         (f"Giuoco Piano: {ITALIAN}", {"id": "Giuoco Piano"}),
+        (f"\x1b[32m{ITALIAN}\x1b[0m", {"id": "suite.epd:1", "tags": {}}),
         (f"12) {ITALIAN}", {"id": "suite.epd:1"}),
         (f"{ITALIAN} BM o-o; ID \u201cone; two\u201d;", {"best_moves": ("e1g1",), "id": "one; two"}),
         (f'{ITALIAN} bm Nf3-g5!? am ♗xf7+ id "x"', {"best_moves": ("f3g5",), "avoid_moves": ("c4f7",), "id": "x"}),
@@ -116,6 +117,7 @@ def test_spellings(read, line, expected):
         (f"{ENDING} moves c7c8q 0000", "0000 is not a legal move"),
         ("4k3/8/8/8/8/8/8/3KK3 w - -", "White has two kings"),
         ("4k3/8/8/8/P7/8/PPPPPPPP/4K3 w - -", "more material"),
+        (f"https://example.org/analysis/{ENDING.split()[0]}", "not a whole position"),
         ('bm Qg6; id "WAC.001";', "not a whole position"),
     ],
 )
@@ -165,7 +167,13 @@ def test_tables(read, separator):
 )
 def test_a_table_loses_no_row(read, rows, cause):
     with pytest.raises(InputError, match=f":2: .*{cause}"):
-        read(f"id,fen,note\n{rows}\n")
+        read(f"id,fen,note\n{rows}\nz,{ITALIAN},z")
+
+
+@pytest.mark.parametrize("title", ["FEN", "FEN list, part 2", "1. e4 e5: open games", "Positions; FEN format"])
+def test_a_title_is_not_a_header_or_a_game(read, title):
+    with pytest.warns(InputWarning, match="1 passed over"):
+        assert read(f"{title}\n{ITALIAN} bm O-O, c3, d3; id a;")[0].best_moves == ("e1g1", "c2c3", "d2d3")
 
 
 def test_a_puzzles_solution_is_not_played(read):

@@ -10,7 +10,7 @@ from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.suites.faults import Fault, Log, brief
 from workbench.suites.fen import read_fen, read_move, set_counters
-from workbench.suites.opcodes import OWN, QUOTES, quote, read_operations
+from workbench.suites.opcodes import BOARD, OWN, QUOTES, quote, read_operations
 from workbench.suites.position import Position
 from workbench.suites.streams import MAX_GAP, Lines
 
@@ -37,9 +37,11 @@ def read_epd(name: str, lines: Lines, log: Log) -> Iterator[Position]:
         if number - last > MAX_GAP:
             raise InputError(f"{name}:{number}: no position in {MAX_GAP:,} lines in a row")
         line = line.strip()
-        if not line or is_comment(line):
-            continue
         place = f"{name}:{number}"
+        if line.startswith(";") and PLACEMENT.match(line, 1):  # it might be an empty cell, and no comment
+            log.note("passed over", place, "a position after ';'")
+        if not line or line.startswith(COMMENTS):
+            continue
         try:
             if position := read_line(line, place, log):
                 last = number
@@ -51,16 +53,11 @@ def read_epd(name: str, lines: Lines, log: Log) -> Iterator[Position]:
             log.refuse(place, fault)
 
 
-def is_comment(line: str) -> bool:
-    """A leading semicolon may also be an empty cell before a position."""
-    return line.startswith(COMMENTS) and not (line[0] == ";" and PLACEMENT.match(line.lstrip(";")))
-
-
 def pass_over(line: str, place: str, log: Log, *, title: bool) -> None:
     """Let a line of prose go with a note, and a ruled line without one, but never the remains of a position."""
     if not any(map(str.isalnum, line)):
         return
-    if DEBRIS.search(line) or not (WORD.search(line) or (title and line.isdigit())):
+    if DEBRIS.search(line) or BOARD.search(line) or not (WORD.search(line) or (title and line.isdigit())):
         raise Fault(f"{brief(line)} is not a whole position: the pieces must be eight ranks joined by '/'")
     log.note("passed over", place, f"the text {brief(line)}")
 

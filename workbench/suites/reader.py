@@ -14,19 +14,18 @@ import chess
 from workbench.documents import integer
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
-from workbench.suites.epd import START, find_placement, is_comment, pass_over, read_epd, read_line
+from workbench.suites.epd import START, find_placement, read_line
 from workbench.suites.faults import Fault, Log, brief
-from workbench.suites.pgn import FIRST_MOVE, TAG, Game, read_games, read_pgn
+from workbench.suites.formats import read_text
+from workbench.suites.pgn import Game, read_games, read_pgn
 from workbench.suites.position import Position, Suite
 from workbench.suites.sets import duplicates
-from workbench.suites.streams import STANDARD_INPUT, Lines, texts
-from workbench.suites.tables import read_table, separator_of
+from workbench.suites.streams import STANDARD_INPUT, texts
 
 Source: TypeAlias = "str | os.PathLike[str] | chess.Board | Position | Suite | Iterable[Source]"
 
 MAX_POSITIONS = 5_000_000
 MAX_SIZE = 2**30  # bytes of one file, unpacked
-MAX_PREAMBLE = 1000  # lines in which a file shows its format
 
 
 def bundled_names() -> list[str]:
@@ -82,6 +81,8 @@ def locate(source: Any, relative_to: Path | None = None) -> Path | None:
         return STANDARD_INPUT
     if isinstance(source, str) and "/" not in source and source in bundled_names():
         return bundled("positions") / f"{source}.epd"
+    if isinstance(source, str) and "\n" in source.strip():
+        return None
     text = os.fspath(source)
     if not text.strip():
         raise InputError("positions: the name is empty")
@@ -99,14 +100,14 @@ def _read(source: Any, index: int, log: Log, relative_to: Path | None, names: li
     if path := locate(source, relative_to):
         names.append(os.fspath(source))
         for name, lines in texts(path, log, MAX_SIZE):
-            yield from _read_text(path.name if path.parent == bundled("positions") else name, lines, log)
+            yield from read_text(path.name if path.parent == bundled("positions") else name, lines, log, read_pgn)
     elif isinstance(source, Suite):
         names.append(source.name)
         for number, position in enumerate(source.positions, 1):
             yield from _given(position, f"{source.name}:{number}", log)
     elif isinstance(source, str) and "\n" in source.strip():
         names.append("text")
-        yield from _read_text("text", enumerate(source.splitlines(), 1), log)
+        yield from read_text("text", enumerate(source.splitlines(), 1), log, read_pgn)
     else:
         if len(names) <= 3:
             names.append(source if isinstance(source, str) else "positions")
@@ -140,42 +141,10 @@ def _parse(text: str, place: str, log: Log, **operations: str) -> Position:
     return position
 
 
-def _read_text(name: str, lines: Lines, log: Log, *, whole_games: bool = False) -> Iterator[Any]:
-    """Tell the format from the first line that shows one."""
-    before: list[tuple[int, str]] = []
-    for number, line in islice(lines, MAX_PREAMBLE):
-        before.append((number, line))
-        text = line.strip()
-        separator = separator_of(line)
-        if not text or (is_comment(text) and not (separator and text.startswith(separator))):
-            continue
-        if TAG.match(text) or (FIRST_MOVE.match(text) and not find_placement(text)):
-            _titles(name, before[:-1], log)
-            return (read_games if whole_games else read_pgn)(name, chain(before[-1:], lines), log)
-        if separator:
-            _titles(name, before[:-1], log)
-            return read_table(name, line, separator, lines, log)
-        if START.match(text) or find_placement(text):
-            break
-    else:
-        if len(before) < MAX_PREAMBLE and not any(line.strip() for _, line in before):
-            log.refuse(name, "the file is empty")
-    return read_epd(name, chain(before, lines), log)
-
-
-def _titles(name: str, lines: list[tuple[int, str]], log: Log) -> None:
-    for number, line in lines:
-        try:
-            if not is_comment(line.strip()):
-                pass_over(line.strip(), f"{name}:{number}", log, title=True)
-        except Fault as fault:
-            log.refuse(f"{name}:{number}", fault)
-
-
 def stream(source: Any, log: Log, copy: Path | None = None) -> Iterator[Game | Position]:
     """A single source's games, unplayed, or its positions, whatever its size. A `copy` is read in its stead."""
     if path := locate(source):
         for name, lines in texts(path, log, math.inf, copy):
-            yield from _read_text(name, lines, log, whole_games=True)
+            yield from read_text(name, lines, log, read_games)
     else:
         yield from _read(source, 1, log, None, [])

@@ -176,6 +176,8 @@ def _lines(name: str, stream: Any, head: bytes) -> Lines:
             raise InputError(f"{name}:{number}: the line is longer than the limit of {MAX_LINE:,} characters")
         if not line.isascii():
             line = _mend(line)
+        if "\x1b" in line:  # colours, in what was saved from a terminal
+            line = re.sub(r"\x1b\[[0-9;]*[mK]", "", line)
         line = line.replace("\0", " ").rstrip("\x1a\n")
         if line.strip():
             filled = number

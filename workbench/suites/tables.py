@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.errors import InputError
-from workbench.suites.epd import find_placement, is_comment, pass_over, read_line
+from workbench.suites.epd import COMMENTS, find_placement, pass_over, read_line
 from workbench.suites.faults import Fault, Log, brief
 from workbench.suites.opcodes import BOARD, opcode
 from workbench.suites.position import Position
@@ -21,25 +21,29 @@ ALIASES = {
 }
 
 
-def separator_of(line: str) -> str | None:
-    """The separator, if the line is a header that names a FEN column."""
-    if len(line) > 10_000 or find_placement(line):
+def separator_of(header: str, row: str) -> str | None:
+    """The separator, if `header` names a FEN column of `row` and is not a mere title such as "FEN list, part 2"."""
+    if len(header) + len(row) > csv.field_size_limit() or not re.search(r"(?i)fen|epd|position|board", header):
         return None
-    for separator in sorted(SEPARATORS, key=line.count, reverse=True):
-        if _fen_column(_names(line, separator)) is not None:
-            return separator
+    for separator in sorted(SEPARATORS, key=header.count, reverse=True):
+        names, cells = _names(header, separator), _cells(row, separator)
+        if len(names) > 1 and len(cells) > 1 and (column := _fen_column(names)) is not None:
+            fits = len(names) == len(cells) and find_placement(cells[column])
+            return separator if fits or ("fen" in names and not header.startswith("#")) else None
     return None
 
 
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
 def _names(header: str, separator: str) -> list[str]:
-    cells = next(csv.reader([header], delimiter=separator, skipinitialspace=True), [])
-    names = [re.sub(r"\W+", "_", cell).strip("_") for cell in cells]
+    names = [re.sub(r"\W+", "_", cell).strip("_") for cell in _cells(header, separator)]
     return [opcode(name if name[:1].isalpha() else f"column_{name or index}") for index, name in enumerate(names, 1)]
 
 
 def _fen_column(names: list[str]) -> int | None:
-    patterns = FEN_COLUMNS if len(names) > 1 else FEN_COLUMNS[:2]
-    return next((i for pattern in patterns for i, name in enumerate(names) if re.fullmatch(pattern, name)), None)
+    return next((i for pattern in FEN_COLUMNS for i, name in enumerate(names) if re.fullmatch(pattern, name)), None)
 
 
 def _opcodes(names: list[str]) -> list[str]:
@@ -74,7 +78,7 @@ def _rows(name: str, separator: str, lines: Lines) -> Iterator[tuple[int, list[s
             is_row = line.startswith(separator) or (
                 separator in line and re.match(r"#\w+" + re.escape(separator), line)
             )
-            if numbers or is_row or not is_comment(line.strip()):
+            if numbers or is_row or not line.lstrip().startswith(COMMENTS):
                 numbers.append(number)
                 yield line + "\n"
 
