@@ -117,7 +117,7 @@ def test_spellings(read, line, expected):
         (f"{ENDING} moves c7c8q 0000", "0000 is not a legal move"),
         ("4k3/8/8/8/8/8/8/3KK3 w - -", "White has two kings"),
         ("4k3/8/8/8/P7/8/PPPPPPPP/4K3 w - -", "more material"),
-        (f"https://example.org/analysis/{ENDING.split()[0]}", "not a whole position"),
+        (f"https://example.org/analysis/{ENDING.split()[0]}", "ten ranks"),
         ('bm Qg6; id "WAC.001";', "not a whole position"),
     ],
 )
