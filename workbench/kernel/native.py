@@ -1,0 +1,117 @@
+"""The few machine operations that Python has no words for. They exist only inside compiled code."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+WORD = ir.IntType(64)
+LANES = 8  # `count_above` reads this many words
+
+
+def _on_words(build: Callable[..., Any]) -> Any:
+    """An operation on two 64-bit words that wraps around, where Numba's own may assume there is no overflow."""
+
+    def typer(_context: Any, a: Any, b: Any) -> Any:
+        return types.int64(types.int64, types.int64), lambda _context, builder, _sig, words: build(builder, *words)
+
+    return intrinsic(typer)
+
+
+def _on_word(build: Callable[..., Any]) -> Any:
+    def typer(_context: Any, a: Any) -> Any:
+        return types.int64(types.int64), lambda _context, builder, _sig, words: build(builder, *words)
+
+    return intrinsic(typer)
+
+
+popcount = _on_word(lambda builder, bits: builder.ctpop(bits))
+lowest = _on_word(lambda builder, bits: builder.cttz(bits, cgutils.true_bit))  # of at least one bit
+without_lowest = _on_word(lambda builder, bits: builder.and_(bits, builder.sub(bits, WORD(1))))
+mirrored = _on_word(lambda builder, bits: builder.bswap(bits))
+bit = _on_word(lambda builder, square: builder.shl(WORD(1), builder.and_(square, WORD(63))))
+shift_down = _on_words(lambda builder, bits, places: builder.lshr(bits, places))
+multiply = _on_words(lambda builder, a, b: builder.mul(a, b))
+volatile_load = _on_word(
+    lambda builder, address: builder.load_atomic(builder.inttoptr(address, WORD.as_pointer()), "monotonic", 8)
+)
+
+
+def lookup(name: str, values: Any, dtype: Any = np.int64) -> Any:
+    """A function from a flat index to `values`, unchecked.
+
+    Numba would copy a global array into every function that reads it. This one is linked by name instead.
+    """
+    array = np.ascontiguousarray(values).astype(dtype).ravel()
+    symbol, cell = f"workbench_{name}", ir.IntType(8 * array.itemsize)
+    binding.add_symbol(symbol, array.ctypes.data)
+
+    def load(builder: Any, index: Any) -> Any:
+        if symbol not in builder.module.globals:
+            ir.GlobalVariable(builder.module, ir.ArrayType(cell, array.size), symbol).global_constant = True
+        return builder.sext(builder.load(builder.gep(builder.module.globals[symbol], [WORD(0), index])), WORD)
+
+    return _on_word(load)
+
+
+def pointer_to(dtype: Any) -> Any:
+    """A function from an address to the record of this layout that lies there."""
+    record = numba.from_dtype(dtype)
+
+    def typer(_context: Any, address: Any) -> Any:
+        def build(context: Any, builder: Any, _sig: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(record))
+
+        return record(types.int64), build
+
+    return intrinsic(typer)
+
+
+@intrinsic
+def neighbour(_context: Any, record: Any, steps: Any) -> Any:
+    """The record that lies `steps` further on in the same array."""
+    return record(record, types.int64), lambda _context, builder, _sig, given: builder.gep(given[0], [given[1]])
+
+
+@intrinsic
+def copy_record(_context: Any, target: Any, source: Any) -> Any:
+    def build(_context: Any, builder: Any, _sig: Any, records: Any) -> None:
+        cgutils.raw_memcpy(builder, records[0], records[1], WORD(1), target.size)
+
+    return types.void(target, source), build
+
+
+@intrinsic
+def count_above(_context: Any, words: Any, start: Any, bar: Any) -> Any:
+    """How many of `words[start : start + LANES]` exceed `bar`, by one vector comparison."""
+
+    def build(context: Any, builder: Any, _sig: Any, given: Any) -> Any:
+        vector, indices = ir.VectorType(WORD, LANES), ir.VectorType(ir.IntType(32), LANES)
+        first = builder.gep(context.make_array(words)(context, builder, given[0]).data, [given[1]])
+        loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
+        bars = builder.insert_element(vector(None), given[2], WORD(0))
+        above = builder.icmp_signed(">", loaded, builder.shuffle_vector(bars, bars, indices(None)))
+        return builder.ctpop(builder.zext(builder.bitcast(above, ir.IntType(LANES)), WORD))
+
+    return types.int64(words, types.int64, types.int64), build
+
+
+@intrinsic
+def call(_context: Any, address: Any, state: Any, frame: Any, number: Any) -> Any:
+    """Call the hook at `address`. Unlike a C callback's, its exceptions travel on to the caller."""
+    kinds = (state, frame, types.int64)
+
+    def build(context: Any, builder: Any, _sig: Any, given: Any) -> Any:
+        convention = context.call_conv
+        hook = builder.inttoptr(given[0], convention.get_function_type(types.int64, kinds).as_pointer())
+        status, result = convention.call_function(builder, hook, types.int64, kinds, given[1:])
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(types.int64, *kinds), build

@@ -1,0 +1,127 @@
+"""All of a search's state, as NumPy records. Compiled code passes them by address and never allocates.
+
+A bitboard is a signed 64-bit integer, since Numba turns a mix of signed and unsigned ones into floats.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+import numba
+import numpy as np
+
+from workbench.kernel.constants import CUTOFF_INDICES, HASH_RULE, MAX_DEPTH, MAX_PLY
+from workbench.kernel.native import pointer_to
+
+MAX_MOVES = 448  # fifteen queens' moves, their captures once more, and padding for the sort
+MAX_PLAYED = 100  # no earlier position can recur before the fifty-move rule ends the game
+
+
+def record(**fields: Any) -> Any:
+    return np.dtype(list(fields.items()), align=True)
+
+
+if TYPE_CHECKING:
+    Board = Frame = State = Entry = Any
+else:
+    Board = record(
+        pieces=("i8", 7),  # by type, both colours
+        ours="i8",  # the pieces of the side to move
+        theirs="i8",
+        key="i8",
+        checkers="i8",
+        squares=("u1", 64),  # piece types
+        material="i4",  # for the side to move
+        placement="i4",  # likewise, without the kings
+        halfmoves="i4",
+        side="i1",
+        rights="i1",
+        en_passant="i1",  # 0 unless a pawn stands ready to take
+    )
+
+    # One node on the path from the root.
+    Frame = record(
+        board=Board,
+        ply="i8",
+        depth="i8",  # 0 at the horizon and past it
+        alpha="i8",
+        beta="i8",
+        move="i8",  # that led here; 0 at the root and after a null move
+        moved="i8",  # the piece that made it
+        taken="i8",
+        hash_move="i8",
+        cut_node="?",  # a zero-window node that is expected to fail high
+        sound="?",  # the listed moves are known not to lose material
+        knows_checks="?",
+        knows_threats="?",
+        check_squares=("i8", 7),  # from where each piece type would give check
+        discoverers="i8",
+        threats=("i8", 7),  # the squares attacked by each enemy piece type
+        stage="i8",
+        size="i8",
+        tried="i8",
+        sort_at="i8",
+        moves=("i8", MAX_MOVES),  # plain moves when generated, sort keys once scored
+    )
+
+    Entry = record(key="i8", move="i2", score="i2", depth="i1", bound="i1", generation="i2")
+
+    State = record(
+        # Hooks: addresses of compiled functions (state, frame, number) -> number; 0 for none.
+        score="i8",  # turn the moves from this index on into sort keys
+        score_horizon="i8",
+        at_once="i8",  # whether this node scores all its moves together
+        on_cutoff="i8",
+        history="i8",  # of this move, for reductions
+        evaluate="i8",
+        # The orderer.
+        storage="i8",  # the address of its numbers and memory
+        observer="i8",  # the address of whatever a hook that wraps the orderer's needs
+        line="i8",  # the last line that a plug-in reached
+        hash_first="?",
+        staged="?",
+        stage_floor="i8",
+        tie_seed="i8",
+        # Settings.
+        pvs="?",
+        quiescence="?",
+        piece_squares="?",
+        null_move="?",
+        lmr="?",
+        null_reductions=("i8", MAX_DEPTH + 1),  # by depth; -1 for no null move
+        reductions=("i1", (2, MAX_DEPTH + 1, 256)),  # by principal variation, depth and move number
+        lmr_history="i8",
+        lmr_history_relief="i8",
+        max_nodes="i8",
+        # The table.
+        table="i8",
+        table_mask="i8",  # 0 for no table
+        generation="i8",
+        frozen="?",  # search without changing the table or the orderer's memory
+        # Results.
+        stop="i8",  # the address of a flag
+        checkpoint="i8",
+        nodes="i8",
+        path_draws="i8",
+        root_move="i8",
+        best_move="i8",
+        best_score="i8",
+        root_marks=("i8", MAX_MOVES),  # the count as each root move's search began
+        nodes_by_ply=("i8", (MAX_PLY + 2, 8)),  # and by kind
+        cutoffs_by_index=("i8", CUTOFF_INDICES),
+        cutoffs_by_rule=("i8", HASH_RULE + 1),
+        # The path.
+        played="i8",
+        keys=("i8", MAX_PLAYED + MAX_DEPTH + 2),
+        frames=(Frame, MAX_PLY + 3),
+        spare=("i8", MAX_MOVES),
+    )
+
+HOOK = numba.int64(numba.from_dtype(State), numba.from_dtype(Frame), numba.int64)
+state_at = pointer_to(State)
+entry_at = pointer_to(Entry)
+
+
+def hook_address(dispatcher: Any) -> int:
+    """Compile a function as a hook. The address is good for as long as the process runs."""
+    dispatcher.compile(HOOK)
+    compiled = dispatcher.overloads[HOOK.args]
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
