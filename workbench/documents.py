@@ -115,3 +115,11 @@ def choice(value: Any, place: str, choices: Collection[str]) -> str:
 def listed(value: Any) -> list[Any]:
     """A list, where one item may stand without brackets."""
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def exists(path: Path) -> bool:
+    """Like `Path.exists`, but a name that the system cannot take is simply not there."""
+    try:
+        return path.exists()
+    except (OSError, ValueError):
+        return False

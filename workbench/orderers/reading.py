@@ -1,0 +1,158 @@
+"""From a preset's name, a TOML file or a dictionary to a checked `Orderer`. No code is ever run."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+from workbench.kernel.constants import MAX_RULES, MAX_SCORE
+from workbench.orderers import merging, names
+from workbench.orderers.orderer import FORMAT, SWITCHES, Orderer
+from workbench.orderers.rules import Instance, Rule, parse_conditions
+from workbench.orderers.term import RESERVED, Term, known_terms
+from workbench.orderers.weights import Weights
+
+PRESETS = Path(__file__).with_name("presets")
+KEYS = ("format", "name", "description", "extends", "drop", "set", *SWITCHES, "at_once", "rule", "horizon", "terms")
+MAX_TERMS = 128
+MAX_NESTING = 32
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def load(source: str | Path, relative_to: Path = Path(), within: tuple[Path, ...] = ()) -> Orderer:
+    """A preset by its name, or a file. `within` lists the files that led here."""
+    preset = isinstance(source, str) and source in preset_names()
+    path = PRESETS / f"{source}.toml" if preset else relative_to / source
+    if not preset and not documents.exists(path):
+        where = f"{within[-1]}: " if within else ""
+        if path.suffix or len(Path(source).parts) > 1:
+            raise InputError(f"{where}{path}: no such orderer file")
+        raise InputError(where + unknown("orderer", str(source), preset_names()))
+    if len(within) > MAX_NESTING or path.resolve() in [earlier.resolve() for earlier in within]:
+        raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
+    document = {"name": path.stem} | documents.read_toml(path)
+    if len(document) == 1:
+        raise InputError(f"{path}: the file is empty")
+    return build(document, str(source) if preset else str(path), path.parent, within=(*within, path))
+
+
+def build(
+    given: Mapping[str, Any], place: str, folder: Path, parent: Orderer | None = None, within: tuple[Path, ...] = ()
+) -> Orderer:
+    """Check a document, after applying its `extends`, `drop` and `set`. Paths in it are relative to `folder`."""
+    documents.check_format(given, place, FORMAT)
+    document = documents.table(given, place, KEYS)
+    if "extends" in document:
+        parent = load(documents.text(document.pop("extends"), f"{place}: extends"), folder, within)
+    dropped, values = documents.listed(document.pop("drop", [])), document.pop("set", {})
+    if parent:
+        document = merging.merge(parent.document(), document, place)
+    orderer = _parse(document, place, folder, within)
+    if dropped:
+        document = orderer.document()
+        for name in dropped:
+            merging.drop(document, documents.text(name, f"{place}: drop"), f"{place}: drop")
+        orderer = _parse(document, place, folder, within)
+    if documents.table(values, f"{place}: set"):
+        orderer = _parse(names.assign(orderer, values, place), place, folder, within)
+    return orderer
+
+
+def _parse(document: dict[str, Any], place: str, folder: Path, within: tuple[Path, ...]) -> Orderer:
+    rules = _rules(document.get("rule", []), f"{place}: rule")
+    horizon: Any = document.get("horizon")
+    if isinstance(horizon, str):
+        horizon = load(horizon, folder, within)
+    elif isinstance(horizon, Mapping):
+        horizon = build(horizon, f"{place}: horizon", folder, within=within)
+    elif horizon is not None:
+        horizon = _rules(horizon, f"{place}: horizon")
+    at_once = parse_conditions(document.get("at_once", []), f"{place}: at_once")
+
+    lists = {"rule": rules, "horizon": horizon if isinstance(horizon, tuple) else ()}
+    uses = [(condition.term, "at_once") for condition in at_once]
+    uses += [(term, f"{key}.{rule.name}") for key, listed in lists.items() for rule in listed for term in rule.terms]
+    terms = _instances(documents.table(document.get("terms", {}), f"{place}: terms"), uses, place, folder)
+    for condition in at_once:
+        if terms[condition.term].term.arity() != 1:
+            raise InputError(f"{place}: at_once: {condition.term} is about a move; only terms of the node fit here")
+    for key, listed in lists.items():
+        for rule in listed:
+            _check_range(rule, terms, f"{place}: {key}.{rule.name}")
+
+    switches = {
+        name: kind.check(document.get(name, kind.default), f"{place}: {name}") for name, kind in SWITCHES.items()
+    }
+    name, description = (documents.text(document.get(key, ""), f"{place}: {key}") for key in ("name", "description"))
+    return Orderer(name or "orderer", description, switches, at_once, rules, horizon, terms)
+
+
+def _rules(value: Any, place: str) -> tuple[Rule, ...]:
+    if len(documents.listed(value)) > MAX_RULES:
+        raise InputError(f"{place}: more rules than the limit of {MAX_RULES}")
+    return tuple(Rule.parse(rule, f"{place}.{rule['name']}") for rule in merging.named_rules(value, place))
+
+
+def _instances(
+    declared: dict[str, Any], uses: Iterable[tuple[str, str]], place: str, folder: Path
+) -> dict[str, Instance]:
+    """The terms that are used, each after those it reads. Those only declared are checked too."""
+    if len(declared) > MAX_TERMS:
+        raise InputError(f"{place}: terms: more than the limit of {MAX_TERMS}")
+    checked = {name: _instance(name, value, f"{place}: terms.{name}", folder) for name, value in declared.items()}
+    used: dict[str, Instance] = {}
+
+    def use(name: str, user: str, readers: tuple[str, ...]) -> None:
+        if name in readers:
+            raise InputError(f"{place}: {user}: {name} reads itself")
+        if name not in used:
+            instance = checked.get(name) or _instance(name, {}, f"{place}: {user}", folder, others=declared)
+            for other in instance.inputs:
+                use(other, f"terms.{name}.weights", (*readers, name))
+            used[name] = instance
+
+    for name, user in uses:
+        use(name, user, ())
+    return used
+
+
+def _instance(name: str, value: Any, place: str, folder: Path, others: Iterable[str] = ()) -> Instance:
+    term = documents.table(value, place).get("use", name)
+    if not isinstance(term, Term):
+        if documents.text(term, f"{place}.use") not in known_terms():
+            hint = "A term of your own needs its file named with --plugin."
+            raise InputError(f"{place}: {unknown('term', term, [*known_terms(), *others]).rstrip('?')}. {hint}")
+        term = known_terms()[term]
+    if name in RESERVED or not name.isidentifier():
+        raise InputError(f"{place}: {name!r} cannot name a term; choose another")
+    given = documents.table(value, place, ["use", *term.parameters, *(["weights"] if term.layout else [])])
+    values = {key: kind.check(given.get(key, kind.default), f"{place}.{key}") for key, kind in term.parameters.items()}
+    if not term.layout:
+        return Instance(term, values)
+    weights = given.get("weights")
+    if weights is None:
+        raise InputError(f"{place}: the term {term.name} needs `weights`, the path of its weights file")
+    if not isinstance(weights, Weights):
+        weights = Weights.load(folder / documents.text(weights, f"{place}.weights"))
+    shapes = term.layout(weights)
+    for key, shape in shapes.items():
+        if 0 in shape or np.shape(weights.arrays.get(key)) != shape:
+            raise InputError(f"{place}.weights: not weights for {term.name}: {key} should have the shape {shape}")
+    return Instance(term, values, weights)
+
+
+def _check_range(rule: Rule, terms: dict[str, Instance], place: str) -> None:
+    """Refuse a sum that could overflow, taking each term to reach its largest parameter."""
+    reach = abs(rule.base)
+    for name, scaling in rule.add.items():
+        numbers = [np.abs(value).max() for value in terms[name].values.values() if not isinstance(value, str)]
+        size = abs(scaling["weight"]) * int(max(numbers, default=1) or 1) // scaling.get("divide", 1)
+        reach += min(size, max(abs(scaling.get("min", 0)), abs(scaling.get("max", size))))
+    if reach > MAX_SCORE:
+        raise InputError(f"{place}: its score could reach {reach:,} and overflow; the limit is {MAX_SCORE:,}")

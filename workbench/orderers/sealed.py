@@ -1,0 +1,73 @@
+"""Numba types that are read only through the accessors of a class, and so can be neither written nor forged."""
+
+import functools
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
+
+from workbench.kernel.compiler import OPTIONS
+from workbench.kernel.records import Frame, State
+
+MEMBERS = [("state", numba.from_dtype(State)), ("frame", numba.from_dtype(Frame)), ("code", types.int64)]
+
+
+class NodeType(types.Type):
+    pass
+
+
+class MoveType(types.Type):
+    pass
+
+
+NODE, MOVE = NodeType("Node"), MoveType("Move")
+
+
+@register_model(NodeType)
+@register_model(MoveType)
+class _Model(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, MEMBERS)
+
+
+def _seal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    view = cgutils.create_struct_proxy(signature.return_type)(context, builder)
+    for index, value in enumerate(values):
+        view[index] = value
+    return view._getvalue()
+
+
+@intrinsic
+def node_view(_context: Any, state: Any, frame: Any) -> Any:
+    return NODE(state, frame), _seal
+
+
+@intrinsic
+def move_view(_context: Any, state: Any, frame: Any, code: Any) -> Any:
+    return MOVE(state, frame, types.int64), _seal
+
+
+def _member(index: int) -> Any:
+    def typer(_context: Any, view: Any) -> Any:
+        return MEMBERS[index][1](view), lambda _context, builder, _sig, given: builder.extract_value(given[0], index)
+
+    return intrinsic(typer)
+
+
+state_of, frame_of, code_of = map(_member, range(3))
+
+
+def expose(accessors: type, kind: type) -> None:
+    """Give a sealed type the properties and methods of a class."""
+
+    def offer(overload: Any, name: str, function: Any) -> None:
+        choose = functools.wraps(function)(lambda *_types: function)
+        overload(kind, name, jit_options=OPTIONS | {"forceinline": True})(choose)
+
+    for name, member in vars(accessors).items():
+        if isinstance(member, property):
+            offer(overload_attribute, name, member.fget)
+        elif not name.startswith("_"):
+            offer(overload_method, name, member)

@@ -1,0 +1,150 @@
+"""A term gives a move a number. Built-in terms and users' own are declared alike, with the decorators here."""
+
+import inspect
+import keyword
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from workbench.errors import InputError, warn
+from workbench.orderers.parameter import Parameter
+
+Function = Callable[..., Any]
+RESERVED = ("rule", "horizon", "order", "staged", "stage_floor", "tie_seed", "at_once", "not", "use", "weights")
+MAX_MEMORY = 2**26  # cells
+
+TERMS: dict[str, "Term"] = {}
+EVALUATIONS: dict[str, "Term"] = {}
+
+
+@dataclass(eq=False)
+class Term:
+    """`functions` holds the hooks and `value`, which takes `(node)`, `(node, move)` or `(node, move, own)`."""
+
+    name: str
+    functions: dict[str, Function]
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    memory: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    layout: Function | None = None  # for a term with a weights file: the fields that hold its arrays
+    is_sketch: bool = False
+
+    @property
+    def is_built_in(self) -> bool:
+        return (self.functions["value"].__module__ or "").startswith("workbench.")
+
+    @property
+    def place(self) -> str:
+        code = self.functions["value"].__code__
+        return f"{code.co_filename}:{code.co_firstlineno}"
+
+    @property
+    def summary(self) -> str:
+        return " ".join((inspect.getdoc(self.functions["value"]) or "").partition("\n\n")[0].split())
+
+    def arity(self, role: str = "value") -> int:
+        return self.functions[role].__code__.co_argcount
+
+    def _add(self, role: str, function: Function, arguments: str) -> Function:
+        if function.__code__.co_argcount != arguments.count(",") + 1:
+            code = function.__code__
+            raise InputError(f"{code.co_filename}:{code.co_firstlineno}: an {role} hook takes ({arguments})")
+        self.functions[role] = function
+        return function
+
+    def on_cutoff(self, function: Function) -> Function:
+        """Called with the move that caused a cutoff in the main search."""
+        return self._add("on_cutoff", function, "node, move, own")
+
+    def on_failure(self, function: Function) -> Function:
+        """Called after `on_cutoff`, with each move that was tried before that one."""
+        return self._add("on_failure", function, "node, move, own")
+
+    def on_new_search(self, function: Function) -> Function:
+        """Called before a search that keeps the memory of the last."""
+        return self._add("on_new_search", function, "node, own")
+
+    def at_least(self, function: Function) -> Function:
+        """A quicker way to tell whether the value reaches a threshold."""
+        return self._add("at_least", function, "node, move, threshold")
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return (_built_in, (self.name,)) if self.is_built_in else super().__reduce_ex__(protocol)
+
+
+def known_terms() -> dict[str, Term]:
+    import workbench.orderers.terms  # noqa: F401 (declaring a term registers it)
+
+    return TERMS
+
+
+def _built_in(name: str) -> Term:
+    return known_terms()[name]
+
+
+def _register(made: Term, registry: dict[str, Term], arguments: tuple[str, ...]) -> Term:
+    if not made.is_built_in:
+        known_terms()
+    if made.arity() not in [spelling.count(",") + 1 for spelling in arguments]:
+        raise InputError(f"{made.place}: {made.name} must take {' or '.join(arguments)}")
+    if (
+        made.name in RESERVED
+        or not made.name.isidentifier()
+        or (made.name in registry and registry[made.name].is_built_in)
+    ):
+        raise InputError(f"{made.place}: the name {made.name!r} is taken or unusable; choose another")
+    names = [*made.parameters, *made.memory]
+    for name in names:
+        if name in RESERVED or keyword.iskeyword(name) or not name.isidentifier() or names.count(name) > 1:
+            raise InputError(f"{made.place}: {name!r} cannot name a parameter or memory; choose another")
+    for name, parameter in made.parameters.items():
+        parameter.check(parameter.default, f"{made.place}: {name}")
+    for name, shape in made.memory.items():
+        cells = 1
+        for size in shape:
+            cells *= size if isinstance(size, int) and size > 0 else MAX_MEMORY + 1
+        if cells > MAX_MEMORY:
+            raise InputError(
+                f"{made.place}: memory {name!r} needs a shape of whole numbers, {MAX_MEMORY:,} cells at most"
+            )
+    registry[made.name] = made
+    return made
+
+
+def term(
+    function: Function | None = None,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    memory: Mapping[str, int | tuple[int, ...]] | None = None,
+) -> Any:
+    """Make a function a term, under its own name.
+
+    `parameters` gives each one's default, or a `Parameter`; `memory` gives the shapes of arrays of 32-bit integers,
+    which start at 0. Both are attributes of the function's third argument.
+    """
+
+    def declare(function: Function) -> Term:
+        declared = {
+            name: value if isinstance(value, Parameter) else Parameter(value)
+            for name, value in (parameters or {}).items()
+        }
+        shapes = {
+            name: tuple(shape) if isinstance(shape, tuple | list) else (shape,)
+            for name, shape in (memory or {}).items()
+        }
+        made = Term(function.__name__, {"value": function}, declared, shapes)
+        return _register(made, TERMS, ("(node)", "(node, move)", "(node, move, own)"))
+
+    return declare(function) if function else declare
+
+
+def sketch(function: Function) -> Term:
+    """Make a plain function of a `chess.Board` and a `chess.Move` a term. It is not compiled, and is slow."""
+    name = function.__name__ if function.__name__.isidentifier() else "sketch"
+    made = _register(Term(name, {"value": function}, is_sketch=True), TERMS, ("(board, move)",))
+    warn(f"{made.place}: {name} runs in plain Python, which is slow; write it with @term for full speed")
+    return made
+
+
+def evaluation(function: Function) -> Term:
+    """Make a function of a node an evaluation, for the search setting of that name."""
+    return _register(Term(function.__name__, {"value": function}), EVALUATIONS, ("(node)",))

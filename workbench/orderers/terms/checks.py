@@ -1,0 +1,18 @@
+"""Checks."""
+
+from typing import Any
+
+from workbench.orderers.term import term
+from workbench.orderers.views import Move, Node
+
+
+@term
+def gives_check(node: Node, move: Move) -> int:
+    """1 for a check, discovered ones too."""
+    return move.gives_check
+
+
+@term(parameters={"threshold": 0})
+def safe_check(node: Node, move: Move, own: Any) -> int:
+    """1 for a check whose SEE reaches `threshold`."""
+    return move.gives_check and move.see_at_least(own.threshold)

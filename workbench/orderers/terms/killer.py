@@ -1,0 +1,43 @@
+"""Moves that caused a cutoff at the same ply."""
+
+from typing import Any
+
+from workbench.kernel.constants import MAX_PLY
+from workbench.orderers.parameter import Parameter, one_of
+from workbench.orderers.term import term
+from workbench.orderers.terms._memory import ADMIT, admits
+from workbench.orderers.views import Move, Node
+
+MAX_SLOTS = 4
+STAYS = 1
+
+
+@term(
+    parameters={"slots": Parameter(2, 1, MAX_SLOTS), "repeat": one_of("to-front", "stays"), "admit": ADMIT},
+    memory={"moves": (MAX_PLY + 2, MAX_SLOTS)},
+)
+def killer(node: Node, move: Move, own: Any) -> int:
+    """`slots` for this ply's newest killer, down to 1 for its oldest; else 0."""
+    found = 0
+    for slot in range(MAX_SLOTS):  # unused slots hold no move
+        found = own.slots - slot if own.moves[node.ply, slot] == move.code else found
+    return found
+
+
+@killer.on_cutoff
+def _remember(node: Node, move: Move, own: Any) -> None:
+    if not admits(own.admit, move):
+        return
+    slot = 0
+    while slot < own.slots - 1 and own.moves[node.ply, slot] != move.code:
+        slot += 1
+    if own.repeat == STAYS and own.moves[node.ply, slot] == move.code:
+        return
+    for later in range(slot, 0, -1):
+        own.moves[node.ply, later] = own.moves[node.ply, later - 1]
+    own.moves[node.ply, 0] = move.code
+
+
+@killer.on_new_search
+def _clear(node: Node, own: Any) -> None:
+    own.moves.fill(0)

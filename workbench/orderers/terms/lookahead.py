@@ -1,0 +1,64 @@
+"""Terms that look at the position after the move. They cost the most, and know the most."""
+
+import numpy as np
+
+from workbench.kernel.constants import LOWER, UPPER
+from workbench.kernel.records import MAX_MOVES
+from workbench.orderers.term import term
+from workbench.orderers.views import Move, Node
+
+LOG2 = np.round(100 * np.log2(1 + np.arange(MAX_MOVES))).astype(np.int64)
+
+
+@term
+def lead(node: Node, move: Move) -> int:
+    """The evaluation after the move, less beta."""
+    return -move.after.evaluation - node.beta
+
+
+@term
+def counter_exchange(node: Node, move: Move) -> int:
+    """The most that the opponent then wins by one exchange."""
+    return move.after.best_exchange
+
+
+@term
+def margin(node: Node, move: Move) -> int:
+    """The evaluation after the move, less the opponent's best exchange, less beta."""
+    after = move.after
+    return -after.evaluation - after.best_exchange - node.beta
+
+
+@term
+def replies(node: Node, move: Move) -> int:
+    """The number of the opponent's legal replies."""
+    return move.after.move_count
+
+
+@term
+def log_replies(node: Node, move: Move) -> int:
+    """100 times log2 of one more than the number of replies."""
+    return LOG2[move.after.move_count]
+
+
+@term
+def table_verdict(node: Node, move: Move) -> int:
+    """1 if the table already shows that the move holds beta, -1 if it settles the move otherwise; else 0."""
+    stored = move.after.stored
+    return (1 if -stored.score >= node.beta else -1) if stored.settles else 0
+
+
+@term
+def table_bound(node: Node, move: Move) -> int:
+    """The depth of the child's table entry: positive if it says the move held beta, negative if it says it failed."""
+    stored = move.after.stored
+    if -stored.score >= node.beta:
+        return 0 if stored.bound == LOWER else stored.depth
+    return 0 if stored.bound == UPPER else -stored.depth
+
+
+@term
+def table_lead(node: Node, move: Move) -> int:
+    """The move's score by the child's table entry, less beta; 0 without an entry."""
+    stored = move.after.stored
+    return -stored.score - node.beta if stored.depth else 0

@@ -1,0 +1,246 @@
+"""What a term sees: a `Node` and a `Move`, both read-only. They exist only inside compiled code.
+
+Squares run from a1 = 0 to h8 = 63, pieces from PAWN = 1 to KING = 6, and White is side 0.
+"""
+
+from typing import NamedTuple
+
+from workbench.kernel import board, exchange, frames, moves, table
+from workbench.kernel.attacks import pawn_attacks
+from workbench.kernel.compiler import inline
+from workbench.kernel.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from workbench.kernel.evaluation import placement_gain, value_of
+from workbench.kernel.generation import count_moves
+from workbench.kernel.native import bit, multiply, neighbour, popcount, shift_down
+from workbench.kernel.picker import MIXER
+from workbench.orderers.sealed import MoveType, NodeType, code_of, expose, frame_of, node_view, state_of
+
+
+class Played(NamedTuple):
+    """A move on the path to a node. All is 0 where there is none."""
+
+    piece: int
+    origin: int
+    target: int
+    victim: int
+
+
+class Stored(NamedTuple):
+    """A node's table entry. All is 0 where there is none."""
+
+    depth: int
+    score: int
+    bound: int
+    settles: bool  # it makes the search of this node needless
+
+
+@inline
+def _square(square: int) -> int:
+    if not 0 <= square < 64:
+        raise IndexError("a square must be from 0 to 63")
+    return square
+
+
+@inline
+def _piece(piece: int) -> int:
+    if not PAWN <= piece <= KING:
+        raise IndexError("a piece must be from PAWN (1) to KING (6)")
+    return piece
+
+
+@inline
+def piece_value(piece: int) -> int:
+    """Centipawns; 0 for no piece and for the king."""
+    return value_of(_piece(piece)) if piece else 0
+
+
+@inline
+def square_set(square: int) -> int:
+    """The bitboard of one square."""
+    return bit(_square(square))
+
+
+@inline
+def count_squares(squares: int) -> int:
+    return popcount(squares)
+
+
+class Node:
+    @property
+    def side(self) -> int:
+        return frame_of(self).board.side & 1
+
+    @property
+    def depth(self) -> int:
+        """Plies left; 0 at the horizon and past it."""
+        return frame_of(self).depth
+
+    @property
+    def ply(self) -> int:
+        return frame_of(self).ply & 127
+
+    @property
+    def alpha(self) -> int:
+        return frame_of(self).alpha
+
+    @property
+    def beta(self) -> int:
+        return frame_of(self).beta
+
+    @property
+    def cut_node(self) -> bool:
+        return frame_of(self).cut_node
+
+    @property
+    def in_check(self) -> bool:
+        return frame_of(self).board.checkers != 0
+
+    @property
+    def has_hash_move(self) -> bool:
+        return frame_of(self).hash_move != 0
+
+    @property
+    def evaluation(self) -> int:
+        return frames.evaluate(state_of(self), frame_of(self))
+
+    @property
+    def phase(self) -> int:
+        """Minor pieces count 1, rooks 2 and queens 4: 24 at the start."""
+        pieces = frame_of(self).board.pieces
+        return popcount(pieces[KNIGHT] | pieces[BISHOP]) + 2 * popcount(pieces[ROOK]) + 4 * popcount(pieces[QUEEN])
+
+    @property
+    def key(self) -> int:
+        return frame_of(self).board.key
+
+    @property
+    def pawn_key(self) -> int:
+        """A 16-bit hash of the squares that pawns stand on."""
+        return shift_down(multiply(frame_of(self).board.pieces[PAWN], MIXER), 48)
+
+    @property
+    def ours(self) -> int:
+        return frame_of(self).board.ours
+
+    @property
+    def theirs(self) -> int:
+        return frame_of(self).board.theirs
+
+    @property
+    def move_count(self) -> int:
+        return count_moves(frame_of(self))
+
+    @property
+    def best_exchange(self) -> int:
+        """The most that the side to move wins by one capture or promotion, by SEE."""
+        return exchange.best_exchange(frame_of(self))
+
+    @property
+    def stored(self) -> Stored:
+        state, frame = state_of(self), frame_of(self)
+        entry = table.slot_of(state, frame)
+        if not table.holds(state, entry, frame):
+            return Stored(0, 0, 0, False)
+        settles = table.settles(entry, frame, frame.depth, frame.alpha, frame.beta)
+        return Stored(entry.depth + 0, table.score_of(entry, frame), entry.bound + 0, settles)
+
+    def piece_at(self, square: int) -> int:
+        return board.piece_at(frame_of(self).board, _square(square))
+
+    def pieces(self, piece: int) -> int:
+        """The bitboard of this type's pieces, of both colours."""
+        return frame_of(self).board.pieces[_piece(piece)]
+
+    def attacks(self, piece: int, square: int) -> int:
+        """The squares that such a piece of the side to move would attack from there."""
+        here = frame_of(self).board
+        return frames.piece_attacks(here.side, _piece(piece), _square(square), here.ours | here.theirs)
+
+    def attackers(self, square: int) -> int:
+        """The pieces of both colours that attack a square."""
+        here = frame_of(self).board
+        ours = board.attackers(here, here.side, _square(square), here.ours | here.theirs)
+        their_pawns = here.pieces[PAWN] & here.theirs
+        return ours & ~their_pawns | pawn_attacks(here.side, square) & their_pawns
+
+    def threats(self, piece: int) -> int:
+        """The squares attacked by enemy pieces of this type or a lower one."""
+        return frames.threats(frame_of(self), _piece(piece))
+
+    def previous(self, plies: int) -> Played:
+        """The move made this many plies ago, within the search: 1 is the opponent's last."""
+        if plies < 1:
+            raise IndexError("previous() takes 1 or more plies")
+        if plies > frame_of(self).ply:
+            return Played(0, 0, 0, 0)
+        frame = neighbour(frame_of(self), 1 - plies)
+        return Played(frame.moved & 7, moves.origin_of(frame.move), moves.target_of(frame.move), frame.taken)
+
+
+class Move:
+    @property
+    def code(self) -> int:
+        """15 bits that tell this move from any other, to keep in memory."""
+        return code_of(self)
+
+    @property
+    def origin(self) -> int:
+        return moves.origin_of(code_of(self))
+
+    @property
+    def target(self) -> int:
+        return moves.target_of(code_of(self))
+
+    @property
+    def promotion(self) -> int:
+        return moves.promotion_of(code_of(self))
+
+    @property
+    def piece(self) -> int:
+        return board.piece_at(frame_of(self).board, moves.origin_of(code_of(self)))
+
+    @property
+    def victim(self) -> int:
+        return board.victim_of(frame_of(self).board, code_of(self))
+
+    @property
+    def is_tactical(self) -> bool:
+        return board.is_tactical(frame_of(self).board, code_of(self))
+
+    @property
+    def is_castling(self) -> bool:
+        return board.is_castling(frame_of(self).board, code_of(self))
+
+    @property
+    def is_hash_move(self) -> bool:
+        return code_of(self) == frame_of(self).hash_move
+
+    @property
+    def gives_check(self) -> bool:
+        return frames.gives_check(frame_of(self), code_of(self))
+
+    @property
+    def material_gain(self) -> int:
+        return exchange.material_gain(frame_of(self).board, code_of(self))
+
+    @property
+    def placement_gain(self) -> int:
+        """What the piece-square tables give the moving piece."""
+        return placement_gain(frame_of(self).board, self.piece, self.origin, self.target)
+
+    @property
+    def see(self) -> int:
+        return exchange.see(frame_of(self).board, code_of(self))
+
+    @property
+    def after(self) -> Node:
+        """The node that this move leads to, with the opponent to move."""
+        return node_view(state_of(self), frames.peek(frame_of(self), code_of(self)))
+
+    def see_at_least(self, threshold: int) -> bool:
+        frame = frame_of(self)
+        return (frame.sound and threshold <= 0) or exchange.see_at_least(frame.board, code_of(self), threshold)
+
+
+expose(Node, NodeType)
+expose(Move, MoveType)
