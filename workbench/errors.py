@@ -13,6 +13,10 @@ class InputWarning(UserWarning):
     """Input that was repaired or is unwise, and was used all the same."""
 
 
+class ScoreMismatch(RuntimeError):
+    """Two exact searches gave different root scores, which is a bug in one of them."""
+
+
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=3)
 

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import pytest
+
+from workbench.cli import main
+from workbench.measure import cache
+
+
+@pytest.fixture(autouse=True)
+def _private_records(tmp_path, monkeypatch):
+    """Keep counts and looks at test sets out of the user's own folders. Compiled code stays shared."""
+    monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "workbench-data"))
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "workbench-cache")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process, for its exit status, output and errors."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def public():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "public"
+    if not folder.is_dir():
+        pytest.skip("the public suites are not beside the checkout, in ../shared/public")
+    return folder

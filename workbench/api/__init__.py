@@ -1,0 +1,1 @@
+"""The public calls, which join the parts, and the results they return."""

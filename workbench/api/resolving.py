@@ -1,0 +1,70 @@
+"""From whatever a user names to an orderer or a searcher."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.kernel.settings import Settings
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.searcher import Adopted, Searcher
+from workbench.orderers import reading
+from workbench.orderers.orderer import Orderer
+from workbench.orderers.term import Term, sketch
+
+
+def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
+    """An orderer from a preset's name, a path, or a dictionary laid out like a file.
+
+    A term, or a plain function of a `chess.Board` and a `chess.Move`, scores every move after the hash move.
+    `set` changes parameters by their dotted names, and `drop` removes rules and terms.
+    """
+    if isinstance(source, Orderer):
+        found = source
+    elif isinstance(source, str | Path):
+        found = reading.load(source)
+    elif isinstance(source, Mapping):
+        found = reading.build(source, str(source.get("name", "orderer")), Path())
+    elif isinstance(source, Term) or hasattr(source, "__code__"):
+        term = source if isinstance(source, Term) else sketch(source)
+        found = reading.build({"hash_move": True}, term.name, Path()).with_term(term).named(term.name)
+    else:
+        raise InputError(f"expected an orderer, its name or its path, not {source!r}")
+    if drop:
+        found = found.without(*([drop] if isinstance(drop, str) else drop))
+    return found.with_parameters(set).named(variant_name(found.name, set)) if set else found
+
+
+def variant_name(name: str, values: Mapping[str, Any]) -> str:
+    return " ".join([name, *(f"{key}={value}" for key, value in values.items())])
+
+
+def variant(source: Any, values: Mapping[str, Any], drop: Iterable[str]) -> Any:
+    """`source` with the command line's `--set` and `--drop` applied."""
+    return orderer(source, set=values, drop=drop) if values or drop else source
+
+
+def searcher(source: Any, search: Mapping[str, Any] | None = None) -> Searcher:
+    """The kernel with an orderer and these search settings; or the oracle, an engine or any `Searcher`, as it is."""
+    settings = Settings.parse(search or {})
+    if hasattr(source, "search"):
+        return source if Searcher in type(source).__mro__ else Adopted(source)
+    if isinstance(source, str) and source == "oracle":
+        from workbench.learning.oracle import Oracle
+
+        return Oracle(settings)
+    return KernelSearcher(orderer(source), settings)
+
+
+def searchers(sources: Iterable[Any], search: Mapping[str, Any] | None) -> list[Searcher]:
+    """Each with a name of its own, since results are keyed by name."""
+    found: dict[str, Searcher] = {}
+    for source in (item for given in sources for item in documents.listed(given)):
+        made, copies = searcher(source, search), 1
+        name = made.name
+        while name in found:
+            copies += 1
+            name = f"{made.name} ({copies})"
+        found[name] = made if name == made.name else Adopted(made, name)
+    return list(found.values())

@@ -1,0 +1,76 @@
+"""The command line: parse, call the API, print. Each command's module adds its parser and imports the API late."""
+
+import argparse
+import importlib.util
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from workbench import __version__
+from workbench.cli.options import check_output
+from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
+from workbench.reports.rows import printable
+
+COMMANDS = (
+    *("count", "compare", "explain", "tune", "train", "report", "orderers", "positions", "perft"),
+    *("porting", "uci", "match"),
+)
+BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)  # or a new flag could break a script
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def make_parser() -> Parser:
+    parser = Parser(prog="workbench", description="Count, compare and tune chess move orderers.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, dest="command")
+    for name in COMMANDS:
+        if importlib.util.find_spec(f"workbench.cli.{name}"):
+            importlib.import_module(f"workbench.cli.{name}").add_parser(commands)
+    for command in commands.choices.values():
+        command.set_defaults(flags=list(command._option_string_actions))
+    return parser
+
+
+def _say(kind: str, message: object) -> None:
+    print(printable(f"{kind}: {message}"), file=sys.stderr, flush=True)
+
+
+def _run(words: Sequence[str] | None) -> int:
+    arguments, strays = make_parser().parse_known_args(words)
+    if strays:
+        raise InputError(unknown("argument", strays[0].partition("=")[0], arguments.flags))
+    check_output(arguments)
+    for path in getattr(arguments, "plugin", ()):
+        importlib.import_module("workbench.orderers.plugins").load_plugin(path)
+    status = arguments.run(arguments) or 0
+    sys.stdout.flush()
+    return status
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", InputWarning)
+        warnings.showwarning = lambda message, *_details, **_more: _say("warning", message)
+        try:
+            return _run(words)
+        except ScoreMismatch as error:
+            _say("error", error)
+            return BUG
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except (InputError, OSError) as error:
+            _say("error", error)
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            _say("stopped", "interrupted")
+            os._exit(INTERRUPTED)  # a worker may be inside the compiler, or in a user's endless loop

@@ -1,0 +1,41 @@
+from argparse import Namespace
+from typing import Any
+
+from workbench.cli import options
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "compare",
+        help="compare orderers with a baseline",
+        epilog="--set and --drop change each OTHER. Without one, they change a copy of BASELINE.",
+    )
+    parser.add_argument("baseline", metavar="BASELINE", help=options.ORDERER)
+    parser.add_argument("others", metavar="OTHER", nargs="*")
+    options.add_positions(parser)
+    options.add_depth(parser)
+    options.add_search(parser)
+    options.add_changes(parser)
+    parser.add_argument("--ablate", action="store_true", help="also measure BASELINE without each rule and term")
+    what = "also run the oracle, on the first N positions (default: 20)"
+    parser.add_argument("--oracle", metavar="N", type=int, nargs="?", const=20, default=0, help=what)
+    options.add_workers(parser)
+    options.add_output(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.api.comparing import compare
+
+    others = arguments.others or ([arguments.baseline] if arguments.set or arguments.drop else [])
+    comparison = compare(
+        arguments.baseline,
+        *(options.changed(other, arguments) for other in others),
+        depth=arguments.depth,
+        search=options.search(arguments),
+        ablate=arguments.ablate,
+        oracle=arguments.oracle,
+        **options.positions(arguments),
+        **options.workers(arguments),
+    )
+    options.show(comparison, arguments)

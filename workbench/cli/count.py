@@ -1,0 +1,29 @@
+from argparse import Namespace
+from typing import Any
+
+from workbench.cli import options
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser("count", help="count an orderer's nodes in each position")
+    parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
+    options.add_positions(parser)
+    options.add_depth(parser)
+    options.add_search(parser)
+    options.add_changes(parser)
+    options.add_workers(parser)
+    options.add_output(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.api.counting import count
+
+    counts = count(
+        options.changed(arguments.orderer, arguments),
+        depth=arguments.depth,
+        search=options.search(arguments),
+        **options.positions(arguments),
+        **options.workers(arguments),
+    )
+    options.show(counts, arguments)

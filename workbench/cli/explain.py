@@ -1,0 +1,25 @@
+from argparse import Namespace
+from typing import Any
+
+from workbench.cli import options
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser("explain", help="show a position's moves in order, with each one's rule and terms")
+    parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
+    parser.add_argument("fen", metavar="FEN", nargs="+", help="a FEN or startpos, perhaps followed by: moves e2e4 ...")
+    parser.add_argument("--depth", metavar="N", help="search first, and show the nodes spent under each move")
+    parser.add_argument("--against", metavar="ORDERER", help="show where this orderer parts from the first")
+    options.add_search(parser)
+    options.add_changes(parser)
+    options.add_output(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.api.explaining import explain
+
+    orderer, fen = options.changed(arguments.orderer, arguments), " ".join(arguments.fen)
+    options.show(
+        explain(orderer, fen, arguments.depth, against=arguments.against, search=options.search(arguments)), arguments
+    )

@@ -1,0 +1,114 @@
+"""The flags that several commands share, and the writing of rows."""
+
+import sys
+import tomllib
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import InputError
+from workbench.files import write_whole
+from workbench.reports.rows import as_csv, as_json, printable
+
+ORDERER = "a preset's name or an orderer file"
+
+
+def add_positions(parser: ArgumentParser, default: str | None = "validation") -> None:
+    shown = f" (default: {default})" if default else ""
+    what = f"a bundled set, files, a folder, a FEN, or - for standard input{shown}"
+    parser.add_argument("--positions", metavar="P", nargs="+", action="extend", help=what)
+    parser.add_argument("--limit", metavar="N", type=int, help="use only the first N positions")
+    parser.add_argument("--skip-invalid", action="store_true", help="go on without the positions that are refused")
+    parser.set_defaults(default_positions=default)
+
+
+def positions(arguments: Namespace) -> dict[str, Any]:
+    given = arguments.positions or [arguments.default_positions]
+    return {
+        "positions": given if len(given) > 1 else given[0],
+        "limit": arguments.limit,
+        "skip_invalid": arguments.skip_invalid,
+    }
+
+
+def add_depth(parser: ArgumentParser) -> None:
+    parser.add_argument("--depth", metavar="N", default="5", help="one depth, or several such as 4,5,6 (default: 5)")
+
+
+def add_plugin(parser: ArgumentParser) -> None:
+    what = "run this Python file for the terms and evaluations in it"
+    parser.add_argument("--plugin", metavar="FILE", action="append", default=[], help=what)
+
+
+def add_search(parser: ArgumentParser) -> None:
+    what = "a search setting, such as table_bits=16 or null_move=true"
+    parser.add_argument("--search", metavar="KEY=VALUE", action="append", default=[], help=what)
+    add_plugin(parser)
+
+
+def search(arguments: Namespace) -> dict[str, Any]:
+    return pairs(arguments.search, "--search")
+
+
+def add_changes(parser: ArgumentParser) -> None:
+    what = "change a parameter; `workbench orderers ORDERER` lists them"
+    parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help=what)
+    parser.add_argument("--drop", metavar="NAME", action="append", default=[], help="drop rule.NAME or term.NAME")
+
+
+def changed(source: str, arguments: Namespace) -> Any:
+    """The orderer that the user named, with `--set` and `--drop` applied."""
+    from workbench.api.resolving import variant
+
+    return variant(source, pairs(arguments.set, "--set"), arguments.drop)
+
+
+def add_workers(parser: ArgumentParser) -> None:
+    parser.add_argument("--jobs", metavar="N", type=int, help="threads (default: all cores)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
+    parser.add_argument("--no-cache", action="store_true", help="search again, and so measure time")
+
+
+def workers(arguments: Namespace) -> dict[str, Any]:
+    return {"jobs": arguments.jobs, "scheduler": arguments.scheduler, "cache": not arguments.no_cache}
+
+
+def pairs(given: list[str], flag: str) -> dict[str, Any]:
+    """KEY=VALUE words. A value in brackets is a TOML list; any other stays text, for its reader to check."""
+    found: dict[str, Any] = {}
+    for word in given:
+        key, equals, value = (part.strip() for part in word.partition("="))
+        if not key or not equals:
+            raise InputError(f"{flag} {word}: expected NAME=VALUE")
+        try:
+            found[key] = tomllib.loads(f"value = {value}")["value"] if value.startswith("[") else value
+        except tomllib.TOMLDecodeError:
+            raise InputError(f"{flag} {key}: {value!r} is not a list such as [1, 2]") from None
+    return found
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("--csv", metavar="FILE", help="write the rows as CSV; - for standard output")
+    parser.add_argument("--json", metavar="FILE", help="write the rows as JSON; - for standard output")
+
+
+def check_output(arguments: Namespace) -> None:
+    """Refuse, before any search, what `show` could not write."""
+    targets = [target for flag in ("csv", "json") if (target := getattr(arguments, flag, None))]
+    if len(set(targets)) < len(targets):
+        raise InputError(f"--csv and --json cannot both write to {targets[0]}")
+    for path in (Path(target) for target in targets if target != "-"):
+        if path.is_dir() or any(parent.is_file() for parent in path.parents):
+            raise InputError(
+                f"{path}: cannot be written: {'it is a folder' if path.is_dir() else 'a file is in its path'}"
+            )
+
+
+def show(result: Any, arguments: Namespace) -> None:
+    for target, spell in ((arguments.csv, as_csv), (arguments.json, as_json)):
+        if target == "-":
+            sys.stdout.write(spell(result.frame))
+        elif target:
+            write_whole(Path(target), spell(result.frame))
+    if "-" not in (arguments.csv, arguments.json):
+        print(printable(str(result)))

@@ -1,0 +1,1 @@
+"""Running any `Searcher` over positions, and comparing the counts."""

@@ -1,0 +1,112 @@
+"""Paired statistics: the geometric mean of per-position node ratios, with an interval over games."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.errors import ScoreMismatch
+from workbench.measure.searcher import Count, Searcher
+from workbench.suites import Position
+
+CONFIDENCE = 0.95
+POWER = 0.8  # of the comparison that `positions_needed` sizes
+SCORE_TOLERANCE = 25  # centipawns within which two scores agree
+
+
+@dataclass(frozen=True)
+class Estimate:
+    positions: int
+    ratio: float
+    low: float | None = None  # one position, or one game, gives no interval
+    high: float | None = None
+    positions_needed: int | None = None  # to settle an inconclusive difference of this size
+
+    @property
+    def verdict(self) -> str:
+        if self.low is None or self.high is None:
+            return "inconclusive"
+        return "better" if self.high < 1 else "worse" if self.low > 1 else "inconclusive"
+
+    def __str__(self) -> str:
+        interval = (
+            f"{100 * (self.low - 1):+.1f} to {100 * (self.high - 1):+.1f}" if self.low and self.high else "no interval"
+        )
+        return f"{self.ratio - 1:+.1%} ({interval})"
+
+
+def log_ratios(counts: Sequence[Count], baseline: Sequence[Count]) -> Any:
+    return np.log([max(count.nodes, 1) / max(base.nodes, 1) for count, base in zip(counts, baseline, strict=True)])
+
+
+def clusters(positions: Sequence[Position]) -> list[Any]:
+    """Positions of one game are not independent, and nor are copies of one position."""
+    return [position.game or (*position.fen.split()[:4], *position.moves) for position in positions]
+
+
+def estimate(logs: Any, groups: Sequence[Any], comparisons: int = 1) -> Estimate:
+    """A cluster-robust t interval, widened (Bonferroni) so that all the `comparisons` hold together."""
+    from scipy.special import ndtri, stdtrit
+
+    logs, numbers = np.asarray(logs, float), dict[Any, int]()
+    mean, size = float(logs.mean()), len(logs)
+    sums = np.bincount([numbers.setdefault(group, len(numbers)) for group in groups], logs - mean)
+    if len(sums) < 2:
+        return Estimate(size, math.exp(mean))
+    error = math.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / size
+    level = 1 - (1 - CONFIDENCE) / 2 / comparisons
+    margin = min(stdtrit(len(sums) - 1, level) * error, 100)
+    needed = None
+    if 1e-12 < abs(mean) <= margin:
+        needed = max(math.ceil(size * ((ndtri(level) + ndtri(POWER)) * error / mean) ** 2), size + 1)
+    return Estimate(size, math.exp(mean), math.exp(mean - margin), math.exp(mean + margin), needed)
+
+
+def compare_counts(
+    counts: Sequence[Count], baseline: Sequence[Count], positions: Sequence[Position], comparisons: int = 1
+) -> Estimate:
+    return estimate(log_ratios(counts, baseline), clusters(positions), comparisons)
+
+
+def time_ratio(counts: Sequence[Count], baseline: Sequence[Count]) -> float | None:
+    """Of the total times; None if any count came from the cache."""
+    if any(count.seconds is None for count in (*counts, *baseline)):
+        return None
+    ours, theirs = (sum(count.seconds or 0 for count in side) for side in (counts, baseline))
+    return ours / theirs if theirs else None
+
+
+def must_agree(searcher: Searcher, baseline: Searcher) -> bool:
+    return searcher.exact_search is not None and searcher.exact_search == baseline.exact_search
+
+
+def check_scores(
+    searcher: Searcher,
+    counts: Sequence[Count],
+    baseline: Searcher,
+    base_counts: Sequence[Count],
+    positions: Sequence[Position],
+) -> None:
+    """Raise if two exact searches disagree where no path draw or spent budget explains it."""
+    if not must_agree(searcher, baseline):
+        return
+    for count, base, position in zip(counts, base_counts, positions, strict=True):
+        if count.score != base.score and not (
+            count.path_draws or base.path_draws or count.budget_hit or base.budget_hit
+        ):
+            raise ScoreMismatch(
+                f"{position.id}: {searcher.name} scores {count.score} but {baseline.name} scores {base.score} in "
+                f"{position.root_fen}. That is a bug in an exact search, and the counts are void."
+            )
+
+
+def agreement(counts: Sequence[Count], reference: Sequence[Count]) -> dict[str, float]:
+    """The shares of positions where the best move, and the score, agree with a reference search."""
+    pairs = list(zip(counts, reference, strict=True))
+    near = [a.score is not None and b.score is not None and abs(a.score - b.score) <= SCORE_TOLERANCE for a, b in pairs]
+    return {
+        "move_agreement": sum(a.best_move == b.best_move for a, b in pairs) / len(pairs),
+        "score_agreement": sum(near) / len(pairs),
+    }

@@ -1,0 +1,134 @@
+"""Runs searchers over positions on all workers. The counts do not depend on how the work is divided."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, Self
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.kernel.constants import MAX_DEPTH
+from workbench.measure import executors
+from workbench.measure.cache import Cache
+from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.suites import Position
+
+
+def check_depths(depth: Any, place: str = "depth") -> list[int]:
+    """One depth or several: 6, [4, 5, 6] or "4,5,6"."""
+    given = (
+        depth.split(",")
+        if isinstance(depth, str)
+        else list(depth)
+        if isinstance(depth, range)
+        else documents.listed(depth)
+    )
+    if not given:
+        raise InputError(f"{place}: expected at least one depth")
+    return list(dict.fromkeys(documents.integer(item, place, 1, MAX_DEPTH) for item in given))
+
+
+def progress_bar(total: int | None, unit: str, shown: bool, **options: Any) -> Any:
+    """A bar on standard error, where that is a terminal or a notebook."""
+    from tqdm import tqdm
+
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    return tqdm(total=total, unit=f" {unit}", disable=not (shown and watched), leave=False, delay=0.5, **options)
+
+
+def _search_batch(searcher: Searcher, positions: list[Position], depth: int, stop: Stop) -> list[Count]:
+    start = time.perf_counter()
+    counts = list(searcher.search(positions, depth, stop))
+    if len(counts) != len(positions) or not all(isinstance(count, Count) for count in counts):
+        raise InputError(f"{searcher.name}: search() must return one Count for each position")
+    share = (time.perf_counter() - start) / len(counts)  # for a searcher that keeps no time of its own
+    return [replace(count, seconds=share) if count.seconds is None else count for count in counts]
+
+
+class _Job:
+    """One searcher at one depth, and the positions it still has to search."""
+
+    def __init__(self, searcher: Searcher, depth: int, positions: Sequence[Position], cache: Cache | None) -> None:
+        self.searcher, self.depth, self.positions = searcher, depth, positions
+        self.cache = cache if searcher.fingerprint and not searcher.carries_memory else None
+        self.key = f"{searcher.fingerprint}/{depth}"
+        self.counts: list[Any] = self.cache.get(self.key, positions) if self.cache else [None] * len(positions)
+        missing = [index for index, count in enumerate(self.counts) if count is None]
+        games = groupby(missing, lambda index: (searcher.carries_memory and positions[index].game) or index)
+        self.waiting = deque(list(together) for _, together in games)
+        self.searched, self.seconds = 0, 0.0
+
+    def next_batch(self, workers: executors.Workers) -> list[int]:
+        """Batches grow to the workers' preferred length, and shrink again so that all finish together."""
+        wanted = min(
+            workers.batch_seconds * self.searched / (self.seconds or 1), len(self.waiting) / (4 * workers.size)
+        )
+        batch = self.waiting.popleft()
+        while self.waiting and len(batch) < wanted:
+            batch += self.waiting.popleft()
+        return batch
+
+    def record(self, batch: list[int], counts: list[Count]) -> None:
+        for index, count in zip(batch, counts, strict=True):
+            self.counts[index] = count
+        self.searched += len(batch)
+        self.seconds += sum(count.seconds or 0 for count in counts)
+        if self.cache:
+            self.cache.put(self.key, [self.positions[index] for index in batch], counts)
+
+
+class Runner:
+    """Use it as a context manager: leaving it, by Ctrl-C too, stops every search."""
+
+    def __init__(
+        self, jobs: int | None = None, scheduler: str | None = None, cache: bool = True, progress: bool = True
+    ):
+        self.jobs, self.scheduler, self.progress = executors.check_jobs(jobs), scheduler, progress
+        self._wants_cache, self._exits, self.stop = cache, ExitStack(), Stop()
+
+    def __enter__(self) -> Self:
+        workers = executors.cluster(self.scheduler) if self.scheduler else executors.threads(self.jobs)
+        self.workers, self.stop = self._exits.enter_context(workers), Stop()
+        self._cache = Cache() if self._wants_cache else None
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self.stop.set()
+        if self._cache:
+            self._cache.close()
+        self._exits.close()
+
+    def run(self, searcher: Searcher, positions: Sequence[Position], depth: int, **options: bool) -> list[Count]:
+        return self.run_all([(searcher, depth)], positions, **options)[0]
+
+    def run_all(
+        self,
+        searches: Sequence[tuple[Searcher, int]],
+        positions: Sequence[Position],
+        *,
+        cache: bool = True,
+        progress: bool = True,
+    ) -> list[list[Count]]:
+        """The counts of each (searcher, depth). They advance side by side, so that their times can be compared."""
+        jobs = [_Job(searcher, depth, positions, self._cache if cache else None) for searcher, depth in searches]
+        running: dict[Future[Any], tuple[_Job, list[int]]] = {}
+        total = sum(len(group) for job in jobs for group in job.waiting)
+        with progress_bar(total, "searches", self.progress and progress) as bar:
+            while running or any(job.waiting for job in jobs):
+                while (
+                    len(running) < 2 * self.workers.size
+                    and (job := max(jobs, key=lambda job: len(job.waiting))).waiting
+                ):
+                    batch = job.next_batch(self.workers)
+                    task = job.searcher, [positions[index] for index in batch], job.depth, self.stop
+                    running[self.workers.executor.submit(_search_batch, *task)] = job, batch
+                for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:
+                    job, batch = running.pop(future)
+                    job.record(batch, future.result())
+                    bar.update(len(batch))
+        return [job.counts for job in jobs]

@@ -1,0 +1,114 @@
+"""What measuring and tuning need of a search, whoever wrote it."""
+
+import ctypes
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from types import MappingProxyType
+from typing import Any, Protocol
+
+from workbench.errors import InputError
+from workbench.orderers.parameter import Parameter
+from workbench.suites import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """Where a search spent its nodes, and what caused its cutoffs."""
+
+    nodes_by_ply: Sequence[
+        Sequence[int]
+    ] = ()  # a row a ply: main nodes by `MOVE_KINDS`, then quiescence nodes likewise
+    cutoffs_by_index: Sequence[int] = ()
+    cutoffs_by_rule: Mapping[str, int] = field(default_factory=dict)
+
+    @staticmethod
+    def total(profiles: Iterable["Profile"]) -> "Profile":
+        def add(rows: Iterable[Sequence[int]]) -> list[int]:
+            return list(map(sum, zip_longest(*rows, fillvalue=0)))
+
+        parts, rules = list(profiles), Counter[str]()
+        for part in parts:
+            rules.update(part.cutoffs_by_rule)
+        plies = zip_longest(*(part.nodes_by_ply for part in parts), fillvalue=())
+        return Profile(list(map(add, plies)), add(part.cutoffs_by_index for part in parts), dict(rules))
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """One position's search. Only `nodes` is required."""
+
+    nodes: int
+    score: int | None = None
+    best_move: str = ""  # UCI
+    quiescence_nodes: int = 0  # of `nodes`
+    path_draws: int = 0
+    budget_hit: bool = False
+    seconds: float | None = None
+    profile: Profile | None = None
+
+
+class Stop:
+    """Set when the user interrupts. Compiled code watches `flag`; a copy on another machine is never set."""
+
+    def __init__(self) -> None:
+        self.flag = ctypes.c_int64()
+
+    def set(self) -> None:
+        self.flag.value = 1
+
+    def is_set(self) -> bool:
+        return bool(self.flag.value)
+
+
+class Searcher(Protocol):
+    """Needs only `name` and `search`. Subclass it for the defaults of the rest."""
+
+    name: str
+    fingerprint: str | None = None  # if given, counts are cached under it
+    exact_search: str | None = None  # searchers that share this must reach the same root scores
+    carries_memory: bool = False  # along a game: its positions then come together, in order
+    parameters: Mapping[str, Any] = MappingProxyType({})  # what `tune` can change
+    declarations: Mapping[str, Parameter] = MappingProxyType({})  # their valid ranges, where known
+
+    def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> Sequence[Count]:
+        """A count for each position. Several threads call this at once; a long search should watch `stop`."""
+        ...
+
+    def with_parameters(self, values: Mapping[str, Any]) -> "Searcher":
+        raise InputError(f"{self.name}: has no parameters to change")
+
+    def reference(self) -> "Searcher":
+        """The search that, one ply deeper, judges this one's moves and scores where it is not exact."""
+        return self
+
+    def describe(self) -> dict[str, Any]:
+        """What a result should record so that it can be made again. JSON values only."""
+        return {"parameters": dict(self.parameters)}
+
+
+class Adopted(Searcher):
+    """Any object with a `search` method, given the defaults that it lacks, and perhaps another name."""
+
+    def __init__(self, inner: Any, name: str | None = None) -> None:
+        self.inner, self.name = inner, name or getattr(inner, "name", type(inner).__name__)
+        for attribute in (
+            "fingerprint",
+            "exact_search",
+            "carries_memory",
+            "parameters",
+            "declarations",
+            "reference",
+            "describe",
+        ):
+            if hasattr(inner, attribute):
+                setattr(self, attribute, getattr(inner, attribute))
+
+    def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> Sequence[Count]:
+        return self.inner.search(positions, depth, stop)
+
+    def with_parameters(self, values: Mapping[str, Any]) -> Searcher:
+        if not hasattr(self.inner, "with_parameters"):
+            return super().with_parameters(values)
+        return Adopted(self.inner.with_parameters(values), self.name)

@@ -1,0 +1,49 @@
+"""A frame as CSV, JSON or aligned text. Users' text stays text in each."""
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet shows a cell that starts with an apostrophe as text, and never runs it."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+
+
+def as_csv(frame: "DataFrame") -> str:
+    texts = {name: frame[name].astype(object).map(_inert) for name in frame if frame[name].dtype.kind == "O"}
+    safe = frame.copy()
+    for name, column in texts.items():
+        safe[name] = column
+    return safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n")
+
+
+def as_json(frame: "DataFrame") -> str:
+    rows = json.loads(frame.to_json(orient="records", double_precision=12))
+    return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows) + "\n]\n"
+
+
+def printable(text: str) -> str:
+    """Without the control characters that could drive a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
+
+
+def as_text(frame: "DataFrame", max_rows: int | None = None) -> str:
+    """Numbers to the right, words to the left, and nothing where a value is missing."""
+    shown = frame if max_rows is None else frame.head(max_rows)
+    columns = []
+    for name in shown:
+        kind, missing = shown[name].dtype.kind, shown[name].isna()
+        spell = {"f": "{:.3f}", "i": "{:,}"}.get(kind, "{}").format
+        cells = [str(name), *("" if gone else spell(cell) for cell, gone in zip(shown[name], missing, strict=True))]
+        width = max(map(len, cells))
+        columns.append([cell.rjust(width) if kind in "fi" else cell.ljust(width) for cell in cells])
+    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    if len(shown) < len(frame):
+        lines.append(f"... and {len(frame) - len(shown):,} more rows; --csv writes them all")
+    return printable("\n".join(lines))
