@@ -87,6 +87,7 @@ def test_a_folder_in_order_of_names(tmp_path):
         (ITALIAN.replace("KQkq", "HAha"), {"fen": f"{ITALIAN} 0 1"}),
         (f"Giuoco Piano: {ITALIAN}", {"id": "Giuoco Piano"}),
         (f"\x1b[32m{ITALIAN}\x1b[0m", {"id": "suite.epd:1", "tags": {}}),
+        (f"{ITALIAN} id a; König am Rand", {"avoid_moves": (), "tags": {"comment": "König am Rand"}}),
         (f"12) {ITALIAN}", {"id": "suite.epd:1"}),
         (f"{ITALIAN} BM o-o; ID \u201cone; two\u201d;", {"best_moves": ("e1g1",), "id": "one; two"}),
         (f'{ITALIAN} bm Nf3-g5!? am ♗xf7+ id "x"', {"best_moves": ("f3g5",), "avoid_moves": ("c4f7",), "id": "x"}),
@@ -141,6 +142,13 @@ def test_all_faults_in_one_go_up_to_a_limit(read):
         read(bad * 500)
     with pytest.warns(InputWarning, match="500 invalid, and skipped"):
         assert fens(read(bad * 500 + TWO, skip_invalid=True)) == TWO
+
+
+def test_an_unreadable_file_does_not_hide_earlier_faults(tmp_path):
+    (tmp_path / "a.epd").write_text("8/8/8/8/8/8/8/8 w - -")
+    (tmp_path / "b.epd").write_text("<html>")
+    with pytest.raises(InputError, match=r"a\.epd:1: White has no king\n.*b\.epd: an HTML page"):
+        load(tmp_path)
 
 
 def test_repairs_titles_and_duplicates_share_one_warning(read):

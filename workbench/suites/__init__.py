@@ -5,7 +5,7 @@ from workbench.suites.epd import write_epd
 from workbench.suites.position import PHASES, Position, Suite
 from workbench.suites.reader import Source, bundled_names, load
 from workbench.suites.recipe import Recipe
-from workbench.suites.sets import duplicates, overlaps, shared_games, split
+from workbench.suites.sets import duplicates, overlaps, shared_games, split, twin_identity
 
 __all__ = [
     "PHASES",
@@ -21,5 +21,6 @@ __all__ = [
     "overlaps",
     "shared_games",
     "split",
+    "twin_identity",
     "write_epd",
 ]

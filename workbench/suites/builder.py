@@ -56,7 +56,8 @@ def build(
     excluded = [load(part, skip_invalid=skip_invalid) for part in parts(exclude)]
     log = Log(skip_invalid)
     sampler = Sampler(recipe, (position for suite in excluded for position in suite.positions), log)
-    sets, described = _draw(sampler, list(parts(source)), progress)
+    with log.reading():
+        sets, described = _draw(sampler, list(parts(source)), progress)
     log.close(empty=not sampler.read)
     _check_enough(sampler, sum(map(len, sets.values())))
     suites = {paths[name]: Suite(name, tuple(positions)) for name, positions in sets.items()}

@@ -1,6 +1,8 @@
 """What a reading refused and what it repaired, each told once at the end."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from workbench.errors import InputError, warn
@@ -37,9 +39,17 @@ class Log:
         if len(self.faults) < MAX_FAULTS:
             self.faults.append(f"{place}: {cause}")
         elif not self.skip_invalid:
-            raise InputError("\n".join([*self.faults, f"stopped after {MAX_FAULTS} faults; there are more"]))
+            raise InputError(f"stopped after {MAX_FAULTS} faults; there are more")
         if self.skip_invalid:
             self.note("invalid, and skipped", place, str(cause))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """An error that ends the reading is told together with the faults before it."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError("\n".join([*(() if self.skip_invalid else self.faults), str(error)])) from None
 
     def close(self, *, empty: bool = False) -> None:
         """Raise all the faults as one error, or give all the notes as one warning."""

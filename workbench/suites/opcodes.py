@@ -33,6 +33,8 @@ def read_operations(text: str) -> dict[str, str]:
     while found := OPERATION.match(text, start):
         name, quoted, curly, bare, remark = found.groups()
         start = found.end()
+        if bare is not None and not name.isascii():  # prose, not an opcode
+            remark = text[found.start("name") : start]
         if remark is not None:
             name, value = "comment", remark.strip(QUOTES + " \t',|")
             if not any(map(str.isalnum, value)):

@@ -47,7 +47,8 @@ def load(
     found = chain.from_iterable(
         _read(part, index, log, relative_to, names) for index, part in enumerate(parts(source), 1)
     )
-    positions = tuple(islice(found, min(limit or MAX_POSITIONS + 1, MAX_POSITIONS + 1)))
+    with log.reading():
+        positions = tuple(islice(found, min(limit or MAX_POSITIONS + 1, MAX_POSITIONS + 1)))
     name = ", ".join(names) if 0 < len(names) <= 3 else "positions"
     if len(positions) > MAX_POSITIONS:
         raise InputError(f"{name}: more than the limit of {MAX_POSITIONS:,} positions; use --limit or positions build")
