@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
+from workbench.engines import naming
 from workbench.errors import InputError
 from workbench.kernel.settings import Settings
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -22,6 +23,8 @@ def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | It
     """
     if isinstance(source, Orderer):
         found = source
+    elif naming.is_engine(source):
+        raise InputError(f"{getattr(source, 'name', source)}: this needs an orderer, not a UCI engine")
     elif isinstance(source, str | Path):
         found = reading.load(source)
     elif isinstance(source, Mapping):
@@ -42,12 +45,29 @@ def variant_name(name: str, values: Mapping[str, Any]) -> str:
 
 def variant(source: Any, values: Mapping[str, Any], drop: Iterable[str]) -> Any:
     """`source` with the command line's `--set` and `--drop` applied."""
-    return orderer(source, set=values, drop=drop) if values or drop else source
+    if not (values or drop):
+        return source
+    if not naming.is_engine(source):
+        return orderer(source, set=values, drop=drop)
+    if drop:
+        raise InputError("--drop: a UCI engine has no rules or terms; change its options with --set")
+    engine = naming.load(source)
+    return engine.with_parameters(values).named(variant_name(engine.name, values))
 
 
 def searcher(source: Any, search: Mapping[str, Any] | None = None) -> Searcher:
-    """The kernel with an orderer and these search settings; or the oracle, an engine or any `Searcher`, as it is."""
+    """The kernel with an orderer and these search settings; or the oracle, an engine or any `Searcher`, as it is.
+
+    An engine is `uci:COMMAND`, perhaps followed by `,OPTION=VALUE`s, or the path of an engine file.
+    """
     settings = Settings.parse(search or {})
+    if naming.is_engine(source):
+        if search:
+            raise InputError(
+                f"search.{next(iter(search))}: a UCI engine has its own search; set its options instead, "
+                "as in uci:stockfish,Hash=64"
+            )
+        return naming.load(source)
     if hasattr(source, "search"):
         return source if Searcher in type(source).__mro__ else Adopted(source)
     if isinstance(source, str) and source == "oracle":
@@ -60,8 +80,10 @@ def searcher(source: Any, search: Mapping[str, Any] | None = None) -> Searcher:
 def searchers(sources: Iterable[Any], search: Mapping[str, Any] | None) -> list[Searcher]:
     """Each with a name of its own, since results are keyed by name."""
     found: dict[str, Searcher] = {}
-    for source in (item for given in sources for item in documents.listed(given)):
-        made, copies = searcher(source, search), 1
+    listed = [item for given in sources for item in documents.listed(given)]
+    mixed = not all(map(naming.is_engine, listed))  # then the search settings are for the orderers
+    for source in listed:
+        made, copies = searcher(source, None if mixed and naming.is_engine(source) else search), 1
         name = made.name
         while name in found:
             copies += 1

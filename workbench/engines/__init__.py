@@ -1,0 +1,1 @@
+"""The outside world: export, import, UCI in both directions, and matches."""
