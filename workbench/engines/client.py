@@ -74,7 +74,7 @@ class Client(Process):
 
     def __init__(self, command: Sequence[str], name: str, values: Mapping[str, Any], timeout: float, stop: Stop):
         super().__init__(command, name)
-        self.timeout = timeout
+        self.timeout, self.depth = timeout, 0  # the depth that its last score came from
         try:
             self.send("uci")
             patience = min(timeout, GREETING_SECONDS)
@@ -106,6 +106,7 @@ class Client(Process):
             match = re.search(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})\b", info)
             if match and not re.search(r"\smultipv\s+(?!1\b)\d", info):
                 score = _score(match[1], int(match[2]))
+                self.depth = int([0, *re.findall(r"\sdepth\s+(\d{1,9})\b", info)][-1])
         seconds, answer = time.perf_counter() - start, [*line.split(), ""][1]
         try:
             move = board.parse_uci(answer.lower())

@@ -1,0 +1,42 @@
+from argparse import Namespace
+from typing import Any
+
+from workbench.cli import options
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "match", help="play two orderers against each other", epilog="The Elo is A's, and --set and --drop change A."
+    )
+    parser.add_argument("a", metavar="A", help=f"{options.ORDERER}, or uci:COMMAND")
+    parser.add_argument("b", metavar="B")
+    parser.add_argument("--nodes", metavar="N", help="nodes a move (default: 10000)")
+    parser.add_argument("--movetime", metavar="MS", help="milliseconds of CPU time a move, in place of --nodes")
+    what = "play at most so many (default: 200; with --sprt or --minutes, two for each opening)"
+    parser.add_argument("--games", metavar="N", type=int, help=what)
+    what = "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each)"
+    parser.add_argument("--sprt", metavar="ELO0,ELO1", help=what)
+    parser.add_argument("--minutes", metavar="N", help="stop after so long")
+    what = "end a game once both sides see this lead; 0 plays it out (default: 800)"
+    parser.add_argument("--adjudicate", metavar="CP", default=800, help=what)
+    parser.add_argument("--out", metavar="DIR", help="keep games.pgn here, and resume from it")
+    options.add_positions(parser)
+    options.add_search(parser)
+    options.add_changes(parser)
+    parser.add_argument("--jobs", metavar="N", type=int, help="games at a time (default: all cores)")
+    options.add_output(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.api.playing import match
+
+    names = ("nodes", "movetime", "games", "sprt", "minutes", "adjudicate", "out", "jobs")
+    played = match(
+        options.changed(arguments.a, arguments),
+        arguments.b,
+        search=options.search(arguments),
+        **{name: getattr(arguments, name) for name in names},
+        **options.positions(arguments),
+    )
+    options.show(played, arguments)
