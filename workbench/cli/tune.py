@@ -1,0 +1,67 @@
+from argparse import Namespace
+from typing import Any
+
+from workbench.cli import options
+from workbench.errors import InputError
+
+OVERRIDES = {
+    "trials": ("N", "the number of trials; a higher one extends a study"),
+    "budget": ("TIME", "a time such as 90s, 10m or 2h"),
+    "patience": ("N", "stop after this many trials with no gain on validation; 0 never stops"),
+    "depth": ("N", "one depth, or several such as 4,5 (default: 5)"),
+    "objective": ("WHAT", "nodes (default) or time"),
+    "sampler": ("NAME", "cma-es (default), tpe, random or coordinate"),
+    "seed": ("N", "of the sampler and the split"),
+    "pull": ("X", "how hard to pull toward the starting values (default: 0)"),
+}
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "tune",
+        help="tune an orderer, and judge it on positions it never saw",
+        epilog="Flags override the experiment's keys. --positions is split into train, validation and test. "
+        "After an interruption, the same command goes on.",
+    )
+    parser.add_argument(
+        "experiment", metavar="EXPERIMENT", nargs="?", help="a bundled name, such as quickstart, or a file"
+    )
+    parser.add_argument("--out", metavar="DIR", help="the study's folder (default: runs/NAME)")
+    parser.add_argument("--from", metavar="ORDERER", dest="start", help=f"the start: {options.ORDERER}, or an engine")
+    what = "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]' (default: all numbers)"
+    parser.add_argument("--parameters", metavar="NAME", nargs="+", action="extend", help=what)
+    parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help="change the start first")
+    options.add_positions(parser, default=None)
+    for name, (metavar, what) in OVERRIDES.items():
+        parser.add_argument(f"--{name}", metavar=metavar, help=what)
+    options.add_search(parser)
+    options.add_workers(parser)
+    options.add_output(parser)
+    parser.set_defaults(run=run)
+
+
+def _positions(arguments: Namespace) -> dict[str, Any] | None:
+    if arguments.limit is None:
+        return arguments.positions
+    if not arguments.positions:
+        raise InputError("--limit cuts --positions before the split, so it needs them")
+    return {"from": arguments.positions, "limit": arguments.limit}
+
+
+def run(arguments: Namespace) -> None:
+    from workbench.api.tuning import tune
+
+    ranges = [word if "=" in word else f"{word}=true" for word in arguments.parameters or []]
+    tuning = tune(
+        arguments.experiment,
+        out=arguments.out,
+        start=arguments.start,
+        set=options.pairs(arguments.set, "--set"),
+        parameters=options.pairs(ranges, "--parameters") or None,
+        positions=_positions(arguments),
+        skip_invalid=arguments.skip_invalid or None,
+        search=options.search(arguments),
+        **{name: getattr(arguments, name) for name in OVERRIDES},
+        **options.workers(arguments),
+    )
+    options.show(tuning, arguments)

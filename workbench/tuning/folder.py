@@ -1,0 +1,134 @@
+"""The files in a study's folder, but for the journal and the report."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import tomli_w
+from optuna.trial import FrozenTrial
+
+from workbench import documents, suites
+from workbench.errors import InputError
+from workbench.files import write_whole
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.searcher import Adopted, Searcher
+from workbench.tuning import experiment, study
+from workbench.tuning.journal import JOURNAL
+from workbench.tuning.plan import METHOD, Plan
+from workbench.tuning.scales import Weighing
+from workbench.tuning.splits import selections
+
+RESULTS = ("best.toml", "trials.csv", "test.csv", "summary.json")
+FILES = (*RESULTS, "report.html", "experiment.toml", "start.toml", "train.epd", "validation.epd", "test.epd")
+FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
+
+
+def default_folder(name: str) -> Path:
+    return Path("runs") / (re.sub(r"[^\w.+-]+", "-", name).strip(".-")[:100] or "study")
+
+
+def refuse_foreign_files(folder: Path) -> None:
+    """The journal is a study's first file, so without one these files are somebody else's."""
+    if not documents.exists(folder / JOURNAL):
+        for path in (folder / name for name in FILES if documents.exists(folder / name)):
+            raise InputError(f"{path}: is no part of a study, and would be overwritten; choose another --out")
+
+
+def unwrapped(searcher: Searcher, name: str | None = None) -> Any:
+    """What the user gave: the kernel's orderer, under `name` if there is one, or their own searcher."""
+    inner = searcher.inner if isinstance(searcher, Adopted) else searcher
+    return inner.orderer.named(name or inner.orderer.name) if isinstance(inner, KernelSearcher) else inner
+
+
+def save_searcher(searcher: Searcher, path: Path, name: str | None = None) -> None:
+    """As an orderer file, in the searcher's own way, or else as its parameters."""
+    if hasattr(own := unwrapped(searcher, name), "save"):
+        own.save(path)
+    else:
+        values = json.loads(json.dumps(dict(searcher.parameters), default=str))
+        known = {key: value for key, value in values.items() if value is not None}
+        write_whole(path, tomli_w.dumps({"format": study.FORMAT, "name": searcher.name, "parameters": known}))
+
+
+def _save_sets(plan: Plan, folder: Path) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for part, (sources, _) in selections(plan.experiment).items():
+        positions = plan.sets[part].positions
+        if not plan.experiment.positions and all(source in suites.bundled_names() for source in sources):
+            named[part] = {"from": sources[0] if len(sources) == 1 else sources, "limit": len(positions)}
+        else:
+            named[part] = f"{part}.epd"
+            suites.write_epd(positions, folder / named[part])
+    return named
+
+
+def save_experiment(plan: Plan, folder: Path) -> None:
+    """An experiment file that needs nothing outside the folder, and gives this study again."""
+    given, path = plan.experiment, folder / "experiment.toml"
+    if documents.exists(Path(given.place)) and path.exists() and path.samefile(given.place):
+        return
+    save_searcher(plan.start, folder / "start.toml")
+    document = {"format": experiment.FORMAT, "name": given.name, "description": given.description}
+    document |= {
+        "start": "start.toml",
+        **{key: getattr(given, key) for key in ("trials", "budget", "patience", *METHOD)},
+    }
+    document |= _save_sets(plan, folder) | {"search": given.search, "parameters": plan.space.document()}
+    write_whole(path, tomli_w.dumps({key: value for key, value in document.items() if value not in (None, "", {})}))
+
+
+def trial_rows(plan: Plan, trials: list[FrozenTrial]) -> pd.DataFrame:
+    rows = []
+    for trial in trials:
+        facts, values = trial.user_attrs, study.plain_values(plan, trial)
+        row: dict[str, Any] = {"number": trial.number, "value": trial.value}
+        row |= {f"parameter.{name}" if name in FACTS else name: value for name, value in values.items()}
+        row |= {"state": study.STATES[trial.state], "train_ratio": facts.get("train_ratio")}
+        row |= {"positions": facts["positions"], "budget_hits": len(facts.get("budget_hits", ()))}
+        rows.append(row | {"seconds": facts["seconds"]})
+    return pd.DataFrame(rows)
+
+
+def held_out_rows(test: Weighing, depths: tuple[int, ...]) -> pd.DataFrame:
+    rows = [
+        {"id": position.id, "fen": position.root_fen, "game": position.game, "phase": position.phase, "depth": depth}
+        | {"start_nodes": start.nodes, "best_nodes": best.nodes, "ratio": max(best.nodes, 1) / max(start.nodes, 1)}
+        | {"start_score": start.score, "best_score": best.score}
+        | {"start_move": start.best_move, "best_move": best.best_move}
+        | {"start_seconds": start.seconds, "best_seconds": best.seconds}
+        | {"budget_hit": start.budget_hit or best.budget_hit}
+        for depth, starts, bests in zip(depths, test.base, test.counts, strict=True)
+        for position, start, best in zip(test.positions, starts, bests, strict=True)
+    ]
+    return pd.DataFrame(rows).astype({"start_score": "Int64", "best_score": "Int64"}).round(6)
+
+
+def read_summary(folder: Path) -> dict[str, Any]:
+    path = folder / "summary.json"
+    try:
+        summary = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: not a finished study: {getattr(error, 'strerror', error)}") from None
+    documents.check_format(documents.table(summary, str(path)), str(path), study.FORMAT)
+    if summary.get("kind") != "tuning":
+        raise InputError(f"{path}: not the summary of a study")
+    return summary
+
+
+def read_trials(folder: Path) -> pd.DataFrame:
+    try:
+        return pd.read_csv(folder / "trials.csv", keep_default_na=False, na_values=[""])
+    except (OSError, ValueError) as error:
+        raise InputError(f"{folder / 'trials.csv'}: cannot be read: {getattr(error, 'strerror', error)}") from None
+
+
+def is_concluded(folder: Path, study_id: str, trials: int) -> bool:
+    """Whether the folder already holds the findings of just these trials."""
+    try:
+        summary = read_summary(folder)
+        judged = summary["provenance"]["study"], summary["trials"]["total"]
+    except (InputError, KeyError):
+        return False
+    return judged == (study_id, trials) and all((folder / name).exists() for name in RESULTS)

@@ -1,0 +1,164 @@
+"""Optuna samplers whose next point depends only on the seed and the trials so far, so that a study can resume.
+
+Each sees a trial once, and none looks back over all of them: a long study's trials cost what its first ones did.
+"""
+
+import math
+from collections.abc import Generator, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+import optuna
+from optuna.samplers import BaseSampler, TPESampler
+from optuna.trial import FrozenTrial, TrialState, create_trial
+
+from workbench.tuning.experiment import Experiment
+from workbench.tuning.space import Point, Space
+
+Walk = Generator[Point, FrozenTrial, None]  # yields a point, and is sent its trial
+
+
+def loss(trial: FrozenTrial) -> float:
+    """A pruned trial counts at its estimate, which is always behind the best."""
+    return math.inf if trial.value is None else trial.value
+
+
+class Sampler(BaseSampler):
+    """The first trial is the start. Subclasses see each trial in `observe`, and `propose` the next point."""
+
+    def __init__(self, space: Space, seed: int = 0) -> None:
+        self.space, self.seed, self.seen = space, seed, 0
+        self.distributions = {name: axis.distribution for name, axis in space.axes.items()}
+
+    def observe(self, trial: FrozenTrial) -> None:
+        pass
+
+    def propose(self) -> Point | None:
+        raise NotImplementedError
+
+    def after(self, trials: Sequence[FrozenTrial]) -> Point | None:
+        """The point that follows these trials; None once there is nothing left to try."""
+        for trial in trials[self.seen :]:
+            self.observe(trial)
+            self.seen += 1
+        return self.propose() if trials else self.space.start
+
+    def infer_relative_search_space(self, study: optuna.Study, trial: FrozenTrial) -> dict[str, Any]:
+        return self.distributions
+
+    def sample_relative(self, study: optuna.Study, trial: FrozenTrial, search_space: dict[str, Any]) -> Point:
+        point = self.after(study.get_trials(deepcopy=False)[: trial.number])
+        if point is None:
+            study.stop()
+        return point or study.best_params
+
+    def sample_independent(self, study: Any, trial: Any, param_name: str, param_distribution: Any) -> Any:
+        raise ValueError(f"{param_name} is not in this sampler's space")
+
+
+class Random(Sampler):
+    def propose(self) -> Point:
+        generator = np.random.default_rng([self.seed, self.seen])
+        return {name: axis.from_unit(generator.random()) for name, axis in self.space.axes.items()}
+
+
+class Tpe(Random):
+    """Optuna's TPE, seeded afresh for each trial, and shown only the best trials and the latest."""
+
+    STARTUP, KEPT = 10, 100
+
+    def __init__(self, space: Space, seed: int = 0) -> None:
+        super().__init__(space, seed)
+        self.window = optuna.create_study()
+
+    def observe(self, trial: FrozenTrial) -> None:
+        kept = self.window.get_trials(deepcopy=False)
+        if len(kept) >= 3 * self.KEPT:
+            self.window = optuna.create_study()
+            self.window.add_trials([*sorted(kept[: -self.KEPT], key=loss)[: self.KEPT], *kept[-self.KEPT :]])
+        self.window.add_trial(create_trial(params=trial.params, distributions=self.distributions, value=loss(trial)))
+
+    def propose(self) -> Point:
+        if self.seen < self.STARTUP:
+            return super().propose()
+        seed = int(np.random.default_rng([self.seed, self.seen]).integers(2**32))
+        tpe = TPESampler(seed=seed, n_startup_trials=0, constant_liar=False)
+        free = {name: kind for name, kind in self.distributions.items() if not kind.single()}
+        return self.space.start | tpe.sample_relative(self.window, create_trial(state=TrialState.RUNNING), free)
+
+
+class Walker(Sampler):
+    """A sampler that is written as a generator, and resumes by walking through the recorded trials again."""
+
+    def __init__(self, space: Space, seed: int = 0) -> None:
+        super().__init__(space, seed)
+        self._walk = self.walk()
+        self._next: Point | None = None
+
+    def walk(self) -> Walk:
+        raise NotImplementedError
+
+    def observe(self, trial: FrozenTrial) -> None:
+        if not self.seen:
+            next(self._walk)
+        try:
+            self._next = self._walk.send(trial)
+        except StopIteration:
+            self._next = None
+
+    def propose(self) -> Point | None:
+        return self._next
+
+
+class CoordinateDescent(Walker):
+    """ViperMate's method: move one value a step either way, keep what helps, and shorten the step when nothing does."""
+
+    SHARES = (1 / 4, 1 / 12, 1 / 24)  # of each range, where no steps are given
+
+    def __init__(self, space: Space, steps: Sequence[float] = ()) -> None:
+        super().__init__(space)
+        self.steps = steps
+
+    def walk(self) -> Walk:
+        best = yield self.space.start
+        tried = {tuple(self.space.start.values())}
+        for step in self.steps or self.SHARES:
+            before = None
+            while best is not before:
+                before = best
+                for name, axis in self.space.axes.items():
+                    for value in axis.neighbours(best.params[name], step, relative=not self.steps):
+                        point = self.space.start | best.params | {name: value}
+                        if (key := tuple(point.values())) not in tried:
+                            tried.add(key)
+                            best = min(best, (yield point), key=loss)
+
+
+class CmaEs(Walker):
+    """CMA-ES on the unit cube, centred on the start, which Optuna's own sampler can no longer be."""
+
+    SIGMA = 1 / 6
+
+    def walk(self) -> Walk:
+        from cmaes import CMA
+
+        axes, best = self.space.axes, (yield self.space.start)
+        for restart in count():
+            # The library needs two dimensions, so a lone axis gets an idle one.
+            centre = [axis.to_unit(best.params[name]) for name, axis in axes.items()] + [0.5] * (len(axes) == 1)
+            strategy = CMA(np.array(centre), self.SIGMA, seed=(self.seed + restart * 7919) % 2**32)
+            while not strategy.should_stop():
+                generation = []
+                for units in [strategy.ask() for _ in range(strategy.population_size)]:
+                    trial = yield {name: axes[name].from_unit(unit) for name, unit in zip(axes, units, strict=False)}
+                    outside = float(np.square(units - units.clip(0, 1)).mean())  # draws the mean back into the cube
+                    generation.append((units, min(loss(trial), 1e9) + 0.1 * outside))
+                    best = min(best, trial, key=loss)
+                strategy.tell(generation)
+
+
+def make_sampler(experiment: Experiment, space: Space) -> Sampler:
+    if experiment.sampler == "coordinate":
+        return CoordinateDescent(space, experiment.steps)
+    return {"cma-es": CmaEs, "tpe": Tpe, "random": Random}[experiment.sampler](space, experiment.seed)

@@ -1,0 +1,87 @@
+"""Weighs a candidate against the start, position by position, in the experiment's objective."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.measure import paired
+from workbench.measure.runner import Runner
+from workbench.measure.searcher import Count, Searcher
+from workbench.suites import Position
+from workbench.tuning.plan import Plan
+
+Rows = list[list[Count]]  # a row a depth, a count a position
+
+
+def _log_costs(rows: Rows, objective: str) -> Any:
+    if objective == "time":
+        return np.log([[max(count.seconds or 0, 1e-9) for count in row] for row in rows]).mean(axis=0)
+    return np.log([[max(count.nodes, 1) for count in row] for row in rows]).mean(axis=0)
+
+
+@dataclass(frozen=True)
+class Weighing:
+    positions: Sequence[Position]
+    counts: Rows
+    base: Rows
+    objective: str
+
+    def logs(self, objective: str | None = None) -> Any:
+        """Each position's log ratio, averaged over the depths."""
+        return _log_costs(self.counts, objective or self.objective) - _log_costs(self.base, objective or self.objective)
+
+    @property
+    def estimate(self) -> paired.Estimate:
+        return paired.estimate(self.logs(), paired.clusters(self.positions))
+
+    @property
+    def budget_hits(self) -> list[str]:
+        columns = zip(self.positions, *self.counts, *self.base, strict=True)
+        return [position.id for position, *counts in columns if any(count.budget_hit for count in counts)]
+
+
+class Scales:
+    def __init__(self, plan: Plan, runner: Runner) -> None:
+        self.plan, self.runner, self.objective = plan, runner, plan.experiment.objective
+        self.budget_hits: set[str] = set()
+        self._starts: dict[tuple[Position, ...], Rows] = {}
+
+    def _rows(self, searchers: list[Searcher], positions: Any, depths: Sequence[int], **options: bool) -> list[Rows]:
+        rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
+        return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
+
+    def _checked(self, candidate: Searcher, baseline: Searcher, weighing: Weighing) -> Weighing:
+        for counts, base in zip(weighing.counts, weighing.base, strict=True):
+            paired.check_scores(candidate, counts, baseline, base, weighing.positions)
+        self.budget_hits.update(weighing.budget_hits)
+        return weighing
+
+    def side_by_side(
+        self,
+        candidate: Searcher,
+        baseline: Searcher,
+        positions: Sequence[Position],
+        depths: Sequence[int] = (),
+        *,
+        timed: bool = False,
+        progress: bool = True,
+    ) -> Weighing:
+        """Search both in turns, so that their times compare."""
+        searchers = [baseline] if candidate is baseline else [candidate, baseline]
+        cache = not timed and self.objective == "nodes"
+        rows = self._rows(searchers, positions, depths or self.plan.experiment.depth, cache=cache, progress=progress)
+        return self._checked(candidate, baseline, Weighing(positions, rows[0], rows[-1], self.objective))
+
+    def against_start(self, candidate: Searcher, positions: tuple[Position, ...], *, cache: bool) -> Weighing:
+        """For the positions that a study returns to. The start's nodes there are counted once."""
+        start, depths = self.plan.start, self.plan.experiment.depth
+        if self.objective == "time":
+            return self.side_by_side(candidate, start, positions, progress=False)
+        if (base := self._starts.get(positions)) is None:
+            base = self._starts[positions] = self._rows([start], positions, depths, progress=False)[0]
+        rows = (
+            base if candidate is start else self._rows([candidate], positions, depths, cache=cache, progress=False)[0]
+        )
+        return self._checked(candidate, start, Weighing(positions, rows, base, self.objective))

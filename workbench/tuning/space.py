@@ -1,0 +1,163 @@
+"""The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from numbers import Integral, Real
+from typing import Any
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+from workbench.measure.searcher import Searcher
+from workbench.orderers.parameter import Parameter
+from workbench.tuning.axes import Axis, Choice, Range
+
+RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices")
+MAX_AXES = 1000
+ZERO_SPREAD = 10
+
+Point = dict[str, Any]  # a value for each axis
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _flatten(given: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads an unquoted dotted name as tables within tables."""
+    for key, value in given.items():
+        if isinstance(value, Mapping) and value and not set(value) & set(RANGE_KEYS):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def usual_names(parameters: Mapping[str, Any]) -> list[str]:
+    """An orderer's numbers, less those that order nothing, and the weights of 1 that set a sum's scale."""
+    return [
+        name
+        for name, value in parameters.items()
+        if _is_number(value) and name not in ("tie_seed", "stage_floor") and not (".add." in name and abs(value) == 1)
+    ]
+
+
+def _default_spread(name: str, parameters: Mapping[str, Any]) -> float:
+    """The value's own size; for a table's cell, half of what the table spans."""
+    table = name.split(".")[:2]
+    if name.count(".") > 1 and table[0] not in ("rule", "horizon", "at_once"):
+        cells = [value for other, value in parameters.items() if other.split(".")[:2] == table and _is_number(value)]
+        if max(cells) - min(cells) >= 2:
+            return (max(cells) - min(cells)) / 2
+    return abs(parameters[name]) or ZERO_SPREAD
+
+
+def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Range:
+    start = searcher.parameters[name]
+    declared = searcher.declarations.get(name, Parameter(start))
+    whole = isinstance(start, Integral)
+    check: Any = documents.integer if whole else documents.number
+    spread = documents.number(given.get("spread", _default_spread(name, searcher.parameters)), f"{place}.spread", 0)
+    spread = math.ceil(spread) if whole else spread
+    low = check(given.get("low", max(start - spread, declared.low)), f"{place}.low", declared.low, declared.high)
+    high = check(given.get("high", min(start + spread, declared.high)), f"{place}.high", declared.low, declared.high)
+    step = check(given["step"], f"{place}.step", 1e-6, 1e12) if "step" in given else None
+    log = documents.switch(given.get("log", False), f"{place}.log")
+    if not low <= start <= high:
+        raise InputError(f"{place}: the range {low} to {high} leaves out {name}'s starting value, {start}")
+    if log and (low <= 0 or step):
+        raise InputError(f"{place}: a log scale needs a range above 0, and no step")
+    if step:  # the grid runs through the starting value
+        low, high = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
+    kind = int if whole else float
+    return Range(kind(start), kind(low), kind(high), step or (1 if whole else None), log)
+
+
+def _choice(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Choice:
+    start = searcher.parameters[name]
+    declared = searcher.declarations.get(name, Parameter(start))
+    if extra := set(given) - {"choices"}:
+        raise InputError(f"{place}: {name} is chosen from a list here, so it takes no {min(extra)}")
+    if not given and not declared.choices and not isinstance(start, bool):
+        raise InputError(f"{place}: {name} is not a number or a switch, so it needs `choices`")
+    choices = documents.listed(given.get("choices", declared.choices or (False, True)))
+    if isinstance(start, str):  # an engine's choices keep their letter case
+        spelled = {choice.lower(): choice for choice in declared.choices}
+        choices = [documents.text(choice, f"{place}.choices") for choice in choices]
+        choices = [spelled[documents.choice(item, place, spelled)] if spelled else item for item in choices]
+    else:
+        choices = [declared.check(choice, f"{place}.choices") for choice in choices]
+    if start not in choices:
+        raise InputError(f"{place}: the choices leave out {name}'s starting value, {start!r}")
+    return Choice(start, tuple(dict.fromkeys(choices)))
+
+
+def _request(value: Any, place: str) -> dict[str, Any] | None:
+    """`[low, high]`, a table, `true` for the default range, or `false` for none."""
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return {"low": value[0], "high": value[1]}
+    if isinstance(value, Mapping):
+        return documents.table(value, place, RANGE_KEYS)
+    if str(value).strip().lower() not in documents.SWITCHES:
+        raise InputError(f"{place}: expected [low, high], true, false or a table such as {{ spread = 10 }}")
+    return {} if documents.switch(value, place) else None
+
+
+@dataclass(frozen=True)
+class Space:
+    names: tuple[str, ...]  # of the tuned parameters
+    axes: dict[str, Axis]  # one a parameter; but an order has one for each item's place
+    orders: dict[str, tuple[str, ...]]
+
+    @classmethod
+    def of(cls, searcher: Searcher, wanted: Mapping[str, Any], place: str) -> "Space":
+        """Where several patterns match a name, the last one holds."""
+        requests: dict[str, tuple[dict[str, Any] | None, str]] = {}
+        for pattern, value in _flatten(wanted):
+            known = searcher.parameters
+            matches = [name for name in known if name == pattern or fnmatchcase(name, pattern)]
+            matches = matches or [name for name in known if name.startswith(f"{pattern}.")]
+            if not matches:
+                hint = " A term that a rule lacks is added with `set`, at weight 0." if ".add." in pattern else ""
+                raise InputError(f"{place}: {unknown('parameter', pattern, known)}{hint}")
+            requests |= dict.fromkeys(matches, (_request(value, f"{place}.{pattern}"), f"{place}.{pattern}"))
+        names, axes, orders = [], dict[str, Axis](), {}
+        for name, start in searcher.parameters.items():
+            given, here = requests.get(name, (None, ""))
+            if given is None:
+                continue
+            names.append(name)
+            if isinstance(start, tuple | list):
+                if given or not all(isinstance(item, str) for item in start):
+                    raise InputError(f"{here}: {name} is a list; only an order of names is tuned, and with `true`")
+                orders[name] = tuple(start)
+                axes |= {f"{name}.{item}": Range(2 * at + 1, 0, 2 * len(start), 1) for at, item in enumerate(start)}
+            else:
+                read = _range if _is_number(start) and "choices" not in given else _choice
+                axes[name] = read(name, given, searcher, here)
+        if all(axis.distribution.single() for axis in axes.values()):
+            raise InputError(f"{place}: nothing to tune: no parameter can take a second value")
+        if len(axes) > MAX_AXES:
+            raise InputError(f"{place}: {len(axes):,} parameters; the limit is {MAX_AXES:,}")
+        return cls(tuple(names), axes, orders)
+
+    @property
+    def start(self) -> Point:
+        return {name: axis.start for name, axis in self.axes.items()}
+
+    def values(self, point: Point) -> dict[str, Any]:
+        """The parameters at a point."""
+        return {
+            name: tuple(sorted(self.orders[name], key=lambda item: point[f"{name}.{item}"]))
+            if name in self.orders
+            else point[name]
+            for name in self.names
+        }
+
+    def distance(self, point: Point) -> float:
+        """The mean squared distance from the start, with each range as 1."""
+        return sum(axis.distance(point[name]) ** 2 for name, axis in self.axes.items()) / len(self.axes)
+
+    def document(self) -> dict[str, Any]:
+        """The `parameters` of an experiment file, with nothing left to a wildcard or a default."""
+        return {name: name in self.orders or self.axes[name].document() for name in self.names}

@@ -1,0 +1,56 @@
+"""An experiment's three sets of positions, which must have nothing in common."""
+
+from collections.abc import Sequence
+from itertools import combinations, groupby
+from pathlib import Path
+
+from workbench import suites
+from workbench.errors import InputError
+from workbench.suites import Position, Suite
+from workbench.suites.sets import PARTS, shuffled
+from workbench.tuning.experiment import Experiment, Selection
+
+DEFAULT_SIZES = {"train": 1000, "validation": 1000, "test": 2000}  # of a set that the experiment does not name
+NAMED = 5
+
+
+def _load(selection: Selection, experiment: Experiment) -> Suite:
+    suite = suites.load(selection.sources, limit=selection.limit, skip_invalid=experiment.skip_invalid)
+    names = [source.name if isinstance(source, Path | Suite) else source for source in selection.sources]
+    plain = len(names) <= 3 and all(isinstance(name, str) for name in names)
+    return Suite(", ".join(names) if plain else "positions", suite.positions)  # a result holds no folder's path
+
+
+def selections(experiment: Experiment) -> dict[str, Selection]:
+    return {part: getattr(experiment, part) or Selection([part], size) for part, size in DEFAULT_SIZES.items()}
+
+
+def _first(names: Sequence[str]) -> str:
+    return "; ".join(names[:NAMED]) + (f"; and {len(names) - NAMED:,} more" if len(names) > NAMED else "")
+
+
+def refuse_overlap(sets: dict[str, Suite], place: str) -> None:
+    for a, b in combinations(PARTS, 2):
+        if pairs := suites.overlaps(sets[a], sets[b]):
+            names = [f"{one.source or one.id} and {other.source or other.id} ({one.root_fen})" for one, other in pairs]
+            shared = f"positions, or their colour-flipped twins: {_first(names)}"
+        elif games := suites.shared_games(sets[a], sets[b]):
+            shared = f"games: {_first(games)}"
+        else:
+            continue
+        raise InputError(f"{place}: {a} and {b} share {shared}. Give them all as `positions`, to be split cleanly.")
+
+
+def load_sets(experiment: Experiment) -> dict[str, Suite]:
+    if experiment.positions:
+        parts = suites.split(_load(experiment.positions, experiment), seed=experiment.seed)
+        return dict(zip(PARTS, parts, strict=True))
+    sets = {part: _load(selection, experiment) for part, selection in selections(experiment).items()}
+    refuse_overlap(sets, experiment.place)
+    return sets
+
+
+def mixed(positions: Sequence[Position], seed: int) -> list[Position]:
+    """In a seeded order, so that the first few are a fair sample. A game's positions stay together."""
+    runs = groupby(enumerate(positions), lambda pair: pair[1].game or pair[0])
+    return [position for game in shuffled([list(run) for _, run in runs], seed) for _, position in game]

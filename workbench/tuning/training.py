@@ -1,0 +1,117 @@
+"""The trials: each point is weighed on train, and the best so far is checked on validation now and then."""
+
+import math
+import time
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from optuna.trial import FrozenTrial, TrialState, create_trial
+
+from workbench.errors import InputError
+from workbench.measure import paired
+from workbench.measure.searcher import Searcher
+from workbench.suites import Position
+from workbench.tuning.journal import Journal
+from workbench.tuning.progress import watching
+from workbench.tuning.samplers import make_sampler
+from workbench.tuning.scales import Scales
+from workbench.tuning.space import Point
+from workbench.tuning.splits import mixed
+from workbench.tuning.standing import Standing
+
+PRUNE_SHARES = (1 / 4, 1 / 2)
+MIN_STAGE = 24  # positions, below which no trial is judged hopeless
+
+
+def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]]:
+    """The training set, cut between games at the shares where a trial may be pruned."""
+    games = paired.clusters(positions)
+    between = [at for at in range(1, len(games)) if games[at] != games[at - 1]]
+    wanted = [share * len(games) for share in PRUNE_SHARES if prune and share * len(games) >= MIN_STAGE]
+    cuts = {next((at for at in between if at >= size), 0) for size in wanted}
+    return [tuple(positions[a:b]) for a, b in pairwise(sorted({0, *cuts, len(games)}))]
+
+
+class Training:
+    def __init__(self, scales: Scales, journal: Journal) -> None:
+        self.scales, self.journal, self.plan = scales, journal, scales.plan
+        experiment = self.plan.experiment
+        positions = mixed(self.plan.sets["train"].positions, experiment.seed)
+        self.stages, self.games = _stages(positions, experiment.prune), paired.clusters(positions)
+        self.sampler, self.standing = make_sampler(experiment, self.plan.space), Standing(self.plan)
+        self._logs: dict[int, Any] = {}  # the incumbent's, by its number
+        for trial in journal.trials:
+            self.standing.record(trial)
+
+    def run(self, progress: bool) -> str:
+        """Add trials until none is due, and say why."""
+        with watching(self.standing, progress) as show:
+            while not (reason := self.standing.stopped):
+                began, clock = datetime.now(), time.perf_counter()
+                if (point := self.sampler.after(self.journal.trials)) is None:
+                    return "converged"
+                trial = self._trial(point)
+                if trial.number % self.plan.check_every == 0:
+                    trial.user_attrs["validation"] = self._check(trial)
+                trial.user_attrs["seconds"] = round(time.perf_counter() - clock, 4)
+                trial.datetime_start = min(began, trial.datetime_complete or began)
+                self.journal.add(trial)
+                self.standing.record(trial)
+                show()
+        return reason
+
+    def _trial(self, point: Point) -> FrozenTrial:
+        try:
+            searcher = self.plan.searcher(point)
+        except InputError as error:  # values that are each in range, but do not fit together
+            return self._frozen(point, TrialState.FAIL, None, positions=0, error=str(error))
+        logs, hits, state = np.empty(0), list[str](), TrialState.COMPLETE
+        for stage in self.stages:
+            if len(logs) and (ratio := self._hopeless(point, logs)):
+                state = TrialState.PRUNED
+                break
+            weighing = self.scales.against_start(searcher, stage, cache=False)
+            logs, hits = np.append(logs, weighing.logs()), hits + weighing.budget_hits
+        else:
+            ratio = math.exp(logs.mean())
+        value = round(ratio * self._penalty(point), 9)
+        trial = self._frozen(point, state, value, train_ratio=round(ratio, 9), positions=len(logs), budget_hits=hits)
+        if self.standing.leader(trial) is trial:
+            self._logs = {trial.number: logs}
+        return trial
+
+    def _frozen(self, point: Point, state: TrialState, value: float | None, **facts: Any) -> FrozenTrial:
+        distributions = self.sampler.distributions
+        trial = create_trial(state=state, value=value, params=point, distributions=distributions, user_attrs=facts)
+        trial.number = self.standing.trials
+        return trial
+
+    def _penalty(self, point: Point) -> float:
+        return 1 + self.plan.experiment.pull * self.plan.space.distance(point)
+
+    def _hopeless(self, point: Point, logs: Any) -> float | None:
+        """The trial's estimated ratio, if its interval so far lies wholly behind the incumbent."""
+        incumbent = self.standing.incumbent
+        if incumbent is None:
+            return None
+        if incumbent.number not in self._logs:  # after a resume
+            self._logs = {incumbent.number: self._all_logs(self.plan.searcher(incumbent.params))}
+        gap = paired.estimate(logs - self._logs[incumbent.number][: len(logs)], self.games[: len(logs)])
+        behind = gap.low is not None and gap.low * self._penalty(point) > self._penalty(incumbent.params)
+        return incumbent.user_attrs["train_ratio"] * gap.ratio if behind else None
+
+    def _all_logs(self, searcher: Searcher) -> Any:
+        return np.concatenate([self.scales.against_start(searcher, stage, cache=True).logs() for stage in self.stages])
+
+    def _check(self, trial: FrozenTrial) -> dict[str, Any]:
+        """The incumbent on validation, searched only if it has changed."""
+        leader, curve = self.standing.leader(trial), self.standing.curve
+        if curve and curve[-1]["incumbent"] == leader.number:
+            return curve[-1] | {"trial": trial.number}
+        positions = self.plan.sets["validation"].positions
+        weighing = self.scales.against_start(self.plan.searcher(leader.params), positions, cache=True)
+        found = weighing.estimate
+        facts = {"trial": trial.number, "incumbent": leader.number, "train": leader.user_attrs["train_ratio"]}
+        return facts | {"ratio": found.ratio, "low": found.low, "high": found.high, "budget_hits": weighing.budget_hits}
