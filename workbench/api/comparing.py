@@ -1,81 +1,22 @@
 """`compare`: each orderer against a baseline, position by position."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench import documents, suites
+from workbench.api import repeating
 from workbench.api.ablating import ablations
-from workbench.api.counting import Counts, Searches, search_all, solved, tabulate
+from workbench.api.comparison import Comparison
+from workbench.api.counting import Searches, search_all, solved, tabulate
 from workbench.api.resolving import searcher, searchers
-from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import paired
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Searcher
-from workbench.reports.rows import as_text
 from workbench.suites import Position, Suite
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-SHOWN = ("orderer", "depth", "positions", "ratio", "low", "high", "total_ratio", "time_ratio", "verdict")
-EXTRAS = ("gap_closed", "move_agreement", "score_agreement", "solved")
-
-
-@dataclass(eq=False, repr=False)
-class Comparison(Result):
-    """`frame` has a row for each depth and each orderer but the baseline."""
-
-    baseline: str
-    counts: Counts
-    limit: "Comparison | None" = None  # the same orderers and the oracle, on the oracle's sample
-    ablation: bool = False
-
-    def worst(self, number: int = 10) -> "DataFrame":
-        """The searches that cost the most against the baseline's."""
-        rows = self.counts.frame.assign(at=self.counts.frame.groupby(["orderer", "depth"]).cumcount())
-        base = rows.loc[rows.orderer == self.baseline, ["at", "depth", "nodes"]].rename(
-            columns={"nodes": "baseline_nodes"}
-        )
-        pairs = rows[rows.orderer != self.baseline].merge(base, on=["at", "depth"])
-        pairs["ratio"] = pairs.nodes.clip(lower=1) / pairs.baseline_nodes.clip(lower=1)
-        columns = ["id", "fen", "orderer", "depth", "nodes", "baseline_nodes", "ratio", "best_move"]
-        return pairs.nlargest(number, "ratio")[columns].reset_index(drop=True)
-
-    @property
-    def notes(self) -> list[str]:
-        """What the table alone does not say."""
-        notes = []
-        if self.frame.low.isna().all():
-            notes.append("One position, or one game, gives no interval and so no verdict.")
-        for row in self.frame.dropna(subset="positions_needed").itertuples():
-            notes.append(
-                f"{row.orderer} at depth {row.depth}: about {row.positions_needed:,} positions would settle it."
-            )
-        for row in self.frame[self.frame.budget_hits > 0].itertuples():
-            notes.append(
-                f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."
-            )
-        for row in self.frame.drop_duplicates("depth").to_dict("records"):
-            own = [f"{name} {row[f'baseline_{name}']:.4g}" for name in EXTRAS if f"baseline_{name}" in row]
-            notes += [f"{self.baseline} itself at depth {row['depth']}: {', '.join(own)}."] if own else []
-        if "move_agreement" in self.frame:
-            notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
-        if self.frame.time_ratio.isna().any():
-            notes.append("Counts from the cache have no time; --no-cache measures it.")
-        return notes
-
-    def _table(self) -> str:
-        return as_text(self.frame[[*SHOWN, *(name for name in EXTRAS if name in self.frame)]])
-
-    def __str__(self) -> str:
-        parts = [f"Nodes against {self.baseline}, with 95% intervals:", self._table(), *self.notes]
-        if self.limit:
-            parts += ["", "On the oracle's sample:", self.limit._table()]
-        worst = self.worst(3)[["id", "orderer", "depth", "nodes", "baseline_nodes", "ratio"]]
-        return "\n".join([*parts, "", "Worst positions:", as_text(worst)])
+__all__ = ["Comparison", "compare"]
 
 
 def _row(positions: Sequence[Position], counts: list[Count], base: list[Count], comparisons: int) -> dict[str, Any]:
@@ -158,7 +99,7 @@ def compare(
     """
     depths, measured = check_depths(depth), searchers([baseline, *others], search)
     sample = documents.integer(oracle, "oracle", low=0)
-    measured += ablations(measured[0]) if ablate else []
+    named, measured = measured, measured + (ablations(measured[0]) if ablate else [])
     if len(measured) < 2:
         raise InputError(
             "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
@@ -170,5 +111,7 @@ def compare(
         if sample:
             limit_run = _compare(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
             comparison.limit = _with_gap(limit_run, with_oracle[-1].name)
-    comparison.ablation = ablate
+    command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
+    counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
+    counts.inputs = repeating.record(counts.provenance, command, named, search, positions, suite, limit)
     return comparison

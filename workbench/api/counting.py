@@ -1,15 +1,20 @@
 """`count`: a row for each position, orderer and depth."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench import __version__, suites
+from workbench.api import repeating
 from workbench.api.resolving import searchers
 from workbench.api.result import Result
 from workbench.errors import warn
+from workbench.kernel.constants import MOVE_KINDS, QUIESCENCE_NODE
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Profile, Searcher
+from workbench.reports.counts import count_page
+from workbench.reports.page import Page
 from workbench.reports.rows import as_text
 from workbench.suites import Position, Suite
 
@@ -23,6 +28,7 @@ Searches = dict[tuple[str, int], list[Count]]  # by orderer and depth
 class Counts(Result):
     profiles: dict[tuple[str, int], Profile]  # by orderer and depth, summed over the positions
     provenance: dict[str, Any]  # all that is needed to count again
+    inputs: dict[str, bytes] = field(default_factory=dict)  # the files that its command reads
 
     @property
     def totals(self) -> "DataFrame":
@@ -32,6 +38,39 @@ class Counts(Result):
         sums["seconds"] = groups["seconds"].sum(skipna=False)
         sums.insert(0, "positions", groups.size())
         return sums.reset_index().dropna(axis="columns", how="all")
+
+    @property
+    def cutoffs_by_index(self) -> "DataFrame":
+        """The main search's cutoffs by `move`, the place in the order. The last place takes in all later ones."""
+        rows = [(*key, *cell) for key, own in self.profiles.items() for cell in enumerate(own.cutoffs_by_index, 1)]
+        return type(self.frame)(rows, columns=["orderer", "depth", "move", "cutoffs"])
+
+    @property
+    def cutoffs_by_rule(self) -> "DataFrame":
+        rows = [(*key, *cell) for key, own in self.profiles.items() for cell in own.cutoffs_by_rule.items()]
+        return type(self.frame)(rows, columns=["orderer", "depth", "rule", "cutoffs"])
+
+    @property
+    def nodes_by_ply(self) -> "DataFrame":
+        """The nodes of all iterations, by ply and by the kind of move that led to them."""
+        rows = [
+            (*key, ply, MOVE_KINDS[kind % QUIESCENCE_NODE], kind >= QUIESCENCE_NODE, nodes)
+            for key, own in self.profiles.items()
+            for ply, kinds in enumerate(own.nodes_by_ply)
+            for kind, nodes in enumerate(kinds)
+            if nodes
+        ]
+        frame = type(self.frame)(rows, columns=["orderer", "depth", "ply", "kind", "past_horizon", "nodes"])
+        return frame.astype({"past_horizon": bool})
+
+    def save(self, folder: str | Path) -> Path:
+        """Save it for `load_result`, and write its report, whose path is returned."""
+        from workbench.api.reporting import save
+
+        return save(self, folder)
+
+    def _page(self) -> Page:
+        return count_page(self)
 
     def __str__(self) -> str:
         rows = self.frame[["id", "orderer", "depth", "nodes", "score", "best_move", "seconds"]]
@@ -77,9 +116,10 @@ def tabulate(suite: Suite, measured: Sequence[Searcher], searches: Searches) -> 
     profiles = {
         key: Profile.total(count.profile for count in counts if count.profile) for key, counts in searches.items()
     }
+    name = Path(suite.name).name if Path(suite.name).is_absolute() else suite.name  # reports get posted
     provenance = {
         "version": __version__,
-        "positions": {"name": suite.name, "count": len(suite.positions), "digest": suite.digest},
+        "positions": {"name": name, "count": len(suite.positions), "digest": suite.digest},
         "depths": list(dict.fromkeys(depth for _, depth in searches)),
         "searchers": {searcher.name: searcher.describe() for searcher in measured},
     }
@@ -115,4 +155,6 @@ def count(
     depths, measured = check_depths(depth), searchers([orderer], search)
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     with Runner(jobs, scheduler, cache, progress) as runner:
-        return tabulate(suite, measured, search_all(runner, measured, suite, depths))
+        counts = tabulate(suite, measured, search_all(runner, measured, suite, depths))
+    counts.inputs = repeating.record(counts.provenance, ["count"], measured, search, positions, suite, limit)
+    return counts

@@ -1,7 +1,9 @@
 from argparse import Namespace
 from typing import Any
 
-from workbench.cli import options
+from workbench.cli import options, report
+
+WORSE = 1  # the exit status
 
 
 def add_parser(commands: Any) -> None:
@@ -21,12 +23,15 @@ def add_parser(commands: Any) -> None:
     parser.add_argument("--oracle", metavar="N", type=int, nargs="?", const=20, default=0, help=what)
     options.add_workers(parser)
     options.add_output(parser)
+    report.add_saving(parser)
+    parser.add_argument("--fail-if-worse", action="store_true", help="exit with status 1 if any verdict is `worse`")
     parser.set_defaults(run=run)
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     from workbench.api.comparing import compare
 
+    report.check_saving(arguments)
     others = arguments.others or ([arguments.baseline] if arguments.set or arguments.drop else [])
     comparison = compare(
         arguments.baseline,
@@ -38,4 +43,8 @@ def run(arguments: Namespace) -> None:
         **options.positions(arguments),
         **options.workers(arguments),
     )
-    options.show(comparison, arguments)
+    try:
+        options.show(comparison, arguments)
+    finally:  # a closed pipe must not cost the result
+        report.save(comparison, arguments)
+    return WORSE if arguments.fail_if_worse and (comparison.frame.verdict == "worse").any() else 0

@@ -1,7 +1,7 @@
 from argparse import Namespace
 from typing import Any
 
-from workbench.cli import options
+from workbench.cli import options, report
 
 
 def add_parser(commands: Any) -> None:
@@ -13,12 +13,14 @@ def add_parser(commands: Any) -> None:
     options.add_changes(parser)
     options.add_workers(parser)
     options.add_output(parser)
+    report.add_saving(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> None:
     from workbench.api.counting import count
 
+    report.check_saving(arguments)
     counts = count(
         options.changed(arguments.orderer, arguments),
         depth=arguments.depth,
@@ -26,4 +28,7 @@ def run(arguments: Namespace) -> None:
         **options.positions(arguments),
         **options.workers(arguments),
     )
-    options.show(counts, arguments)
+    try:
+        options.show(counts, arguments)
+    finally:  # a closed pipe must not cost the result
+        report.save(counts, arguments)

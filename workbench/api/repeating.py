@@ -1,0 +1,90 @@
+"""The command that makes a result again, and the files that it reads."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from workbench import suites
+from workbench.kernel.settings import EVALUATIONS, Settings
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.searcher import Searcher
+from workbench.orderers import reading
+from workbench.orderers.orderer import Orderer
+from workbench.suites import Suite
+
+INPUTS = "inputs"  # the folder, in a saved result, of the files that the command reads
+
+
+def _is_preset(orderer: Orderer) -> bool:
+    def whole(orderer: Orderer) -> tuple[str, list[str]]:
+        return str(orderer), [term.weights.digest for term in orderer.terms.values() if term.weights]
+
+    return orderer.name in reading.preset_names() and whole(orderer) == whole(reading.load(orderer.name))
+
+
+def _orderer_word(orderer: Orderer, folder: Path, about: dict[str, Any]) -> str:
+    if _is_preset(orderer):
+        return orderer.name
+    stem = re.sub(r"[^a-z0-9]+", "-", orderer.name.lower())[:40].strip("-") or "orderer"
+    while (path := folder / f"{stem}.toml").exists():
+        stem += "_"
+    orderer.save(path)
+    about |= {"file": f"{INPUTS}/{path.name}", "orderer": path.read_text(encoding="utf-8")}
+    return about["file"]
+
+
+def _position_words(source: Any, suite: Suite, limit: int | None, folder: Path) -> list[str]:
+    if isinstance(source, str) and source in suites.bundled_names():
+        return ["--positions", source, *(["--limit", str(limit)] if limit else [])]
+    if len(suite.positions) == 1 and not suite.positions[0].moves:
+        return ["--positions", suite.positions[0].fen]
+    suites.write_epd(suite.positions, folder / "positions.epd")
+    return ["--positions", f"{INPUTS}/positions.epd"]
+
+
+def _search_words(settings: Settings) -> list[str]:
+    changed = {key: value for key, value in asdict(settings).items() if value != getattr(Settings(), key)}
+    spelled = {key: str(value).lower() if isinstance(value, bool) else value for key, value in changed.items()}
+    return [word for key, value in spelled.items() for word in ("--search", f"{key}={value}")]
+
+
+def record(
+    provenance: dict[str, Any],
+    command: Sequence[str],
+    named: Sequence[Searcher],
+    search: Mapping[str, Any] | None,
+    source: Any,
+    suite: Suite,
+    limit: int | None,
+) -> dict[str, bytes]:
+    """Add `command`, a verb and its own flags, in full to `provenance`. Returns the files that it reads."""
+    settings, (verb, *flags) = Settings.parse(search or {}), command
+    inner = {searcher.name: getattr(searcher, "inner", searcher) for searcher in named}
+    if strangers := [name for name, searcher in inner.items() if getattr(searcher, "settings", None) != settings]:
+        provenance["remarks"] = [f"No command repeats it, since {strangers[0]} is a search that was set up in Python."]
+        return {}
+    with TemporaryDirectory() as temporary:
+        folder, about = Path(temporary), provenance["searchers"]
+        names = [
+            _orderer_word(searcher.orderer, folder, about[name]) if isinstance(searcher, KernelSearcher) else name
+            for name, searcher in inner.items()
+        ]
+        flags[:0] = [
+            *_position_words(source, suite, limit, folder),
+            "--depth",
+            ",".join(map(str, provenance["depths"])),
+        ]
+        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+    remarks = [f"Run it in the result's folder, which holds {INPUTS}/."] if files else []
+    plugged = {term for name in inner for term in about[name].get("plugins", ())}
+    if plugged := plugged | {settings.evaluation} - set(EVALUATIONS):
+        flags += ["--plugin", "plugin.py"]
+        remarks.append(f"plugin.py stands for your own file that defines {', '.join(sorted(plugged))}.")
+    runs = [names] if verb == "compare" else [[name] for name in names]
+    lines = [shlex.join(["workbench", verb, *run, *flags, *_search_words(settings)]) for run in runs]
+    provenance |= {"command": "\n".join(lines), "remarks": remarks, "files": list(files)}
+    return files

@@ -1,0 +1,185 @@
+"""The report of a comparison."""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+from workbench.reports.counts import DIAGRAMS, MAX_SERIES, Counted, among, chart, diagram, recipe, tree_charts
+from workbench.reports.page import Block, Chart, Diagram, Page, Table, plural, table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+ORACLE = "oracle"
+RATIOS = {
+    "orderer": ("orderer", ""),
+    "depth": ("depth", "d"),
+    "verdict": ("verdict", ""),
+    "ratio": ("ratio", ".3f"),
+    "interval": ("95% interval", "s"),
+    "total_ratio": ("total nodes", ".3f"),
+    "time_ratio": ("time", ".2f"),
+    "gap_closed": ("gap closed", ".0%"),
+    "past_horizon": ("waste past the horizon", ".0%"),
+    "move_agreement": ("same move", ".1%"),
+    "score_agreement": ("same score", ".1%"),
+    "solved": ("solved", ",.0f"),
+}
+BOUND = (
+    "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
+    "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
+)
+
+
+class Compared(Protocol):
+    frame: "DataFrame"
+    baseline: str
+    ablation: bool
+
+    @property
+    def counts(self) -> Counted: ...
+    @property
+    def limit(self) -> "Compared | None": ...
+    @property
+    def notes(self) -> list[str]: ...
+    @property
+    def by_phase(self) -> "DataFrame": ...
+    @property
+    def waste(self) -> "DataFrame": ...
+    def worst(self, number: int) -> Any: ...
+
+
+def _deepest(frame: "DataFrame") -> "DataFrame":
+    return frame[frame.depth == frame.depth.max()]
+
+
+def with_intervals(frame: "DataFrame") -> "DataFrame":
+    ends = zip(frame.low.astype(float), frame.high.astype(float), strict=True)
+    return frame.assign(
+        interval=[f"{low:.3f} to {high:.{'3f' if high < 1e4 else '2g'}}" if low > 0 else None for low, high in ends]
+    )
+
+
+def ratio_table(frame: "DataFrame") -> Table:
+    return table(with_intervals(frame.drop(columns="depth") if frame.depth.nunique() == 1 else frame), RATIOS)
+
+
+def _amount(row: Any) -> str:
+    if row.ratio == 1:
+        return "as many nodes as"
+    if row.ratio >= 2:
+        return f"{row.ratio:.2f} times the nodes of"
+    return f"{abs(row.ratio - 1):.1%} {'fewer' if row.ratio < 1 else 'more'} nodes than"
+
+
+def _finding(row: Any) -> str:
+    interval = f" (ratio {row.ratio:.3f}, 95% interval {row.low:.3f} to {row.high:.4g})" if row.high > 10 else ""
+    interval = interval or (f" (ratio {row.ratio:.3f}, 95% interval {row.low:.3f} to {row.high:.3f})" * (row.low > 0))
+    time = (
+        f", in {row.time_ratio:.2f} of its time" if row.time_ratio < 1 else f", in {row.time_ratio:.2f} times its time"
+    )
+    return f"needs {_amount(row)} {row.baseline}{interval}{time if row.time_ratio > 0 else ''}"
+
+
+def sentence(frame: "DataFrame", ablation: bool = False) -> str:
+    """The finding at the deepest depth."""
+    rows = _deepest(frame).sort_values("ratio", ascending=not ablation)
+    first = next(rows.itertuples())
+    where = f"At depth {first.depth}, on {plural(first.positions, 'position')}"
+    if len(rows) == 1:
+        doubt = " That may be luck." * (first.verdict == "inconclusive" and first.ratio != 1)
+        return f"{where}, {first.orderer} {_finding(first)}.{doubt}"
+    tally = rows.verdict.value_counts().reindex(["better", "worse", "inconclusive"]).dropna()
+    verdicts = ", ".join(f"{number:.0f} {verdict}" for verdict, number in tally.items())
+    if ablation:
+        return f"{where}, the dearest loss is this: {first.orderer}, it {_finding(first)}. Verdicts: {verdicts}."
+    return f"{where}, {first.orderer} comes first of {len(rows)}: it {_finding(first)}. Verdicts: {verdicts}."
+
+
+def oracle_ratio(comparison: Compared) -> float | None:
+    rows = comparison.limit and _deepest(among(comparison.limit.frame, [ORACLE]))
+    return None if rows is None or rows.empty else float(rows.ratio.iloc[0])
+
+
+def worst_diagrams(worst: "DataFrame") -> list[Diagram]:
+    return [
+        diagram(
+            row,
+            f"{row.orderer}, depth {row.depth}: {row.ratio:.2f}\N{MULTIPLICATION SIGN}",
+            f"{row.nodes:,} nodes against {row.baseline_nodes:,}",
+        )
+        for row in worst.itertuples()
+    ]
+
+
+def _few(frame: "DataFrame") -> list[str]:
+    """The orderers that differ the most from the baseline, as many as one figure can tell apart."""
+    rows = _deepest(frame)
+    return list(rows.orderer[rows.ratio.combine(1 / rows.ratio, max).nlargest(MAX_SERIES - 1).index.sort_values()])
+
+
+def _ratio_charts(comparison: Compared, few: list[str]) -> list[Chart]:
+    frame, rows, by_phase = comparison.frame, _deepest(comparison.frame), comparison.by_phase
+    caption = "The geometric mean over the positions" + (", with its 95% interval." if rows.low.notna().any() else ".")
+    if comparison.ablation:
+        charts = [chart("What each part is worth", caption, "ablation", frame)]
+    else:
+        caption += " The oracle's line is from a smaller sample." * bool(comparison.limit)
+        charts = [chart("Nodes against the baseline", caption, "ratios", frame, oracle=oracle_ratio(comparison))]
+    if by_phase.phase.nunique() > 1:
+        sizes = ", ".join(f"{row.phase} {row.positions:,}" for row in by_phase.drop_duplicates("phase").itertuples())
+        charts.append(chart("By phase", f"Positions: {sizes}.", "ratio_by_phase", among(by_phase, few)))
+    if frame.depth.nunique() > 1:
+        charts.append(
+            chart("By depth", "A gain should last as the search deepens.", "ratio_by_depth", among(frame, few))
+        )
+    if among(rows, few).time_ratio.notna().any():
+        caption = "Above the dotted line, a node takes longer than one of the baseline's."
+        charts.append(chart("Nodes against time", caption, "nodes_against_time", among(frame, few)))
+    if rows.positions.max() > 1:
+        name = rows.orderer[rows.ratio.idxmax() if comparison.ablation else rows.ratio.idxmin()]
+        caption = f"Below the diagonal, {name} needs fewer nodes."
+        charts.append(
+            chart("Position by position", caption, "scatter", comparison.counts.frame, comparison.baseline, name)
+        )
+    return charts
+
+
+def limit_table(limit: Compared) -> Table:
+    waste = limit.waste
+    totals = waste.groupby(["orderer", "depth"]).waste.sum()
+    past = waste[waste.past_horizon].groupby(["orderer", "depth"]).waste.sum() / totals.where(totals > 0)
+    frame = limit.frame.join(past.rename("past_horizon"), on=["orderer", "depth"]) if len(waste) else limit.frame
+    return ratio_table(frame.drop(columns="solved", errors="ignore"))
+
+
+def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]:
+    others, waste = limit.frame[limit.frame.orderer != ORACLE], limit.waste
+    charts = [chart("Nodes on the oracle's sample", "The dashed line is the oracle.", "ratios", others, oracle=oracle)]
+    if len(waste):
+        meaning = "Waste is an orderer's nodes less the oracle's."
+        charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, [limit.baseline, *few])))
+        charts.append(chart("Waste by kind of move", "By the move that led to the node.", "waste_by_kind", waste))
+    sample = f"It ran on the first {plural(limit.frame.positions.max(), 'position')}."
+    gap = f"Gap closed is an orderer's saving over {limit.baseline}, as a share of the oracle's."
+    return [BOUND, f"{sample} {gap}", limit_table(limit), charts]
+
+
+def comparison_page(comparison: Compared) -> Page:
+    frame, baseline, few = comparison.frame, comparison.baseline, _few(comparison.frame)
+    names = list(frame.orderer.unique())
+    title = f"{names[0] if len(names) == 1 else plural(len(names), 'orderer')} against {baseline}"
+    key = "The ratio is the geometric mean of nodes over the baseline's; total nodes and time are ratios of sums."
+    key += " The intervals are widened so that they hold together." * (len(names) > 1 and bool(frame.low.notna().any()))
+    chosen = f"Crowded figures show the {len(few)} orderers that differ the most from the baseline."
+    return Page(
+        f"{baseline}, part by part" if comparison.ablation else title,
+        sentence(frame, comparison.ablation),
+        _deepest(frame).verdict.iloc[0] if len(names) == 1 else "",
+        [ratio_table(frame), key, *comparison.notes],
+        {
+            "Nodes and time": [chosen * (len(few) < len(names)), _ratio_charts(comparison, few)],
+            "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
+            "Inside the search": [tree_charts(comparison.counts, [*few, baseline])],
+            "The worst positions": [worst_diagrams(comparison.worst(DIAGRAMS).frame)],
+            "To repeat it": recipe(comparison.counts.provenance),
+        },
+    )

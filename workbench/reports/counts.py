@@ -1,0 +1,154 @@
+"""The report of a count, and the parts that a comparison's shares with it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, Protocol
+
+import chess
+
+from workbench.kernel.settings import Settings
+from workbench.reports.page import Block, Chart, Diagram, Facts, Listing, Page, plural, table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MAX_SERIES = 7  # lines in one figure
+DIAGRAMS = 6
+TOTALS = {
+    "orderer": ("orderer", ""),
+    "depth": ("depth", "d"),
+    "nodes": ("nodes", ",d"),
+    "main_nodes": ("main", ",d"),
+    "quiescence_nodes": ("quiescence", ",d"),
+    "seconds": ("seconds", ",.3f"),
+    "solved": ("solved", ",.0f"),
+    "budget_hit": ("at the budget", ",.0f"),
+}
+
+
+class Counted(Protocol):
+    frame: "DataFrame"
+    provenance: dict[str, Any]
+
+    @property
+    def totals(self) -> "DataFrame": ...
+    @property
+    def cutoffs_by_index(self) -> "DataFrame": ...
+    @property
+    def cutoffs_by_rule(self) -> "DataFrame": ...
+
+
+def chart(title: str, caption: str, figure: str, *data: Any, **options: Any) -> Chart:
+    """By the figure's name, so that matplotlib loads only if it is drawn."""
+
+    def draw(ax: Any) -> Any:
+        from workbench.reports import figures
+
+        return getattr(figures, figure)(*data, ax=ax, **options)
+
+    return Chart(title, caption, draw)
+
+
+def among(frame: "DataFrame", names: Sequence[str]) -> "DataFrame":
+    return frame[frame.orderer.isin(names)]
+
+
+def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
+    """Figures with a line for each orderer show only the `few`."""
+    rows, by_index, by_rule = counts.frame, among(counts.cutoffs_by_index, few), counts.cutoffs_by_rule
+    lines = among(rows, few) if rows.depth.nunique() > 1 else rows
+    growth = "The geometric mean over the positions of nodes^(1/depth)."
+    charts = [
+        chart("Main and quiescence nodes", "Quiescence nodes lie past the horizon.", "main_and_quiescence", rows),
+        chart("Effective branching factor", growth, "branching_factor", lines),
+    ]
+    if by_index.cutoffs.any():
+        place = "In the main search. An early cutoff is not always a cheap one."
+        charts.append(chart("Cutoffs by move index", place, "cutoffs_by_index", by_index))
+    if by_rule.cutoffs.any():
+        charts.append(
+            chart("Cutoffs by rule", "The rule that scored the move that cut off.", "cutoffs_by_rule", by_rule)
+        )
+    return charts
+
+
+def diagram(row: Any, *lines: str) -> Diagram:
+    board, move = chess.Board(row.fen), row.best_move
+    with suppress(ValueError):  # a user's own search may name any move
+        move = move and board.san(board.parse_uci(move))
+    turn = f"{chess.COLOR_NAMES[board.turn].capitalize()} to move" + (f"; it plays {move}" if move else "")
+    return Diagram(row.id, [*lines, turn], row.fen, row.best_move)
+
+
+def budget_notes(rows: "DataFrame") -> list[str]:
+    notes = []
+    for (name, depth), ids in rows[rows.budget_hit].groupby(["orderer", "depth"], sort=False).id:
+        listed = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if len(ids) > 10 else "")
+        notes.append(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed}.")
+    return notes
+
+
+def settings_text(search: Mapping[str, Any]) -> str:
+    defaults = asdict(Settings())
+    changed = [
+        f"{key}={json.dumps(value)}".replace('"', "") for key, value in search.items() if value != defaults.get(key)
+    ]
+    return ", ".join([*changed, "otherwise the defaults"]) if changed else "the default settings"
+
+
+def set_text(positions: Mapping[str, Any]) -> str:
+    return f"{positions['count']:,} of {positions['name']}, with the hash {positions['digest']}"
+
+
+def recipe(provenance: Mapping[str, Any]) -> list[Block]:
+    """All that is needed to count again."""
+    if not provenance:
+        return ["A CSV file does not record how it was made. A folder saved with --out does."]
+    searchers = provenance["searchers"]
+    searches = dict.fromkeys(settings_text(about["search"]) for about in searchers.values() if "orderer" in about)
+    facts = {
+        "positions": set_text(provenance["positions"]),
+        "depths": ", ".join(map(str, provenance["depths"])),
+        "search": "; ".join(searches) or "its own",
+        "version": f"move-ordering-workbench {provenance['version']}",
+    }
+    listings = [
+        Listing(
+            f"{name} ({about['file']})" if "file" in about else name,
+            about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False),
+        )
+        for name, about in searchers.items()
+    ]
+    command = provenance.get("command")
+    return [Listing("", command) if command else "", *provenance.get("remarks", ()), Facts(facts), *listings]
+
+
+def count_page(counts: Counted) -> Page:
+    rows, totals = counts.frame, counts.totals
+    names, deepest = list(totals.orderer.unique()), rows[rows.depth == rows.depth.max()]
+    cheapest = totals[totals.depth == totals.depth.max()].nsmallest(1, "nodes").iloc[0]
+    nodes = deepest.nodes[deepest.orderer == cheapest.orderer]
+    sentence = f"{cheapest.orderer} needs {'the fewest nodes, ' * (len(names) > 1)}{cheapest.nodes:,}"
+    sentence += f"{',' if len(names) > 1 else ' nodes'} for {plural(len(nodes), 'position')} at depth {cheapest.depth}."
+    if len(nodes) > 1:
+        sentence += f" The median position takes {nodes.median():,.0f}, and the dearest {nodes.max():,}."
+    shown = totals if totals.budget_hit.any() else totals.drop(columns="budget_hit")
+    few, spread = names[:MAX_SERIES], "The marker is the median."
+    charts = [chart("Nodes by position", spread, "node_spread", among(rows, few))] * (len(nodes) > 1)
+    dearest = deepest.sort_values("nodes", ascending=False).drop_duplicates(["id", "fen"]).head(DIAGRAMS)
+    diagrams = [diagram(row, f"{row.orderer}: {row.nodes:,} nodes") for row in dearest.itertuples()]
+    return Page(
+        f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
+        sentence,
+        summary=[table(shown, TOTALS), *budget_notes(rows)],
+        sections={
+            "Inside the search": [
+                f"Figures with lines show the first {len(few)} orderers." * (len(few) < len(names)),
+                charts + tree_charts(counts, few),
+            ],
+            "The dearest positions" if len(nodes) > 1 else "The position": [diagrams],
+            "To repeat it": recipe(counts.provenance),
+        },
+    )

@@ -1,0 +1,21 @@
+"""Each figure is a function of frames that draws on `ax`, or on new axes, and returns them."""
+
+from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
+from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
+from workbench.reports.figures.trees import cutoffs_by_index, cutoffs_by_rule, waste_by_kind, waste_by_ply
+
+__all__ = [
+    "ablation",
+    "branching_factor",
+    "cutoffs_by_index",
+    "cutoffs_by_rule",
+    "main_and_quiescence",
+    "node_spread",
+    "nodes_against_time",
+    "ratio_by_depth",
+    "ratio_by_phase",
+    "ratios",
+    "scatter",
+    "waste_by_kind",
+    "waste_by_ply",
+]

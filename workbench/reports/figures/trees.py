@@ -1,0 +1,77 @@
+"""Figures of what happens inside the tree, at the deepest depth."""
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.ticker import MaxNLocator
+from pandas import DataFrame
+
+from workbench.kernel.constants import CUTOFF_INDICES, MOVE_KINDS
+from workbench.reports.figures import style
+from workbench.reports.figures.paired import deepest
+
+MAX_RULES = 7
+
+
+def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
+    """From `Counts.cutoffs_by_index`: how soon the move that cuts off is tried."""
+    rows, ax, entries = deepest(cutoffs), style.prepare(ax), {}
+    if not rows.cutoffs.any():
+        return style.note(ax, "There was no cutoff.")
+    rows = rows.assign(share=100 * rows.cutoffs / rows.groupby("orderer").cutoffs.transform("sum"))
+    for index, (name, own) in enumerate(rows.groupby("orderer", sort=False)):
+        entries[name] = ax.plot(own.move, own.share.where(own.share > 0), linewidth=1.1, **style.series(index))[0]
+    ticks = [1, *range(2, CUTOFF_INDICES, 2)]
+    ax.set_xticks([*ticks, CUTOFF_INDICES], [*map(str, ticks), f"{CUTOFF_INDICES}+"])
+    style.log_axis(ax, "y", [100, *rows.share])
+    style.legend(ax, entries)
+    return style.label(ax, "place in the order of the move that cuts off", "share of cutoffs (%, log scale)")
+
+
+def cutoffs_by_rule(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
+    """From `Counts.cutoffs_by_rule`: the rule that scored the move that cuts off."""
+    if not cutoffs.cutoffs.any():
+        return style.note(style.prepare(ax), "There was no cutoff.")
+    table = deepest(cutoffs).pivot_table("cutoffs", "orderer", "rule", aggfunc="sum", fill_value=0, sort=False)
+    shares = 100 * table.div(table.sum(axis=1), axis=0)
+    shares = shares[shares.sum().sort_values(ascending=False).index]
+    if len(shares.columns) > MAX_RULES + 1:
+        shares = shares.iloc[:, :MAX_RULES].assign(**{"(others)": shares.iloc[:, MAX_RULES:].sum(axis=1)})
+    ax = style.prepare_rows(ax, shares.index)
+    style.legend(ax, style.stacked(ax, shares, (*style.COLOURS, "#BBBBBB")))
+    ax.set_xlim(0, 100)
+    return style.label(ax, "share of cutoffs (%)")
+
+
+def _waste_shares(waste: DataFrame) -> DataFrame:
+    rows = deepest(waste)
+    return rows.assign(share=100 * rows.waste / rows.groupby("orderer").oracle_nodes.transform("sum"))
+
+
+def waste_by_ply(waste: DataFrame, ax: Axes | None = None) -> Axes:
+    """From `Comparison.waste`: each orderer's nodes less the oracle's, by distance from the root."""
+    rows, ax, entries = _waste_shares(waste), style.prepare(ax), {}
+    last = rows.depth.max() + 6  # captures run on for long, and add little
+    ax.axhline(0, color=style.INK, linewidth=1)
+    for index, (name, own) in enumerate(rows.groupby("orderer", sort=False)):
+        shares = own.share.groupby(own.ply.clip(upper=last)).sum()
+        entries[name] = ax.plot(shares, linewidth=1.3, **style.series(index))[0]
+    entries["horizon"] = ax.axvline(rows.depth.max(), color=style.GREY, linestyle=":", zorder=1)
+    ticks = range(0, last + 1, 1 + last // 14)
+    ax.set_xticks(ticks, [f"{ply}+" if ply == last else str(ply) for ply in ticks])
+    style.legend(ax, entries)
+    return style.label(ax, "plies from the root, in all iterations", "waste (% of the oracle's nodes)")
+
+
+def waste_by_kind(waste: DataFrame, ax: Axes | None = None) -> Axes:
+    """From `Comparison.waste`: the same, by the kind of move that led to the node."""
+    rows = _waste_shares(waste)
+    table = rows.pivot_table("share", "orderer", ["past_horizon", "kind"], aggfunc="sum", fill_value=0, sort=False)
+    parts = [(past, kind) for past in (False, True) for kind in MOVE_KINDS if (past, kind) in table]
+    colours = [to_rgba(style.COLOURS[MOVE_KINDS.index(kind)], 0.4 if past else 1) for past, kind in parts]
+    table = table[parts].set_axis([kind + ", past horizon" * past for past, kind in parts], axis=1)
+    ax = style.prepare_rows(ax, table.index)
+    ax.use_sticky_edges = False
+    ax.axvline(0, color=style.INK, linewidth=1)
+    ax.xaxis.set_major_locator(MaxNLocator(5))
+    style.legend(ax, style.stacked(ax, table, colours))
+    return style.label(ax, "waste (% of the oracle's nodes)")
