@@ -14,6 +14,7 @@ from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Searcher
 from workbench.orderers import reading
 from workbench.orderers.orderer import Orderer
+from workbench.reports.counts import plugin_remark
 from workbench.suites import Suite
 
 INPUTS = "inputs"  # the folder, in a saved result, of the files that the command reads
@@ -83,7 +84,7 @@ def record(
     plugged = {term for name in inner for term in about[name].get("plugins", ())}
     if plugged := plugged | {settings.evaluation} - set(EVALUATIONS):
         flags += ["--plugin", "plugin.py"]
-        remarks.append(f"plugin.py stands for your own file that defines {', '.join(sorted(plugged))}.")
+        remarks.append(plugin_remark(plugged))
     runs = [names] if verb == "compare" else [[name] for name in names]
     lines = [shlex.join(["workbench", verb, *run, *flags, *_search_words(settings)]) for run in runs]
     provenance |= {"command": "\n".join(lines), "remarks": remarks, "files": list(files)}

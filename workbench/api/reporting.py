@@ -12,6 +12,7 @@ from workbench.reports.page import as_html, as_markdown
 from workbench.reports.rows import as_csv
 
 REPORT = "report.html"
+KEPT = (saving.RESULT, saving.STUDY, "test.csv", "best.toml", "study.log")  # never written over
 
 
 def load_result(source: str | Path) -> Any:
@@ -21,8 +22,12 @@ def load_result(source: str | Path) -> Any:
         raise InputError(f"{path}: no such file or folder")
     if path.is_file():
         return saving.load(path) if path.suffix == ".gz" else saving.load_csv(path)
-    if (path / saving.RESULT).exists():
+    if (path / saving.RESULT).exists() and not (path / saving.STUDY).exists():
         return saving.load(path / saving.RESULT)
+    if (path / saving.STUDY).exists():
+        from workbench.api.tuning import Tuning
+
+        return Tuning.read(path)
     raise InputError(f"{path}: holds no saved result: neither {saving.RESULT} nor a study's {saving.STUDY}")
 
 
@@ -58,7 +63,9 @@ def report(
     result = source if isinstance(source, Result) else load_result(source)
     html = Path(out) if out else _beside(source)
     targets = {kind: Path(path) for kind, path in {"html": html, "markdown": markdown, "csv": csv}.items() if path}
-    taken = [] if isinstance(source, Result) else [Path(source).resolve(), Path(source, saving.RESULT).resolve()]
+    taken = (
+        [] if isinstance(source, Result) else [Path(source).resolve(), *(Path(source, name).resolve() for name in KEPT)]
+    )
     for path in targets.values():
         if path.is_dir() or path.resolve() in taken:
             raise InputError(f"{path}: cannot be written: it is a folder, the result itself, or named twice")

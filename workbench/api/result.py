@@ -24,6 +24,11 @@ class Result:
 
     def _page(self) -> Page | None:
         """The report, for a result that has one."""
+        own = vars(self)
+        if isinstance(own.get("summary"), dict) and own["summary"].get("kind") == "tuning":
+            from workbench.api.studying import page_of
+
+            return page_of(own["summary"], self.frame, own["folder"])
         return None
 
     def _repr_html_(self) -> str:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 import zlib
 from dataclasses import asdict
 from pathlib import Path
@@ -17,7 +16,6 @@ from workbench.api.repeating import INPUTS
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.measure.searcher import Profile
-from workbench.reports.rows import FORMULA_STARTS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -122,21 +120,14 @@ def load(path: Path) -> Counts | Comparison:
 
 def load_csv(path: Path) -> Counts:
     """The rows that `count --csv` wrote. They lack the profiles and the provenance."""
-    import pandas as pd
+    from workbench.api.studying import read_rows
 
     kinds = dict.fromkeys(("depth", "nodes", "main_nodes", "quiescence_nodes"), "int64") | {"budget_hit": "bool"}
     kinds |= {"score": "Int64", "seconds": "float64", "solved": "boolean"}
-    texts = ("id", "fen", "orderer", "best_move", "phase", "game")
     try:
-        blanks = {name: [""] for name in kinds}
-        frame = pd.read_csv(path, dtype=kinds | dict.fromkeys(texts, "str"), keep_default_na=False, na_values=blanks)
-        if missing := [name for name in (*texts, *kinds) if name not in frame]:
-            raise ValueError(f"it has no column {missing[0]}; save a comparison with --out")
-        if frame.empty:
-            raise ValueError("it has no rows")
+        frame = read_rows(path, (*POSITION_COLUMNS, "orderer", "best_move"), kinds)
         for fen in frame.fen.unique():
             chess.Board(fen)
     except (OSError, ValueError, OverflowError) as error:
-        raise InputError(f"{path}: not the CSV of a count: {error}") from None
-    guarded = "^'(?= *[" + re.escape("".join(FORMULA_STARTS)) + "])"
-    return Counts(frame.assign(**{name: frame[name].str.replace(guarded, "", regex=True) for name in texts}), {}, {})
+        raise InputError(f"{path}: not the CSV of a count (save other results with --out): {error}") from None
+    return Counts(frame, {}, {})

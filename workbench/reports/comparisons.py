@@ -51,32 +51,36 @@ def _deepest(frame: "DataFrame") -> "DataFrame":
     return frame[frame.depth == frame.depth.max()]
 
 
+def _interval(low: float, high: float) -> str | None:
+    if not low > 0:  # there is none
+        return None
+    digits = 4 if 0 < high - low < 0.003 else 3  # or its ends would look alike
+    return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
+
+
 def with_intervals(frame: "DataFrame") -> "DataFrame":
-    ends = zip(frame.low.astype(float), frame.high.astype(float), strict=True)
-    return frame.assign(
-        interval=[f"{low:.3f} to {high:.{'3f' if high < 1e4 else '2g'}}" if low > 0 else None for low, high in ends]
-    )
+    return frame.assign(interval=list(map(_interval, frame.low.astype(float), frame.high.astype(float))))
 
 
 def ratio_table(frame: "DataFrame") -> Table:
     return table(with_intervals(frame.drop(columns="depth") if frame.depth.nunique() == 1 else frame), RATIOS)
 
 
-def _amount(row: Any) -> str:
-    if row.ratio == 1:
+def _amount(ratio: float) -> str:
+    if ratio == 1:
         return "as many nodes as"
-    if row.ratio >= 2:
-        return f"{row.ratio:.2f} times the nodes of"
-    return f"{abs(row.ratio - 1):.1%} {'fewer' if row.ratio < 1 else 'more'} nodes than"
+    if ratio >= 2:
+        return f"{ratio:.2f} times the nodes of"
+    return f"{abs(ratio - 1):.{1 if abs(ratio - 1) > 0.001 else 3}%} {'fewer' if ratio < 1 else 'more'} nodes than"
 
 
 def _finding(row: Any) -> str:
-    interval = f" (ratio {row.ratio:.3f}, 95% interval {row.low:.3f} to {row.high:.4g})" if row.high > 10 else ""
-    interval = interval or (f" (ratio {row.ratio:.3f}, 95% interval {row.low:.3f} to {row.high:.3f})" * (row.low > 0))
-    time = (
-        f", in {row.time_ratio:.2f} of its time" if row.time_ratio < 1 else f", in {row.time_ratio:.2f} times its time"
-    )
-    return f"needs {_amount(row)} {row.baseline}{interval}{time if row.time_ratio > 0 else ''}"
+    finding = f"needs {_amount(row.ratio)} {row.baseline}"
+    if interval := _interval(row.low, row.high):
+        finding += f" (ratio {row.ratio:.3f}, 95% interval {interval})"
+    if row.time_ratio > 0:
+        finding += f", in {row.time_ratio:.2f} {'of' if row.time_ratio < 1 else 'times'} its time"
+    return finding
 
 
 def sentence(frame: "DataFrame", ablation: bool = False) -> str:
@@ -90,7 +94,8 @@ def sentence(frame: "DataFrame", ablation: bool = False) -> str:
     tally = rows.verdict.value_counts().reindex(["better", "worse", "inconclusive"]).dropna()
     verdicts = ", ".join(f"{number:.0f} {verdict}" for verdict, number in tally.items())
     if ablation:
-        return f"{where}, the dearest loss is this: {first.orderer}, it {_finding(first)}. Verdicts: {verdicts}."
+        part = first.orderer.removeprefix("without ")
+        return f"{where}, {part} matters most: a copy without it {_finding(first)}. Verdicts: {verdicts}."
     return f"{where}, {first.orderer} comes first of {len(rows)}: it {_finding(first)}. Verdicts: {verdicts}."
 
 
@@ -103,8 +108,9 @@ def worst_diagrams(worst: "DataFrame") -> list[Diagram]:
     return [
         diagram(
             row,
-            f"{row.orderer}, depth {row.depth}: {row.ratio:.2f}\N{MULTIPLICATION SIGN}",
-            f"{row.nodes:,} nodes against {row.baseline_nodes:,}",
+            f"{row.orderer}, depth {row.depth}",
+            f"{row.ratio:.2f} times the nodes",
+            f"{row.nodes:,} against {row.baseline_nodes:,}",
         )
         for row in worst.itertuples()
     ]
@@ -156,7 +162,7 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
     charts = [chart("Nodes on the oracle's sample", "The dashed line is the oracle.", "ratios", others, oracle=oracle)]
     if len(waste):
         meaning = "Waste is an orderer's nodes less the oracle's."
-        charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, [limit.baseline, *few])))
+        charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, [*few, limit.baseline])))
         charts.append(chart("Waste by kind of move", "By the move that led to the node.", "waste_by_kind", waste))
     sample = f"It ran on the first {plural(limit.frame.positions.max(), 'position')}."
     gap = f"Gap closed is an orderer's saving over {limit.baseline}, as a share of the oracle's."

@@ -1,7 +1,7 @@
 """The report of a count, and the parts that a comparison's shares with it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Protocol
@@ -52,7 +52,9 @@ def chart(title: str, caption: str, figure: str, *data: Any, **options: Any) -> 
 
 
 def among(frame: "DataFrame", names: Sequence[str]) -> "DataFrame":
-    return frame[frame.orderer.isin(names)]
+    """These orderers' rows, in the order of the names, so that each keeps its colour from figure to figure."""
+    places = frame.orderer.map({name: place for place, name in enumerate(names)}).dropna()
+    return frame.loc[places.sort_values(kind="stable").index]
 
 
 def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
@@ -78,7 +80,7 @@ def diagram(row: Any, *lines: str) -> Diagram:
     board, move = chess.Board(row.fen), row.best_move
     with suppress(ValueError):  # a user's own search may name any move
         move = move and board.san(board.parse_uci(move))
-    turn = f"{chess.COLOR_NAMES[board.turn].capitalize()} to move" + (f"; it plays {move}" if move else "")
+    turn = f"{chess.COLOR_NAMES[board.turn].capitalize()} to move" + (f": {move}" if move else "")
     return Diagram(row.id, [*lines, turn], row.fen, row.best_move)
 
 
@@ -99,7 +101,16 @@ def settings_text(search: Mapping[str, Any]) -> str:
 
 
 def set_text(positions: Mapping[str, Any]) -> str:
-    return f"{positions['count']:,} of {positions['name']}, with the hash {positions['digest']}"
+    return f"{positions['name']}, {plural(positions['count'], 'position')}, hash {positions['digest']}"
+
+
+def description(about: Mapping[str, Any]) -> str:
+    """An orderer's TOML, or whatever another searcher says of itself."""
+    return about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False)
+
+
+def plugin_remark(names: Iterable[str]) -> str:
+    return f"plugin.py stands for your own file that defines {', '.join(sorted(names))}."
 
 
 def recipe(provenance: Mapping[str, Any]) -> list[Block]:
@@ -115,10 +126,7 @@ def recipe(provenance: Mapping[str, Any]) -> list[Block]:
         "version": f"move-ordering-workbench {provenance['version']}",
     }
     listings = [
-        Listing(
-            f"{name} ({about['file']})" if "file" in about else name,
-            about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False),
-        )
+        Listing(f"{name} ({about['file']})" if "file" in about else name, description(about))
         for name, about in searchers.items()
     ]
     command = provenance.get("command")
@@ -138,7 +146,7 @@ def count_page(counts: Counted) -> Page:
     few, spread = names[:MAX_SERIES], "The marker is the median."
     charts = [chart("Nodes by position", spread, "node_spread", among(rows, few))] * (len(nodes) > 1)
     dearest = deepest.sort_values("nodes", ascending=False).drop_duplicates(["id", "fen"]).head(DIAGRAMS)
-    diagrams = [diagram(row, f"{row.orderer}: {row.nodes:,} nodes") for row in dearest.itertuples()]
+    diagrams = [diagram(row, row.orderer, f"{row.nodes:,} nodes") for row in dearest.itertuples()]
     return Page(
         f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
         sentence,

@@ -28,7 +28,8 @@ def _span(frame: DataFrame, *more: float) -> list[float]:
     return [1, *more, *frame.ratio, *ends.low, *ends.high]
 
 
-def _forest(frame: DataFrame, names: Any, ax: Axes | None, spell: Any, oracle: float | None = None) -> Axes:
+def forest(frame: DataFrame, names: Any, ax: Axes | None, spell: Any, oracle: float | None = None) -> Axes:
+    """A row for each estimate, coloured by its verdict, with its ratio as `spell` writes it."""
     ax = style.prepare_rows(ax, names)
     ax.axvline(1, color=style.INK, linewidth=1)
     entries = {}
@@ -49,14 +50,14 @@ def _forest(frame: DataFrame, names: Any, ax: Axes | None, spell: Any, oracle: f
 def ratios(frame: DataFrame, ax: Axes | None = None, *, oracle: float | None = None) -> Axes:
     """Each orderer's ratio with its interval. `oracle` is the oracle's ratio, for a reference line."""
     rows = deepest(frame)
-    ax = _forest(rows, rows.orderer, ax, "{:.3f}".format, oracle)
+    ax = forest(rows, rows.orderer, ax, "{:.3f}".format, oracle)
     return style.label(ax, f"{_against(rows)} at depth {rows.depth.max()} (log scale)")
 
 
 def ablation(frame: DataFrame, ax: Axes | None = None) -> Axes:
     """What the removal of each part costs, the dearest first."""
     rows = deepest(frame).sort_values("ratio", ascending=False)
-    ax = _forest(rows, rows.orderer.str.removeprefix("without "), ax, lambda ratio: f"{ratio - 1:+.1%}")
+    ax = forest(rows, rows.orderer.str.removeprefix("without "), ax, lambda ratio: f"{ratio - 1:+.1%}")
     ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{round(100 * (ratio - 1), 3):+g}%"))
     return style.label(ax, f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
 

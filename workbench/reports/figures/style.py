@@ -41,9 +41,11 @@ def prepare(ax: Axes | None, height: float = HEIGHT, grid: str = "y") -> Axes:
     return ax
 
 
-def prepare_rows(ax: Axes | None, names: Iterable[Any], pitch: float = ROW, margin: float = 1.1) -> Axes:
+def prepare_rows(
+    ax: Axes | None, names: Iterable[Any], pitch: float = ROW, margin: float = 1.1, width: int = 24
+) -> Axes:
     """Axes with a named row for each name, the first on top."""
-    labels = [literal(name, lines=2) for name in names]
+    labels = [literal(name, width, lines=2) for name in names]
     pitch = max(pitch, 0.38) if any("\n" in label for label in labels) else pitch
     ax = prepare(ax, margin + pitch * max(len(labels), 1.5), grid="x")
     ax.set_yticks(range(len(labels)), labels)
@@ -104,7 +106,7 @@ def log_axis(ax: Axes, which: str, values: Any, margin: float = 0.07) -> tuple[f
     ax.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = getattr(ax, f"{which}axis")
     steps = (1, 2, 5) if high / low < 100 else (1,)
-    narrow = MaxNLocator(5, steps=[1, 2, 5, 10])
+    narrow = MaxNLocator(6, steps=[1, 2, 5, 10])
     axis.set_major_locator(narrow if high / low < 5 else LogLocator(subs=steps, numticks=7))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(short_number))

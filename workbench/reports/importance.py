@@ -1,0 +1,40 @@
+"""Which parameters went with a study's results."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
+MIN_TRIALS = 10
+
+
+def _features(values: pd.Series) -> Any:
+    if values.dtype.kind not in "if":
+        return pd.get_dummies(values).to_numpy(float)
+    ranks = values.rank(pct=True).fillna(0.5).to_numpy()
+    return np.column_stack([ranks, ranks**2])
+
+
+def _unexplained(target: Any, features: Any) -> float:
+    """The variance that a least-squares fit leaves, corrected for what its freedom gains by chance."""
+    weights, _, rank, _ = np.linalg.lstsq(features, target)
+    return (
+        float(((target - features @ weights) ** 2).sum() / (len(target) - rank)) if len(target) > 2 * rank else np.inf
+    )
+
+
+def importances(trials: pd.DataFrame) -> pd.Series:
+    """The share of the variance in the trials' ranks that a parabola in each parameter explains, largest first.
+
+    A sampler drifts and its trials improve, which would credit every parameter: that trend is fitted first.
+    """
+    scored = trials.dropna(subset="value")
+    shares = pd.Series(0.0, [name for name in trials if name not in FACTS])
+    if len(scored) >= MIN_TRIALS:
+        target = scored.value.rank().to_numpy()
+        trend = np.column_stack([np.ones(len(scored)), _features(scored.number)])
+        if (variance := _unexplained(target, trend)) > 1e-9:
+            for name in shares.index:
+                shares[name] = 1 - _unexplained(target, np.column_stack([trend, _features(scored[name])])) / variance
+    return shares.where(shares > 1e-9, 0).sort_values(ascending=False)

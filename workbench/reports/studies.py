@@ -1,0 +1,175 @@
+"""The report of a study."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.reports.comparisons import RATIOS, with_intervals, worst_diagrams
+from workbench.reports.counts import DIAGRAMS, chart, description, plugin_remark, set_text, settings_text
+from workbench.reports.page import Block, Chart, Facts, Listing, Page, Table, plural, table
+
+Summary = Mapping[str, Any]
+SETS = ("train", "validation", "test")
+INTERVAL = {name: RATIOS[name] for name in ("ratio", "interval")}
+ESTIMATES = {"name": ("", ""), "positions": ("positions", ",d"), **INTERVAL, "verdict": ("verdict", "")}
+FINALISTS = {"name": ("trial", ""), "train": ("train", ".3f"), **INTERVAL, "ratio": ("validation", ".3f")}
+STOPS = {
+    "trials": "it had run them all",
+    "budget": "its time was spent",
+    "patience": "validation no longer improved",
+    "converged": "the sampler had converged",
+}
+
+
+def _frame(named: Mapping[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame([{"name": name, **estimate} for name, estimate in named.items() if estimate])
+
+
+def _sets(summary: Summary) -> pd.DataFrame:
+    deeper = {f"test at depth {estimate['depth']}": estimate for estimate in summary["transfer"]}
+    return _frame({name: summary[name] for name in SETS} | deeper)
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    test, looks, hits = summary["test"], summary["looks"], summary["budget_hits"]
+    depths = ", ".join(map(str, summary["depths"]))
+    yield (
+        f"A ratio is the winner's {summary['objective']} over the start's, tuned at depth {depths}. The winner was "
+        "chosen on train and validation, which flatters it there: the verdict comes from test alone."
+    )
+    time = f", in {test['time_ratio']:.2f} times its time" if test["time_ratio"] else ""
+    if summary["winner"]:
+        yield f"In all, on test, the winner needs {test['total_ratio']:.3f} of the start's nodes{time}."
+    if test["positions_needed"]:
+        yield f"About {test['positions_needed']:,} test positions would settle a difference of this size."
+    yield f"This test set has had {plural(looks, 'look')}." + " Each look weakens its verdicts." * (looks > 1)
+    if hits:
+        yield f"Counted at the node budget: {', '.join(hits[:10])}{f' and {len(hits) - 10} more' * (len(hits) > 10)}."
+    yield from summary["warnings"]
+
+
+def _evidence(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None) -> list[Chart]:
+    unit = summary["objective"]
+    charts = [
+        chart("Over the trials", "Lines follow the best trial so far on train.", "progress", trials, summary),
+        chart("The winner on each set", "With 95% intervals.", "estimates", _sets(summary), unit=unit),
+    ]
+    if summary["winner"] and len(phases := _frame({row["phase"]: row for row in summary["phases"]})) > 1:
+        charts.append(chart("By phase", "On test.", "estimates", phases, unit=unit))
+    if summary["winner"] and test is not None:
+        sides = {"start": test.start_nodes, "winner": test.best_nodes}
+        rows = pd.concat(test[["depth"]].assign(orderer=name, nodes=nodes) for name, nodes in sides.items())
+        caption = "On test. Below the diagonal, the winner needs fewer nodes."
+        charts.append(chart("Position by position", caption, "scatter", rows, "start", "winner"))
+    return charts
+
+
+def _checks(summary: Summary) -> list[Block]:
+    luck = _frame({"start against itself": summary["noise_floor"], "winner against start": summary["random_ties"]})
+    blocks: list[Block] = []
+    if len(luck):
+        meaning = "With ties broken at random. The start against itself, under two seeds, shows what luck looks like."
+        blocks += [meaning, table(with_intervals(luck), ESTIMATES)]
+    if found := summary["agreement"]:
+        meaning = f"Agreement with a search to depth {found['depth']}, on {plural(found['positions'], 'position')}."
+        shares = {name: RATIOS[name] for name in ("move_agreement", "score_agreement")}
+        blocks += [
+            meaning,
+            table(_frame({"start": found["start"], "winner": found["best"]}), {"name": ("", "")} | shares),
+        ]
+    return blocks
+
+
+def capture_tables(about: Summary) -> dict[str, Any]:
+    """The capture tables, by their terms' names, in a searcher's description."""
+    terms = tomllib.loads(about.get("orderer", "")).get("terms", {})
+    return {name: term["table"] for name, term in terms.items() if np.shape(term.get("table")) == (5, 6)}
+
+
+def _spelled(value: Any) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value).replace(",", ", ")
+
+
+def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
+    before, after = (capture_tables(summary["provenance"][side]) for side in ("start", "best"))
+    charts, drawn = [], tuple(f"{name}.table." for name in before if before[name] != after.get(name, before[name]))
+    for name in (prefix.removesuffix(".table.") for prefix in drawn):
+        charts += [
+            chart(f"{name} before", "Higher goes first.", "capture_table", before[name], other=after[name]),
+            chart(f"{name} after", "With the changes.", "capture_table", after[name], other=before[name], changes=True),
+        ]
+    caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
+    charts.append(chart("Parameter importance", caption, "importance", trials))
+    changed = [row for row in summary["parameters"] if row["start"] != row["best"]]
+    rows = [
+        (
+            row["name"],
+            _spelled(row["start"]),
+            _spelled(row["best"]),
+            f"{row['low']} to {row['high']}" * (row["low"] is not None),
+        )
+        for row in changed
+        if not row["name"].startswith(drawn)
+    ]
+    kind = "name" if any(isinstance(row["best"], str) for row in changed) else "number"
+    values = Table(("parameter", "start", "winner", "range"), rows, ("name", kind, kind, "number"))
+    tally = f"The winner changes {len(changed)} of {plural(len(summary['parameters']), 'parameter')}."
+    return [tally, charts, values if rows else ""]
+
+
+def _trials(summary: Summary) -> list[Block]:
+    trials, winner = summary["trials"], summary["winner"]
+    states = ", ".join(f"{trials[state]:,} {state}" for state in ("complete", "pruned", "failed") if trials[state])
+    name = f"trial {winner}" if winner else "the start"
+    story = (
+        f"{plural(trials['total'], 'trial')} ({states}) took {trials['seconds']:,.0f} s. The study stopped because "
+        f"{STOPS.get(trials['stopped'], trials['stopped'])}. The winner is {name}."
+    )
+    finalists = _frame({f"{row['trial']}{' (winner)' * (row['trial'] == winner)}": row for row in summary["finalists"]})
+    return [story, table(with_intervals(finalists), FINALISTS) if len(finalists) else ""]
+
+
+def _worst(test: pd.DataFrame) -> list[Block]:
+    rows = test.sort_values("ratio", ascending=False, kind="stable").drop_duplicates("fen").head(DIAGRAMS)
+    return [worst_diagrams(rows.assign(orderer="winner", nodes=rows.best_nodes, baseline_nodes=rows.start_nodes))]
+
+
+def _recipe(summary: Summary, experiment: str) -> list[Block]:
+    made = summary["provenance"]
+    start, plugins = made["start"], made["start"].get("plugins")
+    facts = {name: set_text(made["positions"][name]) for name in SETS}
+    facts["method"] = ", ".join(f"{key} {made[key]}".lower() for key in ("sampler", "seed", "select", "prune", "pull"))
+    facts["search"] = settings_text(start["search"]) if "search" in start else "its own"
+    facts["version"] = f"move-ordering-workbench {made['version']}"
+    return [
+        Listing("", "workbench tune experiment.toml --out again" + " --plugin plugin.py" * bool(plugins)),
+        "Run it in the study's folder, or beside copies of the files below.",
+        plugin_remark(plugins) if plugins else "",
+        Facts(facts),
+        Listing("experiment.toml", experiment) if experiment else "",
+        Listing("start.toml", description(start)),
+        Listing("best.toml", description(made["best"])),
+    ]
+
+
+def study_page(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None = None, experiment: str = "") -> Page:
+    """`test` holds the rows of test.csv, and `experiment` the text of experiment.toml."""
+    sets = _sets(summary)
+    sets["verdict"] = sets.verdict.where(~sets.name.isin(SETS[:2]))
+    return Page(
+        f"Tuning: {summary['name']}",
+        f"{summary['sentence']}.",
+        summary["verdict"],
+        [summary["description"], table(with_intervals(sets), ESTIMATES), *_notes(summary)],
+        {
+            "The evidence": [_evidence(summary, trials, test)],
+            "What changed": _parameters(summary, trials),
+            "Checks": _checks(summary),
+            "The trials": _trials(summary),
+            "The worst test positions": _worst(test) if summary["winner"] and test is not None else [],
+            "To repeat it": _recipe(summary, experiment),
+        },
+    )
