@@ -88,8 +88,8 @@ def _each(check: Callable[..., Any], most: int, **bounds: float) -> Callable[[An
 
 
 def _search(value: Any, place: str) -> dict[str, Any]:
-    Settings.parse(value, place)
-    return dict(value)
+    settings = Settings.parse(value, place)
+    return {key: getattr(settings, key) for key in value}
 
 
 def _parameters(value: Any, place: str) -> dict[str, Any]:

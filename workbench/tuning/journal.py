@@ -18,6 +18,7 @@ from workbench.errors import InputError
 
 FORMAT = 1
 JOURNAL, LOCK, STUDY = "study.log", ".lock", "tuning"
+OPENING = b'{"op_code":'  # of each of Optuna's lines
 
 
 class _Held:
@@ -58,6 +59,9 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 def _drop_torn_line(path: Path) -> None:
     with path.open("ab+") as file:
+        file.seek(0)
+        if not OPENING.startswith(file.read(len(OPENING))):
+            raise InputError(f"{path}: not a study's journal; choose another --out")
         file.seek(0)
         whole = sum(len(line) for line in file if line.endswith(b"\n"))
     if whole < path.stat().st_size:

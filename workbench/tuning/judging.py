@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain
 from typing import Any
 
@@ -52,9 +52,10 @@ def _phases(test: Weighing) -> list[dict[str, Any]]:
 def _totals(test: Weighing) -> dict[str, Any]:
     counts, base = list(chain(*test.counts)), list(chain(*test.base))
     return {
-        "nodes_ratio": math.exp(test.logs("nodes").mean()),
+        "nodes_ratio": math.exp(replace(test, objective="nodes").logs().mean()),
         "total_ratio": sum(count.nodes for count in counts) / max(sum(count.nodes for count in base), 1),
         "time_ratio": paired.time_ratio(counts, base),
+        "time_verdict": replace(test, objective="time").estimate.verdict,
     }
 
 

@@ -44,7 +44,8 @@ class Plan:
     def identity(self) -> dict[str, str]:
         """A hash of each part that a study must keep to the end. Only its budget may change."""
         parts: dict[str, Any] = {
-            "start (its numbers, search settings or code)": self.start.fingerprint or self.start.describe(),
+            "start (its numbers, search settings or code)": self.start.fingerprint
+            or [self.start.name, self.start.describe()],
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},
             **{key: getattr(self.experiment, key) for key in METHOD},

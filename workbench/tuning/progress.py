@@ -15,9 +15,10 @@ LINE_SECONDS = 10
 def status(standing: Standing) -> str:
     trials, incumbent = standing.plan.experiment.trials, standing.incumbent
     train = incumbent.user_attrs["train_ratio"] if incumbent else 1
+    left = timedelta(seconds=round(standing.seconds_left))
     return (
         f"trial {standing.trials:,}{f' of {trials:,}' if trials else ''}: best so far train {train - 1:+.1%}, "
-        f"validation {standing.best_check['ratio'] - 1:+.1%}; {timedelta(seconds=round(standing.seconds_left))} left"
+        f"validation {standing.best_check['ratio'] - 1:+.1%}; up to {left} left"
     )
 
 

@@ -73,7 +73,7 @@ class Tpe(Random):
         self.window = optuna.create_study()
 
     def observe(self, trial: FrozenTrial) -> None:
-        kept = self.window.get_trials(deepcopy=False)
+        kept = self.window.get_trials(deepcopy=False, states=[TrialState.COMPLETE])
         if len(kept) >= 3 * self.KEPT:
             self.window = optuna.create_study()
             self.window.add_trials([*sorted(kept[: -self.KEPT], key=loss)[: self.KEPT], *kept[-self.KEPT :]])
@@ -83,9 +83,10 @@ class Tpe(Random):
         if self.seen < self.STARTUP:
             return super().propose()
         seed = int(np.random.default_rng([self.seed, self.seen]).integers(2**32))
-        tpe = TPESampler(seed=seed, n_startup_trials=0, constant_liar=False)
-        free = {name: kind for name, kind in self.distributions.items() if not kind.single()}
-        return self.space.start | tpe.sample_relative(self.window, create_trial(state=TrialState.RUNNING), free)
+        self.window.sampler = TPESampler(seed=seed, n_startup_trials=0, constant_liar=False)
+        asked = self.window.ask(self.distributions)
+        self.window.tell(asked, state=TrialState.FAIL)  # TPE ignores these; the outcome comes through `observe`
+        return asked.params
 
 
 class Walker(Sampler):

@@ -28,9 +28,9 @@ class Weighing:
     base: Rows
     objective: str
 
-    def logs(self, objective: str | None = None) -> Any:
+    def logs(self) -> Any:
         """Each position's log ratio, averaged over the depths."""
-        return _log_costs(self.counts, objective or self.objective) - _log_costs(self.base, objective or self.objective)
+        return _log_costs(self.counts, self.objective) - _log_costs(self.base, self.objective)
 
     @property
     def estimate(self) -> paired.Estimate:

@@ -5,12 +5,13 @@ from itertools import combinations, groupby
 from pathlib import Path
 
 from workbench import suites
-from workbench.errors import InputError
+from workbench.errors import InputError, warn
 from workbench.suites import Position, Suite
 from workbench.suites.sets import PARTS, shuffled
 from workbench.tuning.experiment import Experiment, Selection
 
 DEFAULT_SIZES = {"train": 1000, "validation": 1000, "test": 2000}  # of a set that the experiment does not name
+MOST_SPLIT = 8000  # more would spend a budget on a few trials
 NAMED = 5
 
 
@@ -41,10 +42,17 @@ def refuse_overlap(sets: dict[str, Suite], place: str) -> None:
         raise InputError(f"{place}: {a} and {b} share {shared}. Give them all as `positions`, to be split cleanly.")
 
 
+def _split(selection: Selection, experiment: Experiment) -> dict[str, Suite]:
+    suite = _load(selection, experiment)
+    if len(suite.positions) > MOST_SPLIT and not selection.limit:
+        warn(f"{suite.name}: using {MOST_SPLIT:,} of its {len(suite.positions):,} positions; a limit sets how many")
+        suite = Suite(suite.name, tuple(mixed(suite.positions, experiment.seed)[:MOST_SPLIT]))
+    return dict(zip(PARTS, suites.split(suite, seed=experiment.seed), strict=True))
+
+
 def load_sets(experiment: Experiment) -> dict[str, Suite]:
     if experiment.positions:
-        parts = suites.split(_load(experiment.positions, experiment), seed=experiment.seed)
-        return dict(zip(PARTS, parts, strict=True))
+        return _split(experiment.positions, experiment)
     sets = {part: _load(selection, experiment) for part, selection in selections(experiment).items()}
     refuse_overlap(sets, experiment.place)
     return sets

@@ -1,9 +1,9 @@
 """The trials: each point is weighed on train, and the best so far is checked on validation now and then."""
 
 import math
-import time
 from datetime import datetime
 from itertools import pairwise
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -49,13 +49,13 @@ class Training:
         """Add trials until none is due, and say why."""
         with watching(self.standing, progress) as show:
             while not (reason := self.standing.stopped):
-                began, clock = datetime.now(), time.perf_counter()
+                began, clock = datetime.now(), perf_counter()
                 if (point := self.sampler.after(self.journal.trials)) is None:
                     return "converged"
                 trial = self._trial(point)
                 if trial.number % self.plan.check_every == 0:
                     trial.user_attrs["validation"] = self._check(trial)
-                trial.user_attrs["seconds"] = round(time.perf_counter() - clock, 4)
+                trial.user_attrs["seconds"] = round(perf_counter() - clock, 4)
                 trial.datetime_start = min(began, trial.datetime_complete or began)
                 self.journal.add(trial)
                 self.standing.record(trial)

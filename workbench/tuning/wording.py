@@ -5,7 +5,7 @@ from typing import Any
 
 from workbench.measure.paired import Estimate
 
-SLOWER = 1.05  # a time ratio beyond what timing noise gives
+SLOWER = 1.05  # a time ratio worth a caveat
 AGREEMENT_LOSS = 0.05
 STOPS = {
     "trials": "",
@@ -23,7 +23,7 @@ def percent(figures: Mapping[str, Any]) -> str:
 def _caveats(summary: Mapping[str, Any]) -> list[str]:
     test, ties, agreement = summary["test"], summary["random_ties"], summary["agreement"]
     found = []
-    if summary["objective"] == "nodes" and (test["time_ratio"] or 0) > SLOWER:
+    if test["time_verdict"] == "worse" and (test["time_ratio"] or 0) > SLOWER:
         found.append(f"it takes {test['time_ratio']:.2f} times as long")
     if ties and ties["verdict"] != "better":
         found.append("the gain is not confirmed under random ties")
@@ -63,11 +63,11 @@ def _rows(summary: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
 
 def as_lines(summary: Mapping[str, Any]) -> list[str]:
     trials, test, agreement = summary["trials"], summary["test"], summary["agreement"]
-    winner = f"trial {summary['winner']}" if summary["winner"] else "the start"
-    depths = ", ".join(map(str, summary["depths"]))
+    measure = f"{summary['objective']} against the start at depth {', '.join(map(str, summary['depths']))}"
+    winner = f"Trial {summary['winner']} wins. Its {measure}, with 95% intervals:"
     lines = [
         f"{summary['name']}: {trials['total']:,} trials, {trials['pruned']:,} pruned{STOPS[trials['stopped']]}.",
-        f"The winner is {winner}. Its {summary['objective']} against the start at depth {depths}, with 95% intervals:",
+        winner if summary["winner"] else "Nothing beat the start on validation, so best.toml is the start.",
         *(f"  {label:<20}{row['positions']:>7,} positions  {percent(row)}" for label, row in _rows(summary)),
     ]
     if summary["winner"] and test["time_ratio"]:

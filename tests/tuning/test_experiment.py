@@ -1,0 +1,104 @@
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from workbench import InputError, suites
+from workbench.api.tuning import _plan
+from workbench.tuning import experiment
+
+SAMPLE = Path(__file__).parents[1] / "formats" / "experiment-1.toml"
+ODD_VALUES = (
+    *("0", "-1", "1e400", "nan", "inf", "2.5", "99999999999999999999", "true", '""', '"x"', '"\\u0000"', '"*"', '"["'),
+    *("[]", "[[]]", "[1]", '["a", "b"]', "[1, 2]", "[{}]", "{}", "{ low = 1 }", "{ from = 1 }", "{ choices = [] }"),
+    *("{ choices = [[1]] }", "{ step = 1e11 }", "{ spread = 1e99 }", "1979-05-27", "07:32:00"),
+)
+
+
+@pytest.mark.parametrize("name", experiment.experiment_names())
+def test_bundled_experiments_are_sound(name):
+    plan = _plan(experiment.load(name))
+    assert bool(plan.warnings) == (name == "vipermate-naive")
+
+
+def test_the_stored_sample_reads_as_written():
+    plan = _plan(experiment.load(SAMPLE))
+    assert (plan.experiment.budget, plan.experiment.depth, plan.experiment.pull) == (5400, (3, 4), 0.1)
+    assert plan.space.names == ("hash_move", "order", "rule.quiets.add.see", "mvv_lva.queening", "history.update")
+    assert [len(suite.positions) for suite in plan.sets.values()] == [3, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: re.sub(r"(?m)= ([\d.]+)$", r'= "\1"', text).encode(),
+        lambda text: text.replace('"tpe"', '"TPE"').replace('"1h30m"', '"90 minutes"').encode(),
+    ],
+)
+def test_other_spellings_read_the_same(tmp_path, respell):
+    (tmp_path / SAMPLE.name).write_bytes(respell(SAMPLE.read_text()))
+    assert replace(experiment.load(tmp_path / SAMPLE.name), place=str(SAMPLE)) == experiment.load(SAMPLE)
+
+
+def test_paths_are_relative_to_the_file_but_overrides_to_the_working_folder(tmp_path, positions, monkeypatch):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "mine.toml").write_text('extends = "see"')
+    (tmp_path / "inner" / "run.toml").write_text('start = "mine.toml"\npositions = "my.epd"')
+    suites.write_epd(positions[:8], tmp_path / "inner" / "my.epd")
+    suites.write_epd(positions[:16], tmp_path / "my.epd")
+    monkeypatch.chdir(tmp_path)
+    assert len(_plan(experiment.load("inner/run.toml")).sets["train"].positions) == 4
+    assert len(_plan(experiment.load("inner/run.toml", {"positions": "my.epd"})).sets["train"].positions) == 8
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('start = "see"\ntrails = 5', "unknown key 'trails'; did you mean 'trials'"),
+        ('start = "see"\ndepth = 0', "depth: 0 is out of range"),
+        ('start = "clasical"', "start: unknown orderer 'clasical'; did you mean 'classical'"),
+        ('start = "see"\nbudget = "soon"', "budget: expected a time"),
+        ('start = "see"\ntrain = "gone.epd"', "train: .*gone.epd: no such file"),
+        ('start = "see"\ntrain = "train"\npositions = "test"', "not both"),
+        ('start = "see"\nsearch = { tabel_bits = 3 }', "did you mean 'table_bits'"),
+        ('start = "see"\nformat = 2', "needs a newer release"),
+        ('start = "see"\nplugin = "mine.py"', "unknown key 'plugin'"),
+        ('extends = "see"', "this is an orderer"),
+        ("depth = ", "not valid TOML"),
+        ("", "nothing to tune"),
+    ],
+)
+def test_refusals_name_the_file_and_write_nothing(cli, tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    status, out, err = cli("tune", tmp_path / "bad.toml", "--out", tmp_path / "out")
+    assert (status, out, (tmp_path / "out").exists()) == (2, "", False)
+    assert re.match(f"error: .*bad.toml.*{message}", err)
+
+
+def _mutated(text, generator):
+    lines = text.splitlines()
+    at = generator.randrange(len(lines))
+    key, equals, _ = lines[at].partition(" = ")
+    cut = generator.randrange(len(lines[at]) + 1)
+    noise = lines[at][:cut] + generator.choice('"[]{}=.,#*-09\0\\é') + lines[at][cut + 1 :]
+    odd = f"{key} = {generator.choice(ODD_VALUES)}" if equals else ""
+    lines[at] = generator.choice([odd, odd, odd, noise, generator.choice(lines)])
+    return "\n".join(lines)
+
+
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+def test_fuzzing_finds_only_clear_errors(tmp_path, monkeypatch):
+    monkeypatch.setattr("workbench.tuning.splits.DEFAULT_SIZES", {"train": 2, "validation": 2, "test": 2})
+    generator, path, refused = random.Random(1), tmp_path / "fuzzed.toml", 0
+    for _ in range(500):
+        path.write_text(_mutated(SAMPLE.read_text(), generator))
+        try:
+            plan = _plan(experiment.load(path))
+            assert plan.identity and all(axis.distribution for axis in plan.space.axes.values())
+        except InputError:
+            refused += 1
+    assert 250 < refused < 490

@@ -1,0 +1,121 @@
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import workbench
+from workbench import InputError
+from workbench.tuning.journal import Journal, sole_writer
+
+FORMATS = Path(__file__).parents[1] / "formats"
+EXPERIMENT = """
+start = "classical"
+depth = 2
+trials = 40
+transfer = []
+ties = 0
+train = { from = "train", limit = 100 }
+validation = { from = "validation", limit = 20 }
+test = { from = "test", limit = 400 }
+parameters = ["mvv_lva.table.pawn", "rule.killers.base"]
+"""
+
+
+def trials(folder):
+    return pd.read_csv(folder / "trials.csv", dtype=str).drop(columns="seconds")
+
+
+@pytest.mark.parametrize("sampler", ["cma-es", "tpe", "random", "coordinate"])
+def test_a_journal_cut_at_any_byte_resumes_to_the_same_trials(tune, tmp_path, sampler):
+    whole = tune(sampler=sampler)
+    journal = (whole.folder / "study.log").read_bytes()
+    for cut in (5, *random.Random(sampler).sample(range(len(journal)), 2)):
+        (tmp_path / str(cut)).mkdir()
+        (tmp_path / str(cut) / "study.log").write_bytes(journal[:cut])
+        resumed = tune(str(cut), sampler=sampler, jobs=2)
+        assert trials(resumed.folder).equals(trials(whole.folder))
+        assert resumed.summary["curve"] == whole.summary["curve"]
+
+
+def test_a_raised_budget_ends_as_an_unbroken_run(tune):
+    tune("extended", trials=13)
+    assert trials(tune("extended", trials=25).folder).equals(trials(tune(trials=25).folder))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+def test_a_full_disk_ctrl_c_and_kills_lose_nothing(tmp_path):
+    import resource
+
+    (tmp_path / "small.toml").write_text(EXPERIMENT)
+    finish, broken = partial(workbench.tune, tmp_path / "small.toml", progress=False, report=False), tmp_path / "broken"
+    finish(out=tmp_path / "whole")
+    command = [sys.executable, "-m", "workbench", "tune", tmp_path / "small.toml", "--no-cache", "--out", broken]
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
+
+    full = subprocess.run(command, preexec_fn=fill_disk, capture_output=True, text=True)
+    assert (full.returncode, "study.log: cannot be written" in full.stderr) == (2, True)
+
+    def interrupt(after_trials, how):
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
+            while run.poll() is None and (broken / "study.log").read_bytes().count(b"\n") < after_trials + 2:
+                time.sleep(0.002)
+            run.send_signal(how)
+        return run.returncode
+
+    assert interrupt(10, signal.SIGINT) == 130
+    assert interrupt(20, signal.SIGKILL) == -signal.SIGKILL
+    assert interrupt(40, signal.SIGKILL) == -signal.SIGKILL  # while it judges
+    assert finish(out=broken).summary["looks"] == 2
+    assert trials(broken).equals(trials(tmp_path / "whole"))
+    assert (broken / "best.toml").read_text() == (tmp_path / "whole" / "best.toml").read_text()
+
+
+def test_a_changed_experiment_is_refused_and_the_study_left_alone(tune, bowl, sets):
+    folder = tune(trials=3).folder
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    changes = {
+        "seed": 1,
+        "depth": 3,
+        "parameters": "x",
+        "test": sets["test"][1:],
+        "start": bowl().with_parameters({"x": 1}),
+    }
+    for key, value in changes.items():
+        with pytest.raises(InputError, match=f"these differ: {key}"):
+            tune(**{key: value})
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_second_writer_is_refused(tune, tmp_path):
+    with sole_writer(tmp_path / "study"), pytest.raises(InputError, match="another run is writing"):
+        tune()
+
+
+@pytest.mark.parametrize("name", ["best.toml", "train.epd", "study.log"])
+def test_a_users_own_file_is_not_overwritten(tune, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match=name):
+        tune(".")
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_a_damaged_journal_is_a_clear_error(tune):
+    journal = tune(trials=5).folder / "study.log"
+    journal.write_text(journal.read_text().replace('"params"', "params", 1))
+    with pytest.raises(InputError, match="damaged"):
+        tune()
+
+
+def test_a_stored_journal_still_opens(tmp_path):
+    shutil.copy(FORMATS / "study-1" / "study.log", tmp_path)
+    recorded = pd.read_csv(FORMATS / "study-1" / "trials.csv")
+    assert [trial.value for trial in Journal(tmp_path, {}).trials] == pytest.approx(recorded.value.tolist())
