@@ -1,0 +1,165 @@
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zlib
+from pathlib import Path
+
+import chess
+import chess.engine
+import pytest
+
+import workbench
+from workbench import InputError
+from workbench.api.resolving import variant
+
+HERE = Path(__file__).parent
+BENCH = HERE.parent / "cases" / "bench.fen"
+MATED = "7k/6Q1/6K1/8/8/8/8/8 b - - 0 1"
+
+
+def installed(name):
+    if not (path := shutil.which(name) or shutil.which(name, path="/usr/games")):
+        pytest.skip(f"{name} is not installed; see docs/engines.md")
+    return path
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.fixture
+def mock(tmp_path):
+    """Names a mock engine. Whatever the test does, none of its processes may remain."""
+    pids = tmp_path / "pids"
+    yield lambda mode="good": "uci:" + shlex.join([sys.executable, str(HERE / "mock_engine.py"), mode, str(tmp_path)])
+    assert eventually(lambda: not any(map(is_running, pids.read_text().split())))
+
+
+def test_the_last_count_and_the_first_lines_score_are_read(mock):
+    frame = workbench.count(mock() + ",width=4", [chess.STARTING_FEN, MATED], 2, jobs=1).frame
+    assert frame.nodes.tolist() == [2 * (100 + zlib.crc32(chess.STARTING_BOARD_FEN.encode()) % 50) * 2, 0]
+    assert frame.score.tolist() == [-31000 + 4, -31000]
+    assert frame.orderer[0].endswith("width=4")
+
+
+def test_two_settings_of_one_engine_are_compared(mock, cli):
+    status, out, _ = cli("compare", mock(), "--set", "Width=6", "--limit", 4, "--depth", 2, "--jobs", 1, "--csv", "-")
+    assert status == 0
+    assert ",0.5,0.5,0.5," in out  # (1 + 3) / (1 + 7)
+
+
+@pytest.mark.parametrize(
+    ("mode", "setting", "message"),
+    [
+        ("hang", ",uci.timeout=2", r"sent no bestmove within 2 s on `go depth 2` in .*raise uci.timeout"),
+        ("flood", ",uci.timeout=2", "sent no bestmove within 2 s"),
+        ("mute", ",uci.timeout=0.5", "sent no uciok .* is it a UCI engine"),
+        ("crash", "", "exited with status 1 .*out of memory"),
+        ("no-nodes", "", "reported no nodes"),
+        ("good", ",OwnBook=true", "reported no nodes .* opening book"),
+        ("illegal", "", "illegal move 'a1a1'"),
+        ("good", ",Threads=2", "do not repeat.*Set Threads=1"),
+        ("remembers", "", "do not repeat.*uci.restart=true"),
+        ("random", "", "do not repeat.*fixed random seeds"),
+    ],
+)
+def test_a_misbehaving_engine_gets_a_clear_message(mock, mode, setting, message):
+    with pytest.raises(InputError, match=message):
+        workbench.count(mock(mode) + setting, "startpos", 2, jobs=1)
+
+
+def test_a_restart_cures_an_engine_that_remembers(mock):
+    boards = [chess.Board(), "startpos moves g1f3 g8f6 f3g1 f6g8"]
+    with pytest.warns(workbench.InputWarning, match="duplicated"):
+        nodes = workbench.count(mock("remembers") + ",uci.restart=true", boards, 2, jobs=1).frame.nodes
+    assert nodes[0] == nodes[1]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_command(mock, tmp_path, how):
+    words = [sys.executable, "-m", "workbench", "count", mock("hang"), "--positions", "startpos"]
+    with subprocess.Popen(words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as command:
+        pids = tmp_path / "pids"
+        assert eventually(lambda: pids.exists() and len(pids.read_text().split()) == 4)  # the last is a grandchild
+        assert is_running(pids.read_text().split()[-1]) or sys.platform != "linux"
+        command.send_signal(how)
+        assert command.wait(30) == (130 if how == signal.SIGINT else -how)
+
+
+def test_options_are_checked_against_the_engines_own(mock):
+    engine = workbench.searcher(mock())
+    assert engine.parameters == {"Width": 10, "Threads": 1}
+    assert (engine.declarations["Width"].low, engine.declarations["Width"].high) == (1, 20)
+    for values, message in [
+        ({"Width": 21}, "Width: 21 is out of range"),
+        ({"Widht": 2}, "did you mean 'width'"),
+        ({"Style": "Odd"}, "unknown value 'Odd'"),
+        ({"Log File": "x\nquit"}, "control character"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            engine.with_parameters(values)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["count", "uci:./absent"], "no such program"),
+        (["count", "uci:"], "expected an engine's path"),
+        (["count", "uci:'open"], "No closing quotation"),
+        (["count", "uci:any", "--search", "lmr=true"], "has its own search"),
+        (["count", "uci:any", "--drop", "rule.x"], "has no rules"),
+        (["explain", "uci:any", "startpos"], "needs an orderer"),
+    ],
+)
+def test_bad_input_is_refused(cli, words, message):
+    status, _, errors = cli(*words)
+    assert (status, message in errors) == (2, True), errors
+
+
+def test_a_saved_engine_is_the_same_engine(mock, tmp_path):
+    engine = variant(mock(), {"style": "wild", "Width": "5", "uci.timeout": "7"}, ())
+    engine.save(tmp_path / "mine.toml")
+    again = workbench.searcher(tmp_path / "mine.toml")
+    assert (again.name, again.describe()) == (engine.name, engine.describe())
+    assert again.values == {"Threads": 1, "OwnBook": False, "Style": "Wild", "Width": 5}
+
+
+def test_the_sample_engine_file_opens():
+    installed("toga2")
+    engine = workbench.searcher(HERE.parent / "formats" / "engine-1.toml")
+    assert (engine.name, engine.timeout, engine.parameters["History Threshold"]) == ("toga-sample", 30, 60)
+
+
+def test_an_engines_option_is_tuned(mock, tmp_path):
+    sets = {part: {"from": part, "limit": 6} for part in ("train", "validation", "test")}
+    how = {"sampler": "random", "trials": 2, "depth": 2, "jobs": 1}
+    with pytest.warns(workbench.InputWarning):
+        tuning = workbench.tune(start=mock(), parameters={"Width": [2, 10]}, out=tmp_path / "study", **how, **sets)
+    width = workbench.searcher(tmp_path / "study" / "best.toml").parameters["Width"]
+    assert tuning.verdict == "better"
+    assert tuning.summary["test"]["ratio"] == pytest.approx((1 + abs(width - 3)) / 8)
+
+
+@pytest.mark.parametrize("name", ["stockfish", "ethereal-chess", "toga2"])
+def test_real_engines_count_as_through_python_chess(name):
+    fens = BENCH.read_text().splitlines()[:3]
+    with chess.engine.SimpleEngine.popen_uci(installed(name)) as engine:
+        engine.configure({"OwnBook": False} if "OwnBook" in engine.options else {})
+        limit = chess.engine.Limit(depth=5)
+        expected = [engine.play(chess.Board(fen), limit, game=object(), info=chess.engine.INFO_ALL) for fen in fens]
+    frame = workbench.count(f"uci:{name}", fens, 5, jobs=1).frame
+    assert frame.nodes.tolist() == [played.info["nodes"] for played in expected]
+    assert frame.best_move.tolist() == [played.move.uci() for played in expected]

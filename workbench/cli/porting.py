@@ -1,0 +1,70 @@
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from workbench.cli import options
+from workbench.documents import MAX_BYTES
+from workbench.errors import InputError
+from workbench.reports.rows import printable
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser("export", help="write an orderer as constants and test vectors for another engine")
+    parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
+    parser.add_argument("--to", metavar="LANGUAGE", required=True, help="c, rust, python or json")
+    parser.add_argument("--out", metavar="FILE", help="write here, and not to standard output")
+    parser.add_argument("--prefix", metavar="WORD", default="", help="begin every name with this")
+    what = "the held-out figure to state (default: that of the study beside ORDERER)"
+    parser.add_argument("--held-out", metavar="TEXT", help=what)
+    options.add_changes(parser)
+    options.add_plugin(parser)
+    parser.set_defaults(run=run_export)
+
+    parser = commands.add_parser("import", help="make an orderer of a capture table in C, C++, Rust or Python")
+    parser.add_argument("source", metavar="FILE", nargs="?", default="-", help="the source (default: standard input)")
+    parser.add_argument("--rows", metavar="WHAT", help="victims or attackers")
+    what = "their order, with a dot for padding, such as .PNBRQK; or ROWS,COLUMNS"
+    parser.add_argument("--pieces", metavar="ORDER", help=what)
+    parser.add_argument("--table", metavar="NAME", help="which of several tables to read")
+    what = "put the table in this orderer (default: one with only the hash move)"
+    parser.add_argument("--into", metavar="ORDERER", help=what)
+    parser.add_argument("--out", metavar="FILE", help="write the orderer file here, and not to standard output")
+    options.add_plugin(parser)
+    parser.set_defaults(run=run_import)
+
+
+def _target(arguments: Namespace, source: str) -> Path | None:
+    out = None if arguments.out in (None, "-") else Path(arguments.out)
+    if out and out.resolve() == Path(source).resolve():
+        raise InputError(f"{out}: is the input, and would be overwritten; choose another --out")
+    return out
+
+
+def run_export(arguments: Namespace) -> None:
+    from workbench.api.porting import export
+
+    out, orderer = _target(arguments, arguments.orderer), options.changed(arguments.orderer, arguments)
+    exported = export(orderer, arguments.to, held_out=arguments.held_out, prefix=arguments.prefix)
+    exported.save(out) if out else sys.stdout.write(exported.text)
+
+
+def _pasted() -> str:
+    data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"standard input: larger than the limit of {MAX_BYTES // 2**20} MB")
+    return "\n".join([*data.decode("utf-8-sig", "replace").splitlines(), ""]) or "\n"
+
+
+def run_import(arguments: Namespace) -> None:
+    from workbench.api.porting import import_table
+    from workbench.orderers.writing import as_toml
+
+    out = _target(arguments, arguments.source)
+    source = _pasted() if arguments.source == "-" else Path(arguments.source)
+    imported = import_table(source, **{name: getattr(arguments, name) for name in ("rows", "pieces", "table", "into")})
+    text, weights = as_toml(imported.orderer, imported.orderer.name)
+    if weights and not out:
+        raise InputError(f"{imported.orderer.name}: has weights, which need files of their own; give --out")
+    imported.orderer.save(out) if out else sys.stdout.write(text)
+    print(printable(str(imported)), file=sys.stderr)

@@ -1,0 +1,152 @@
+"""Which axis of a pasted capture table holds the victims, and which piece each row and column stands for.
+
+An order is a word such as ".PNBRQK", with a dot for padding. Evidence counts in this order: the user's flags, what the
+source says, then the table's own shape and values. Where it is missing or at odds, the user is asked.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.errors import InputError
+
+PIECES = "PNBRQK"
+AXES = ("victims", "attackers")
+WORDS = dict(zip(("pawn", "knight", "bishop", "rook", "queen", "king"), PIECES, strict=True))
+WORDS |= dict.fromkeys(("none", "empty", "nopiece", "null", "pad", "padding", "unused"), ".")
+VICTIM, ATTACKER = r"(?:victim|captured|target)", r"(?:attacker|aggressor|attacking|capturer|capturing|moving|mover)"
+ASK_ROWS = "say what the rows are with --rows victims or --rows attackers"
+ASK_PIECES = "give it with --pieces, with a dot for each padding row or column, such as PNBRQK or .PNBRQK"
+
+
+class Hints(NamedTuple):
+    name: str  # the table's
+    code: str
+    nearby: list[str]  # the comments just above and within the table
+    row_labels: list[str]  # the comment on each row's line
+
+
+def _pieces_in(text: str) -> Iterator[str]:
+    """A letter for each word: its piece, or a space."""
+    for word in re.findall(r"[A-Za-z]+", re.sub(r"(?i)\bno[ _]?piece(_?type)?\b", "none", text)):
+        yield word if word in list(PIECES) else WORDS.get(word.lower().removesuffix("s"), " ")
+
+
+def _orders_in(text: str) -> list[str]:
+    """Runs of five or six different pieces."""
+    runs = "".join(_pieces_in(re.sub(r"\b([PNBRQK]{5,6})\b", lambda word: " ".join(word[0]), text))).split()
+    return [run for run in runs if sorted(run.replace(".", "")) in (sorted(PIECES), sorted(PIECES[:5]))]
+
+
+def _said_rows(hints: Hints) -> set[str]:
+    text, said = "\n".join(hints.nearby), set()
+    used = re.findall(rf"\b{re.escape(hints.name)}\s*(\[[^\n;=]*\])", hints.code) if hints.name else []
+    for rows, first, second in (("victims", VICTIM, ATTACKER), ("attackers", ATTACKER, VICTIM)):
+        patterns = [rf"\[[^][\n]*{first}[^][\n]*\]\s*\[[^][\n]*{second}", rf"^\W*{first}s?:[^\n]*;\s*{second}s?:"]
+        for axis, role in (("row", first), ("col(?:umn)?", second)):
+            patterns += [rf"\b{axis}s?\s*(?:are|is|[:=]|->)?\s*(?:the\s+)?{role}", rf"{role}s?\s+(?:\(|in |by ){axis}"]
+        labelled = hints.row_labels and all(re.match(rf"(?i)\W*{first}", label) for label in hints.row_labels)
+        if labelled or re.search("|".join(patterns), "\n".join([text, *used]), re.IGNORECASE | re.MULTILINE):
+            said.add(rows)
+    return said
+
+
+def find_rows(table: Any, hints: Hints, place: str) -> tuple[str, str]:
+    """What the rows are, and how that is known."""
+    filled = int(table.any(axis=1).sum()), int(table.any(axis=0).sum())
+    shown = {(5, 6): {"victims"}, (6, 5): {"attackers"}}.get(filled, set())  # no king is ever a victim
+    said = _said_rows(hints)
+    if len(said | shown) != 1:
+        cause = "the signs disagree on" if said else "nothing tells"
+        raise InputError(f"{place}: {cause} which axis holds the victims; {ASK_ROWS}")
+    return (said | shown).pop(), "the source says so" if said else "only five of them can be taken"
+
+
+def parse_orders(value: str, place: str = "pieces") -> tuple[str, str]:
+    """The rows' order and the columns', from one word for both or from two with a comma."""
+    orders = re.sub(r"[-_0X]", ".", re.sub(r"\s", "", str(value).upper())).split(",")
+    if len(orders) > 2 or any(sorted(it.replace(".", "")) not in (sorted(PIECES), sorted(PIECES[:5])) for it in orders):
+        raise InputError(f"{place}: expected each of P N B R Q K once, and a dot for padding, not {value!r}")
+    return orders[0], orders[-1]
+
+
+def fit(order: str, filled: Any, needed: str) -> str | None:
+    """The order with one letter for each line of an axis. `filled` tells the lines that are not all zeros."""
+    if not set(needed) <= set(order):
+        return None
+    for candidate in (order, order.replace("K", "") if "K" not in needed else order):
+        if len(candidate) == len(filled):
+            return candidate
+    return _laid(order.replace(".", ""), filled, needed)
+
+
+def _laid(letters: str, filled: Any, needed: str) -> str | None:
+    """The pieces in turn on the lines that are filled."""
+    letters = letters.replace("K", "") if filled.sum() == len(needed) == 5 else letters
+    spare = iter(letters)
+    return "".join(next(spare) if line else "." for line in filled) if filled.sum() == len(letters) else None
+
+
+def _said_orders(hints: Hints, rows: str) -> tuple[list[str], list[str]]:
+    """What the source gives for the victims and for the attackers."""
+    found: dict[str, list[str]] = {"victims": [], "attackers": [], "": []}
+    for part in re.split(rf"(?i)(?={VICTIM}|{ATTACKER})|\n", "\n".join(hints.nearby)):
+        role = (
+            "victims" if re.match(f"(?i){VICTIM}", part) else "attackers" if re.match(f"(?i){ATTACKER}", part) else ""
+        )
+        found[role] += _orders_in(part)
+    labels = ["".join(_pieces_in(label)).replace(" ", "")[:1] or "." for label in hints.row_labels]
+    found[rows] += _orders_in(" ".join(label.replace(".", "none") for label in labels))
+    enums = [body for body in re.findall(r"\benum\b[^{;]*\{([^}]*)\}", hints.code) if _counts_up(body)]
+    either = found[""] or [order for body in enums for order in _orders_in(body)]
+    return found["victims"] or either or found["attackers"], found["attackers"] or either or found["victims"]
+
+
+def _counts_up(enum: str) -> bool:
+    numbers = list(map(int, re.findall(r"=\s*(-?\d{1,9})", enum)))
+    return numbers == sorted(numbers)
+
+
+def _fitted(orders: Iterable[str], filled: Any, needed: str) -> set[str]:
+    return {fitted for order in orders if (fitted := fit(order, filled, needed))}
+
+
+def cells(table: Any, victims: str, attackers: str) -> Any:
+    """Of a table with victims as rows, those of `mvv_lva.table`."""
+    return table[np.ix_([victims.index(piece) for piece in PIECES[:5]], [attackers.index(piece) for piece in PIECES])]
+
+
+def _is_mvv_lva(found: Any) -> bool:
+    pawn, knight, bishop, rook, queen = found.mean(axis=1)
+    by_attacker = found.mean(axis=0)
+    rising = pawn < min(knight, bishop) and max(knight, bishop) < rook < queen
+    return bool(rising and by_attacker[0] > by_attacker[1:3].max() and by_attacker[1:3].min() > by_attacker[4])
+
+
+def find_orders(table: Any, rows: str, given: str | None, hints: Hints, place: str) -> tuple[str, str, str]:
+    """The victims' order, the attackers', and how they are known. `table` has victims as rows."""
+    axes = (table.any(axis=1), PIECES[:5]), (table.any(axis=0), PIECES)
+    if given is not None:
+        orders = parse_orders(given)[:: 1 if rows == "victims" else -1]
+        said, how = ([orders[0]], [orders[1]]), "given"
+    else:
+        said, how = _said_orders(hints, rows), "the source says so"
+    if any(said):
+        victims, attackers = (_fitted(orders, *axis) for orders, axis in zip(said, axes, strict=True))
+        if len(victims) == len(attackers) == 1:
+            found = cells(table, *victims, *attackers)
+            if given or (found.any(axis=0).all() and found.any(axis=1).all()):  # else padding was taken for a piece
+                return victims.pop(), attackers.pop(), how
+        named = " and ".join(sorted({*said[0], *said[1]}))
+        size = f"{table.shape[0]} victims and {table.shape[1]} attackers"
+        raise InputError(f"{place}: {named} does not settle the order of its {size}; {ASK_PIECES}")
+    for order in (PIECES, PIECES[::-1]):
+        taken, taking = (_laid(order, *axis) for axis in axes)
+        if not taken or not taking:
+            continue
+        aligned = taking.startswith(taken.rstrip(".")) or taking.endswith(taken.lstrip("."))
+        if aligned and _is_mvv_lva(cells(table, taken, taking)):
+            return taken, taking, "from the values, which cannot tell knight from bishop; --pieces overrides it"
+    raise InputError(f"{place}: nothing tells the order of the pieces; {ASK_PIECES}")

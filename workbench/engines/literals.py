@@ -1,0 +1,151 @@
+"""The numbers and tables in a piece of C, C++, Rust or Python. Nothing in it is run."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?\"\"\"|\#(?![ \t]*define\b)[^\n]*"
+STRING = r"\"(?:\\.|[^\"\\\n])*\"|(?<!\w)'(?:\\.|[^'\\\n])*'"
+NUMBER = re.compile(
+    r"(?<![\w.])(0[xX][\da-fA-F_']+|\d[\d_']*(?:\.\d*)?(?:[eE][-+]?\d+)?)(?:[uif](?:\d+|size)|[uUlLfF]*)(?![\w.])"
+)
+CAST = r"\bas\s+\w+|\(\s*(?:unsigned\s+)?(?:int|short|long|u?int\d+_t)\s*\)|&|\bvec!|\b(?:np|numpy)\.array\b"
+OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
+MAX_CELLS = 10**6
+NO_VALUE = (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Literal:
+    """What follows an `=`. `value` is a number or nested lists, or None with the reason in `fault`."""
+
+    name: str
+    line: int
+    last_line: int
+    value: Any
+    fault: str = ""
+    sizes: tuple[int, ...] = ()  # as C declares them: `name[6][6]`
+    braced: bool = False
+
+
+def split_comments(source: str) -> tuple[str, dict[int, str]]:
+    """The code with comments and strings blanked, and the comments by line."""
+    comments: dict[int, str] = {}
+    line, seen = 1, 0
+
+    def blank(match: re.Match[str]) -> str:
+        nonlocal line, seen
+        line, seen = line + source.count("\n", seen, match.start()), match.start()
+        for offset, text in enumerate((match["comment"] or "").splitlines()):
+            comments[line + offset] = f"{comments.get(line + offset, '')} {text}"
+        return ('""' if match["comment"] is None else " ") + "\n" * match[0].count("\n")
+
+    return re.sub(f"(?P<comment>{COMMENT})|{STRING}", blank, source, flags=re.DOTALL), comments
+
+
+def _number(match: re.Match[str]) -> str:
+    digits = re.sub("[_']", "", match[1])
+    if re.fullmatch(r"0\d+", digits) and int(digits) > 7:
+        raise ValueError(f"{digits} is octal in C and decimal in Rust; remove its leading zero")
+    return str(int(digits)) if digits.isdigit() else digits
+
+
+def _evaluate(node: ast.expr, known: dict[str, Any]) -> Any:
+    match node:
+        case ast.Constant(int() | float() as number):
+            return number
+        case ast.List(items) | ast.Tuple(items):
+            return [_evaluate(item, known) for item in items]
+        case ast.Name(name) if name in known:
+            return known[name]
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+            return -_evaluate(operand, known) if isinstance(sign, ast.USub) else +_evaluate(operand, known)
+        case ast.BinOp(left, how, right) if type(how) in OPERATORS:
+            one, other = _evaluate(left, known), _evaluate(right, known)
+            if not isinstance(one, list) and not isinstance(other, list) and abs(one * other) < 1e300:
+                return OPERATORS[type(how)](one, other)
+            if isinstance(one, list) and len(one) == 1 and isinstance(how, ast.Mult) and other in range(65):
+                return one * other
+    raise ValueError(f"cannot work out {ast.unparse(node)[:40]!r}; write the number in its place")
+
+
+def _cells(value: Any, room: int = MAX_CELLS) -> int:
+    """Raises, without counting on, where repeats within repeats make too many."""
+    count = 1
+    for item in value if isinstance(value, list) else ():
+        if (count := count + _cells(item, room - count)) > room:
+            raise ValueError(f"it has more than {MAX_CELLS:,} cells")
+    return count
+
+
+def _value(text: str, known: dict[str, Any]) -> Any:
+    text = NUMBER.sub(_number, re.sub(CAST, " ", text.replace("\N{MINUS SIGN}", "-")))
+    text = re.sub(r",\s*dtype\s*=[\w.\"\s]+", "", text.translate(str.maketrans("{}", "[]")))
+    text = re.sub(r"\[([^][;]+);([^][;]+)\]", r"[\1] * (\2)", text)  # Rust's [0; 7]
+    try:
+        value = _evaluate(ast.parse(f"({text})", mode="eval").body, known)
+    except SyntaxError:
+        raise ValueError("it is no plain list of numbers; is a comma or a bracket missing?") from None
+    _cells(value)
+    while isinstance(value, list) and len(value) == 1 and "[[" in text[:4].replace(" ", "") and _is_table(value[0]):
+        value = value[0]  # C++ doubles the braces of a std::array
+    return value
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 1 and isinstance(value[0], list)
+
+
+def _end(code: str, start: int) -> int:
+    """Where the value that begins here ends: at a `;`, a comma or a line's end, outside all brackets."""
+    depth = 0
+    for mark in re.compile(r"[][(){};,\n]").finditer(code, start):
+        depth += (mark[0] in "[({") - (mark[0] in "])}")
+        if depth < 0 or (depth == 0 and mark[0] in ";,\n"):
+            return mark.start()
+    return len(code)
+
+
+def _bare(code: str) -> str:
+    """A table pasted without its declaration, or even its brackets."""
+    if not re.search(r"[\[({]", code):
+        return "[" + ",".join(f"[{','.join(row)}]" for line in code.splitlines() if (row := _words(line))) + "]"
+    return code.strip().rstrip(";")
+
+
+def _words(line: str) -> list[str]:
+    return line.replace(",", " ").split()
+
+
+def _declarations(code: str) -> Iterator[tuple[str, str, int, int]]:
+    """Each one's name, the sizes after it, and where its value begins and ends."""
+    sizes = r"(?:\s*\[[^][]*\])"
+    plain = rf"\b(\w+)({sizes}*)\s*(?::(?!:)[^=\n]*(?:\n\s*)?)?=(?!=)\s*"
+    pattern, at = re.compile(rf"{plain}|\b(\w+)({sizes}*)\s*(?=\{{[\s{{]*[-\d])|\#\s*define\s+(\w+)()[ \t]+"), 0
+    while match := pattern.search(code, at):
+        name, declared = (group for group in match.groups() if group is not None)
+        at = max(_end(code, match.end()), match.end())
+        yield name, declared, match.end(), at
+
+
+def literals(code: str) -> Iterator[Literal]:
+    """Of code that `split_comments` gave."""
+    known: dict[str, Any] = {}
+    found, line, seen = list(_declarations(code)), 1, 0
+    for name, declared, start, end in found or [("", "", len(code) - len(code.lstrip()), len(code.rstrip()))]:
+        text = code[start:end] if found else _bare(code)
+        line, seen = line + code.count("\n", seen, start), start
+        lines = line, line + code.count("\n", start, end)
+        try:
+            value = known[name] = _value(text, known)
+        except NO_VALUE as error:
+            if text.count(",") >= 20:  # big enough to be meant as the table
+                yield Literal(name, *lines, None, str(error))
+            continue
+        sizes = [known.get(size, int(size) if size.isdecimal() else 0) for size in re.findall(r"\[\s*(\w*)", declared)]
+        usable = tuple(size if size in range(int(math.sqrt(MAX_CELLS))) else 0 for size in sizes)
+        yield Literal(name, *lines, value, sizes=tuple(map(int, usable)), braced=text.lstrip().startswith("{"))
