@@ -60,9 +60,11 @@ def see_at_least(board: Board, move: int, threshold: int) -> bool:
 
 
 @jit
-def best_exchange(frame: Frame) -> int:
-    """The most that the side to move wins by one capture or promotion, by SEE; 0 if nothing."""
-    best = 0
+def find_exchanges(frame: Frame) -> None:
+    """Count the captures and queen promotions that lose nothing, and find the most that one of them wins."""
+    frame.best_exchange = frame.sound_captures = 0
     for index in range(frame.size, generate(frame, frame.size, FORCING)):
-        best = see_within(frame.board, frame.moves[index], best, INFINITY)
-    return best
+        gain = see_within(frame.board, frame.moves[index], -1, INFINITY)
+        frame.best_exchange = max(frame.best_exchange, gain)
+        frame.sound_captures += gain >= 0
+    frame.knows_exchanges = True

@@ -31,7 +31,7 @@ def evaluate(state: State, frame: Frame) -> int:
 def renew(frame: Frame, move: int, moved: int, taken: int) -> None:
     frame.move, frame.moved, frame.taken = move, moved, taken
     frame.size = frame.hash_move = 0
-    frame.sound = frame.knows_checks = frame.knows_threats = False
+    frame.sound = frame.knows_checks = frame.knows_threats = frame.knows_exchanges = False
 
 
 @inline

@@ -8,7 +8,7 @@ from workbench.kernel.frames import evaluate, is_special, plain_move_checks
 from workbench.kernel.generation import free_pawn_steps
 from workbench.kernel.moves import origin_of, target_of
 from workbench.kernel.native import without_lowest
-from workbench.kernel.records import Frame, State
+from workbench.kernel.records import Board, Frame, State
 
 UNKNOWN = INFINITY
 SHORTEST_REPETITION = 8  # plies from a position's first occurrence to its third
@@ -27,15 +27,25 @@ def leaf_base(state: State, frame: Frame) -> int:
 
 
 @inline
+def is_plain(board: Board, move: int) -> bool:
+    """Whether `plain_gain` holds for a move. Taking a queen may switch the kings' table."""
+    return piece_at(board, target_of(move)) != QUEEN and not is_special(board, move)
+
+
+@inline
+def plain_gain(state: State, board: Board, move: int) -> int:
+    """What a plain move adds to the built-in evaluation."""
+    origin, target = origin_of(move), target_of(move)
+    victim = piece_at(board, target)
+    if not state.piece_squares:
+        return value_of(victim)
+    gain = placement_gain(board, piece_at(board, origin), origin, target)
+    return gain + value_of(victim) + square_value(board.side ^ 1, victim, target)
+
+
+@inline
 def leaf_score(state: State, frame: Frame, move: int, base: int) -> int:
     """The evaluation after a move, if the opponent may stand pat on it; else UNKNOWN."""
-    board, origin, target = frame.board, origin_of(move), target_of(move)
-    victim = piece_at(board, target)
-    # Taking a queen may switch the kings' table.
-    if base == UNKNOWN or victim == QUEEN or is_special(board, move) or plain_move_checks(frame, move):
+    if base == UNKNOWN or not is_plain(frame.board, move) or plain_move_checks(frame, move):
         return UNKNOWN
-    score = base + value_of(victim)
-    if state.piece_squares:
-        score += placement_gain(board, piece_at(board, origin), origin, target)
-        score += square_value(board.side ^ 1, victim, target)
-    return score
+    return base + plain_gain(state, frame.board, move)

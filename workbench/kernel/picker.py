@@ -42,16 +42,16 @@ def rule_in(key: int) -> int:
 
 
 @inline
-def _mix(word: int) -> int:
+def mix(word: int) -> int:
     word = multiply(word, MIXER)
     return multiply(word ^ shift_down(word, 32), MIXER)
 
 
 @jit
 def _break_ties(state: State, frame: Frame, start: int) -> None:
-    seed = _mix(state.tie_seed) ^ frame.board.key
+    seed = mix(state.tie_seed) ^ frame.board.key
     for index in range(start, frame.size):
-        luck = _mix(seed ^ move_in(frame, frame.moves[index]))
+        luck = mix(seed ^ move_in(frame, frame.moves[index]))
         frame.moves[index] |= shift_down(luck, 64 - (SCORE_SHIFT - TIE_SHIFT)) << TIE_SHIFT
 
 

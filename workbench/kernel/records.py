@@ -52,9 +52,12 @@ else:
         sound="?",  # the listed moves are known not to lose material
         knows_checks="?",
         knows_threats="?",
+        knows_exchanges="?",
+        best_exchange="i8",
+        sound_captures="i8",
         check_squares=("i8", 7),  # from where each piece type would give check
         discoverers="i8",
-        threats=("i8", 7),  # the squares attacked by each enemy piece type
+        threats=("i8", 7),  # the squares attacked by enemy pieces of each type or a lower one
         stage="i8",
         size="i8",
         tried="i8",

@@ -6,22 +6,22 @@ from numba import types
 from numba.core import ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.errors import UnsupportedError
 from numba.core.ir_utils import build_definitions
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
 from workbench.kernel.compiler import compile_lazily, inline
-from workbench.orderers.sealed import NodeType
+from workbench.orderers.sealed import STATE
 
 PLACES = [""]  # `state.line` is an index into this list of "file:line"
 
 
 @intrinsic
-def _reach(_context: Any, node: NodeType, place: Any) -> Any:
+def _reach(_context: Any, node: Any, place: Any) -> Any:
     def build(context: Any, builder: Any, _sig: Any, given: Any) -> None:
-        state = context.data_model_manager[node].get_type("state")
-        store = context.get_setattr("line", types.void(state, types.int64))
-        store(builder, (builder.extract_value(given[0], 0), given[1]))
+        state = builder.bitcast(builder.extract_value(given[0], 0), context.get_value_type(STATE))
+        context.get_setattr("line", types.void(STATE, types.int64))(builder, (state, given[1]))
 
     return types.void(node, types.int64), build
 
@@ -79,6 +79,8 @@ class _Guard(FunctionPass):
             scope, body, line = blocks[label].scope, [], None
             for statement in blocks[label].body:
                 at = statement.loc
+                if isinstance(statement, ir.SetAttr):
+                    raise UnsupportedError(f"`{statement.attr}` is read-only; only cells of memory can be set", at)
                 if isinstance(getattr(statement, "value", None), ir.Arg):
                     body.append(statement)
                     if statement.value.index == 0:

@@ -63,6 +63,12 @@ class Orderer:
 
         return build({"name": self.name, **changes}, self.name, Path(), parent=self)
 
+    def rebuilt(self, **parts: Any) -> "Orderer":
+        """With these top-level keys of its document replaced."""
+        from workbench.orderers.reading import build
+
+        return build(self.document() | parts, self.name, Path())
+
     def with_parameters(self, values: Mapping[str, Any]) -> "Orderer":
         return self.extended({"set": values})
 

@@ -116,6 +116,4 @@ def _cause(error: Exception) -> str:
     lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()]
     telling = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
     cause = " ".join(telling[:2]) if telling[0].endswith(":") else telling[0]
-    if "Cannot resolve setattr" in cause and re.search(r"\((Node|Move)\)", cause):
-        return "a node and a move are read-only"
     return re.sub(r"Record\(.*\)", "own", cause)

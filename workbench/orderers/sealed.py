@@ -11,7 +11,7 @@ from numba.extending import intrinsic, models, overload_attribute, overload_meth
 from workbench.kernel.compiler import OPTIONS
 from workbench.kernel.records import Frame, State
 
-MEMBERS = [("state", numba.from_dtype(State)), ("frame", numba.from_dtype(Frame)), ("code", types.int64)]
+STATE, FRAME = numba.from_dtype(State), numba.from_dtype(Frame)
 
 
 class NodeType(types.Type):
@@ -29,13 +29,13 @@ NODE, MOVE = NodeType("Node"), MoveType("Move")
 @register_model(MoveType)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, MEMBERS)
+        super().__init__(manager, kind, [("state", types.voidptr), ("frame", types.voidptr), ("code", types.int64)])
 
 
 def _seal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     view = cgutils.create_struct_proxy(signature.return_type)(context, builder)
     for index, value in enumerate(values):
-        view[index] = value
+        view[index] = builder.bitcast(value, view[index].type)
     return view._getvalue()
 
 
@@ -49,14 +49,17 @@ def move_view(_context: Any, state: Any, frame: Any, code: Any) -> Any:
     return MOVE(state, frame, types.int64), _seal
 
 
-def _member(index: int) -> Any:
+def _member(index: int, kind: Any) -> Any:
+    def build(context: Any, builder: Any, _sig: Any, given: Any) -> Any:
+        return builder.bitcast(builder.extract_value(given[0], index), context.get_value_type(kind))
+
     def typer(_context: Any, view: Any) -> Any:
-        return MEMBERS[index][1](view), lambda _context, builder, _sig, given: builder.extract_value(given[0], index)
+        return kind(view), build
 
     return intrinsic(typer)
 
 
-state_of, frame_of, code_of = map(_member, range(3))
+state_of, frame_of, code_of = _member(0, STATE), _member(1, FRAME), _member(2, types.int64)
 
 
 def expose(accessors: type, kind: type) -> None:

@@ -1,6 +1,7 @@
 """Lets the compiled scorer call a plain Python function of a `chess.Board` and a `chess.Move`."""
 
 import ctypes
+import functools
 import math
 import threading
 from typing import Any
@@ -24,7 +25,9 @@ class SketchFailed(Exception):
     pass
 
 
-def board_from(record: Any) -> chess.Board:
+@functools.lru_cache(maxsize=16)  # each of a node's moves asks for the same board
+def _board_from(packed: bytes) -> chess.Board:
+    record = np.frombuffer(packed, Board)[0]
     board, white = chess.Board.empty(), not record["side"]
     ours = int(record["ours"])
     squares = enumerate(record["squares"].tolist())
@@ -45,7 +48,7 @@ def bridge(function: Function) -> Any:
     @ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_uint64, ctypes.c_int64)
     def callback(pieces: int, move: int) -> int:
         try:
-            board = board_from(np.frombuffer(ctypes.string_at(pieces - pieces_offset, Board.itemsize), Board)[0])
+            board = _board_from(ctypes.string_at(pieces - pieces_offset, Board.itemsize)).copy(stack=False)
             return min(max(math.floor(function(board, decode(move))), -MAX_SCORE), MAX_SCORE)
         except BaseException as error:
             last_fault.error, last_fault.function = error, function

@@ -5,7 +5,7 @@ Squares run from a1 = 0 to h8 = 63, pieces from PAWN = 1 to KING = 6, and White 
 
 from typing import NamedTuple
 
-from workbench.kernel import board, exchange, frames, moves, table
+from workbench.kernel import board, exchange, frames, leaves, moves, table
 from workbench.kernel.attacks import pawn_attacks
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
@@ -13,6 +13,7 @@ from workbench.kernel.evaluation import placement_gain, value_of
 from workbench.kernel.generation import count_moves
 from workbench.kernel.native import bit, multiply, neighbour, popcount, shift_down
 from workbench.kernel.picker import MIXER
+from workbench.kernel.records import Frame
 from workbench.orderers.sealed import MoveType, NodeType, code_of, expose, frame_of, node_view, state_of
 
 
@@ -46,6 +47,13 @@ def _piece(piece: int) -> int:
     if not PAWN <= piece <= KING:
         raise IndexError("a piece must be from PAWN (1) to KING (6)")
     return piece
+
+
+@inline
+def _with_exchanges(frame: Frame) -> Frame:
+    if not frame.knows_exchanges:
+        exchange.find_exchanges(frame)
+    return frame
 
 
 @inline
@@ -133,7 +141,12 @@ class Node:
     @property
     def best_exchange(self) -> int:
         """The most that the side to move wins by one capture or promotion, by SEE."""
-        return exchange.best_exchange(frame_of(self))
+        return _with_exchanges(frame_of(self)).best_exchange
+
+    @property
+    def sound_captures(self) -> int:
+        """The number of captures and queen promotions whose SEE is not negative."""
+        return _with_exchanges(frame_of(self)).sound_captures
 
     @property
     def stored(self) -> Stored:
@@ -231,6 +244,14 @@ class Move:
     @property
     def see(self) -> int:
         return exchange.see(frame_of(self).board, code_of(self))
+
+    @property
+    def evaluation(self) -> int:
+        """The evaluation after the move, for the side that makes it."""
+        state, frame, code = state_of(self), frame_of(self), code_of(self)
+        if state.evaluate or not leaves.is_plain(frame.board, code):
+            return -frames.evaluate(state, frames.peek(frame, code))
+        return frames.evaluate(state, frame) + leaves.plain_gain(state, frame.board, code)
 
     @property
     def after(self) -> Node:

@@ -13,7 +13,7 @@ LOG2 = np.round(100 * np.log2(1 + np.arange(MAX_MOVES))).astype(np.int64)
 @term
 def lead(node: Node, move: Move) -> int:
     """The evaluation after the move, less beta."""
-    return -move.after.evaluation - node.beta
+    return move.evaluation - node.beta
 
 
 @term
@@ -33,6 +33,13 @@ def margin(node: Node, move: Move) -> int:
 def replies(node: Node, move: Move) -> int:
     """The number of the opponent's legal replies."""
     return move.after.move_count
+
+
+@term
+def horizon_replies(node: Node, move: Move) -> int:
+    """The number of replies that the horizon would try: all after a check, else the sound captures."""
+    after = move.after
+    return after.move_count if after.in_check else after.sound_captures
 
 
 @term
