@@ -1,0 +1,47 @@
+"""How bad a scoring of some nodes' moves is. Each loss returns its mean over the nodes, and the scores' gradient."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Labels:
+    starts: Any  # each node's first row
+    chosen: Any
+    cost: Any
+
+    def spread(self, per_node: Any) -> Any:
+        return np.repeat(per_node, np.diff(self.starts, append=len(self.chosen)))
+
+    def total(self, per_move: Any) -> Any:
+        return np.add.reduceat(per_move, self.starts)
+
+    def odds(self, scores: Any) -> Any:
+        return np.exp(np.maximum(scores - self.spread(np.maximum.reduceat(scores, self.starts)), -60), dtype=float)
+
+
+def expected_cost(scores: Any, labels: Labels) -> tuple[float, Any]:
+    """The log of the nodes spent until the cutoff, if moves are drawn in proportion to exp(score).
+
+    The first refutation drawn is paid for, and so is each failing move that is drawn before them all.
+    """
+    odds, chosen, cost = labels.odds(scores), labels.chosen, labels.cost
+    refuting = labels.spread(labels.total(odds * chosen))
+    share = np.where(chosen, odds / refuting, odds / (odds + refuting))
+    spent = labels.spread(labels.total(share * cost))
+    wasted_slope = ~chosen * cost * share * (1 - share)
+    rival = labels.spread(labels.total(chosen * share * cost + wasted_slope))
+    slope = np.where(chosen, share * (cost - rival), wasted_slope)
+    return float(np.log(spent[labels.starts]).mean()), slope / spent / len(labels.starts)
+
+
+def cross_entropy(scores: Any, labels: Labels) -> tuple[float, Any]:
+    """Minus the log of the chance that the one chosen move is drawn first."""
+    odds = labels.odds(scores)
+    share = odds / labels.spread(labels.total(odds))
+    return float(-np.log(share[labels.chosen]).sum()) / len(labels.starts), (share - labels.chosen) / len(labels.starts)
+
+
+LOSSES = {"cheapest": expected_cost, "best": cross_entropy}

@@ -1,0 +1,29 @@
+"""Searching a move from inside a scorer, without leaving a trace in the search that asked."""
+
+from workbench.kernel.compiler import jit
+from workbench.kernel.frames import descend
+from workbench.kernel.records import Frame, State
+from workbench.kernel.search import horizon, search
+
+
+@jit
+def probe(state: State, frame: Frame, move: int, alpha: int, beta: int) -> tuple[int, int]:
+    """A move's score in this window, and the nodes it takes. The table and the orderer's memory are only read."""
+    nodes, checkpoint, state.frozen = state.nodes, state.checkpoint, True
+    child = descend(frame, move)
+    if frame.depth:
+        score = -search(state, child, frame.depth - 1, -beta, -alpha, beta - alpha == 1 and not frame.cut_node)
+    else:
+        state.nodes += 1
+        score = -horizon(state, child, -beta, -alpha)
+    cost = state.nodes - nodes
+    state.nodes, state.checkpoint, state.frozen = nodes, checkpoint, False
+    return score, cost
+
+
+@jit
+def improves(state: State, frame: Frame, move: int, best: int, beta: int) -> int:
+    """The move's score if it is above `best`, else `best`."""
+    if probe(state, frame, move, best, best + 1)[0] <= best:
+        return best
+    return probe(state, frame, move, best, beta)[0]

@@ -1,0 +1,108 @@
+"""The rounds of a training run: gather examples, fit, and measure the result on validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import chess
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.kernel.settings import Settings
+from workbench.learning.models import Linear, Network
+from workbench.learning.movemap import Examples, MoveMap, fit_movemap
+from workbench.learning.ranking import fit_ranking
+from workbench.learning.sampling import Sampler, Samples
+from workbench.learning.target import Target
+from workbench.measure import paired
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.runner import Runner, progress_bar
+from workbench.orderers.orderer import Orderer
+from workbench.orderers.reading import load
+from workbench.orderers.weights import Weights
+from workbench.suites import Position, Suite
+
+Round = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
+MOVEMAP_WEIGHT = 0.01  # where a MoveMap first joins a rule; `tune` can improve on it
+
+
+@dataclass(frozen=True)
+class Plan:
+    model: str
+    label: str
+    depth: int
+    rounds: int
+    epochs: int
+    units: int
+    density: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class Trainer:
+    runner: Runner
+    start: Orderer
+    train: Suite
+    validation: Suite
+    plan: Plan
+    settings: Settings
+
+    def _sample(self, orderer: Orderer, target: Target, positions: Sequence[Position]) -> Samples:
+        plan, searcher = self.plan, KernelSearcher(target.with_features(orderer), self.settings)
+        where = target.index, target.key == "horizon", target.terms
+        sampler = Sampler(searcher, *where, plan.label == "best", plan.density, plan.seed)
+        parts = self.runner.workers.executor.map(
+            partial(sampler.sample, depth=plan.depth, stop=self.runner.stop), positions
+        )
+        samples = Samples.join(list(progress_bar(len(positions), "positions", self.runner.progress, iterable=parts)))
+        if not samples.first.any():
+            raise InputError(f"the rule {target.name} never had a choice to make; use more positions or more depth")
+        return samples
+
+    def rule_rounds(self, target: Target) -> list[Round]:
+        """Each round adds samples from the trees of the last one's orderer, since a new order meets new nodes."""
+        plan, random, current = self.plan, np.random.default_rng(self.plan.seed), self.start
+        pools: tuple[list[Samples], list[Samples]] = [], []
+        rounds = []
+        for number in range(plan.rounds):
+            for pool, suite in zip(pools, (self.train, self.validation), strict=True):
+                pool.append(
+                    self._sample(current, target, suite.positions[number % len(suite.positions) :: plan.rounds])
+                )
+            train, validation = map(Samples.join, pools)
+            model = Network(train.features, plan.units, random) if plan.model == "network" else Linear(train.features)
+            epochs = fit_ranking(model, train, validation, plan.label, plan.epochs, random)
+            current = target.with_model(self.start, model)
+            rounds.append((current, epochs))
+        return rounds
+
+    def _best_moves(self, suite: Suite) -> Examples:
+        counts = self.runner.run(KernelSearcher(load("classical"), self.settings), suite.positions, self.plan.depth)
+        known = [(at, count.best_move) for at, count in zip(suite.positions, counts, strict=True) if count.best_move]
+        if not known:
+            raise InputError(f"{suite.name}: no position has a best move to learn")
+        return Examples.of([at.board() for at, _ in known], [chess.Move.from_uci(move) for _, move in known])
+
+    def movemap_rounds(self, rule: str | None) -> list[Round]:
+        model = MoveMap(self.plan.units, np.random.default_rng(self.plan.seed))
+        epochs = fit_movemap(model, self._best_moves(self.train), self._best_moves(self.validation), self.plan.epochs)
+        weights = Weights({name: array.astype(np.float16) for name, array in model.arrays.items()})
+        changes: dict[str, Any] = {"terms": {"movemap": {"use": "movemap", "weights": weights}}}
+        if "movemap" not in self.start.terms:
+            name = rule or (self.start.rules[-1].name if self.start.rules else "moves")
+            changes["rule"] = [{"name": name.removeprefix("rule."), "add": {"movemap": MOVEMAP_WEIGHT}}]
+        return [(self.start.extended(changes), epochs)]
+
+    def judge(self, rounds: list[Round]) -> list[dict[str, Any]]:
+        """Each round's nodes and time against the start's."""
+        positions = self.validation.positions
+        searchers = [KernelSearcher(orderer, self.settings) for orderer in (self.start, *(made for made, _ in rounds))]
+        base, *others = self.runner.run_all([(it, self.plan.depth) for it in searchers], positions, cache=False)
+        rows = []
+        for number, (searcher, counts) in enumerate(zip(searchers[1:], others, strict=True), 1):
+            paired.check_scores(searcher, counts, searchers[0], base, positions)
+            found = paired.compare_counts(counts, base, positions)
+            figures = {"positions": found.positions, "ratio": found.ratio, "low": found.low, "high": found.high}
+            rows.append({"round": number, **figures, "time_ratio": paired.time_ratio(counts, base)})
+        return rows
