@@ -99,18 +99,22 @@ class Comparison(Result):
     def _repr_html_(self) -> str:
         page = self._page()
         limit = [block for block in page.sections["The limit"] if not isinstance(block, list)]
-        return as_fragment([page.summary[0], *self.notes, *limit], page.sentence, page.verdict)
+        return as_fragment([page.summary[0], *self.caveats, *limit], page.sentence, page.verdict)
 
     @property
     def notes(self) -> list[str]:
         """What the table alone does not say."""
+        needs = [
+            f"{row.orderer} at depth {row.depth}: about {row.positions_needed:,} positions would settle it."
+            for row in self.frame.dropna(subset="positions_needed").itertuples()
+        ]
+        return needs + self.caveats
+
+    @property
+    def caveats(self) -> list[str]:
         notes = []
         if self.frame.low.isna().all():
             notes.append("One position, or one game, gives no interval and so no verdict.")
-        for row in self.frame.dropna(subset="positions_needed").itertuples():
-            notes.append(
-                f"{row.orderer} at depth {row.depth}: about {row.positions_needed:,} positions would settle it."
-            )
         for row in self.frame[self.frame.budget_hits > 0].itertuples():
             notes.append(
                 f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."

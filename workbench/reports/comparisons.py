@@ -2,7 +2,18 @@
 
 from typing import TYPE_CHECKING, Any, Protocol
 
-from workbench.reports.counts import DIAGRAMS, MAX_SERIES, Counted, among, chart, diagram, recipe, tree_charts
+from workbench.reports.counts import (
+    DIAGRAMS,
+    MAX_SERIES,
+    SEEN,
+    Counted,
+    among,
+    budget_notes,
+    chart,
+    diagram,
+    recipe,
+    tree_charts,
+)
 from workbench.reports.page import Block, Chart, Diagram, Page, Table, plural, table
 
 if TYPE_CHECKING:
@@ -21,6 +32,7 @@ RATIOS = {
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
     "score_agreement": ("same score", ".1%"),
+    "positions_needed": ("positions to settle it", ",d"),
     "solved": ("solved", ",.0f"),
 }
 BOUND = (
@@ -39,7 +51,7 @@ class Compared(Protocol):
     @property
     def limit(self) -> "Compared | None": ...
     @property
-    def notes(self) -> list[str]: ...
+    def caveats(self) -> list[str]: ...
     @property
     def by_phase(self) -> "DataFrame": ...
     @property
@@ -96,12 +108,14 @@ def sentence(frame: "DataFrame", ablation: bool = False) -> str:
     if ablation:
         part = first.orderer.removeprefix("without ")
         return f"{where}, {part} matters most: a copy without it {_finding(first)}. Verdicts: {verdicts}."
+    if "better" not in tally:
+        return f"{where}, none of {len(rows)} is shown to be better. The best, {first.orderer}, {_finding(first)}."
     return f"{where}, {first.orderer} comes first of {len(rows)}: it {_finding(first)}. Verdicts: {verdicts}."
 
 
 def oracle_ratio(comparison: Compared) -> float | None:
-    rows = comparison.limit and _deepest(among(comparison.limit.frame, [ORACLE]))
-    return None if rows is None or rows.empty else float(rows.ratio.iloc[0])
+    ratios = _deepest(comparison.limit.frame).set_index("orderer").ratio if comparison.limit else {}
+    return ratios.get(ORACLE)
 
 
 def worst_diagrams(worst: "DataFrame") -> list[Diagram]:
@@ -117,9 +131,12 @@ def worst_diagrams(worst: "DataFrame") -> list[Diagram]:
 
 
 def _few(frame: "DataFrame") -> list[str]:
-    """The orderers that differ the most from the baseline, as many as one figure can tell apart."""
-    rows = _deepest(frame)
-    return list(rows.orderer[rows.ratio.combine(1 / rows.ratio, max).nlargest(MAX_SERIES - 1).index.sort_values()])
+    """All the orderers; or, of too many for one figure, the best and those that differ most from the baseline."""
+    ratios = _deepest(frame).set_index("orderer").ratio
+    if len(ratios) < MAX_SERIES:
+        return list(ratios.index)
+    chosen = {ratios.idxmin(), *ratios.combine(1 / ratios, max).nlargest(6).index}
+    return [name for name in ratios.index if name in chosen]
 
 
 def _ratio_charts(comparison: Compared, few: list[str]) -> list[Chart]:
@@ -154,7 +171,7 @@ def limit_table(limit: Compared) -> Table:
     totals = waste.groupby(["orderer", "depth"]).waste.sum()
     past = waste[waste.past_horizon].groupby(["orderer", "depth"]).waste.sum() / totals.where(totals > 0)
     frame = limit.frame.join(past.rename("past_horizon"), on=["orderer", "depth"]) if len(waste) else limit.frame
-    return ratio_table(frame.drop(columns="solved", errors="ignore"))
+    return ratio_table(frame.drop(columns=["solved", "positions_needed"], errors="ignore"))
 
 
 def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]:
@@ -163,8 +180,15 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
     if len(waste):
         meaning = "Waste is an orderer's nodes less the oracle's."
         charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, [*few, limit.baseline])))
-        charts.append(chart("Waste by kind of move", "By the move that led to the node.", "waste_by_kind", waste))
-    sample = f"It ran on the first {plural(limit.frame.positions.max(), 'position')}."
+        charts.append(
+            chart(
+                "Waste by kind of move",
+                "By the move that led to the node.",
+                "waste_by_kind",
+                among(waste, [*few, limit.baseline]),
+            )
+        )
+    sample = f"It is slow, so this part is on the first {plural(limit.frame.positions.max(), 'position')}."
     gap = f"Gap closed is an orderer's saving over {limit.baseline}, as a share of the oracle's."
     return [BOUND, f"{sample} {gap}", limit_table(limit), charts]
 
@@ -175,17 +199,24 @@ def comparison_page(comparison: Compared) -> Page:
     title = f"{names[0] if len(names) == 1 else plural(len(names), 'orderer')} against {baseline}"
     key = "The ratio is the geometric mean of nodes over the baseline's; total nodes and time are ratios of sums."
     key += " The intervals are widened so that they hold together." * (len(names) > 1 and bool(frame.low.notna().any()))
-    chosen = f"Crowded figures show the {len(few)} orderers that differ the most from the baseline."
+    chosen = (
+        f"Most figures show {len(few)} of the {len(names)}: the best, and those that differ most from the baseline."
+    )
     return Page(
         f"{baseline}, part by part" if comparison.ablation else title,
         sentence(frame, comparison.ablation),
         _deepest(frame).verdict.iloc[0] if len(names) == 1 else "",
-        [ratio_table(frame), key, *comparison.notes],
+        [
+            ratio_table(frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame),
+            key,
+            *comparison.caveats,
+            *budget_notes(comparison.counts.frame)[:MAX_SERIES],
+        ],
         {
             "Nodes and time": [chosen * (len(few) < len(names)), _ratio_charts(comparison, few)],
             "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
             "Inside the search": [tree_charts(comparison.counts, [*few, baseline])],
-            "The worst positions": [worst_diagrams(comparison.worst(DIAGRAMS).frame)],
-            "To repeat it": recipe(comparison.counts.provenance),
+            "The worst positions": [SEEN, worst_diagrams(comparison.worst(DIAGRAMS).frame)],
+            "To repeat it": recipe(comparison.counts.provenance, names if comparison.ablation else ()),
         },
     )

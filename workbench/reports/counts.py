@@ -1,7 +1,7 @@
 """The report of a count, and the parts that a comparison's shares with it."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Protocol
@@ -14,7 +14,8 @@ from workbench.reports.page import Block, Chart, Diagram, Facts, Listing, Page, 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MAX_SERIES = 7  # lines in one figure
+MAX_SERIES = 11  # orderers in a figure with a line or a bar for each
+SEEN = "Each board is seen from the side to move, with the move that the search chose lit."
 DIAGRAMS = 6
 TOTALS = {
     "orderer": ("orderer", ""),
@@ -58,13 +59,12 @@ def among(frame: "DataFrame", names: Sequence[str]) -> "DataFrame":
 
 
 def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
-    """Figures with a line for each orderer show only the `few`."""
-    rows, by_index, by_rule = counts.frame, among(counts.cutoffs_by_index, few), counts.cutoffs_by_rule
-    lines = among(rows, few) if rows.depth.nunique() > 1 else rows
+    frames = counts.frame, counts.cutoffs_by_index, counts.cutoffs_by_rule
+    rows, by_index, by_rule = (among(frame, few) for frame in frames)
     growth = "The geometric mean over the positions of nodes^(1/depth)."
     charts = [
         chart("Main and quiescence nodes", "Quiescence nodes lie past the horizon.", "main_and_quiescence", rows),
-        chart("Effective branching factor", growth, "branching_factor", lines),
+        chart("Effective branching factor", growth, "branching_factor", rows),
     ]
     if by_index.cutoffs.any():
         place = "In the main search. An early cutoff is not always a cheap one."
@@ -113,8 +113,8 @@ def plugin_remark(names: Iterable[str]) -> str:
     return f"plugin.py stands for your own file that defines {', '.join(sorted(names))}."
 
 
-def recipe(provenance: Mapping[str, Any]) -> list[Block]:
-    """All that is needed to count again."""
+def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
+    """All that is needed to count again. The command makes the `hidden` orderers itself."""
     if not provenance:
         return ["A CSV file does not record how it was made. A folder saved with --out does."]
     searchers = provenance["searchers"]
@@ -128,6 +128,7 @@ def recipe(provenance: Mapping[str, Any]) -> list[Block]:
     listings = [
         Listing(f"{name} ({about['file']})" if "file" in about else name, description(about))
         for name, about in searchers.items()
+        if name not in hidden
     ]
     command = provenance.get("command")
     return [Listing("", command) if command else "", *provenance.get("remarks", ()), Facts(facts), *listings]
@@ -153,10 +154,10 @@ def count_page(counts: Counted) -> Page:
         summary=[table(shown, TOTALS), *budget_notes(rows)],
         sections={
             "Inside the search": [
-                f"Figures with lines show the first {len(few)} orderers." * (len(few) < len(names)),
+                f"The figures show the first {len(few)} orderers." * (len(few) < len(names)),
                 charts + tree_charts(counts, few),
             ],
-            "The dearest positions" if len(nodes) > 1 else "The position": [diagrams],
+            "The dearest positions" if len(nodes) > 1 else "The position": [SEEN, diagrams],
             "To repeat it": recipe(counts.provenance),
         },
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.reports.comparisons import RATIOS, with_intervals, worst_diagrams
-from workbench.reports.counts import DIAGRAMS, chart, description, plugin_remark, set_text, settings_text
+from workbench.reports.counts import DIAGRAMS, SEEN, chart, description, plugin_remark, set_text, settings_text
 from workbench.reports.page import Block, Chart, Facts, Listing, Page, Table, plural, table
 
 Summary = Mapping[str, Any]
@@ -42,13 +42,13 @@ def _notes(summary: Summary) -> Iterator[str]:
     )
     time = f", in {test['time_ratio']:.2f} times its time" if test["time_ratio"] else ""
     if summary["winner"]:
-        yield f"In all, on test, the winner needs {test['total_ratio']:.3f} of the start's nodes{time}."
+        yield f"Summed over test, the winner needs {test['total_ratio']:.3f} times the start's nodes{time}."
     if test["positions_needed"]:
         yield f"About {test['positions_needed']:,} test positions would settle a difference of this size."
     yield f"This test set has had {plural(looks, 'look')}." + " Each look weakens its verdicts." * (looks > 1)
     if hits:
         yield f"Counted at the node budget: {', '.join(hits[:10])}{f' and {len(hits) - 10} more' * (len(hits) > 10)}."
-    yield from summary["warnings"]
+    yield from (f"Warning: {warning}" for warning in summary["warnings"])
 
 
 def _evidence(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None) -> list[Chart]:
@@ -134,7 +134,7 @@ def _trials(summary: Summary) -> list[Block]:
 
 def _worst(test: pd.DataFrame) -> list[Block]:
     rows = test.sort_values("ratio", ascending=False, kind="stable").drop_duplicates("fen").head(DIAGRAMS)
-    return [worst_diagrams(rows.assign(orderer="winner", nodes=rows.best_nodes, baseline_nodes=rows.start_nodes))]
+    return [SEEN, worst_diagrams(rows.assign(orderer="winner", nodes=rows.best_nodes, baseline_nodes=rows.start_nodes))]
 
 
 def _recipe(summary: Summary, experiment: str) -> list[Block]:

@@ -101,7 +101,7 @@ def nodes_against_time(frame: DataFrame, ax: Axes | None = None) -> Axes:
     ax.axvline(1, color=style.INK, linewidth=1)
     ax.axhline(1, color=style.INK, linewidth=1)
     for index, row in enumerate(rows.itertuples()):
-        look = style.series(index) | {"markersize": 7, "linestyle": "", "markeredgecolor": "white"}
+        look: dict[str, Any] = style.series(index) | {"markersize": 7, "linestyle": "", "markeredgecolor": "white"}
         entries[row.orderer] = ax.plot(row.total_ratio, row.time_ratio, **look)[0]
     ends = style.log_axis(ax, "x", [1, *rows.total_ratio], margin=0.12)
     style.log_axis(ax, "y", [1, *rows.total_ratio, *rows.time_ratio], margin=0.12)

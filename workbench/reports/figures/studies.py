@@ -16,36 +16,42 @@ from workbench.reports.figures.positions import MAX_VECTOR_POINTS
 from workbench.reports.importance import importances
 
 SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", style.SKY])
-
-
-def _held_out(ax: Axes, place: float, estimate: Mapping[str, Any], colour: str, marker: str) -> Any:
-    if estimate["low"]:
-        ax.vlines(place, estimate["low"], estimate["high"], color=colour, linewidth=1.5)
-    return ax.plot(place, estimate["ratio"], marker, color=colour, markersize=6)[0]
+WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.GREEN, "s")}
 
 
 def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None = None) -> Axes:
-    """The best trial so far, on train and on validation, and at the end the winner on test."""
+    """The best trial so far, on train and where it was checked on validation; at the end, the winner on each set."""
     ax, last = style.prepare(ax, 3.5), max(trials.number.max(), 1)
     done = trials[trials.state == "complete"]
     curve = pd.DataFrame(summary["curve"], columns=["trial", "ratio", "low", "high"]).astype(float)
-    curve = pd.concat([curve, curve.tail(1).assign(trial=last)])
     best = done.train_ratio.where(done.value == done.value.cummin()).ffill()
     ax.axhline(1, color=style.INK, linewidth=1)
-    ax.fill_between(curve.trial, curve.low, curve.high, step="post", color=style.ORANGE, alpha=0.2, linewidth=0)
-    dots = {"color": style.GREY, "markersize": 4, "alpha": 0.6, "rasterized": len(done) > MAX_VECTOR_POINTS}
-    entries = {
-        "a trial": ax.plot(done.number, done.train_ratio, ".", **dots)[0],
-        "train": ax.step([*done.number, last], [*best, *best[-1:]], where="post", color=style.BLUE)[0],
-        "validation": ax.step(curve.trial, curve.ratio, "--", where="post", color=style.ORANGE)[0],
-        "test": _held_out(ax, last * 1.12, summary["test"], style.GREEN, "s"),
+    ax.axvline(last * 1.04, color=style.GREY, linewidth=0.8, linestyle=":")
+    ax.fill_between(curve.trial, curve.low, curve.high, color=style.ORANGE, alpha=0.2, linewidth=0)
+    ax.plot(curve.trial, curve.ratio, "^--", color=style.ORANGE, markersize=4 if len(curve) < 40 else 0)
+    ax.step([*done.number, last], [*best, *best[-1:]], where="post", color=style.BLUE)
+    dots: dict[str, Any] = {
+        "color": style.GREY,
+        "markersize": 4,
+        "alpha": 0.6,
+        "rasterized": len(done) > MAX_VECTOR_POINTS,
     }
-    ticks = [tick for tick in MaxNLocator(5, integer=True).tick_values(0, last) if 0 <= tick <= last]
-    ax.set_xticks([*ticks, last * 1.12], [*(f"{tick:.0f}" for tick in ticks), "test"])
-    ends = [summary["test"][key] or 1 for key in ("low", "ratio", "high")]
-    style.log_axis(ax, "y", [1, *ends, *best, *curve.ratio, *curve.low, *curve.high, done.train_ratio.median()])
+    entries = {"a trial": ax.plot(done.number, done.train_ratio, ".", zorder=1, **dots)[0]}
+    shown = [1, *best, *curve.ratio, done.train_ratio.median()]
+    for name, (place, colour, marker) in WINNER.items():
+        ratio, low, high = (summary[name][key] or summary[name]["ratio"] for key in ("ratio", "low", "high"))
+        ax.vlines(last * place, low, high, color=colour, linewidth=1.5)
+        entries[name] = ax.plot(last * place, ratio, marker, color=colour, markersize=6)[0]
+        shown += [max(low, ratio / 2), min(high, ratio * 2)]
+    ticks = [
+        tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10], integer=True).tick_values(0, last) if 0 <= tick <= last
+    ]
+    ax.set_xticks([*ticks, last * 1.16], [*(f"{tick:.0f}" for tick in ticks), "winner"])
+    style.log_axis(ax, "y", shown)
     style.legend(ax, entries)
-    return style.label(ax, "trial", f"{summary['objective']} / the start's (log scale)")
+    style.label(ax, y=f"{summary['objective']} / the start's (log scale)")
+    ax.set_xlabel("trial", loc="center")
+    return ax
 
 
 def estimates(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "nodes") -> Axes:
@@ -80,7 +86,7 @@ def capture_table(table: Any, ax: Axes | None = None, *, other: Any = None, chan
     ax.pcolormesh(*edges, values, cmap=SHADES, vmin=low, vmax=high, edgecolors="white", linewidth=1)
     for (row, column), value in np.ndenumerate(values):
         change = value - others[row, column] if changes else 0
-        text = {"ha": "center", "va": "center", "color": style.INK}
+        text: dict[str, Any] = {"ha": "center", "va": "center", "color": style.INK}
         ax.text(column, row - 0.17 * bool(change), f"{value}", size=style.FONT, weight=700 if change else 400, **text)
         if change:
             ax.text(column, row + 0.24, f"{change:+}", size=style.FONT - 2, **text)

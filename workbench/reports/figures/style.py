@@ -20,7 +20,7 @@ VERDICTS = {"better": (BLUE, "o"), "worse": (VERMILION, "s"), "inconclusive": (G
 
 WIDTH, HEIGHT, ROW = 5.2, 3.2, 0.3  # inches: narrow enough to be read on a phone
 FONT = 10
-LEGEND_LETTERS = 56  # that fit across a figure
+LEGEND_LETTERS = 62  # that fit across a figure
 
 
 def prepare(ax: Axes | None, height: float = HEIGHT, grid: str = "y") -> Axes:
@@ -80,9 +80,12 @@ def legend(ax: Axes, entries: dict[Any, Any]) -> None:
     """Above the axes, where it hides nothing. `entries` maps names to what was drawn."""
     names = [literal(name, 44) for name in entries]
     if names:
-        columns = max(LEGEND_LETTERS // (max(map(len, names)) + 4), 1)
-        rows = math.ceil(len(names) / columns)
-        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": math.ceil(len(names) / rows)}
+        widths = [len(name) + 5 for name in names]
+        for rows in range(1, len(names) + 1):
+            columns = math.ceil(len(names) / rows)
+            if sum(map(max, np.array_split(widths, columns))) <= LEGEND_LETTERS:
+                break
+        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": columns}
         spacing: dict[str, Any] = {"columnspacing": 1, "handlelength": 1.3, "handletextpad": 0.4, "borderaxespad": 0.1}
         ax.legend(entries.values(), names, frameon=False, fontsize=FONT - 1, labelcolor=INK, **place, **spacing)
         if ax.figure.get_label() == "unsized":
@@ -105,7 +108,7 @@ def log_axis(ax: Axes, which: str, values: Any, margin: float = 0.07) -> tuple[f
     low, high = low / room, high * room
     ax.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = getattr(ax, f"{which}axis")
-    steps = (1, 2, 5) if high / low < 100 else (1,)
+    steps = (1, 2, 5) if high / low < 100 else (1, 3) if high / low < 2000 else (1,)
     narrow = MaxNLocator(6, steps=[1, 2, 5, 10])
     axis.set_major_locator(narrow if high / low < 5 else LogLocator(subs=steps, numticks=7))
     axis.set_minor_locator(NullLocator())

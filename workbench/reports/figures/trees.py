@@ -2,6 +2,7 @@
 
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from pandas import DataFrame
 
@@ -68,10 +69,11 @@ def waste_by_kind(waste: DataFrame, ax: Axes | None = None) -> Axes:
     table = rows.pivot_table("share", "orderer", ["past_horizon", "kind"], aggfunc="sum", fill_value=0, sort=False)
     parts = [(past, kind) for past in (False, True) for kind in MOVE_KINDS if (past, kind) in table]
     colours = [to_rgba(style.COLOURS[MOVE_KINDS.index(kind)], 0.4 if past else 1) for past, kind in parts]
-    table = table[parts].set_axis([kind + ", past horizon" * past for past, kind in parts], axis=1)
     ax = style.prepare_rows(ax, table.index)
     ax.use_sticky_edges = False
     ax.axvline(0, color=style.INK, linewidth=1)
-    ax.xaxis.set_major_locator(MaxNLocator(5))
-    style.legend(ax, style.stacked(ax, table, colours))
+    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    style.stacked(ax, table[parts], colours)
+    kinds = {kind: Patch(color=colour) for kind, colour in zip(MOVE_KINDS, style.COLOURS, strict=False)}
+    style.legend(ax, kinds | {"pale: past the horizon": Patch(color=style.GREY, alpha=0.4)})
     return style.label(ax, "waste (% of the oracle's nodes)")
