@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from workbench import InputError, suites
+from workbench import InputError, InputWarning, suites
 from workbench.api.tuning import _plan
 from workbench.tuning import experiment
 
@@ -102,3 +102,13 @@ def test_fuzzing_finds_only_clear_errors(tmp_path, monkeypatch):
         except InputError:
             refused += 1
     assert 250 < refused < 490
+
+
+def test_a_large_set_is_sampled_with_a_warning_and_games_keep_their_order(monkeypatch):
+    monkeypatch.setattr("workbench.tuning.splits.MOST_SPLIT", 150)
+    games = suites.load("games", limit=300).positions
+    with pytest.warns(InputWarning, match="using 150 of its 300 positions"):
+        sets = _plan(experiment.load(None, {"start": "see", "positions": games})).sets
+    assert 140 < sum(len(suite.positions) for suite in sets.values()) <= 150
+    for suite in sets.values():
+        assert list(suite.positions) == [position for position in games if position in suite.positions]

@@ -1,5 +1,6 @@
 import json
 import math
+import shutil
 import tomllib
 import warnings
 from dataclasses import replace
@@ -212,3 +213,10 @@ def test_a_stored_study_still_opens():
     found = Tuning.read(FORMATS / "study-1")
     assert found.summary["trials"]["total"] == len(found.frame)
     assert found.summary["sentence"] in str(found)
+
+
+def test_a_stored_look_still_counts(tune, tmp_path):
+    shutil.copytree(FORMATS / "looks-1", tmp_path / "workbench-data")
+    found = tune(test="startpos")
+    assert found.summary["looks"] == 2
+    assert found.summary["sentence"].endswith("too small for a verdict, keep the original")

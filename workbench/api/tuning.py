@@ -42,7 +42,8 @@ class Tuning(Result):
         return self.summary["verdict"]
 
     def __str__(self) -> str:
-        written = f"In {self.folder}: best.toml, report.html, summary.json, trials.csv"
+        names = ("best.toml", "report.html", "summary.json", "trials.csv")
+        written = f"In {self.folder}: {', '.join(name for name in names if (self.folder / name).exists())}"
         verdict = f"{self.verdict.capitalize()}: {self.summary['sentence']}."
         return printable("\n".join([*as_lines(self.summary), written, "", verdict]))
 

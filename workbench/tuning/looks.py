@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 
+from workbench.errors import InputError
 from workbench.files import data_folder, digest, write_whole
 from workbench.suites import Suite, twin_identity
 
@@ -16,5 +17,8 @@ def record_look(test: Suite, name: str, study: str, trials: int) -> int:
     if not path.exists():
         when = datetime.now(UTC).isoformat(timespec="seconds")
         look = {"format": FORMAT, "experiment": name, "study": study, "trials": trials, "time": when}
-        write_whole(path, json.dumps(look) + "\n")
+        try:
+            write_whole(path, json.dumps(look) + "\n")
+        except InputError as error:
+            raise InputError(f"{error}. It records looks at test sets; WORKBENCH_DATA names another folder.") from None
     return len(list(folder.glob("*.json")))

@@ -44,10 +44,14 @@ def refuse_overlap(sets: dict[str, Suite], place: str) -> None:
 
 def _split(selection: Selection, experiment: Experiment) -> dict[str, Suite]:
     suite = _load(selection, experiment)
+    places = {position: at for at, position in enumerate(suite.positions)}
     if len(suite.positions) > MOST_SPLIT and not selection.limit:
         warn(f"{suite.name}: using {MOST_SPLIT:,} of its {len(suite.positions):,} positions; a limit sets how many")
         suite = Suite(suite.name, tuple(mixed(suite.positions, experiment.seed)[:MOST_SPLIT]))
-    return dict(zip(PARTS, suites.split(suite, seed=experiment.seed), strict=True))
+    return {  # in the order given, which a search that carries memory along a game needs
+        part: Suite(found.name, tuple(sorted(found.positions, key=places.__getitem__)))
+        for part, found in zip(PARTS, suites.split(suite, seed=experiment.seed), strict=True)
+    }
 
 
 def load_sets(experiment: Experiment) -> dict[str, Suite]:

@@ -20,8 +20,9 @@ class Standing:
 
     def leader(self, trial: FrozenTrial) -> FrozenTrial:
         """The incumbent, once this trial is counted."""
-        better = not self.incumbent or (trial.state == TrialState.COMPLETE and loss(trial) < loss(self.incumbent))
-        return trial if better or not self.incumbent else self.incumbent
+        if self.incumbent is None or (trial.state == TrialState.COMPLETE and loss(trial) < loss(self.incumbent)):
+            return trial
+        return self.incumbent
 
     def record(self, trial: FrozenTrial) -> None:
         facts = trial.user_attrs

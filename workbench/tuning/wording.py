@@ -68,7 +68,8 @@ def as_lines(summary: Mapping[str, Any]) -> list[str]:
     lines = [
         f"{summary['name']}: {trials['total']:,} trials, {trials['pruned']:,} pruned{STOPS[trials['stopped']]}.",
         winner if summary["winner"] else "Nothing beat the start on validation, so best.toml is the start.",
-        *(f"  {label:<20}{row['positions']:>7,} positions  {percent(row)}" for label, row in _rows(summary)),
+        *([f"  {'':<20}positions  change"] if _rows(summary) else []),
+        *(f"  {label:<20}{row['positions']:>9,}  {percent(row)}" for label, row in _rows(summary)),
     ]
     if summary["winner"] and test["time_ratio"]:
         lines.append(
