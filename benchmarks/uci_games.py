@@ -51,7 +51,7 @@ def play(games, clock, increment, orderers=("classical", "classical")):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--clock", type=float, default=0.6, help="seconds a side")
+    parser.add_argument("--clock", type=float, default=1.0, help="seconds a side")
     parser.add_argument("--increment", type=float, default=0.01)
     parser.add_argument("--orderers", nargs=2, default=["classical", "modern"])
     played = play(**vars(parser.parse_args()))

@@ -28,6 +28,7 @@ def go(depth):
         sys.exit("out of memory")
     nodes = depth * (100 + zlib.crc32(board.board_fen().encode()) % 50) * (1 + abs(int(options["Width"]) - 3))
     nodes += {"remembers": searches, "random": os.getpid()}.get(mode, 0) + (options["Threads"] != "1") * os.getpid()
+    nodes += (10**6 + searches % 2) * (mode == "jitters")
     if mode != "no-nodes" and options["OwnBook"] == "false":
         print(f"info depth {depth} multipv 1 score mate -2 nodes {nodes - 5}")
         print(f"info depth {depth} multipv 2 score cp 7 nodes {nodes - 1}")

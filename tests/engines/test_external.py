@@ -81,6 +81,11 @@ def test_a_misbehaving_engine_gets_a_clear_message(mock, mode, setting, message)
         workbench.count(mock(mode) + setting, "startpos", 2, jobs=1)
 
 
+def test_one_node_in_a_million_is_only_a_warning(mock):
+    with pytest.warns(workbench.InputWarning, match="do not repeat exactly"):
+        assert workbench.count(mock("jitters"), "startpos", 2, jobs=1).frame.nodes[0] > 10**6
+
+
 def test_a_restart_cures_an_engine_that_remembers(mock):
     boards = [chess.Board(), "startpos moves g1f3 g8f6 f3g1 f6g8"]
     with pytest.warns(workbench.InputWarning, match="duplicated"):
@@ -145,7 +150,7 @@ def test_the_sample_engine_file_opens():
 
 def test_an_engines_option_is_tuned(mock, tmp_path):
     sets = {part: {"from": part, "limit": 6} for part in ("train", "validation", "test")}
-    how = {"sampler": "random", "trials": 2, "depth": 2, "jobs": 1}
+    how = {"sampler": "coordinate", "trials": 2, "depth": 2, "jobs": 1}
     with pytest.warns(workbench.InputWarning):
         tuning = workbench.tune(start=mock(), parameters={"Width": [2, 10]}, out=tmp_path / "study", **how, **sets)
     width = workbench.searcher(tmp_path / "study" / "best.toml").parameters["Width"]

@@ -15,7 +15,7 @@ import tomli_w
 from workbench import documents
 from workbench.engines import pool
 from workbench.engines.client import Client, find_name
-from workbench.errors import InputError
+from workbench.errors import InputError, warn
 from workbench.files import digest, write_whole
 from workbench.kernel.constants import MATE
 from workbench.measure.searcher import Count, Searcher, Stop
@@ -24,6 +24,7 @@ from workbench.suites import Position
 
 FORMAT = 1
 TIMEOUT = 60  # seconds
+JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
 BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
 PROBE = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
@@ -118,27 +119,28 @@ class UciEngine(Searcher):
             )
         return count
 
+    def _probe(self, client: Client, depth: int, stop: Stop, fen: str = PROBE) -> int:
+        return self._count(client, chess.Board(fen), depth, stop).nodes
+
     def _check_repeats(self, depth: int, stop: Stop) -> None:
         """One probe must cost the same in two processes, after itself, and after another position."""
-
-        def nodes(client: Client, fen: str = PROBE) -> int:
-            return self._count(client, chess.Board(fen), depth, stop).nodes
-
         with self.running(stop) as one, self.running(stop) as other:
-            found = [nodes(one), nodes(other)]
-            alike_when_new = found[0] == found[1]
+            found = [self._probe(client, depth, stop) for client in (one, other)]
             if not self.restart:
-                nodes(other, OTHER_PROBE)
-                found += [nodes(one), nodes(other)]
-            if len(set(found)) > 1:
+                self._probe(other, depth, stop, OTHER_PROBE)
+                found += [self._probe(client, depth, stop) for client in (one, other)]
+            if max(found) > min(found) * (1 + JITTER):
                 raise InputError(
                     f"{self.name}: its counts do not repeat: {' then '.join(f'{count:,}' for count in found)} nodes "
-                    f"for one position at depth {depth}. {self._advice(alike_when_new)}"
+                    f"for one position at depth {depth}. {self._advice(depth, stop)}"
                 )
+        if max(found) > min(found):
+            warn(f"{self.name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a probe; going on")
 
-    def _advice(self, alike_when_new: bool) -> str:
+    def _advice(self, depth: int, stop: Stop) -> str:
         if many := [name for name, value in self.parameters.items() if THREADS.fullmatch(name) and value != 1]:
             return f"Set {many[0]}=1."
-        if alike_when_new:
-            return "They do in a new process: make `ucinewgame` clear all its tables, or set uci.restart=true."
+        with self.start(stop) as one, self.start(stop) as other:
+            if not self.restart and self._probe(one, depth, stop) == self._probe(other, depth, stop):
+                return "They do in a new process: make `ucinewgame` clear all its tables, or set uci.restart=true."
         return "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."

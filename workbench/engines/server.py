@@ -3,6 +3,7 @@
 The calling thread reads, and answers `uci`, `stop` and `isready` at once. One worker does all else, in order.
 """
 
+import gc
 import re
 import sys
 import threading
@@ -74,6 +75,7 @@ class Server:
             self._stop(endless_only=True)
             self._collect(wait=True)
         finally:
+            gc.unfreeze()
             self._stop()
             self._worker.shutdown(wait=False, cancel_futures=True)
 
@@ -117,6 +119,7 @@ class Server:
 
     def _prepare(self) -> None:
         self._thinker = Thinker(self.searcher)
+        gc.freeze()  # or a full collection walks all of Numba, on the clock
 
     def _new_game(self, _words: list[str]) -> None:
         self._thinker.new_game()
