@@ -20,8 +20,7 @@ from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Stop
 from workbench.orderers.player import Player
-from workbench.reports.page import as_fragment, table
-from workbench.reports.pictures import arrows_svg
+from workbench.reports.explanations import as_notebook_html
 from workbench.reports.rows import as_text
 from workbench.suites import Position
 
@@ -53,23 +52,7 @@ class Explanation(Result):
         return f"{self.orderer} and {self.against} try the root's moves in the same order."
 
     def _repr_html_(self) -> str:
-        """The board with the first moves as arrows, beside the table."""
-        frame = self.frame
-        firsts = [frame.sort_values(order).move.tolist() for order in ("tried", "other_tried") if order in frame]
-        ours, theirs, *_ = [*(firsts or [frame.move.tolist()]), []]
-        picture = arrows_svg(
-            self.fen, ours[: 2 if theirs else 3], [move for move in theirs[:2] if move not in ours[:2]]
-        )
-        if frame.empty:
-            return as_fragment([str(self)], picture=picture)
-        spent = [name for name in frame if name.removeprefix("other_") in SPENDING or name == "other_rule"]
-        names = dict.fromkeys(["san", "rule", "score", *spent, *frame.columns.drop("move")])
-        formats = {name: {"i": ",d", "f": ",.0f"}.get(frame[name].dtype.kind, "") for name in names}
-        headings = {name: name.replace("other_", f"{self.against}: ") for name in spent} | {"san": "move"}
-        rows = table(frame, {name: (headings.get(name, name), spec) for name, spec in formats.items()})
-        memory = f"the last iteration of a search to depth {self.depth}" if self.depth else "with empty memory"
-        arrows = "The strongest arrow is tried first." + f" Orange is where {self.against} differs." * bool(theirs)
-        return as_fragment([self.parting or "", rows, arrows], f"{self.orderer}, {memory}", picture=picture)
+        return as_notebook_html(self.frame, self.fen, self.orderer, self.depth, self.against, self.parting)
 
     def __str__(self) -> str:
         rows = as_text(self.frame) if len(self.frame) else "The game is over: there is no legal move."

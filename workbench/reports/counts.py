@@ -62,10 +62,7 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
     frames = counts.frame, counts.cutoffs_by_index, counts.cutoffs_by_rule
     rows, by_index, by_rule = (among(frame, few) for frame in frames)
     growth = "The geometric mean over the positions of nodes^(1/depth)."
-    charts = [
-        chart("Main and quiescence nodes", "Quiescence nodes lie past the horizon.", "main_and_quiescence", rows),
-        chart("Effective branching factor", growth, "branching_factor", rows),
-    ]
+    charts = []
     if by_index.cutoffs.any():
         place = "In the main search. An early cutoff is not always a cheap one."
         charts.append(chart("Cutoffs by move index", place, "cutoffs_by_index", by_index))
@@ -73,7 +70,11 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
         charts.append(
             chart("Cutoffs by rule", "The rule that scored the move that cut off.", "cutoffs_by_rule", by_rule)
         )
-    return charts
+    return [
+        *charts,
+        chart("Main and quiescence nodes", "Quiescence nodes lie past the horizon.", "main_and_quiescence", rows),
+        chart("Effective branching factor", growth, "branching_factor", rows),
+    ]
 
 
 def diagram(row: Any, *lines: str) -> Diagram:

@@ -37,7 +37,8 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
         "rasterized": len(done) > MAX_VECTOR_POINTS,
     }
     entries = {"a trial": ax.plot(done.number, done.train_ratio, ".", zorder=1, **dots)[0]}
-    shown = [1, *best, *curve.ratio, done.train_ratio.median()]
+    band = np.clip([*curve.low, *curve.high], curve.ratio.min() * 0.9, curve.ratio.max() * 1.1)
+    shown = [1, *best, *curve.ratio, *band, done.train_ratio.median()]
     for name, (place, colour, marker) in WINNER.items():
         ratio, low, high = (summary[name][key] or summary[name]["ratio"] for key in ("ratio", "low", "high"))
         ax.vlines(last * place, low, high, color=colour, linewidth=1.5)
