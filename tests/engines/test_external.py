@@ -1,3 +1,4 @@
+import pickle
 import shlex
 import shutil
 import signal
@@ -139,6 +140,7 @@ def test_a_saved_engine_is_the_same_engine(mock, tmp_path):
     engine.save(tmp_path / "mine.toml")
     again = workbench.searcher(tmp_path / "mine.toml")
     assert (again.name, again.describe()) == (engine.name, engine.describe())
+    assert pickle.loads(pickle.dumps(again)).describe() == again.describe()  # as a cluster sends it
     assert again.values == {"Threads": 1, "OwnBook": False, "Style": "Wild", "Width": 5}
 
 

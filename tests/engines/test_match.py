@@ -102,6 +102,11 @@ def test_bad_input_is_refused(cli, words, message):
     assert (status, message in errors) == (2, True), errors
 
 
+def test_the_oracle_does_not_play():
+    with pytest.raises(InputError, match="only an orderer or a UCI engine"):
+        workbench.match("oracle", "none")
+
+
 def test_the_sample_record_opens():
     terms, [pair] = journal.read(HERE.parent / "formats" / "match-1.jsonl")
     assert terms["names"] == ["classical", "none"]

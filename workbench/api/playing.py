@@ -84,15 +84,15 @@ def _limits(nodes: Any, movetime: Any) -> tuple[Limits, str]:
 
 
 def _side(source: Any, search: Mapping[str, Any] | None, all_engines: bool) -> Side:
-    if isinstance(source, KernelSearcher):
+    if type(source) is KernelSearcher:
         return KernelSearcher(source.orderer, replace(source.settings, memory="game"))
     if naming.is_engine(source):
         made = resolving.searcher(source, search if all_engines else None)
     else:
         made = resolving.searcher(source, AT_PLAY | dict(search or {}))
-    if not isinstance(made, KernelSearcher | UciEngine):
-        raise InputError(f"{made.name}: only an orderer or a UCI engine can play a match")
-    return made
+    if isinstance(made, UciEngine) or type(made) is KernelSearcher:  # not the oracle, which is a subclass
+        return made
+    raise InputError(f"{made.name}: only an orderer or a UCI engine can play a match")
 
 
 def _result(names: Sequence[str], limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | None) -> Match:
