@@ -2,6 +2,7 @@
 
 import numpy as np
 from chess.polyglot import POLYGLOT_RANDOM_ARRAY
+from numba import int64
 
 from workbench.kernel.attacks import (
     between,
@@ -34,7 +35,7 @@ _rights_lost = lookup("rights_lost", [{7: 1, 0: 2, 4: 3, 63: 4, 56: 8, 60: 12}.g
 
 @inline
 def piece_at(board: Board, square: int) -> int:
-    return np.int64(board.squares[square & 63])
+    return int64(board.squares[square & 63])
 
 
 @inline

@@ -33,11 +33,11 @@ def compiled_folder(package: str) -> Path:
 
 def compile_lazily(function: Callable[..., Any], cache: Path | None, **options: Any) -> Any:
     """A Numba dispatcher, kept on disk in `cache` if that is given."""
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache or "")  # type: ignore[attr-defined]
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache or "")
     try:
         return numba.njit(cache=cache is not None, **OPTIONS | options)(function)
     finally:
-        numba.config.CACHE_DIR = usual  # type: ignore[attr-defined]
+        numba.config.CACHE_DIR = usual
 
 
 def numba_type(annotation: Any) -> Any:

@@ -1,6 +1,6 @@
 """The compiled functions that Python calls. Each takes a state by its address, which is quick to pass."""
 
-import numpy as np
+from numba import int64
 
 from workbench.kernel.board import complete, play
 from workbench.kernel.compiler import jit
@@ -68,7 +68,7 @@ def order_root(address: int, depth: int) -> None:
 def _perft(state: State, frame: Frame, depth: int) -> int:
     if volatile_load(state.stop):
         raise Stopped
-    child, leaves = neighbour(frame, 1), np.int64(0)
+    child, leaves = neighbour(frame, 1), int64(0)
     for index in range(generate(frame, 0, ALL)):
         play(frame.board, frame.moves[index], child.board)
         leaves += count_moves(child) if depth == 2 else _perft(state, child, depth - 1)

@@ -21,6 +21,10 @@ PICKS_BEFORE_SORT = 2  # most cutoffs come this early; a node that goes on will 
 HASH_MOVE, FIRST_MOVES, ALL_MOVES, QUIET_MOVES, NOTHING = range(5)
 
 
+class ScoreOverflow(Exception):
+    """A move's score does not fit its 32 bits."""
+
+
 @inline
 def _view(frame: Frame) -> int:
     return 0o07070 if frame.board.side else 0o77770
@@ -28,7 +32,9 @@ def _view(frame: Frame) -> int:
 
 @inline
 def sort_key(frame: Frame, move: int, score: int, rule: int) -> int:
-    return min(max(score, -MAX_SCORE), MAX_SCORE) << SCORE_SHIFT | (move ^ _view(frame)) << MOVE_SHIFT | rule
+    if not -MAX_SCORE <= score <= MAX_SCORE:
+        raise ScoreOverflow
+    return score << SCORE_SHIFT | (move ^ _view(frame)) << MOVE_SHIFT | rule
 
 
 @inline

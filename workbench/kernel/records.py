@@ -3,7 +3,7 @@
 A bitboard is a signed 64-bit integer, since Numba turns a mix of signed and unsigned ones into floats.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numba
 import numpy as np
@@ -20,7 +20,10 @@ def record(**fields: Any) -> Any:
 
 
 if TYPE_CHECKING:
-    Board = Frame = State = Entry = Any
+    Board: TypeAlias = Any
+    Frame: TypeAlias = Any
+    State: TypeAlias = Any
+    Entry: TypeAlias = Any
 else:
     Board = record(
         pieces=("i8", 7),  # by type, both colours

@@ -86,7 +86,7 @@ class KernelSearcher(Searcher):
 def read_count(player: Player, finished: bool, seconds: float) -> Count:
     state = player.state
     by_ply, by_rule, move = state["nodes_by_ply"], state["cutoffs_by_rule"], int(state["best_move"])
-    rules = {player.rule_name(index): int(by_rule[index]) for index in np.flatnonzero(by_rule)}
+    rules = {player.rule_name(index): int(by_rule[index]) for index in np.flatnonzero(by_rule).tolist()}
     plies = np.count_nonzero(by_ply.any(axis=1))
     return Count(
         nodes=int(state["nodes"]),

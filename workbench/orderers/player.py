@@ -9,8 +9,9 @@ import numpy as np
 
 from workbench.errors import InputError, unknown
 from workbench.kernel.compiler import compile_lazily
-from workbench.kernel.constants import HASH_RULE, MATE_BOUND, NO_RULE
+from workbench.kernel.constants import HASH_RULE, MATE_BOUND, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
+from workbench.kernel.picker import ScoreOverflow
 from workbench.kernel.records import hook_address
 from workbench.kernel.settings import EVALUATIONS, Settings
 from workbench.kernel.tally import BudgetSpent, Stopped
@@ -74,11 +75,15 @@ class Player(Machine):
 
     @contextmanager
     def faults(self) -> Iterator[None]:
-        """Turn an exception from a plug-in into an error that names its line."""
+        """Turn an exception from compiled code into an error that names the orderer, or the plug-in's line."""
         try:
             yield
         except sketches.SketchFailed:
             raise plugins.fault(sketches.last_fault.error, sketches.last_fault.function.__code__.co_filename) from None
+        except ScoreOverflow:
+            raise InputError(
+                f"{self.program.orderer.name}: a score overflows ±{MAX_SCORE:,}; use smaller weights"
+            ) from None
         except (BudgetSpent, Stopped, InputError):
             raise
         except Exception as error:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError
 
 from workbench.errors import InputError
 from workbench.files import digest
@@ -105,7 +104,7 @@ def compiled(term: Term, role: str, arguments: tuple[Any, ...]) -> Any:
 
 
 def _line(error: Exception, code: python_types.CodeType) -> int:
-    location = error.loc if isinstance(error, NumbaError) else None
+    location = getattr(error, "loc", None)
     if location is not None and getattr(location, "filename", None) == code.co_filename:
         return location.line
     mentions = re.findall(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', str(error))

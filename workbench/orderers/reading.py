@@ -142,13 +142,13 @@ def _instance(name: str, value: Any, place: str, folder: Path, others: Iterable[
         weights = Weights.load(folder / documents.text(weights, f"{place}.weights"))
     shapes = term.layout(weights)
     for key, shape in shapes.items():
-        if 0 in shape or np.shape(weights.arrays.get(key)) != shape:
+        if 0 in shape or np.shape(weights.arrays.get(key, ())) != shape:
             raise InputError(f"{place}.weights: not weights for {term.name}: {key} should have the shape {shape}")
     return Instance(term, values, weights)
 
 
 def _check_range(rule: Rule, terms: dict[str, Instance], place: str) -> None:
-    """Refuse a sum that could overflow, taking each term to reach its largest parameter."""
+    """Refuse a sum that its own numbers could overflow. Any other overflow is caught when it happens."""
     reach = abs(rule.base)
     for name, scaling in rule.add.items():
         numbers = [np.abs(value).max() for value in terms[name].values.values() if not isinstance(value, str)]
