@@ -1,0 +1,90 @@
+import math
+
+import chess
+import numpy as np
+import pytest
+
+import workbench
+from benchmarks.board_search import BoardSearch
+from tests.support import BENCH
+from workbench import Count, InputWarning
+
+
+def test_the_ratio_is_the_geometric_mean_of_the_counts():
+    comparison = workbench.compare("mvv-lva", "classical", "none", positions=BENCH[:30], depth=[2, 3])
+    nodes = comparison.counts.frame.query("depth == 3").groupby("orderer").nodes.apply(np.array)
+    row = comparison.frame.set_index(["orderer", "depth"]).loc["classical", 3]
+    assert row.ratio == pytest.approx(math.prod(nodes["classical"] / nodes["mvv-lva"]) ** (1 / 30))
+    assert row.total_ratio == pytest.approx(nodes["classical"].sum() / nodes["mvv-lva"].sum())
+    assert comparison.frame.verdict.tolist() == ["better", "better", "worse", "worse"]
+
+
+def test_an_orderer_against_itself():
+    row = workbench.compare("classical", "classical", positions=BENCH[:5], depth=2).frame.iloc[0]
+    assert (row.orderer, row.ratio, row.verdict) == ("classical (2)", 1, "inconclusive")
+
+
+def test_one_position_gives_no_verdict_and_says_so():
+    comparison = workbench.compare("none", "classical", positions=chess.Board(), depth=3)
+    assert comparison.frame.verdict[0] == "inconclusive"
+    assert "no interval" in str(comparison)
+
+
+def test_a_spent_budget_is_counted_and_named():
+    with pytest.warns(InputWarning, match=r"node budget.*train\.epd:2"):
+        comparison = workbench.compare(
+            "classical", "none", positions="train", limit=3, depth=3, search={"max_nodes": 3000}
+        )
+    assert comparison.frame.positions[0] == 3
+    assert comparison.counts.frame.nodes.max() == 3000
+
+
+class OwnSearch:
+    name, exact_search = "mine", workbench.searcher("classical").exact_search
+
+    def __init__(self, error=0):
+        self.error = error
+
+    def search(self, positions, depth, stop):
+        searches = [BoardSearch(position.board()) for position in positions]
+        scores = [search.run(depth) + self.error for search in searches]
+        return [Count(search.nodes, score) for search, score in zip(searches, scores, strict=True)]
+
+
+def test_a_users_search_stands_in_for_ours():
+    assert workbench.compare("classical", OwnSearch(), positions=BENCH[:3], depth=2).frame.ratio[0] == 1
+
+
+def test_a_different_score_stops_the_comparison():
+    with pytest.raises(workbench.ScoreMismatch, match="bug"):
+        workbench.compare("classical", OwnSearch(error=1), positions=BENCH[:1], depth=2)
+
+
+def test_a_selective_search_reports_agreement():
+    comparison = workbench.compare(
+        "classical", "killers", positions=BENCH[:20], depth=4, search={"null_move": True, "lmr": True}
+    )
+    deeper = workbench.count("classical", BENCH[:20], 5).frame.best_move.to_numpy()
+    chosen = comparison.counts.frame.query("orderer == 'killers'").best_move.to_numpy()
+    assert comparison.frame.move_agreement[0] == (chosen == deeper).mean()
+
+
+def test_solved_positions_are_counted(tmp_path):
+    mate = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"
+    (tmp_path / "suite.epd").write_text(f"{mate} bm Ra8#;\n{mate} am Ra8#;\n{mate} am Ra7;\n")
+    with pytest.warns(InputWarning):
+        assert workbench.compare("none", "hash", positions=tmp_path / "suite.epd", depth=2).frame.solved[0] == 2
+
+
+def test_ablation_removes_one_thing_at_a_time():
+    frame = workbench.compare("hash", ablate=True, positions=BENCH[:20], depth=3).frame.set_index("orderer")
+    assert frame.index.tolist() == ["without hash_move", "without rule.captures", "without term.mvv_lva"]
+    assert frame.nodes["without hash_move"] == workbench.count("mvv-lva", BENCH[:20], 3).frame.nodes.sum()
+
+
+def test_explain_accounts_for_the_last_iteration():
+    explanation = workbench.explain("classical", BENCH[0], depth=4, against="mvv-lva")
+    shallower, deeper = workbench.count("classical", BENCH[0], [3, 4]).frame.itertuples()
+    assert explanation.frame.nodes.sum() == deeper.nodes - shallower.nodes - 1
+    assert explanation.frame.loc[0, ["move", "rule"]].tolist() == [shallower.best_move, "hash move"]
+    assert explanation.parting.startswith("They part at move")
