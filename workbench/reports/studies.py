@@ -35,10 +35,11 @@ def _sets(summary: Summary) -> pd.DataFrame:
 
 def _notes(summary: Summary) -> Iterator[str]:
     test, looks, hits = summary["test"], summary["looks"], summary["budget_hits"]
+    seen = "train" if summary["provenance"]["select"] == "train" else "train and validation"
     depths = ", ".join(map(str, summary["depths"]))
     yield (
         f"A ratio is the winner's {summary['objective']} over the start's, tuned at depth {depths}. The winner was "
-        "chosen on train and validation, which flatters it there: the verdict comes from test alone."
+        f"chosen on {seen}, which flatters it there: the verdict comes from test alone."
     )
     time = f", in {test['time_ratio']:.2f} times its time" if test["time_ratio"] else ""
     if summary["winner"]:
@@ -146,7 +147,7 @@ def _recipe(summary: Summary, experiment: str) -> list[Block]:
     facts["version"] = f"move-ordering-workbench {made['version']}"
     return [
         Listing("", "workbench tune experiment.toml --out again" + " --plugin plugin.py" * bool(plugins)),
-        "Run it in the study's folder, or beside copies of the files below.",
+        "Run it in the study's folder." if experiment else "It needs the study's experiment.toml, which was not kept.",
         plugin_remark(plugins) if plugins else "",
         Facts(facts),
         Listing("experiment.toml", experiment) if experiment else "",
