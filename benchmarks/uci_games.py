@@ -52,7 +52,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--clock", type=float, default=1.0, help="seconds a side")
-    parser.add_argument("--increment", type=float, default=0.01)
+    parser.add_argument("--increment", type=float, default=0.04)
     parser.add_argument("--orderers", nargs=2, default=["classical", "modern"])
     played = play(**vars(parser.parse_args()))
     illegal, flagged = sum(game["illegal"] for game in played), sum(game["lowest"] < 0 for game in played)

@@ -59,17 +59,17 @@ def _alarm(left: Clock, stop: Stop) -> Iterator[Stop]:
     flag, done = Stop(), threading.Event()
 
     def watch() -> None:
-        while (seconds := left()) > 0 and not stop.is_set() and not done.wait(min(max(seconds, 1e-4), POLL_SECONDS)):
-            pass
+        with suppress(OSError):  # a thread's clock ends with it
+            while (seconds := left()) > 0 and not stop.is_set() and not done.wait(min(seconds + 1e-4, POLL_SECONDS)):
+                pass
         flag.set()
 
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
+    # On a busy machine each wait for another thread costs milliseconds: none is begun in vain, and none is joined.
+    threading.Thread(target=watch, daemon=True).start() if left() > 0 else flag.set()
     try:
         yield flag
     finally:
         done.set()
-        watcher.join()
 
 
 class Thinker:
