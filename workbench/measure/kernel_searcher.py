@@ -1,5 +1,6 @@
 """The kernel with an orderer, as a `Searcher`."""
 
+import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,8 @@ from workbench.orderers.reading import load
 from workbench.suites import Position
 
 _this_thread = threading.local()
+# A thread's own processor time, which other work on the machine does not inflate. Windows keeps it too coarsely.
+clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class KernelSearcher(Searcher):
@@ -67,7 +70,7 @@ class KernelSearcher(Searcher):
         player, counts, game = self.player(stop), [], ""
         for position in positions:
             player.set_up(position.fen, position.moves)
-            start = time.perf_counter()
+            start = clock()
             if self.carries_memory and game and position.game == game:
                 player.clear_table()
                 player.age()
@@ -78,7 +81,7 @@ class KernelSearcher(Searcher):
                 finished = True
             except BudgetSpent:
                 finished = False
-            counts.append(read_count(player, finished, time.perf_counter() - start))
+            counts.append(read_count(player, finished, clock() - start))
             game = position.game
         return counts
 
