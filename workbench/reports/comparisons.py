@@ -28,7 +28,7 @@ RATIOS = {
     "interval": ("95% interval", "s"),
     "total_ratio": ("total nodes", ".3f"),
     "time_ratio": ("time", ".2f"),
-    "gap_closed": ("gap closed", ".0%"),
+    "gap_closed": ("gap closed", "z.0%"),
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
     "score_agreement": ("same score", ".1%"),

@@ -57,7 +57,7 @@ def ratios(frame: DataFrame, ax: Axes | None = None, *, oracle: float | None = N
 def ablation(frame: DataFrame, ax: Axes | None = None) -> Axes:
     """What the removal of each part costs, the dearest first."""
     rows = deepest(frame).sort_values("ratio", ascending=False)
-    ax = forest(rows, rows.orderer.str.removeprefix("without "), ax, lambda ratio: f"{ratio - 1:+.1%}")
+    ax = forest(rows, rows.orderer.str.removeprefix("without "), ax, lambda ratio: f"{ratio - 1:+z.1%}")
     ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{round(100 * (ratio - 1), 3):+g}%"))
     return style.label(ax, f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
 
