@@ -16,6 +16,13 @@ import workbench
 from workbench.orderers.player import Player
 
 QUIET: dict[str, Any] = {"cache": False, "progress": False}
+SHORT_AND_DEEPER: dict[str, Any] = {
+    "depth": 5,  # the default
+    "trials": 30,
+    "validation": {"from": "validation", "limit": 100},
+    "test": {"from": "test", "limit": 200},
+    "transfer": [40, 10],
+}
 TRIALS = 1200
 
 
@@ -33,7 +40,7 @@ def search_share() -> float:
     Player.deepen = timed  # type: ignore[method-assign]
     with tempfile.TemporaryDirectory() as folder:
         start = time.process_time()
-        workbench.tune("quickstart", out=folder, depth=5, transfer=[50, 10], **QUIET)
+        workbench.tune("quickstart", out=folder, **SHORT_AND_DEEPER, **QUIET)
         total = time.process_time() - start
     Player.deepen = deepen  # type: ignore[method-assign]
     print(
