@@ -11,9 +11,9 @@ PRESETS = HERE.parents[1] / "workbench/orderers/presets"
 MOVE = ["tactical", "material_gain", "see", "piece", "gives_check", "threat_made", "killer", "surplus"]
 AFTER = ["lead", "counter_exchange", "margin", "log_replies"]
 FRONTIER = [*MOVE, *AFTER, "horizon_replies", "in_check"]
-FAST = [*MOVE, *AFTER, "is_hash_move", "piece_square", "threat_left", "recapture", "queen_trade", "countermove"]
-FAST += ["history", "table_verdict", "table_bound", "depth", "odd_depth", "stored_surplus"]
-DEEP = [*FAST, "threat_entered", "continuation", "follow_up", "capture_history", "table_lead", "horizon_replies"]
+DEEP = [*MOVE, *AFTER, "is_hash_move", "piece_square", "threat_left", "recapture", "queen_trade", "countermove"]
+DEEP += ["history", "table_verdict", "table_bound", "depth", "odd_depth", "stored_surplus"]
+DEEP += ["threat_entered", "continuation", "follow_up", "capture_history", "table_lead", "horizon_replies"]
 DEEP += ["in_check", "has_hash_move", "cut_node", "phase"]
 
 
@@ -30,15 +30,12 @@ def champion():
 
 def champion_fast():
     """Whichever candidate takes the least time on validation. Close ones may swap places on another machine."""
-    learned = learn(
-        HERE / "start-fast.toml", "deep", FAST, depth=6, limit=700, validation_limit=60, rounds=1, density=800
-    )
-    plain = learned.without("rule.deep")
-    candidates = [learned.named("a network from depth 5")]
+    start = workbench.orderer(HERE / "start-fast.toml")
+    plain, candidates = start.without("rule.deep"), [start.named("checks from depth 3 and full lookahead from 5")]
     for depth in (2, 3, 4):
         changes = {"at_once.depth": depth, "rule.winning-checks.when.depth": depth}
         candidates.append(plain.with_parameters(changes).named(f"checks from depth {depth}"))
-    frame = workbench.compare("classical", *candidates, depth=7, limit=100, cache=False).frame
+    frame = workbench.compare("classical", *candidates, depth=7, limit=60, cache=False).frame
     frame[["orderer", "positions", "ratio", "time_ratio"]].round(3).to_csv(HERE / "fast-candidates.csv", index=False)
     return candidates[frame.time_ratio.argmin()]
 

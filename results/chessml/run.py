@@ -27,8 +27,8 @@ ONLY_GROWS = chessml.with_parameters({"history.ageing": 100, "history.limit": 10
 )
 
 variants = [variant.named(name) for name, variant in VARIANTS.items()]
-alone = workbench.compare(chessml, *variants, depth=5, limit=600, cache=False)
-along_games = workbench.compare(chessml, ONLY_GROWS, positions="games", limit=600, depth=6, search={"memory": "game"})
+alone = workbench.compare(chessml, *variants, depth=5, limit=400, cache=False)
+along_games = workbench.compare(chessml, ONLY_GROWS, positions="games", limit=1200, depth=5, search={"memory": "game"})
 rows = pd.concat([alone.frame, along_games.frame])[
     ["orderer", "depth", "positions", "ratio", "low", "high", "time_ratio", "verdict"]
 ]

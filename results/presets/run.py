@@ -8,7 +8,7 @@ import workbench
 
 STRONG = ["hash", "killers", "history", "see", "chessml", "modern", "movemap", "champion", "champion-fast"]
 WEAK = ["mvv-lva", "rank", "vipermate", "vipermate-tuned"]
-POSITIONS = {4: (400, 400, 100), 5: (300, 150, 10), 6: (100, 30, 0), 7: (30, 8, 0)}  # for STRONG, WEAK and none
+POSITIONS = {4: (300, 300, 40), 5: (150, 80, 5), 6: (50, 20, 0), 7: (15, 6, 0)}  # for STRONG, WEAK and none
 
 frames = [
     workbench.compare("classical", *group, depth=depth, limit=limit, cache=False).frame
