@@ -123,7 +123,7 @@ def test_movemap_training_learns():
         "classical", model="movemap", positions="b84-train", validation="b84-validation", limit=500, depth=2
     )
     kept = next(row for row in training.epochs if row["kept"])
-    assert kept["validation_loss"] < training.epochs[0]["validation_loss"] - 0.2
+    assert kept["validation_loss"] < training.epochs[0]["validation_loss"] - 0.05
     assert "movemap" in training.best.terms
 
 

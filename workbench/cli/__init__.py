@@ -1,7 +1,7 @@
 """The command line: parse, call the API, print. Each command's module adds its parser and imports the API late."""
 
 import argparse
-import importlib.util
+import importlib
 import os
 import sys
 import warnings
@@ -33,8 +33,7 @@ def make_parser() -> Parser:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True, dest="command")
     for name in COMMANDS:
-        if importlib.util.find_spec(f"workbench.cli.{name}"):
-            importlib.import_module(f"workbench.cli.{name}").add_parser(commands)
+        importlib.import_module(f"workbench.cli.{name}").add_parser(commands)
     for command in commands.choices.values():
         command.set_defaults(flags=list(command._option_string_actions))
     return parser

@@ -8,12 +8,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import chess
-import chess.pgn
-import chess.svg
 
 SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "workbench", "svg.image_inline": True}
 LIGHT, DARK, LIT = "#ECEFF1", "#A9BBC8", "#E69F00"
-SQUARE = chess.svg.SQUARE_SIZE
+SQUARE = 45  # the size that python-chess draws its pieces at
 
 
 def figure_svg(draw: Callable[[Any], object]) -> str:
@@ -42,6 +40,8 @@ def _tidy_tag(match: re.Match[str]) -> str:
 
 def board_svg(fen: str, move: str = "") -> str:
     """A diagram from the mover's side, with the squares of a move lit. It is a third the size of `chess.svg`'s."""
+    import chess.svg
+
     board = chess.Board(fen)
 
     def corner(square: int) -> str:
@@ -68,6 +68,9 @@ def board_svg(fen: str, move: str = "") -> str:
 
 def arrows_svg(fen: str, moves: Sequence[str], others: Sequence[str] = ()) -> str:
     """A diagram with the moves as blue arrows, each fainter than the one before, and the `others` in vermilion."""
+    import chess.pgn
+    import chess.svg
+
     board = chess.Board(fen)
     arrows = [
         chess.pgn.Arrow(chess.parse_square(move[:2]), chess.parse_square(move[2:4]), color=colour + opacity)
