@@ -10,7 +10,7 @@ import workbench
 RUNS = {
     ("validation", "champion"): {6: 2000, 8: 100},
     ("validation", "champion-fast"): {7: 300},
-    ("test", "champion"): {6: 500, 8: 50},
+    ("test", "champion"): {6: 500, 8: 30},
     ("test", "champion-fast"): {7: 300},
 }
 COLUMNS = ["orderer", "depth", "positions", "ratio", "low", "high", "total_ratio", "time_ratio", "budget_hits"]

@@ -13,7 +13,8 @@ COLUMNS = ["suite", "orderer", "depth", "positions", "ratio", "low", "high", "ti
 frames = []
 for suite in SUITES:
     how = {"positions": Path(sys.argv[1], suite), "depth": 5, "limit": 80, "cache": False}
-    frames.append(workbench.compare("classical", "modern", "champion-fast", "champion", **how).frame.assign(suite=suite))
+    comparison = workbench.compare("classical", "modern", "champion-fast", "champion", **how)
+    frames.append(comparison.frame.assign(suite=suite))
 rows = pd.concat(frames)[COLUMNS].round(3)
 rows.to_csv(Path(__file__).with_name("public-suites.csv"), index=False)
 print(rows.to_string(index=False))

@@ -44,6 +44,14 @@ class KernelSearcher(Searcher):
     def program(self) -> Program:
         return Program(self.orderer)
 
+    @property
+    def identity(self) -> str:
+        """Like `fingerprint`, but for the product's own code: a study goes on under a later release."""
+        instances = self.program.source.instances
+        code = [(plugins.fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
+        evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
+        return digest(str(self.orderer.rebuilt(name="start", description="")), code, asdict(self.settings), evaluation)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "program"}
 

@@ -7,8 +7,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import chess
-
 SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "workbench", "svg.image_inline": True}
 LIGHT, DARK, LIT = "#ECEFF1", "#A9BBC8", "#E69F00"
 SQUARE = 45  # the size that python-chess draws its pieces at
