@@ -45,6 +45,7 @@ def is_running(pid):
 def mock(tmp_path):
     """Names a mock engine. Whatever the test does, none of its processes may remain."""
     pids = tmp_path / "pids"
+    pids.touch()  # a mock may be killed before it has noted itself
     yield lambda mode="good": "uci:" + shlex.join([sys.executable, str(HERE / "mock_engine.py"), mode, str(tmp_path)])
     assert eventually(lambda: not any(map(is_running, pids.read_text().split())))
 

@@ -64,8 +64,11 @@ def test_a_full_disk_ctrl_c_and_kills_lose_nothing(tmp_path):
     full = subprocess.run(command, preexec_fn=fill_disk, capture_output=True, text=True)
     assert (full.returncode, "study.log: cannot be written" in full.stderr) == (2, True)
 
+    def hear_ctrl_c():  # a shell's background job passes on that it ignores SIGINT
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     def interrupt(after_trials, how):
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=hear_ctrl_c) as run:
             while run.poll() is None and (broken / "study.log").read_bytes().count(b"\n") < after_trials + 2:
                 time.sleep(0.002)
             run.send_signal(how)

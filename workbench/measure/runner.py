@@ -37,7 +37,7 @@ def progress_bar(total: int | None, unit: str, shown: bool, **options: Any) -> A
     """A bar on standard error, where that is a terminal or a notebook."""
     from tqdm import tqdm
 
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    watched = sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel")
     return tqdm(total=total, unit=f" {unit}", disable=not (shown and watched), leave=False, delay=0.5, **options)
 
 
