@@ -5,7 +5,6 @@ Every count is checked against the other side's on the way.
 """
 
 import argparse
-import csv
 import io
 import os
 import re
@@ -18,13 +17,14 @@ import time
 from pathlib import Path
 
 import chess
+import pandas as pd
 
 import workbench
 from benchmarks.board_search import BoardSearch
 from benchmarks.yardstick.build import build
 
 BENCH = (Path(__file__).parents[1] / "tests/cases/bench.fen").read_text().splitlines()
-DEPTH, ROUNDS = 6, 5
+DEPTH, ROUNDS, TURN = 6, 5, 4
 SHARES = [BENCH[start::ROUNDS] for start in range(ROUNDS)]
 ONE_POSITION = ["count", "classical", "--positions", "startpos", "--depth", "5", "--no-cache"]
 
@@ -60,16 +60,26 @@ def command(folder, *words, **environment):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def in_turns(fens, one, other):
+    """The nodes, and each side's seconds. The turns are short, so that a change in the machine's speed hits both."""
+    nodes, seconds = 0, [0.0, 0.0]
+    for start in range(0, len(fens), TURN):
+        frames = one(fens[start : start + TURN]), other(fens[start : start + TURN])
+        same(frames[0].nodes, frames[1].nodes)
+        nodes += frames[0].nodes.sum()
+        seconds = [total + frame.seconds.sum() for total, frame in zip(seconds, frames, strict=True)]
+    return nodes, *seconds
+
+
 def yardstick(folder):
-    build(folder / "yardstick")
-    ratios, speeds = [], []
-    for fens in SHARES:
+    def theirs(fens):
         words = [folder / "yardstick", "classical", str(DEPTH)]
         output = subprocess.run(words, input="\n".join(fens), capture_output=True, text=True, check=True).stdout
-        theirs, ours = list(csv.DictReader(io.StringIO(output))), count(fens)
-        same(ours.nodes, (int(row["nodes"]) for row in theirs))
-        ratios.append(sum(float(row["seconds"]) for row in theirs) / ours.seconds.sum())
-        speeds.append(ours.nodes.sum() / ours.seconds.sum() / 1e6)
+        return pd.read_csv(io.StringIO(output))
+
+    build(folder / "yardstick")
+    rounds = [in_turns(fens, count, theirs) for fens in SHARES]
+    speeds, ratios = [nodes / ours / 1e6 for nodes, ours, _ in rounds], [other / ours for _, ours, other in rounds]
     show("`classical`, one thread, nodes a second", speeds, " million", 1)
     show("against the C++ yardstick", ratios, " times")
 
@@ -104,7 +114,7 @@ def perft(_folder):
 def threads(_folder):
     ratios = []
     for _ in range(ROUNDS):
-        (one, one_seconds), (two, two_seconds) = (timed(count, BENCH, jobs=jobs) for jobs in (1, 2))
+        (one, one_seconds), (two, two_seconds) = (timed(count, BENCH[:150], jobs=jobs) for jobs in (1, 2))
         same(one.nodes, two.nodes)
         ratios.append(one_seconds / two_seconds)
     show("two threads against one", ratios, " times")
@@ -123,11 +133,8 @@ def plugin(_folder):
 
     copy = workbench.orderer("classical", drop="term.history").with_term(my_history)
     show("a new plug-in is ready in", [timed(count, BENCH[:1], copy, 1)[1]], " s", 1)
-    ratios = []
-    for fens in SHARES:
-        built_in, plugged = count(fens), count(fens, copy)
-        same(built_in.nodes, plugged.nodes)
-        ratios.append(built_in.seconds.sum() / plugged.seconds.sum())
+    rounds = [in_turns(fens, count, lambda fens: count(fens, copy)) for fens in SHARES]
+    ratios = [built_in / plugged for _, built_in, plugged in rounds]
     show("a plug-in copy of `history` against the built-in", ratios, " times")
 
 

@@ -1,6 +1,8 @@
 """The command line: parse, call the API, print. Each command's module adds its parser and imports the API late."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -56,6 +58,9 @@ def _run(words: Sequence[str] | None) -> int:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if words is None:  # the process is ours
+        gc.set_threshold(100_000)  # loading Numba and pandas makes many objects and little garbage
+        atexit.register(gc.freeze)  # nor need they be collected on the way out
     with warnings.catch_warnings():
         warnings.simplefilter("default", InputWarning)
         warnings.showwarning = lambda message, *_details, **_more: _say("warning", message)

@@ -18,10 +18,10 @@ STAYS = 1
 )
 def killer(node: Node, move: Move, own: Any) -> int:
     """`slots` for this ply's newest killer, down to 1 for its oldest; else 0."""
-    found = 0
     for slot in range(MAX_SLOTS):  # unused slots hold no move
-        found = own.slots - slot if own.moves[node.ply, slot] == move.code else found
-    return found
+        if own.moves[node.ply, slot] == move.code:
+            return own.slots - slot
+    return 0
 
 
 @killer.on_cutoff
