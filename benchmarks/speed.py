@@ -26,6 +26,13 @@ from benchmarks.yardstick.build import build
 BENCH = (Path(__file__).parents[1] / "tests/cases/bench.fen").read_text().splitlines()
 DEPTH, ROUNDS, TURN = 6, 5, 4
 SHARES = [BENCH[start::ROUNDS] for start in range(ROUNDS)]
+# A child inherits its parent's peak memory, so a small process stands in between.
+WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 ONE_POSITION = ["count", "classical", "--positions", "startpos", "--depth", "5", "--no-cache"]
 
 
@@ -50,14 +57,10 @@ def timed(function, *arguments, **options):
 
 def command(folder, *words, **environment):
     """A command's wall seconds, and its peak memory in MB."""
-    start, environment = time.perf_counter(), os.environ | {"WORKBENCH_DATA": str(folder)} | environment
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, "-m", "workbench", *map(str, words)], env=environment, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if status:
-        sys.exit(f"workbench {words[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    environment = os.environ | {"WORKBENCH_DATA": str(folder)} | environment
+    words = [sys.executable, "-c", WATCHER, sys.executable, "-m", "workbench", *map(str, words)]
+    seconds, kilobytes = subprocess.run(words, env=environment, capture_output=True, check=True).stdout.split()
+    return float(seconds), int(kilobytes) / 1024
 
 
 def in_turns(fens, one, other):

@@ -61,7 +61,10 @@ def victim_of(board: Board, move: int) -> int:
 
 @inline
 def is_tactical(board: Board, move: int) -> bool:
-    return victim_of(board, move) | promotion_of(move) != 0
+    if piece_at(board, target_of(move)) | promotion_of(move):
+        return True
+    # A pawn that goes to square 0, which also means "none", has promoted and is not asked about here.
+    return target_of(move) == board.en_passant and piece_at(board, origin_of(move)) == PAWN
 
 
 @inline

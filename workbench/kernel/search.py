@@ -57,14 +57,24 @@ def horizon(state: State, frame: Frame, alpha: int, beta: int) -> int:
     return game_over_score(frame) if best == -INFINITY else best
 
 
+@inline
+def leaf(state: State, frame: Frame, alpha: int, beta: int) -> int:
+    """`search` at depth 0, without the cost of calling it."""
+    count_node(state, frame.ply, kind_of(frame))
+    if drawn_by_rule(state, frame):
+        state.path_draws += not state.frozen
+        return 0
+    return horizon(state, frame, alpha, beta)
+
+
 @jit
 def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
+    if depth == 0:
+        return leaf(state, frame, alpha, beta)
     count_node(state, frame.ply, kind_of(frame))
     if frame.ply and drawn_by_rule(state, frame):
         state.path_draws += not state.frozen
         return 0
-    if depth == 0:
-        return horizon(state, frame, alpha, beta)
 
     entry = slot_of(state, frame)
     frame.hash_move = 0
@@ -97,9 +107,11 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
 
         reduction = reduction_of(state, frame, move, principal) if state.lmr else 0
         child, score = descend(frame, move), INFINITY
-        if reduction:
+        if depth == 1 and beta - alpha == 1:
+            score = -leaf(state, child, -beta, -alpha)
+        elif reduction:
             score = -search(state, child, depth - 1 - reduction, -alpha - 1, -alpha, not cut_node)
-        if score > alpha:
+        if score > alpha and (depth > 1 or beta - alpha > 1):
             scout = state.pvs and frame.tried > 1
             if scout:
                 score = -search(state, child, depth - 1, -alpha - 1, -alpha, not cut_node)
