@@ -130,3 +130,11 @@ def test_a_study_goes_on_under_a_later_release(tmp_path, monkeypatch):
     workbench.tune(tmp_path / "mine.toml", trials=3, **how)
     monkeypatch.setattr("workbench.orderers.program.source_digest", lambda package: "other code")
     assert len(workbench.tune(tmp_path / "mine.toml", trials=5, **how).frame) == 5
+
+
+def test_a_changed_start_is_refused_though_its_name_for_itself_stays(tune, bowl):
+    start, changed = bowl(), bowl().with_parameters({"x": 1})
+    start.identity = changed.identity = "Engine 1.0"  # as a UCI engine has
+    tune(start=start, trials=3)
+    with pytest.raises(InputError, match="these differ: start"):
+        tune(start=changed, trials=3)

@@ -45,7 +45,7 @@ class KernelSearcher(Searcher):
         return Program(self.orderer)
 
     @property
-    def identity(self) -> str:
+    def study_key(self) -> str:
         """Like `fingerprint`, but for the product's own code: a study goes on under a later release."""
         instances = self.program.source.instances
         code = [(plugins.fingerprint(it.term), it.weights and it.weights.digest) for it in instances]

@@ -44,7 +44,7 @@ class Plan:
     def identity(self) -> dict[str, str]:
         """A hash of each part that a study must keep to the end. Only its budget may change."""
         parts: dict[str, Any] = {
-            "start (its numbers, search settings or code)": getattr(self.start, "identity", self.start.fingerprint)
+            "start (its numbers, search settings or code)": getattr(self.start, "study_key", self.start.fingerprint)
             or [self.start.name, self.start.describe()],
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},
