@@ -27,7 +27,9 @@ def go(depth):
     if mode == "crash":
         sys.exit("out of memory")
     nodes = depth * (100 + zlib.crc32(board.board_fen().encode()) % 50) * (1 + abs(int(options["Width"]) - 3))
-    nodes += {"remembers": searches, "random": os.getpid()}.get(mode, 0) + (options["Threads"] != "1") * os.getpid()
+    if mode == "random" or options["Threads"] != "1":  # every process counts differently, by far more than a jitter
+        nodes *= 1 + pids.read_text().split().index(str(os.getpid()))
+    nodes += searches * (mode == "remembers")
     nodes += (10**6 + searches % 2) * (mode == "jitters")
     if mode != "no-nodes" and options["OwnBook"] == "false":
         print(f"info depth {depth} multipv 1 score mate -2 nodes {nodes - 5}")
