@@ -1,86 +1,73 @@
-"""Which squares a piece attacks. Sliders use magic bitboards."""
+"""Which squares a piece attacks.
 
-from pathlib import Path
+Sliders subtract their way along a line ("hyperbola quintessence"). Magic bitboards take fewer instructions, but more
+time: in a search, their 860 KB of tables do not stay in the processor's cache.
+"""
+
 from typing import Any
 
 import chess
 import numpy as np
 
 from workbench.kernel.compiler import inline
-from workbench.kernel.native import lookup, multiply, shift_down
+from workbench.kernel.native import bit, lookup, mirrored, shift_down, subtract
 
 FILE_A = 0x0101010101010101
 FILE_H = FILE_A << 7
 NOT_FILE_A, NOT_FILE_H = ~FILE_A, ~FILE_H + 2**64
 BACK_RANKS = 0xFF000000000000FF - 2**64
-DIAGONALS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
-STRAIGHTS = ((1, 0), (-1, 0), (0, 1), (0, -1))
-
-
-def _ray(square: int, step: tuple[int, int]) -> list[int]:
-    steps = [(square % 8 + step[0] * n, square // 8 + step[1] * n) for n in range(1, 8)]
-    return [8 * rank + file for file, rank in steps if 0 <= file < 8 and 0 <= rank < 8]
-
-
-def _slider(rays: list[list[int]], magic: int) -> tuple[int, Any]:
-    """The squares that can block these rays, and the attacks for each magic index."""
-    blockers = [square for ray in rays for square in ray[:-1]]
-    occupied = np.zeros(1, np.uint64)
-    for square in blockers:
-        occupied = np.concatenate([occupied, occupied | np.uint64(1 << square)])
-    attacks = np.zeros_like(occupied)
-    for ray in rays:
-        passed = 0
-        for square in ray:
-            attacks |= (occupied & np.uint64(passed) == 0) * np.uint64(1 << square)
-            passed |= 1 << square
-    table = np.zeros_like(attacks)
-    table[occupied * np.uint64(magic) >> np.uint64(64 - len(blockers))] = attacks
-    return int(occupied[-1]), table
-
-
-def _slider_tables() -> tuple[Any, Any]:
-    """A row (mask, magic, shift, offset) for each square, bishops first, and all their attacks."""
-    words = Path(__file__).with_name("magics.txt").read_text().partition("\n")[2].split()
-    rows, tables, offset = [], [], 0
-    for index, word in enumerate(words):
-        rays = [_ray(index % 64, step) for step in (DIAGONALS if index < 64 else STRAIGHTS)]
-        mask, table = _slider(rays, int(word, 16))
-        rows.append((mask, int(word, 16), 64 - mask.bit_count(), offset))
-        tables.append(table)
-        offset += len(table)
-    return np.array(rows, np.uint64), np.concatenate(tables)
+RISING, FALLING, FILE, RANK = range(4)
+STEPS = (9, 7, 8, 1)  # from a square to the next, in each of those directions
 
 
 def _bitboards(name: str, values: Any) -> Any:
     return lookup(name, np.array(values, np.uint64))
 
 
-_rows, _tables = _slider_tables()
-_magic, _slider_attacks = lookup("magics", _rows), lookup("slider_attacks", _tables)
+def _reach(square: int, step: int, occupied: int = 0) -> int:
+    """The squares that a slider reaches by this step and by its opposite."""
+    reached = 0
+    for way in (step, -step):
+        at = square
+        while 0 <= at + way < 64 and chess.square_distance(at, at + way) == 1:
+            at += way
+            reached |= 1 << at
+            if occupied >> at & 1:
+                break
+    return reached
+
+
+_reaches = np.array([[_reach(square, step) for step in STEPS] for square in range(64)], np.uint64)
+_line_through = lookup("lines_through", _reaches)
+_on_first_rank = lookup("rank", [_reach(file, 1, inner << 1) for inner in range(64) for file in range(8)], np.int16)
 _pawn_attacks = _bitboards("pawn_attacks", [chess.BB_PAWN_ATTACKS[colour] for colour in (chess.WHITE, chess.BLACK)])
 _between = _bitboards("between", [chess.between(a, b) for a in range(64) for b in range(64)])
 _line = _bitboards("line", chess.BB_RAYS)
 knight_attacks = _bitboards("knight_attacks", chess.BB_KNIGHT_ATTACKS)
 king_attacks = _bitboards("king_attacks", chess.BB_KING_ATTACKS)
-bishop_rays = lookup("bishop_rays", _tables[_rows[:64, 3]])
-rook_rays = lookup("rook_rays", _tables[_rows[64:, 3]])
+bishop_rays = lookup("bishop_rays", _reaches[:, RISING] | _reaches[:, FALLING])
+rook_rays = lookup("rook_rays", _reaches[:, FILE] | _reaches[:, RANK])
 
 
 @inline
-def _slide(row: int, occupied: int) -> int:
-    index = shift_down(multiply(occupied & _magic(4 * row), _magic(4 * row + 1)), _magic(4 * row + 2))
-    return _slider_attacks(_magic(4 * row + 3) + index)
+def _slide(square: int, direction: int, occupied: int) -> int:
+    """The attacks along a line with one square on each rank. A borrow runs up to the first blocker."""
+    squares = _line_through(4 * square + direction)
+    upward = subtract(occupied & squares, bit(square))
+    downward = subtract(mirrored(occupied & squares), bit(square ^ 56))
+    return (upward ^ mirrored(downward)) & squares
 
 
 @inline
 def bishop_attacks(square: int, occupied: int) -> int:
-    return _slide(square, occupied)
+    return _slide(square, RISING, occupied) | _slide(square, FALLING, occupied)
 
 
 @inline
 def rook_attacks(square: int, occupied: int) -> int:
-    return _slide(64 + square, occupied)
+    rank_start = square & 56
+    inner = shift_down(occupied, rank_start + 1) & 63
+    return _slide(square, FILE, occupied) | _on_first_rank(8 * inner + (square & 7)) << rank_start
 
 
 @inline

@@ -36,6 +36,7 @@ without_lowest = _on_word(lambda builder, bits: builder.and_(bits, builder.sub(b
 mirrored = _on_word(lambda builder, bits: builder.bswap(bits))
 bit = _on_word(lambda builder, square: builder.shl(WORD(1), builder.and_(square, WORD(63))))
 shift_down = _on_words(lambda builder, bits, places: builder.lshr(bits, places))
+subtract = _on_words(lambda builder, a, b: builder.sub(a, b))
 multiply = _on_words(lambda builder, a, b: builder.mul(a, b))
 volatile_load = _on_word(
     lambda builder, address: builder.load_atomic(builder.inttoptr(address, WORD.as_pointer()), "monotonic", 8)
@@ -70,6 +71,20 @@ def pointer_to(dtype: Any) -> Any:
         return record(types.int64), build
 
     return intrinsic(typer)
+
+
+@intrinsic
+def prefetch(_context: Any, record: Any) -> Any:
+    """Start to bring a record into the processor's cache."""
+
+    def build(_context: Any, builder: Any, _sig: Any, given: Any) -> None:
+        address = builder.bitcast(given[0], cgutils.voidptr_t)
+        reading, keep, data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, reading, keep, data])
+
+    return types.void(record), build
 
 
 @intrinsic
