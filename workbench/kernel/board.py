@@ -94,10 +94,24 @@ def shields(board: Board, king: int, army: int) -> int:
 
 
 @inline
+def _piece_key(side: int, piece: int, square: int) -> int:
+    return _polyglot(64 * (2 * piece - 1 - side) + square)
+
+
+@inline
+def likely_key(board: Board, move: int) -> int:
+    """The key after a move, unless it promotes or has to do with castling rights or en passant."""
+    origin, target, side = origin_of(move), target_of(move), board.side
+    piece, victim = piece_at(board, origin), piece_at(board, target)
+    key = board.key ^ _polyglot(WHITE_KEY) ^ _piece_key(side, piece, origin) ^ _piece_key(side, piece, target)
+    return key ^ _piece_key(side ^ 1, victim, target) if victim else key
+
+
+@inline
 def _toggle(board: Board, side: int, piece: int, square: int, worth: int) -> None:
     """Add or remove a piece, but for the armies. `worth` is 1 if that helps the side to move, else -1."""
     board.pieces[piece & 7] ^= bit(square)
-    board.key ^= _polyglot(64 * (2 * piece - 1 - side) + square)
+    board.key ^= _piece_key(side, piece, square)
     board.material += worth * value_of(piece)
     board.placement += 0 if piece == KING else worth * square_value(side, piece, square)
 

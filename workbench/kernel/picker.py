@@ -146,6 +146,12 @@ def take_listed(state: State, frame: Frame) -> int:
 
 
 @inline
+def likely_next(frame: Frame) -> int:
+    """A guess at the move after the one just taken, which is right once the list is sorted."""
+    return move_in(frame, frame.moves[min(frame.tried, frame.size - 1) & 511])
+
+
+@inline
 def begin_picking(state: State, frame: Frame) -> None:
     frame.size = frame.tried = 0
     if state.at_once and call(state.at_once, state, frame, 0):

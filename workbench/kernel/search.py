@@ -7,10 +7,17 @@ from workbench.kernel.frames import descend, descend_null, evaluate
 from workbench.kernel.generation import has_move
 from workbench.kernel.leaves import UNKNOWN, leaf_base, leaf_score
 from workbench.kernel.native import call
-from workbench.kernel.picker import begin_picking, has_next, list_horizon_moves, score_horizon_moves, take_listed
+from workbench.kernel.picker import (
+    begin_picking,
+    has_next,
+    likely_next,
+    list_horizon_moves,
+    score_horizon_moves,
+    take_listed,
+)
 from workbench.kernel.records import Frame, State
 from workbench.kernel.selective import may_pass, reduction_of
-from workbench.kernel.table import holds, score_of, settles, slot_of, store
+from workbench.kernel.table import expect, holds, score_of, settles, slot_of, store
 from workbench.kernel.tally import count_cutoff, count_node, kind_of
 
 
@@ -29,6 +36,16 @@ def drawn_by_rule(state: State, frame: Frame) -> bool:
         seen += state.keys[now - back] == board.key
         back += 2
     return seen >= 2
+
+
+@inline
+def arrive(state: State, frame: Frame) -> bool:
+    """Count a main node, and say whether it is a draw by rule. The root never is."""
+    count_node(state, frame.ply, kind_of(frame))
+    drawn = frame.ply > 0 and drawn_by_rule(state, frame)
+    if drawn:
+        state.path_draws += not state.frozen
+    return drawn
 
 
 @jit
@@ -60,20 +77,14 @@ def horizon(state: State, frame: Frame, alpha: int, beta: int) -> int:
 @inline
 def leaf(state: State, frame: Frame, alpha: int, beta: int) -> int:
     """`search` at depth 0, without the cost of calling it."""
-    count_node(state, frame.ply, kind_of(frame))
-    if drawn_by_rule(state, frame):
-        state.path_draws += not state.frozen
-        return 0
-    return horizon(state, frame, alpha, beta)
+    return 0 if arrive(state, frame) else horizon(state, frame, alpha, beta)
 
 
 @jit
 def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     if depth == 0:
         return leaf(state, frame, alpha, beta)
-    count_node(state, frame.ply, kind_of(frame))
-    if frame.ply and drawn_by_rule(state, frame):
-        state.path_draws += not state.frozen
+    if arrive(state, frame):
         return 0
 
     entry = slot_of(state, frame)
@@ -97,7 +108,10 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         move = take_listed(state, frame)
         if frame.ply == 0:
             state.root_marks[frame.tried - 1] = state.nodes
-        if depth == 1 and frame.tried == 2:  # not before: most cutoffs come with the first move
+        if depth > 1:
+            expect(state, frame, move)
+            expect(state, frame, likely_next(frame))
+        elif frame.tried == 2:  # not before: most cutoffs come with the first move
             base = leaf_base(state, frame)
         score = leaf_score(state, frame, move, base)
         if score <= alpha:
@@ -109,13 +123,13 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         child, score = descend(frame, move), INFINITY
         if depth == 1 and beta - alpha == 1:
             score = -leaf(state, child, -beta, -alpha)
-        elif reduction:
-            score = -search(state, child, depth - 1 - reduction, -alpha - 1, -alpha, not cut_node)
-        if score > alpha and (depth > 1 or beta - alpha > 1):
+        else:
+            if reduction:
+                score = -search(state, child, depth - 1 - reduction, -alpha - 1, -alpha, not cut_node)
             scout = state.pvs and frame.tried > 1
-            if scout:
+            if scout and score > alpha:
                 score = -search(state, child, depth - 1, -alpha - 1, -alpha, not cut_node)
-            if not scout or alpha < score < beta:
+            if score > alpha and (not scout or score < beta):
                 score = -search(state, child, depth - 1, -beta, -alpha, not (principal or cut_node))
 
         best = max(best, score)
@@ -132,12 +146,6 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         return game_over_score(frame)
     if frame.ply == 0:
         state.root_move = best_move
-    store(
-        state,
-        frame,
-        depth,
-        best,
-        LOWER if best >= beta else EXACT if best_move else UPPER,
-        best_move or frame.hash_move,
-    )
+    bound = LOWER if best >= beta else EXACT if best_move else UPPER
+    store(state, frame, depth, best, bound, best_move or frame.hash_move)
     return best

@@ -1,15 +1,28 @@
 """The transposition table. A new generation empties it without a write."""
 
+from workbench.kernel.board import likely_key
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import EXACT, LOWER, MATE_BOUND
+from workbench.kernel.native import prefetch
 from workbench.kernel.records import Entry, Frame, State, entry_at
 
 ENTRY_BYTES = Entry.itemsize
 
 
 @inline
+def _slot(state: State, key: int) -> Entry:
+    return entry_at(state.table + ENTRY_BYTES * (key & state.table_mask))
+
+
+@inline
 def slot_of(state: State, frame: Frame) -> Entry:
-    return entry_at(state.table + ENTRY_BYTES * (frame.board.key & state.table_mask))
+    return _slot(state, frame.board.key)
+
+
+@inline
+def expect(state: State, frame: Frame, move: int) -> None:
+    """Have the entry after a move fetched from memory while other work goes on."""
+    prefetch(_slot(state, likely_key(frame.board, move)))
 
 
 @inline
