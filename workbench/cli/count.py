@@ -19,7 +19,9 @@ def add_parser(commands: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.api.counting import count
+    from workbench.kernel.compiler import do_without_blas
 
+    do_without_blas()
     report.check_saving(arguments)
     counts = count(
         options.changed(arguments.orderer, arguments),

@@ -2,7 +2,9 @@
 
 import functools
 import hashlib
+import importlib
 import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +18,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime there is no allocation, and so no reference counting.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+BLAS = "scipy.linalg.cython_blas"
+
+
+def do_without_blas() -> None:
+    """Keep Numba from importing SciPy's linear algebra, which takes a sixth of a short command and is never used."""
+    if BLAS not in sys.modules:
+        sys.modules[BLAS] = None  # type: ignore[assignment]
+        try:
+            importlib.import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[BLAS]
 
 
 @functools.cache
@@ -40,6 +53,7 @@ def compile_lazily(function: Callable[..., Any], cache: Path | None, **options: 
         numba.config.CACHE_DIR = usual
 
 
+@functools.cache
 def numba_type(annotation: Any) -> Any:
     if isinstance(annotation, np.dtype):
         return numba.from_dtype(annotation)
@@ -58,7 +72,7 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
 
 def jit(function: Function) -> Function:
     """Compile on first use. A recursive call must pass exactly the annotated types."""
-    return _compile(function)
+    return _compile(function, forceinline=False)  # or it inherits that from the first caller
 
 
 def inline(function: Function) -> Function:
