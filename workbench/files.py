@@ -4,6 +4,8 @@ import hashlib
 import json
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.errors import InputError
@@ -48,6 +50,25 @@ def write_whole(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Make a folder, and keep other runs out of it. The system frees the lock even after a kill."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".lock", timeout=0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder}: another run is writing there; wait for it, or choose another --out") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"{folder}: cannot be written: {getattr(error, 'strerror', error)}") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def digest(*parts: object) -> str:

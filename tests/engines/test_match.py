@@ -5,11 +5,11 @@ from pathlib import Path
 
 import chess.pgn
 import pytest
-from filelock import FileLock
 
 import workbench
 from workbench import InputError
 from workbench.engines import journal
+from workbench.files import sole_writer
 
 HERE = Path(__file__).parent
 QUICK = {"nodes": 400, "adjudicate": 400, "jobs": 1}
@@ -62,7 +62,7 @@ def test_another_match_may_not_use_the_folder(tmp_path):
     for key, change in changes.items():
         with pytest.raises(InputError, match=f"another match .it differs in {key}"):
             workbench.match("classical", "none", games=2, out=tmp_path, **QUICK | change)
-    with FileLock(tmp_path / ".lock"), pytest.raises(InputError, match="another match is running"):
+    with sole_writer(tmp_path), pytest.raises(InputError, match="another run is writing"):
         workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
     (tmp_path / "match.jsonl").write_text((tmp_path / "match.jsonl").read_text() + "{}\n")
     with pytest.raises(InputError, match=r"match\.jsonl:3: not a line"):

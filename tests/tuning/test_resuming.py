@@ -12,7 +12,8 @@ import pytest
 
 import workbench
 from workbench import InputError
-from workbench.tuning.journal import Journal, sole_writer
+from workbench.files import sole_writer
+from workbench.tuning.journal import Journal
 
 FORMATS = Path(__file__).parents[1] / "formats"
 EXPERIMENT = """

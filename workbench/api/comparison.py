@@ -15,7 +15,7 @@ from workbench.measure import paired
 from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, worst_diagrams
 from workbench.reports.page import Page, as_fragment
 from workbench.reports.rows import as_text
-from workbench.suites import PHASES
+from workbench.suites import PHASES, Position
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -59,7 +59,7 @@ class Comparison(Result):
     def by_phase(self) -> "DataFrame":
         """The ratios and their intervals within each phase of the game."""
         pairs, rows, others = self._pairs(), [], self.frame.orderer.nunique()
-        pairs["cluster"] = pairs.game.where(pairs.game != "", pairs.fen.map(lambda fen: fen.rsplit(" ", 2)[0]))
+        pairs["cluster"] = paired.clusters([Position(row.fen, game=row.game) for row in pairs.itertuples()])
         for phase in PHASES:
             for (name, depth), own in pairs[pairs.phase == phase].groupby(["orderer", "depth"], sort=False):
                 found = paired.estimate(np.log(own.ratio), own.cluster.tolist(), others)

@@ -116,10 +116,9 @@ def tabulate(suite: Suite, measured: Sequence[Searcher], searches: Searches) -> 
     profiles = {
         key: Profile.total(count.profile for count in counts if count.profile) for key, counts in searches.items()
     }
-    name = Path(suite.name).name if Path(suite.name).is_absolute() else suite.name  # reports get posted
     provenance = {
         "version": __version__,
-        "positions": {"name": name, "count": len(suite.positions), "digest": suite.digest},
+        "positions": suite.provenance,
         "depths": list(dict.fromkeys(depth for _, depth in searches)),
         "searchers": {searcher.name: searcher.describe() for searcher in measured},
     }

@@ -156,6 +156,6 @@ def match(
     terms = {"names": names, "limit": spelled, "adjudicate": margin}
     terms["sides"] = [side.fingerprint or digest(side.describe()) for side in sides]
     journal = Journal(None if out is None else Path(out), terms, list(map(opening_of, openings)))
-    with Runner(jobs, cache=False, progress=progress) as runner, journal:
+    with Runner(jobs, cache=False, progress=progress) as runner, journal.opened():
         pairs = matches.play(Arena(sides, names, limits, margin), openings, journal, runner, test, seconds)
     return _result(names, spelled, pairs, test)

@@ -103,7 +103,7 @@ def train(
         "rounds": rows,
         "plan": asdict(plan) | (asdict(target) if target else {}),
         "start": KernelSearcher(start, settings).describe(),
-        "sets": [{"name": suite.name, "count": len(suite.positions), "digest": suite.digest} for suite in sets],
+        "sets": [suite.provenance for suite in sets],
     }
     history = [{"round": number} | row for number, (_, epoch_rows) in enumerate(made, 1) for row in epoch_rows]
     training = Training(pd.DataFrame(rows), best.named(f"{start.name}-trained"), history, summary)

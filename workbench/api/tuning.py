@@ -9,12 +9,12 @@ from typing import Any, Self
 from workbench.api import reporting, resolving
 from workbench.api.result import Result
 from workbench.errors import InputError, warn
-from workbench.files import write_whole
+from workbench.files import sole_writer, write_whole
 from workbench.measure.runner import Runner
 from workbench.reports.rows import as_csv, printable
 from workbench.tuning import experiment as experiments
 from workbench.tuning import folder as folders
-from workbench.tuning.journal import Journal, quiet_optuna, sole_writer
+from workbench.tuning.journal import Journal, quiet_optuna
 from workbench.tuning.plan import Plan
 from workbench.tuning.scales import Scales
 from workbench.tuning.study import Findings, conclude

@@ -2,17 +2,16 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Self
-
-from filelock import FileLock, Timeout
+from typing import Any
 
 from workbench import documents
 from workbench.engines.games import Game, Pair
 from workbench.errors import InputError
-from workbench.files import write_whole
+from workbench.files import sole_writer, write_whole
 
 FORMAT = 1
 
@@ -44,28 +43,24 @@ def read(path: Path) -> tuple[dict[str, Any], list[Pair]]:
 
 
 class Journal:
-    """Open it as a context manager. Without a folder it keeps the pairs in memory only."""
+    """Use it only while `opened`. Without a folder it keeps the pairs in memory only."""
 
     def __init__(self, folder: Path | None, terms: dict[str, Any], openings: Sequence[str]) -> None:
         self.folder, self.terms, self.openings = folder, json.loads(json.dumps({"format": FORMAT, **terms})), openings
         self.pairs: list[Pair] = []
 
-    def __enter__(self) -> Self:
-        if self.folder:
-            self.path, self._lock = self.folder / "match.jsonl", FileLock(self.folder / ".lock")
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        if not self.folder:
+            yield
+            return
+        self.path = self.folder / "match.jsonl"
+        with sole_writer(self.folder):
+            self._resume() if self.path.exists() else self._begin()
             try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                self._lock.acquire(timeout=0)
-            except Timeout:
-                raise InputError(f"{self.folder}: another match is running there") from None
-            except OSError as error:
-                raise InputError(f"{self.folder}: cannot be written: {error.strerror}") from None
-            try:
-                self._resume() if self.path.exists() else self._begin()
-            except BaseException:
-                self._lock.release()
-                raise
-        return self
+                yield
+            finally:
+                write_whole(self.folder / "games.pgn", "".join(game.pgn for pair in self.pairs for game in pair.games))
 
     def _begin(self) -> None:
         if (pgn := self.path.with_name("games.pgn")).exists():
@@ -86,10 +81,3 @@ class Journal:
             with self.path.open("a", encoding="utf-8") as file:
                 file.write(json.dumps({"opening": pair.opening, "games": list(map(asdict, pair.games))}) + "\n")
         self.pairs.append(pair)
-
-    def __exit__(self, *_details: object) -> None:
-        if self.folder:
-            try:
-                write_whole(self.folder / "games.pgn", "".join(game.pgn for pair in self.pairs for game in pair.games))
-            finally:
-                self._lock.release()

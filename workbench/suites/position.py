@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import chess
 
@@ -55,3 +57,9 @@ class Suite:
     def digest(self) -> str:
         """Names the positions and their order, whatever file they came from."""
         return digest([(position.fen, position.moves) for position in self.positions])
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """What a result records of this set. Results get posted, so an absolute path loses its folders."""
+        name = Path(self.name).name if Path(self.name).is_absolute() else self.name
+        return {"name": name, "count": len(self.positions), "digest": self.digest}

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import optuna
-from filelock import FileLock, Timeout
 from optuna.storages import JournalStorage
 from optuna.storages.journal import JournalFileBackend
 from optuna.trial import FrozenTrial
@@ -17,7 +16,7 @@ from workbench import documents
 from workbench.errors import InputError
 
 FORMAT = 1
-JOURNAL, LOCK, STUDY = "study.log", ".lock", "tuning"
+JOURNAL, STUDY = "study.log", "tuning"
 OPENING = b'{"op_code":'  # of each of Optuna's lines
 
 
@@ -39,22 +38,6 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(
             f"{path}: cannot be written: {error.strerror}. The same command will go on from here."
         ) from None
-
-
-@contextmanager
-def sole_writer(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / LOCK, timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{folder}: another run is writing this study; wait for it, or choose another --out") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"{folder}: cannot hold a study: {getattr(error, 'strerror', error)}") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _drop_torn_line(path: Path) -> None:

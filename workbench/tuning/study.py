@@ -45,10 +45,7 @@ def _parameters(plan: Plan, start: FrozenTrial, winner: FrozenTrial) -> list[dic
 
 
 def _provenance(plan: Plan, study: str, best: Searcher) -> dict[str, Any]:
-    sets = {
-        part: {"name": suite.name, "count": len(suite.positions), "digest": suite.digest}
-        for part, suite in plan.sets.items()
-    }
+    sets = {part: suite.provenance for part, suite in plan.sets.items()}
     method = {key: getattr(plan.experiment, key) for key in ("seed", "sampler", "select", "prune", "pull")}
     searchers = {"start_name": plan.start.name, "start": plan.start.describe(), "best": best.describe()}
     return {"version": __version__, "study": study, **method, "positions": sets, **searchers}
