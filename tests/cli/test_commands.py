@@ -75,5 +75,15 @@ def test_help_loads_no_heavy_library():
     assert not {"numba", "numpy", "pandas", "optuna", "matplotlib"} & set(loaded)
 
 
+def test_count_does_without_scipys_linear_algebra_and_leaves_it_usable():
+    script = """
+import sys, workbench.cli
+assert workbench.cli.main("count classical --positions startpos --depth 1 --no-cache".split()) == 0
+assert "scipy.linalg" not in sys.modules
+import scipy.linalg.cython_blas
+"""
+    subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+
+
 def test_every_public_name_exists():
     assert all(getattr(workbench, name) is not None for name in workbench.__all__)

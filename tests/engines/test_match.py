@@ -113,3 +113,11 @@ def test_the_sample_record_opens():
     assert [len(list(game.mainline_moves())) for game in read_games("".join(it.pgn for it in pair.games))] == [
         sum(game.moves) for game in pair.games
     ]
+
+
+def test_the_sample_match_goes_on(tmp_path):
+    stored = (HERE.parent / "formats" / "match-1.jsonl").read_bytes()
+    (tmp_path / "match.jsonl").write_bytes(stored)
+    resumed = workbench.match("classical", "none", games=4, out=tmp_path, **QUICK)
+    assert (tmp_path / "match.jsonl").read_bytes().startswith(stored)
+    assert resumed.pgn == workbench.match("classical", "none", games=4, **QUICK).pgn

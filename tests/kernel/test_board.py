@@ -5,6 +5,7 @@ from chess.polyglot import zobrist_hash
 import workbench
 from benchmarks import board_search
 from tests.support import cases, random_boards
+from workbench.kernel.board import likely_key
 from workbench.kernel.evaluation import full_evaluation
 from workbench.kernel.exchange import see, see_at_least
 from workbench.kernel.generation import ALL, count_moves, generate
@@ -28,6 +29,17 @@ def test_moves_keys_and_evaluation_follow_python_chess(machine):
         assert count_moves(root) == len(moves)
         assert int(root["board"]["key"]) % 2**64 == zobrist_hash(board)
         assert full_evaluation(root["board"]) == board_search.evaluate(board)
+
+
+def test_the_prefetched_key_is_the_childs_after_a_plain_move(machine):
+    for board in random_boards(seed=3, games=5, every=4):
+        board.castling_rights, board.ep_square = 0, None
+        machine.set_up(board.fen())
+        for move in board.legal_moves:
+            child = board.copy(stack=False)
+            child.push(move)
+            if not (move.promotion or child.ep_square):
+                assert likely_key(machine.root["board"], encode(move)) % 2**64 == zobrist_hash(child)
 
 
 @pytest.mark.parametrize("row", cases("rules.tsv"), ids=lambda row: row["name"])

@@ -21,6 +21,7 @@ from workbench.files import digest, write_whole
 from workbench.kernel.settings import Settings
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
+from workbench.measure.searcher import lasting_identity
 from workbench.reports.rows import as_text
 
 if TYPE_CHECKING:
@@ -154,7 +155,7 @@ def match(
     if games is None and test is None and minutes is None:
         openings = openings[: DEFAULT_GAMES // 2]
     terms = {"names": names, "limit": spelled, "adjudicate": margin}
-    terms["sides"] = [side.fingerprint or digest(side.describe()) for side in sides]
+    terms["sides"] = [digest(lasting_identity(side)) for side in sides]
     journal = Journal(None if out is None else Path(out), terms, list(map(opening_of, openings)))
     with Runner(jobs, cache=False, progress=progress) as runner, journal.opened():
         pairs = matches.play(Arena(sides, names, limits, margin), openings, journal, runner, test, seconds)

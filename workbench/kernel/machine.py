@@ -44,7 +44,7 @@ def _pack(fen: str, moves: tuple[str, ...]) -> tuple[bytes, int, tuple[int, ...]
 
 def _announce_first_run() -> None:
     if _FIRST_MACHINE.acquire(blocking=False) and not any(compiled_folder("kernel").glob("*/entries.begin*.nbi")):
-        print("Compiling the search for this machine. It happens once, and takes about 20 s.", file=sys.stderr)
+        print("Compiling the search for this machine. It happens once, and takes about 30 s.", file=sys.stderr)
 
 
 class Machine:

@@ -45,8 +45,8 @@ class KernelSearcher(Searcher):
         return Program(self.orderer)
 
     @property
-    def study_key(self) -> str:
-        """Like `fingerprint`, but for the product's own code: a study goes on under a later release."""
+    def lasting_key(self) -> str:
+        """Like `fingerprint`, but for the product's own code, which changes from release to release."""
         instances = self.program.source.instances
         code = [(plugins.fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
         evaluation = self.evaluation and plugins.fingerprint(self.evaluation)

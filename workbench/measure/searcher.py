@@ -112,3 +112,8 @@ class Adopted(Searcher):
         if not hasattr(self.inner, "with_parameters"):
             return super().with_parameters(values)
         return Adopted(self.inner.with_parameters(values), self.name)
+
+
+def lasting_identity(searcher: Searcher) -> Any:
+    """What a study or a match remembers of a searcher, so as to go on only with the same one, under any release."""
+    return getattr(searcher, "lasting_key", searcher.fingerprint) or [searcher.name, searcher.describe()]

@@ -7,7 +7,7 @@ from typing import Any, Self
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.measure.paired import clusters
-from workbench.measure.searcher import Searcher
+from workbench.measure.searcher import Searcher, lasting_identity
 from workbench.suites import Suite
 from workbench.tuning.experiment import Experiment
 from workbench.tuning.space import Point, Space, usual_names
@@ -44,8 +44,7 @@ class Plan:
     def identity(self) -> dict[str, str]:
         """A hash of each part that a study must keep to the end. Only its budget may change."""
         parts: dict[str, Any] = {
-            "start (its numbers, search settings or code)": getattr(self.start, "study_key", self.start.fingerprint)
-            or [self.start.name, self.start.describe()],
+            "start (its numbers, search settings or code)": lasting_identity(self.start),
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},
             **{key: getattr(self.experiment, key) for key in METHOD},
