@@ -3,6 +3,7 @@ import itertools
 import chess
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import workbench
 from tests.support import BENCH, search_one
@@ -10,7 +11,8 @@ from workbench import Position
 from workbench.learning.losses import LOSSES, Labels, expected_cost
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap
-from workbench.learning.sampling import Sampler
+from workbench.learning.ranking import fit_ranking
+from workbench.learning.sampling import Sampler, Samples
 from workbench.learning.target import Target
 from workbench.measure.searcher import Stop
 from workbench.orderers.terms.movemap import INPUTS, OUTPUT_OF, OUTPUTS
@@ -116,6 +118,19 @@ def test_training_is_seeded_and_finds_a_gain(tmp_path):
     assert first.best.parameters == second.best.parameters == workbench.orderer(tmp_path / "best.toml").parameters
     assert first.best.parameters["rule.quiets.add.piece_square"] > 0
     assert first.frame.high[0] < 1
+
+
+def test_weights_do_not_depend_on_the_number_of_cores():
+    def fitted(cores):
+        random, moves = np.random.default_rng(0), np.arange(33 * 250)
+        features = random.normal(size=(len(moves), 12))
+        samples = Samples(features, moves % 33 == 0, moves % 33 == 5, 1 + moves % 7, np.ones_like(moves))
+        model = Network(features, 32, random)
+        with threadpool_limits(cores, "blas"):
+            fit_ranking(model, samples, samples, "cheapest", 3, random)
+        return [array.tobytes() for array in model.arrays.values()]
+
+    assert fitted(1) == fitted(2)
 
 
 def test_movemap_training_learns():

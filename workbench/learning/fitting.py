@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from workbench.learning.models import Arrays
 
@@ -43,13 +44,14 @@ class Rprop:
 def fit(arrays: Arrays, epochs: Iterable[float], validate: Callable[[], float], patience: int) -> list[dict[str, Any]]:
     """Run `epochs`, which yields each one's training loss, and leave `arrays` as they were at the best validation."""
     history: list[dict[str, Any]] = []
-    best, best_loss, best_epoch = copy.deepcopy(arrays), validate(), 0
-    for epoch, train_loss in enumerate(epochs, 1):
-        loss = validate()
-        history.append({"epoch": epoch, "train_loss": train_loss, "validation_loss": loss})
-        if loss < best_loss:
-            best, best_loss, best_epoch = copy.deepcopy(arrays), loss, epoch
-        elif epoch - best_epoch >= patience:
-            break
+    with threadpool_limits(1, "blas"):  # a product that is split over threads rounds differently
+        best, best_loss, best_epoch = copy.deepcopy(arrays), validate(), 0
+        for epoch, train_loss in enumerate(epochs, 1):
+            loss = validate()
+            history.append({"epoch": epoch, "train_loss": train_loss, "validation_loss": loss})
+            if loss < best_loss:
+                best, best_loss, best_epoch = copy.deepcopy(arrays), loss, epoch
+            elif epoch - best_epoch >= patience:
+                break
     arrays.update(best)
     return [row | {"kept": row["epoch"] == best_epoch} for row in history]
