@@ -6,14 +6,15 @@ import pandas as pd
 
 import workbench
 
-STRONG = ["hash", "killers", "history", "see", "chessml", "modern", "movemap", "champion", "champion-fast"]
-WEAK = ["mvv-lva", "rank", "vipermate", "vipermate-tuned"]
-POSITIONS = {4: (300, 300, 40), 5: (150, 80, 5), 6: (50, 20, 0), 7: (15, 6, 0)}  # for STRONG, WEAK and none
+LADDER = ["mvv-lva", "hash", "killers", "history", "see"]
+PUBLISHED = ["chessml", "rank", "vipermate", "vipermate-tuned"]
+OURS = ["modern", "movemap", "champion", "champion-fast"]
+POSITIONS = {4: (1000, 40), 5: (500, 5), 6: (200, 0), 7: (50, 0)}  # by depth: for these, and for `none`
 
 frames = [
     workbench.compare("classical", *group, depth=depth, limit=limit, cache=False).frame
     for depth, limits in POSITIONS.items()
-    for group, limit in zip((STRONG, WEAK, ["none"]), limits, strict=True)
+    for group, limit in zip((LADDER + PUBLISHED + OURS, ["none"]), limits, strict=True)
     if limit
 ]
 rows = pd.concat(frames)[
