@@ -34,11 +34,14 @@ class KernelSearcher(Searcher):
         self.evaluation = evaluation_plugin(self.settings)
         self.parameters, self.declarations = orderer.parameters, orderer.declarations
         self.carries_memory = self.settings.memory == "game"
-        evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
+        evaluation = self._evaluation_key()
         if self.settings.exact:
             self.exact_search = digest(self.settings.quiescence, self.settings.evaluation, evaluation)
         if self.program.fingerprint:
             self.fingerprint = digest(self.program.fingerprint, asdict(self.settings), evaluation)
+
+    def _evaluation_key(self) -> str | None:
+        return None if self.evaluation is None else plugins.fingerprint(self.evaluation)
 
     @cached_property
     def program(self) -> Program:
@@ -46,11 +49,11 @@ class KernelSearcher(Searcher):
 
     @property
     def lasting_key(self) -> str:
-        """Like `fingerprint`, but for the product's own code, which changes from release to release."""
+        """Like `fingerprint`, but without the product's own code, which changes from release to release."""
         instances = self.program.source.instances
         code = [(plugins.fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
-        evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
-        return digest(str(self.orderer.rebuilt(name="start", description="")), code, asdict(self.settings), evaluation)
+        unnamed = self.orderer.rebuilt(name="start", description="")
+        return digest(str(unnamed), code, asdict(self.settings), self._evaluation_key())
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "program"}
