@@ -6,15 +6,17 @@ import pandas as pd
 
 import workbench
 
-LADDER = ["mvv-lva", "hash", "killers", "history", "see"]
-PUBLISHED = ["chessml", "rank", "vipermate", "vipermate-tuned"]
-OURS = ["modern", "movemap", "champion", "champion-fast"]
+PRESETS = [
+    *("mvv-lva", "hash", "killers", "history", "see"),
+    *("chessml", "rank", "vipermate", "vipermate-tuned"),
+    *("modern", "movemap", "champion", "champion-fast"),
+]
 POSITIONS = {4: (1000, 40), 5: (500, 5), 6: (200, 0), 7: (50, 0)}  # by depth: for these, and for `none`
 
 frames = [
     workbench.compare("classical", *group, depth=depth, limit=limit, cache=False).frame
     for depth, limits in POSITIONS.items()
-    for group, limit in zip((LADDER + PUBLISHED + OURS, ["none"]), limits, strict=True)
+    for group, limit in zip((PRESETS, ["none"]), limits, strict=True)
     if limit
 ]
 rows = pd.concat(frames)[
