@@ -13,7 +13,7 @@ from chess.polyglot import zobrist_hash
 
 VALUES = (0, 100, 320, 330, 500, 900, 0)
 INFINITY, MATE, MATE_BOUND = 32000, 31000, 30000
-_LINES = (Path(__file__).parents[1] / "workbench/kernel/piece-squares.txt").read_text().splitlines()
+_LINES = (Path(__file__).parents[1] / "workbench/kernel/evaluation/piece-squares.txt").read_text().splitlines()
 _NUMBERS = [int(word) for line in _LINES if line[0] in " -" for word in line.split()]
 
 

@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import workbench
-from workbench.orderers.player import Player
+from workbench.searches.player import Player
 
 QUIET: dict[str, Any] = {"cache": False, "progress": False}
 SHORT_AND_DEEPER: dict[str, Any] = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 
-from workbench.kernel.evaluation import PIECE_SQUARES
+from workbench.kernel.evaluation.piece_squares import PIECE_SQUARES
 
 
 def build(output: Path) -> None:

@@ -6,7 +6,7 @@ import workbench
 from benchmarks import board_search
 from tests.support import cases, random_boards
 from workbench.kernel.board import likely_key
-from workbench.kernel.evaluation import full_evaluation
+from workbench.kernel.evaluation.piece_squares import full_evaluation
 from workbench.kernel.exchange import see, see_at_least
 from workbench.kernel.generation import ALL, count_moves, generate
 from workbench.kernel.machine import Machine

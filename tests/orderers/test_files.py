@@ -5,7 +5,7 @@ import pytest
 import workbench
 from tests.support import BENCH, FORMATS, search_one
 from workbench import InputError
-from workbench.orderers.program import Program
+from workbench.orderers.compile.program import Program
 from workbench.orderers.reading import PRESETS, preset_names
 
 

@@ -6,7 +6,7 @@ import pytest
 import workbench
 from tests.support import BENCH, search_one
 from workbench import InputError, InputWarning, term
-from workbench.orderers.program import Program
+from workbench.orderers.compile.program import Program
 
 
 def test_a_plug_in_copy_of_history_counts_the_same():

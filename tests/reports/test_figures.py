@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import workbench
 from workbench import suites
-from workbench.api.reporting import render
+from workbench.api.report import render
 from workbench.reports import figures
 from workbench.reports.importance import importances
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from workbench import InputError, InputWarning, suites
-from workbench.api.tuning import _plan
+from workbench.api.tune import _plan
 from workbench.tuning import experiment
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "experiment-1.toml"

@@ -129,7 +129,7 @@ def test_a_study_goes_on_under_a_later_release(tmp_path, monkeypatch):
     (tmp_path / "mine.toml").write_text(EXPERIMENT)
     how = {"out": tmp_path / "study", "test": {"from": "test", "limit": 20}, "report": False}
     workbench.tune(tmp_path / "mine.toml", trials=3, **how)
-    monkeypatch.setattr("workbench.orderers.program.source_digest", lambda package: "other code")
+    monkeypatch.setattr("workbench.orderers.compile.program.source_digest", lambda package: "other code")
     assert len(workbench.tune(tmp_path / "mine.toml", trials=5, **how).frame) == 5
 
 

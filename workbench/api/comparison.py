@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench import documents
-from workbench.api.counting import Counts
+from workbench.api.count import Counts
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.measure import paired
@@ -89,7 +89,7 @@ class Comparison(Result):
 
     def save(self, folder: str | Path) -> Path:
         """Save it for `load_result`, and write its report, whose path is returned."""
-        from workbench.api.reporting import save
+        from workbench.api.report import save
 
         return save(self, folder)
 

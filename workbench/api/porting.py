@@ -10,13 +10,13 @@ from typing import Any
 from workbench import documents
 from workbench.api import resolving
 from workbench.api.result import Result
-from workbench.engines import exporting, importing
-from workbench.engines.vectors import vectors
 from workbench.errors import InputError, warn
 from workbench.files import write_whole
 from workbench.kernel.constants import PIECE_NAMES
 from workbench.measure.paired import Estimate
 from workbench.orderers.orderer import Orderer
+from workbench.porting import exporting, importing
+from workbench.porting.vectors import vectors
 
 UNMEASURED = "no figure was measured for this export."
 

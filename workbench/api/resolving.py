@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
-from workbench.engines import naming
 from workbench.errors import InputError
 from workbench.kernel.settings import Settings
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -13,6 +12,7 @@ from workbench.measure.searcher import Adopted, Searcher
 from workbench.orderers import reading
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.term import Term, sketch
+from workbench.uci import naming
 
 
 def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:

@@ -11,7 +11,7 @@ import chess
 
 from workbench import documents
 from workbench.api.comparison import Comparison
-from workbench.api.counting import Counts
+from workbench.api.count import Counts
 from workbench.api.repeating import INPUTS
 from workbench.errors import InputError
 from workbench.files import write_whole

@@ -29,7 +29,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from workbench.api.comparing import compare
+    from workbench.api.compare import compare
 
     report.check_saving(arguments)
     others = arguments.others or ([arguments.baseline] if arguments.set or arguments.drop else [])

@@ -18,7 +18,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.counting import count
+    from workbench.api.count import count
     from workbench.kernel.compiler import do_without_blas
 
     do_without_blas()

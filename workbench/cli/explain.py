@@ -17,7 +17,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.explaining import explain
+    from workbench.api.explain import explain
 
     orderer, fen = options.changed(arguments.orderer, arguments), " ".join(arguments.fen)
     options.show(

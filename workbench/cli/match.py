@@ -29,7 +29,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.playing import match
+    from workbench.api.match import match
 
     names = ("nodes", "movetime", "games", "sprt", "minutes", "adjudicate", "out", "jobs")
     played = match(

@@ -16,7 +16,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.listing import list_orderers, list_terms
+    from workbench.api.orderers import list_orderers, list_terms
     from workbench.api.resolving import orderer
     from workbench.errors import InputError
 

@@ -17,7 +17,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.reporting import load_result, render, report
+    from workbench.api.report import load_result, render, report
 
     targets = {"markdown": arguments.markdown, "csv": arguments.csv}
     piped = [kind for kind, target in targets.items() if target == "-"]

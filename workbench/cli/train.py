@@ -34,7 +34,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.training import train
+    from workbench.api.train import train
 
     training = train(
         options.changed(arguments.orderer, arguments),

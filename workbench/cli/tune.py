@@ -49,7 +49,7 @@ def _positions(arguments: Namespace) -> dict[str, Any] | None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.tuning import tune
+    from workbench.api.tune import tune
 
     ranges = [word if "=" in word else f"{word}=true" for word in arguments.parameters or []]
     tuning = tune(

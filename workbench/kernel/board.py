@@ -16,7 +16,7 @@ from workbench.kernel.attacks import (
 )
 from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK
-from workbench.kernel.evaluation import square_value, value_of
+from workbench.kernel.evaluation.piece_squares import square_value, value_of
 from workbench.kernel.moves import origin_of, promotion_of, target_of
 from workbench.kernel.native import bit, copy_record, lookup, lowest, without_lowest
 from workbench.kernel.records import Board

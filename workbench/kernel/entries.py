@@ -10,7 +10,7 @@ from workbench.kernel.generation import ALL, count_moves, generate
 from workbench.kernel.native import call, copy_record, neighbour, volatile_load
 from workbench.kernel.picker import begin_picking, has_next, take_listed
 from workbench.kernel.records import MAX_PLAYED, Frame, State, state_at
-from workbench.kernel.search import search
+from workbench.kernel.search.exact import search
 from workbench.kernel.table import holds, slot_of
 from workbench.kernel.tally import Stopped
 

@@ -4,7 +4,7 @@ from workbench.kernel.attacks import BACK_RANKS
 from workbench.kernel.board import attackers, is_en_passant, piece_at, victim_of
 from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import INFINITY, KING, PAWN, QUEEN
-from workbench.kernel.evaluation import value_of
+from workbench.kernel.evaluation.piece_squares import value_of
 from workbench.kernel.generation import FORCING, generate
 from workbench.kernel.moves import origin_of, promotion_of, target_of
 from workbench.kernel.native import bit, lowest, mirrored

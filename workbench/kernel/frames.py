@@ -14,7 +14,7 @@ from workbench.kernel.attacks import (
 from workbench.kernel.board import is_castling, is_en_passant, king_of, pass_turn, piece_at, play, shields, victim_of
 from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK
-from workbench.kernel.evaluation import full_evaluation
+from workbench.kernel.evaluation.piece_squares import full_evaluation
 from workbench.kernel.moves import origin_of, promotion_of, target_of
 from workbench.kernel.native import bit, call, copy_record, lowest, neighbour, without_lowest
 from workbench.kernel.records import Board, Frame, State

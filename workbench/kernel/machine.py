@@ -14,7 +14,7 @@ from workbench.kernel.board import CASTLING_ROOKS
 from workbench.kernel.compiler import compiled_folder
 from workbench.kernel.moves import encode
 from workbench.kernel.records import Board, Entry, State
-from workbench.kernel.selective import late_move_reductions, null_reductions
+from workbench.kernel.search.reductions import late_move_reductions, null_reductions
 from workbench.kernel.settings import Settings
 
 LAST_GENERATION = 2**15 - 1
@@ -80,7 +80,14 @@ class Machine:
         ctypes.memmove(self._root_board, board, len(board))
         entries.begin(self.address, en_passant)
         for move in played:
-            entries.play_at_root(self.address, move)
+            self.advance(move)
+        self.zero_counts()
+
+    def advance(self, move: int) -> None:
+        """Play a legal move at the root, which is much quicker than setting up the position after it."""
+        entries.play_at_root(self.address, move)
+
+    def zero_counts(self) -> None:
         for name in ("nodes", "checkpoint", "path_draws", "best_move", "best_score", "frozen", "line"):
             self.state[name] = 0
         for name in ("nodes_by_ply", "cutoffs_by_index", "cutoffs_by_rule"):
@@ -94,6 +101,10 @@ class Machine:
     def deepen(self, first: int, last: int) -> None:
         """Search each of these depths in turn. Raises `BudgetSpent` or `Stopped`, with the last whole result kept."""
         entries.deepen(self.address, first, last)
+
+    def principal_variation(self) -> list[int]:
+        """The line that the last whole iteration expects. The exact search keeps only its first move."""
+        return [move] if (move := int(self.state["best_move"])) else []
 
     def ordered_root(self, depth: int) -> list[int]:
         """The sort keys of the root's moves, in the order of a search that began now."""

@@ -15,16 +15,16 @@ from workbench.kernel.generation import ALL, generate, has_move
 from workbench.kernel.native import call
 from workbench.kernel.picker import best_listed, list_horizon_moves, move_in, sort_key
 from workbench.kernel.records import Frame, State, hook_address
-from workbench.kernel.search import drawn_by_rule, game_over_score
+from workbench.kernel.search.exact import drawn_by_rule, game_over_score
 from workbench.kernel.settings import Settings
 from workbench.kernel.table import holds, score_of, settles, slot_of
 from workbench.kernel.tally import count_node
 from workbench.learning.probing import improves, probe
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
-from workbench.orderers.player import Player
-from workbench.orderers.program import COMPILING
+from workbench.orderers.compile.program import COMPILING
 from workbench.orderers.reading import load
+from workbench.searches.player import Player
 
 NO_PROOF = 2**40
 OPEN = INFINITY  # the value of a node that only its moves can settle

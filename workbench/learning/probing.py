@@ -3,7 +3,7 @@
 from workbench.kernel.compiler import jit
 from workbench.kernel.frames import descend
 from workbench.kernel.records import Frame, State
-from workbench.kernel.search import horizon, search
+from workbench.kernel.search.exact import horizon, search
 
 
 @jit

@@ -19,7 +19,7 @@ from workbench.kernel.tally import BudgetSpent
 from workbench.learning.probing import improves, probe
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
-from workbench.orderers.program import COMPILING
+from workbench.orderers.compile.program import COMPILING
 from workbench.suites import Position
 
 MAX_FEATURES = 128

@@ -17,10 +17,10 @@ from workbench.kernel.settings import Settings
 from workbench.kernel.tally import BudgetSpent
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.orderers import plugins
+from workbench.orderers.compile.program import Program
 from workbench.orderers.orderer import Orderer
-from workbench.orderers.player import Player, evaluation_plugin
-from workbench.orderers.program import Program
 from workbench.orderers.reading import load
+from workbench.searches.player import Player, evaluation_plugin
 from workbench.suites import Position
 
 _this_thread = threading.local()
@@ -67,6 +67,15 @@ class KernelSearcher(Searcher):
     def describe(self) -> dict[str, Any]:
         plugged = sorted({term.name for term in self.program.terms if not term.is_built_in})
         return {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
+
+    def with_settings(self, **changes: object) -> "KernelSearcher":
+        return KernelSearcher(self.orderer, Settings.parse(asdict(self.settings) | changes))
+
+    def new_player(self) -> Player:
+        """A player of the caller's own, set up for this searcher."""
+        player = Player(self.settings)
+        player.install(self.program, self.evaluation)
+        return player
 
     def player(self, stop: Stop) -> Player:
         """This thread's player, set up for this searcher."""

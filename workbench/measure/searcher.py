@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, Protocol
 
 from workbench.errors import InputError
-from workbench.orderers.parameter import Parameter
+from workbench.parameters import Parameter
 from workbench.suites import Position
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.orderers.orderer import SWITCHES, Orderer
-from workbench.orderers.parameter import Parameter
 from workbench.orderers.rules import Condition, bounded, thresholds
+from workbench.parameters import Parameter
 
 NUMBER, DIVISOR, SWITCH = Parameter(0), Parameter(1, low=1), Parameter(True)
 

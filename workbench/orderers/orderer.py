@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from workbench.orderers.parameter import Parameter
 from workbench.orderers.rules import Condition, Instance, Rule
+from workbench.parameters import Parameter
 
 FORMAT = 1
 SWITCHES = {

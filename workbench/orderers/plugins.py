@@ -14,8 +14,8 @@ from numba import types
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.kernel.compiler import compile_lazily, inline
-from workbench.orderers.guard import guarded
-from workbench.orderers.sketches import bridge
+from workbench.orderers.compile.guard import guarded
+from workbench.orderers.compile.sketches import bridge
 from workbench.orderers.term import Function, Term
 
 _DISPATCHERS: dict[object, Any] = {}

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from workbench import documents
 from workbench.errors import InputError
-from workbench.orderers.parameter import LIMIT
 from workbench.orderers.term import Term
 from workbench.orderers.weights import Weights
+from workbench.parameters import LIMIT
 
 CONDITION = re.compile(r"\s*(not\s+)?(\w+)\s*(?:(<=|>=|==|!=|<|>|=)\s*(\S+))?\s*")
 

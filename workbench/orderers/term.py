@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.errors import InputError, warn
-from workbench.orderers.parameter import Parameter
+from workbench.parameters import Parameter
 
 Function = Callable[..., Any]
 RESERVED = ("rule", "horizon", "order", "staged", "stage_floor", "tie_seed", "at_once", "not", "use", "weights")

@@ -5,16 +5,17 @@ Squares run from a1 = 0 to h8 = 63, pieces from PAWN = 1 to KING = 6, and White 
 
 from typing import NamedTuple
 
-from workbench.kernel import board, exchange, frames, leaves, moves, table
+from workbench.kernel import board, exchange, frames, moves, table
 from workbench.kernel.attacks import pawn_attacks
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from workbench.kernel.evaluation import placement_gain, value_of
+from workbench.kernel.evaluation.piece_squares import placement_gain, value_of
 from workbench.kernel.generation import count_moves
 from workbench.kernel.native import bit, multiply, neighbour, popcount, shift_down
 from workbench.kernel.picker import MIXER
 from workbench.kernel.records import Frame
-from workbench.orderers.sealed import MoveType, NodeType, code_of, expose, frame_of, node_view, state_of
+from workbench.kernel.search import leaves
+from workbench.orderers.compile.sealed import MoveType, NodeType, code_of, expose, frame_of, node_view, state_of
 
 
 class Played(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.measure.searcher import Searcher
-from workbench.orderers.parameter import Parameter
+from workbench.parameters import Parameter
 from workbench.tuning.axes import Axis, Choice, Range
 
 RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices")

@@ -4,8 +4,8 @@ from typing import Any
 
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import PAWN
-from workbench.orderers.parameter import LIMIT, Parameter, one_of
 from workbench.orderers.views import Move, Node
+from workbench.parameters import LIMIT, Parameter, one_of
 
 ADMIT = one_of("quiet", "all")
 BOUNDED = 1

@@ -4,10 +4,10 @@ from typing import Any
 
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import PAWN
-from workbench.orderers.parameter import Parameter
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import HISTORY, NO_CELL, age, learn, piece_to
 from workbench.orderers.views import Move, Node
+from workbench.parameters import Parameter
 
 
 @inline

@@ -3,10 +3,10 @@
 from typing import Any
 
 from workbench.kernel.compiler import inline
-from workbench.orderers.parameter import LIMIT, Parameter, one_of
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, HISTORY, NO_CELL, admits, age, learn, piece_to
 from workbench.orderers.views import Move, Node
+from workbench.parameters import LIMIT, Parameter, one_of
 
 SIDE_FROM_TO, FROM_TO, PIECE_TO = range(3)
 

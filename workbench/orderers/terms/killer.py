@@ -3,10 +3,10 @@
 from typing import Any
 
 from workbench.kernel.constants import MAX_PLY
-from workbench.orderers.parameter import Parameter, one_of
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, admits
 from workbench.orderers.views import Move, Node
+from workbench.parameters import Parameter, one_of
 
 MAX_SLOTS = 4
 STAYS = 1

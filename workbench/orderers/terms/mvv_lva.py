@@ -3,9 +3,9 @@
 from typing import Any
 
 from workbench.kernel.constants import KING, PAWN, PIECE_NAMES, QUEEN
-from workbench.orderers.parameter import Parameter
 from workbench.orderers.term import term
 from workbench.orderers.views import Move, Node
+from workbench.parameters import Parameter
 
 TABLE = [[8 * victim - attacker for attacker in range(PAWN, KING + 1)] for victim in range(PAWN, QUEEN + 1)]
 

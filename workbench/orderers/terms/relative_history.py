@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from workbench.orderers.parameter import LIMIT, Parameter
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, admits
 from workbench.orderers.views import Move, Node
+from workbench.parameters import LIMIT, Parameter
 
 
 @term(

@@ -1,0 +1,45 @@
+import math
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from workbench import InputError
+from workbench.matches.elo import SCORES, Sprt, estimate
+
+SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "results" / "matches" / "simulate.py"))
+
+
+def test_many_pairs_give_the_textbook_figures():
+    tally = [300, 1800, 4000, 2400, 500]
+    scores = np.repeat(SCORES, tally)
+    mean, error = scores.mean(), scores.std() / math.sqrt(len(scores))
+    expected = [-400 * math.log10(1 / (mean + side * 1.96 * error) - 1) for side in (0, -1, 1)]
+    assert estimate(tally) == pytest.approx(expected, abs=0.05)
+    low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (20, 25))
+    assert Sprt(20, 25).llr(tally) == pytest.approx((high - low) * (2 * mean - low - high) / (2 * error**2), rel=0.01)
+
+
+def test_a_short_streak_proves_nothing():
+    assert estimate([0, 0, 0, 0, 1]) == (math.inf, -math.inf, math.inf)
+    assert estimate([0, 0, 0, 0, 3])[1] < 0 < estimate([0, 0, 0, 0, 20])[1]
+    elo, low, high = estimate([0, 0, 10, 0, 0])
+    assert (elo, low) == (0, pytest.approx(-high)) and high > 50
+    assert Sprt(0, 10).decision([0, 0, 0, 0, 20]) is None
+
+
+def test_the_interval_covers_the_truth():
+    assert 0.92 <= SIMULATION["coverage"](elo=30, draws=0.3, pairs=60, runs=600) <= 0.98
+
+
+@pytest.mark.parametrize(("truth", "wrong", "rate"), [(0, "H1", 0.05), (80, "H0", 0.15)])
+def test_the_sprt_errs_at_its_stated_rates(truth, wrong, rate):
+    decisions = [decision for decision, _ in SIMULATION["sprt_runs"](Sprt(0, 80, 0.05, 0.15), truth, 0.3, runs=600)]
+    assert rate / 3 < decisions.count(wrong) / 600 < rate + 2 * math.sqrt(rate * (1 - rate) / 600)
+
+
+@pytest.mark.parametrize("value", ["5", "5,0", "0,5,0.05", "0,5,0.7,0.05", "a,b"])
+def test_bad_bounds_are_refused(value):
+    with pytest.raises(InputError, match="sprt"):
+        Sprt.parse(value)

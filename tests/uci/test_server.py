@@ -1,0 +1,146 @@
+import io
+import queue
+import runpy
+import threading
+from pathlib import Path
+
+import chess
+import pytest
+
+import workbench
+from workbench.uci.commands import read_limits, read_position
+
+ROOT = Path(__file__).parents[2]
+MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
+
+
+def talk(*lines, **options):
+    output = io.StringIO()
+    workbench.engine(**options).serve(lines, output)
+    return output.getvalue().splitlines()
+
+
+def answers(lines):
+    """Each search's move, and the fields of its last `info` line."""
+    found = []
+    for before, line in zip(lines, lines[1:], strict=False):  # noqa: RUF007
+        if line.startswith("bestmove"):
+            words = before.replace("score ", "").split()[1:]
+            found.append({"move": line.split()[1]} | dict(zip(words[::2], words[1::2], strict=False)))
+    return found
+
+
+class Gui:
+    """Types at an engine while it runs."""
+
+    def __init__(self):
+        self.typed, self.heard = queue.Queue(), queue.Queue()
+        self.thread = threading.Thread(target=workbench.engine().serve, args=[iter(self.typed.get, None), self])
+        self.thread.start()
+
+    def write(self, text):
+        self.heard.put(text)
+
+    def flush(self):
+        pass
+
+    def ask(self, line, until):
+        self.typed.put(line)
+        lines = [self.heard.get(timeout=120)]
+        while not lines[-1].startswith(until):
+            lines.append(self.heard.get(timeout=120))
+        return lines
+
+
+@pytest.fixture
+def gui():
+    made = Gui()
+    yield made
+    made.typed.put("quit")
+    made.thread.join()
+
+
+def test_a_new_game_counts_as_count_does_and_memory_is_kept_within_one():
+    search = [f"position fen {MIDDLEGAME}", "go depth 5"]
+    first, again, anew = answers(talk(*search, *search, "ucinewgame", *search))
+    row = workbench.count("classical", MIDDLEGAME, 5).frame.iloc[0]
+    assert (first["move"], int(first["nodes"]), int(first["cp"])) == (row.best_move, row.nodes, row.score)
+    assert int(again["nodes"]) < row.nodes == int(anew["nodes"])
+
+
+def test_search_settings_and_the_hash_option_are_obeyed():
+    search = {"lmr": True, "deepening": False}
+    lines = talk(
+        "setoption name hash value 0", f"position fen {MIDDLEGAME}", "go depth 4", orderer="see", search=search
+    )
+    expected = workbench.count("see", MIDDLEGAME, 4, search=search | {"table_bits": 0}).frame.nodes[0]
+    assert int(answers(lines)[0]["nodes"]) == expected
+
+
+@pytest.mark.parametrize("limit", ["nodes 1", "nodes 5000", "movetime 0", "wtime -5 btime 0", "depth x", "depth 0"])
+def test_there_is_always_a_legal_move(limit):
+    [answer] = answers(talk(f"position fen {MIDDLEGAME}", f"go {limit}"))
+    assert chess.Move.from_uci(answer["move"]) in chess.Board(MIDDLEGAME).legal_moves
+    assert not limit.startswith("nodes") or answer["nodes"] == limit.split()[1]
+
+
+@pytest.mark.parametrize(
+    ("fen", "go", "move", "score"),
+    [
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "mate 1", "a1a8", {"mate": "1"}),
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "depth 3 searchmoves e1e2 a1a8", "a1a8", {"mate": "1"}),
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "searchmoves a1a2 depth 3", "a1a2", {}),
+        ("k7/8/1K6/8/8/8/8/7R b - - 0 1", "depth 4", "a8b8", {"mate": "-1"}),
+        ("7k/6Q1/6K1/8/8/8/8/8 b - - 0 1", "depth 4", "0000", {"mate": "0"}),
+    ],
+)
+def test_mates_and_chosen_moves(fen, go, move, score):
+    [answer] = answers(talk(f"position fen {fen}", f"go {go}"))
+    assert answer.items() >= {"move": move, **score}.items()
+
+
+def test_the_games_history_counts_for_repetition():
+    fen, shuffle = "6k1/8/8/8/8/8/Q7/K7 b - - 0 1", "g8h8 a2a3 h8g7 a3a2"
+    [answer] = answers(talk(f"position fen {fen} moves g8g7 a2a3 g7g8 a3a2 g8g7 a2a3 g7g8 a3a2", "go depth 2"))
+    [without] = answers(talk(f"position fen {fen} moves {shuffle}", "go depth 2"))
+    assert (answer["move"], answer["cp"]) == ("g8g7", "0")
+    assert int(without["cp"]) < -800
+
+
+@pytest.mark.parametrize(
+    "position",
+    ["fen 8/8/8/8/8/8/8/8 w - - 0 1", "fen k6R/8/8/8/8/8/8/K7 w - - 0 1", "fen a b", "startpos moves e2e5", "", "x"],
+)
+def test_a_bad_position_is_refused_and_the_engine_goes_on(position):
+    lines = talk(f"position {position}", "go depth 2", "nonsense", "position startpos", "go depth 1 searchmoves g1f3")
+    assert any(line.startswith("info string error") for line in lines)
+    assert [line for line in lines if line.startswith("bestmove")] == ["bestmove 0000", "bestmove g1f3"]
+
+
+@pytest.mark.parametrize("fen", [MIDDLEGAME, "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"])
+def test_an_endless_search_answers_isready_and_waits_for_stop(gui, fen):
+    gui.typed.put(f"position fen {fen}")
+    heard = gui.ask("go infinite", "info depth") + gui.ask("isready", "readyok") + gui.ask("isready", "readyok")
+    assert not any(line.startswith("bestmove") for line in heard)
+    assert chess.Board(fen).parse_uci(gui.ask("stop", "bestmove")[-1].split()[1])
+
+
+def test_a_position_that_continues_the_last_is_the_same_as_one_read_anew():
+    words = ["startpos", "moves", "e2e4", "e7e5", "g1f3"]
+    board = read_position(words, words[:3], read_position(words[:3], [], None))
+    assert board.move_stack == read_position(words, [], None).move_stack == list(map(chess.Move.from_uci, words[2:]))
+
+
+@pytest.mark.parametrize("clock", [0, 50, 150, 1000, 600_000])
+@pytest.mark.parametrize("more", ["", "winc 5000", "movestogo 1"])
+def test_a_move_never_plans_to_empty_the_clock(clock, more):
+    limits = read_limits(f"wtime {clock} btime 999999 {more}".split(), chess.Board(), 0.1)
+    assert limits.seconds <= max(clock - 100, 0) / 2000 + 1e-9
+    assert (limits.seconds > 0) == (clock > 100)
+
+
+def test_games_through_the_python_chess_client():
+    play = runpy.run_path(str(ROOT / "benchmarks" / "uci_games.py"))["play"]
+    games = play(2, clock=0.3, increment=0.002)
+    assert [game["illegal"] for game in games] == [False, False]
+    assert all(game["plies"] > 1 for game in games)

@@ -1,0 +1,159 @@
+"""`count`: a row for each position, orderer and depth."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench import __version__, suites
+from workbench.api import repeating
+from workbench.api.resolving import searchers
+from workbench.api.result import Result
+from workbench.errors import warn
+from workbench.kernel.constants import MOVE_KINDS, QUIESCENCE_NODE
+from workbench.measure.runner import Runner, check_depths
+from workbench.measure.searcher import Count, Profile, Searcher
+from workbench.reports.counts import count_page
+from workbench.reports.page import Page
+from workbench.reports.rows import as_text
+from workbench.suites import Position, Suite
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Searches = dict[tuple[str, int], list[Count]]  # by orderer and depth
+
+
+@dataclass(eq=False, repr=False)
+class Counts(Result):
+    profiles: dict[tuple[str, int], Profile]  # by orderer and depth, summed over the positions
+    provenance: dict[str, Any]  # all that is needed to count again
+    inputs: dict[str, bytes] = field(default_factory=dict)  # the files that its command reads
+
+    @property
+    def totals(self) -> "DataFrame":
+        """A row for each orderer and depth."""
+        groups = self.frame.groupby(["orderer", "depth"], sort=False)
+        sums = groups[["nodes", "main_nodes", "quiescence_nodes", "budget_hit", "solved"]].sum(min_count=1)
+        sums["seconds"] = groups["seconds"].sum(skipna=False)
+        sums.insert(0, "positions", groups.size())
+        return sums.reset_index().dropna(axis="columns", how="all")
+
+    @property
+    def cutoffs_by_index(self) -> "DataFrame":
+        """The main search's cutoffs by `move`, the place in the order. The last place takes in all later ones."""
+        rows = [(*key, *cell) for key, own in self.profiles.items() for cell in enumerate(own.cutoffs_by_index, 1)]
+        return type(self.frame)(rows, columns=["orderer", "depth", "move", "cutoffs"])
+
+    @property
+    def cutoffs_by_rule(self) -> "DataFrame":
+        rows = [(*key, *cell) for key, own in self.profiles.items() for cell in own.cutoffs_by_rule.items()]
+        return type(self.frame)(rows, columns=["orderer", "depth", "rule", "cutoffs"])
+
+    @property
+    def nodes_by_ply(self) -> "DataFrame":
+        """The nodes of all iterations, by ply and by the kind of move that led to them."""
+        rows = [
+            (*key, ply, MOVE_KINDS[kind % QUIESCENCE_NODE], kind >= QUIESCENCE_NODE, nodes)
+            for key, own in self.profiles.items()
+            for ply, kinds in enumerate(own.nodes_by_ply)
+            for kind, nodes in enumerate(kinds)
+            if nodes
+        ]
+        frame = type(self.frame)(rows, columns=["orderer", "depth", "ply", "kind", "past_horizon", "nodes"])
+        return frame.astype({"past_horizon": bool})
+
+    def save(self, folder: str | Path) -> Path:
+        """Save it for `load_result`, and write its report, whose path is returned."""
+        from workbench.api.report import save
+
+        return save(self, folder)
+
+    def _page(self) -> Page:
+        return count_page(self)
+
+    def __str__(self) -> str:
+        rows = self.frame[["id", "orderer", "depth", "nodes", "score", "best_move", "seconds"]]
+        return f"{as_text(rows, max_rows=20)}\n\n{as_text(self.totals)}"
+
+
+def solved(position: Position, count: Count) -> bool | None:
+    if not position.best_moves and not position.avoid_moves:
+        return None
+    wanted = count.best_move in position.best_moves or not position.best_moves
+    return bool(count.best_move) and wanted and count.best_move not in position.avoid_moves
+
+
+def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
+    import pandas as pd
+
+    facts = [(position, position.root_fen, position.phase) for position in positions]
+    rows = [
+        {
+            "id": position.id,
+            "fen": fen,
+            "orderer": name,
+            "depth": depth,
+            "nodes": count.nodes,
+            "main_nodes": count.nodes - count.quiescence_nodes,
+            "quiescence_nodes": count.quiescence_nodes,
+            "score": count.score,
+            "best_move": count.best_move,
+            "path_draws": count.path_draws,
+            "budget_hit": count.budget_hit,
+            "seconds": count.seconds,
+            "solved": solved(position, count),
+            "phase": phase,
+            "game": position.game,
+        }
+        for (name, depth), counts in searches.items()
+        for (position, fen, phase), count in zip(facts, counts, strict=True)
+    ]
+    return pd.DataFrame(rows).astype({"score": "Int64", "seconds": float, "solved": "boolean"})
+
+
+def tabulate(suite: Suite, measured: Sequence[Searcher], searches: Searches) -> Counts:
+    profiles = {
+        key: Profile.total(count.profile for count in counts if count.profile) for key, counts in searches.items()
+    }
+    provenance = {
+        "version": __version__,
+        "positions": suite.provenance,
+        "depths": list(dict.fromkeys(depth for _, depth in searches)),
+        "searchers": {searcher.name: searcher.describe() for searcher in measured},
+    }
+    return Counts(_frame(suite.positions, searches), profiles, provenance)
+
+
+def search_all(runner: Runner, measured: Sequence[Searcher], suite: Suite, depths: Sequence[int]) -> Searches:
+    """Search, and name the positions that hit the node budget."""
+    wanted = [(searcher, depth) for searcher in measured for depth in depths]
+    found = runner.run_all(wanted, suite.positions)
+    searches = {(searcher.name, depth): counts for (searcher, depth), counts in zip(wanted, found, strict=True)}
+    for (name, depth), counts in searches.items():
+        if ids := [position.id for position, count in zip(suite.positions, counts, strict=True) if count.budget_hit]:
+            listed = ", ".join(ids[:10]) + (f" and {len(ids) - 10} more" if len(ids) > 10 else "")
+            warn(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed}")
+    return searches
+
+
+def count(
+    orderer: Any,
+    positions: Any = "validation",
+    depth: int | Sequence[int] | str = 5,
+    *,
+    search: Mapping[str, Any] | None = None,
+    limit: int | None = None,
+    skip_invalid: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    cache: bool = True,
+    progress: bool = True,
+) -> Counts:
+    """Count the nodes of an orderer, of any `Searcher`, or of each in a list."""
+    depths, measured = check_depths(depth), searchers([orderer], search)
+    suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
+    with Runner(jobs, scheduler, cache, progress) as runner:
+        counts = tabulate(suite, measured, search_all(runner, measured, suite, depths))
+    counts.inputs = repeating.record(counts.provenance, ["count"], measured, search, positions, suite, limit)
+    return counts

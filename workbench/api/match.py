@@ -1,0 +1,163 @@
+"""`engine` and `match`: an orderer at play."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench import documents, suites
+from workbench.api import resolving
+from workbench.api.result import Result
+from workbench.errors import InputError
+from workbench.files import digest, write_whole
+from workbench.kernel.settings import Settings
+from workbench.matches import elo
+from workbench.matches import match as matches
+from workbench.matches.games import Arena, Pair, Side, opening_of
+from workbench.matches.journal import Journal
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.runner import Runner
+from workbench.measure.searcher import lasting_identity
+from workbench.reports.rows import as_text
+from workbench.uci import naming
+from workbench.uci.external import UciEngine
+from workbench.uci.server import Server
+from workbench.uci.thinker import Limits
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+AT_PLAY = {"memory": "game", "max_nodes": 10**15}  # the search's defaults in a game
+DEFAULT_GAMES, DEFAULT_NODES = 200, 10_000
+
+
+def engine(orderer: Any = "classical", *, search: Mapping[str, Any] | None = None) -> Server:
+    """A UCI engine that plays with this orderer. Its `serve()` speaks on standard input and output."""
+    return Server(KernelSearcher(resolving.orderer(orderer), Settings.parse(AT_PLAY | dict(search or {}))))
+
+
+@dataclass(eq=False, repr=False)
+class Match(Result):
+    """`frame` has one row, seen from the first side; `games` has a row a game."""
+
+    games: "DataFrame"
+    pgn: str
+    sprt: elo.Sprt | None
+
+    def save_pgn(self, path: str | Path) -> None:
+        write_whole(Path(path), self.pgn)
+
+    def __str__(self) -> str:
+        import pandas as pd
+
+        row = self.frame.iloc[0]
+        lines = [
+            f"{row.a} against {row.b} at {row.limit} a move: "
+            f"{row.elo:+.0f} Elo (95% interval {row.low:+.0f} to {row.high:+.0f}), {row.verdict}.",
+            f"{row.games:,} games: {row.wins:,} won, {row.draws:,} drawn, {row.losses:,} lost. "
+            f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {row.pair_scores}.",
+        ]
+        if self.sprt:
+            low, high = self.sprt.bounds
+            said = {"H0": "accepts H0", "H1": "accepts H1"}.get(row.sprt, "has not decided")
+            lines.append(
+                f"The SPRT of H0, {self.sprt.elo0:+g} Elo, against H1, {self.sprt.elo1:+g}, {said}: "
+                f"LLR {row.llr:.2f}, bounds {low:.2f} and {high:.2f}."
+                + " A match that stops so tends to exaggerate its Elo."
+                * (row.sprt != "undecided")
+            )
+        sides = [
+            {"a move of": row[side], "depth": row[f"depth_{side}"], "nodes": round(row[f"nodes_{side}"])}
+            | {"ms": 1000 * row[f"seconds_{side}"]}
+            for side in "ab"
+        ]
+        return "\n".join([*lines, "", as_text(pd.DataFrame(sides))])
+
+
+def _limits(nodes: Any, movetime: Any) -> tuple[Limits, str]:
+    if movetime is None:
+        count = DEFAULT_NODES if nodes is None else documents.integer(nodes, "nodes", 1, 10**12)
+        return Limits(nodes=count), f"{count:,} nodes"
+    if nodes is not None:
+        raise InputError("a match is at fixed nodes or at fixed time: give nodes or movetime, not both")
+    milliseconds = documents.number(movetime, "movetime", 0.1, 10**7)
+    return Limits(seconds=milliseconds / 1000), f"{milliseconds:g} ms"
+
+
+def _side(source: Any, search: Mapping[str, Any] | None, all_engines: bool) -> Side:
+    if type(source) is KernelSearcher:
+        return KernelSearcher(source.orderer, replace(source.settings, memory="game"))
+    if naming.is_engine(source):
+        made = resolving.searcher(source, search if all_engines else None)
+    else:
+        made = resolving.searcher(source, AT_PLAY | dict(search or {}))
+    if isinstance(made, UciEngine) or type(made) is KernelSearcher:  # not the oracle, which is a subclass
+        return made
+    raise InputError(f"{made.name}: only an orderer or a UCI engine can play a match")
+
+
+def _result(names: Sequence[str], limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | None) -> Match:
+    import pandas as pd
+
+    games, tally = [game for pair in pairs for game in pair.games], matches.tally_of(pairs)
+    points, (gain, low, high) = [game.points for game in games], elo.estimate(tally)
+    row = {"a": names[0], "b": names[1], "limit": limit, "games": len(games)}
+    row |= {"wins": points.count(1), "draws": points.count(0.5), "losses": points.count(0)}
+    row |= {"elo": gain, "low": low, "high": high}
+    row["verdict"] = "better" if low > 0 else "worse" if high < 0 else "inconclusive"
+    row |= {"pair_scores": " ".join(map(str, tally)), "llr": sprt and sprt.llr(tally)}
+    row["sprt"] = sprt and (sprt.decision(tally) or "undecided")
+    for at, side in enumerate("ab"):
+        moves = max(sum(game.moves[at] for game in games), 1)
+        for column, field in (("depth", "depths"), ("nodes", "nodes"), ("seconds", "seconds")):
+            row[f"{column}_{side}"] = sum(getattr(game, field)[at] for game in games) / moves
+    rows = [
+        {"pair": number, "opening": pair.opening, "white": white}
+        | {"points": game.points, "ending": game.ending, "plies": sum(game.moves)}
+        for number, pair in enumerate(pairs, 1)
+        for white, game in zip(names, pair.games, strict=True)
+    ]
+    return Match(pd.DataFrame([row]), pd.DataFrame(rows), "".join(game.pgn for game in games), sprt)
+
+
+def match(
+    a: Any,
+    b: Any,
+    *,
+    nodes: int | None = None,
+    movetime: float | None = None,
+    games: int | None = None,
+    sprt: Any = None,
+    minutes: float | None = None,
+    adjudicate: int = 800,
+    out: str | Path | None = None,
+    positions: Any = "validation",
+    search: Mapping[str, Any] | None = None,
+    limit: int | None = None,
+    skip_invalid: bool = False,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> Match:
+    """Play pairs of games between two orderers or UCI engines, at `nodes` or `movetime` milliseconds a move.
+
+    The match ends after `games`, after `minutes`, or when `sprt`, such as (0, 20), decides. A game is won once both
+    sides see a lead of `adjudicate` centipawns; 0 plays it out. The folder `out` keeps the games, and resumes.
+    """
+    (limits, spelled), test = _limits(nodes, movetime), None if sprt is None else elo.Sprt.parse(sprt)
+    seconds = math.inf if minutes is None else 60 * documents.number(minutes, "minutes", low=0)
+    margin = documents.integer(adjudicate, "adjudicate", low=0)
+    if games is not None and documents.integer(games, "games", low=2) % 2:
+        raise InputError(f"games: {games} is odd, and games are played in pairs")
+    sides = [_side(source, search, naming.is_engine(a) and naming.is_engine(b)) for source in (a, b)]
+    names = [sides[0].name, sides[1].name + " (2)" * (sides[0].name == sides[1].name)]
+    suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
+    openings = matches.openings(suite, None if games is None else int(games) // 2)
+    if games is None and test is None and minutes is None:
+        openings = openings[: DEFAULT_GAMES // 2]
+    terms = {"names": names, "limit": spelled, "adjudicate": margin}
+    terms["sides"] = [digest(lasting_identity(side)) for side in sides]
+    journal = Journal(None if out is None else Path(out), terms, list(map(opening_of, openings)))
+    with Runner(jobs, cache=False, progress=progress) as runner, journal.opened():
+        pairs = matches.play(Arena(sides, names, limits, margin), openings, journal, runner, test, seconds)
+    return _result(names, spelled, pairs, test)

@@ -1,1 +1,0 @@
-"""The outside world: export, import, UCI in both directions, and matches."""

@@ -1,0 +1,1 @@
+"""Games between two sides, and the Elo that they show."""

@@ -1,0 +1,1 @@
+"""From an orderer to compiled hooks."""

@@ -1,0 +1,110 @@
+"""An orderer made ready for the kernel: compiled hooks, and the storage that holds its numbers and memory."""
+
+import math
+import sys
+import threading
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from workbench.files import digest, write_whole
+from workbench.kernel.compiler import compile_lazily, compiled_folder, inline, source_digest
+from workbench.kernel.constants import MAX_SCORE
+from workbench.kernel.frames import forget_peek
+from workbench.kernel.native import pointer_to
+from workbench.kernel.picker import move_in, sort_key
+from workbench.kernel.records import hook_address, record
+from workbench.orderers import plugins
+from workbench.orderers.compile.sealed import MOVE, NODE, move_view, node_view
+from workbench.orderers.compile.source import Source
+from workbench.orderers.orderer import Orderer
+from workbench.orderers.rules import Instance
+
+COMPILING = threading.RLock()
+_ADDRESSES: dict[tuple[str, str], int] = {}
+
+
+@inline
+def whole(value: Any) -> int:
+    """What a plug-in returns, rounded down and kept within a score's range."""
+    if value != value:
+        raise ValueError("the result is not a number")
+    return math.floor(min(max(value + 0, -MAX_SCORE), MAX_SCORE))
+
+
+def _own_layout(instance: Instance) -> Any:
+    """The record that a term's functions get as `own`."""
+    term = instance.term
+    fields: dict[str, Any] = {name: (kind.dtype, kind.shape) for name, kind in term.parameters.items()}
+    fields |= {name: ("i4", shape) for name, shape in term.memory.items()}
+    if term.layout:
+        shapes = term.layout(instance.weights)
+        fields |= {name: ("f4", shape) for name, shape in shapes.items()}
+        fields |= {"inputs": ("f4", len(instance.inputs) or 1), "hidden": ("f4", shapes["hidden_bias"]), "key": "i8"}
+    return record(**fields or {"nothing": "i8"})
+
+
+class Program:
+    def __init__(self, orderer: Orderer) -> None:
+        self.orderer = orderer
+        self.source = source = Source(orderer)
+        owns = {f"term{index}": _own_layout(instance) for index, instance in enumerate(source.instances)}
+        self.layout = record(numbers=("i8", len(source.numbers) + 1), values=("i8", len(owns) + 1), **owns)
+        self.terms = [instance.term for instance in source.instances]
+        self.structure = digest(source.hooks, str(self.layout), list(map(plugins.fingerprint, self.terms)))
+
+    @cached_property
+    def fingerprint(self) -> str | None:
+        """The same for two programs only if they order alike. None where plain Python could do anything."""
+        if any(term.is_sketch for term in self.terms):
+            return None
+        values = [(instance.values, instance.weights and instance.weights.digest) for instance in self.source.instances]
+        return digest(source_digest("orderers"), self.structure, self.source.numbers, self.orderer.switches, values)
+
+    @cached_property
+    def initial(self) -> Any:
+        """The storage with empty memory, as bytes."""
+        storage = np.zeros(1, self.layout)
+        storage["numbers"][0, :-1] = self.source.numbers
+        for index, instance in enumerate(self.source.instances):
+            own = storage[f"term{index}"]
+            for name, kind in instance.term.parameters.items():
+                own[name] = kind.encode(instance.values[name])
+            if instance.term.layout and instance.weights:
+                for name in instance.term.layout(instance.weights):
+                    own[name] = instance.weights.arrays[name]
+        return storage.view(np.uint8)
+
+    def hook(self, name: str) -> int:
+        """The address of a hook, compiled if need be; 0 if this orderer has none of that name."""
+        if name not in self.source.hooks:
+            return 0
+        sketches = [id(term.functions["value"]) for term in self.terms if term.is_sketch]
+        places = [term.place for term in self.terms if not term.is_built_in]
+        key = digest(self.structure, sketches, places), name
+        with COMPILING:
+            if key not in _ADDRESSES:
+                _ADDRESSES[key] = hook_address(self._dispatcher(name, f"orderer_{key[0]}_{name}"))
+        return _ADDRESSES[key]
+
+    def _dispatcher(self, name: str, module_name: str) -> Any:
+        module = sys.modules[module_name] = ModuleType(module_name)  # Numba finds cached code's globals by this name
+        helpers = (node_view, move_view, sort_key, move_in, forget_peek, whole)
+        vars(module).update({helper.__name__: helper for helper in helpers}, own_at=pointer_to(self.layout))
+        for index, role in sorted(self.source.calls):
+            term, own = self.terms[index], numba.from_dtype(self.layout[f"term{index}"])
+            special = {"on_new_search": (NODE, own), "at_least": (NODE, MOVE, types.int64)}
+            arguments = special.get(role, (NODE, MOVE, own))[: term.arity(role)]
+            vars(module)[f"{role}{index}"] = plugins.compiled(term, role, arguments)
+
+        folder, text = compiled_folder("orderers"), self.source.hooks[name]
+        path, keep = folder / "generated" / f"{module_name}.py", all(term.is_built_in for term in self.terms)
+        if keep and not path.exists():
+            write_whole(path, text)
+        exec(compile(text, path, "exec"), vars(module))
+        vars(module)[name] = compile_lazily(vars(module)[name], folder if keep else None, no_cpython_wrapper=True)
+        return vars(module)[name]

@@ -1,0 +1,1 @@
+"""Orderers to and from other engines' source."""

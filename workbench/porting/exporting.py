@@ -1,0 +1,107 @@
+"""An orderer as source for another engine."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from workbench import __version__
+from workbench.orderers.orderer import Orderer
+from workbench.orderers.writing import formula
+from workbench.porting.constants import Parts
+from workbench.porting.languages import LANGUAGES, WIDTH, Language
+from workbench.porting.vectors import Vector
+
+FORMAT = 1
+KIND = "export"
+TARGETS = (*LANGUAGES, "json")
+ARITHMETIC = (
+    "The first rule that matches scores a move, and a move that none matches scores 0. Higher goes first. "
+    "Scores are whole numbers: multiply in 64 bits, and round every division down, below zero too."
+)
+ROOT_NOTE = (
+    "Test vectors: position, move, score, rule. The node is the root of a search to depth 1, with the window "
+    "-32000 to 32000, an empty table and empty memory."
+)
+INNER_NOTE = "The same where a zero-window cut node scores otherwise: position, move, score, rule, depth, alpha, beta."
+FRAME_NOTE = "`workbench import` rebuilds the orderer from the constants above and these lines, which a port can omit."
+
+
+def rule_order(orderer: Orderer) -> Iterator[str]:
+    """How moves are ordered, a line a step."""
+    if orderer.switches["hash_move"]:
+        yield "The hash move is searched first, before any move is scored."
+    if orderer.switches["staged"]:
+        floor = orderer.switches["stage_floor"]
+        yield f"Quiet moves are generated and scored only once no tactical move of {floor} or more is left."
+    if orderer.at_once:
+        conditions = " and ".join(map(str, orderer.at_once))
+        yield f"But where {conditions}, all moves are scored together, the hash move among them."
+    if orderer.switches["tie_seed"]:
+        yield "Equal scores were ordered at random."
+    for key, rules in orderer.rule_lists.items():
+        yield from ["Past the horizon:"] if key == "horizon" else []
+        for number, rule in enumerate([rule for rule in rules if rule.enabled], 1):
+            when = f"if {' and '.join(map(str, rule.when))}" if rule.when else "any move"
+            yield f"{number}. {rule.name} ({when}): {formula(rule.base, rule.add)}"
+    if isinstance(orderer.horizon, Orderer):
+        yield "Past the horizon, with terms and memory of their own:"
+        yield from (line for line in rule_order(orderer.horizon) if not line.startswith(("The hash", "Quiet", "But")))
+
+
+def _rows(vectors: list[Vector], fields: int) -> list[dict[str, Any]]:
+    return [dict(zip(Vector._fields[:fields], vector, strict=False)) for vector in vectors]
+
+
+def _as_json(orderer: Orderer, parts: Parts, held_out: str, vectors: tuple[list[Vector], list[Vector]]) -> str:
+    def block(marks: str, lines: list[str]) -> str:
+        return marks[0] + ",".join(f"\n  {line}" for line in lines) + "\n " + marks[1]
+
+    def number_list(array: Any) -> str:
+        return f"[{', '.join(map(number_list, array))}]" if array.shape else str(array[()])
+
+    head = {"format": FORMAT, "kind": KIND, "name": orderer.name, "held_out": held_out, "arithmetic": ARITHMETIC}
+    notes = {constant.name: constant.note for constant in parts.constants if constant.note}
+    fields = {key: json.dumps(value) for key, value in head.items()} | {
+        "rules": block("[]", list(map(json.dumps, rule_order(orderer)))),
+        "constants": block("{}", [f'"{it.name}": {number_list(it.value)}' for it in parts.constants]),
+        "notes": block("{}", [f'"{name}": {json.dumps(note)}' for name, note in notes.items()]),
+        "vectors": block("[]", list(map(json.dumps, _rows(vectors[0], 4)))),
+        "inner_vectors": block("[]", list(map(json.dumps, _rows(vectors[1], 7)))),
+        "orderer": json.dumps(parts.frame),
+    }
+    return "{\n" + ",\n".join(f' "{key}": {value}' for key, value in fields.items()) + "\n}\n"
+
+
+def _frame_lines(language: Language, parts: Parts) -> list[str]:
+    text = json.dumps({"format": FORMAT, "kind": KIND, "orderer": parts.frame}, separators=(",", ":"))
+    text = text.replace("?", "\\u003f")  # C has trigraphs
+    return [f"{language.marker} |{text[at : at + WIDTH - 2]}|" for at in range(0, len(text), WIDTH - 2)]
+
+
+def embedded_frame(source: str) -> str:
+    """The JSON that `write` left in a source file's comments, if any."""
+    found = "".join(re.findall(r"^[ \t]*(?://|#) \|(.*)\|[ \t]*$", source, re.MULTILINE))
+    return found[found.index('{"format":') :] if '{"format":' in found else ""
+
+
+def write(orderer: Orderer, target: str, held_out: str, vectors: tuple[list[Vector], list[Vector]], prefix: str) -> str:
+    parts = Parts(orderer, prefix)
+    if target == "json":
+        return _as_json(orderer, parts, held_out, vectors)
+    language = LANGUAGES[target]
+    # No text of the user's stands in the first two lines, where Python looks for an encoding.
+    head = [
+        f"Exported by Move Ordering Workbench {__version__}.",
+        "",
+        f"{orderer.name}: {orderer.description}".rstrip(": "),
+    ]
+    lines = [line for text in [*head, f"Held out: {held_out}", "", ARITHMETIC] for line in language.comment(text)]
+    lines += [line for text in rule_order(orderer) for line in language.comment(text, "  ")]
+    for comment, constants in parts.sections.items():
+        lines += ["", *language.comment(comment), *(line for it in constants for line in language.constant(it))]
+    for name, note, rows in (("TEST", ROOT_NOTE, _rows(vectors[0], 4)), ("INNER", INNER_NOTE, _rows(vectors[1], 7))):
+        if rows:
+            name = f"{prefix.upper().rstrip('_')}_{name}_VECTORS".lstrip("_")
+            lines += ["", *language.comment(note), *language.records(name, rows)]
+    return "\n".join([*lines, "", *language.comment(FRAME_NOTE), *_frame_lines(language, parts), ""])

@@ -1,0 +1,128 @@
+"""From pasted source to a capture table, or from an export to its whole orderer."""
+
+import json
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+from workbench.orderers.orderer import Orderer
+from workbench.orderers.rules import bounded
+from workbench.porting import constants, exporting, layout
+from workbench.porting.literals import Literal, literals, split_comments
+
+SIZES = range(5, 17)  # of an axis
+LIKELY_NAME = re.compile(r"mvv|lva|capture|victim", re.IGNORECASE)
+
+
+def exported_orderer(source: str, place: str) -> Orderer | None:
+    """The orderer of a file that `export` wrote, with the values that its constants have now."""
+    is_json = bool(re.match(r'\s*\{\s*"', source))
+    if not (text := source if is_json else exporting.embedded_frame(source)):
+        return None
+    try:
+        document = json.JSONDecoder().raw_decode(text.lstrip())[0]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: the exported structure is damaged: {error}") from None
+    if document.get("kind") != exporting.KIND:
+        raise InputError(f"{place}: this JSON was not written by `workbench export`; paste the table alone")
+    documents.check_format(document, place, exporting.FORMAT)
+    if is_json:
+        values = documents.table(document.get("constants"), f"{place}: constants")
+    else:
+        values = {it.name: it.value for it in literals(split_comments(source)[0]) if not it.fault}
+    return constants.assemble(documents.table(document.get("orderer"), f"{place}: orderer"), values, place)
+
+
+def _rows(literal: Literal) -> list[Any] | None:
+    """The literal as rows, if it has about the size of a capture table."""
+    value = literal.value
+    if not isinstance(value, list):
+        return None
+    if not any(isinstance(row, list) for row in value):
+        width = literal.sizes[1] if len(literal.sizes) == 2 and literal.sizes[1] else math.isqrt(len(value))
+        if width not in SIZES or (len(literal.sizes) < 2 and width**2 != len(value)):
+            return None
+        value = [value[at : at + width] for at in range(0, len(value), width)]
+    value = [row[0] if isinstance(row, list) and len(row) == 1 and isinstance(row[0], list) else row for row in value]
+    lengths = [len(row) for row in value if isinstance(row, list)]
+    return value if len(value) in SIZES and max(lengths, default=0) in SIZES else None
+
+
+def _choose(found: list[Literal], name: str | None, place: str) -> Literal:
+    tables = [it for it in found if it.fault or _rows(it)]
+    if name is not None and not (tables := [it for it in tables if it.name == name]):
+        raise InputError(f"{place}: {unknown('table', name, [it.name for it in found if it.fault or _rows(it)])}")
+    if not tables:
+        raise InputError(f"{place}: holds no table of numbers with {SIZES[0]} to {SIZES[-1]} rows and columns")
+    likely = [it for it in tables if LIKELY_NAME.search(it.name)] or tables
+    if len(likely) > 1:
+        listed = ", ".join(f"{it.name} (line {it.line})" for it in likely[:10])
+        raise InputError(f"{place}: holds several tables: {listed}; name one with --table, or paste it alone")
+    return likely[0]
+
+
+def _numbers(literal: Literal, place: str) -> Any:
+    if literal.fault:
+        raise InputError(f"{place}: {literal.name or 'the table'}: {literal.fault}")
+    rows = [documents.listed(row) for row in _rows(literal) or []]
+    width = max(map(len, rows))
+    for number, row in enumerate(rows, 1):
+        if literal.braced and row in ([], [0]):  # C fills the rest with zeros
+            row[:] = [0] * width
+        if len(row) != width:
+            raise InputError(f"{place}: row {number} has {len(row)} numbers, and another has {width}")
+    return np.array([[bounded(cell, f"{place}: row {at}") for cell in row] for at, row in enumerate(rows, 1)])
+
+
+def _one_colour(table: Any, place: str) -> Any:
+    """A table by coloured piece holds the same six by six four times, or twice with zeros for taking one's own."""
+    if table.shape != (12, 12):
+        return table
+    blocks = [block for half in np.vsplit(table, 2) for block in np.hsplit(half, 2) if block.any()]
+    if not blocks or any((block != blocks[0]).any() for block in blocks):
+        raise InputError(f"{place}: the quarters of this 12 by 12 table differ; paste one colour's rows and columns")
+    return blocks[0]
+
+
+def _hints(literal: Literal, code: str, comments: dict[int, str], height: int) -> layout.Hints:
+    lines, first = code.split("\n"), literal.line
+    first -= first > 1 and lines[first - 2].rstrip().endswith("=")
+    while first > 1 and not lines[first - 2].strip():
+        first -= 1
+    numbered = [
+        at for at in range(literal.line, literal.last_line + 1) if re.search(r"\d", lines[at - 1].split("=")[-1])
+    ]
+    labels = [comments.get(at, "") for at in numbered] if len(numbered) == height else []
+    nearby = [comments[at] for at in range(first, literal.last_line + 1) if at in comments]
+    return layout.Hints(literal.name, code, nearby, labels)
+
+
+def capture_table(
+    source: str, place: str, name: str | None, rows: str | None, pieces: str | None
+) -> tuple[list[list[int]], list[str]]:
+    """The cells of `mvv_lva.table`, and notes on how the source was read."""
+    code, comments = split_comments(source)
+    literal = _choose(list(literals(code)), name, place)
+    place = f"{place}:{literal.line}"
+    whole = _numbers(literal, place)
+    table = _one_colour(whole, place)
+    hints = _hints(literal, code, comments, len(whole))
+    hints = hints._replace(row_labels=hints.row_labels[: len(table)])
+    rows, why = (
+        (documents.choice(rows, "rows", layout.AXES), "given") if rows else layout.find_rows(table, hints, place)
+    )
+    table = table if rows == "victims" else table.T
+    victims, attackers, how = layout.find_orders(table, rows, pieces, hints, place)
+    found = layout.cells(table, victims, attackers)
+    notes = [
+        f"{place}: read {literal.name or 'a table'}, {whole.shape[0]} by {whole.shape[1]}",
+        f"rows are {rows} ({why})",
+        f"victims are {victims} and attackers {attackers} ({how})",
+    ]
+    if left_out := np.count_nonzero(table) - np.count_nonzero(found):
+        notes.append(f"{left_out} cells for a king as victim, or in the padding, are not 0 and were left out")
+    return found.tolist(), notes

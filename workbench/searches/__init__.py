@@ -1,0 +1,1 @@
+"""Searches as data, and the player that runs one with an orderer."""

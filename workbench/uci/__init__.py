@@ -1,0 +1,1 @@
+"""The UCI protocol, both ways: a client for other engines, and our own server."""

@@ -1,0 +1,80 @@
+"""What a GUI's `position` and `go` lines mean."""
+
+import functools
+import itertools
+from dataclasses import replace
+
+import chess
+
+from workbench import documents, suites
+from workbench.errors import InputError
+from workbench.uci.thinker import Limits
+
+NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
+KEYWORDS = (*NUMBERS, "searchmoves", "infinite", "ponder")
+MOVES_AHEAD = 25  # that a clock must last for, unless the GUI says fewer
+
+
+@functools.lru_cache(maxsize=16)
+def _checked(fen: str) -> str:
+    try:
+        board = chess.Board(fen)
+    except ValueError as error:
+        raise InputError(f"position: {error}") from None
+    return suites.load(board).positions[0].fen
+
+
+def _legal(board: chess.Board, word: str) -> chess.Move:
+    try:
+        if move := board.parse_uci(word):
+            return move
+    except ValueError:
+        pass
+    raise InputError(f"{word[:20]!r} is no legal move in {board.fen()}")
+
+
+def read_position(words: list[str], last_words: list[str], last_board: chess.Board | None) -> chess.Board:
+    """A legal position. One that continues the last is not replayed, which would cost time late in a game."""
+    at = words.index("moves") if "moves" in words else len(words)
+    if last_board and len(last_words) > at and words[: len(last_words)] == last_words:
+        board, moves = last_board, words[len(last_words) :]
+    elif words[:at] == ["startpos"]:
+        board, moves = chess.Board(), words[at + 1 :]
+    elif words[:1] == ["fen"] and at > 2:
+        board, moves = chess.Board(_checked(" ".join(words[1:at]))), words[at + 1 :]
+    else:
+        raise InputError("position: expected startpos or fen FEN, and perhaps moves")
+    for word in moves:
+        board.push(_legal(board, word))
+    return board
+
+
+def is_endless(words: list[str]) -> bool:
+    """Whether this `go` must not be answered before `stop`."""
+    return "infinite" in words or "ponder" in words or not set(words) & set(NUMBERS)
+
+
+def read_limits(words: list[str], board: chess.Board, overhead: float) -> Limits:
+    """`overhead` is the seconds of a clock that are kept back for the GUI's delays."""
+    given = {
+        key: int(documents.number(value, f"go {key}", -(10**15), 10**15))
+        for key, value in itertools.pairwise([*words, ""])
+        if key in NUMBERS
+    }
+    listed = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
+    moves = tuple(_legal(board, word) for word in itertools.takewhile(lambda word: word not in KEYWORDS, listed))
+    depth = given.get("depth", 2 * given["mate"] - 1 if "mate" in given else None)
+    depth, nodes = (None if bound is None else max(bound, 1) for bound in (depth, given.get("nodes")))
+    limits = Limits(depth, nodes, moves=moves)
+    if is_endless(words):
+        return limits
+    side = "w" if board.turn else "b"
+    if {"wtime", "btime"} & set(given):
+        left = max(given.get(f"{side}time", given.get("wtime", given.get("btime", 0))) / 1000 - overhead, 0)
+        ahead = min(max(given.get("movestogo") or MOVES_AHEAD, 1), MOVES_AHEAD)
+        share = left / ahead + max(given.get(f"{side}inc", 0), 0) / 2000
+        forced = board.legal_moves.count() == 1
+        limits = replace(limits, seconds=min(2 * share, left / 2), enough=0 if forced else share / 2)
+    if "movetime" in given:
+        limits = replace(limits, seconds=min(limits.seconds, given["movetime"] / 1000))
+    return limits

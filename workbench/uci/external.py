@@ -1,0 +1,146 @@
+"""A user's UCI engine as a `Searcher`."""
+
+import copy
+import hashlib
+import re
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Self
+
+import chess
+import tomli_w
+
+from workbench import documents
+from workbench.errors import InputError, warn
+from workbench.files import digest, write_whole
+from workbench.kernel.constants import MATE
+from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.parameters import Parameter
+from workbench.suites import Position
+from workbench.uci import pool
+from workbench.uci.client import Client, find_name
+
+FORMAT = 1
+TIMEOUT = 60  # seconds
+JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
+THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
+BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
+PROBE = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
+OTHER_PROBE = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
+
+_checking = threading.Lock()
+_repeating: set[tuple[str, int]] = set()  # the settings and depths that have passed
+
+
+def _file_hashes(command: Sequence[str]) -> Iterator[str]:
+    for path in map(Path, command):
+        if documents.exists(path) and path.is_file():
+            with path.open("rb") as file:
+                yield hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+class UciEngine(Searcher):
+    """It has no fingerprint, so its counts are never cached: a rebuilt library or network would go unseen."""
+
+    def __init__(self, command: Sequence[str], name: str, timeout: float = TIMEOUT, restart: bool = False) -> None:
+        self.command, self.name, self.timeout, self.restart = tuple(command), name, timeout, restart
+        with Client(command, name, {}, timeout, Stop()) as client:
+            self.identity, self.options = client.identity, client.options
+        self.hashes = list(_file_hashes(command))
+        spins = [option for option in self.options.values() if option.kind == "spin"]
+        self.declarations = {spin.name: Parameter(spin.default, spin.low, spin.high) for spin in spins}
+        # What is sent to it. Unless the user says otherwise: one thread and no book.
+        self.values: dict[str, Any] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
+        self.values |= {key: False for key, it in self.options.items() if it.kind == "check" and BOOK.fullmatch(key)}
+        self._read_parameters()
+
+    def _read_parameters(self) -> None:
+        self.parameters = {name: self.values.get(name, spin.default) for name, spin in self.declarations.items()}
+
+    def with_parameters(self, values: Mapping[str, Any], place: str | None = None) -> Self:
+        """Change any of the engine's options, `uci.timeout` or `uci.restart`."""
+        changed, place = copy.copy(self), place or self.name
+        changed.values = dict(self.values)
+        for key, value in values.items():
+            if key == "uci.timeout":
+                changed.timeout = documents.number(value, f"{place}: {key}", 0.01, 10**6)
+            elif key == "uci.restart":
+                changed.restart = documents.switch(value, f"{place}: {key}")
+            else:
+                option = self.options[find_name("option", key, list(self.options), place)]
+                changed.values[option.name] = option.check(value, f"{place}: {option.name}")
+        changed._read_parameters()
+        return changed
+
+    def named(self, name: str) -> Self:
+        changed = copy.copy(self)
+        changed.name = name
+        return changed
+
+    def _document(self) -> dict[str, Any]:
+        how = {"command": list(self.command), "timeout": self.timeout, "restart": self.restart}
+        return {"format": FORMAT, "name": self.name, "uci": how, "options": self.values}
+
+    def describe(self) -> dict[str, Any]:
+        return {"engine": self.identity, "files": self.hashes, "uci": self._document()["uci"], "options": self.values}
+
+    def save(self, path: str | Path) -> None:
+        write_whole(Path(path), tomli_w.dumps(self._document()))
+
+    def start(self, stop: Stop) -> Client:
+        return Client(self.command, self.name, self.values, self.timeout, stop)
+
+    def running(self, stop: Stop) -> AbstractContextManager[Client]:
+        """A process with these options. None is reused under others: some engines read theirs only once."""
+        return self.start(stop) if self.restart else pool.borrowed(digest(self.name, self.describe()), self.start, stop)
+
+    def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
+        with _checking:
+            if (key := (digest(self.describe()), depth)) not in _repeating:
+                self._check_repeats(depth, stop)
+                _repeating.add(key)
+        counts = []
+        for position in positions:
+            with self.running(stop) as client:
+                counts.append(self._count(client, position.board(), depth, stop))
+        return counts
+
+    def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
+        if not (choices := board.legal_moves.count()):
+            return Count(0, -MATE if board.is_check() else 0)
+        client.new_game(stop)
+        count = client.go(board, f"depth {depth}", stop)
+        if not count.nodes and choices > 1:  # an only move may be played without a search
+            raise InputError(
+                f"{self.name}: reported no nodes in {board.fen()}. It must print `info nodes N` before `bestmove`; "
+                "turn off any opening book or endgame table of its own"
+            )
+        return count
+
+    def _probe(self, client: Client, depth: int, stop: Stop, fen: str = PROBE) -> int:
+        return self._count(client, chess.Board(fen), depth, stop).nodes
+
+    def _check_repeats(self, depth: int, stop: Stop) -> None:
+        """One probe must cost the same in two processes, after itself, and after another position."""
+        with self.running(stop) as one, self.running(stop) as other:
+            found = [self._probe(client, depth, stop) for client in (one, other)]
+            if not self.restart:
+                self._probe(other, depth, stop, OTHER_PROBE)
+                found += [self._probe(client, depth, stop) for client in (one, other)]
+            if max(found) > min(found) * (1 + JITTER):
+                raise InputError(
+                    f"{self.name}: its counts do not repeat: {' then '.join(f'{count:,}' for count in found)} nodes "
+                    f"for one position at depth {depth}. {self._advice(depth, stop)}"
+                )
+        if max(found) > min(found):
+            warn(f"{self.name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a probe; going on")
+
+    def _advice(self, depth: int, stop: Stop) -> str:
+        if many := [name for name, value in self.parameters.items() if THREADS.fullmatch(name) and value != 1]:
+            return f"Set {many[0]}=1."
+        with self.start(stop) as one, self.start(stop) as other:
+            if not self.restart and self._probe(one, depth, stop) == self._probe(other, depth, stop):
+                return "They do in a new process: make `ucinewgame` clear all its tables, or set uci.restart=true."
+        return "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."

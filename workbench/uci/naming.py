@@ -1,0 +1,80 @@
+"""From `uci:COMMAND,OPTION=VALUE,…` or an engine file to a `UciEngine`."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+from typing import Any
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.uci.external import FORMAT, TIMEOUT, UciEngine
+
+PREFIX = "uci:"
+GAMES = "/usr/games"  # where Debian puts engines; it is often not on the PATH
+
+
+def is_engine(source: Any) -> bool:
+    """Whether this is an engine, or names one. An engine file is told from an orderer's by its `[uci]` table."""
+    if not isinstance(source, str | Path):
+        return isinstance(source, UciEngine)
+    if isinstance(source, str) and source.startswith(PREFIX):
+        return True
+    path = Path(source)
+    return path.suffix == ".toml" and documents.exists(path) and path.is_file() and "uci" in documents.read_toml(path)
+
+
+def load(source: Any) -> UciEngine:
+    if isinstance(source, UciEngine):
+        return source
+    if not (isinstance(source, str) and source.startswith(PREFIX)):
+        return _read(Path(source))
+    command, *settings = re.split(r",(?=[^,=]+=)", source.removeprefix(PREFIX))
+    values = {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings)}
+    words = _words(command.strip(), Path(), source)
+    name = " ".join(Path(word).name or word for word in words)
+    timeout = documents.number(values.get("uci.timeout", TIMEOUT), f"{name}: uci.timeout", 0.01, 10**6)
+    engine = UciEngine(_located(words, Path(), source), name, timeout).with_parameters(values)
+    return engine.named(" ".join([name, *(f"{key}={value}" for key, value in values.items())]))
+
+
+def _read(path: Path) -> UciEngine:
+    document = documents.read_toml(path)
+    documents.check_format(document, str(path), FORMAT)
+    documents.table(document, str(path), ("format", "name", "uci", "options"))
+    how = documents.table(document.get("uci"), f"{path}: uci", ("command", "timeout", "restart"))
+    place = f"{path}: uci.command"
+    engine = UciEngine(
+        _located(_words(how.get("command", []), path.parent, place), path.parent, place),
+        documents.text(document.get("name", path.stem), f"{path}: name"),
+        documents.number(how.get("timeout", TIMEOUT), f"{path}: uci.timeout", 0.01, 10**6),
+        documents.switch(how.get("restart", False), f"{path}: uci.restart"),
+    )
+    return engine.with_parameters(documents.table(document.get("options", {}), f"{path}: options"), f"{path}: options")
+
+
+def _words(command: Any, folder: Path, place: str) -> list[str]:
+    """A list of words, a path (with spaces too), or a line split as a shell would. No shell runs it."""
+    if isinstance(command, str) and not (command and documents.exists(folder / command)):
+        try:
+            command = shlex.split(command, posix=os.name == "posix")
+        except ValueError as error:
+            raise InputError(f"{place}: {error}") from None
+    if not command:
+        raise InputError(f"{place}: expected an engine's path or command")
+    return [documents.text(word, place) for word in documents.listed(command)]
+
+
+def _located(words: list[str], folder: Path, place: str) -> list[str]:
+    """With whole paths for the program and its files, so that a saved engine runs from any folder."""
+
+    def whole(word: str) -> str | None:
+        path = folder / os.path.expanduser(word)  # noqa: PTH111 (pathlib's raises on an unknown user)
+        return str(path.absolute()) if documents.exists(path) and path.is_file() else None
+
+    on_path = Path(words[0]).name == words[0] and words[0].isprintable()
+    found = on_path and shutil.which(words[0], path=os.pathsep.join([*os.get_exec_path(), GAMES]))
+    if not (program := str(Path(found).absolute()) if found else whole(words[0])):
+        raise InputError(f"{place}: no such program: {words[0]}")
+    return [program, *(whole(word) or word for word in words[1:])]

@@ -1,0 +1,176 @@
+"""An orderer as a UCI engine.
+
+The calling thread reads, and answers `uci`, `stop` and `isready` at once. One worker does all else, in order.
+"""
+
+import gc
+import re
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any, TextIO
+
+import chess
+
+from workbench import __version__
+from workbench.errors import InputError
+from workbench.kernel.constants import MATE, MATE_BOUND
+from workbench.kernel.table import ENTRY_BYTES
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.searcher import Stop
+from workbench.uci import commands
+from workbench.uci.client import Option, find_name
+from workbench.uci.thinker import Limits, Thinker, Thought
+
+OVERHEAD = Option("Move Overhead", "spin", 100, 0, 10_000)  # milliseconds
+COMMANDS = ("uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit", "quit", "debug")
+
+
+@dataclass
+class _Go:
+    endless: bool
+    asked: float = field(default_factory=time.perf_counter)
+    stop: Stop = field(default_factory=Stop)
+    answered: bool = False
+
+
+def _info(thought: Thought) -> str:
+    score = thought.score or 0
+    moves = (MATE - abs(score) + 1) // 2
+    spelled = f"cp {score}" if abs(score) < MATE_BOUND else f"mate {moves if score > 0 else -moves}"
+    spent = (
+        f"nodes {thought.nodes} nps {thought.nodes / max(thought.seconds, 1e-6):.0f} time {thought.seconds * 1e3:.0f}"
+    )
+    return f"info depth {thought.depth} score {spelled} {spent} pv {thought.move}" if thought.depth else f"info {spent}"
+
+
+class Server:
+    def __init__(self, searcher: KernelSearcher) -> None:
+        self.searcher, self._overhead = searcher, OVERHEAD.default
+        megabytes = ENTRY_BYTES << searcher.settings.table_bits >> 20
+        self.options = {"Hash": Option("Hash", "spin", megabytes, 0, 4096), OVERHEAD.name: OVERHEAD}
+        self._board: chess.Board | None = chess.Board()
+        self._position_words: list[str] = []
+        self._searches: list[_Go] = []
+        self._jobs: list[Future[None]] = []
+        self._saying, self._last_answer = threading.Lock(), 0.0
+
+    def serve(self, lines: Iterable[str] | None = None, output: TextIO | None = None) -> None:
+        """Speak UCI, by default on standard input and output, until `quit` or the input's end."""
+        self._output, self._worker = output or sys.stdout, ThreadPoolExecutor(1)
+        try:
+            self._later(self._prepare)
+            for line in sys.stdin if lines is None else lines:
+                words = line.lstrip("\ufeff").split()
+                known = [at for at, word in enumerate(words) if word in COMMANDS]  # UCI passes over unknown words
+                if known:
+                    self._obey(words[known[0]], words[known[0] + 1 :])
+                    if words[known[0]] == "quit":
+                        break
+                elif words:
+                    self._say(f"info string unknown command {words[0][:40]}")
+            self._stop(endless_only=True)
+            self._collect(wait=True)
+        finally:
+            gc.unfreeze()
+            self._stop()
+            self._worker.shutdown(wait=False, cancel_futures=True)
+
+    def _obey(self, command: str, words: list[str]) -> None:
+        self._searches = [search for search in self._searches if not search.answered]
+        self._collect(wait=command == "isready" and not self._searches)
+        if command == "uci":
+            self._say(f"id name Workbench {__version__} ({self.searcher.name})")
+            self._say("id author the Move Ordering Workbench project")
+            for it in self.options.values():
+                self._say(f"option name {it.name} type spin default {it.default} min {it.low} max {it.high}")
+            self._say("uciok")
+        elif command == "isready":
+            self._say("readyok")
+        elif command in ("stop", "ponderhit", "quit"):
+            self._stop()
+        elif command == "go":
+            self._stop(endless_only=True)
+            self._searches.append(_Go(commands.is_endless(words)))
+            self._later(self._go, words, self._searches[-1])
+        elif command != "debug":
+            later = {"setoption": self._set_option, "ucinewgame": self._new_game, "position": self._position}
+            self._later(later[command], words)
+
+    def _later(self, job: Callable[..., None], *arguments: Any) -> None:
+        self._jobs.append(self._worker.submit(job, *arguments))
+
+    def _collect(self, wait: bool) -> None:
+        """Raise what the worker raised: a fault in a plug-in ends the engine."""
+        while self._jobs and (wait or self._jobs[0].done()):
+            self._jobs.pop(0).result()
+
+    def _stop(self, endless_only: bool = False) -> None:
+        for search in self._searches:
+            if search.endless or not endless_only:
+                search.stop.set()
+
+    def _say(self, text: str) -> None:
+        with self._saying:
+            print("".join(letter if letter.isprintable() else " " for letter in text), file=self._output, flush=True)
+
+    def _prepare(self) -> None:
+        self._thinker = Thinker(self.searcher)
+        gc.freeze()  # or a full collection walks all of Numba, on the clock
+
+    def _new_game(self, _words: list[str]) -> None:
+        self._thinker.new_game()
+
+    def _set_option(self, words: list[str]) -> None:
+        name, _, value = re.sub(r"^name ", "", " ".join(words)).partition(" value ")
+        try:
+            option = self.options[find_name("option", name, list(self.options), "setoption")]
+            number = option.check(value, option.name)
+        except InputError as error:
+            return self._say(f"info string error: {error}")
+        if option is OVERHEAD:
+            self._overhead = number
+        else:
+            bits = max(((number << 20) // ENTRY_BYTES).bit_length() - 1, 0)
+            self.searcher = KernelSearcher(self.searcher.orderer, replace(self.searcher.settings, table_bits=bits))
+            self._prepare()
+
+    def _position(self, words: list[str]) -> None:
+        try:
+            self._board, self._position_words = commands.read_position(words, self._position_words, self._board), words
+        except InputError as error:
+            self._board = None  # better no move than a move for the position before
+            self._say(f"info string error: {error}")
+
+    def _go(self, words: list[str], search: _Go) -> None:
+        board = self._board
+        move = next(iter(board.legal_moves if board else ()), chess.Move.null())
+        try:
+            if board and move:
+                move = self._think(board, words, search)
+            elif board:
+                self._say(f"info depth 0 score {'mate' if board.is_check() else 'cp'} 0")
+            while search.endless and not search.stop.is_set():
+                time.sleep(0.002)
+        except InputError as error:
+            self._say(f"info string error: {error}")
+            raise
+        finally:
+            search.answered, self._last_answer = True, time.perf_counter()
+            self._say(f"bestmove {move}")
+
+    def _think(self, board: chess.Board, words: list[str], search: _Go) -> chess.Move:
+        try:
+            limits = commands.read_limits(words, board, self._overhead / 1000)
+        except InputError as error:
+            self._say(f"info string error: {error}")
+            limits = Limits(depth=1)
+        waited = time.perf_counter() - max(search.asked, self._last_answer)
+        limits = replace(limits, seconds=limits.seconds - waited)
+        thought = self._thinker.think(board, limits, search.stop, report=lambda thought: self._say(_info(thought)))
+        if thought.depth != limits.depth:
+            self._say(_info(thought))  # with the nodes of the unfinished iteration
+        return thought.move
