@@ -71,7 +71,7 @@ def test_the_command_repeats_settings_and_a_changed_preset(cli, monkeypatch, tmp
         (b"plain", "damaged"),
         (SAMPLE.read_bytes()[:200], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
-        (gzip.compress(b'{"format": 1}'), "lacks 'counts'"),
+        (gzip.compress(b'{"format": 1}'), "lacks 'kind'"),
         (gzip.compress(json.dumps({"format": 2}).encode()), "newer release"),
     ],
     ids=["plain", "cut", "list", "empty", "newer"],

@@ -1,19 +1,19 @@
 """`count`: a row for each position, orderer and depth."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from workbench import __version__, suites
-from workbench.api import repeating
+from workbench.api import repeating, saving
+from workbench.api.arguments import Depths, Positions, SearcherSources, SearchSource
 from workbench.api.resolving import searchers
-from workbench.api.result import Result
 from workbench.errors import warn
 from workbench.kernel.constants import MOVE_KINDS, QUIESCENCE_NODE
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Profile, Searcher
-from workbench.reports.counts import count_page
+from workbench.reports.counts import count_page, unknown_parts
 from workbench.reports.page import Page
 from workbench.reports.rows import as_text
 from workbench.suites import Position, Suite
@@ -23,21 +23,26 @@ if TYPE_CHECKING:
 
 Searches = dict[tuple[str, int], list[Count]]  # by orderer and depth
 
+POSITION_COLUMNS = ("id", "fen", "phase", "game")  # the same for every orderer and depth, so stored once
+PARTS = ("main_nodes", "quiescence_nodes")  # of `nodes`; an engine does not tell them apart
+
 
 @dataclass(eq=False, repr=False)
-class Counts(Result):
+class Counts(saving.Savable):
+    """What `count` returns. `frame` has a row for each position, orderer and depth."""
+
     profiles: dict[tuple[str, int], Profile]  # by orderer and depth, summed over the positions
     provenance: dict[str, Any]  # all that is needed to count again
     inputs: dict[str, bytes] = field(default_factory=dict)  # the files that its command reads
 
     @property
     def totals(self) -> "DataFrame":
-        """A row for each orderer and depth."""
+        """A row for each orderer and depth. A sum with an unknown part is missing."""
         groups = self.frame.groupby(["orderer", "depth"], sort=False)
-        sums = groups[["nodes", "main_nodes", "quiescence_nodes", "budget_hit", "solved"]].sum(min_count=1)
-        sums["seconds"] = groups["seconds"].sum(skipna=False)
+        sums = groups[["nodes", *PARTS, "budget_hit"]].sum(skipna=False)
+        sums["solved"], sums["seconds"] = groups["solved"].sum(min_count=1), groups["seconds"].sum(skipna=False)
         sums.insert(0, "positions", groups.size())
-        return sums.reset_index().dropna(axis="columns", how="all")
+        return sums.drop(columns=[name for name in ("solved", "seconds") if sums[name].isna().all()]).reset_index()
 
     @property
     def cutoffs_by_index(self) -> "DataFrame":
@@ -47,6 +52,7 @@ class Counts(Result):
 
     @property
     def cutoffs_by_rule(self) -> "DataFrame":
+        """The main search's cutoffs by the rule that scored the move."""
         rows = [(*key, *cell) for key, own in self.profiles.items() for cell in own.cutoffs_by_rule.items()]
         return type(self.frame)(rows, columns=["orderer", "depth", "rule", "cutoffs"])
 
@@ -63,18 +69,32 @@ class Counts(Result):
         frame = type(self.frame)(rows, columns=["orderer", "depth", "ply", "kind", "past_horizon", "nodes"])
         return frame.astype({"past_horizon": bool})
 
-    def save(self, folder: str | Path) -> Path:
-        """Save it for `load_result`, and write its report, whose path is returned."""
-        from workbench.api.report import save
+    def _pack(self) -> dict[str, Any]:
+        columns = saving.pack_frame(self.frame.round({"seconds": 7}))
+        size = max(len(self.frame) // max(len(self.profiles), 1), 1)
+        for values in (columns[name]["values"] for name in POSITION_COLUMNS):
+            if values == values[:size] * (len(values) // size):
+                del values[size:]
+        profiles = [{"orderer": name, "depth": depth, **asdict(own)} for (name, depth), own in self.profiles.items()]
+        counts = {"provenance": self.provenance, "profiles": profiles, "size": len(self.frame), "columns": columns}
+        return {"kind": "count", "counts": counts}
 
-        return save(self, folder)
+    @classmethod
+    def _unpack(cls, packed: dict[str, Any], folder: Path) -> Self:
+        counts = packed["counts"]
+        profiles = {(own.pop("orderer"), own.pop("depth")): Profile(**own) for own in counts["profiles"]}
+        inputs = saving.read_inputs(folder, counts["provenance"].get("files", []))
+        return cls(saving.unpack_frame(counts["columns"], counts["size"]), profiles, counts["provenance"], inputs)
+
+    def _inputs(self) -> Mapping[str, bytes]:
+        return self.inputs
 
     def _page(self) -> Page:
         return count_page(self)
 
     def __str__(self) -> str:
         rows = self.frame[["id", "orderer", "depth", "nodes", "score", "best_move", "seconds"]]
-        return f"{as_text(rows, max_rows=20)}\n\n{as_text(self.totals)}"
+        return "\n".join([as_text(rows, max_rows=20), "", as_text(self.totals), *unknown_parts(self.frame)])
 
 
 def solved(position: Position, count: Count) -> bool | None:
@@ -82,6 +102,11 @@ def solved(position: Position, count: Count) -> bool | None:
         return None
     wanted = count.best_move in position.best_moves or not position.best_moves
     return bool(count.best_move) and wanted and count.best_move not in position.avoid_moves
+
+
+def with_parts_typed(frame: "DataFrame") -> "DataFrame":
+    """The parts of `nodes` as plain integers, or as ones that can be missing if some are."""
+    return frame.astype(dict.fromkeys(PARTS, "Int64" if frame.quiescence_nodes.isna().any() else "int64"))
 
 
 def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
@@ -95,7 +120,7 @@ def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
             "orderer": name,
             "depth": depth,
             "nodes": count.nodes,
-            "main_nodes": count.nodes - count.quiescence_nodes,
+            "main_nodes": None if count.quiescence_nodes is None else count.nodes - count.quiescence_nodes,
             "quiescence_nodes": count.quiescence_nodes,
             "score": count.score,
             "best_move": count.best_move,
@@ -109,7 +134,7 @@ def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
         for (name, depth), counts in searches.items()
         for (position, fen, phase), count in zip(facts, counts, strict=True)
     ]
-    return pd.DataFrame(rows).astype({"score": "Int64", "seconds": float, "solved": "boolean"})
+    return with_parts_typed(pd.DataFrame(rows)).astype({"score": "Int64", "seconds": float, "solved": "boolean"})
 
 
 def tabulate(suite: Suite, measured: Sequence[Searcher], searches: Searches) -> Counts:
@@ -138,11 +163,11 @@ def search_all(runner: Runner, measured: Sequence[Searcher], suite: Suite, depth
 
 
 def count(
-    orderer: Any,
-    positions: Any = "validation",
-    depth: int | Sequence[int] | str = 5,
+    orderer: SearcherSources,
+    positions: Positions = "validation",
+    depth: Depths = 5,
     *,
-    search: Mapping[str, Any] | None = None,
+    search: SearchSource | None = None,
     limit: int | None = None,
     skip_invalid: bool = False,
     jobs: int | None = None,
@@ -150,7 +175,12 @@ def count(
     cache: bool = True,
     progress: bool = True,
 ) -> Counts:
-    """Count the nodes of an orderer, of any `Searcher`, or of each in a list."""
+    """Count the nodes of an orderer, of any `Searcher`, or of each in a list.
+
+    `limit` takes only the first positions, and `skip_invalid` goes on without those that are refused. `search` sets
+    up the search. It runs on `jobs` threads (default: all cores), or on the Dask cluster at `scheduler`. Counts from
+    the cache have no time; `cache=False` searches again.
+    """
     depths, measured = check_depths(depth), searchers([orderer], search)
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     with Runner(jobs, scheduler, cache, progress) as runner:

@@ -1,7 +1,8 @@
 """What there is to choose from: presets, an orderer's parameters, and terms."""
 
-from typing import Any
+from collections.abc import Sequence
 
+from workbench.api.arguments import OrdererSource
 from workbench.api.resolving import orderer
 from workbench.api.result import Result
 from workbench.orderers.reading import preset_names
@@ -9,27 +10,29 @@ from workbench.orderers.term import known_terms
 from workbench.reports.rows import as_text
 
 
-class Listing(Result):
+class Choices(Result):
+    """Printed whole, however long."""
+
     def __str__(self) -> str:
         return as_text(self.frame)
 
 
-def _listing(rows: list[Any], columns: list[str]) -> Listing:
+def _choices(rows: Sequence[tuple[object, ...]], columns: list[str]) -> Choices:
     import pandas as pd
 
-    return Listing(pd.DataFrame(rows, columns=columns))
+    return Choices(pd.DataFrame(rows, columns=columns))
 
 
-def list_orderers(source: Any = None) -> Listing:
+def list_orderers(source: OrdererSource | None = None) -> Choices:
     """The presets; or, given an orderer, its parameters by their dotted names."""
     if source is not None:
         values = orderer(source).parameters | {"order": ",".join(orderer(source).parameters["order"])}
-        return _listing(list(values.items()), ["parameter", "value"])
+        return _choices(list(values.items()), ["parameter", "value"])
     presets = [orderer(name) for name in preset_names()]
-    return _listing([(preset.name, preset.description) for preset in presets], ["orderer", "description"])
+    return _choices([(preset.name, preset.description) for preset in presets], ["orderer", "description"])
 
 
-def list_terms() -> Listing:
+def list_terms() -> Choices:
     """The terms that rules can use, plug-ins included."""
     rows = [(name, term.summary, " ".join(term.parameters)) for name, term in sorted(known_terms().items())]
-    return _listing(rows, ["term", "value", "parameters"])
+    return _choices(rows, ["term", "value", "parameters"])

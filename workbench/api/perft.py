@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any
 
 from workbench import suites
+from workbench.api.arguments import Depths, Positions
 from workbench.api.result import Result
 from workbench.kernel.machine import Machine
 from workbench.kernel.settings import Settings
@@ -28,8 +28,8 @@ class Perft(Searcher):
 
 
 def perft(
-    positions: Any = "startpos",
-    depth: int | Sequence[int] | str = 5,
+    positions: Positions = "startpos",
+    depth: Depths = 5,
     *,
     limit: int | None = None,
     skip_invalid: bool = False,

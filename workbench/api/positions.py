@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class PositionCheck(Result):
+    """What `check_positions` returns. `frame` has a row a position."""
+
     summary: "DataFrame"  # a row a file
     overlaps: "DataFrame"  # a row for each two files that share positions or games
 
@@ -34,6 +36,8 @@ class PositionCheck(Result):
 
 @dataclass(eq=False, repr=False)
 class PositionSets(Result):
+    """What `build_positions` returns. `frame` has a row a set, and `manifest` says how they were drawn."""
+
     manifest: dict[str, Any]
     manifest_path: Path
 
@@ -41,7 +45,7 @@ class PositionSets(Result):
         return f"{as_text(self.frame)}\n\nThe manifest is {self.manifest_path}."
 
 
-def check_positions(*sources: Any, limit: int | None = None, skip_invalid: bool = False) -> PositionCheck:
+def check_positions(*sources: suites.Source, limit: int | None = None, skip_invalid: bool = False) -> PositionCheck:
     """The positions as read, a row each, with counts by file and what the files share. `limit` is for each source."""
     import pandas as pd
 
@@ -92,7 +96,7 @@ def _row(position: Position) -> dict[str, str]:
     }
 
 
-def _summary(suite: Suite) -> dict[str, Any]:
+def _summary(suite: Suite) -> dict[str, str | int]:
     phases = Counter(position.phase for position in suite.positions)
     duplicates = sum(1 for _ in suites.duplicates(suite.positions))
     return {
@@ -106,7 +110,7 @@ def _summary(suite: Suite) -> dict[str, Any]:
 
 
 def build_positions(
-    *sources: Any,
+    *sources: suites.Source,
     out: str | Path,
     sets: Mapping[str, int] | None = None,
     seed: int = 0,
@@ -117,7 +121,7 @@ def build_positions(
     min_ply: int | None = None,
     max_ply: int | None = None,
     min_rating: int | None = None,
-    exclude: Any = (),
+    exclude: suites.Source = (),
     skip_invalid: bool = False,
     overwrite: bool = False,
     progress: bool = True,

@@ -1,7 +1,7 @@
 """What every call returns: rows in `.frame`, shown as a table in a terminal and in a notebook."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from workbench.errors import InputError
 from workbench.reports.page import Chart, Page, as_fragment
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Result:
+    """What a call returns. Its rows are in `frame`."""
+
     frame: "DataFrame"
 
     def __str__(self) -> str:
@@ -24,11 +26,6 @@ class Result:
 
     def _page(self) -> Page | None:
         """The report, for a result that has one."""
-        own = vars(self)
-        if isinstance(own.get("summary"), dict) and own["summary"].get("kind") == "tuning":
-            from workbench.api.studying import page_of
-
-            return page_of(own["summary"], self.frame, own["folder"])
         return None
 
     def _repr_html_(self) -> str:
@@ -36,7 +33,7 @@ class Result:
             return as_fragment(page.summary, page.sentence, page.verdict)
         return self.frame.to_html(index=False, max_rows=100, na_rep="")
 
-    def plot(self, ax: Any = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The first figure of the report. `workbench.reports.figures` has them all."""
         page = self._page()
         blocks = [block for blocks in page.sections.values() for block in blocks] if page else []

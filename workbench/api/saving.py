@@ -1,88 +1,74 @@
-"""A count or a comparison as one file of gzipped JSON, beside the inputs that would make it again."""
+"""A result's folder: one file of gzipped JSON, its report, and the inputs that would make it again."""
 
 import gzip
 import json
 import zlib
-from dataclasses import asdict
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import chess
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench import documents
-from workbench.api.comparison import Comparison
-from workbench.api.count import Counts
 from workbench.api.repeating import INPUTS
+from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.files import write_whole
-from workbench.measure.searcher import Profile
+from workbench.reports.page import Page, as_html
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
+    from pandas.api.extensions import ExtensionArray
 
 FORMAT = 1
-RESULT, STUDY = "result.json.gz", "summary.json"
+RESULT, STUDY, REPORT = "result.json.gz", "summary.json", "report.html"
 MAX_BYTES = 2**31  # unpacked
-POSITION_COLUMNS = ("id", "fen", "phase", "game")  # the same for every orderer and depth, so stored once
 
 
-def _pack_frame(frame: "DataFrame") -> dict[str, Any]:
-    def cells(column: Any) -> list[Any]:
+class Savable(Result, ABC):
+    """A result that `load_result` gives back whole."""
+
+    @abstractmethod
+    def _page(self) -> Page: ...
+
+    @abstractmethod
+    def _pack(self) -> dict[str, Any]:
+        """As JSON values, with its `kind`."""
+
+    @classmethod
+    @abstractmethod
+    def _unpack(cls, packed: dict[str, Any], folder: Path) -> Self: ...
+
+    @abstractmethod
+    def _inputs(self) -> Mapping[str, bytes]:
+        """The files that its command reads."""
+
+    def save(self, folder: str | Path) -> Path:
+        """Save it for `load_result`, and write its report, whose path is returned."""
+        save(self, Path(folder))
+        write_whole(Path(folder, REPORT), as_html(self._page()))
+        return Path(folder, REPORT)
+
+
+Saved = TypeVar("Saved", bound=Savable)
+
+
+def pack_frame(frame: "DataFrame") -> dict[str, Any]:
+    def cells(column: "Series") -> list[Any]:
         return column.astype(object).where(column.notna(), None).tolist()
 
     kinds = {name: "text" if frame[name].dtype.kind == "O" else str(frame[name].dtype) for name in frame}
     return {name: {"type": kind, "values": cells(frame[name])} for name, kind in kinds.items()}
 
 
-def _unpack_frame(columns: dict[str, Any], size: int | None = None) -> "DataFrame":
+def unpack_frame(columns: dict[str, Any], size: int | None = None) -> "DataFrame":
     """A column that is shorter than `size` repeats."""
     import pandas as pd
 
-    def series(column: dict[str, Any]) -> Any:
+    def series(column: dict[str, Any]) -> "ExtensionArray":
         values = column["values"] * (size // len(column["values"]) if size else 1)
         return pd.array(values, dtype=str if column["type"] == "text" else column["type"])
 
     return pd.DataFrame({name: series(column) for name, column in columns.items()})
-
-
-def _pack_counts(counts: Counts) -> dict[str, Any]:
-    columns = _pack_frame(counts.frame.round({"seconds": 7}))
-    size = max(len(counts.frame) // max(len(counts.profiles), 1), 1)
-    for values in (columns[name]["values"] for name in POSITION_COLUMNS):
-        if values == values[:size] * (len(values) // size):
-            del values[size:]
-    profiles = [{"orderer": name, "depth": depth, **asdict(own)} for (name, depth), own in counts.profiles.items()]
-    return {"provenance": counts.provenance, "profiles": profiles, "size": len(counts.frame), "columns": columns}
-
-
-def _unpack_counts(packed: dict[str, Any]) -> Counts:
-    profiles = {(own.pop("orderer"), own.pop("depth")): Profile(**own) for own in packed["profiles"]}
-    return Counts(_unpack_frame(packed["columns"], packed["size"]), profiles, packed["provenance"])
-
-
-def _pack(result: Counts | Comparison) -> dict[str, Any]:
-    if isinstance(result, Counts):
-        return {"kind": "count", "counts": _pack_counts(result)}
-    return {
-        "kind": "comparison",
-        "baseline": result.baseline,
-        "ablation": result.ablation,
-        "columns": _pack_frame(result.frame),
-        "counts": _pack_counts(result.counts),
-        "limit": result.limit and _pack(result.limit),
-    }
-
-
-def _unpack(packed: dict[str, Any]) -> Any:
-    counts = _unpack_counts(packed["counts"])
-    if packed["kind"] == "count":
-        return counts
-    limit = packed["limit"] and _unpack(packed["limit"])
-    return Comparison(_unpack_frame(packed["columns"]), packed["baseline"], counts, limit, packed["ablation"])
-
-
-def _counts_of(result: Counts | Comparison) -> Counts:
-    return result if isinstance(result, Counts) else result.counts
 
 
 def check_folder(folder: Path) -> None:
@@ -93,41 +79,27 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"{folder}: holds a study, whose report this one would replace; choose another folder")
 
 
-def save(result: Counts | Comparison, folder: Path) -> None:
+def save(result: Savable, folder: Path) -> None:
     check_folder(folder)
-    text = json.dumps({"format": FORMAT, **_pack(result)}, separators=(",", ":"), default=lambda value: value.tolist())
-    for name, content in _counts_of(result).inputs.items():
+    text = json.dumps({"format": FORMAT, **result._pack()}, separators=(",", ":"), default=lambda value: value.tolist())
+    for name, content in result._inputs().items():
         write_whole(folder / INPUTS / name, content)
     write_whole(folder / RESULT, gzip.compress(text.encode(), compresslevel=6, mtime=0))
 
 
-def load(path: Path) -> Counts | Comparison:
+def read_inputs(folder: Path, names: list[str]) -> dict[str, bytes]:
+    files = [folder / INPUTS / Path(name).name for name in names]
+    return {file.name: file.read_bytes() for file in files if file.is_file()}
+
+
+def load(path: Path, kinds: Mapping[str, type[Saved]]) -> Saved:
     try:
         with gzip.open(path) as file:
             packed = json.loads(file.read(MAX_BYTES))
         documents.check_format(packed, str(path), FORMAT)
-        result = _unpack(packed)
-        counts = _counts_of(result)
-        inputs = [path.parent / INPUTS / Path(name).name for name in counts.provenance.get("files", ())]
-        counts.inputs = {file.name: file.read_bytes() for file in inputs if file.is_file()}
+        return kinds[packed["kind"]]._unpack(packed, path.parent)
     except InputError:
         raise
     except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
         raise InputError(f"{path}: not a saved result, or a damaged one: {cause}") from None
-    return result
-
-
-def load_csv(path: Path) -> Counts:
-    """The rows that `count --csv` wrote. They lack the profiles and the provenance."""
-    from workbench.api.studying import read_rows
-
-    kinds = dict.fromkeys(("depth", "nodes", "main_nodes", "quiescence_nodes"), "int64") | {"budget_hit": "bool"}
-    kinds |= {"score": "Int64", "seconds": "float64", "solved": "boolean"}
-    try:
-        frame = read_rows(path, (*POSITION_COLUMNS, "orderer", "best_move"), kinds)
-        for fen in frame.fen.unique():
-            chess.Board(fen)
-    except (OSError, ValueError, OverflowError) as error:
-        raise InputError(f"{path}: not the CSV of a count (save other results with --out): {error}") from None
-    return Counts(frame, {}, {})

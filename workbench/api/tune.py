@@ -1,18 +1,22 @@
 """`tune`: Optuna searches on train, validation picks, and test gives the verdict."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
-from workbench.api import report as reporting
+from workbench import documents
 from workbench.api import resolving
+from workbench.api.arguments import Depths, Positions, SearcherSource, SearchSource
 from workbench.api.result import Result
+from workbench.api.saving import REPORT
 from workbench.errors import InputError, warn
 from workbench.files import sole_writer, write_whole
 from workbench.measure.runner import Runner
-from workbench.reports.rows import as_csv, printable
+from workbench.reports.page import Page, as_html
+from workbench.reports.rows import as_csv, printable, read_csv
+from workbench.reports.studies import study_page
 from workbench.tuning import experiment as experiments
 from workbench.tuning import folder as folders
 from workbench.tuning.journal import Journal, quiet_optuna
@@ -22,10 +26,39 @@ from workbench.tuning.study import Findings, conclude
 from workbench.tuning.training import Training
 from workbench.tuning.wording import as_lines
 
+Selection: TypeAlias = "Positions | Mapping[str, Any]"  # positions, or {"from": positions, "limit": 100}
+
+
+class Keys(TypedDict, total=False):
+    """The keys of an experiment file that `tune` does not name itself. docs/experiments.md describes them."""
+
+    format: int
+    name: str
+    description: str
+    set: Mapping[str, Any]
+    search: SearchSource | None
+    train: Selection
+    validation: Selection
+    test: Selection
+    skip_invalid: bool | None
+    depth: Depths
+    objective: str
+    sampler: str
+    steps: float | Sequence[float]
+    seed: int
+    prune: bool
+    pull: float
+    patience: int | None
+    select: str
+    finalists: int
+    transfer: int | Sequence[int]
+    ties: int
+    agreement: int
+
 
 @dataclass(eq=False, repr=False)
 class Tuning(Result):
-    """`frame` has a row a trial, and `summary` is what summary.json holds."""
+    """What `tune` returns. `frame` has a row a trial, and `summary` is what summary.json holds."""
 
     summary: dict[str, Any]
     folder: Path
@@ -40,7 +73,19 @@ class Tuning(Result):
 
     @property
     def verdict(self) -> str:
+        """The test set's word on the winner."""
         return self.summary["verdict"]
+
+    def _page(self) -> Page:
+        folder, summary, trials = self.folder, self.summary, self.frame
+        test, experiment = folder / "test.csv", folder / "experiment.toml"
+        kinds = {"depth": "int64", "start_nodes": "int64", "best_nodes": "int64", "ratio": "float64"}
+        try:
+            rows = read_csv(test, ("id", "fen", "best_move"), kinds) if test.exists() else None
+            return study_page(summary, trials, rows, documents.read_text(experiment) if experiment.exists() else "")
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            cause = f"summary.json lacks {error}" if isinstance(error, KeyError) else error
+            raise InputError(f"{folder}: a damaged study: {cause}") from None
 
     def __str__(self) -> str:
         names = ("best.toml", "report.html", "summary.json", "trials.csv")
@@ -72,9 +117,9 @@ def tune(
     experiment: str | Path | None = None,
     *,
     out: str | Path | None = None,
-    start: Any = None,
-    parameters: Mapping[str, Any] | list[str] | str | None = None,
-    positions: Any = None,
+    start: SearcherSource | None = None,
+    parameters: Mapping[str, Any] | Sequence[str] | str | None = None,
+    positions: "Selection | None" = None,
     trials: int | None = None,
     budget: str | float | None = None,
     jobs: int | None = None,
@@ -82,15 +127,15 @@ def tune(
     cache: bool = True,
     progress: bool = True,
     report: bool = True,
-    **keys: Any,
+    **keys: Unpack[Keys],
 ) -> Tuning:
     """Run an experiment, by its name or path, in the folder `out` (default: runs/NAME), or go on with it there.
 
     Every key of an experiment file is also a keyword, which overrides the file or does without one. `start` may
     then be any orderer or `Searcher`. `report=False` leaves report.html out, for a script that runs many studies.
     """
-    keys |= {"start": start, "parameters": parameters, "positions": positions, "trials": trials, "budget": budget}
-    plan = _plan(experiments.load(experiment, keys))
+    named = {"start": start, "parameters": parameters, "positions": positions, "trials": trials, "budget": budget}
+    plan = _plan(experiments.load(experiment, {**keys, **named}))
     folder = folders.default_folder(plan.experiment.name) if out is None else Path(out)
     folders.refuse_foreign_files(folder)
     with Runner(jobs, scheduler, cache, progress) as runner, sole_writer(folder), quiet_optuna():
@@ -102,9 +147,9 @@ def tune(
         stopped = training.run(progress)
         if not folders.is_concluded(folder, journal.id, len(journal.trials)):
             _write(plan, journal, conclude(scales, journal, training.standing, stopped), folder)
-        if report:
-            reporting.report(folder)
         tuning = Tuning.read(folder)
+        if report:
+            write_whole(folder / REPORT, as_html(tuning._page()))
     for warning in tuning.summary["warnings"][len(plan.warnings) :]:
         warn(warning)
     best = plan.searcher(journal.trials[tuning.summary["winner"]].params)

@@ -4,8 +4,10 @@ import argparse
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -19,7 +21,9 @@ COMMANDS = (
     *("count", "compare", "explain", "tune", "train", "report", "orderers", "positions", "perft"),
     *("porting", "uci", "match"),
 )
+NO_SEARCH = ("report", "orderers", "positions", "import")
 BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
+TRACEBACK = "WORKBENCH_TRACEBACK"
 
 
 class Parser(argparse.ArgumentParser):
@@ -45,11 +49,31 @@ def _say(kind: str, message: object) -> None:
     print(printable(f"{kind}: {message}"), file=sys.stderr, flush=True)
 
 
+def _unforeseen(error: BaseException) -> int:
+    """Python's own status for it would be 1, which CI reads as `worse`."""
+    cause = " ".join("".join(traceback.format_exception_only(error)).split())
+    if os.environ.get(TRACEBACK):
+        traceback.print_exception(error)
+    _say("error", f"unforeseen {cause}" + f" (set {TRACEBACK}=1 to see where)" * (not os.environ.get(TRACEBACK)))
+    return BUG
+
+
+def _take_any_text(stream: object) -> None:
+    """A pipe gets UTF-8, as files do, whatever the locale. A terminal gets what it can show."""
+    if isinstance(stream, io.TextIOWrapper):
+        if stream.isatty():
+            stream.reconfigure(errors="replace")
+        else:
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
 def _run(words: Sequence[str] | None) -> int:
     arguments, strays = make_parser().parse_known_args(words)
     if strays:
         raise InputError(unknown("argument", strays[0].partition("=")[0], arguments.flags))
     check_output(arguments)
+    if arguments.command not in NO_SEARCH:
+        importlib.import_module("workbench.kernel.compiler").do_without_blas()
     for path in getattr(arguments, "plugin", ()):
         importlib.import_module("workbench.orderers.plugins").load_plugin(path)
     status = arguments.run(arguments) or 0
@@ -61,6 +85,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is None:  # the process is ours
         gc.set_threshold(100_000)  # loading Numba and pandas makes many objects and little garbage
         atexit.register(gc.freeze)  # nor need they be collected on the way out
+        _take_any_text(sys.stdout)
     with warnings.catch_warnings():
         warnings.simplefilter("default", InputWarning)
         warnings.showwarning = lambda message, *_details, **_more: _say("warning", message)
@@ -78,3 +103,7 @@ def main(words: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             _say("stopped", "interrupted")
             os._exit(INTERRUPTED)  # a worker may be inside the compiler, or in a user's endless loop
+        except BaseException as error:
+            if isinstance(error, SystemExit) and not error.code:  # --help or --version
+                raise
+            return _unforeseen(error)

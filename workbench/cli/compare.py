@@ -1,12 +1,11 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options, report
 
 WORSE = 1  # the exit status
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "compare",
         help="compare orderers with a baseline",

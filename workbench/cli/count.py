@@ -1,10 +1,9 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options, report
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("count", help="count an orderer's nodes in each position")
     parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
     options.add_positions(parser)
@@ -19,9 +18,7 @@ def add_parser(commands: Any) -> None:
 
 def run(arguments: Namespace) -> None:
     from workbench.api.count import count
-    from workbench.kernel.compiler import do_without_blas
 
-    do_without_blas()
     report.check_saving(arguments)
     counts = count(
         options.changed(arguments.orderer, arguments),

@@ -1,10 +1,9 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("explain", help="show a position's moves in order, with each one's rule and terms")
     parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
     parser.add_argument("fen", metavar="FEN", nargs="+", help="a FEN or startpos, perhaps followed by: moves e2e4 ...")

@@ -2,13 +2,18 @@
 
 import sys
 import tomllib
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.reports.rows import as_csv, as_json, printable
+
+if TYPE_CHECKING:
+    from workbench.api.result import Result
+
+Commands: TypeAlias = "_SubParsersAction[Any]"
 
 ORDERER = "a preset's name or an orderer file"
 
@@ -104,7 +109,7 @@ def check_output(arguments: Namespace) -> None:
             )
 
 
-def show(result: Any, arguments: Namespace) -> None:
+def show(result: "Result", arguments: Namespace) -> None:
     for target, spell in ((arguments.csv, as_csv), (arguments.json, as_json)):
         if target == "-":
             sys.stdout.write(spell(result.frame))

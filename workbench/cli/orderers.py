@@ -1,10 +1,9 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("orderers", help="list the presets, the terms, or one orderer's parameters")
     parser.add_argument("orderer", metavar="ORDERER", nargs="?", help=options.ORDERER)
     parser.add_argument("--terms", action="store_true", help="list the terms")

@@ -1,10 +1,9 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("perft", help="count the leaves of the full move tree")
     options.add_positions(parser, default="startpos")
     options.add_depth(parser)

@@ -5,7 +5,7 @@ from workbench.cli import options
 from workbench.errors import InputError
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("positions", help="check position files, or build sets from games")
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     _add_check(actions.add_parser("check", help="show what is read: counts, phases, duplicates and overlaps"))

@@ -1,13 +1,17 @@
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TextIO
 
+from workbench.cli import options
 from workbench.errors import InputError
 from workbench.reports.rows import printable
 
+if TYPE_CHECKING:
+    from workbench.api.saving import Savable
 
-def add_parser(commands: Any) -> None:
+
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("report", help="turn a saved count, comparison or study into one HTML file")
     parser.add_argument("result", metavar="RESULT", help="a folder saved with --out, or a file of `count --csv`")
     parser.add_argument("--out", metavar="FILE", help="the HTML file (default: report.html in the folder)")
@@ -30,11 +34,11 @@ def run(arguments: Namespace) -> None:
         announce(path, sys.stdout)
 
 
-def announce(path: object, stream: Any) -> None:
+def announce(path: Path, stream: TextIO) -> None:
     print(printable(f"The report is {path}"), file=stream)
 
 
-def add_saving(parser: Any) -> None:
+def add_saving(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help="save the result in this folder, with its report.html")
 
 
@@ -45,6 +49,6 @@ def check_saving(arguments: Namespace) -> None:
         check_folder(Path(arguments.out))
 
 
-def save(result: Any, arguments: Namespace) -> None:
+def save(result: "Savable", arguments: Namespace) -> None:
     if arguments.out:
         announce(result.save(arguments.out), sys.stderr)

@@ -1,5 +1,4 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options
 
@@ -15,7 +14,7 @@ NUMBERS = {
 }
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("train", help="learn a rule from the search's own tree")
     parser.add_argument("orderer", metavar="ORDERER", nargs="?", default="modern", help="the start (default: modern)")
     parser.add_argument("--out", metavar="DIR", default="runs/train", help="gets best.toml (default: runs/train)")

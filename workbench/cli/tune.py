@@ -16,7 +16,7 @@ OVERRIDES = {
 }
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "tune",
         help="tune an orderer, and judge it on positions it never saw",

@@ -12,6 +12,7 @@ from workbench.kernel.settings import Settings
 from workbench.reports.page import Block, Chart, Diagram, Facts, Listing, Page, plural, table
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from pandas import DataFrame
 
 MAX_SERIES = 11  # orderers in a figure with a line or a bar for each
@@ -41,10 +42,10 @@ class Counted(Protocol):
     def cutoffs_by_rule(self) -> "DataFrame": ...
 
 
-def chart(title: str, caption: str, figure: str, *data: Any, **options: Any) -> Chart:
+def chart(title: str, caption: str, figure: str, *data: object, **options: object) -> Chart:
     """By the figure's name, so that matplotlib loads only if it is drawn."""
 
-    def draw(ax: Any) -> Any:
+    def draw(ax: "Axes | None") -> "Axes":
         from workbench.reports import figures
 
         return getattr(figures, figure)(*data, ax=ax, **options)
@@ -70,11 +71,10 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
         charts.append(
             chart("Cutoffs by rule", "The rule that scored the move that cut off.", "cutoffs_by_rule", by_rule)
         )
-    return [
-        *charts,
-        chart("Main and quiescence nodes", "Quiescence nodes lie past the horizon.", "main_and_quiescence", rows),
-        chart("Effective branching factor", growth, "branching_factor", rows),
-    ]
+    if rows.quiescence_nodes.notna().any():
+        caption = " ".join(["Quiescence nodes lie past the horizon.", *unknown_parts(rows)])
+        charts.append(chart("Main and quiescence nodes", caption, "main_and_quiescence", rows))
+    return [*charts, chart("Effective branching factor", growth, "branching_factor", rows)]
 
 
 def diagram(row: Any, *lines: str) -> Diagram:
@@ -91,6 +91,11 @@ def budget_notes(rows: "DataFrame") -> list[str]:
         listed = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if len(ids) > 10 else "")
         notes.append(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed}.")
     return notes
+
+
+def unknown_parts(rows: "DataFrame") -> list[str]:
+    names = rows.orderer[rows.quiescence_nodes.isna()].unique()
+    return [f"Main and quiescence nodes are unknown for {', '.join(names)}."] if len(names) else []
 
 
 def settings_text(search: Mapping[str, Any]) -> str:
@@ -152,7 +157,7 @@ def count_page(counts: Counted) -> Page:
     return Page(
         f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
         sentence,
-        summary=[table(shown, TOTALS), *budget_notes(rows)],
+        summary=[table(shown, TOTALS), *unknown_parts(rows), *budget_notes(rows)],
         sections={
             "Inside the search": [
                 f"The figures show the first {len(few)} orderers." * (len(few) < len(names)),

@@ -1,22 +1,21 @@
 """Which parameters went with a study's results."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
 MIN_TRIALS = 10
 
 
-def _features(values: pd.Series) -> Any:
+def _features(values: pd.Series) -> NDArray[np.float64]:
     if values.dtype.kind not in "if":
         return pd.get_dummies(values).to_numpy(float)
     ranks = values.rank(pct=True).fillna(0.5).to_numpy()
     return np.column_stack([ranks, ranks**2])
 
 
-def _unexplained(target: Any, features: Any) -> float:
+def _unexplained(target: NDArray[np.float64], features: NDArray[np.float64]) -> float:
     """The variance that a least-squares fit leaves, corrected for what its freedom gains by chance."""
     weights, _, rank, _ = np.linalg.lstsq(features, target)
     return (

@@ -5,10 +5,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from workbench.reports import pictures
 from workbench.reports.rows import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 
 @dataclass
@@ -22,7 +27,7 @@ class Table:
 class Chart:
     title: str
     caption: str
-    draw: Callable[[Any], Any]
+    draw: Callable[["Axes | None"], "Axes"]
 
 
 @dataclass
@@ -56,7 +61,7 @@ class Page:
     sections: dict[str, list[Block]] = field(default_factory=dict)
 
 
-def table(frame: Any, columns: Mapping[str, tuple[str, str]]) -> Table:
+def table(frame: "DataFrame", columns: Mapping[str, tuple[str, str]]) -> Table:
     """`columns` gives each column's heading and number format. One that is absent or empty is left out."""
     import pandas as pd
 
@@ -75,7 +80,7 @@ def kind_of(block: Block) -> str:
 
 
 @cache
-def _templates() -> Any:
+def _templates() -> "Environment":
     import jinja2
 
     loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))

@@ -5,14 +5,17 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "workbench", "svg.image_inline": True}
 LIGHT, DARK, LIT = "#ECEFF1", "#A9BBC8", "#E69F00"
 SQUARE = 45  # the size that python-chess draws its pieces at
 
 
-def figure_svg(draw: Callable[[Any], object]) -> str:
+def figure_svg(draw: Callable[["Axes"], object]) -> str:
     """What `draw(ax)` draws, whatever the user's matplotlib style. Its text stays text."""
     import matplotlib.style
     from matplotlib.figure import Figure

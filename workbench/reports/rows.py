@@ -2,7 +2,9 @@
 
 import json
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -10,7 +12,7 @@ if TYPE_CHECKING:
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _inert(cell: Any) -> Any:
+def _inert(cell: object) -> object:
     """A spreadsheet shows a cell that starts with an apostrophe as text, and never runs it."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
 
@@ -23,6 +25,20 @@ def as_csv(frame: "DataFrame") -> str:
     return safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n")
 
 
+def read_csv(path: Path, texts: tuple[str, ...], kinds: Mapping[str, str]) -> "DataFrame":
+    """A CSV file of ours, without the apostrophes that kept spreadsheets from running its `texts`."""
+    import pandas as pd
+
+    blanks = {name: [""] for name in kinds}
+    frame = pd.read_csv(path, dtype={**kinds, **dict.fromkeys(texts, "str")}, keep_default_na=False, na_values=blanks)
+    if missing := [name for name in (*texts, *kinds) if name not in frame]:
+        raise ValueError(f"{path.name} has no column {missing[0]}")
+    if frame.empty:
+        raise ValueError(f"{path.name} has no rows")
+    guard = "^'(?= *[" + "".join(FORMULA_STARTS).replace("-", r"\-") + "])"
+    return frame.assign(**{name: frame[name].str.replace(guard, "", regex=True) for name in texts})
+
+
 def as_json(frame: "DataFrame") -> str:
     rows = json.loads(frame.to_json(orient="records", double_precision=12))
     return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows) + "\n]\n"
@@ -33,6 +49,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
 
 
+def _one_line(text: str) -> str:
+    return printable(re.sub(r"[\t-\r\x85\u2028\u2029]", " ", text))
+
+
 def as_text(frame: "DataFrame", max_rows: int | None = None) -> str:
     """Numbers to the right, words to the left, and nothing where a value is missing."""
     shown = frame if max_rows is None else frame.head(max_rows)
@@ -41,9 +61,10 @@ def as_text(frame: "DataFrame", max_rows: int | None = None) -> str:
         kind, missing = shown[name].dtype.kind, shown[name].isna()
         spell = {"f": "{:.3f}", "i": "{:,}"}.get(kind, "{}").format
         cells = [str(name), *("" if gone else spell(cell) for cell, gone in zip(shown[name], missing, strict=True))]
+        cells = list(map(_one_line, cells))
         width = max(map(len, cells))
         columns.append([cell.rjust(width) if kind in "fi" else cell.ljust(width) for cell in cells])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     if len(shown) < len(frame):
         lines.append(f"... and {len(frame) - len(shown):,} more rows; --csv writes them all")
-    return printable("\n".join(lines))
+    return "\n".join(lines)

@@ -90,7 +90,7 @@ def capture_tables(about: Summary) -> dict[str, Any]:
     return {name: term["table"] for name, term in terms.items() if np.shape(term.get("table")) == (5, 6)}
 
 
-def _spelled(value: Any) -> str:
+def _spelled(value: object) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value).replace(",", ", ")
 
 

@@ -3,6 +3,7 @@
 Those that show one depth show the deepest.
 """
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,9 @@ def _span(frame: DataFrame, *more: float) -> list[float]:
     return [1, *more, *frame.ratio, *ends.low, *ends.high]
 
 
-def forest(frame: DataFrame, names: Any, ax: Axes | None, spell: Any, oracle: float | None = None) -> Axes:
+def forest(
+    frame: DataFrame, names: Iterable[str], ax: Axes | None, spell: Callable[[float], str], oracle: float | None = None
+) -> Axes:
     """A row for each estimate, coloured by its verdict, with its ratio as `spell` writes it."""
     ax = style.prepare_rows(ax, names)
     ax.axvline(1, color=style.INK, linewidth=1)

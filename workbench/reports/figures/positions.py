@@ -69,6 +69,9 @@ def main_and_quiescence(rows: DataFrame, ax: Axes | None = None) -> Axes:
     """The mean nodes of a position, before and past the horizon."""
     means = deepest(rows).groupby("orderer", sort=False)[["main_nodes", "quiescence_nodes"]].mean()
     ax = style.prepare_rows(ax, means.index)
+    for row in np.flatnonzero(means.quiescence_nodes.isna()).tolist():
+        ax.text(0.01, row, "unknown", va="center", color=style.GREY, transform=ax.get_yaxis_transform())
+    means = means.fillna(0)
     style.legend(ax, style.stacked(ax, means.set_axis(["main", "quiescence"], axis=1), (style.BLUE, style.SKY)))
     ax.xaxis.set(major_locator=MaxNLocator(5), major_formatter=FuncFormatter(style.short_number))
     return style.label(ax, f"mean nodes a position at depth {rows.depth.max()}")

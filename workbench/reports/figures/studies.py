@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from workbench.kernel.constants import PIECE_NAMES
 from workbench.reports.figures import style
@@ -75,7 +76,9 @@ def importance(trials: pd.DataFrame, ax: Axes | None = None, *, top: int = 15) -
     return style.label(ax, f"variance explained (%){which}")
 
 
-def capture_table(table: Any, ax: Axes | None = None, *, other: Any = None, changes: bool = False) -> Axes:
+def capture_table(
+    table: ArrayLike, ax: Axes | None = None, *, other: ArrayLike | None = None, changes: bool = False
+) -> Axes:
     """A capture table as a heat map: a row a victim, a column an attacker.
 
     `other` is a table whose colours should match; with `changes`, each cell also says how it differs from that.

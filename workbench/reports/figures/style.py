@@ -2,12 +2,16 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike
+from pandas import DataFrame
 
 from workbench.reports.rows import printable
 
@@ -42,7 +46,7 @@ def prepare(ax: Axes | None, height: float = HEIGHT, grid: str = "y") -> Axes:
 
 
 def prepare_rows(
-    ax: Axes | None, names: Iterable[Any], pitch: float = ROW, margin: float = 1.1, width: int = 24
+    ax: Axes | None, names: Iterable[object], pitch: float = ROW, margin: float = 1.1, width: int = 24
 ) -> Axes:
     """Axes with a named row for each name, the first on top."""
     labels = [literal(name, width, lines=2) for name in names]
@@ -55,7 +59,7 @@ def prepare_rows(
     return ax
 
 
-def literal(name: Any, width: int = 24, lines: int = 1) -> str:
+def literal(name: object, width: int = 24, lines: int = 1) -> str:
     """A user's text, cut in the middle to fit, and never read as a formula."""
     text, room = " ".join(printable(str(name)).split()), width * lines
     if len(text) > room:
@@ -92,14 +96,14 @@ def legend(ax: Axes, entries: dict[Any, Any]) -> None:
             ax.figure.set_figheight(ax.figure.get_figheight() + 0.18 * (rows - 1))  # type: ignore[union-attr]
 
 
-def short_number(value: float, _position: Any = None) -> str:
+def short_number(value: float, _position: int | None = None) -> str:
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:
             return f"{value / size:.4g}{letter}"
     return f"{value:.5g}"
 
 
-def log_axis(ax: Axes, which: str, values: Any, margin: float = 0.07) -> tuple[float, float]:
+def log_axis(ax: Axes, which: str, values: ArrayLike, margin: float = 0.07) -> tuple[float, float]:
     """A log scale that takes in these values, with plain numbers however narrow it is."""
     shown = np.asarray(values, float).ravel()
     shown = shown[np.isfinite(shown) & (shown > 0)]
@@ -116,7 +120,7 @@ def log_axis(ax: Axes, which: str, values: Any, margin: float = 0.07) -> tuple[f
     return low, high
 
 
-def stacked(ax: Axes, table: Any, colours: Sequence[Any]) -> dict[Any, Any]:
+def stacked(ax: Axes, table: DataFrame, colours: Sequence[ColorType]) -> dict[Hashable, BarContainer]:
     """A bar for each row of `table`, in a part for each column. Negative parts stack to the left."""
     right, left, bars = np.zeros(len(table)), np.zeros(len(table)), {}
     for name, colour in zip(table, colours, strict=False):

@@ -1,0 +1,51 @@
+"""The public names. Type checkers read this file, and so does `__init__.py`, to load each name on first use."""
+
+from .api.compare import Comparison as Comparison
+from .api.compare import compare as compare
+from .api.count import Counts as Counts
+from .api.count import count as count
+from .api.explain import Explanation as Explanation
+from .api.explain import explain as explain
+from .api.match import engine as engine
+from .api.match import match as match
+from .api.orderers import list_orderers as list_orderers
+from .api.orderers import list_terms as list_terms
+from .api.perft import perft as perft
+from .api.porting import export as export
+from .api.porting import import_table as import_table
+from .api.positions import build_positions as build_positions
+from .api.positions import check_positions as check_positions
+from .api.report import load_result as load_result
+from .api.report import report as report
+from .api.resolving import orderer as orderer
+from .api.resolving import searcher as searcher
+from .api.train import train as train
+from .api.tune import Tuning as Tuning
+from .api.tune import tune as tune
+from .errors import InputError as InputError
+from .errors import InputWarning as InputWarning
+from .errors import ScoreMismatch as ScoreMismatch
+from .kernel.constants import BISHOP as BISHOP
+from .kernel.constants import BLACK as BLACK
+from .kernel.constants import KING as KING
+from .kernel.constants import KNIGHT as KNIGHT
+from .kernel.constants import PAWN as PAWN
+from .kernel.constants import QUEEN as QUEEN
+from .kernel.constants import ROOK as ROOK
+from .kernel.constants import WHITE as WHITE
+from .measure.searcher import Count as Count
+from .measure.searcher import Searcher as Searcher
+from .orderers.orderer import Orderer as Orderer
+from .orderers.plugins import load_plugin as load_plugin
+from .orderers.term import evaluation as evaluation
+from .orderers.term import sketch as sketch
+from .orderers.term import term as term
+from .orderers.views import Move as Move
+from .orderers.views import Node as Node
+from .orderers.views import count_squares as count_squares
+from .orderers.views import piece_value as piece_value
+from .orderers.views import square_set as square_set
+from .parameters import Parameter as Parameter
+from .suites.position import Position as Position
+
+__version__: str
