@@ -141,3 +141,13 @@ def test_damaged_files_give_only_clear_errors(tmp_path):
             refused += 1
             assert str(tmp_path) in str(error)
     assert 500 < refused < 1400
+
+
+def test_a_term_is_added_and_configured_in_one_step():
+    values = {"continuation.plies": 4, "rule.quiets.add.continuation": 1}
+    assert workbench.orderer("classical", set=values).parameters.items() >= values.items()
+    declared = {"extends": "killers", "terms": {"far": {"use": "continuation", "plies": 6}}}
+    values = {"rule.killers.add.far.divide": 2, "far.limit": 99}
+    assert workbench.orderer(declared | {"set": values}).parameters.items() >= (values | {"far.plies": 6}).items()
+    with pytest.raises(InputError, match=r"unknown parameter 'continuation\.plies'"):
+        workbench.orderer("classical", set={"continuation.plies": 4})

@@ -18,6 +18,7 @@ from workbench.kernel.tally import BudgetSpent
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
+from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.reading import load
 from workbench.searches.player import Player, evaluation_plugin
@@ -32,7 +33,8 @@ class KernelSearcher(Searcher):
     def __init__(self, orderer: Orderer, settings: Settings | None = None) -> None:
         self.orderer, self.settings, self.name = orderer, settings or Settings(), orderer.name
         self.evaluation = evaluation_plugin(self.settings)
-        self.parameters, self.declarations = orderer.parameters, orderer.declarations
+        self._counted = orderer.without_history_sum()  # all that this search reads of it
+        self.parameters, self.declarations = self._counted.parameters, self._counted.declarations
         self.carries_memory = self.settings.memory == "game"
         evaluation = self._evaluation_key()
         if self.settings.exact:
@@ -50,10 +52,11 @@ class KernelSearcher(Searcher):
     @property
     def lasting_key(self) -> str:
         """Like `fingerprint`, but without the product's own code, which changes from release to release."""
-        instances = self.program.source.instances
-        code = [(plugins.fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
-        unnamed = self.orderer.rebuilt(name="start", description="")
-        return digest(str(unnamed), code, asdict(self.settings), self._evaluation_key())
+        instances = Source(self._counted).instances
+        code = [(plugins.lasting_fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
+        unnamed = self._counted.rebuilt(name="start", description="")
+        evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation)
+        return digest(str(unnamed), code, asdict(self.settings), evaluation)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "program"}

@@ -42,14 +42,15 @@ def drop(document: dict[str, Any], name: str, place: str) -> None:
     """Remove `rule.NAME`, `horizon.NAME` or `term.NAME`. A bare name means the rule, if there is one."""
     lists = {key: document[key] for key in ("rule", "horizon") if isinstance(document.get(key), list)}
     known = [f"{key}.{rule['name']}" for key, rules in lists.items() for rule in rules]
-    known += dict.fromkeys(f"term.{term}" for rules in lists.values() for rule in rules for term in rule["add"])
+    sums = [*(rule["add"] for rules in lists.values() for rule in rules), document.get("history", {})]
+    known += dict.fromkeys(f"term.{term}" for add in sums for term in add)
     full = next((full for full in (name, f"rule.{name}", f"term.{name}") if full in known), None)
     if full is None:
         raise InputError(f"{place}: {unknown('rule or term', name, known)}")
     kind, _, bare = full.partition(".")
     if kind == "term":
-        for rule in (rule for rules in lists.values() for rule in rules):
-            rule["add"].pop(bare, None)
+        for add in sums:
+            add.pop(bare, None)
     else:
         document[kind] = [rule for rule in lists[kind] if rule["name"] != bare]
 

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.orderers.orderer import SWITCHES, Orderer
-from workbench.orderers.rules import Condition, bounded, thresholds
+from workbench.orderers.rules import Condition, Sum, bounded, copy_sum, thresholds
 from workbench.parameters import Parameter
 
 NUMBER, DIVISOR, SWITCH = Parameter(0), Parameter(1, low=1), Parameter(True)
+HISTORY_SUM = "history_sum"  # in dotted names, where `history` is a term
+ADDED = re.compile(r"(?P<sum>.+)\.add\.(?P<term>\w+)(?:\.(?P<part>weight|divide|min|max))?", re.DOTALL)
 
 
 class Slot(NamedTuple):
@@ -24,6 +26,13 @@ class Slot(NamedTuple):
 def _thresholds(prefix: str, path: tuple[Any, ...], conditions: tuple[Condition, ...]) -> Iterator[tuple[str, Slot]]:
     for name, index in thresholds(conditions).items():
         yield f"{prefix}.{name}", Slot((*path, index), conditions[index].threshold, NUMBER)
+
+
+def _scalings(prefix: str, path: tuple[Any, ...], add: Sum) -> Iterator[tuple[str, Slot]]:
+    for term, scaling in add.items():
+        for part, value in scaling.items():
+            name = f"{prefix}.add.{term}" + ("" if part == "weight" else f".{part}")
+            yield name, Slot((*path, term, part), value, DIVISOR if part == "divide" else NUMBER)
 
 
 def _walk(orderer: Orderer) -> Iterator[tuple[str, Slot]]:
@@ -38,11 +47,9 @@ def _walk(orderer: Orderer) -> Iterator[tuple[str, Slot]]:
             yield f"{prefix}.enabled", Slot((*path, "enabled"), rule.enabled, SWITCH)
             yield f"{prefix}.base", Slot((*path, "base"), rule.base, NUMBER)
             yield from _thresholds(f"{prefix}.when", (*path, "when"), rule.when)
-            for term, scaling in rule.add.items():
-                for part, value in scaling.items():
-                    name = f"{prefix}.add.{term}" + ("" if part == "weight" else f".{part}")
-                    yield name, Slot((*path, "add", term, part), value, DIVISOR if part == "divide" else NUMBER)
-    for term, instance in orderer.terms.items():
+            yield from _scalings(prefix, (*path, "add"), rule.add)
+    yield from _scalings(HISTORY_SUM, ("history",), orderer.history or {})
+    for term, instance in orderer.all_terms.items():
         for name, declared in instance.term.parameters.items():
             for suffix, cell in declared.cells().items():
                 value, default = _at(instance.values[name], cell), _at(declared.default, cell)
@@ -77,20 +84,38 @@ def _reordered(rules: list[dict[str, Any]], value: Any, place: str) -> list[dict
 def _new_path(orderer: Orderer, document: dict[str, Any], name: str) -> tuple[Any, ...] | None:
     """Where a name that is no slot belongs: a whole table, or a term or a limit that a rule does not have yet."""
     term, _, parameter = name.partition(".")
-    if term in orderer.terms and parameter in orderer.terms[term].values:
+    if term in orderer.all_terms and parameter in orderer.all_terms[term].values:
         return "terms", term, parameter
-    for key, rules in orderer.rule_lists.items():
-        for index, rule in enumerate(rules):
-            if match := re.fullmatch(rf"{key}\.{re.escape(rule.name)}\.add\.(\w+)(?:\.(weight|divide|min|max))?", name):
-                document[key][index]["add"].setdefault(match[1], {})
-                return key, index, "add", match[1], match[2] or "weight"
-    return None
+    match = ADDED.fullmatch(name)
+    if not match or not (path := _sums(orderer).get(match["sum"])):
+        return None
+    if match["sum"] == HISTORY_SUM:
+        document.setdefault("history", copy_sum(orderer.history_sum))
+    _at(document, path).setdefault(match["term"], {})
+    return *path, match["term"], match["part"] or "weight"
+
+
+def _sums(orderer: Orderer) -> dict[str, tuple[Any, ...]]:
+    """The path of each sum, by what its dotted names begin with."""
+    lists = orderer.rule_lists.items()
+    paths = {f"{key}.{rule.name}": (key, index, "add") for key, rules in lists for index, rule in enumerate(rules)}
+    return {HISTORY_SUM: ("history",), **paths}
+
+
+def new_terms(orderer: Orderer, values: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The terms that these values bring into the orderer, each with the sum that it enters."""
+    matches = [match for name, _ in _flatten(values) if (match := ADDED.fullmatch(name))]
+    return [
+        (match["term"], match["sum"])
+        for match in matches
+        if match["sum"] in _sums(orderer) and match["term"] not in orderer.all_terms
+    ]
 
 
 def assign(orderer: Orderer, values: Mapping[str, Any], place: str) -> dict[str, Any]:
     """The orderer's document with these values in it. Building it checks them."""
     document, known, given = orderer.document(), slots(orderer), dict(_flatten(values))
-    for name, instance in orderer.terms.items():
+    for name, instance in orderer.all_terms.items():
         document["terms"][name] |= copy.deepcopy(instance.values)
     order = given.pop("order", None)
     for name, value in given.items():
@@ -98,7 +123,7 @@ def assign(orderer: Orderer, values: Mapping[str, Any], place: str) -> dict[str,
         if path is None:
             raise InputError(f"{place}: {unknown('parameter', name, known)}")
         holder = _at(document, path[:-1])
-        if path[0] == "at_once" or (path[0] != "terms" and "when" in path[2:3]):
+        if path[0] == "at_once" or (path[0] in orderer.rule_lists and "when" in path[2:3]):
             threshold = bounded(value, f"{place}: {name}")
             value = str(replace(Condition.parse(holder[path[-1]], place), threshold=threshold))
         holder[path[-1]] = value

@@ -1,12 +1,12 @@
 """An orderer: the one description that the scorer, `explain`, tuning and export all read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from workbench.orderers.rules import Condition, Instance, Rule
+from workbench.orderers.rules import Condition, Instance, Rule, Sum, copy_sum
 from workbench.parameters import Parameter
 
 FORMAT = 1
@@ -28,7 +28,24 @@ class Orderer:
     at_once: tuple[Condition, ...]
     rules: tuple[Rule, ...]
     horizon: "tuple[Rule, ...] | Orderer | None"  # other rules there, a fixed orderer, or the same rules
-    terms: dict[str, Instance]  # each after those it reads
+    terms: dict[str, Instance]  # those that order moves, each after those it reads
+    history: Sum | None = None  # what pruning rules read as a move's history; by default the term of that name
+    history_terms: dict[str, Instance] = field(default_factory=dict)  # those that only this sum needs
+
+    @property
+    def all_terms(self) -> dict[str, Instance]:
+        return self.terms | self.history_terms
+
+    @property
+    def history_sum(self) -> Sum:
+        """`history`, or what stands for it where the file has no such key."""
+        usual = {"history": {"weight": 1}} if "history" in self.terms else {}
+        return usual if self.history is None else self.history
+
+    def without_history_sum(self) -> "Orderer":
+        """All that a search depends on if it does not read the `history` sum."""
+        horizon = self.horizon.without_history_sum() if isinstance(self.horizon, Orderer) else self.horizon
+        return replace(self, horizon=horizon, history=None, history_terms={})
 
     @property
     def rule_lists(self) -> dict[str, tuple[Rule, ...]]:
@@ -52,10 +69,12 @@ class Orderer:
         """What an orderer file holds, with nothing left to a default. Terms and weights stand in it as objects."""
         document = {"format": FORMAT, "name": self.name, "description": self.description, **self.switches}
         document["at_once"] = list(map(str, self.at_once))
+        if self.history is not None:
+            document["history"] = copy_sum(self.history)
         document |= {key: [rule.document() for rule in rules] for key, rules in self.rule_lists.items()}
         if isinstance(self.horizon, Orderer):
             document["horizon"] = self.horizon.document()
-        return document | {"terms": {name: instance.document() for name, instance in self.terms.items()}}
+        return document | {"terms": {name: instance.document() for name, instance in self.all_terms.items()}}
 
     def extended(self, changes: Mapping[str, Any]) -> "Orderer":
         """The orderer of a file that `extends` this one and holds `changes`."""
@@ -80,7 +99,7 @@ class Orderer:
         return self.extended({"name": f"{self.name}+{name}", "rule": [added], "terms": declared})
 
     def without(self, *names: str) -> "Orderer":
-        """Drop rules (`rule.NAME`), or terms from the sums of all rules (`term.NAME`)."""
+        """Drop rules (`rule.NAME`), or terms from every sum (`term.NAME`)."""
         return self.extended({"name": " ".join([self.name, *(f"-{name}" for name in names)]), "drop": list(names)})
 
     def named(self, name: str) -> "Orderer":

@@ -76,6 +76,11 @@ def fingerprint(term: Term) -> str:
     return digest(term.memory, {role: _contents(function, (), set()) for role, function in term.functions.items()})
 
 
+def lasting_fingerprint(term: Term) -> str:
+    """What a study or a match remembers of a term. It stays the same from release to release."""
+    return fingerprint(term)
+
+
 @functools.cache
 def _built_in(function: Function, has_weights: bool) -> Any:
     # Numba's symbols do not tell records of different shapes apart across processes, so those stay off the disk.

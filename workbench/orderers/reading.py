@@ -11,12 +11,13 @@ from workbench.errors import InputError, unknown
 from workbench.kernel.constants import MAX_RULES, MAX_SCORE
 from workbench.orderers import merging, names
 from workbench.orderers.orderer import FORMAT, SWITCHES, Orderer
-from workbench.orderers.rules import Instance, Rule, parse_conditions
+from workbench.orderers.rules import Instance, Rule, Sum, parse_conditions, parse_sum
 from workbench.orderers.term import RESERVED, Term, known_terms
 from workbench.orderers.weights import Weights
 
 PRESETS = Path(__file__).with_name("presets")
-KEYS = ("format", "name", "description", "extends", "drop", "set", *SWITCHES, "at_once", "rule", "horizon", "terms")
+VARIANT_KEYS = ("extends", "drop", "set")
+KEYS = ("format", "name", "description", *VARIANT_KEYS, *SWITCHES, "at_once", "history", "rule", "horizon", "terms")
 MAX_TERMS = 128
 MAX_NESTING = 32
 
@@ -60,11 +61,17 @@ def build(
             merging.drop(document, documents.text(name, f"{place}: drop"), f"{place}: drop")
         orderer = _parse(document, place, folder, within)
     if documents.table(values, f"{place}: set"):
+        if added := names.new_terms(orderer, values):  # so that the same values can set their parameters
+            document = orderer.document()
+            document["terms"] = {**given.get("terms", {}), **document["terms"]}
+            orderer = _parse(document, place, folder, within, added)
         orderer = _parse(names.assign(orderer, values, place), place, folder, within)
     return orderer
 
 
-def _parse(document: dict[str, Any], place: str, folder: Path, within: tuple[Path, ...]) -> Orderer:
+def _parse(
+    document: dict[str, Any], place: str, folder: Path, within: tuple[Path, ...], also: Iterable[tuple[str, str]] = ()
+) -> Orderer:
     rules = _rules(document.get("rule", []), f"{place}: rule")
     horizon: Any = document.get("horizon")
     if isinstance(horizon, str):
@@ -78,19 +85,24 @@ def _parse(document: dict[str, Any], place: str, folder: Path, within: tuple[Pat
     lists = {"rule": rules, "horizon": horizon if isinstance(horizon, tuple) else ()}
     uses = [(condition.term, "at_once") for condition in at_once]
     uses += [(term, f"{key}.{rule.name}") for key, listed in lists.items() for rule in listed for term in rule.terms]
-    terms = _instances(documents.table(document.get("terms", {}), f"{place}: terms"), uses, place, folder)
+    history = None if document.get("history") is None else parse_sum(document["history"], f"{place}: history")
+    declared = documents.table(document.get("terms", {}), f"{place}: terms")
+    terms, history_terms = _instances(
+        declared, uses, [*((it, "history") for it in history or {}), *also], place, folder
+    )
     for condition in at_once:
         if terms[condition.term].term.arity() != 1:
             raise InputError(f"{place}: at_once: {condition.term} is about a move; only terms of the node fit here")
     for key, listed in lists.items():
         for rule in listed:
-            _check_range(rule, terms, f"{place}: {key}.{rule.name}")
+            _check_range(rule.base, rule.add, terms, f"{place}: {key}.{rule.name}")
+    _check_range(0, history or {}, terms | history_terms, f"{place}: history")
 
     switches = {
         name: kind.check(document.get(name, kind.default), f"{place}: {name}") for name, kind in SWITCHES.items()
     }
     name, description = (documents.text(document.get(key, ""), f"{place}: {key}") for key in ("name", "description"))
-    return Orderer(name or "orderer", description, switches, at_once, rules, horizon, terms)
+    return Orderer(name or "orderer", description, switches, at_once, rules, horizon, terms, history, history_terms)
 
 
 def _rules(value: Any, place: str) -> tuple[Rule, ...]:
@@ -100,9 +112,9 @@ def _rules(value: Any, place: str) -> tuple[Rule, ...]:
 
 
 def _instances(
-    declared: dict[str, Any], uses: Iterable[tuple[str, str]], place: str, folder: Path
-) -> dict[str, Instance]:
-    """The terms that are used, each after those it reads. Those only declared are checked too."""
+    declared: dict[str, Any], uses: list[tuple[str, str]], later_uses: list[tuple[str, str]], place: str, folder: Path
+) -> tuple[dict[str, Instance], dict[str, Instance]]:
+    """The terms of `uses`, and the others of `later_uses`, each after those it reads. All are checked."""
     if len(declared) > MAX_TERMS:
         raise InputError(f"{place}: terms: more than the limit of {MAX_TERMS}")
     checked = {name: _instance(name, value, f"{place}: terms.{name}", folder) for name, value in declared.items()}
@@ -119,7 +131,10 @@ def _instances(
 
     for name, user in uses:
         use(name, user, ())
-    return used
+    first = dict(used)
+    for name, user in later_uses:
+        use(name, user, ())
+    return first, {name: instance for name, instance in used.items() if name not in first}
 
 
 def _instance(name: str, value: Any, place: str, folder: Path, others: Iterable[str] = ()) -> Instance:
@@ -147,10 +162,10 @@ def _instance(name: str, value: Any, place: str, folder: Path, others: Iterable[
     return Instance(term, values, weights)
 
 
-def _check_range(rule: Rule, terms: dict[str, Instance], place: str) -> None:
+def _check_range(base: int, add: Sum, terms: dict[str, Instance], place: str) -> None:
     """Refuse a sum that its own numbers could overflow. Any other overflow is caught when it happens."""
-    reach = abs(rule.base)
-    for name, scaling in rule.add.items():
+    reach = abs(base)
+    for name, scaling in add.items():
         numbers = [np.abs(value).max() for value in terms[name].values.values() if not isinstance(value, str)]
         size = abs(scaling["weight"]) * int(max(numbers, default=1) or 1) // scaling.get("divide", 1)
         reach += min(size, max(abs(scaling.get("min", 0)), abs(scaling.get("max", size))))

@@ -11,10 +11,11 @@ from workbench.orderers.term import Term
 from workbench.orderers.weights import Weights
 from workbench.parameters import LIMIT
 
+Sum = dict[str, dict[str, int]]  # each term's scaling, by its name
 CONDITION = re.compile(r"\s*(not\s+)?(\w+)\s*(?:(<=|>=|==|!=|<|>|=)\s*(\S+))?\s*")
 
 
-def bounded(value: Any, place: str) -> int:
+def bounded(value: object, place: str) -> int:
     """A whole number that leaves room in a 32-bit score."""
     return documents.integer(value, place, -LIMIT, LIMIT)
 
@@ -28,7 +29,7 @@ class Condition:
     threshold: int | None
 
     @classmethod
-    def parse(cls, value: Any, place: str) -> Self:
+    def parse(cls, value: object, place: str) -> Self:
         match = CONDITION.fullmatch(documents.text(value, place))
         if not match or (match[1] and match[3]):
             raise InputError(f"{place}: {value!r} is not a condition such as 'capture', 'not killer' or 'see >= 0'")
@@ -42,7 +43,7 @@ class Condition:
         return f"{self.term} {self.operator} {self.threshold}"
 
 
-def parse_conditions(value: Any, place: str) -> tuple[Condition, ...]:
+def parse_conditions(value: object, place: str) -> tuple[Condition, ...]:
     return tuple(Condition.parse(item, place) for item in documents.listed(value))
 
 
@@ -56,7 +57,7 @@ def thresholds(conditions: tuple[Condition, ...]) -> dict[str, int]:
     return names
 
 
-def parse_scaling(value: Any, place: str) -> dict[str, int]:
+def parse_scaling(value: object, place: str) -> dict[str, int]:
     """How a rule adds a term: `weight`, and perhaps `divide`, `min` and `max`. A decimal weight becomes a fraction."""
     given = documents.table(
         value if isinstance(value, dict) else {"weight": value}, place, ("weight", "divide", "min", "max")
@@ -73,23 +74,30 @@ def parse_scaling(value: Any, place: str) -> dict[str, int]:
     return scaling
 
 
+def parse_sum(value: object, place: str) -> Sum:
+    return {name: parse_scaling(how, f"{place}.{name}") for name, how in documents.table(value, place).items()}
+
+
+def copy_sum(add: Sum) -> Sum:
+    return {name: dict(scaling) for name, scaling in add.items()}
+
+
 @dataclass(frozen=True)
 class Rule:
     name: str
     when: tuple[Condition, ...]
     base: int
-    add: dict[str, dict[str, int]]
+    add: Sum
     enabled: bool
 
     @classmethod
-    def parse(cls, value: Any, place: str) -> Self:
+    def parse(cls, value: object, place: str) -> Self:
         given = documents.table(value, place, ("name", "when", "base", "add", "enabled"))
-        add = documents.table(given.get("add", {}), f"{place}.add")
         return cls(
             given["name"],
             parse_conditions(given.get("when", []), f"{place}.when"),
             bounded(given.get("base", 0), f"{place}.base"),
-            {name: parse_scaling(scaling, f"{place}.add.{name}") for name, scaling in add.items()},
+            parse_sum(given.get("add", {}), f"{place}.add"),
             documents.switch(given.get("enabled", True), f"{place}.enabled"),
         )
 
@@ -98,12 +106,11 @@ class Rule:
         return [*(condition.term for condition in self.when), *self.add]
 
     def document(self) -> dict[str, Any]:
-        add = {name: dict(scaling) for name, scaling in self.add.items()}
         return {
             "name": self.name,
             "when": list(map(str, self.when)),
             "base": self.base,
-            "add": add,
+            "add": copy_sum(self.add),
             "enabled": self.enabled,
         }
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.files import write_whole
 from workbench.orderers.orderer import SWITCHES, Orderer
+from workbench.orderers.rules import Sum
 from workbench.orderers.weights import Weights
 
 
@@ -28,17 +29,22 @@ def _lines(values: dict[str, Any]) -> list[str]:
     return [f"{_key(key)} = {_value(value)}" for key, value in values.items()]
 
 
+def _short(add: Sum) -> dict[str, int | dict[str, int]]:
+    return {term: how["weight"] if len(how) == 1 else how for term, how in add.items()}
+
+
 def _sections(orderer: Orderer, stem: str, prefix: str, files: dict[str, Weights]) -> list[str]:
     document = orderer.document()
     keys = ("format", "name", "description", *SWITCHES, "at_once")
     lines = _lines({key: document[key] for key in keys if document[key] not in ("", [])})
     lines += ["horizon = []"] if orderer.horizon == () else []
+    lines += [] if orderer.history is None else _lines({"history": _short(orderer.history)})
     for key in orderer.rule_lists:
         for rule in document[key]:
-            rule["add"] = {term: how["weight"] if len(how) == 1 else how for term, how in rule["add"].items()}
+            rule["add"] = _short(rule["add"])
             shown = {part: value for part, value in rule.items() if value not in ([], {}) and value is not True}
             lines += ["", f"[[{prefix}{key}]]", *_lines(shown)]
-    for name, instance in orderer.terms.items():
+    for name, instance in orderer.all_terms.items():
         values = ({} if name == instance.term.name else {"use": instance.term.name}) | instance.values
         if instance.weights:
             values["weights"] = f"{stem}.{prefix}{name}.npz"
@@ -63,7 +69,7 @@ def save(orderer: Orderer, path: Path) -> None:
     write_whole(path, text)
 
 
-def formula(base: int, add: dict[str, dict[str, int]]) -> str:
+def formula(base: int, add: Sum) -> str:
     """A rule's score, such as `3000 + min(history / 10, 3000)`."""
     parts = [str(base)] if base or not add else []
     for term, how in add.items():
@@ -83,6 +89,8 @@ def as_html(orderer: Orderer) -> str:
             for rule in rules
             if rule.enabled
         ]
+    if orderer.history:
+        rows.append(("history, for pruning rules", "", formula(0, orderer.history)))
     cell = "<td style='text-align: left'>{}</td>".format
     body = "".join("<tr>" + "".join(cell(html.escape(text)) for text in row) + "</tr>" for row in rows)
     title = f"<p><b>{html.escape(orderer.name)}</b> {html.escape(orderer.description)}</p>"

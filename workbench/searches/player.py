@@ -11,6 +11,7 @@ from workbench.errors import InputError, unknown
 from workbench.kernel.compiler import compile_lazily
 from workbench.kernel.constants import HASH_RULE, MATE_BOUND, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
+from workbench.kernel.moves import decode
 from workbench.kernel.picker import ScoreOverflow
 from workbench.kernel.records import hook_address
 from workbench.kernel.settings import EVALUATIONS, Settings
@@ -45,6 +46,7 @@ def _evaluation_hook(function: Any) -> Any:
 class Player(Machine):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
+        self._fen, self._played = "", list[int]()
         self.deepen(1, 0)  # searches nothing, but loads the compiled search before any clock runs
 
     def install(self, program: Program, evaluation: term.Term | None = None) -> None:
@@ -65,6 +67,18 @@ class Player(Machine):
         state["storage"] = self._storage.ctypes.data
         self.forget()
 
+    def set_up(self, fen: str, moves: tuple[str, ...] = ()) -> None:
+        self._fen, self._played = fen, []
+        super().set_up(fen, moves)
+
+    def advance(self, move: int) -> None:
+        self._played.append(move)
+        super().advance(move)
+
+    def _at_position(self, message: object) -> InputError:
+        moves = ["moves", *(decode(move).uci() for move in self._played)] if self._played else []
+        return InputError(" ".join([f"{message}, in the search of", self._fen, *moves]))
+
     def forget(self) -> None:
         self.clear_table()
         self._storage[:] = self.program.initial
@@ -84,7 +98,8 @@ class Player(Machine):
         try:
             yield
         except sketches.SketchFailed:
-            raise plugins.fault(sketches.last_fault.error, sketches.last_fault.function.__code__.co_filename) from None
+            file = sketches.last_fault.function.__code__.co_filename
+            raise self._at_position(plugins.fault(sketches.last_fault.error, file)) from None
         except ScoreOverflow:
             raise InputError(
                 f"{self.program.orderer.name}: a score overflows ±{MAX_SCORE:,}; use smaller weights"
@@ -94,7 +109,7 @@ class Player(Machine):
         except Exception as error:
             if not self.state["line"]:
                 raise
-            raise InputError(f"{PLACES[self.state['line']]}: {type(error).__name__}: {error}") from None
+            raise self._at_position(f"{PLACES[self.state['line']]}: {type(error).__name__}: {error}") from None
 
     def deepen(self, first: int, last: int) -> None:
         with self.faults():

@@ -10,7 +10,7 @@ from itertools import chain
 
 from workbench.kernel.constants import NO_RULE
 from workbench.orderers.orderer import Orderer
-from workbench.orderers.rules import Condition, Instance, Rule
+from workbench.orderers.rules import Condition, Instance, Rule, Sum
 
 Lines = Iterator[str]
 Scope = dict[str, int]  # a term's index by its name in one orderer
@@ -35,7 +35,7 @@ class Source:
         horizon: Orderer | tuple[Rule, ...] | None = orderer.horizon
         horizon_scope = scope
         while isinstance(horizon, Orderer):
-            horizon_scope = self._enrol(horizon)
+            horizon_scope = self._enrol(horizon.without_history_sum())
             horizon = horizon.rules if horizon.horizon is None else horizon.horizon
         if horizon is not None:
             self._define("score_horizon", self._scorer(horizon, horizon_scope))
@@ -44,13 +44,16 @@ class Source:
         self._define("on_cutoff", self._cutoff())
         self._define("on_new_search", self._notify("on_new_search", "node"))
         self._define("inspect", self._inspector(scope))
-        if "history" in scope:
+        if "history" in orderer.terms:
             value = f"return term{scope['history']}"
             self._define("history", chain([_MOVE], self._compute(scope["history"], set()), [value]))
+        if add := orderer.history_sum:
+            lines = chain([_MOVE, "total = 0"], self._add(add, scope, set()), ["return total"])
+            self._define("history_sum", lines)
 
     def _enrol(self, orderer: Orderer) -> Scope:
-        scope = {name: len(self.instances) + index for index, name in enumerate(orderer.terms)}
-        self.instances += orderer.terms.values()
+        scope = {name: len(self.instances) + index for index, name in enumerate(orderer.all_terms)}
+        self.instances += orderer.all_terms.values()
         self.scopes += [scope] * len(scope)
         return scope
 
@@ -97,14 +100,17 @@ class Source:
         yield from self._test(conditions[0], scope[conditions[0].term], known)
         yield from _indent(self._matching(conditions[1:], scope, set(known), body))
 
-    def _sum(self, rule: Rule, number: int, scope: Scope, known: set[int]) -> Lines:
-        yield f"total = {self._number(rule.base)}"
-        for name, how in rule.add.items():
+    def _add(self, add: Sum, scope: Scope, known: set[int]) -> Lines:
+        for name, how in add.items():
             yield from self._compute(scope[name], known)
             part = f"term{scope[name]} * {self._number(how['weight'])}"
             part = f"{part} // {self._number(how['divide'])}" if "divide" in how else part
             part = f"max({part}, {self._number(how['min'])})" if "min" in how else part
             yield "total += " + (f"min({part}, {self._number(how['max'])})" if "max" in how else part)
+
+    def _sum(self, rule: Rule, number: int, scope: Scope, known: set[int]) -> Lines:
+        yield f"total = {self._number(rule.base)}"
+        yield from self._add(rule.add, scope, known)
         yield f"frame.moves[index & 511] = sort_key(frame, code, total, {number})"
         yield "continue"
 
