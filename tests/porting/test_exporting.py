@@ -44,7 +44,7 @@ def document(orderer):
 
 
 def whole(orderer):
-    return str(orderer), [term.weights.digest for term in orderer.terms.values() if term.weights]
+    return str(orderer.without_history_sum()), [term.weights.digest for term in orderer.terms.values() if term.weights]
 
 
 def run(*words):
