@@ -133,7 +133,7 @@ def test_a_manifest_of_format_1_still_gives_its_recipe():
 def test_the_bundled_sets_match_their_manifests():
     manifests = [json.loads(path.read_text()) for path in (ROOT / "positions").glob("*.manifest.json")]
     digests = {name: entry["digest"] for manifest in manifests for name, entry in manifest["sets"].items()}
-    assert len(digests) == 16
+    assert len(digests) == 22
     assert digests == {name: load(ROOT / "positions" / name).digest for name in digests}
 
 

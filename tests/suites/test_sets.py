@@ -3,6 +3,7 @@ from itertools import combinations, groupby
 import chess
 import pytest
 
+from tests.support import BENCH
 from workbench.errors import InputError, InputWarning
 from workbench.suites import Position, Suite, bundled_names, load, overlaps, shared_games, split
 
@@ -11,7 +12,9 @@ OPENINGS = {
     for eco in ("a30", "b84", "d85", "e97")
     for part, size in (("train", 2000), ("validation", 500), ("test", 500))
 }
-SIZES = {"train": 4000, "validation": 2000, "test": 2000, "games": 1200, "startpos": 1, **OPENINGS}
+TURNS = {"turns-train": 6400, "turns-validation": 4800, "turns-test": 4800}
+STARTS = {"openings-train": 3000, "openings-test": 2000, "openings-final": 1500}
+SIZES = {"train": 4000, "validation": 2000, "test": 2000, "games": 1200, "startpos": 1, **OPENINGS, **TURNS, **STARTS}
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +24,11 @@ def sets():
 
 def suite(*fens):
     return Suite("suite", tuple(map(Position, fens)))
+
+
+def ply(position):
+    _, side, *_, number = position.fen.split()
+    return 2 * (int(number) - 1) + (side == "b")
 
 
 def test_overlaps_know_twins_and_ignore_clocks():
@@ -67,6 +75,7 @@ def test_the_bundled_sets_share_nothing(sets):
     flipped = {("/".join(board.swapcase().split("/")[::-1]), "wb"[side == "w"]) for board, side in pieces}
     assert len(pieces) == len(everything) and not pieces & flipped
     assert not any(shared_games(a, b) for a, b in combinations(sets.values(), 2))
+    assert not {tuple(fen.split()[:2]) for fen in BENCH} & (pieces | flipped)
 
 
 def test_the_main_sets_never_change(sets):
@@ -81,9 +90,16 @@ def test_the_opening_sets_are_middlegames_of_their_opening(sets):
         assert {(p.tags["eco"], p.phase) for p in sets[name].positions} == {(name[:3].upper(), "middlegame")}
 
 
-def test_games_go_on_two_plies_at_a_time(sets):
-    runs = [list(run) for _, run in groupby(sets["games"].positions, lambda position: position.game)]
-    assert len(runs) == 100
+@pytest.mark.parametrize(("name", "turns"), [("games", 12), *((name, 16) for name in TURNS)])
+def test_games_go_on_two_plies_at_a_time(sets, name, turns):
+    runs = [list(run) for _, run in groupby(sets[name].positions, lambda position: position.game)]
+    assert len(runs) == SIZES[name] // turns
     for run in runs:
-        plies = [position.board().ply() for position in run]
-        assert plies == list(range(plies[0], plies[0] + 24, 2))
+        plies = list(map(ply, run))
+        assert plies == list(range(plies[0], plies[0] + 2 * turns, 2))
+
+
+@pytest.mark.parametrize("name", STARTS)
+def test_games_start_from_plies_16_to_24_of_different_games(sets, name):
+    assert set(map(ply, sets[name].positions)) == set(range(16, 25))
+    assert len({position.game for position in sets[name].positions}) == SIZES[name]
