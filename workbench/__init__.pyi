@@ -22,6 +22,7 @@ from .api.resolving import searcher as searcher
 from .api.train import train as train
 from .api.tune import Tuning as Tuning
 from .api.tune import tune as tune
+from .api.uci import engine as engine
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import ScoreMismatch as ScoreMismatch

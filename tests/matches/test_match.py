@@ -9,7 +9,7 @@ import pytest
 import workbench
 from workbench import InputError
 from workbench.files import sole_writer
-from workbench.matches import journal
+from workbench.matches import record as records
 
 HERE = Path(__file__).parent
 QUICK = {"nodes": 400, "adjudicate": 400, "jobs": 1}
@@ -52,7 +52,7 @@ def test_a_resumed_match_is_the_match_played_at_once(tmp_path):
     resumed = workbench.match("classical", "none", games=8, out=tmp_path, **QUICK)
     assert resumed.pgn == whole.pgn == (tmp_path / "games.pgn").read_text()
     assert record.read_bytes().splitlines(keepends=True)[:3] == kept  # with their times: not played again
-    assert len(journal.read(record)[1]) == 4
+    assert len(records.read(record)[1]) == 4
 
 
 def test_another_match_may_not_use_the_folder(tmp_path):
@@ -108,7 +108,7 @@ def test_the_oracle_does_not_play():
 
 
 def test_the_sample_record_opens():
-    terms, [pair] = journal.read(HERE.parent / "formats" / "match-1.jsonl")
+    terms, [pair] = records.read(HERE.parent / "formats" / "match-1.jsonl")
     assert terms["names"] == ["classical", "none"]
     assert [len(list(game.mainline_moves())) for game in read_games("".join(it.pgn for it in pair.games))] == [
         sum(game.moves) for game in pair.games

@@ -1,8 +1,8 @@
-"""`engine` and `match`: an orderer at play."""
+"""`match`: two orderers or engines at play."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,30 +11,24 @@ from workbench.api import resolving
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.files import digest, write_whole
-from workbench.kernel.settings import Settings
 from workbench.matches import elo
 from workbench.matches import match as matches
-from workbench.matches.games import Arena, Pair, Side, opening_of
-from workbench.matches.journal import Journal
+from workbench.matches.games import LOST_ON_TIME, Arena, Pair, Side, opening_of
+from workbench.matches.record import Record
+from workbench.matches.seats import Control, TimeControl
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import lasting_identity
 from workbench.reports.rows import as_text
 from workbench.uci import naming
 from workbench.uci.external import UciEngine
-from workbench.uci.server import Server
-from workbench.uci.thinker import Limits
+from workbench.uci.limits import Limits
+from workbench.uci.thinker import AT_PLAY
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-AT_PLAY = {"memory": "game", "max_nodes": 10**15}  # the search's defaults in a game
 DEFAULT_GAMES, DEFAULT_NODES = 200, 10_000
-
-
-def engine(orderer: Any = "classical", *, search: Mapping[str, Any] | None = None) -> Server:
-    """A UCI engine that plays with this orderer. Its `serve()` speaks on standard input and output."""
-    return Server(KernelSearcher(resolving.orderer(orderer), Settings.parse(AT_PLAY | dict(search or {}))))
 
 
 @dataclass(eq=False, repr=False)
@@ -44,6 +38,7 @@ class Match(Result):
     games: "DataFrame"
     pgn: str
     sprt: elo.Sprt | None
+    control: Control | None = None
 
     def save_pgn(self, path: str | Path) -> None:
         write_whole(Path(path), self.pgn)
@@ -52,12 +47,15 @@ class Match(Result):
         import pandas as pd
 
         row = self.frame.iloc[0]
+        on_clock = isinstance(self.control, TimeControl)
         lines = [
-            f"{row.a} against {row.b} at {row.limit} a move: "
+            f"{row.a} against {row.b} at {row.limit}{'' if on_clock else ' a move'}: "
             f"{row.elo:+.0f} Elo (95% interval {row.low:+.0f} to {row.high:+.0f}), {row.verdict}.",
             f"{row.games:,} games: {row.wins:,} won, {row.draws:,} drawn, {row.losses:,} lost. "
             f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {row.pair_scores}.",
         ]
+        if on_clock:
+            lines.append(f"Losses on time: {row.time_losses_a:,} by {row.a}, {row.time_losses_b:,} by {row.b}.")
         if self.sprt:
             low, high = self.sprt.bounds
             said = {"H0": "accepts H0", "H1": "accepts H1"}.get(row.sprt, "has not decided")
@@ -75,19 +73,24 @@ class Match(Result):
         return "\n".join([*lines, "", as_text(pd.DataFrame(sides))])
 
 
-def _limits(nodes: Any, movetime: Any) -> tuple[Limits, str]:
+def _control(nodes: object, movetime: object, tc: object) -> tuple[Control, str]:
+    given = [name for name, value in {"nodes": nodes, "movetime": movetime, "tc": tc}.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(
+            f"a match is at fixed nodes, at fixed time or on a clock: give {given[0]} or {given[1]}, not both"
+        )
+    if tc is not None:
+        return (clock := TimeControl.parse(tc)), f"{clock} s"
     if movetime is None:
         count = DEFAULT_NODES if nodes is None else documents.integer(nodes, "nodes", 1, 10**12)
         return Limits(nodes=count), f"{count:,} nodes"
-    if nodes is not None:
-        raise InputError("a match is at fixed nodes or at fixed time: give nodes or movetime, not both")
     milliseconds = documents.number(movetime, "movetime", 0.1, 10**7)
     return Limits(seconds=milliseconds / 1000), f"{milliseconds:g} ms"
 
 
 def _side(source: Any, search: Mapping[str, Any] | None, all_engines: bool) -> Side:
     if type(source) is KernelSearcher:
-        return KernelSearcher(source.orderer, replace(source.settings, memory="game"))
+        return source.with_settings(memory="game")
     if naming.is_engine(source):
         made = resolving.searcher(source, search if all_engines else None)
     else:
@@ -97,9 +100,10 @@ def _side(source: Any, search: Mapping[str, Any] | None, all_engines: bool) -> S
     raise InputError(f"{made.name}: only an orderer or a UCI engine can play a match")
 
 
-def _result(names: Sequence[str], limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | None) -> Match:
+def _result(arena: Arena, limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | None) -> Match:
     import pandas as pd
 
+    names = arena.names
     games, tally = [game for pair in pairs for game in pair.games], matches.tally_of(pairs)
     points, (gain, low, high) = [game.points for game in games], elo.estimate(tally)
     row = {"a": names[0], "b": names[1], "limit": limit, "games": len(games)}
@@ -112,13 +116,15 @@ def _result(names: Sequence[str], limit: str, pairs: Sequence[Pair], sprt: elo.S
         moves = max(sum(game.moves[at] for game in games), 1)
         for column, field in (("depth", "depths"), ("nodes", "nodes"), ("seconds", "seconds")):
             row[f"{column}_{side}"] = sum(getattr(game, field)[at] for game in games) / moves
+    for side, loss in (("a", 0), ("b", 1)):
+        row[f"time_losses_{side}"] = sum(game.ending == LOST_ON_TIME and game.points == loss for game in games)
     rows = [
         {"pair": number, "opening": pair.opening, "white": white}
         | {"points": game.points, "ending": game.ending, "plies": sum(game.moves)}
         for number, pair in enumerate(pairs, 1)
         for white, game in zip(names, pair.games, strict=True)
     ]
-    return Match(pd.DataFrame([row]), pd.DataFrame(rows), "".join(game.pgn for game in games), sprt)
+    return Match(pd.DataFrame([row]), pd.DataFrame(rows), "".join(game.pgn for game in games), sprt, arena.control)
 
 
 def match(
@@ -127,6 +133,7 @@ def match(
     *,
     nodes: int | None = None,
     movetime: float | None = None,
+    tc: str | float | tuple[float, float] | None = None,
     games: int | None = None,
     sprt: Any = None,
     minutes: float | None = None,
@@ -141,10 +148,11 @@ def match(
 ) -> Match:
     """Play pairs of games between two orderers or UCI engines, at `nodes` or `movetime` milliseconds a move.
 
+    Or give `tc`, such as "2+0.02": the seconds on each side's clock, and those that it gains with each move.
     The match ends after `games`, after `minutes`, or when `sprt`, such as (0, 20), decides. A game is won once both
     sides see a lead of `adjudicate` centipawns; 0 plays it out. The folder `out` keeps the games, and resumes.
     """
-    (limits, spelled), test = _limits(nodes, movetime), None if sprt is None else elo.Sprt.parse(sprt)
+    (control, spelled), test = _control(nodes, movetime, tc), None if sprt is None else elo.Sprt.parse(sprt)
     seconds = math.inf if minutes is None else 60 * documents.number(minutes, "minutes", low=0)
     margin = documents.integer(adjudicate, "adjudicate", low=0)
     if games is not None and documents.integer(games, "games", low=2) % 2:
@@ -157,7 +165,8 @@ def match(
         openings = openings[: DEFAULT_GAMES // 2]
     terms = {"names": names, "limit": spelled, "adjudicate": margin}
     terms["sides"] = [digest(lasting_identity(side)) for side in sides]
-    journal = Journal(None if out is None else Path(out), terms, list(map(opening_of, openings)))
-    with Runner(jobs, cache=False, progress=progress) as runner, journal.opened():
-        pairs = matches.play(Arena(sides, names, limits, margin), openings, journal, runner, test, seconds)
-    return _result(names, spelled, pairs, test)
+    record = Record(None if out is None else Path(out), terms, list(map(opening_of, openings)))
+    arena = Arena(sides, names, control, margin)
+    with Runner(jobs, cache=False, progress=progress) as runner, record.opened():
+        pairs = matches.play(arena, openings, record, runner, test, seconds)
+    return _result(arena, spelled, pairs, test)

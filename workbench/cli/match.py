@@ -11,7 +11,10 @@ def add_parser(commands: Any) -> None:
     parser.add_argument("a", metavar="A", help=f"{options.ORDERER}, or uci:COMMAND")
     parser.add_argument("b", metavar="B")
     parser.add_argument("--nodes", metavar="N", help="nodes a move (default: 10000)")
-    parser.add_argument("--movetime", metavar="MS", help="milliseconds of CPU time a move, in place of --nodes")
+    parser.add_argument("--movetime", metavar="MS", help="milliseconds a move, in place of --nodes")
+    parser.add_argument(
+        "--tc", metavar="S+INC", help="a clock in place of --nodes: seconds a game and a move, as in 2+0.02"
+    )
     what = "play at most so many (default: 200; with --sprt or --minutes, two for each opening)"
     parser.add_argument("--games", metavar="N", type=int, help=what)
     what = "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each)"
@@ -31,7 +34,7 @@ def add_parser(commands: Any) -> None:
 def run(arguments: Namespace) -> None:
     from workbench.api.match import match
 
-    names = ("nodes", "movetime", "games", "sprt", "minutes", "adjudicate", "out", "jobs")
+    names = ("nodes", "movetime", "tc", "games", "sprt", "minutes", "adjudicate", "out", "jobs")
     played = match(
         options.changed(arguments.a, arguments),
         arguments.b,

@@ -16,7 +16,7 @@ def add_parser(commands: Any) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.match import engine
+    from workbench.api.uci import engine
 
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,26 +1,33 @@
 """Playing a pair of games from one opening, each side once with each colour."""
 
+import gc
 import math
-import textwrap
+import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import chess
 
+from workbench.matches.seats import Control, EngineSeat, KernelSeat, TimeControl
+from workbench.measure.clock import thread_clock
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
 from workbench.suites import Position
 from workbench.uci.external import UciEngine
 from workbench.uci.process import Interrupted
-from workbench.uci.thinker import Limits, Thinker, Thought, thread_clock
+from workbench.uci.thinker import Thinker, Thought
 
 Side = KernelSearcher | UciEngine
-Mover = Callable[[chess.Board], Thought]
 RESULTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
 ADJUDICATION_PLIES = 6
+LOST_ON_TIME, DRAWN_ON_TIME = "time forfeit", "time forfeit against insufficient material"
+TERMINATIONS = {"adjudication": "adjudication", LOST_ON_TIME: LOST_ON_TIME, DRAWN_ON_TIME: LOST_ON_TIME}
+PGN_LINE = re.compile(r"(.{1,79})(?: |$)")
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ def opening_of(position: Position) -> str:
     return " ".join((position.fen, *position.moves))
 
 
-def by_rule(board: chess.Board) -> tuple[float, str] | None:
+def by_rule(board: chess.Board, may_repeat: bool = True) -> tuple[float, str] | None:
     """White's points and the cause, if the game is over. A draw that can be claimed is."""
     if not any(board.generate_legal_moves()):
         return (float(not board.turn), "checkmate") if board.is_check() else (0.5, "stalemate")
@@ -57,7 +64,26 @@ def by_rule(board: chess.Board) -> tuple[float, str] | None:
         return 0.5, "insufficient material"
     if board.halfmove_clock >= 100:
         return 0.5, "fifty moves"
-    return (0.5, "repetition") if board.halfmove_clock >= 8 and board.is_repetition() else None
+    return (0.5, "repetition") if may_repeat and board.is_repetition() else None
+
+
+class _Scoresheet:
+    """A game's board and its moves in SAN. It counts placements, so that a repetition is seldom searched for."""
+
+    def __init__(self, opening: Position) -> None:
+        self.board, self.sans, self._seen = chess.Board(opening.fen), list[str](), Counter[tuple[int, ...]]()
+        self._note()
+        for move in opening.moves:
+            self.push(self.board.parse_uci(move))
+
+    def push(self, move: chess.Move) -> None:
+        self.sans.append(self.board.san_and_push(move))
+        self._note()
+
+    def _note(self) -> None:
+        placement = self.board.turn, *self.board.occupied_co
+        self._seen[placement] += 1
+        self.may_repeat = self._seen[placement] >= 3
 
 
 def _by_scores(white_scores: Sequence[int], margin: int) -> tuple[float, str] | None:
@@ -67,59 +93,80 @@ def _by_scores(white_scores: Sequence[int], margin: int) -> tuple[float, str] | 
     return None
 
 
-def _pgn(start: chess.Board, moves: Sequence[chess.Move], tags: dict[str, str], ending: str) -> str:
+def _on_time(board: chess.Board) -> tuple[float, str]:
+    """The side to move has overstepped."""
+    return (
+        (0.5, DRAWN_ON_TIME)
+        if board.has_insufficient_material(not board.turn)
+        else (float(not board.turn), LOST_ON_TIME)
+    )
+
+
+def _pgn(start: chess.Board, sans: Sequence[str], tags: dict[str, str], ending: str) -> str:
     def spelled(value: str) -> str:
         return "".join(it if it.isprintable() else " " for it in value).replace("\\", "/").replace('"', "'")
 
     tags = {"Event": "workbench match", "Site": "?", "Date": "????.??.??", **tags, "SetUp": "1", "FEN": start.fen()}
-    tags["Termination"] = "adjudication" if ending == "adjudication" else "normal"
-    text = f"{start.variation_san(moves)} {{{ending}}} {tags['Result']}"
-    lines = textwrap.wrap(text, 79, break_on_hyphens=False)
+    tags["Termination"] = TERMINATIONS.get(ending, "normal")
+    words = [san if ply % 2 else f"{ply // 2 + 1}. {san}" for ply, san in enumerate(sans, start.ply())]
+    if words and not start.turn:
+        words[0] = f"{start.fullmove_number}... {words[0]}"
+    lines = PGN_LINE.findall(" ".join([*words, f"{{{ending}}}", tags["Result"]]))
     return "\n".join([*(f'[{key} "{spelled(value)}"]' for key, value in tags.items()), "", *lines, "", ""])
 
 
 class Arena:
-    """Two sides and the terms of their games. Several threads play in it at once."""
+    """Two sides and the terms of their games. Several threads play in it at once.
 
-    def __init__(self, sides: Sequence[Side], names: Sequence[str], limits: Limits, adjudicate: int) -> None:
-        self.sides, self.names, self.limits, self.adjudicate = sides, names, limits, adjudicate
-        self._this_thread = threading.local()
+    Making one costs nothing. A thread's first game makes its players, which takes a few milliseconds once compiled.
+    """
+
+    def __init__(self, sides: Sequence[Side], names: Sequence[str], control: Control, adjudicate: int) -> None:
+        self.sides, self.names, self.control, self.adjudicate = sides, names, control, adjudicate
+        self._on_the_wall_clock = any(isinstance(side, UciEngine) for side in sides)
+        self._thinkers: dict[tuple[int, int], Thinker] = {}  # by thread and side
 
     @contextmanager
-    def _seated(self, index: int, stop: Stop) -> Iterator[Mover]:
+    def _seated(self, index: int, board: chess.Board, stop: Stop) -> Iterator[KernelSeat | EngineSeat]:
         """One side, with nothing in memory."""
-        side, limits = self.sides[index], self.limits
+        side, key = self.sides[index], (threading.get_ident(), index)
         if isinstance(side, UciEngine):
-            limit = f"nodes {limits.nodes}" if limits.nodes else f"movetime {math.ceil(limits.seconds * 1000)}"
             with side.running(stop) as client:
                 client.new_game(stop)
-
-                def ask(board: chess.Board) -> Thought:
-                    count = client.go(board, limit, stop)
-                    move = chess.Move.from_uci(count.best_move)
-                    return Thought(move, count.score, client.depth, count.nodes, count.seconds or 0)
-
-                yield ask
+                yield EngineSeat(client, self.control, stop)
         else:
-            thinkers = vars(self._this_thread).setdefault("thinkers", {})
-            thinker = thinkers[index] = thinkers.get(index) or Thinker(side)
+            thinker = self._thinkers[key] = self._thinkers.get(key) or Thinker(side)
             thinker.new_game()
-            yield lambda board: thinker.think(board, limits, stop, thread_clock())
+            thinker.set_up(board)
+            clock = time.perf_counter if self._on_the_wall_clock else thread_clock(watched=True)
+            yield KernelSeat(thinker, self.control, clock, stop)
 
     def _game(self, opening: Position, white: int, round_name: str, stop: Stop) -> Game:
-        board, scores = opening.board(), list[int]()
+        sheet, scores = _Scoresheet(opening), list[int]()
+        board = sheet.board
         thoughts: list[list[Thought]] = [[], []]
-        with self._seated(0, stop) as first, self._seated(1, stop) as second:
-            while not (end := by_rule(board) or _by_scores(scores, self.adjudicate)):
+        tags = {"Round": round_name, "White": self.names[white], "Black": self.names[1 - white]}
+        tc = self.control if isinstance(self.control, TimeControl) else None
+        clocks = dict.fromkeys(chess.COLORS, tc.base if tc else math.inf)
+        with self._seated(0, board, stop) as first, self._seated(1, board, stop) as second:
+            if tc:
+                gc.freeze()  # or a full collection walks all of Numba, on the clock
+            while not (end := by_rule(board, sheet.may_repeat) or _by_scores(scores, self.adjudicate)):
                 index = white if board.turn else 1 - white
-                thought = (first, second)[index](board)
+                thought = (first, second)[index].think(board, clocks)
                 if stop.is_set():
                     raise Interrupted
+                if thought.seconds > clocks[board.turn]:
+                    end = _on_time(board)
+                    break
+                clocks[board.turn] += (tc.increment if tc else 0) - thought.seconds
                 thoughts[index].append(thought)
                 scores.append((thought.score or 0) * (1 if board.turn else -1))
-                board.push(thought.move)
+                sheet.push(thought.move)
+                first.follow(board)
+                second.follow(board)
         points, ending = end
-        tags = {"Round": round_name, "White": self.names[white], "Black": self.names[1 - white]}
+        tags |= {"Result": RESULTS[points]} | ({"TimeControl": str(tc)} if tc else {})
         return Game(
             1 - points if white else points,
             ending,
@@ -127,7 +174,7 @@ class Arena:
             depths=[sum(thought.depth for thought in side) for side in thoughts],
             nodes=[sum(thought.nodes for thought in side) for side in thoughts],
             seconds=[round(sum(thought.seconds for thought in side), 6) for side in thoughts],
-            pgn=_pgn(board.root(), board.move_stack, tags | {"Result": RESULTS[points]}, ending),
+            pgn=_pgn(board.root(), sheet.sans, tags, ending),
         )
 
     def play(self, opening: Position, number: int, stop: Stop) -> Pair:

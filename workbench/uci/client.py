@@ -16,6 +16,7 @@ from workbench.uci.process import Process
 
 GREETING_SECONDS = 15
 MORE_TIME = "; if it only needs longer, raise uci.timeout"
+NO_NODE_LIMIT = "; some engines ignore `go nodes`, and need --movetime or --tc"
 OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(spin|check|combo|string|button)\b(.*)")
 
 
@@ -93,13 +94,17 @@ class Client(Process):
             for _ in self.read_until("readyok", self.timeout, stop, "before a new game", MORE_TIME):
                 pass
 
-    def go(self, board: chess.Board, limit: str, stop: Stop) -> Count:
-        """Search a position that has a legal move. `nodes` is 0 where the engine reports none."""
+    def go(self, board: chess.Board, limit: str, stop: Stop, allowed: float = 0) -> Count:
+        """Search a position that has a legal move. `nodes` is 0 where the engine reports none.
+
+        The wait is longer by `allowed`, the seconds that the limit lets it take.
+        """
         moves = "".join(f" {move.uci()}" for move in board.move_stack)
         self.send(f"position fen {board.root().fen()}{moves and ' moves'}{moves}")
         nodes, score, start, doing = 0, None, time.perf_counter(), f"on `go {limit}` in {board.fen()}"
+        advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
         self.send(f"go {limit}")
-        for line in self.read_until("bestmove", self.timeout, stop, doing, MORE_TIME):
+        for line in self.read_until("bestmove", self.timeout + allowed, stop, doing, advice):
             info = line.partition(" string ")[0] if line.startswith("info") else ""
             if match := re.search(r"\snodes\s+(\d{1,18})\b", info):
                 nodes = int(match[1])

@@ -8,11 +8,10 @@ import chess
 
 from workbench import documents, suites
 from workbench.errors import InputError
-from workbench.uci.thinker import Limits
+from workbench.uci.limits import MOVES_AHEAD, Limits, on_clock
 
 NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 KEYWORDS = (*NUMBERS, "searchmoves", "infinite", "ponder")
-MOVES_AHEAD = 25  # that a clock must last for, unless the GUI says fewer
 
 
 @functools.lru_cache(maxsize=16)
@@ -55,7 +54,7 @@ def is_endless(words: list[str]) -> bool:
 
 
 def read_limits(words: list[str], board: chess.Board, overhead: float) -> Limits:
-    """`overhead` is the seconds of a clock that are kept back for the GUI's delays."""
+    """`overhead` is the seconds that are kept back for the GUI's delays; of a `movetime`, half at most."""
     given = {
         key: int(documents.number(value, f"go {key}", -(10**15), 10**15))
         for key, value in itertools.pairwise([*words, ""])
@@ -70,11 +69,10 @@ def read_limits(words: list[str], board: chess.Board, overhead: float) -> Limits
         return limits
     side = "w" if board.turn else "b"
     if {"wtime", "btime"} & set(given):
-        left = max(given.get(f"{side}time", given.get("wtime", given.get("btime", 0))) / 1000 - overhead, 0)
-        ahead = min(max(given.get("movestogo") or MOVES_AHEAD, 1), MOVES_AHEAD)
-        share = left / ahead + max(given.get(f"{side}inc", 0), 0) / 2000
-        forced = board.legal_moves.count() == 1
-        limits = replace(limits, seconds=min(2 * share, left / 2), enough=0 if forced else share / 2)
+        left = given.get(f"{side}time", given.get("wtime", given.get("btime", 0))) / 1000
+        plan = on_clock(board, left, given.get(f"{side}inc", 0) / 1000, given.get("movestogo") or MOVES_AHEAD, overhead)
+        limits = replace(limits, seconds=plan.seconds, enough=plan.enough)
     if "movetime" in given:
-        limits = replace(limits, seconds=min(limits.seconds, given["movetime"] / 1000))
+        seconds = given["movetime"] / 1000
+        limits = replace(limits, seconds=min(limits.seconds, max(seconds - overhead, seconds / 2)))
     return limits

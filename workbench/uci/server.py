@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import Any, TextIO
+from typing import TextIO
 
 import chess
 
@@ -23,9 +23,11 @@ from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
 from workbench.uci import commands
 from workbench.uci.client import Option, find_name
-from workbench.uci.thinker import Limits, Thinker, Thought
+from workbench.uci.limits import OVERHEAD as OVERHEAD_SECONDS
+from workbench.uci.limits import Limits
+from workbench.uci.thinker import Thinker, Thought
 
-OVERHEAD = Option("Move Overhead", "spin", 100, 0, 10_000)  # milliseconds
+OVERHEAD = Option("Move Overhead", "spin", round(1000 * OVERHEAD_SECONDS), 0, 10_000)  # milliseconds
 COMMANDS = ("uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit", "quit", "debug")
 
 
@@ -37,14 +39,16 @@ class _Go:
     answered: bool = False
 
 
-def _info(thought: Thought) -> str:
+def _info(thought: Thought, line: Iterable[chess.Move]) -> str:
     score = thought.score or 0
     moves = (MATE - abs(score) + 1) // 2
     spelled = f"cp {score}" if abs(score) < MATE_BOUND else f"mate {moves if score > 0 else -moves}"
     spent = (
         f"nodes {thought.nodes} nps {thought.nodes / max(thought.seconds, 1e-6):.0f} time {thought.seconds * 1e3:.0f}"
     )
-    return f"info depth {thought.depth} score {spelled} {spent} pv {thought.move}" if thought.depth else f"info {spent}"
+    if not thought.depth:
+        return f"info {spent}"
+    return f"info depth {thought.depth} score {spelled} {spent} pv {' '.join(map(str, line))}"
 
 
 class Server:
@@ -100,7 +104,7 @@ class Server:
             later = {"setoption": self._set_option, "ucinewgame": self._new_game, "position": self._position}
             self._later(later[command], words)
 
-    def _later(self, job: Callable[..., None], *arguments: Any) -> None:
+    def _later(self, job: Callable[..., None], *arguments: object) -> None:
         self._jobs.append(self._worker.submit(job, *arguments))
 
     def _collect(self, wait: bool) -> None:
@@ -135,7 +139,7 @@ class Server:
             self._overhead = number
         else:
             bits = max(((number << 20) // ENTRY_BYTES).bit_length() - 1, 0)
-            self.searcher = KernelSearcher(self.searcher.orderer, replace(self.searcher.settings, table_bits=bits))
+            self.searcher = self.searcher.with_settings(table_bits=bits)
             self._prepare()
 
     def _position(self, words: list[str]) -> None:
@@ -168,9 +172,13 @@ class Server:
         except InputError as error:
             self._say(f"info string error: {error}")
             limits = Limits(depth=1)
+
+        def report(thought: Thought) -> None:
+            self._say(_info(thought, [thought.move] if limits.moves else self._thinker.line(thought.move)))
+
+        self._thinker.set_up(board)
         waited = time.perf_counter() - max(search.asked, self._last_answer)
-        limits = replace(limits, seconds=limits.seconds - waited)
-        thought = self._thinker.think(board, limits, search.stop, report=lambda thought: self._say(_info(thought)))
+        thought = self._thinker.think(replace(limits, seconds=limits.seconds - waited), search.stop, report=report)
         if thought.depth != limits.depth:
-            self._say(_info(thought))  # with the nodes of the unfinished iteration
+            report(thought)  # with the nodes of the unfinished iteration
         return thought.move

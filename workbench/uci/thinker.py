@@ -4,36 +4,28 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 import chess
 
 from workbench.kernel.constants import MATE, MATE_BOUND, MAX_DEPTH
-from workbench.kernel.moves import decode
+from workbench.kernel.moves import decode, encode
 from workbench.kernel.picker import move_in
 from workbench.kernel.records import MAX_PLAYED
 from workbench.kernel.tally import NODES_BETWEEN_CHECKS, BudgetSpent, Stopped
+from workbench.measure.clock import Clock
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
+from workbench.uci.limits import Limits
 
-Clock = Callable[[], float]
+AT_PLAY = {"memory": "game", "max_nodes": 10**15}  # the search's defaults in a game
 POLL_SECONDS = 0.01
-
-
-@dataclass(frozen=True)
-class Limits:
-    depth: int | None = None
-    nodes: int | None = None
-    seconds: float = math.inf
-    enough: float = math.inf  # no iteration begins after so many seconds
-    moves: tuple[chess.Move, ...] = ()  # choose among these only
+ROOT_NOTES = ("size", "hash_move", "sound", "knows_checks", "knows_threats", "knows_exchanges")
 
 
 class Thought(NamedTuple):
-    """The last whole iteration's result. Depth 0: none ended, and the move is the orderer's first."""
+    """`depth` is the last whole iteration's. With no score, nothing was chosen: the move is the orderer's first."""
 
     move: chess.Move
     score: int | None = None
@@ -42,19 +34,9 @@ class Thought(NamedTuple):
     seconds: float = 0
 
 
-def thread_clock() -> Clock:
-    """The calling thread's CPU time, readable from another; the wall clock where the system has no such thing."""
-    if hasattr(time, "pthread_getcpuclockid"):
-        return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
-    return time.perf_counter
-
-
 @contextmanager
 def _alarm(left: Clock, stop: Stop) -> Iterator[Stop]:
     """A flag that rises with `stop`, or when no time is left."""
-    if left() == math.inf:
-        yield stop
-        return
     flag, done = Stop(), threading.Event()
 
     def watch() -> None:
@@ -79,60 +61,83 @@ class Thinker:
         board = chess.Board()
         board.push_uci("g1f3")
         for limits in (Limits(nodes=1), Limits(depth=2)):
-            self.think(board, limits, Stop())
+            self.set_up(board)
+            self.think(limits, Stop())
         self.new_game()
 
     def new_game(self) -> None:
         self.player.forget()
 
+    def set_up(self, board: chess.Board) -> None:
+        recent = board.copy(stack=min(board.halfmove_clock, MAX_PLAYED))  # no earlier position can recur
+        self._root = recent.root().fen(), tuple(move.uci() for move in recent.move_stack)
+        self.player.set_up(*self._root)
+
+    def follow(self, board: chess.Board) -> None:
+        """A much quicker `set_up`, for a board that is one move further. `Limits.moves` needs the real one."""
+        if board.has_pseudo_legal_en_passant() and not board.has_legal_en_passant():
+            self.set_up(board)  # a FEN drops this right, and the kernel's move would keep it in the position's key
+        else:
+            self.player.advance(encode(board.peek()))
+
     def think(
         self,
-        board: chess.Board,
         limits: Limits,
         stop: Stop,
         clock: Clock = time.perf_counter,
-        report: Callable[[Thought], None] = lambda _thought: None,
+        report: Callable[[Thought], None] | None = None,
     ) -> Thought:
-        """`board` must be legal and have a legal move. The clock starts once it is set up."""
-        player, state = self.player, self.player.state
-        recent = board.copy(stack=min(board.halfmove_clock, MAX_PLAYED))  # no earlier position can recur
-        root = recent.root().fen(), tuple(move.uci() for move in recent.move_stack)
-        player.set_up(*root)
+        """The position must have a legal move. `report` hears of each whole iteration."""
+        player, state, start = self.player, self.player.state, clock()
+        for name in ROOT_NOTES:  # of an earlier root: `advance` keeps them
+            player.root[name] = 0
+        player.zero_counts()
         player.next_turn()
-        state["max_nodes"] = min(limits.nodes or self.settings.max_nodes, self.settings.max_nodes)
-        state["checkpoint"] = min(NODES_BETWEEN_CHECKS, state["max_nodes"])  # a glance, even if stopped at once
-        thought, start = None, clock()
-        with _alarm(lambda: start + limits.seconds - clock(), stop) as flag, suppress(BudgetSpent, Stopped):
+        state["max_nodes"] = budget = min(limits.nodes or self.settings.max_nodes, self.settings.max_nodes)
+        state["checkpoint"] = min(NODES_BETWEEN_CHECKS, budget)  # a glance, even if stopped at once
+        move = score = reached = 0
+        timed = limits.seconds < math.inf
+        with _alarm(lambda: start + limits.seconds - clock(), stop) if timed else nullcontext(stop) as flag:
             player.watch(flag.flag)
-            for depth in self._depths(limits):
-                move, score = self._best_among(limits.moves, root, depth) if limits.moves else self._best(depth)
-                if (seconds := clock() - start) > limits.seconds and thought:
-                    break  # an alarm that came late must not buy a better move
-                report(thought := Thought(move, score, depth, int(state["nodes"]), seconds))
-                if seconds > limits.enough or (not limits.depth and MATE - abs(score) <= depth):
-                    break
-        thought = thought or Thought(limits.moves[0] if limits.moves else self._first_move())
-        return thought._replace(nodes=int(state["nodes"]), seconds=clock() - start)
+            try:
+                for depth in self._depths(limits):
+                    found = self._best_among(limits.moves, depth) if limits.moves else self._best(depth)
+                    seconds = clock() - start if timed or report else 0
+                    if seconds > limits.seconds and move:
+                        break  # an alarm that came late must not buy a better move
+                    (move, score), reached = found, depth
+                    if report:
+                        report(Thought(decode(move), score, depth, int(state["nodes"]), seconds))
+                    if seconds > limits.enough or (not limits.depth and MATE - abs(score) <= depth):
+                        break
+            except (BudgetSpent, Stopped):
+                if not limits.moves:  # a search may have found better in the iteration that was cut short
+                    move, score = int(state["best_move"]), int(state["best_score"])
+        chosen = decode(move) if move else limits.moves[0] if limits.moves else self._first_move()
+        return Thought(chosen, score if move else None, reached, int(state["nodes"]), clock() - start)
+
+    def line(self, move: chess.Move) -> list[chess.Move]:
+        """The principal variation, where the search has one that begins with this move of its choice."""
+        line = list(map(decode, self.player.principal_variation()))
+        return line if line[:1] == [move] else [move]
 
     def _depths(self, limits: Limits) -> range:
         last = min(limits.depth or MAX_DEPTH, MAX_DEPTH)
-        return range(last if limits == Limits(limits.depth or 0) and not self.settings.deepening else 1, last + 1)
+        return range(last if not self.settings.deepening and limits == Limits(limits.depth or 0) else 1, last + 1)
 
-    def _best(self, depth: int) -> tuple[chess.Move, int]:
+    def _best(self, depth: int) -> tuple[int, int]:
         self.player.deepen(depth, depth)
-        return decode(int(self.player.state["best_move"])), int(self.player.state["best_score"])
+        return int(self.player.state["best_move"]), int(self.player.state["best_score"])
 
-    def _best_among(
-        self, moves: tuple[chess.Move, ...], root: tuple[str, tuple[str, ...]], depth: int
-    ) -> tuple[chess.Move, int]:
+    def _best_among(self, moves: tuple[chess.Move, ...], depth: int) -> tuple[int, int]:
         """The kernel cannot leave out a root move, so each of these gets a search of its own."""
-        (fen, played), state, scores = root, self.player.state, {}
+        (fen, played), state, scores = self._root, self.player.state, {}
         for move in moves:
             spent = int(state["nodes"])
             self.player.set_up(fen, (*played, move.uci()))
             state["nodes"] = spent
             score = -self._best(depth - 1)[1]
-            scores[move] = score - (score > MATE_BOUND) + (score < -MATE_BOUND)
+            scores[encode(move)] = score - (score > MATE_BOUND) + (score < -MATE_BOUND)
         return max(scores.items(), key=lambda item: item[1])
 
     def _first_move(self) -> chess.Move:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -16,7 +16,7 @@ from workbench.matches.games import Game, Pair
 FORMAT = 1
 
 
-def _pair(line: Any) -> Pair:
+def _pair(line: Mapping[str, Any]) -> Pair:
     first, second = (Game(**game) for game in line["games"])
     for game in (first, second):
         figures = [figure for both in (game.moves, game.depths, game.nodes, game.seconds) for figure in both]
@@ -25,7 +25,7 @@ def _pair(line: Any) -> Pair:
     return Pair(line["opening"], [first, second])
 
 
-def read(path: Path) -> tuple[dict[str, Any], list[Pair]]:
+def read(path: Path) -> tuple[dict[str, object], list[Pair]]:
     """The terms and the pairs. A last line without its end was cut short by a kill, and is played again."""
     terms, pairs = None, []
     for number, line in enumerate(path.read_bytes().split(b"\n")[:-1] or [b""], 1):
@@ -42,10 +42,10 @@ def read(path: Path) -> tuple[dict[str, Any], list[Pair]]:
     return terms or {}, pairs
 
 
-class Journal:
+class Record:
     """Use it only while `opened`. Without a folder it keeps the pairs in memory only."""
 
-    def __init__(self, folder: Path | None, terms: dict[str, Any], openings: Sequence[str]) -> None:
+    def __init__(self, folder: Path | None, terms: Mapping[str, object], openings: Sequence[str]) -> None:
         self.folder, self.terms, self.openings = folder, json.loads(json.dumps({"format": FORMAT, **terms})), openings
         self.pairs: list[Pair] = []
 

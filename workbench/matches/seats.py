@@ -1,0 +1,80 @@
+"""A side at the board for one game: an orderer in this thread, or a UCI engine."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import chess
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.measure.clock import Clock
+from workbench.measure.searcher import Stop
+from workbench.uci.client import Client
+from workbench.uci.limits import Limits, on_clock
+from workbench.uci.thinker import Thinker, Thought
+
+Clocks = Mapping[chess.Color, float]  # the seconds left
+
+
+class TimeControl(NamedTuple):
+    """The seconds that each side has for a game, and those that it gains after each move."""
+
+    base: float
+    increment: float = 0
+
+    @classmethod
+    def parse(cls, value: object, place: str = "tc") -> Self:
+        given = value.split("+") if isinstance(value, str) else documents.listed(value)
+        if len(given) not in (1, 2):
+            raise InputError(f"{place}: expected SECONDS or SECONDS+INCREMENT, such as 2+0.02; not {value!r}")
+        base = documents.number(given[0], f"{place}: the seconds for a game", 0.001, 10**6)
+        return cls(base, *(documents.number(item, f"{place}: the increment", 0, 10**6) for item in given[1:]))
+
+    def __str__(self) -> str:
+        return "+".join(f"{seconds:f}".rstrip("0").rstrip(".") for seconds in self)
+
+
+Control = Limits | TimeControl  # for each move, or for the game
+
+
+@dataclass
+class KernelSeat:
+    thinker: Thinker
+    control: Control
+    clock: Clock
+    stop: Stop
+
+    def follow(self, board: chess.Board) -> None:
+        self.thinker.follow(board)
+
+    def think(self, board: chess.Board, clocks: Clocks) -> Thought:
+        limits = self.control
+        if isinstance(limits, TimeControl):
+            limits = on_clock(board, clocks[board.turn], limits.increment)
+        return self.thinker.think(limits, self.stop, self.clock)
+
+
+@dataclass
+class EngineSeat:
+    client: Client
+    control: Control
+    stop: Stop
+
+    def follow(self, board: chess.Board) -> None:
+        """An engine is told the whole game at each of its turns."""
+
+    def think(self, board: chess.Board, clocks: Clocks) -> Thought:
+        control = self.control
+        if isinstance(control, TimeControl):
+            white, black = (max(int(1000 * clocks[colour]), 1) for colour in chess.COLORS)  # to some, 0 is no limit
+            gain = round(1000 * control.increment)
+            limit, allowed = f"wtime {white} btime {black} winc {gain} binc {gain}", clocks[board.turn]
+        elif control.nodes:
+            limit, allowed = f"nodes {control.nodes}", 0
+        else:
+            limit, allowed = f"movetime {math.ceil(control.seconds * 1000)}", control.seconds
+        count = self.client.go(board, limit, self.stop, allowed)
+        move = chess.Move.from_uci(count.best_move)
+        return Thought(move, count.score, self.client.depth, count.nodes, count.seconds or 0)

@@ -1,0 +1,30 @@
+"""What one move may spend, and how much of a game's clock that is."""
+
+import math
+from dataclasses import dataclass
+
+import chess
+
+OVERHEAD = 0.1  # seconds of a clock that are never planned with, since the machine or the GUI may be late
+MOVES_AHEAD = 20  # that the rest of a clock must last for, unless fewer are known to remain
+SOFT, HARD = 0.6, 3  # in shares
+
+
+@dataclass(frozen=True)
+class Limits:
+    depth: int | None = None
+    nodes: int | None = None
+    seconds: float = math.inf  # the hard limit: the search is cut short here
+    enough: float = math.inf  # the soft limit: no iteration begins after so many seconds
+    moves: tuple[chess.Move, ...] = ()  # choose among these only
+
+
+def on_clock(
+    board: chess.Board, left: float, increment: float, moves_to_go: int = MOVES_AHEAD, overhead: float = OVERHEAD
+) -> Limits:
+    """The time for one move. The other half of the increment goes to the clock, which settles above the overhead."""
+    usable = max(left - overhead, 0)
+    share = usable / min(max(moves_to_go, 1), MOVES_AHEAD) + max(increment, 0) / 2
+    hard, moves = min(HARD * share, usable / 2), iter(board.legal_moves)
+    forced = next(moves, None) and not next(moves, None)
+    return Limits(seconds=hard, enough=0 if forced else SOFT * min(share, hard))
