@@ -1,8 +1,6 @@
 """The kernel with an orderer, as a `Searcher`."""
 
-import sys
 import threading
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -15,6 +13,7 @@ from workbench.kernel.constants import QUIESCENCE_NODE
 from workbench.kernel.moves import decode
 from workbench.kernel.settings import Settings
 from workbench.kernel.tally import BudgetSpent
+from workbench.measure.clock import thread_clock
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
@@ -25,8 +24,7 @@ from workbench.searches.player import Player, evaluation_plugin
 from workbench.suites import Position
 
 _this_thread = threading.local()
-# A thread's own processor time, which other work on the machine does not inflate. Windows keeps it too coarsely.
-clock = time.perf_counter if sys.platform == "win32" else time.thread_time
+clock = thread_clock()
 
 
 class KernelSearcher(Searcher):
