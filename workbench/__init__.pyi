@@ -6,7 +6,6 @@ from .api.count import Counts as Counts
 from .api.count import count as count
 from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
-from .api.match import engine as engine
 from .api.match import match as match
 from .api.orderers import list_orderers as list_orderers
 from .api.orderers import list_terms as list_terms
