@@ -4,7 +4,7 @@ A check takes a value and its `place`, such as "mine.toml: rule.killers.base", a
 `InputError`. Numbers and switches may come as text, so the same checks serve files and the command line.
 """
 
-import codecs
+import io
 import math
 import re
 import tomllib
@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError, unknown
+from workbench.files import as_text
 
 MAX_BYTES = 4 * 2**20
+MAX_NESTING = 32  # tables and lists within one another
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -27,30 +29,31 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MB")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        decoded = data.decode(encoding)
-    except UnicodeDecodeError:
-        decoded = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", decoded).replace("\N{NO-BREAK SPACE}", " ").rstrip("\0\x1a")
+    return as_text(io.BytesIO(data), data).read().replace("\N{NO-BREAK SPACE}", " ").rstrip("\0\x1a")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        document = tomllib.loads(read_text(path))
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         raise InputError(f"{path}{':' + line[1] if line else ''}: not valid TOML: {error}") from None
+    for key, value in document.items():
+        if _is_deeper(value, MAX_NESTING):
+            raise InputError(f"{path}: {key}: nested deeper than the limit of {MAX_NESTING} tables or lists")
+    return document
 
 
-def check_format(document: Mapping[str, Any], place: str, newest: int) -> int:
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return not levels or any(_is_deeper(item, levels - 1) for item in inner)
+
+
+def check_format(document: Mapping[str, object], place: str, newest: int) -> int:
     """The document's format version; 1 where it names none."""
     version = integer(document.get("format", 1), f"{place}: format", low=1)
     if version > newest:
@@ -58,7 +61,7 @@ def check_format(document: Mapping[str, Any], place: str, newest: int) -> int:
     return version
 
 
-def table(value: Any, place: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+def table(value: object, place: str, keys: Collection[str] | None = None) -> dict[str, Any]:
     """A table that has no key outside `keys`."""
     if not isinstance(value, Mapping):
         raise InputError(f"{place}: expected a table of keys and values, not {value!r}")
@@ -68,8 +71,8 @@ def table(value: Any, place: str, keys: Collection[str] | None = None) -> dict[s
     return dict(value)
 
 
-def number(value: Any, place: str, low: float = -math.inf, high: float = math.inf) -> float:
-    found = value.item() if getattr(value, "shape", None) == () else value  # a NumPy scalar
+def number(value: object, place: str, low: float = -math.inf, high: float = math.inf) -> float:
+    found = value.item() if hasattr(value, "item") and getattr(value, "shape", None) == () else value  # from NumPy
     if isinstance(value, str):
         for parse in (int, float):
             try:
@@ -85,34 +88,34 @@ def number(value: Any, place: str, low: float = -math.inf, high: float = math.in
     return found
 
 
-def integer(value: Any, place: str, low: float = -math.inf, high: float = math.inf) -> int:
+def integer(value: object, place: str, low: float = -math.inf, high: float = math.inf) -> int:
     found = number(value, place, low, high)
     if found != int(found):
         raise InputError(f"{place}: expected a whole number, not {value!r}")
     return int(found)
 
 
-def switch(value: Any, place: str) -> bool:
+def switch(value: object, place: str) -> bool:
     word = str(value).strip().lower()
     if word not in SWITCHES:
         raise InputError(f"{place}: expected true or false, not {value!r}")
     return SWITCHES[word]
 
 
-def text(value: Any, place: str) -> str:
+def text(value: object, place: str) -> str:
     if not isinstance(value, str):
         raise InputError(f"{place}: expected text in quotes, not {value!r}")
     return value
 
 
-def choice(value: Any, place: str, choices: Collection[str]) -> str:
+def choice(value: object, place: str, choices: Collection[str]) -> str:
     word = str(value).strip().lower()
     if word not in choices:
         raise InputError(f"{place}: {unknown('value', value, choices)}")
     return word
 
 
-def listed(value: Any) -> list[Any]:
+def listed(value: object) -> list[Any]:
     """A list, where one item may stand without brackets."""
     return list(value) if isinstance(value, list | tuple) else [value]
 

@@ -1,12 +1,15 @@
-"""Where the product keeps things, and how it writes them."""
+"""Where the product keeps things, and how it reads and writes them."""
 
+import codecs
 import hashlib
+import io
 import json
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from workbench.errors import InputError
 
@@ -31,6 +34,23 @@ def data_folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("WORKBENCH_DATA") or platformdirs.user_data_dir("move-ordering-workbench"))
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """To the end of the line only, since files that were joined together hold UTF-8 too."""
+    assert isinstance(error, UnicodeDecodeError)
+    if error.encoding != "utf-8":
+        return "\N{REPLACEMENT CHARACTER}", error.end
+    rest = error.object[error.start :].splitlines()[0]
+    return rest.decode("cp1252", "replace"), error.start + len(rest)
+
+
+codecs.register_error("windows-1252", _as_windows_1252)
+
+
+def as_text(stream: IO[bytes], head: bytes) -> io.TextIOWrapper:
+    """A user's file that begins with `head`: UTF-8, -16 or -32, or Windows-1252, with any line ends."""
+    return io.TextIOWrapper(stream, json.detect_encoding(head), errors="windows-1252")
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

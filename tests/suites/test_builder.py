@@ -10,7 +10,7 @@ import chess.pgn
 import pytest
 
 from workbench.errors import InputError, InputWarning
-from workbench.suites import Recipe, build, load, overlaps, sampler, shared_games
+from workbench.suites import Recipe, build, drawing, load, overlaps, shared_games
 
 ROOT = Path(__file__).resolve().parents[2]
 MASTER_GAMES = ROOT.parent / "shared" / "games" / "book_1.02.pgn.gz"
@@ -58,7 +58,7 @@ def test_only_the_seed_decides(games, pgn, tmp_path, monkeypatch):
     first = drawn(build(pgn, tmp_path / "a", Recipe(SETS)))
     assert first != drawn(build(pgn, tmp_path / "b", Recipe(SETS, seed=1)))
     # Backwards, each game twice, through a pipe, and in several passes.
-    monkeypatch.setattr(sampler, "LOT", 7)
+    monkeypatch.setattr(drawing, "LOT", 7)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(map(str, games[::-1] * 2)).encode())))
     assert first == drawn(build("-", tmp_path / "c", Recipe(SETS)))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import chess
 import pytest
 
+import workbench
 from workbench.errors import InputError
 from workbench.suites import duplicates, load
 
@@ -60,6 +61,18 @@ def test_games(row):
     assert not told
 
 
+@each_row(CASES / "misread")
+def test_what_other_programs_misread(row):
+    positions, told = read(CASES / "misread" / row["file"])
+    assert [position.board().board_fen() for position in positions] == row["boards"].split()
+    assert (" ".join(move for position in positions for move in position.best_moves) or "-") == row["best_moves"]
+    assert len(told) == ("with a warning" in row["note"])
+    if "mate targets" in row["note"]:
+        assert [position.mate_in for position in positions] == [1, 2]
+    if "with their tags" in row["note"]:
+        assert [position.tags["event"] for position in positions] == ["B", "A"]
+
+
 @pytest.mark.parametrize("name", ["rules.tsv", "search.tsv", "see.tsv"])
 def test_edge_positions_pass_unchanged(name):
     rows = list(csv.DictReader((CASES / name).read_text().splitlines(), delimiter="\t"))
@@ -88,3 +101,9 @@ def test_public_suite(row):
 @pytest.mark.parametrize(("name", "games"), [("2moves_v2.pgn", 200), ("MATE-POS.PGN", 67)])
 def test_public_games(name, games):
     assert len(read(PUBLIC / "books" / name)[0]) == games
+
+
+def test_mate_targets_count_for_solved():
+    suite = CASES / "misread" / "mate-targets.epd"
+    assert workbench.count("classical", suite, [2, 4]).frame.solved.tolist() == [True, False, True, True]
+    assert workbench.compare("classical", "hash", positions=suite, depth=4).frame.solved[0] == 2

@@ -12,7 +12,7 @@ import pytest
 import zstandard
 
 from workbench.errors import InputError, InputWarning
-from workbench.suites import Position, Suite, load, reader, write_epd
+from workbench.suites import Position, Suite, load, reader
 
 pytestmark = pytest.mark.filterwarnings("error::workbench.errors.InputWarning")
 
@@ -49,6 +49,13 @@ PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstandard.compress, zippe
 def test_encodings_and_line_ends(read, encoding, end):
     first, second = read(f'{ITALIAN} id "König";{end}{end}{ENDING}'.encode(encoding))
     assert (first.id, second.id) == ("König", "suite.epd:3")
+
+
+def test_joined_files_keep_each_its_encoding_however_late(read):
+    parts = [f"{TWO.split(chr(10))[0]}\n" + "# filler\n" * 9000, f'{ENDING} id "\u201eGro\u00df\u201c";\n']
+    last = f'\ufeff{chess.STARTING_FEN} id "K\u00f6nig";'
+    positions = read("".join(parts).encode("cp1252") + last.encode())
+    assert [position.id for position in positions[1:]] == ["\u201eGro\u00df\u201c", "K\u00f6nig"]
 
 
 @pytest.mark.parametrize("pack", PACKERS)
@@ -93,6 +100,13 @@ def test_a_folder_in_order_of_names(tmp_path):
         (f'{ITALIAN} bm Nf3-g5!? am ♗xf7+ id "x"', {"best_moves": ("f3g5",), "avoid_moves": ("c4f7",), "id": "x"}),
         (f"{ITALIAN} bm c3 dm 26", {"best_moves": ("c2c3",), "tags": {"dm": "26"}}),
         (f"{ENDING} bm c8 = R, c8(Q), C7C8N;", {"best_moves": ("c7c8r", "c7c8q", "c7c8n")}),
+        (f"{ITALIAN} \u2013 - 4 9 bm O-O", {"fen": f"{ITALIAN} 4 9", "best_moves": ("e1g1",), "tags": {}}),
+        (f"{ITALIAN} 4 9 -am c3; - id x;", {"avoid_moves": ("c2c3",), "id": "x", "tags": {}}),
+        (f"{ITALIAN} 1-0 bm c3;", {"best_moves": ("c2c3",), "tags": {"comment": "1-0"}}),
+        (f"{ITALIAN} bm c3; # bm d3", {"best_moves": ("c2c3",)}),
+        (f"{ENDING} bm c8=Q+, #9;", {"best_moves": ("c7c8q",), "mate_in": 9}),
+        (f"{ENDING} bm #-12; id x;", {"best_moves": (), "mate_in": -12}),
+        (f"{ENDING} bm M3", {"tags": {"dm": "3"}}),
         (f"{ENDING} D1 7 D2 40", {"tags": {"D1": "7", "D2": "40"}}),
         (f"{ENDING} 0 1; 2; 40", {"tags": {"D2": "40"}}),
         ("position startpos moves e2e4 c7c5", {"fen": chess.STARTING_FEN, "moves": ("e2e4", "c7c5")}),
@@ -115,6 +129,8 @@ def test_spellings(read, line, expected):
         (f"{ENDING} -3 1", "halfmove clock"),
         (f"{ENDING} 0 99999999999", "move number"),
         (f"{ENDING} 0 1 {ITALIAN}", "second position"),
+        (f'{ENDING} reached_from "{ENDING} moves a1b1";', "lead to another position"),
+        (f'{ENDING} reached_from "nowhere";', "reached_from: the board has one rank"),
         (f"{ENDING} moves c7c8q 0000", "0000 is not a legal move"),
         ("4k3/8/8/8/8/8/8/3KK3 w - -", "White has two kings"),
         ("4k3/8/8/8/P7/8/PPPPPPPP/4K3 w - -", "more material"),
@@ -178,7 +194,9 @@ def test_a_table_loses_no_row(read, rows, cause):
         read(f"id,fen,note\n{rows}\nz,{ITALIAN},z")
 
 
-@pytest.mark.parametrize("title", ["FEN", "FEN list, part 2", "1. e4 e5: open games", "Positions; FEN format"])
+@pytest.mark.parametrize(
+    "title", ["FEN", "FEN list, part 2", "1. e4 e5: open games", "Positions; FEN format", "[White to move]"]
+)
 def test_a_title_is_not_a_header_or_a_game(read, title):
     with pytest.warns(InputWarning, match="1 passed over"):
         assert read(f"{title}\n{ITALIAN} bm O-O, c3, d3; id a;")[0].best_moves == ("e1g1", "c2c3", "d2d3")
@@ -197,12 +215,98 @@ def test_a_puzzles_solution_is_not_played(read):
         ("1. e4 (1. d4 e5 *", "a variation is not closed"),
         ('[Variant "Atomic"]\n1. e4 *', "not standard chess"),
         (f'[Event "a"]\n[FEN "{ENDING}\n*', "2: game 1: the tag .* is damaged"),
-        ("1. e4 -- *", "-- is not a legal move"),
+        ('[Result "0-0"]\n1. e4 e5 0-0 d5 0-0', "0-0 is not a legal move"),
+        ('[Event "a"]\n1. e4 e5\n[see diagram]\n2. Nf3 *', "see is not a legal move"),
     ],
 )
 def test_faulty_games(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text, "games.pgn")
+
+
+OPENED = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5"
+
+
+@pytest.mark.parametrize(
+    ("result", "ending", "plies"),
+    [
+        ("0-0", "0-0 {both forfeit}", 6),
+        ("0-0", "4. 0-0 0\u20130", 7),
+        ("0-0", "4. 0-0 *", 7),
+        ("0-0", "4. O-O", 7),
+        ("*", "4. 0-0", 7),
+        ("--+", "--+", 6),
+        ("-/-", "-/-", 6),
+    ],
+)
+def test_a_forfeit_is_no_move(read, result, ending, plies):
+    games = read(f'[Result "{result}"]\n{OPENED} {ending}\n\n[Site "b"]\n1. d4 *')
+    assert [len(game.moves) for game in games] == [plies, 1]
+
+
+@pytest.mark.parametrize("rest", ["1-0", "{no show} 0-1", "*", "-/+", "0-0", "--+", "1. -- e5 *"])
+def test_a_game_that_was_not_played_is_no_position(read, rest):
+    with pytest.warns(InputWarning, match="1 passed over: .*:1: game 1, which has no moves"):
+        (game,) = read(f'[White "a"]\n\n{rest}\n\n[Site "b"]\n1. d4 *')
+    assert (game.moves, game.tags) == (("d2d4",), {})
+
+
+@pytest.mark.parametrize("null", ["--", "Z0", "0000", "@@@@"])
+def test_a_game_ends_before_its_null_move(read, null):
+    with pytest.warns(InputWarning, match="1 cut short: .*:2: game 1 ends before its null move"):
+        games = read(f"1. e4 (1. {null} e5) e5\n2. {null} d5 *\n1. d4 +-- d5 *")
+    assert [game.moves for game in games] == [("e2e4", "e7e5"), ("d2d4", "d7d5")]
+
+
+@pytest.mark.parametrize("joint", ["1/2-1/2 ", "*", "0-1 {resigns}", ""])
+def test_a_tag_may_follow_a_game_on_its_line(read, joint):
+    _, second = read(f'[White "a"]\n1. e4 c5 {joint}[White "b (c); d"][FEN "{ENDING} 0 1"] 1. Kb1 *')
+    assert (second.fen, second.moves, second.tags) == (f"{ENDING} 0 1", ("a1b1",), {"white": "b (c); d"})
+
+
+@pytest.mark.parametrize("tags", ['[Event "b"]', '\n [Event "b"]', '\n[White "b"] [Black "c"]', "\n\n[Event b]"])
+def test_the_game_after_one_cut_in_a_comment_is_read(read, tags):
+    with pytest.warns(InputWarning, match="1 invalid, and skipped: .*:2: game 1: a comment is not closed"):
+        (game,) = read(f'[Event "a"]\n1. e4 {{cut he{tags}\n1. d4 {{sound}} d5 *', skip_invalid=True)
+    assert game.moves == ("d2d4", "d7d5") and "b" in game.tags.values()
+
+
+def test_a_comment_may_hold_brackets(read):
+    (game,) = read('1. e4 {[%clk 0:01]\n[White is better]\nas in [Event "x"] } e5 *')
+    assert game.moves == ("e2e4", "e7e5")
+
+
+def test_tag_values_need_no_quotes(read):
+    first, second = read(f"[White Tal, M.]\n[WhiteElo 2700]\n[FEN {ENDING} 0 1]\n*\n[Event ]\n[ECO 'A40']\n1. d4 *")
+    assert (first.fen, first.tags) == (f"{ENDING} 0 1", {"white": "Tal, M.", "whiteelo": "2700"})
+    assert (second.moves, second.tags) == (("d2d4",), {"eco": "A40"})
+
+
+@pytest.mark.parametrize(
+    ("operations", "move", "score", "solved"),
+    [
+        ("id x", "a1b1", 0, None),
+        ("bm Kb1", "a1b1", None, True),
+        ("am Kb1", "a1b1", 0, False),
+        ("am Kb1", "", 0, False),
+        ("bm #2", "a1b1", 30997, True),  # a mate scores 31,000 less its plies
+        ("bm #2", "a1b1", 30999, True),
+        ("dm 2", "a1b1", 30995, False),
+        ("dm 2", "a1b1", None, None),
+        ("bm #-2", "a1b1", -30996, True),
+        ("bm #-2", "a1b1", -30994, False),
+        ("bm #-2", "a1b1", 30997, False),
+        ("bm Kb1; dm 2", "a1b1", 900, False),
+        ("bm Kb1; dm 2", "a1a2", 30997, False),
+    ],
+)
+def test_a_position_is_solved_when_every_target_is_met(read, operations, move, score, solved):
+    assert read(f"{ENDING} {operations};")[0].solved_by(move, score) is solved
+
+
+def test_a_fraction_is_no_mate_target(read):
+    with pytest.warns(InputWarning, match="dm '2.5' is not a whole number"):
+        assert not read(f"{ENDING} dm 2.5;")[0].has_target
 
 
 def test_games_are_named_by_their_moves_in_any_file(read):
@@ -272,16 +376,3 @@ def test_limits(read, monkeypatch):
     monkeypatch.setattr(reader, "MAX_POSITIONS", 1)
     with pytest.raises(InputError, match="limit of 1 positions"):
         read(TWO)
-
-
-def test_written_epd_reads_back_and_is_standard(tmp_path):
-    tags = {"c0": 'say "hi"; bm a3\\\nKönig', "D1": "20", "empty": ""}
-    positions = (
-        Position(f"{ITALIAN} 4 4", ("e1g1",), "a; b", "g 1", ("g8f6", "d7d6"), ("c5f2",), tags),
-        Position(f"{ENDING} 3 70", id="end", best_moves=("c7c8q",)),
-    )
-    write_epd(positions, tmp_path / "out.epd")
-    again = load(tmp_path / "out.epd").positions
-    assert (again, again[0].tags) == (positions, tags)
-    board, operations = chess.Board.from_epd((tmp_path / "out.epd").read_text().splitlines()[1])
-    assert (board.fen(), operations["bm"]) == (f"{ENDING} 3 70", [chess.Move.from_uci("c7c8q")])

@@ -69,6 +69,10 @@ def test_paths_are_relative_to_the_file_but_overrides_to_the_working_folder(tmp_
         ('start = "see"\nplugin = "mine.py"', "unknown key 'plugin'"),
         ('extends = "see"', "this is an orderer"),
         ("depth = ", "not valid TOML"),
+        pytest.param('start = "see"\n[parameters' + ".a" * 3000 + "]", "parameters: nested deeper", id="deep header"),
+        pytest.param("depth" + ".a" * 1500 + " = 1", "depth: nested deeper", id="deep key"),
+        ('start = "see"\ntrials = 2.5', "trials: expected a whole number"),
+        ('start = "see"\ntrain = { from = "train", limit = 9.9 }', "limit: expected a whole number"),
         ("", "nothing to tune"),
     ],
 )

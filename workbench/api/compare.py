@@ -11,7 +11,7 @@ import numpy as np
 from workbench import documents, suites
 from workbench.api import repeating, saving
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearcherSources, SearchSource
-from workbench.api.count import Counts, Searches, search_all, solved, tabulate
+from workbench.api.count import Counts, Searches, search_all, tabulate
 from workbench.api.resolving import searcher, searchers
 from workbench.api.result import Result
 from workbench.errors import InputError
@@ -193,9 +193,10 @@ def _row(positions: Sequence[Position], counts: list[Count], base: list[Count], 
 
 def _quality(positions: Sequence[Position], counts: list[Count], reference: list[Count] | None) -> dict[str, float]:
     figures = paired.agreement(counts, reference) if reference else {}
-    if any(position.best_moves or position.avoid_moves for position in positions):
+    if any(position.has_target for position in positions):
         figures["solved"] = sum(
-            bool(solved(position, count)) for position, count in zip(positions, counts, strict=True)
+            bool(position.solved_by(count.best_move, count.score))
+            for position, count in zip(positions, counts, strict=True)
         )
     return figures
 

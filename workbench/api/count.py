@@ -97,13 +97,6 @@ class Counts(saving.Savable):
         return "\n".join([as_text(rows, max_rows=20), "", as_text(self.totals), *unknown_parts(self.frame)])
 
 
-def solved(position: Position, count: Count) -> bool | None:
-    if not position.best_moves and not position.avoid_moves:
-        return None
-    wanted = count.best_move in position.best_moves or not position.best_moves
-    return bool(count.best_move) and wanted and count.best_move not in position.avoid_moves
-
-
 def with_parts_typed(frame: "DataFrame") -> "DataFrame":
     """The parts of `nodes` as plain integers, or as ones that can be missing if some are."""
     return frame.astype(dict.fromkeys(PARTS, "Int64" if frame.quiescence_nodes.isna().any() else "int64"))
@@ -127,7 +120,7 @@ def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
             "path_draws": count.path_draws,
             "budget_hit": count.budget_hit,
             "seconds": count.seconds,
-            "solved": solved(position, count),
+            "solved": position.solved_by(count.best_move, count.score),
             "phase": phase,
             "game": position.game,
         }

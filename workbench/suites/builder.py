@@ -15,12 +15,12 @@ from typing import Any
 
 from workbench.errors import InputError
 from workbench.files import write_whole
+from workbench.suites.drawing import Drawing, Entry
 from workbench.suites.epd import epd_line
 from workbench.suites.faults import Log
 from workbench.suites.position import Position, Suite
-from workbench.suites.reader import Source, load, locate, parts, stream
+from workbench.suites.reader import Part, Source, load, locate, parts, stream
 from workbench.suites.recipe import OPENING_PLIES, Recipe
-from workbench.suites.sampler import Entry, Sampler
 from workbench.suites.streams import STANDARD_INPUT
 
 FORMAT = 1
@@ -55,17 +55,17 @@ def build(
         raise InputError(f"{existing}: exists already; choose another folder, or --overwrite")
     excluded = [load(part, skip_invalid=skip_invalid) for part in parts(exclude)]
     log = Log(skip_invalid)
-    sampler = Sampler(recipe, (position for suite in excluded for position in suite.positions), log)
+    drawing = Drawing(recipe, (position for suite in excluded for position in suite.positions), log)
     with log.reading():
-        sets, described = _draw(sampler, list(parts(source)), progress)
-    log.close(empty=not sampler.read)
-    _check_enough(sampler, sum(map(len, sets.values())))
+        sets, described = _draw(drawing, list(parts(source)), progress)
+    log.close(empty=not drawing.read)
+    _check_enough(drawing, sum(map(len, sets.values())))
     suites = {paths[name]: Suite(name, tuple(positions)) for name, positions in sets.items()}
     manifest = {
         "format": FORMAT,
         "sources": described,
-        "read": sampler.read,
-        "admitted": sampler.admitted,
+        "read": drawing.read,
+        "admitted": drawing.admitted,
         "recipe": asdict(recipe),
         "excluded": [{"name": Path(suite.name).name, "digest": suite.digest} for suite in excluded],
         "sets": {path.name: _summary(suite) for path, suite in suites.items()},
@@ -76,7 +76,9 @@ def build(
     return Build(suites, manifest, manifest_path)
 
 
-def _draw(sampler: Sampler, sources: list[Any], progress: bool) -> tuple[dict[str, list[Position]], list[Any]]:
+def _draw(
+    drawing: Drawing, sources: list[Part], progress: bool
+) -> tuple[dict[str, list[Position]], list[dict[str, str]]]:
     """The sets, and what the manifest says of the sources."""
     from tqdm import tqdm
 
@@ -89,8 +91,8 @@ def _draw(sampler: Sampler, sources: list[Any], progress: bool) -> tuple[dict[st
             streams = (stream(source, log, copy) for source, copy in zip(sources, copies, strict=True))
             return bar(chain.from_iterable(streams), "reading", unit=" games")
 
-        with bar(desc="drawing", total=sum(sampler.recipe.sets.values()), unit=" positions") as drawn:
-            sets = sampler.draw(entries, drawn.update)
+        with bar(desc="drawing", total=sum(drawing.recipe.sets.values()), unit=" positions") as drawn:
+            sets = drawing.sets(entries, drawn.update)
         return sets, [_describe(path, copy or path) for path, copy in zip(paths, copies, strict=True) if path]
 
 
@@ -116,15 +118,15 @@ def _describe(path: Path, content: Path) -> dict[str, str]:
         return {"name": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
 
 
-def _summary(suite: Suite) -> dict[str, Any]:
+def _summary(suite: Suite) -> dict[str, int | str]:
     games = len({position.game or index for index, position in enumerate(suite.positions)})
     return {"positions": len(suite.positions), "games": games, "digest": suite.digest}
 
 
-def _check_enough(sampler: Sampler, drawn: int) -> None:
-    if drawn < (wanted := sum(sampler.recipe.sets.values())):
+def _check_enough(drawing: Drawing, drawn: int) -> None:
+    if drawn < (wanted := sum(drawing.recipe.sets.values())):
         raise InputError(
-            f"sets: {wanted:,} positions are asked for, but only {drawn:,} can be drawn from the {sampler.admitted:,} "
-            f"games or positions that pass the filters, of {sampler.read:,} read; ask for smaller --sets, more "
+            f"sets: {wanted:,} positions are asked for, but only {drawn:,} can be drawn from the {drawing.admitted:,} "
+            f"games or positions that pass the filters, of {drawing.read:,} read; ask for smaller --sets, more "
             f"--per-game, or a lower --min-ply (in whole games it is {OPENING_PLIES} by default)"
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import chess
@@ -9,10 +10,10 @@ import chess
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.suites.faults import Fault, Log, brief
-from workbench.suites.fen import read_fen, read_move, set_counters
+from workbench.suites.fen import MAX_COUNTER, read_fen, read_move, set_counters
 from workbench.suites.opcodes import BOARD, OWN, QUOTES, quote, read_operations
-from workbench.suites.position import Position
-from workbench.suites.streams import MAX_GAP, Lines
+from workbench.suites.position import MATE_TARGET, Position
+from workbench.suites.streams import MAX_GAP, Lines, plain
 
 MAX_OPERATIONS = 50_000  # characters
 COMMENTS = ("#", "//", ";", "%")
@@ -29,6 +30,8 @@ DEBRIS = re.compile(
     re.VERBOSE,
 )
 WORD = re.compile(r"[^\W\d_pnbrqkwPNBRQK]")
+MATE_AS_MOVE = re.compile(r"(?<![^\s,])[#M] ?([+-]?[0-9]{1,3})(?![^\s,])")  # bm #2
+NUMERIC = re.compile(r"(?:ac[dns]|ce|dm|rc|D\d+) [+-]?[0-9]{1,30}(?:\.[0-9]+)?")  # an opcode and its number
 
 
 def read_epd(name: str, lines: Lines, log: Log) -> Iterator[Position]:
@@ -84,8 +87,14 @@ def read_line(line: str, place: str, log: Log, columns: Mapping[str, str] | None
     board, fields, rest = read_fen(placement, rest, repairs)
     operations = {**read_operations(rest), **(columns or {})}
     set_counters(board, operations.pop("hmvc", None), operations.pop("fmvn", None))
-    fen = f"{fields} {board.halfmove_clock} {board.fullmove_number}"
-    moves = _play(board, operations.pop("moves")) if "moves" in operations else ()
+    if "reached_from" in operations:
+        board, fields = _retrace(board, operations.pop("reached_from"), repairs)
+    first = board.root() if board.move_stack else board
+    fen = f"{fields} {first.halfmove_clock} {first.fullmove_number}"
+    if "moves" in operations:
+        _play(board, operations.pop("moves"))
+    moves = tuple(move.uci() for move in board.move_stack)
+    _read_mate(operations, repairs)
     best, avoid = (_choices(board, name, operations.pop(name, ""), repairs) for name in ("bm", "am"))
     game = operations.pop("game", "")
     if game.isdecimal():  # every file has its own game 1
@@ -117,13 +126,34 @@ def _words(text: str) -> list[str]:
     return [word for word in words if any(map(str.isalnum, word)) and word not in ("e.p.", "ep", "or", "bm")]
 
 
-def _play(board: chess.Board, text: str) -> tuple[str, ...]:
+def _play(board: chess.Board, text: str) -> None:
     for word in _words(text):
         try:
             board.push(read_move(board, word))
         except Fault as fault:
             raise Fault(f"in the moves after the FEN, {fault}") from None
-    return tuple(move.uci() for move in board.move_stack)
+
+
+def _retrace(root: chess.Board, text: str, repairs: list[str]) -> tuple[chess.Board, str]:
+    """The root again, with the moves of "FEN moves ..." on its stack, and that FEN's first four fields."""
+    placement = text.partition(" ")[0]
+    try:
+        board, fields, moves = read_fen(placement, text.removeprefix(placement), repairs)
+        _play(board, moves.strip().removeprefix("moves"))
+    except Fault as fault:
+        raise Fault(f"reached_from: {fault}") from None
+    if board.epd() != root.epd():
+        raise Fault("the moves of reached_from lead to another position")
+    return board, fields
+
+
+def _read_mate(operations: dict[str, str], repairs: list[str]) -> None:
+    """Some suites give a mate's distance among the best moves."""
+    if found := MATE_AS_MOVE.search(operations.get("bm", "")):
+        operations["bm"] = operations["bm"].replace(found[0], " ", 1)
+        operations.setdefault("dm", found[1])
+    if operations.get("dm") and not MATE_TARGET.fullmatch(operations["dm"]):
+        repairs.append(f"dm {brief(operations['dm'])} is not a whole number of moves, and is no target")
 
 
 def _choices(board: chess.Board, name: str, text: str, repairs: list[str]) -> tuple[str, ...]:
@@ -136,21 +166,46 @@ def _choices(board: chess.Board, name: str, text: str, repairs: list[str]) -> tu
     return tuple(dict.fromkeys(moves))
 
 
-def epd_line(position: Position) -> str:
-    *fields, clock, number = position.fen.split()
-    operations = [f"hmvc {clock}", f"fmvn {number}"]
-    if position.moves:
-        operations.append(f"moves {quote(' '.join(position.moves))}")
+def _is_line(board: chess.Board, text: str) -> bool:
+    """Whether any program would read the text as moves in a row."""
+    if re.fullmatch(r"[A-Ra-h][\w=+#-]*(?: [A-Ra-h][\w=+#-]*)*", text):
+        with suppress(ValueError):
+            board = board.copy(stack=False)
+            return all(board.push_san(word) for word in text.split())
+    return False
+
+
+def _operation(root: chess.Board, name: str, text: str) -> str:
+    """Numbers and moves stand bare, as the standard has them, and all else in quotes."""
+    if name.lower() in OWN or not (name[:1].isalpha() and re.fullmatch(r"\w+", name)):
+        raise ValueError(f"the tag {name!r} cannot be an EPD opcode")
+    takes_moves = name == "pv" or (name in ("pm", "sm") and " " not in text)
+    is_bare = NUMERIC.fullmatch(f"{name} {text}") or (takes_moves and _is_line(root, text))
+    return f"{name} {text if is_bare else quote(text)}"
+
+
+def _operations(position: Position, root: chess.Board) -> Iterator[str]:
+    yield from (f"hmvc {min(root.halfmove_clock, MAX_COUNTER)}", f"fmvn {min(root.fullmove_number, MAX_COUNTER)}")
     for name, moves in (("bm", position.best_moves), ("am", position.avoid_moves)):
         if moves:
-            board = position.board()
-            operations.append(" ".join([name, *(board.san(board.parse_uci(move)) for move in moves)]))
-    operations += [f"{name} {quote(text)}" for name, text in (("id", position.id), ("game", position.game)) if text]
-    for name, text in position.tags.items():
-        if name.lower() in OWN or not re.fullmatch(r"[^\W\d]\w*", name):
-            raise InputError(f"{position.id or position.fen}: the tag {name!r} cannot be an EPD opcode")
-        operations.append(f"{name} {quote(str(text))}")
-    return f"{' '.join(fields)} {'; '.join(operations)};\n"
+            yield " ".join([name, *(root.san(root.parse_uci(move)) for move in moves)])
+    yield from (f"{name} {quote(text)}" for name, text in (("id", position.id), ("game", position.game)) if text)
+    yield from (_operation(root, name, str(text)) for name, text in position.tags.items())
+    if position.moves:
+        yield f"reached_from {quote(' '.join([position.fen, 'moves', *position.moves]))}"
+
+
+def epd_line(position: Position) -> str:
+    """The line begins with the root, so that other programs see the position that `bm` and `pv` speak of."""
+    try:
+        root = position.board()
+        operations = "; ".join(_operations(position, root))
+        if len(operations) > MAX_OPERATIONS - 50:
+            raise ValueError(f"its moves and tags are longer than the limit of {MAX_OPERATIONS:,} characters")
+    except ValueError as error:
+        raise InputError(f"{position.id or position.fen}: {error}") from None
+    line = plain(f"{root.epd(en_passant='fen')} {operations};\n")
+    return line.encode(errors="replace").decode()  # an id may come from a file's name, which need not be Unicode
 
 
 def write_epd(positions: Iterable[Position], path: str | Path) -> None:

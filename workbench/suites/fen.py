@@ -18,6 +18,7 @@ FIELDS = re.compile(
     rf"""(?:[\s_]+(?P<side>[wbWB])(?![^\s_;,"'{DASHES}-]))?
     (?:[\s_]*(?P<castling>[{DASHES}-]|[KQkqA-Ha-h]{{1,4}}(?![^\s_;,"'{DASHES}-])))?
     (?:[\s_]*(?P<passant>[{DASHES}-]|[a-hA-H][1-8](?![^\W_])))?
+    (?:\s+[{DASHES}-]+(?=\s|$|[^\W\d]))*+   # spare dashes
     (?:[\s_]*(?P<clock>(?<=[\s_])-?[0-9]+|(?<=-)[0-9]+)(?![^\s_;,"'|\])])
        (?:[\s_]+(?P<number>-?[0-9]+)(?![^\W_]|[./-][0-9]))?)?""",
     re.VERBOSE,

@@ -5,7 +5,7 @@ import re
 from workbench.suites.faults import Fault
 
 QUOTES = '"\u201c\u201d\u201e'
-OWN = ("id", "game", "bm", "am", "moves", "hmvc", "fmvn")  # these fill a position's fields; the rest are its tags
+OWN = ("id", "game", "bm", "am", "moves", "reached_from", "hmvc", "fmvn")  # the rest are a position's tags
 OPERATION = re.compile(
     rf"""[\s;,|]*+(?:
       (?P<name>[^\W\d]\w*+)(?:\s*+[=:]\s*+|\s++|(?=[{QUOTES}]))
@@ -19,7 +19,9 @@ OPERATION = re.compile(
 NEXT_OPCODE = re.compile(
     r'(?<=[\s,])(?:(?i:bm|am|id|dm|ce|pv|sm|acd|acn|acs|hmvc|fmvn|c0|c9)\s|D\d+\s+\d|[a-z]\w*+\s+")'
 )
-NEXT_AFTER_TEXT = re.compile(r'(?<=\s)(?:(?:id|c\d)\s+"|[ab]m\s+(?:[KQRBN]?[a-h1-8x-]{2,5}|O-O)(?![a-z]))')
+NEXT_AFTER_TEXT = re.compile(r'(?<=\s)(?:(?:id|c\d)\s+"|[ab]m\s+(?:[KQRBN]?[a-h1-8x-]{2,5}|O-O|#-?\d)(?![a-z]))')
+# Marks or numbers in front of an opcode, such as a spare dash or a game's result. They begin no comment.
+LITTER = re.compile(r'(?!#|//|%)[\W\d_]+?(?=(?i:[ab]m|dm|id|moves|hmvc|fmvn)\s|c\d\s+")')
 COMMENT = re.compile(r"c\d|comment")
 ESCAPES = {"\\": "\\", '"': '"', "n": "\n", "r": "\r", "t": "\t"}
 ESCAPED = {ord(character): "\\" + letter for letter, character in ESCAPES.items()}
@@ -29,16 +31,19 @@ BOARD = re.compile(r"(?:/[1-8pnbrqkPNBRQK]{1,8}){7}")
 def read_operations(text: str) -> dict[str, str]:
     """Opcode to operand. Text that has no opcode is kept as `comment`."""
     operations: dict[str, str] = {}
-    start = 0
+    start, remarks = 0, []
     while found := OPERATION.match(text, start):
         name, quoted, curly, bare, remark = found.groups()
         start = found.end()
         if bare is not None and not name.isascii():  # prose, not an opcode
             remark = text[found.start("name") : start]
+        elif remark is not None and (litter := LITTER.match(remark)):
+            remark, start = litter[0], found.start("remark") + litter.end()
         if remark is not None:
             name, value = "comment", remark.strip(QUOTES + " \t',|")
             if not any(map(str.isalnum, value)):
                 continue
+            remarks.append(value)
         elif bare is not None:
             name = opcode(name)
             if cut := (NEXT_AFTER_TEXT if name == "id" or COMMENT.fullmatch(name) else NEXT_OPCODE).search(bare):
@@ -51,7 +56,7 @@ def read_operations(text: str) -> dict[str, str]:
         if name in operations:
             value = f"{operations[name]}{' ' if name in OWN else '; '}{value}"
         operations[name] = value
-    if "comment" in operations and (perft := re.fullmatch(r"(\d\d?); (\d+)", operations["comment"])):
+    if len(remarks) == 2 and (perft := re.fullmatch(r"(\d\d?); (\d+)", operations["comment"])):
         del operations["comment"]
         operations[f"D{perft[1]}"] = perft[2]  # "FEN; depth; leaves"
     return operations

@@ -18,11 +18,22 @@ from workbench.suites.position import Position
 from workbench.suites.streams import Lines
 
 MAX_GAME_LINES = 100_000
-TAG = re.compile(r'\s*\[\s*(\w+)\s*["\u201c](.*?)["\u201d]\s*\]')
+TAG = re.compile(r'\s*\[\s*(\w++)(?:\s*["\u201c](.*?)["\u201d]\s*|\s([^"\u201c\[\]]*+))\]')  # quoted, or bare
+SURE_TAG = re.compile(r'\s*\[\s*(?:\w++\s*["\u201c].*?["\u201d]\s*\]|Event\s[^\]]*+\]|FEN\s+\w+/)')  # no title or aside
 FIRST_MOVE = re.compile(r"\s*1\s*\.?\s*(?:[a-h][34]|N[acfh]3|[a-h][12]-?[a-h][34])\b")
 RESULT = re.compile(r"1[-\u2013]0|0[-\u2013]1(?!\d)|1/2(?:[-\u2013]1/2)?|½[-\u2013]½|\*")
-BRACKET = re.compile(r"([{}();])")
-MOVE = re.compile(r"0[-\u2013]0(?:[-\u2013]0)?|--|[^\W\d_][\w=:/\u00d7\u2013-]*|[♔-♟][\w=:-]*")
+MARK, MARK_BUT_TAG = re.compile(r"[{}();[]"), re.compile(r"[{}();]")
+# A comment that was cut off ends where the next game's tags begin.
+COMMENT_END = re.compile(
+    r"""}|^\[(?=Event\ )
+    |\[(?=(?:Event\s|(?:Site|Date|Round|White|Black|Result|FEN|SetUp)\s+")[^][{}]*+](?:\s*\[[^][{}]*+]){0,30}+\s*$)""",
+    re.VERBOSE,
+)
+NULL_MOVES = ("--", "Z0", "0000", "@@@@")
+MOVE = re.compile(
+    r"0[-\u2013]0(?:[-\u2013]0)?|(?<!\+)--(?!\+)|[^\W\d_][\w=:/\u00d7\u2013-]*|[♔-♟][\w=:-]*|\b0000\b|@@@@"
+)
+FORFEIT = re.compile(r"0[-\u2013:]0|[-+\u2013][-\u2013/:]?[-+\u2013]")  # results outside the standard
 PASSANT = re.compile(r"e\.p\.?| ep\b")
 MARKS = str.maketrans("0", "O", "x=:-")
 STANDARD = ("", "standard", "chess", "normal", "from position")
@@ -55,6 +66,9 @@ class Game:
         yield board
         for self.line, text in self.text:  # noqa: B020
             for word in _words(text):
+                if word in NULL_MOVES:
+                    log.note("cut short", self.place, f"game {self.number} ends before its null move, {word}")
+                    return
                 try:
                     board.push(read_move(board, word))
                 except Fault as fault:
@@ -85,6 +99,14 @@ def _words(text: str) -> list[str]:
     return MOVE.findall(PASSANT.sub(" ", text) if "p" in text else text)
 
 
+def _drop_result(text: list[tuple[int, str]], result: str) -> None:
+    """A last word that repeats the Result tag is no move, though 0-0 looks like one."""
+    number, line = text[-1]
+    *moves, last = line.split() or [""]
+    if last.replace("\u2013", "-") == result.replace("\u2013", "-"):
+        text[-1] = number, " ".join(moves)
+
+
 class _Cutter:
     """Takes lines and gathers games, leaving out comments and variations."""
 
@@ -94,58 +116,66 @@ class _Cutter:
         self.comment = self.variation = 0  # the line on which one opened
         self.depth = 0
 
-    def finish(self) -> None:
+    def finish(self, *, ended: bool = False) -> None:
+        """`ended` by a standard result."""
         game = self.game
         if opened := self.comment or self.variation:
             game.line, game.fault = opened, f"a {'comment' if self.comment else 'variation'} is not closed"
+        if not ended and game.text and FORFEIT.fullmatch(result := game.tags.get("result", "")):
+            _drop_result(game.text, result)
         if game.tags or game.text or game.fault:
             self.done.append(game)
             self.game = Game(game.name, game.number + 1)
         self.comment = self.variation = self.depth = 0
 
     def take(self, number: int, line: str) -> None:
-        if "[" in line and (not self.comment or line.startswith("[Event ")):
-            line = self._tags(number, line)
-        if not line or line.isspace() or (line[0] in "%#" and not self.comment):
+        if line.startswith(("%", "#")) and not self.comment:
             return
-        if not (self.comment or self.depth or BRACKET.search(line)):
-            return self._moves(number, line)
-        for part in BRACKET.split(line):
-            if self.comment:
-                self.comment *= part != "}"
-            elif part == ";":
-                break
-            elif part == "{":
-                self.comment = number
-            elif part in ("(", ")"):
-                self.depth = max(0, self.depth + (1 if part == "(" else -1))
+        at, marks = 0, MARK
+        while at < len(line):
+            mark = (COMMENT_END if self.comment else marks).search(line, at)
+            text = line[at : mark.start() if mark else None]
+            if text and not (self.comment or self.depth or text.isspace()):
+                self._moves(number, text)
+            if not mark or mark[0] == ";":
+                return
+            at = mark.end()
+            if mark[0] == "[":
+                if end := self._tag(number, line, mark.start()):
+                    at = end
+                else:
+                    marks = MARK_BUT_TAG
+            elif mark[0] in "{}":
+                self.comment = number if mark[0] == "{" else 0
+            else:
+                self.depth = max(0, self.depth + (1 if mark[0] == "(" else -1))
                 self.variation = (self.variation or number) if self.depth else 0
-            elif not self.depth and part.strip():
-                self._moves(number, part)
 
-    def _tags(self, number: int, line: str) -> str:
-        start = 0
-        while tag := TAG.match(line, start):
-            name, start = tag[1].lower(), tag.end()
-            repeated = name in self.game.tags and name in ("event", "fen", "white")
-            if self.game.text or self.comment or self.depth or repeated:
+    def _tag(self, number: int, line: str, start: int) -> int | None:
+        """Take the tag that begins at `start`, if one does, and say where it ends."""
+        in_moves = self.game.text or self.comment or self.depth
+        tag = TAG.match(line, start)
+        if tag and (not in_moves or SURE_TAG.match(line, start)):
+            name = tag[1].lower()
+            if in_moves or (name in self.game.tags and name in ("event", "fen", "white")):
                 self.finish()
             self.game.line = self.game.line or number
-            self.game.tags[name] = tag[2].replace('\\"', '"')
+            self.game.tags[name] = tag[3].strip().strip("'") if tag[2] is None else tag[2].replace('\\"', '"')
             if name == "fen":
                 self.game.fen_line = number
-        if line[start:].lstrip().startswith("[") and not self.game.text:
+            return tag.end()
+        if not in_moves and line[:start].rstrip()[-1:] in ("", "]"):
             self.game.line, self.game.fault = number, f"the tag {brief(line[start:].strip())} is damaged"
-            return ""
-        return line[start:]
+            return len(line)
+        return None
 
     def _moves(self, number: int, text: str) -> None:
         if self.game.text and not self.game.tags and FIRST_MOVE.match(text):  # bare lines of moves with no results
             self.finish()
         for index, part in enumerate(RESULT.split(text)):
             if index:
-                self.finish()
-            if self.game.text or MOVE.search(part):
+                self.finish(ended=True)
+            if self.game.text or MOVE.search(part) or (self.game.tags and FORFEIT.fullmatch(part.strip())):
                 self.game.line = self.game.line or number
                 self.game.text.append((number, part))
 
@@ -156,19 +186,26 @@ def read_games(name: str, lines: Lines, log: Log) -> Iterator[Game]:
     for number, line in lines:
         cutter.take(number, line)
         if cutter.done:
-            yield from (game for game in cutter.done if not _is_prose(game, log))
+            yield from (game for game in cutter.done if not _passed_over(game, log))
             cutter.done.clear()
             last = number
         elif number - last > MAX_GAME_LINES:
             raise InputError(f"{name}:{number}: a game is longer than the limit of {MAX_GAME_LINES:,} lines")
     cutter.finish()
-    yield from (game for game in cutter.done if not _is_prose(game, log))
+    yield from (game for game in cutter.done if not _passed_over(game, log))
 
 
-def _is_prose(game: Game, log: Log) -> bool:
-    """Text between games, with neither a tag nor a square in it."""
-    if game.tags or game.fault:
+def _passed_over(game: Game, log: Log) -> bool:
+    """A game that was not played, or text between games with neither a tag nor a square in it."""
+    if game.fault or game.tags.get("fen", "").strip():
         return False
+    if game.tags:
+        first = next((word for _, text in game.text for word in _words(text)), None)
+        is_forfeit = first and FORFEIT.fullmatch(first)  # nobody castles at the first move
+        if first and not is_forfeit and first not in NULL_MOVES:
+            return False
+        log.note("passed over", game.place, f"game {game.number}, which has no moves")
+        return True
     text = " ".join(text for _, text in game.text).strip()
     if find_placement(text) or re.search(r"[a-h][1-8]\b", text):
         return False

@@ -1,5 +1,6 @@
 """A position to search, and a named set of them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 import chess
 
 from workbench.files import digest
+from workbench.kernel.constants import MATE
 
 PHASES = ("opening", "middlegame", "endgame")
+MATE_TARGET = re.compile(r"[#M]?([+-]?[0-9]{1,3})")
 
 
 def phase_of(fen: str) -> str:
@@ -46,6 +49,26 @@ class Position:
     @property
     def phase(self) -> str:
         return phase_of(self.root_fen)
+
+    @property
+    def mate_in(self) -> int:
+        """The tag `dm`: the moves in which the side to move mates, or below 0 is mated. 0 where none is named."""
+        found = MATE_TARGET.fullmatch(str(self.tags.get("dm", "")))
+        return int(found[1]) if found else 0
+
+    @property
+    def has_target(self) -> bool:
+        return bool(self.best_moves or self.avoid_moves or self.mate_in)
+
+    def solved_by(self, best_move: str, score: int | None) -> bool | None:
+        """Whether a search's move (UCI) and score meet every target; None if there is none to judge them by."""
+        met = []
+        if self.best_moves or self.avoid_moves:
+            wanted = best_move in self.best_moves if self.best_moves else bool(best_move)
+            met.append(wanted and best_move not in self.avoid_moves)
+        if (moves := self.mate_in) and score is not None:
+            met.append(score >= MATE - (2 * moves - 1) if moves > 0 else score <= -MATE - 2 * moves)
+        return all(met) if met else None
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,34 @@
-"""The one reader behind every `--positions`."""
+"""The one reader behind every `--positions`. It tells EPD, tables and PGN apart by what they hold."""
 
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeVar
 
 import chess
 
 from workbench.documents import integer
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
-from workbench.suites.epd import START, find_placement, read_line
+from workbench.suites.epd import COMMENTS, START, find_placement, pass_over, read_epd, read_line
 from workbench.suites.faults import Fault, Log, brief
-from workbench.suites.formats import read_text
-from workbench.suites.pgn import Game, read_games, read_pgn
+from workbench.suites.pgn import FIRST_MOVE, SURE_TAG, TAG, Game, read_games, read_pgn
 from workbench.suites.position import Position, Suite
 from workbench.suites.sets import duplicates
-from workbench.suites.streams import STANDARD_INPUT, texts
+from workbench.suites.streams import STANDARD_INPUT, Lines, texts
+from workbench.suites.tables import read_table, separator_of
 
-Source: TypeAlias = "str | os.PathLike[str] | chess.Board | Position | Suite | Iterable[Source]"
+T = TypeVar("T")
+Part: TypeAlias = str | os.PathLike[str] | chess.Board | Position | Suite
+Source: TypeAlias = "Part | Iterable[Source]"
 
 MAX_POSITIONS = 5_000_000
 MAX_SIZE = 2**30  # bytes of one file, unpacked
+MAX_PREAMBLE = 1000  # lines in which a file shows its format
 
 
 def bundled_names() -> list[str]:
@@ -61,7 +64,7 @@ def load(
     return Suite(name, positions)
 
 
-def parts(source: Any, depth: int = 0) -> Iterator[Any]:
+def parts(source: object, depth: int = 0) -> Iterator[Part]:
     """The single sources within `source`."""
     if isinstance(source, str | os.PathLike | chess.Board | Position | Suite):
         yield source
@@ -74,7 +77,7 @@ def parts(source: Any, depth: int = 0) -> Iterator[Any]:
         raise InputError(f"positions: expected a name, a path, a FEN or a board, not {brief(str(source))}")
 
 
-def locate(source: Any, relative_to: Path | None = None) -> Path | None:
+def locate(source: Part, relative_to: Path | None = None) -> Path | None:
     """The file or folder that a single source names, or None if the source is itself positions."""
     if not isinstance(source, str | os.PathLike):
         return None
@@ -97,23 +100,60 @@ def locate(source: Any, relative_to: Path | None = None) -> Path | None:
     raise InputError(f"{path}: no such file or folder")
 
 
-def _read(source: Any, index: int, log: Log, relative_to: Path | None, names: list[str]) -> Iterator[Position]:
+def _read(source: Part, index: int, log: Log, relative_to: Path | None, names: list[str]) -> Iterator[Position]:
     if path := locate(source, relative_to):
-        names.append(os.fspath(source))
+        names.append(os.fspath(source) if isinstance(source, os.PathLike) else str(source))
         for name, lines in texts(path, log, MAX_SIZE):
-            yield from read_text(path.name if path.parent == bundled("positions") else name, lines, log, read_pgn)
+            yield from _read_text(path.name if path.parent == bundled("positions") else name, lines, log, read_pgn)
     elif isinstance(source, Suite):
         names.append(source.name)
         for number, position in enumerate(source.positions, 1):
             yield from _given(position, f"{source.name}:{number}", log)
     elif isinstance(source, str) and "\n" in source.strip():
         names.append("text")
-        yield from read_text("text", enumerate(source.splitlines(), 1), log, read_pgn)
+        yield from _read_text("text", enumerate(source.splitlines(), 1), log, read_pgn)
     else:
         if len(names) <= 3:
             names.append(source if isinstance(source, str) else "positions")
             names[:] = dict.fromkeys(names)
+        assert not isinstance(source, os.PathLike)  # `locate` has found it, or refused it
         yield from _given(source, f"position:{index}", log)
+
+
+def _read_text(
+    name: str, lines: Lines, log: Log, pgn: Callable[[str, Lines, Log], Iterator[T]]
+) -> Iterator[Position | T]:
+    """The text's positions, or what `pgn` makes of it if it holds games."""
+    head: list[tuple[int, str]] = []
+    for number, line in islice(lines, MAX_PREAMBLE):
+        head.append((number, line))
+        if SURE_TAG.match(line):
+            break
+        if line.lstrip().startswith(COMMENTS) and not line.startswith(";"):
+            continue
+        if START.match(line) or find_placement(line):
+            for index, (_, header) in reversed(list(enumerate(head[:-1]))):
+                if separator := separator_of(header, line):
+                    _titles(name, head[:index], log)
+                    return read_table(name, header, separator, chain(head[index + 1 :], lines), log)
+            if not line.startswith(";"):
+                return read_epd(name, chain(head, lines), log)
+    for index, (_, line) in enumerate(head):
+        if TAG.match(line) or FIRST_MOVE.match(line):
+            _titles(name, head[:index], log)
+            return pgn(name, chain(head[index:], lines), log)
+    if len(head) < MAX_PREAMBLE and not any(line.strip() for _, line in head):
+        log.refuse(name, "the file is empty")
+    return read_epd(name, chain(head, lines), log)
+
+
+def _titles(name: str, lines: list[tuple[int, str]], log: Log) -> None:
+    for number, line in lines:
+        try:
+            if not line.lstrip().startswith(COMMENTS):
+                pass_over(line.strip(), f"{name}:{number}", log, title=True)
+        except Fault as fault:
+            log.refuse(f"{name}:{number}", fault)
 
 
 def _given(source: str | chess.Board | Position, place: str, log: Log) -> Iterator[Position]:
@@ -130,7 +170,7 @@ def _given(source: str | chess.Board | Position, place: str, log: Log) -> Iterat
             place = source.source or source.id or place
             moves = {"moves": source.moves, "bm": source.best_moves, "am": source.avoid_moves}
             read = _parse(source.fen, place, log, **{name: " ".join(map(str, words)) for name, words in moves.items()})
-            yield replace(read, id=source.id or read.id, game=source.game, tags=source.tags)
+            yield replace(read, id=source.id or read.id, game=source.game, tags={**read.tags, **source.tags})
     except Fault as fault:
         log.refuse(place, fault)
 
@@ -142,10 +182,10 @@ def _parse(text: str, place: str, log: Log, **operations: str) -> Position:
     return position
 
 
-def stream(source: Any, log: Log, copy: Path | None = None) -> Iterator[Game | Position]:
+def stream(source: Part, log: Log, copy: Path | None = None) -> Iterator[Game | Position]:
     """A single source's games, unplayed, or its positions, whatever its size. A `copy` is read in its stead."""
     if path := locate(source):
         for name, lines in texts(path, log, math.inf, copy):
-            yield from read_text(name, lines, log, read_games)
+            yield from _read_text(name, lines, log, read_games)
     else:
         yield from _read(source, 1, log, None, [])

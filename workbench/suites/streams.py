@@ -1,6 +1,5 @@
 """From a file, a folder or an archive to numbered lines of text, read lazily."""
 
-import codecs
 import io
 import lzma
 import re
@@ -10,10 +9,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import IO, TYPE_CHECKING, cast
 
 from workbench.errors import InputError
+from workbench.files import as_text
 from workbench.suites.faults import Log
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 Lines = Iterator[tuple[int, str]]
 
@@ -36,7 +39,7 @@ IMPOSTORS = {
     r"(?i)\s*<(!doctype html|html|head|body)": "an HTML page, not a position file",
     r"\{\\rtf|%PDF": "a formatted document, not a position file; save it as plain text",
     r"(?s).{257}ustar": "a tar archive; unpack it and name the folder",
-    r"(?s)(?:[^\x01-\x08\x0e-\x19]*+.){4}": "binary data, not a position file",
+    r"(?s)(?:[^\x01-\x08\x0e-\x19]*+.){4}|[^ \x01-\x08]*+[\x01-\x08][^ ]*+$": "binary data, not a position file",
 }
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 
@@ -84,25 +87,26 @@ class _Chunks(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        target = memoryview(buffer)
         self.left = self.left or memoryview(next(filter(None, self.chunks), b""))
-        size = min(len(buffer), len(self.left))
-        buffer[:size], self.left = self.left[:size], self.left[size:]
+        size = min(len(target), len(self.left))
+        target[:size], self.left = self.left[:size], self.left[size:]
         return size
 
 
-def _chunks(name: str, packing: str, head: bytes, stream: Any, max_size: float) -> Iterator[bytes]:
+def _chunks(name: str, packing: str, head: bytes, stream: IO[bytes], max_size: float) -> Iterator[bytes]:
     yield head
     size = len(head)
     with _reading(name, packing):
-        while chunk := stream.read1(2**16):
+        while chunk := cast(io.BufferedIOBase, stream).read1(2**16):
             if (size := size + len(chunk)) > max_size:
                 raise InputError(f"{name}: over the limit of {max_size / 2**20:,.0f} MB unpacked; use --limit")
             yield chunk
 
 
 def _unpack(
-    name: str, stream: Any, log: Log, max_size: float, packings: tuple[str, ...] = ("file",)
+    name: str, stream: IO[bytes], log: Log, max_size: float, packings: tuple[str, ...] = ("file",)
 ) -> Iterator[tuple[str, Lines]]:
     """Go by the first bytes, since names mislead and standard input has none."""
     if len(packings) > MAX_NESTING + 1:
@@ -127,16 +131,17 @@ def _unpack(
                     yield from _unpack(place, archive.open(member), log, max_size, (*packings, packing))
 
 
-def _decompressed(packing: str, stream: Any) -> Any:
+def _decompressed(packing: str, stream: IO[bytes]) -> IO[bytes]:
     import bz2
     import gzip
 
     if packing == "zstd":
         return io.BufferedReader(_Chunks(_zstd(stream)))
-    return gzip.open(stream) if packing == "gzip" else bz2.open(stream) if packing == "bzip2" else lzma.open(stream)
+    unpacker = {"gzip": gzip, "bzip2": bz2, "xz": lzma}[packing]
+    return unpacker.open(stream)
 
 
-def _zstd(stream: Any) -> Iterator[bytes]:
+def _zstd(stream: IO[bytes]) -> Iterator[bytes]:
     """Frame by frame, because the library's own reader ends without a word where a file is cut short."""
     import zstandard
 
@@ -153,43 +158,28 @@ def _zstd(stream: Any) -> Iterator[bytes]:
             data = frame.unused_data
 
 
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if re.match(rb"(?:[^\0]\0){4}", head):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(?:\0[^\0]){4}", head) else "utf-8"
+def plain(line: str) -> str:
+    """Without invisible marks, NULs, and the colours of what was saved from a terminal."""
+    if not line.isascii():
+        line = line.translate(INVISIBLE)
+    if "\x1b" in line:
+        line = re.sub(r"\x1b\[[0-9;]*[mK]", "", line)
+    return line.replace("\0", " ")
 
 
-def _lines(name: str, stream: Any, head: bytes) -> Lines:
-    encoding = _encoding(head)
-    start = head.decode(encoding, "replace").translate(INVISIBLE)
+def _lines(name: str, stream: IO[bytes], head: bytes) -> Lines:
+    start = as_text(io.BytesIO(head), head).read().translate(INVISIBLE)
     for pattern, cause in IMPOSTORS.items():
         if re.match(pattern, start):
             raise InputError(f"{name}: {cause}")
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8" else "replace")
+    text = as_text(stream, head)
     filled = 0
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise InputError(f"{name}:{number}: the line is longer than the limit of {MAX_LINE:,} characters")
-        if not line.isascii():
-            line = _mend(line)
-        if "\x1b" in line:  # colours, in what was saved from a terminal
-            line = re.sub(r"\x1b\[[0-9;]*[mK]", "", line)
-        line = line.replace("\0", " ").rstrip("\x1a\n")
+        line = plain(line).rstrip("\x1a\n")
         if line.strip():
             filled = number
         elif number - filled > MAX_GAP:
             raise InputError(f"{name}:{number}: more than {MAX_GAP:,} blank lines in a row")
         yield number, line
-
-
-def _mend(line: str) -> str:
-    """Each line is UTF-8 or else Windows-1252, since files that were joined together hold both."""
-    data = line.encode("utf-8", "surrogateescape")
-    try:
-        return data.decode().translate(INVISIBLE)
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")

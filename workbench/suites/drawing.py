@@ -36,7 +36,7 @@ def footprint(board: chess.Board) -> tuple[int, ...]:
     return board.turn, white, board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
 
 
-class Sampler:
+class Drawing:
     def __init__(self, recipe: Recipe, excluded: Iterable[Position], log: Log) -> None:
         self.recipe, self.log = recipe, log
         self.read = self.admitted = 0
@@ -47,7 +47,7 @@ class Sampler:
             self._take(position.board())
             self.barred_games.add(position.game)
 
-    def draw(
+    def sets(
         self, entries: Callable[[Log], Iterable[Entry]], advance: Callable[[int], object]
     ) -> dict[str, list[Position]]:
         """The recipe's sets, or as much of them as the games give. `entries` starts a pass over the games."""
