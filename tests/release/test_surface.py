@@ -1,0 +1,73 @@
+"""A program written against the release keeps working. `record.py` made the snapshot; additions are allowed."""
+
+import json
+import warnings
+from pathlib import Path
+
+import pytest
+
+import workbench
+from tests.release import survey
+from workbench.api import count
+from workbench.cli import options
+
+RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text())
+
+
+def results(folder):
+    with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
+        patch.setenv("WORKBENCH_DATA", str(folder.with_name("data")))
+        warnings.simplefilter("ignore", workbench.InputWarning)
+        return survey.results(folder)
+
+
+@pytest.fixture(scope="module")
+def today(tmp_path_factory):
+    return survey.vocabulary() | survey.flags() | results(tmp_path_factory.mktemp("calls")) | survey.names()
+
+
+def newly_lost(today, before, after):
+    """The keys that are lost once the facts `before` have become those `after`."""
+    changed = {key: value for key, value in today.items() if key not in before} | after
+    return set(survey.lost(RELEASED, changed)) - set(survey.lost(RELEASED, today))
+
+
+def test_all_that_the_release_offered_is_still_there(today):
+    assert survey.lost(RELEASED, today) == {}
+
+
+def test_a_lost_flag_is_noticed(today, monkeypatch):
+    before = survey.flags()
+    monkeypatch.setattr(options, "add_depth", lambda parser: parser.add_argument("--plies"))
+    lost = newly_lost(today, before, survey.flags())
+    assert lost == {f"workbench {command} --depth" for command in ("count", "compare", "perft")}
+
+
+def test_a_lost_column_is_noticed(today, monkeypatch, tmp_path):
+    frame = count._frame
+    monkeypatch.setattr(count, "_frame", lambda *given: frame(*given).drop(columns="path_draws"))
+    assert newly_lost(today, {}, results(tmp_path)) == {"count.frame columns"}
+
+
+@pytest.mark.parametrize(
+    ("changed", "lost"),
+    [
+        (lambda: None, "workbench.list_orderers(source)"),
+        (lambda orderer=None: None, "workbench.list_orderers(source)"),
+        (lambda *, source=None: None, "workbench.list_orderers(source)"),
+        (lambda kind=None, source=None: None, "workbench.list_orderers(source)"),
+        (lambda source="modern": None, "workbench.list_orderers(source)"),
+        (lambda source=None, *, kind: None, "workbench.list_orderers requires"),
+        (lambda source=None, kind=None: None, None),
+    ],
+    ids=["dropped", "renamed", "keyword-only", "moved", "another default", "one more required", "one more optional"],
+)
+def test_a_changed_argument_is_noticed(today, monkeypatch, changed, lost):
+    before = survey.names()
+    monkeypatch.setattr(workbench, "list_orderers", changed)
+    assert newly_lost(today, before, survey.names()) == {lost} - {None}
+
+
+def test_a_lost_fact_of_a_plug_ins_view_is_noticed(today, monkeypatch):
+    monkeypatch.delattr(workbench.Move, "victim")
+    assert newly_lost(today, {}, survey.names()) == {"workbench.Move has"}
