@@ -1,5 +1,7 @@
 import io
+import itertools
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -9,7 +11,14 @@ import pytest
 import workbench
 from workbench import InputError
 from workbench.files import sole_writer
+from workbench.kernel.moves import encode
+from workbench.kernel.tally import BudgetSpent
 from workbench.matches import record as records
+from workbench.matches.games import Arena
+from workbench.matches.seats import TimeControl
+from workbench.measure.searcher import Stop
+from workbench.uci.limits import Limits
+from workbench.uci.thinker import Thinker
 
 HERE = Path(__file__).parent
 QUICK = {"nodes": 400, "adjudicate": 400, "jobs": 1}
@@ -18,6 +27,10 @@ QUICK = {"nodes": 400, "adjudicate": 400, "jobs": 1}
 def read_games(text):
     stream = io.StringIO(text)
     return list(iter(lambda: chess.pgn.read_game(stream), None))
+
+
+def mock(mode, folder):
+    return f"uci:'{sys.executable}' '{HERE.parent / 'uci/mock_engine.py'}' {mode} '{folder}'"
 
 
 def test_the_pgn_bears_out_the_result():
@@ -41,6 +54,92 @@ def test_the_pgn_bears_out_the_result():
 def test_an_orderer_ties_every_pair_with_itself():
     row = workbench.match("classical", "classical", games=6, **QUICK).frame.iloc[0]
     assert (row.pair_scores, row.elo, row.verdict) == ("0 0 3 0 0", 0, "inconclusive")
+
+
+def test_following_a_game_is_setting_up_each_position(monkeypatch):
+    how = {"games": 8, "nodes": 400, "adjudicate": 0, "jobs": 1}
+    followed = workbench.match("modern", "classical", **how)
+    monkeypatch.setattr(Thinker, "follow", Thinker.set_up)
+    assert workbench.match("modern", "classical", **how).pgn == followed.pgn
+
+
+@pytest.mark.parametrize("rank", ["KP5r", "1P5r"])
+def test_a_pinned_pawn_has_no_en_passant_in_the_key(rank):
+    board = chess.Board(f"7k/2p5/8/{rank}/8/8/8/{'8' if 'K' in rank else 'K7'} b - - 0 1")
+    one, other = (Thinker(workbench.searcher("classical")) for _ in range(2))
+    one.set_up(board)
+    board.push_uci("c7c5")
+    one.follow(board)
+    other.set_up(board)
+    assert one.player.root["board"]["key"] == other.player.root["board"]["key"]
+
+
+def test_a_move_from_an_iteration_that_was_cut_short_is_played(monkeypatch):
+    thinker, better = Thinker(workbench.searcher("classical")), chess.Move.from_uci("h2h4")
+    deepen = thinker.player.deepen
+
+    def cut_short(first, last):
+        if last == 3:
+            thinker.player.state["best_move"], thinker.player.state["best_score"] = encode(better), 77
+            raise BudgetSpent
+        deepen(first, last)
+
+    monkeypatch.setattr(thinker.player, "deepen", cut_short)
+    thinker.set_up(chess.Board())
+    assert thinker.think(Limits(nodes=10**6), Stop())[:3] == (better, 77, 2)
+
+
+@pytest.mark.parametrize(("fen", "points"), [("4k3/p7/8/8/8/8/P7/4K3", [0, 1]), ("4k3/8/8/8/8/8/P7/4K3", [0.5, 0.5])])
+def test_a_side_that_oversteps_loses_unless_it_cannot_be_mated(monkeypatch, fen, points):
+    ticks = itertools.count()
+    monkeypatch.setattr("workbench.matches.games.thread_clock", lambda watched: lambda: next(ticks))
+    played = workbench.match("classical", "none", tc="0.5+9", games=2, positions=f"{fen} w - - 0 1", jobs=1)
+    losses = points.count(0)
+    assert played.games.points.tolist() == points
+    assert f"Losses on time: {losses} by classical, {losses} by none" in str(played)
+    for game in read_games(played.pgn):
+        assert (game.headers["Termination"], game.headers["TimeControl"]) == ("time forfeit", "0.5+9")
+
+
+def test_an_engine_is_told_both_clocks_and_both_are_on_the_wall_clock(monkeypatch, tmp_path):
+    monkeypatch.setattr("workbench.matches.games.thread_clock", None)
+    monkeypatch.setattr("workbench.matches.seats.on_clock", lambda *_: Limits(nodes=500))
+    sides = [workbench.searcher(mock("good", tmp_path)), workbench.searcher("classical")]
+    Arena(sides, "ab", TimeControl(100, 1000), 400).play(workbench.Position(chess.STARTING_FEN), 1, Stop())
+    first, second, *_ = (tmp_path / "clocks").read_text().splitlines()
+    assert first == "wtime 100000 btime 100000 winc 1000000 binc 1000000"
+    assert all(1_000_000 < int(left) < 1_100_000 for left in second.split()[1:4:2])
+
+
+def test_a_slow_engine_loses_on_time_and_the_match_resumes(tmp_path):
+    sides, how = (mock("slow", tmp_path), mock("slow", tmp_path)), {"out": tmp_path / "match", "jobs": 1}
+    workbench.match(*sides, tc=0.02, games=2, **how)
+    row = workbench.match(*sides, tc="0.02+0", games=4, **how).frame.iloc[0]
+    assert (row.time_losses_a, row.time_losses_b, row.wins) == (2, 2, 2)
+    with pytest.raises(InputError, match="differs in limit"):
+        workbench.match(*sides, tc="0.02+0.001", games=4, **how)
+
+
+@pytest.mark.parametrize(
+    ("mode", "verdict", "caveat"),
+    [
+        ("idle", "inconclusive", "did not keep the limit: it used 6 nodes a move. That may account"),
+        ("good", "worse", "did not keep the limit"),  # it lost with more
+        ("obedient", "worse", ""),
+    ],
+)
+def test_an_engine_that_ignores_the_limit_is_named(tmp_path, mode, verdict, caveat):
+    played = workbench.match(mock(mode, tmp_path), "classical", games=16, positions="b84-validation", jobs=1, nodes=300)
+    row = played.frame.iloc[0]
+    assert (row.high < 0, row.verdict, bool(row.caveat)) == (True, verdict, bool(caveat))
+    assert caveat in str(played).splitlines()[0]
+
+
+def test_an_engine_that_overruns_its_movetime_is_named(tmp_path):
+    how = {"games": 2, "positions": "7k/8/8/8/8/8/R7/K7 w - - 96 80", "jobs": 1}
+    played = workbench.match("classical", mock("slow", tmp_path), movetime=5, sprt="0,5,normalized", **how)
+    assert re.search(r"slow .* did not keep the limit: it used [\d,.]+ ms a move", str(played))
+    assert "+0 normalized Elo" in str(played)
 
 
 def test_a_resumed_match_is_the_match_played_at_once(tmp_path):
@@ -74,7 +173,7 @@ def test_another_match_may_not_use_the_folder(tmp_path):
 
 
 def test_the_sprt_stops_a_match_with_a_weak_engine(cli, tmp_path):
-    weak = f"uci:'{sys.executable}' '{HERE.parent / 'uci/mock_engine.py'}' good '{tmp_path}'"
+    weak = mock("good", tmp_path)
     words = ["--nodes", 300, "--sprt", "0,200", "--positions", "b84-validation", "--jobs", 1, "--json", "-"]
     status, out, _ = cli("match", "classical", weak, *words)
     [row] = json.loads(out)
@@ -92,6 +191,9 @@ def test_a_match_at_fixed_time_and_one_out_of_time(cli):
     [
         (["--games", 3], "odd"),
         (["--nodes", 5, "--movetime", 5], "not both"),
+        (["--nodes", 5, "--tc", 5], "not both"),
+        (["--tc", "40/60+1"], "tc: the seconds for a game: expected a number"),
+        (["--tc", "1+2+3"], "SECONDS+INCREMENT"),
         (["--nodes", 0], "out of range"),
         (["--games", 4, "--positions", "startpos"], "has openings for 2 games"),
         (["--positions", "7k/6Q1/6K1/8/8/8/8/8 b - - 0 1"], "has openings for 0 games"),

@@ -1,3 +1,4 @@
+import json
 import pickle
 import shlex
 import shutil
@@ -15,6 +16,7 @@ import pytest
 import workbench
 from workbench import InputError
 from workbench.api.resolving import variant
+from workbench.uci.client import Option
 
 HERE = Path(__file__).parent
 BENCH = HERE.parent / "cases" / "bench.fen"
@@ -70,6 +72,9 @@ def test_two_settings_of_one_engine_are_compared(mock, cli):
         ("flood", ",uci.timeout=2", "sent no bestmove within 2 s"),
         ("mute", ",uci.timeout=0.5", "sent no uciok .* is it a UCI engine"),
         ("crash", "", "exited with status 1 .*out of memory"),
+        ("per-iteration", "", "`nodes` fell from .* running total"),
+        ("per-move", "", "`nodes` fell from .* running total"),
+        ("needs-weights", "", "exited with status 1 .*goodbye.*weights.txt not found"),
         ("no-nodes", "", "reported no nodes"),
         ("good", ",OwnBook=true", "reported no nodes .* opening book"),
         ("illegal", "", "illegal move 'a1a1'"),
@@ -81,6 +86,53 @@ def test_two_settings_of_one_engine_are_compared(mock, cli):
 def test_a_misbehaving_engine_gets_a_clear_message(mock, mode, setting, message):
     with pytest.raises(InputError, match=message):
         workbench.count(mock(mode) + setting, "startpos", 2, jobs=1)
+
+
+@pytest.mark.parametrize("bound", ["lowerbound", "upperbound"])
+def test_a_bound_is_no_score_and_quiescence_is_unknown(mock, bound):
+    frame = workbench.count(mock(bound), [chess.STARTING_FEN, MATED], 2, jobs=1).frame
+    assert frame.score[0] == -31000 + 4
+    assert frame.quiescence_nodes.isna().all()
+
+
+def test_an_engine_file_runs_in_its_own_folder_wherever_it_is_saved(mock, tmp_path, monkeypatch):
+    def nodes(source):
+        return workbench.count(source, "startpos", 2, jobs=1).frame.nodes[0]
+
+    (home := tmp_path / "home").mkdir()
+    (home / "weights.txt").touch()
+    (home / "mine.toml").write_text(f"[uci]\ncommand = {shlex.split(mock('weights')[4:])}")
+    with pytest.warns(workbench.InputWarning, match="said .*weights.txt not found") as heard:
+        without = nodes(mock("weights"))
+    assert len(heard) == 1
+    workbench.searcher(home / "mine.toml").save(tmp_path / "copy.toml")
+    with monkeypatch.context() as patch:
+        patch.chdir(home)
+        workbench.searcher(mock("weights")).save(tmp_path / "typed.toml")
+    assert [10 * nodes(tmp_path / name) for name in ("home/mine.toml", "copy.toml", "typed.toml")] == [without] * 3
+    home.rename(tmp_path / "moved")
+    with pytest.raises(InputError, match=r"copy\.toml: uci\.folder: no such folder"):
+        nodes(tmp_path / "copy.toml")
+
+
+@pytest.mark.parametrize(
+    "values", [{"Width": 4, "OwnBook": False, "uci.timeout": 9}, {"Width": 4, "Log File": "a,b=c"}]
+)
+def test_a_results_command_runs_the_engine_again(mock, cli, tmp_path, monkeypatch, values):
+    counts = workbench.count(workbench.searcher(mock()).with_parameters(values), "startpos", 2, jobs=1)
+    counts.save(tmp_path / "result")
+    monkeypatch.chdir(tmp_path / "result")
+    status, out, _ = cli(*shlex.split(counts.provenance["command"])[1:], "--json", "-")
+    assert (status, json.loads(out)[0]["nodes"]) == (0, counts.frame.nodes[0])
+
+
+def test_a_spin_may_have_decimals():
+    option = Option.parse("option name C type spin default 0.75 min -.5 max 2.5e0")
+    assert (option.default, option.low, option.high, option.check("1.25", "C")) == (0.75, -0.5, 2.5, 1.25)
+    whole = Option.parse("option name Skill type spin default 20.000000 min 0.0 max 20.0")
+    assert repr((whole.default, whole.high, whole.check("3", "Skill"))) == "(20, 20, 3)"
+    with pytest.raises(InputError, match="out of range"):
+        option.check(2.6, "C")
 
 
 def test_one_node_in_a_million_is_only_a_warning(mock):
@@ -145,9 +197,10 @@ def test_a_saved_engine_is_the_same_engine(mock, tmp_path):
     assert again.values == {"Threads": 1, "OwnBook": False, "Style": "Wild", "Width": 5}
 
 
-def test_the_sample_engine_file_opens():
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_sample_engine_files_open(version):
     installed("toga2")
-    engine = workbench.searcher(HERE.parent / "formats" / "engine-1.toml")
+    engine = workbench.searcher(HERE.parent / "formats" / f"engine-{version}.toml")
     assert (engine.name, engine.timeout, engine.parameters["History Threshold"]) == ("toga-sample", 30, 60)
 
 

@@ -8,6 +8,8 @@ import chess
 import pytest
 
 import workbench
+from workbench.kernel.moves import encode
+from workbench.searches.player import Player
 from workbench.uci.commands import read_limits, read_position
 
 ROOT = Path(__file__).parents[2]
@@ -137,6 +139,35 @@ def test_a_move_never_plans_to_empty_the_clock(clock, more):
     limits = read_limits(f"wtime {clock} btime 999999 {more}".split(), chess.Board(), 0.1)
     assert limits.seconds <= max(clock - 100, 0) / 2000 + 1e-9
     assert (limits.seconds > 0) == (clock > 100)
+
+
+def test_the_increment_is_used_and_an_only_move_is_played_at_once():
+    plain, more = (read_limits(f"wtime 2000 btime 9 winc {gain}".split(), chess.Board(), 0.1) for gain in (0, 20))
+    assert 0 < plain.enough < more.enough < plain.seconds < more.seconds
+    assert read_limits(["btime", "2000"], chess.Board("k7/8/1K6/8/8/8/8/7R b - - 0 1"), 0.1).enough == 0
+
+
+@pytest.mark.parametrize(("movetime", "seconds"), [(1000, 0.9), (50, 0.025)])
+def test_the_overhead_comes_off_a_movetime(movetime, seconds):
+    assert read_limits(["movetime", str(movetime)], chess.Board(), 0.1).seconds == pytest.approx(seconds)
+
+
+def test_bench_counts_as_count_does_and_threads_can_be_set(cli):
+    lines = talk("uci", "setoption name Threads value 1", "bench 3", "bench x", "quit")
+    assert "option name Threads type spin default 1 min 1 max 1" in lines
+    assert lines[-2].startswith(f"{workbench.count('classical', 'validation', 3, limit=24).frame.nodes.sum()} nodes ")
+    assert [line for line in lines if "error" in line] == lines[-1:]
+    status, out, _ = cli("uci", "bench")
+    assert (status, out.split()[1::2]) == (0, ["nodes", "nps"])
+
+
+def test_the_whole_principal_variation_is_printed(monkeypatch):
+    def line(player):
+        return [int(player.state["best_move"]), encode(chess.Move.from_uci("e7e5"))]
+
+    monkeypatch.setattr(Player, "principal_variation", line)
+    *_, info, best = talk("go nodes 500")
+    assert info.endswith(f" pv {best.split()[1]} e7e5")
 
 
 def test_games_through_the_python_chess_client():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench import documents, suites
 from workbench.api import resolving
+from workbench.api.arguments import Positions, SearcherSource, SearchSource
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.files import digest, write_whole
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 DEFAULT_GAMES, DEFAULT_NODES = 200, 10_000
+VERDICTS = {1: "better", 0: "inconclusive", -1: "worse"}
+LEAST, MOST = 0.5, 1.2  # of a move's limit, that an engine may use on average
+PIPE_SECONDS = 0.002  # that an engine's answer may take to arrive
 
 
 @dataclass(eq=False, repr=False)
@@ -50,7 +54,8 @@ class Match(Result):
         on_clock = isinstance(self.control, TimeControl)
         lines = [
             f"{row.a} against {row.b} at {row.limit}{'' if on_clock else ' a move'}: "
-            f"{row.elo:+.0f} Elo (95% interval {row.low:+.0f} to {row.high:+.0f}), {row.verdict}.",
+            f"{row.elo:+.0f} Elo (95% interval {row.low:+.0f} to {row.high:+.0f}), {row.verdict}."
+            + f" {row.caveat}".rstrip(),
             f"{row.games:,} games: {row.wins:,} won, {row.draws:,} drawn, {row.losses:,} lost. "
             f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {row.pair_scores}.",
         ]
@@ -60,8 +65,8 @@ class Match(Result):
             low, high = self.sprt.bounds
             said = {"H0": "accepts H0", "H1": "accepts H1"}.get(row.sprt, "has not decided")
             lines.append(
-                f"The SPRT of H0, {self.sprt.elo0:+g} Elo, against H1, {self.sprt.elo1:+g}, {said}: "
-                f"LLR {row.llr:.2f}, bounds {low:.2f} and {high:.2f}."
+                f"The SPRT of H0, {self.sprt.elo0:+g} {self.sprt.model} Elo, against H1, {self.sprt.elo1:+g}, "
+                f"{said}: LLR {row.llr:.2f}, bounds {low:.2f} and {high:.2f}."
                 + " A match that stops so tends to exaggerate its Elo."
                 * (row.sprt != "undecided")
             )
@@ -88,7 +93,7 @@ def _control(nodes: object, movetime: object, tc: object) -> tuple[Control, str]
     return Limits(seconds=milliseconds / 1000), f"{milliseconds:g} ms"
 
 
-def _side(source: Any, search: Mapping[str, Any] | None, all_engines: bool) -> Side:
+def _side(source: SearcherSource, search: SearchSource | None, all_engines: bool) -> Side:
     if type(source) is KernelSearcher:
         return source.with_settings(memory="game")
     if naming.is_engine(source):
@@ -100,16 +105,39 @@ def _side(source: Any, search: Mapping[str, Any] | None, all_engines: bool) -> S
     raise InputError(f"{made.name}: only an orderer or a UCI engine can play a match")
 
 
+def _breach(side: Side, control: Control, nodes: float, seconds: float) -> tuple[int, str]:
+    """1 if an engine's mean move took more than the limit, -1 if it took far less, or 0; and what it took."""
+    if not isinstance(side, UciEngine) or isinstance(control, TimeControl):
+        return 0, ""
+    if control.nodes:
+        return (nodes > MOST * control.nodes) - (nodes < LEAST * control.nodes), f"{nodes:,.0f} nodes"
+    over = seconds > MOST * control.seconds + PIPE_SECONDS
+    return over - (seconds < LEAST * control.seconds), f"{1000 * seconds:,.1f} ms"
+
+
+def _verdict(arena: Arena, row: Mapping[str, Any]) -> dict[str, str]:
+    """A win does not count where a side that did not keep the limit may account for it."""
+    winner, said, tainted = (row["low"] > 0) - (row["high"] < 0), [], False
+    for side, letter, sign in zip(arena.sides, "ab", (1, -1), strict=True):
+        breach, took = _breach(side, arena.control, row[f"nodes_{letter}"], row[f"seconds_{letter}"])
+        if breach:
+            said.append(f"{row[letter]} did not keep the limit: it used {took} a move.")
+            tainted |= breach * sign == winner
+    if tainted:
+        said.append("That may account for the score; play on a clock, with --tc.")
+    return {"verdict": VERDICTS[0 if tainted else winner], "caveat": " ".join(said)}
+
+
 def _result(arena: Arena, limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | None) -> Match:
     import pandas as pd
 
     names = arena.names
     games, tally = [game for pair in pairs for game in pair.games], matches.tally_of(pairs)
     points, (gain, low, high) = [game.points for game in games], elo.estimate(tally)
-    row = {"a": names[0], "b": names[1], "limit": limit, "games": len(games)}
+    row: dict[str, Any] = {"a": names[0], "b": names[1], "limit": limit, "games": len(games)}
     row |= {"wins": points.count(1), "draws": points.count(0.5), "losses": points.count(0)}
     row |= {"elo": gain, "low": low, "high": high}
-    row["verdict"] = "better" if low > 0 else "worse" if high < 0 else "inconclusive"
+    row["verdict"] = None  # holds the column's place
     row |= {"pair_scores": " ".join(map(str, tally)), "llr": sprt and sprt.llr(tally)}
     row["sprt"] = sprt and (sprt.decision(tally) or "undecided")
     for at, side in enumerate("ab"):
@@ -118,6 +146,7 @@ def _result(arena: Arena, limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | No
             row[f"{column}_{side}"] = sum(getattr(game, field)[at] for game in games) / moves
     for side, loss in (("a", 0), ("b", 1)):
         row[f"time_losses_{side}"] = sum(game.ending == LOST_ON_TIME and game.points == loss for game in games)
+    row |= {"sprt_model": sprt and sprt.model} | _verdict(arena, row)
     rows = [
         {"pair": number, "opening": pair.opening, "white": white}
         | {"points": game.points, "ending": game.ending, "plies": sum(game.moves)}
@@ -128,19 +157,19 @@ def _result(arena: Arena, limit: str, pairs: Sequence[Pair], sprt: elo.Sprt | No
 
 
 def match(
-    a: Any,
-    b: Any,
+    a: SearcherSource,
+    b: SearcherSource,
     *,
     nodes: int | None = None,
     movetime: float | None = None,
     tc: str | float | tuple[float, float] | None = None,
     games: int | None = None,
-    sprt: Any = None,
+    sprt: str | Sequence[float | str] | None = None,
     minutes: float | None = None,
     adjudicate: int = 800,
     out: str | Path | None = None,
-    positions: Any = "validation",
-    search: Mapping[str, Any] | None = None,
+    positions: Positions = "validation",
+    search: SearchSource | None = None,
     limit: int | None = None,
     skip_invalid: bool = False,
     jobs: int | None = None,
@@ -149,8 +178,9 @@ def match(
     """Play pairs of games between two orderers or UCI engines, at `nodes` or `movetime` milliseconds a move.
 
     Or give `tc`, such as "2+0.02": the seconds on each side's clock, and those that it gains with each move.
-    The match ends after `games`, after `minutes`, or when `sprt`, such as (0, 20), decides. A game is won once both
-    sides see a lead of `adjudicate` centipawns; 0 plays it out. The folder `out` keeps the games, and resumes.
+    The match ends after `games`, after `minutes`, or when `sprt`, such as (0, 20) or
+    (0, 5, "normalized"), decides. A game is won once both sides see a lead of `adjudicate` centipawns; 0 plays it out.
+    The folder `out` keeps the games, and resumes.
     """
     (control, spelled), test = _control(nodes, movetime, tc), None if sprt is None else elo.Sprt.parse(sprt)
     seconds = math.inf if minutes is None else 60 * documents.number(minutes, "minutes", low=0)

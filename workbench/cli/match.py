@@ -1,10 +1,9 @@
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "match", help="play two orderers against each other", epilog="The Elo is A's, and --set and --drop change A."
     )
@@ -17,7 +16,8 @@ def add_parser(commands: Any) -> None:
     )
     what = "play at most so many (default: 200; with --sprt or --minutes, two for each opening)"
     parser.add_argument("--games", metavar="N", type=int, help=what)
-    what = "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each)"
+    what = "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each), "
+    what += "and then ,normalized for the Elo of fastchess and fishtest (default: logistic)"
     parser.add_argument("--sprt", metavar="ELO0,ELO1", help=what)
     parser.add_argument("--minutes", metavar="N", help="stop after so long")
     what = "end a game once both sides see this lead; 0 plays it out (default: 800)"

@@ -7,7 +7,7 @@ distribution over the five that has this mean. It allows for outcomes not yet se
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from workbench import documents
 from workbench.errors import InputError
@@ -15,6 +15,9 @@ from workbench.errors import InputError
 SCORES = (0, 0.25, 0.5, 0.75, 1)
 CONFIDENCE = 0.95
 TINY = 1e-9
+MODELS = {"logistic": 1000, "normalized": 200}  # the kinds of Elo, each with the widest bound that it takes
+T_VALUE_PER_ELO = math.sqrt(2) * math.log(10) / 800  # of a pair, for normalized Elo
+UNSEEN = 1e-3  # pairs, for an outcome that has not come up
 
 
 def score_of(elo: float) -> float:
@@ -37,6 +40,33 @@ def _misfit(tally: Sequence[int], mean: float) -> float:
     low, high = -(1 - TINY) / (1 - mean), (1 - TINY) / mean
     tilt = low if slope(low) <= 0 else high if slope(high) >= 0 else brentq(slope, low, high, xtol=1e-7)
     return sum(count * math.log1p(tilt * gap) for count, gap in gaps)
+
+
+def _normalized_misfit(tally: Sequence[int], elo: float) -> float:
+    """Like `_misfit`, for a normalized Elo: a lead over 1/2 of so many standard deviations.
+
+    This is Michel Van den Bergh's method for fishtest. The condition is made linear at the last distribution, the
+    best one that meets it is found as for a mean, and so on until it settles.
+    """
+    from scipy.optimize import brentq
+
+    counts, lead = [count or UNSEEN for count in tally], elo * T_VALUE_PER_ELO
+    total, chances, misfit = sum(counts), [0.2] * 5, math.inf
+
+    def slope(tilt: float) -> float:
+        return sum(count * gap / (1 + tilt * gap) for count, gap in gaps)
+
+    for _ in range(100):
+        mean = sum(chance * score for chance, score in zip(chances, SCORES, strict=True))
+        spread = math.sqrt(sum(chance * (score - mean) ** 2 for chance, score in zip(chances, SCORES, strict=True)))
+        linear = [score - 0.5 - lead * (spread + (score - mean) ** 2 / spread) / 2 for score in SCORES]
+        gaps = list(zip(counts, linear, strict=True))
+        tilt = brentq(slope, -(1 - TINY**1.5) / max(linear), -(1 - TINY**1.5) / min(linear), xtol=1e-14)
+        chances = [count / total / (1 + tilt * gap) for count, gap in gaps]
+        last, misfit = misfit, sum(count * math.log1p(tilt * gap) for count, gap in gaps)
+        if abs(last - misfit) < 1e-6:
+            break
+    return misfit
 
 
 def estimate(tally: Sequence[int]) -> tuple[float, float, float]:
@@ -65,16 +95,21 @@ class Sprt:
     elo1: float
     alpha: float = 0.05
     beta: float = 0.05
+    model: str = "logistic"  # the kind of Elo that the bounds are in
 
     @classmethod
-    def parse(cls, value: Any, place: str = "sprt") -> Self:
+    def parse(cls, value: object, place: str = "sprt") -> Self:
         given = value.split(",") if isinstance(value, str) else documents.listed(value)
+        named = len(given) in (3, 5) and str(given[-1]).strip().isalpha()
+        model = documents.choice(given.pop(), f"{place}: the kind of Elo", MODELS) if named else cls.model
         if len(given) not in (2, 4):
-            raise InputError(f"{place}: expected ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, such as 0,20; not {value!r}")
-        elos = [documents.number(item, place, -1000, 1000) for item in given[:2]]
+            raise InputError(f"{place}: expected ELO0,ELO1[,ALPHA,BETA][,normalized], such as 0,20; not {value!r}")
+        elos = [documents.number(item, place, -MODELS[model], MODELS[model]) for item in given[:2]]
         if elos[0] >= elos[1]:
             raise InputError(f"{place}: ELO0 must be below ELO1")
-        return cls(*elos, *(documents.number(item, f"{place}: an error rate", 1e-6, 0.49) for item in given[2:]))
+        rates = [documents.number(item, f"{place}: an error rate", 1e-6, 0.49) for item in given[2:]]
+        alpha, beta = rates or (cls.alpha, cls.beta)
+        return cls(elos[0], elos[1], alpha, beta, model)
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -82,6 +117,8 @@ class Sprt:
 
     def llr(self, tally: Sequence[int]) -> float:
         """The log-likelihood ratio of H1 to H0."""
+        if self.model == "normalized":
+            return _normalized_misfit(tally, self.elo0) - _normalized_misfit(tally, self.elo1)
         return _misfit(tally, score_of(self.elo0)) - _misfit(tally, score_of(self.elo1))
 
     def decision(self, tally: Sequence[int]) -> str | None:

@@ -42,7 +42,7 @@ class Count:
     nodes: int
     score: int | None = None
     best_move: str = ""  # UCI
-    quiescence_nodes: int = 0  # of `nodes`
+    quiescence_nodes: int | None = 0  # of `nodes`; None where the search does not tell
     path_draws: int = 0
     budget_hit: bool = False
     seconds: float | None = None
@@ -114,6 +114,6 @@ class Adopted(Searcher):
         return Adopted(self.inner.with_parameters(values), self.name)
 
 
-def lasting_identity(searcher: Searcher) -> Any:
+def lasting_identity(searcher: Searcher) -> object:
     """What a study or a match remembers of a searcher, so as to go on only with the same one, under any release."""
     return getattr(searcher, "lasting_key", searcher.fingerprint) or [searcher.name, searcher.describe()]

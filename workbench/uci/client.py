@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
 import chess
 
@@ -18,15 +18,18 @@ GREETING_SECONDS = 15
 MORE_TIME = "; if it only needs longer, raise uci.timeout"
 NO_NODE_LIMIT = "; some engines ignore `go nodes`, and need --movetime or --tc"
 OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(spin|check|combo|string|button)\b(.*)")
+SPIN_NUMBER = re.compile(r"\b(default|min|max)\s+([-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?)(?!\S)")
+
+Value = bool | int | float | str
 
 
 @dataclass(frozen=True)
 class Option:
     name: str
     kind: str
-    default: Any
-    low: int = -(2**31)
-    high: int = 2**31 - 1
+    default: Value
+    low: float = -(2**31)
+    high: float = 2**31 - 1
     choices: tuple[str, ...] = ()
 
     @classmethod
@@ -34,16 +37,19 @@ class Option:
         if not (match := OPTION.match(line)):
             return None
         name, kind, rest = match.groups()
-        numbers = {key: int(number) for key, number in re.findall(r"\b(default|min|max)\s+([-+]?\d{1,18})\b", rest)}
         if kind == "spin":
+            numbers = {key: documents.number(number, name) for key, number in SPIN_NUMBER.findall(rest)}
+            exact = int if all(number == int(number) for number in numbers.values()) else float
             low, high = numbers.get("min", cls.low), numbers.get("max", cls.high)
             default = numbers.get("default", max(low, 0))
-            return cls(name, kind, default, min(low, default), max(high, default))
+            return cls(name, kind, exact(default), exact(min(low, default)), exact(max(high, default)))
         first, *choices = re.split(r"\s+var\s+", rest.strip()) if kind == "combo" else [rest.strip()]
         given = first.removeprefix("default").strip()
         return cls(name, kind, given.lower() == "true" if kind == "check" else given, choices=tuple(choices))
 
-    def check(self, value: Any, place: str) -> Any:
+    def check(self, value: object, place: str) -> Value:
+        if isinstance(self.default, float):
+            return float(documents.number(value, place, self.low, self.high))
         if self.kind == "spin":
             return documents.integer(value, place, self.low, self.high)
         if self.kind == "check":
@@ -73,9 +79,18 @@ def _score(unit: str, number: int) -> int:
 class Client(Process):
     """An engine that has been greeted and given its options. `timeout` is the longest wait for an answer."""
 
-    def __init__(self, command: Sequence[str], name: str, values: Mapping[str, Any], timeout: float, stop: Stop):
-        super().__init__(command, name)
+    def __init__(
+        self,
+        command: Sequence[str],
+        name: str,
+        values: Mapping[str, Value],
+        timeout: float,
+        stop: Stop,
+        folder: Path | None = None,
+    ) -> None:
+        super().__init__(command, name, folder)
         self.timeout, self.depth = timeout, 0  # the depth that its last score came from
+        self.fall: tuple[int, int] | None = None  # two `nodes` of its last search, where the later was the smaller
         try:
             self.send("uci")
             patience = min(timeout, GREETING_SECONDS)
@@ -103,13 +118,16 @@ class Client(Process):
         self.send(f"position fen {board.root().fen()}{moves and ' moves'}{moves}")
         nodes, score, start, doing = 0, None, time.perf_counter(), f"on `go {limit}` in {board.fen()}"
         advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
+        self.depth, self.fall = 0, None
         self.send(f"go {limit}")
         for line in self.read_until("bestmove", self.timeout + allowed, stop, doing, advice):
             info = line.partition(" string ")[0] if line.startswith("info") else ""
             if match := re.search(r"\snodes\s+(\d{1,18})\b", info):
-                nodes = int(match[1])
+                before, nodes = nodes, int(match[1])
+                if nodes < before:
+                    self.fall = before, nodes
             match = re.search(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})\b", info)
-            if match and not re.search(r"\smultipv\s+(?!1\b)\d", info):
+            if match and not re.search(r"\s(multipv\s+(?!1\b)\d|(lower|upper)bound\b)", info):
                 score = _score(match[1], int(match[2]))
                 self.depth = int([0, *re.findall(r"\sdepth\s+(\d{1,9})\b", info)][-1])
         seconds, answer = time.perf_counter() - start, [*line.split(), ""][1]

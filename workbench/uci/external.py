@@ -3,9 +3,11 @@
 import copy
 import hashlib
 import re
+import shlex
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,9 +22,10 @@ from workbench.measure.searcher import Count, Searcher, Stop
 from workbench.parameters import Parameter
 from workbench.suites import Position
 from workbench.uci import pool
-from workbench.uci.client import Client, find_name
+from workbench.uci.client import Client, Value, find_name
 
-FORMAT = 1
+FORMAT = 2
+PREFIX = "uci:"
 TIMEOUT = 60  # seconds
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
@@ -44,22 +47,32 @@ def _file_hashes(command: Sequence[str]) -> Iterator[str]:
 class UciEngine(Searcher):
     """It has no fingerprint, so its counts are never cached: a rebuilt library or network would go unseen."""
 
-    def __init__(self, command: Sequence[str], name: str, timeout: float = TIMEOUT, restart: bool = False) -> None:
+    def __init__(
+        self,
+        command: Sequence[str],
+        name: str,
+        timeout: float = TIMEOUT,
+        restart: bool = False,
+        folder: Path | None = None,
+    ) -> None:
+        """It runs in `folder`, or else in the caller's."""
         self.command, self.name, self.timeout, self.restart = tuple(command), name, timeout, restart
-        with Client(command, name, {}, timeout, Stop()) as client:
+        self.folder, self._complaints = folder, set[str]()
+        with Client(command, name, {}, timeout, Stop(), folder) as client:
             self.identity, self.options = client.identity, client.options
         self.hashes = list(_file_hashes(command))
         spins = [option for option in self.options.values() if option.kind == "spin"]
         self.declarations = {spin.name: Parameter(spin.default, spin.low, spin.high) for spin in spins}
         # What is sent to it. Unless the user says otherwise: one thread and no book.
-        self.values: dict[str, Any] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
+        self.values: dict[str, Value] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
         self.values |= {key: False for key, it in self.options.items() if it.kind == "check" and BOOK.fullmatch(key)}
+        self._unasked = dict(self.values)
         self._read_parameters()
 
     def _read_parameters(self) -> None:
         self.parameters = {name: self.values.get(name, spin.default) for name, spin in self.declarations.items()}
 
-    def with_parameters(self, values: Mapping[str, Any], place: str | None = None) -> Self:
+    def with_parameters(self, values: Mapping[str, object], place: str | None = None) -> Self:
         """Change any of the engine's options, `uci.timeout` or `uci.restart`."""
         changed, place = copy.copy(self), place or self.name
         changed.values = dict(self.values)
@@ -79,26 +92,46 @@ class UciEngine(Searcher):
         changed.name = name
         return changed
 
-    def _document(self) -> dict[str, Any]:
-        how = {"command": list(self.command), "timeout": self.timeout, "restart": self.restart}
-        return {"format": FORMAT, "name": self.name, "uci": how, "options": self.values}
+    def _how(self) -> dict[str, object]:
+        return {"command": list(self.command), "timeout": self.timeout, "restart": self.restart}
 
     def describe(self) -> dict[str, Any]:
-        return {"engine": self.identity, "files": self.hashes, "uci": self._document()["uci"], "options": self.values}
+        return {"engine": self.identity, "files": self.hashes, "uci": self._how(), "options": self.values}
 
     def save(self, path: str | Path) -> None:
-        write_whole(Path(path), tomli_w.dumps(self._document()))
+        how = self._how() | {"folder": str(self.folder or Path.cwd())}
+        document = {"format": FORMAT, "name": self.name, "uci": how, "options": self.values}
+        write_whole(Path(path), tomli_w.dumps(document))
+
+    def spelling(self) -> str | None:
+        """This engine as one word of a command line; None where only an engine file can say it."""
+        values = self.values | {"uci.timeout": self.timeout, "uci.restart": self.restart}
+        usual = self._unasked | {"uci.timeout": TIMEOUT, "uci.restart": False}
+        changed = {key: value for key, value in values.items() if value != usual.get(key)}
+        parts = [shlex.join(self.command), *(f"{key}={value}" for key, value in changed.items())]
+        if self.folder or "," in "".join(parts) or "=" in "".join(changed):
+            return None
+        return PREFIX + ",".join(parts)
 
     def start(self, stop: Stop) -> Client:
-        return Client(self.command, self.name, self.values, self.timeout, stop)
+        return Client(self.command, self.name, self.values, self.timeout, stop, self.folder)
 
-    def running(self, stop: Stop) -> AbstractContextManager[Client]:
+    @property
+    def _key(self) -> str:
+        return digest(self.describe(), str(self.folder or Path.cwd()))
+
+    @contextmanager
+    def running(self, stop: Stop) -> Iterator[Client]:
         """A process with these options. None is reused under others: some engines read theirs only once."""
-        return self.start(stop) if self.restart else pool.borrowed(digest(self.name, self.describe()), self.start, stop)
+        with self.start(stop) if self.restart else pool.borrowed((self.name, self._key), self.start, stop) as client:
+            yield client
+            if client.complaint and client.complaint not in self._complaints:
+                self._complaints.add(client.complaint)
+                warn(f"{self.name}: said {client.complaint!r}")
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
         with _checking:
-            if (key := (digest(self.describe()), depth)) not in _repeating:
+            if (key := (self._key, depth)) not in _repeating:
                 self._check_repeats(depth, stop)
                 _repeating.add(key)
         counts = []
@@ -109,7 +142,7 @@ class UciEngine(Searcher):
 
     def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
         if not (choices := board.legal_moves.count()):
-            return Count(0, -MATE if board.is_check() else 0)
+            return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None)
         client.new_game(stop)
         count = client.go(board, f"depth {depth}", stop)
         if not count.nodes and choices > 1:  # an only move may be played without a search
@@ -117,7 +150,12 @@ class UciEngine(Searcher):
                 f"{self.name}: reported no nodes in {board.fen()}. It must print `info nodes N` before `bestmove`; "
                 "turn off any opening book or endgame table of its own"
             )
-        return count
+        if client.fall:
+            raise InputError(
+                f"{self.name}: its `nodes` fell from {client.fall[0]:,} to {client.fall[1]:,} during the search of "
+                f"{board.fen()}. It must be the running total since `go`, not the count of one iteration or move"
+            )
+        return replace(count, quiescence_nodes=None)
 
     def _probe(self, client: Client, depth: int, stop: Stop, fen: str = PROBE) -> int:
         return self._count(client, chess.Board(fen), depth, stop).nodes

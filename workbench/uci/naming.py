@@ -5,17 +5,15 @@ import re
 import shlex
 import shutil
 from pathlib import Path
-from typing import Any
 
 from workbench import documents
 from workbench.errors import InputError
-from workbench.uci.external import FORMAT, TIMEOUT, UciEngine
+from workbench.uci.external import FORMAT, PREFIX, TIMEOUT, UciEngine
 
-PREFIX = "uci:"
 GAMES = "/usr/games"  # where Debian puts engines; it is often not on the PATH
 
 
-def is_engine(source: Any) -> bool:
+def is_engine(source: object) -> bool:
     """Whether this is an engine, or names one. An engine file is told from an orderer's by its `[uci]` table."""
     if not isinstance(source, str | Path):
         return isinstance(source, UciEngine)
@@ -25,7 +23,7 @@ def is_engine(source: Any) -> bool:
     return path.suffix == ".toml" and documents.exists(path) and path.is_file() and "uci" in documents.read_toml(path)
 
 
-def load(source: Any) -> UciEngine:
+def load(source: str | Path | UciEngine) -> UciEngine:
     if isinstance(source, UciEngine):
         return source
     if not (isinstance(source, str) and source.startswith(PREFIX)):
@@ -43,18 +41,22 @@ def _read(path: Path) -> UciEngine:
     document = documents.read_toml(path)
     documents.check_format(document, str(path), FORMAT)
     documents.table(document, str(path), ("format", "name", "uci", "options"))
-    how = documents.table(document.get("uci"), f"{path}: uci", ("command", "timeout", "restart"))
+    how = documents.table(document.get("uci"), f"{path}: uci", ("command", "timeout", "restart", "folder"))
+    folder = (path.parent / documents.text(how.get("folder", ""), f"{path}: uci.folder")).absolute()
+    if not (documents.exists(folder) and folder.is_dir()):
+        raise InputError(f"{path}: uci.folder: no such folder: {folder}")
     place = f"{path}: uci.command"
     engine = UciEngine(
         _located(_words(how.get("command", []), path.parent, place), path.parent, place),
         documents.text(document.get("name", path.stem), f"{path}: name"),
         documents.number(how.get("timeout", TIMEOUT), f"{path}: uci.timeout", 0.01, 10**6),
         documents.switch(how.get("restart", False), f"{path}: uci.restart"),
+        folder,
     )
     return engine.with_parameters(documents.table(document.get("options", {}), f"{path}: options"), f"{path}: options")
 
 
-def _words(command: Any, folder: Path, place: str) -> list[str]:
+def _words(command: object, folder: Path, place: str) -> list[str]:
     """A list of words, a path (with spaces too), or a line split as a shell would. No shell runs it."""
     if isinstance(command, str) and not (command and documents.exists(folder / command)):
         try:

@@ -5,19 +5,22 @@ python-chess's client is not used here: it has no time-out on a depth limit, and
 
 import os
 import queue
+import re
 import signal
-import subprocess
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import IO, Any, Self
+from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen, TimeoutExpired
+from typing import IO, Self
 
 from workbench.errors import InputError
 from workbench.measure.searcher import Stop
 
 MAX_LINE = 2**16
 POLL_SECONDS = 0.02
+COMPLAINT = re.compile(r"(?!option |id ).*\b(error|cannot|could not|unable to|failed to|not found)\b", re.IGNORECASE)
 # Leads the engine's process group, and ends it when its own input closes: so also when this process is killed.
 WARDEN = ("/bin/sh", "-c", "read -r line; kill -s KILL 0")
 
@@ -27,14 +30,17 @@ class Interrupted(Exception):
 
 
 class Process:
-    def __init__(self, command: Sequence[str], name: str) -> None:
+    def __init__(self, command: Sequence[str], name: str, folder: Path | None = None) -> None:
         self.name, self._last_line, self._closed = name, "", False
+        self.complaint = ""  # its first line that reads like an error
         self._lines: queue.Queue[str | None] = queue.Queue(maxsize=256)
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        self._warden = subprocess.Popen(WARDEN, process_group=0, **pipes) if os.name == "posix" else None
+
+        def start(words: Sequence[str], group: int | None, cwd: Path | None = None) -> Popen[bytes]:
+            return Popen(words, stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd=cwd, process_group=group)
+
+        self._warden = start(WARDEN, 0) if os.name == "posix" else None
         try:
-            group = self._warden.pid if self._warden else None
-            self._engine: subprocess.Popen[Any] = subprocess.Popen(command, process_group=group, **pipes)
+            self._engine = start(command, self._warden.pid if self._warden else None, folder)
         except (OSError, ValueError) as error:
             self._end_group()
             raise InputError(f"{name}: cannot be started: {getattr(error, 'strerror', error)}") from None
@@ -65,6 +71,8 @@ class Process:
             if line is None:
                 raise self._fault(f"{self._ending()} {doing}")
             self._last_line = line or self._last_line
+            if not self.complaint and not line.startswith("info depth") and COMPLAINT.match(line):
+                self.complaint = line[:200]
             yield line
             if line.split()[:1] == [word]:
                 return
@@ -73,13 +81,14 @@ class Process:
     def _ending(self) -> str:
         try:
             status = self._engine.wait(1)
-        except subprocess.TimeoutExpired:
+        except TimeoutExpired:
             return "closed its output"
         return f"exited with status {status}" if status >= 0 else f"crashed ({signal.strsignal(-status)})"
 
     def _fault(self, cause: str) -> InputError:
         last = f" (its last line: {self._last_line[:200]!r})" if self._last_line else ""
-        return InputError(f"{self.name}: {cause}{last}")
+        earlier = "" if self._last_line.startswith(self.complaint) else f" (and before it: {self.complaint!r})"
+        return InputError(f"{self.name}: {cause}{last}{earlier}")
 
     def _end_group(self) -> None:
         if self._warden:
@@ -93,7 +102,7 @@ class Process:
             return
         self._closed = True
         self.send("quit")
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(TimeoutExpired):
             self._engine.wait(0.1)
         self._engine.kill()
         self._end_group()

@@ -15,9 +15,9 @@ from typing import TextIO
 
 import chess
 
-from workbench import __version__
+from workbench import __version__, documents, suites
 from workbench.errors import InputError
-from workbench.kernel.constants import MATE, MATE_BOUND
+from workbench.kernel.constants import MATE, MATE_BOUND, MAX_DEPTH
 from workbench.kernel.table import ENTRY_BYTES
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
@@ -27,8 +27,22 @@ from workbench.uci.limits import OVERHEAD as OVERHEAD_SECONDS
 from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker, Thought
 
+THREADS = Option("Threads", "spin", 1, 1, 1)  # match runners set it
 OVERHEAD = Option("Move Overhead", "spin", round(1000 * OVERHEAD_SECONDS), 0, 10_000)  # milliseconds
-COMMANDS = ("uci", "isready", "setoption", "ucinewgame", "position", "go", "stop", "ponderhit", "quit", "debug")
+COMMANDS = (
+    "uci",
+    "isready",
+    "setoption",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "debug",
+    "bench",
+)
+BENCH_POSITIONS, BENCH_DEPTH = 24, 6
 
 
 @dataclass
@@ -53,9 +67,9 @@ def _info(thought: Thought, line: Iterable[chess.Move]) -> str:
 
 class Server:
     def __init__(self, searcher: KernelSearcher) -> None:
-        self.searcher, self._overhead = searcher, OVERHEAD.default
+        self.searcher, self._overhead = searcher, OVERHEAD_SECONDS
         megabytes = ENTRY_BYTES << searcher.settings.table_bits >> 20
-        self.options = {"Hash": Option("Hash", "spin", megabytes, 0, 4096), OVERHEAD.name: OVERHEAD}
+        self.options = {it.name: it for it in (Option("Hash", "spin", megabytes, 0, 4096), THREADS, OVERHEAD)}
         self._board: chess.Board | None = chess.Board()
         self._position_words: list[str] = []
         self._searches: list[_Go] = []
@@ -100,6 +114,10 @@ class Server:
             self._stop(endless_only=True)
             self._searches.append(_Go(commands.is_endless(words)))
             self._later(self._go, words, self._searches[-1])
+        elif command == "bench":
+            self._stop(endless_only=True)
+            self._later(self._bench, words)
+            self._collect(wait=True)  # so that a `quit` behind it does not cut it short
         elif command != "debug":
             later = {"setoption": self._set_option, "ucinewgame": self._new_game, "position": self._position}
             self._later(later[command], words)
@@ -132,15 +150,30 @@ class Server:
         name, _, value = re.sub(r"^name ", "", " ".join(words)).partition(" value ")
         try:
             option = self.options[find_name("option", name, list(self.options), "setoption")]
-            number = option.check(value, option.name)
+            number = int(option.check(value, option.name))
         except InputError as error:
             return self._say(f"info string error: {error}")
         if option is OVERHEAD:
-            self._overhead = number
-        else:
+            self._overhead = number / 1000
+        elif option.name == "Hash":
             bits = max(((number << 20) // ENTRY_BYTES).bit_length() - 1, 0)
             self.searcher = self.searcher.with_settings(table_bits=bits)
             self._prepare()
+
+    def _bench(self, words: list[str]) -> None:
+        """A node count that tells one build from another, and the speed, in the line that OpenBench reads."""
+        try:
+            limits = Limits(documents.integer(words[0], "bench: depth", 1, MAX_DEPTH) if words else BENCH_DEPTH)
+        except InputError as error:
+            return self._say(f"info string error: {error}")
+        nodes, seconds = 0, 0.0
+        self._thinker.new_game()
+        for position in suites.load("validation", limit=BENCH_POSITIONS).positions:
+            self._thinker.set_up(position.board())
+            thought = self._thinker.think(limits, Stop())
+            nodes, seconds = nodes + thought.nodes, seconds + thought.seconds
+            self._thinker.new_game()
+        self._say(f"{nodes} nodes {nodes / seconds:.0f} nps")
 
     def _position(self, words: list[str]) -> None:
         try:
@@ -168,7 +201,7 @@ class Server:
 
     def _think(self, board: chess.Board, words: list[str], search: _Go) -> chess.Move:
         try:
-            limits = commands.read_limits(words, board, self._overhead / 1000)
+            limits = commands.read_limits(words, board, self._overhead)
         except InputError as error:
             self._say(f"info string error: {error}")
             limits = Limits(depth=1)
