@@ -16,6 +16,7 @@ from workbench.orderers import reading
 from workbench.orderers.orderer import Orderer
 from workbench.reports.counts import plugin_remark
 from workbench.suites import Suite
+from workbench.uci.external import UciEngine
 
 INPUTS = "inputs"  # the folder, in a saved result, of the files that the command reads
 
@@ -27,13 +28,22 @@ def _is_preset(orderer: Orderer) -> bool:
     return orderer.name in reading.preset_names() and whole(orderer) == whole(reading.load(orderer.name))
 
 
-def _orderer_word(orderer: Orderer, folder: Path, about: dict[str, Any]) -> str:
-    if _is_preset(orderer):
-        return orderer.name
-    stem = re.sub(r"[^a-z0-9]+", "-", orderer.name.lower())[:40].strip("-") or "orderer"
+def _saved(source: Orderer | UciEngine, folder: Path) -> Path:
+    stem = re.sub(r"[^a-z0-9]+", "-", source.name.lower())[:40].strip("-") or "orderer"
     while (path := folder / f"{stem}.toml").exists():
         stem += "_"
-    orderer.save(path)
+    source.save(path)
+    return path
+
+
+def _searcher_word(searcher: Searcher, name: str, folder: Path, about: dict[str, Any]) -> str:
+    if isinstance(searcher, UciEngine):
+        return searcher.spelling() or f"{INPUTS}/{_saved(searcher, folder).name}"
+    if not isinstance(searcher, KernelSearcher):
+        return name
+    if _is_preset(searcher.orderer):
+        return searcher.orderer.name
+    path = _saved(searcher.orderer, folder)
     about |= {"file": f"{INPUTS}/{path.name}", "orderer": path.read_text(encoding="utf-8")}
     return about["file"]
 
@@ -65,15 +75,13 @@ def record(
     """Add `command`, a verb and its own flags, in full to `provenance`. Returns the files that it reads."""
     settings, (verb, *flags) = Settings.parse(search or {}), command
     inner = {searcher.name: getattr(searcher, "inner", searcher) for searcher in named}
-    if strangers := [name for name, searcher in inner.items() if getattr(searcher, "settings", None) != settings]:
+    ours = {name: searcher for name, searcher in inner.items() if not isinstance(searcher, UciEngine)}
+    if strangers := [name for name, searcher in ours.items() if getattr(searcher, "settings", None) != settings]:
         provenance["remarks"] = [f"No command repeats it, since {strangers[0]} is a search that was set up in Python."]
         return {}
     with TemporaryDirectory() as temporary:
         folder, about = Path(temporary), provenance["searchers"]
-        names = [
-            _orderer_word(searcher.orderer, folder, about[name]) if isinstance(searcher, KernelSearcher) else name
-            for name, searcher in inner.items()
-        ]
+        words = {name: _searcher_word(searcher, name, folder, about[name]) for name, searcher in inner.items()}
         flags[:0] = [
             *_position_words(source, suite, limit, folder),
             "--depth",
@@ -85,7 +93,9 @@ def record(
     if plugged := plugged | {settings.evaluation} - set(EVALUATIONS):
         flags += ["--plugin", "plugin.py"]
         remarks.append(plugin_remark(plugged))
-    runs = [names] if verb == "compare" else [[name] for name in names]
-    lines = [shlex.join(["workbench", verb, *run, *flags, *_search_words(settings)]) for run in runs]
+    lines = []
+    for run in [list(inner)] if verb == "compare" else [[name] for name in inner]:
+        searching = _search_words(settings) if ours.keys() & run else []  # an engine alone refuses them
+        lines.append(shlex.join(["workbench", verb, *(words[name] for name in run), *flags, *searching]))
     provenance |= {"command": "\n".join(lines), "remarks": remarks, "files": list(files)}
     return files
