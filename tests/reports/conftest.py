@@ -49,6 +49,7 @@ def study(tmp_path_factory):
             positions={"from": "train", "limit": 40},
             depth=2,
             trials=25,
+            sampler="coordinate",  # the same trials on every processor
             select="train",
             transfer=[5],
             out=tmp_path_factory.mktemp("study"),

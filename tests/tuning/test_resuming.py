@@ -139,3 +139,14 @@ def test_a_changed_start_is_refused_though_its_name_for_itself_stays(tune, bowl)
     tune(start=start, trials=3)
     with pytest.raises(InputError, match="these differ: start"):
         tune(start=changed, trials=3)
+
+
+@pytest.mark.filterwarnings("ignore:the training set")
+def test_a_stored_study_keeps_the_ranges_that_it_began_with(tmp_path):
+    """The first release made the sample's three trials. It tuned `history.penalty`, of 0 to 1,000, from 0 to 10."""
+    stored = shutil.copytree(FORMATS / "study-1-ranges", tmp_path / "stored")
+    run = partial(workbench.tune, stored / "command.toml", trials=8, report=False)
+    assert run(out=stored).frame["history.penalty"].tolist() == [0, 9, 0, 9, 9, 4, 4, 0]  # as that release goes on
+    assert run(out=tmp_path / "new").summary["parameters"][0]["high"] == 1000
+    with pytest.raises(InputError, match=r"these differ: seed\."):
+        run(out=stored, seed=1)

@@ -1,18 +1,28 @@
+import math
 import random
+import statistics
+from types import SimpleNamespace
 
-import optuna
 import pytest
 from optuna.trial import create_trial
 
 import workbench
 from workbench import InputError
+from workbench.parameters import Parameter
 from workbench.tuning.axes import Choice, Range
-from workbench.tuning.samplers import CoordinateDescent, Random, Tpe
+from workbench.tuning.samplers import CmaEs, CoordinateDescent, Random, Tpe
 from workbench.tuning.space import Space
 
 
 def space(wanted, orderer="classical"):
     return Space.of(workbench.searcher(orderer), wanted, "mine.toml: parameters")
+
+
+def walk(sampler, height, most):
+    trials = []
+    while len(trials) < most and (point := sampler.after(trials)):
+        trials.append(create_trial(params=point, distributions=sampler.distributions, value=height(point)))
+    return trials
 
 
 def test_names_wildcards_and_exclusions():
@@ -80,12 +90,65 @@ def test_refusals(wanted, message):
         space(wanted)
 
 
-def test_coordinate_descent_is_an_optuna_sampler_and_takes_vipermates_steps():
-    line = Space(("x",), {"x": Range(900, 0, 3000, 1)}, {})
-    study = optuna.create_study(sampler=CoordinateDescent(line, [300, 100, 50]))
-    study.optimize(lambda trial: abs(trial.suggest_int("x", 0, 3000) - 1340), n_trials=100)
-    tried = [trial.params["x"] for trial in study.trials]
-    assert tried == [900, 1200, 600, 1500, 1300, 1100, 1400, 1350, 1250, 1350]
+def test_coordinate_descent_takes_vipermates_steps():
+    sampler = CoordinateDescent(Space(("x",), {"x": Range(900, 0, 3000, 1)}, {}), [300, 100, 50])
+    tried = [trial.params["x"] for trial in walk(sampler, lambda point: abs(point["x"] - 1340), 100)]
+    assert tried == [900, 1200, 600, 1500, 1300, 1100, 1400, 1350, 1250]
+
+
+def test_cma_es_learns_from_the_points_that_were_tried_though_it_would_have_drawn_others():
+    """As when a study goes on under another processor's linear algebra."""
+    plane = Space(("x", "y"), {name: Range(0.0, -10.0, 10.0) for name in "xy"}, {})
+
+    def height(point):
+        return math.dist([point["x"], point["y"]], (6, -6))
+
+    following = [CmaEs(plane, seed + 100).after(walk(CmaEs(plane, seed), height, 121)) for seed in range(9)]
+    assert statistics.median(map(height, following)) < 1.5
+
+
+@pytest.mark.parametrize(
+    ("declared", "given", "ends"),
+    [
+        (Parameter(16, 0, 64), True, (0, 64)),
+        (Parameter(0.5, -1, 3), True, (-1, 3)),
+        (Parameter(0, -5000, 5000), True, (-5000, 5000)),
+        (Parameter(9000, 0, 50_000), True, (0, 50_000)),
+        (Parameter(2, -1.5, 7.5), True, (-1, 7)),
+        (Parameter(16, 0, 64), {"low": 8}, (8, 64)),
+        (Parameter(16, 0, 64), {"spread": 4}, (12, 20)),
+        (Parameter(16), True, (0, 32)),
+        (Parameter(16, low=4), True, (4, 32)),
+        (Parameter(32, 0, 10_000), True, (0, 64)),
+        (Parameter(10**8), True, (0, 2 * 10**8)),
+    ],
+)
+def test_a_declared_range_is_tuned_over_unless_it_is_only_a_limit(declared, given, ends):
+    searcher = SimpleNamespace(parameters={"x": declared.default}, declarations={"x": declared})
+    axis = Space.of(searcher, {"x": given}, "mine.toml").axes["x"]
+    assert (axis.low, axis.high) == ends
+
+
+@pytest.mark.parametrize("sampler", [Random, Tpe, CmaEs])
+@pytest.mark.parametrize(
+    ("start", "step", "grid"),
+    [
+        (0.3, 0.1, [n / 10 for n in range(11)]),
+        (0.7, 0.35, [0, 0.35, 0.7]),
+        (1 / 3, 1 / 3, [0, 1 / 3, 2 / 3, 1]),
+        (2 / 3, 0.5, [1 / 6, 2 / 3]),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_decimal_step_keeps_to_its_grid_and_reaches_both_ends(sampler, start, step, grid):
+    searcher = SimpleNamespace(parameters={"x": start}, declarations={"x": Parameter(start, 0, 1)})
+    line = Space.of(searcher, {"x": {"low": 0, "high": 1, "step": step}}, "mine.toml")
+    ends = [line.axes["x"].from_unit(unit) for unit in (0, 1)]
+    assert ends == pytest.approx([grid[0], grid[-1]]) and 0 <= ends[0] < ends[1] <= 1
+    for end in ends:
+        create_trial(params={"x": end}, distributions={"x": line.axes["x"].distribution}, value=0)  # Optuna checks it
+    for trial in walk(sampler(line), lambda point: -point["x"], 14):
+        assert trial.params["x"] in map(pytest.approx, grid)
 
 
 def test_tpe_looks_at_a_bounded_number_of_trials_with_the_best_among_them(monkeypatch):

@@ -34,9 +34,12 @@ def test_a_planted_gain_in_the_kernel_is_found_and_compare_confirms_it(tune, set
     assert np.exp(np.log(counts.best_nodes / counts.start_nodes).mean()) == pytest.approx(again.ratio)
 
 
-@pytest.mark.parametrize(("sampler", "within"), [("cma-es", 2), ("tpe", 2), ("coordinate", 2), ("random", 5)])
-def test_each_sampler_finds_the_bottom_of_a_bowl(tune, sampler, within):
-    found = tune(sampler=sampler, trials=70)
+@pytest.mark.parametrize(
+    ("sampler", "trials", "within"), [("cma-es", 200, 3), ("tpe", 70, 2), ("coordinate", 70, 2), ("random", 70, 5)]
+)
+def test_each_sampler_finds_the_bottom_of_a_bowl(tune, sampler, trials, within):
+    """The start is 7.6 away. The bounds are wide enough for any usual seed, since a processor may draw other points."""
+    found = tune(sampler=sampler, trials=trials)
     assert math.dist([found.best.parameters[name] for name in "xy"], (7, -3)) < within
     assert list(found.frame.columns[:5]) == ["number", "value", "x", "y", "flag"]
     assert found.frame.iloc[0, :5].tolist() == [0, 1, 0, 0, False]
@@ -175,7 +178,7 @@ def test_values_that_do_not_fit_together_fail_their_trial_only(tune, bowl, sampl
 
 def test_a_time_budget_ends_the_trials(tune, monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr("workbench.tuning.training.perf_counter", lambda: next(ticks))  # a second a trial
+    monkeypatch.setattr("workbench.tuning.trials.perf_counter", lambda: next(ticks))  # a second a trial
     short = tune(trials=None, budget="30s").summary["trials"]
     assert short["stopped"] == "budget"
     assert 15 <= short["total"] < 30

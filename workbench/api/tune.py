@@ -22,8 +22,8 @@ from workbench.tuning import folder as folders
 from workbench.tuning.journal import Journal, quiet_optuna
 from workbench.tuning.plan import Plan
 from workbench.tuning.scales import Scales
-from workbench.tuning.study import Findings, conclude
-from workbench.tuning.training import Training
+from workbench.tuning.study import Findings, conclude, open_study
+from workbench.tuning.trials import Trials
 from workbench.tuning.wording import as_lines
 
 Selection: TypeAlias = "Positions | Mapping[str, Any]"  # positions, or {"from": positions, "limit": 100}
@@ -139,14 +139,15 @@ def tune(
     folder = folders.default_folder(plan.experiment.name) if out is None else Path(out)
     folders.refuse_foreign_files(folder)
     with Runner(jobs, scheduler, cache, progress) as runner, sole_writer(folder), quiet_optuna():
-        journal, scales = Journal(folder, plan.identity), Scales(plan, runner)
+        plan, journal = open_study(plan, folder)
+        scales = Scales(plan, runner)
         folders.save_experiment(plan, folder)
         for warning in plan.warnings:
             warn(warning)
-        training = Training(scales, journal)
-        stopped = training.run(progress)
+        trying = Trials(scales, journal)
+        stopped = trying.run(progress)
         if not folders.is_concluded(folder, journal.id, len(journal.trials)):
-            _write(plan, journal, conclude(scales, journal, training.standing, stopped), folder)
+            _write(plan, journal, conclude(scales, journal, trying.standing, stopped), folder)
         tuning = Tuning.read(folder)
         if report:
             write_whole(folder / REPORT, as_html(tuning._page()))

@@ -1,25 +1,36 @@
 """One dimension of a search space, as each sampler sees it: a distribution, the unit interval, or neighbours."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
+
+DECIMALS = 12  # of a value on a grid
+
+Value = bool | int | float | str
 
 
 @dataclass(frozen=True)
 class Range:
-    start: Any
-    low: Any
-    high: Any
-    step: Any = None
+    """Of whole numbers, if `start` is one."""
+
+    start: float
+    low: float
+    high: float
+    step: float | None = None
     log: bool = False
 
     @cached_property
     def distribution(self) -> BaseDistribution:
-        kind = IntDistribution if isinstance(self.start, int) else FloatDistribution
-        return kind(self.low, self.high, step=self.step, log=self.log)
+        if isinstance(self.start, int):
+            return IntDistribution(int(self.low), int(self.high), step=int(self.step or 1), log=self.log)
+        # Optuna would cut off the last step of a grid that does not fit the range exactly in decimals.
+        low, high, step = (Decimal(str(value)) for value in (self.low, self.high, self.step or 1))
+        fits = (high - low) / step == round((high - low) / step)
+        return FloatDistribution(self.low, self.high, step=self.step if fits else None, log=self.log)
 
     @cached_property
     def _ends(self) -> tuple[float, float]:
@@ -27,31 +38,31 @@ class Range:
         low, high = self.low - (self.step or 0) / 2, self.high + (self.step or 0) / 2
         return (math.log(low), math.log(high)) if self.log else (low, high)
 
-    def _nearest(self, value: float) -> Any:
+    def nearest(self, value: float) -> float:
         if self.step:
-            value = round(self.start + round((value - self.start) / self.step) * self.step, 12)
+            value = round(self.start + round((value - self.start) / self.step) * self.step, DECIMALS)
         return type(self.start)(min(max(value, self.low), self.high))
 
-    def to_unit(self, value: Any) -> float:
+    def to_unit(self, value: float) -> float:
         low, high = self._ends
         return ((math.log(value) if self.log else value) - low) / (high - low) if high > low else 0.5
 
-    def from_unit(self, unit: float) -> Any:
+    def from_unit(self, unit: float) -> float:
         low, high = self._ends
         value = low + min(max(float(unit), 0), 1) * (high - low)
-        return self._nearest(math.exp(value) if self.log else value)
+        return self.nearest(math.exp(value) if self.log else value)
 
-    def distance(self, value: Any) -> float:
+    def distance(self, value: float) -> float:
         return abs(self.to_unit(value) - self.to_unit(self.start))
 
-    def neighbours(self, value: Any, step: float, relative: bool) -> list[Any]:
+    def neighbours(self, value: float, step: float, relative: bool) -> list[float]:
         """A step up and a step down; a relative step is a share of the range, and at least one grid step."""
         if not relative:
-            return [self._nearest(value + sign * step) for sign in (1, -1)]
+            return [self.nearest(value + sign * step) for sign in (1, -1)]
         moved = {sign: self.from_unit(self.to_unit(value) + sign * step) for sign in (1, -1)}
-        return [to if to != value else self._nearest(value + sign * (self.step or 0)) for sign, to in moved.items()]
+        return [to if to != value else self.nearest(value + sign * (self.step or 0)) for sign, to in moved.items()]
 
-    def document(self) -> Any:
+    def document(self) -> Mapping[str, object]:
         extras = {"step": self.step} if self.step and not (self.step == 1 and isinstance(self.start, int)) else {}
         extras |= {"log": True} if self.log else {}
         return {"low": self.low, "high": self.high} | extras
@@ -59,26 +70,26 @@ class Range:
 
 @dataclass(frozen=True)
 class Choice:
-    start: Any
-    choices: tuple[Any, ...]
+    start: Value
+    choices: tuple[Value, ...]
 
     @cached_property
     def distribution(self) -> BaseDistribution:
         return CategoricalDistribution(self.choices)
 
-    def to_unit(self, value: Any) -> float:
+    def to_unit(self, value: Value) -> float:
         return (self.choices.index(value) + 0.5) / len(self.choices)
 
-    def from_unit(self, unit: float) -> Any:
+    def from_unit(self, unit: float) -> Value:
         return self.choices[min(max(int(unit * len(self.choices)), 0), len(self.choices) - 1)]
 
-    def distance(self, value: Any) -> float:
+    def distance(self, value: Value) -> float:
         return float(value != self.start)
 
-    def neighbours(self, value: Any, step: float, relative: bool) -> list[Any]:
+    def neighbours(self, value: Value, step: float, relative: bool) -> list[Value]:
         return list(self.choices)
 
-    def document(self) -> Any:
+    def document(self) -> Mapping[str, object]:
         return {"choices": list(self.choices)}
 
 

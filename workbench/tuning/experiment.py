@@ -14,7 +14,7 @@ from workbench.kernel.settings import Settings
 from workbench.measure.runner import check_depths
 from workbench.orderers.reading import preset_names
 from workbench.suites import bundled_names
-from workbench.suites.reader import locate, parts
+from workbench.suites.reader import Part, locate, parts
 from workbench.suites.sets import PARTS
 
 FORMAT = 1
@@ -28,13 +28,13 @@ SPAN = r"(\d+(?:\.\d+)?)\s*(?:(s)(?:ec|econd)?s?|(m)(?:ins?|inutes?)?|(h)(?:rs?|
 class Selection(NamedTuple):
     """Positions as an experiment names them."""
 
-    sources: list[Any]
+    sources: list[Part]
     limit: int | None = None
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """The fields but `place` are the file's keys, and docs/tuning.md describes them."""
+    """The fields but `place` are the file's keys, and docs/experiments.md describes them."""
 
     place: str
     start: Any
@@ -69,7 +69,7 @@ class Experiment:
     agreement: int = 100
 
 
-def duration(value: Any, place: str) -> float:
+def duration(value: object, place: str) -> float:
     """Seconds, from a number of them or from text such as "90s", "10 min" or "1h30m"."""
     if isinstance(value, str) and re.fullmatch(rf"(?:\s*{SPAN})+\s*", value.lower()):
         value = sum(float(size) * SECONDS["".join(unit)] for size, *unit in re.findall(SPAN, value.lower()))
@@ -78,8 +78,8 @@ def duration(value: Any, place: str) -> float:
     return documents.number(value, place, 1, 366 * SECONDS["d"])
 
 
-def _each(check: Callable[..., Any], most: int, **bounds: float) -> Callable[[Any, str], tuple[Any, ...]]:
-    def check_all(value: Any, place: str) -> tuple[Any, ...]:
+def _each(check: Callable[..., float], most: int, **bounds: float) -> Callable[[object, str], tuple[float, ...]]:
+    def check_all(value: object, place: str) -> tuple[float, ...]:
         if len(documents.listed(value)) > most:
             raise InputError(f"{place}: expected at most {most} numbers")
         return tuple(check(item, place, **bounds) for item in documents.listed(value))
@@ -92,7 +92,7 @@ def _search(value: Any, place: str) -> dict[str, Any]:
     return {key: getattr(settings, key) for key in value}
 
 
-def _parameters(value: Any, place: str) -> dict[str, Any]:
+def _parameters(value: object, place: str) -> dict[str, Any]:
     """Names alone take their default ranges."""
     if isinstance(value, Mapping):
         return dict(value)
@@ -138,7 +138,7 @@ def _start(value: Any, place: str, folder: Path) -> Any:
     return str(folder / value) if is_file else value
 
 
-def _selection(value: Any, place: str, folder: Path) -> Selection:
+def _selection(value: object, place: str, folder: Path) -> Selection:
     given = documents.table(value if isinstance(value, Mapping) else {"from": value}, place, ("from", "limit"))
     if "from" not in given:
         raise InputError(f"{place}: `from` is missing: a bundled set's name, or a path")

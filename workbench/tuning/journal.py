@@ -5,11 +5,10 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import optuna
 from optuna.storages import JournalStorage
-from optuna.storages.journal import JournalFileBackend
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock
 from optuna.trial import FrozenTrial
 
 from workbench import documents
@@ -20,8 +19,11 @@ JOURNAL, STUDY = "study.log", "tuning"
 OPENING = b'{"op_code":'  # of each of Optuna's lines
 
 
-class _Held:
+class _Held(JournalFileOpenLock):
     """Stands in for Optuna's lock file, which a kill would leave behind. The system frees the folder's own lock."""
+
+    def __init__(self) -> None:
+        pass
 
     def acquire(self) -> bool:
         return True
@@ -52,9 +54,9 @@ def _drop_torn_line(path: Path) -> None:
 
 
 class Journal:
-    """Open it only within `sole_writer`."""
+    """Open it only within `sole_writer`. A study that is under way may have the `earlier` identity instead."""
 
-    def __init__(self, folder: Path, identity: dict[str, str]) -> None:
+    def __init__(self, folder: Path, identity: dict[str, str], earlier: dict[str, str] | None = None) -> None:
         self.path = folder / JOURNAL
         with _writing(self.path):
             _drop_torn_line(self.path)
@@ -65,6 +67,8 @@ class Journal:
                 header = {"format": FORMAT, "id": uuid.uuid4().hex[:16], "identity": {} if self.trials else identity}
                 self._study.set_user_attr("workbench", header)
         documents.check_format(header, str(self.path), FORMAT)
+        self.is_earlier = bool(earlier and header["identity"].get("parameters") == earlier["parameters"])
+        identity = earlier if earlier and self.is_earlier else identity
         if changed := [name for name, part in identity.items() if header["identity"].get(name) != part]:
             raise InputError(
                 f"{folder}: holds a study of another experiment; these differ: {', '.join(changed)}. "
@@ -73,9 +77,8 @@ class Journal:
         self.id: str = header["id"]
 
     def _open(self) -> optuna.Study:
-        lock: Any = _Held()
         try:
-            storage = JournalStorage(JournalFileBackend(str(self.path), lock))
+            storage = JournalStorage(JournalFileBackend(str(self.path), _Held()))
             if STUDY in optuna.get_all_study_names(storage):
                 return optuna.load_study(study_name=STUDY, storage=storage)
         except (ValueError, KeyError, TypeError, AssertionError):

@@ -1,22 +1,27 @@
-"""After the trials: validation picks the winner, and test judges it."""
+"""After the trials: validation picks the winner, and test judges it. Each look at test is recorded."""
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from optuna.trial import FrozenTrial, TrialState
 
+from workbench.errors import InputError
+from workbench.files import data_folder, digest, write_whole
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import paired
 from workbench.measure.searcher import Searcher
-from workbench.suites import PHASES, Position
+from workbench.suites import PHASES, Position, Suite, twin_identity
 from workbench.tuning.samplers import loss
 from workbench.tuning.scales import Scales, Weighing
 from workbench.tuning.splits import mixed
 
+LOOK_FORMAT = 1
 TIE_SEEDS = (987_654_321, 876_543_219)
 
 
@@ -93,6 +98,20 @@ def _agreement(scales: Scales, best: Searcher, test: Weighing, sample: list[Posi
         counts = dict(zip(test.positions, rows[-1], strict=True))
         found[name] = paired.agreement([counts[position] for position in sample], reference)
     return found
+
+
+def record_look(test: Suite, name: str, study: str, trials: int) -> int:
+    """The number of looks at these positions, in whatever order. A look that is taken up again counts once."""
+    folder = data_folder() / "looks" / digest(sorted(map(twin_identity, test.positions)))
+    path = folder / f"{digest(study, trials)}.json"
+    if not path.exists():
+        when = datetime.now(UTC).isoformat(timespec="seconds")
+        look = {"format": LOOK_FORMAT, "experiment": name, "study": study, "trials": trials, "time": when}
+        try:
+            write_whole(path, json.dumps(look) + "\n")
+        except InputError as error:
+            raise InputError(f"{error}. It records looks at test sets; WORKBENCH_DATA names another folder.") from None
+    return len(list(folder.glob("*.json")))
 
 
 def look_at_test(scales: Scales, best: Searcher) -> tuple[Weighing, dict[str, Any]]:

@@ -1,8 +1,8 @@
 """An experiment made ready to run: its start, its space and its positions, all checked."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
 from workbench.errors import InputError
 from workbench.files import digest
@@ -10,7 +10,7 @@ from workbench.measure.paired import clusters
 from workbench.measure.searcher import Searcher, lasting_identity
 from workbench.suites import Suite
 from workbench.tuning.experiment import Experiment
-from workbench.tuning.space import Point, Space, usual_names
+from workbench.tuning.space import Point, Space
 from workbench.tuning.splits import load_sets
 
 METHOD = (
@@ -34,8 +34,15 @@ class Plan:
             raise InputError(f"{start.name}: has no parameters to tune")
         if wanted is None and not hasattr(start, "orderer"):  # an engine's numbers include its threads and memory
             raise InputError(f"{place}: name those to tune (--parameters), from {', '.join(start.parameters)}")
-        space = Space.of(start, dict.fromkeys(usual_names(start.parameters), True) if wanted is None else wanted, place)
-        return cls(experiment, start, space, load_sets(experiment))
+        return cls(experiment, start, Space.of(start, wanted, place), load_sets(experiment))
+
+    def with_first_ranges(self) -> Self | None:
+        """The plan as the first release made it, where that differs."""
+        try:
+            space = Space.of(self.start, self.experiment.parameters, "", first_release=True)
+        except InputError:
+            return None
+        return None if space == self.space else replace(self, space=space)
 
     def searcher(self, point: Point) -> Searcher:
         return self.start if point == self.space.start else self.start.with_parameters(self.space.values(point))
@@ -43,7 +50,7 @@ class Plan:
     @property
     def identity(self) -> dict[str, str]:
         """A hash of each part that a study must keep to the end. Only its budget may change."""
-        parts: dict[str, Any] = {
+        parts: dict[str, object] = {
             "start (its numbers, search settings or code)": lasting_identity(self.start),
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},

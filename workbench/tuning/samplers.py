@@ -1,4 +1,4 @@
-"""Optuna samplers whose next point depends only on the seed and the trials so far, so that a study can resume.
+"""Samplers whose next point depends only on the seed and the trials so far, so that a study can resume.
 
 Each sees a trial once, and none looks back over all of them: a long study's trials cost what its first ones did.
 """
@@ -6,13 +6,13 @@ Each sees a trial once, and none looks back over all of them: a long study's tri
 import math
 from collections.abc import Generator, Sequence
 from itertools import count
-from typing import Any
 
 import numpy as np
 import optuna
-from optuna.samplers import BaseSampler, TPESampler
+from optuna.samplers import TPESampler
 from optuna.trial import FrozenTrial, TrialState, create_trial
 
+from workbench.tuning.axes import Range
 from workbench.tuning.experiment import Experiment
 from workbench.tuning.space import Point, Space
 
@@ -24,7 +24,7 @@ def loss(trial: FrozenTrial) -> float:
     return math.inf if trial.value is None else trial.value
 
 
-class Sampler(BaseSampler):
+class Sampler:
     """The first trial is the start. Subclasses see each trial in `observe`, and `propose` the next point."""
 
     def __init__(self, space: Space, seed: int = 0) -> None:
@@ -43,18 +43,6 @@ class Sampler(BaseSampler):
             self.observe(trial)
             self.seen += 1
         return self.propose() if trials else self.space.start
-
-    def infer_relative_search_space(self, study: optuna.Study, trial: FrozenTrial) -> dict[str, Any]:
-        return self.distributions
-
-    def sample_relative(self, study: optuna.Study, trial: FrozenTrial, search_space: dict[str, Any]) -> Point:
-        point = self.after(study.get_trials(deepcopy=False)[: trial.number])
-        if point is None:
-            study.stop()
-        return point or study.best_params
-
-    def sample_independent(self, study: Any, trial: Any, param_name: str, param_distribution: Any) -> Any:
-        raise ValueError(f"{param_name} is not in this sampler's space")
 
 
 class Random(Sampler):
@@ -86,7 +74,8 @@ class Tpe(Random):
         self.window.sampler = TPESampler(seed=seed, n_startup_trials=0, constant_liar=False)
         asked = self.window.ask(self.distributions)
         self.window.tell(asked, state=TrialState.FAIL)  # TPE ignores these; the outcome comes through `observe`
-        return asked.params
+        ranges = {name: axis for name, axis in self.space.axes.items() if isinstance(axis, Range)}
+        return asked.params | {name: axis.nearest(asked.params[name]) for name, axis in ranges.items()}
 
 
 class Walker(Sampler):
@@ -152,7 +141,10 @@ class CmaEs(Walker):
             while not strategy.should_stop():
                 generation = []
                 for units in [strategy.ask() for _ in range(strategy.population_size)]:
-                    trial = yield {name: axes[name].from_unit(unit) for name, unit in zip(axes, units, strict=False)}
+                    point = {name: axes[name].from_unit(unit) for name, unit in zip(axes, units, strict=False)}
+                    trial = yield point
+                    if trial.params != point:  # recorded on a processor whose linear algebra drew another point
+                        units[: len(axes)] = [axis.to_unit(trial.params[name]) for name, axis in axes.items()]
                     outside = float(np.square(units - units.clip(0, 1)).mean())  # draws the mean back into the cube
                     generation.append((units, min(loss(trial), 1e9) + 0.1 * outside))
                     best = min(best, trial, key=loss)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.measure import paired
 from workbench.measure.runner import Runner
@@ -13,9 +13,10 @@ from workbench.suites import Position
 from workbench.tuning.plan import Plan
 
 Rows = list[list[Count]]  # a row a depth, a count a position
+Logs = NDArray[np.float64]  # one a position
 
 
-def _log_costs(rows: Rows, objective: str) -> Any:
+def _log_costs(rows: Rows, objective: str) -> Logs:
     if objective == "time":
         return np.log([[max(count.seconds or 0, 1e-9) for count in row] for row in rows]).mean(axis=0)
     return np.log([[max(count.nodes, 1) for count in row] for row in rows]).mean(axis=0)
@@ -28,7 +29,7 @@ class Weighing:
     base: Rows
     objective: str
 
-    def logs(self) -> Any:
+    def logs(self) -> Logs:
         """Each position's log ratio, averaged over the depths."""
         return _log_costs(self.counts, self.objective) - _log_costs(self.base, self.objective)
 
@@ -48,7 +49,9 @@ class Scales:
         self.budget_hits: set[str] = set()
         self._starts: dict[tuple[Position, ...], Rows] = {}
 
-    def _rows(self, searchers: list[Searcher], positions: Any, depths: Sequence[int], **options: bool) -> list[Rows]:
+    def _rows(
+        self, searchers: list[Searcher], positions: Sequence[Position], depths: Sequence[int], **options: bool
+    ) -> list[Rows]:
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 

@@ -7,20 +7,23 @@ from fnmatch import fnmatchcase
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.measure.searcher import Searcher
-from workbench.parameters import Parameter
-from workbench.tuning.axes import Axis, Choice, Range
+from workbench.parameters import LIMIT, Parameter
+from workbench.tuning.axes import DECIMALS, Axis, Choice, Range
 
 RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices")
 MAX_AXES = 1000
 ZERO_SPREAD = 10
+FAR, FAR_TIMES = 10_000, 100  # a declared end this large, and this many times the default, is only a limit
 
 Point = dict[str, Any]  # a value for each axis
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
@@ -33,7 +36,7 @@ def _flatten(given: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield f"{prefix}{key}", value
 
 
-def usual_names(parameters: Mapping[str, Any]) -> list[str]:
+def _usual_names(parameters: Mapping[str, Any]) -> list[str]:
     """An orderer's numbers, less those that order nothing, and the weights of 1 that set a sum's scale."""
     return [
         name
@@ -52,15 +55,26 @@ def _default_spread(name: str, parameters: Mapping[str, Any]) -> float:
     return abs(parameters[name]) or ZERO_SPREAD
 
 
-def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Range:
+def _is_for_tuning(declared: Parameter) -> bool:
+    """Whether a declared range says where good values lie, and not just which values are valid."""
+    reach = max(abs(declared.low), abs(declared.high))
+    return reach < FAR or reach <= min(FAR_TIMES * np.abs(declared.default).max(), LIMIT - 1)
+
+
+def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str, first_release: bool) -> Range:
+    """The first release knew no default but the spread, and left the rounding errors in a grid's ends."""
     start = searcher.parameters[name]
     declared = searcher.declarations.get(name, Parameter(start))
     whole = isinstance(start, Integral)
-    check: Any = documents.integer if whole else documents.number
+    check = documents.integer if whole else documents.number
     spread = documents.number(given.get("spread", _default_spread(name, searcher.parameters)), f"{place}.spread", 0)
     spread = math.ceil(spread) if whole else spread
-    low = check(given.get("low", max(start - spread, declared.low)), f"{place}.low", declared.low, declared.high)
-    high = check(given.get("high", min(start + spread, declared.high)), f"{place}.high", declared.low, declared.high)
+    if "spread" not in given and _is_for_tuning(declared) and not first_release:
+        spread = math.inf
+    least, most = max(start - spread, declared.low), min(start + spread, declared.high)
+    least, most = (math.ceil(least), math.floor(most)) if whole else (least, most)
+    low = check(given.get("low", least), f"{place}.low", declared.low, declared.high)
+    high = check(given.get("high", most), f"{place}.high", declared.low, declared.high)
     step = check(given["step"], f"{place}.step", 1e-6, 1e12) if "step" in given else None
     log = documents.switch(given.get("log", False), f"{place}.log")
     if not low <= start <= high:
@@ -68,7 +82,10 @@ def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> 
     if log and (low <= 0 or step):
         raise InputError(f"{place}: a log scale needs a range above 0, and no step")
     if step:  # the grid runs through the starting value
-        low, high = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
+        first, last = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
+        if not first_release:
+            first, last = min(max(round(first, DECIMALS), low), start), max(min(round(last, DECIMALS), high), start)
+        low, high = first + 0, last + 0  # not -0.0
     kind = int if whole else float
     return Range(kind(start), kind(low), kind(high), step or (1 if whole else None), log)
 
@@ -92,7 +109,7 @@ def _choice(name: str, given: dict[str, Any], searcher: Searcher, place: str) ->
     return Choice(start, tuple(dict.fromkeys(choices)))
 
 
-def _request(value: Any, place: str) -> dict[str, Any] | None:
+def _request(value: object, place: str) -> dict[str, Any] | None:
     """`[low, high]`, a table, `true` for the default range, or `false` for none."""
     if isinstance(value, list | tuple) and len(value) == 2:
         return {"low": value[0], "high": value[1]}
@@ -110,8 +127,11 @@ class Space:
     orders: dict[str, tuple[str, ...]]
 
     @classmethod
-    def of(cls, searcher: Searcher, wanted: Mapping[str, Any], place: str) -> "Space":
-        """Where several patterns match a name, the last one holds."""
+    def of(
+        cls, searcher: Searcher, wanted: Mapping[str, Any] | None, place: str, *, first_release: bool = False
+    ) -> "Space":
+        """Where several patterns match a name, the last one holds. With none, an orderer's usual numbers are tuned."""
+        wanted = dict.fromkeys(_usual_names(searcher.parameters), True) if wanted is None else wanted
         requests: dict[str, tuple[dict[str, Any] | None, str]] = {}
         for pattern, value in _flatten(wanted):
             known = searcher.parameters
@@ -132,9 +152,10 @@ class Space:
                     raise InputError(f"{here}: {name} is a list; only an order of names is tuned, and with `true`")
                 orders[name] = tuple(start)
                 axes |= {f"{name}.{item}": Range(2 * at + 1, 0, 2 * len(start), 1) for at, item in enumerate(start)}
+            elif _is_number(start) and "choices" not in given:
+                axes[name] = _range(name, given, searcher, here, first_release)
             else:
-                read = _range if _is_number(start) and "choices" not in given else _choice
-                axes[name] = read(name, given, searcher, here)
+                axes[name] = _choice(name, given, searcher, here)
         if all(axis.distribution.single() for axis in axes.values()):
             raise InputError(f"{place}: nothing to tune: no parameter can take a second value")
         if len(axes) > MAX_AXES:

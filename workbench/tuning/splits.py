@@ -19,7 +19,9 @@ def _load(selection: Selection, experiment: Experiment) -> Suite:
     suite = suites.load(selection.sources, limit=selection.limit, skip_invalid=experiment.skip_invalid)
     names = [source.name if isinstance(source, Path | Suite) else source for source in selection.sources]
     plain = len(names) <= 3 and all(isinstance(name, str) for name in names)
-    return Suite(", ".join(names) if plain else "positions", suite.positions)  # a result holds no folder's path
+    return Suite(
+        ", ".join(map(str, names)) if plain else "positions", suite.positions
+    )  # a result holds no folder's path
 
 
 def selections(experiment: Experiment) -> dict[str, Selection]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from optuna.trial import FrozenTrial, TrialState
@@ -11,7 +12,6 @@ from workbench.measure.searcher import Searcher
 from workbench.tuning import judging
 from workbench.tuning.axes import Range
 from workbench.tuning.journal import Journal
-from workbench.tuning.looks import record_look
 from workbench.tuning.plan import Plan
 from workbench.tuning.scales import Scales, Weighing
 from workbench.tuning.standing import Standing
@@ -27,6 +27,13 @@ class Findings:
     summary: dict[str, Any]
     best: Searcher
     test: Weighing
+
+
+def open_study(plan: Plan, folder: Path) -> tuple[Plan, Journal]:
+    """The folder's journal, and the plan that it follows: a study that the first release began keeps its ranges."""
+    earlier = plan.with_first_ranges()
+    journal = Journal(folder, plan.identity, earlier.identity if earlier else None)
+    return earlier if earlier and journal.is_earlier else plan, journal
 
 
 def plain_values(plan: Plan, trial: FrozenTrial) -> dict[str, Any]:
@@ -77,7 +84,7 @@ def conclude(scales: Scales, journal: Journal, standing: Standing, stopped: str)
         part: judging.figures(scales.against_start(best, plan.sets[part].positions, cache=True).estimate)
         for part in ("train", "validation")
     }
-    looks = record_look(plan.sets["test"], experiment.name, journal.id, len(trials))
+    looks = judging.record_look(plan.sets["test"], experiment.name, journal.id, len(trials))
     test, held_out = judging.look_at_test(scales, best)
 
     recorded = [*(trial.user_attrs for trial in trials), *standing.curve]

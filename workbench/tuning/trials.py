@@ -14,12 +14,11 @@ from workbench.measure import paired
 from workbench.measure.searcher import Searcher
 from workbench.suites import Position
 from workbench.tuning.journal import Journal
-from workbench.tuning.progress import watching
 from workbench.tuning.samplers import make_sampler
-from workbench.tuning.scales import Scales
+from workbench.tuning.scales import Logs, Scales
 from workbench.tuning.space import Point
 from workbench.tuning.splits import mixed
-from workbench.tuning.standing import Standing
+from workbench.tuning.standing import Standing, watching
 
 PRUNE_SHARES = (1 / 4, 1 / 2)
 MIN_STAGE = 24  # positions, below which no trial is judged hopeless
@@ -34,14 +33,14 @@ def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]
     return [tuple(positions[a:b]) for a, b in pairwise(sorted({0, *cuts, len(games)}))]
 
 
-class Training:
+class Trials:
     def __init__(self, scales: Scales, journal: Journal) -> None:
         self.scales, self.journal, self.plan = scales, journal, scales.plan
         experiment = self.plan.experiment
         positions = mixed(self.plan.sets["train"].positions, experiment.seed)
         self.stages, self.games = _stages(positions, experiment.prune), paired.clusters(positions)
         self.sampler, self.standing = make_sampler(experiment, self.plan.space), Standing(self.plan)
-        self._logs: dict[int, Any] = {}  # the incumbent's, by its number
+        self._logs: dict[int, Logs] = {}  # the incumbent's, by its number
         for trial in journal.trials:
             self.standing.record(trial)
 
@@ -82,7 +81,7 @@ class Training:
             self._logs = {trial.number: logs}
         return trial
 
-    def _frozen(self, point: Point, state: TrialState, value: float | None, **facts: Any) -> FrozenTrial:
+    def _frozen(self, point: Point, state: TrialState, value: float | None, **facts: object) -> FrozenTrial:
         distributions = self.sampler.distributions
         trial = create_trial(state=state, value=value, params=point, distributions=distributions, user_attrs=facts)
         trial.number = self.standing.trials
@@ -91,7 +90,7 @@ class Training:
     def _penalty(self, point: Point) -> float:
         return 1 + self.plan.experiment.pull * self.plan.space.distance(point)
 
-    def _hopeless(self, point: Point, logs: Any) -> float | None:
+    def _hopeless(self, point: Point, logs: Logs) -> float | None:
         """The trial's estimated ratio, if its interval so far lies wholly behind the incumbent."""
         incumbent = self.standing.incumbent
         if incumbent is None:
@@ -102,7 +101,7 @@ class Training:
         behind = gap.low is not None and gap.low * self._penalty(point) > self._penalty(incumbent.params)
         return incumbent.user_attrs["train_ratio"] * gap.ratio if behind else None
 
-    def _all_logs(self, searcher: Searcher) -> Any:
+    def _all_logs(self, searcher: Searcher) -> Logs:
         return np.concatenate([self.scales.against_start(searcher, stage, cache=True).logs() for stage in self.stages])
 
     def _check(self, trial: FrozenTrial) -> dict[str, Any]:
