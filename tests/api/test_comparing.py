@@ -24,6 +24,39 @@ def test_an_orderer_against_itself():
     assert (row.orderer, row.ratio, row.verdict) == ("classical (2)", 1, "inconclusive")
 
 
+def test_a_change_that_did_nothing_is_named(tmp_path):
+    same = workbench.orderer("classical", set={"rule.killers.base": 2_000_001}).named("same")
+    comparison = workbench.compare("classical", same, "hash", positions=BENCH[:5], depth=[2, 3])
+    [note] = [note for note in comparison.notes if "did nothing" in note]
+    assert note.startswith("same and classical have identical counts in every position at depth 2, 3")
+    workbench.report(comparison, tmp_path / "report.html")
+    assert note in str(comparison) and note in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+class Listed:
+    def __init__(self, name, counts):
+        self.name, self.counts = name, dict(zip(BENCH, counts, strict=False))
+
+    def search(self, positions, depth, stop):
+        return [self.counts[position.fen] for position in positions]
+
+
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ([Count(10), Count(20)], [Count(20), Count(10)]),
+        ([Count(10, score=1), Count(20)], [Count(10, score=2), Count(20)]),
+        ([Count(10, budget_hit=True)] * 2, [Count(10, budget_hit=True)] * 2),
+    ],
+    ids=["cancelling", "another score", "at the budget"],
+)
+def test_a_ratio_of_one_alone_does_not_show_that_a_change_did_nothing(ours, theirs):
+    comparison = workbench.compare(Listed("a", ours), Listed("b", theirs), positions=BENCH[:2], depth=1)
+    assert comparison.frame.ratio[0] == pytest.approx(1)
+    assert "did nothing" not in str(comparison)
+
+
 def test_one_position_gives_no_verdict_and_says_so():
     comparison = workbench.compare("none", "classical", positions=chess.Board(), depth=3)
     assert comparison.frame.verdict[0] == "inconclusive"

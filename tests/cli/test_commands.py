@@ -1,9 +1,12 @@
+import asyncio
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
+import chess
 import pytest
 
 import workbench
@@ -75,14 +78,52 @@ def test_help_loads_no_heavy_library():
     assert not {"numba", "numpy", "pandas", "optuna", "matplotlib"} & set(loaded)
 
 
-def test_count_does_without_scipys_linear_algebra_and_leaves_it_usable():
-    script = """
+@pytest.mark.parametrize("command", ["count classical", "compare classical hash", "perft"])
+def test_a_search_does_without_scipys_linear_algebra_and_leaves_it_usable(command):
+    script = f"""
 import sys, workbench.cli
-assert workbench.cli.main("count classical --positions startpos --depth 1 --no-cache".split()) == 0
+assert workbench.cli.main("{command} --positions startpos --depth 1 --no-cache".split()) == 0
 assert "scipy.linalg" not in sys.modules
 import scipy.linalg.cython_blas
 """
     subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--csv", "-"], ["--json", "-"]])
+def test_an_ascii_locale_loses_no_text(tmp_path, flags):
+    (tmp_path / "suite.epd").write_text(f'{chess.Board().epd()} id "R\xe9ti \u4e2d";\n', encoding="utf-8")
+    command = [sys.executable, "-m", "workbench", "positions", "check", tmp_path / "suite.epd", *flags]
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = subprocess.run(command, env=os.environ | plain, capture_output=True)
+    assert (run.returncode, "R\xe9ti \u4e2d" in run.stdout.decode()) == (0, True)
+
+
+@pytest.mark.parametrize("character", "\n\r\t\v\x1b\x85\u2028")
+def test_a_control_character_in_an_id_keeps_the_table_whole(character):
+    positions = [workbench.Position(BENCH[0], id=f"a{character}b"), workbench.Position(BENCH[1], id="abc")]
+    header, first, second = str(workbench.check_positions(positions)).split("\n\n")[0].splitlines()
+    assert first.isprintable()
+    assert header.index("fen") == first.index(BENCH[0]) == second.index(BENCH[1])
+
+
+@pytest.mark.parametrize("error", [KeyError("x"), RuntimeError("two\nlines"), SystemExit(1), asyncio.CancelledError()])
+def test_an_unforeseen_error_gets_one_message_and_is_not_taken_for_worse(cli, monkeypatch, error):
+    def fail():
+        raise error
+
+    monkeypatch.setattr("workbench.api.orderers.list_terms", fail)
+    monkeypatch.delenv("WORKBENCH_TRACEBACK", raising=False)
+    status, out, err = cli("orderers", "--terms")
+    assert (status, out, err.count("\n")) == (3, "", 1)
+    assert type(error).__name__ in err and "WORKBENCH_TRACEBACK=1" in err
+    monkeypatch.setenv("WORKBENCH_TRACEBACK", "1")
+    status, _, err = cli("orderers", "--terms")
+    assert (status, "in fail" in err) == (3, True)
+
+
+def test_help_is_no_error(cli):
+    with pytest.raises(SystemExit, match="0"):
+        cli("count", "--help")
 
 
 def test_every_public_name_exists():

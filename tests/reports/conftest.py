@@ -40,16 +40,20 @@ def limited():
 
 @pytest.fixture(scope="session")
 def study(tmp_path_factory):
+    """The start takes the cheapest victim first, so that almost any trial beats it."""
+    table = [[100 * (6 - victim) + 10 * attacker for attacker in range(6)] for victim in range(5)]
     with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
         patch.setenv("WORKBENCH_DATA", str(tmp_path_factory.mktemp("data")))
         warnings.simplefilter("ignore", workbench.InputWarning)
         return workbench.tune(
             start="vipermate",
-            parameters="mvv_lva.table.*",
+            set={"mvv_lva.table": table},
+            search={"quiescence": False},
+            parameters={"mvv_lva.table.*": [1, 999]},
+            sampler="random",
             positions={"from": "train", "limit": 40},
-            depth=2,
+            depth=3,
             trials=25,
-            sampler="coordinate",  # the same trials on every processor
             select="train",
             transfer=[5],
             out=tmp_path_factory.mktemp("study"),

@@ -1,0 +1,42 @@
+"""What a type checker makes of a user's script."""
+
+import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import workbench
+from workbench.api.tune import Keys
+from workbench.tuning.experiment import KEYS
+
+ROOT = Path(__file__).parents[2]
+SCRIPTS = Path(__file__).with_name("scripts")
+CALLS_AND_RESULTS = [
+    name for name in workbench.__all__ if ".api." in getattr(getattr(workbench, name), "__module__", "")
+]
+
+
+@pytest.fixture(scope="module")
+def complaints():
+    command = [sys.executable, "-m", "mypy", *sorted(SCRIPTS.glob("*.py"))]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    assert re.search(r"^(Found|Success)", said, re.MULTILINE), said
+    return set(re.findall(r"(\w+\.py):(\d+): error: .*\[([\w-]+)\]$", said, re.MULTILINE))
+
+
+def test_each_mistake_is_found_and_the_right_script_passes(complaints):
+    lines = enumerate((SCRIPTS / "wrong.py").read_text().splitlines(), 1)
+    marked = {("wrong.py", str(number), line.partition("  # ")[2]) for number, line in lines if "  # " in line}
+    assert complaints == marked
+
+
+def test_every_key_of_an_experiment_is_a_typed_keyword_of_tune():
+    assert set(KEYS) <= {*Keys.__annotations__, *inspect.signature(workbench.tune).parameters}
+
+
+@pytest.mark.parametrize("name", CALLS_AND_RESULTS)
+def test_a_public_call_or_result_has_a_docstring(name):
+    assert (text := getattr(workbench, name).__doc__) and not text.startswith(f"{name}(")  # a dataclass's stand-in
