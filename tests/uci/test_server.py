@@ -11,6 +11,7 @@ import workbench
 from workbench.kernel.moves import encode
 from workbench.searches.player import Player
 from workbench.uci.commands import read_limits, read_position
+from workbench.uci.limits import OVERHEAD, on_clock
 
 ROOT = Path(__file__).parents[2]
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
@@ -139,6 +140,13 @@ def test_a_move_never_plans_to_empty_the_clock(clock, more):
     limits = read_limits(f"wtime {clock} btime 999999 {more}".split(), chess.Board(), 0.1)
     assert limits.seconds <= max(clock - 100, 0) / 2000 + 1e-9
     assert (limits.seconds > 0) == (clock > 100)
+
+
+def test_a_long_game_keeps_a_reserve_though_every_move_runs_to_its_hard_limit():
+    left = 2.0
+    for _ in range(300):
+        left += 0.02 - on_clock(chess.Board(), left, 0.02).seconds - 0.005  # each answer is 5 ms late, too
+    assert left > OVERHEAD + 0.04
 
 
 def test_the_increment_is_used_and_an_only_move_is_played_at_once():

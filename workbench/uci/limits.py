@@ -22,9 +22,10 @@ class Limits:
 def on_clock(
     board: chess.Board, left: float, increment: float, moves_to_go: int = MOVES_AHEAD, overhead: float = OVERHEAD
 ) -> Limits:
-    """The time for one move. The other half of the increment goes to the clock, which settles above the overhead."""
+    """The time for one move. A low clock saves more of the increment, and so settles well above the overhead."""
     usable = max(left - overhead, 0)
-    share = usable / min(max(moves_to_go, 1), MOVES_AHEAD) + max(increment, 0) / 2
+    part = usable / min(max(moves_to_go, 1), MOVES_AHEAD)
+    share = part + min(max(increment, 0) / 2, part)
     hard, moves = min(HARD * share, usable / 2), iter(board.legal_moves)
     forced = next(moves, None) and not next(moves, None)
     return Limits(seconds=hard, enough=0 if forced else SOFT * min(share, hard))
