@@ -11,6 +11,7 @@ import pytest
 
 import workbench
 from tests.support import BENCH, CASES
+from workbench.reports.rows import as_csv, as_json
 
 COUNT = "id fen orderer depth nodes main_nodes quiescence_nodes score best_move path_draws budget_hit seconds"
 COLUMNS = {
@@ -96,6 +97,12 @@ def test_an_ascii_locale_loses_no_text(tmp_path, flags):
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     run = subprocess.run(command, env=os.environ | plain, capture_output=True)
     assert (run.returncode, "R\xe9ti \u4e2d" in run.stdout.decode()) == (0, True)
+
+
+@pytest.mark.parametrize(("name", "shown"), [("R\udcc3\udca9ti", "R\xe9ti"), ("R\udce9ti", "R\ufffdti")])
+@pytest.mark.parametrize("spell", [as_csv, as_json])
+def test_a_file_name_that_the_locale_cannot_decode_is_written_as_utf_8(spell, name, shown):
+    assert shown in spell(workbench.check_positions(workbench.Position(BENCH[0], id=name)).frame)
 
 
 @pytest.mark.parametrize("character", "\n\r\t\v\x1b\x85\u2028")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.reports import pictures
-from workbench.reports.rows import printable
+from workbench.reports.rows import encodable, printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -89,19 +89,19 @@ def _templates() -> "Environment":
     return environment
 
 
-def _encodable(text: str) -> str:
-    return printable(text).encode(errors="replace").decode()  # a file's name can hold lone surrogates
+def _tidy(text: str) -> str:
+    return printable(encodable(text))
 
 
 def as_html(page: Page) -> str:
     """One file that needs no other."""
-    return _encodable(_templates().get_template("report.html").render(page=page))
+    return _tidy(_templates().get_template("report.html").render(page=page))
 
 
 def as_fragment(blocks: Iterable[Block], sentence: str = "", verdict: str = "", picture: str = "") -> str:
     """For a notebook, perhaps with an SVG picture beside the blocks."""
     template = _templates().get_template("fragment.html")
-    return _encodable(template.render(blocks=blocks, sentence=sentence, verdict=verdict, picture=picture))
+    return _tidy(template.render(blocks=blocks, sentence=sentence, verdict=verdict, picture=picture))
 
 
 def _plain(text: str) -> str:
@@ -134,4 +134,4 @@ def as_markdown(page: Page) -> str:
     for heading, blocks in page.sections.items():
         if not all(kind_of(block) in ("Charts", "str") for block in blocks if block):
             parts += [f"<details><summary>{heading}</summary>", *map(_markdown, blocks), "</details>"]
-    return _encodable("\n\n".join(filter(None, parts)) + "\n")
+    return _tidy("\n\n".join(filter(None, parts)) + "\n")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,17 +12,31 @@ if TYPE_CHECKING:
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _inert(cell: object) -> object:
+def encodable(text: str) -> str:
+    """Without lone surrogates. In a file's name they stand for bytes that the locale could not decode."""
+    mended = re.sub(
+        "[\udc80-\udcff]+", lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), text
+    )
+    return mended.encode(errors="replace").decode()
+
+
+def _with_texts(frame: "DataFrame", change: Callable[[str], str]) -> "DataFrame":
+    def changed(cell: object) -> object:
+        return change(cell) if isinstance(cell, str) else cell
+
+    frame = frame.copy()
+    for name in [name for name in frame if frame[name].dtype.kind == "O"]:
+        frame[name] = frame[name].astype(object).map(changed)
+    return frame.rename(columns=changed)
+
+
+def _inert(text: str) -> str:
     """A spreadsheet shows a cell that starts with an apostrophe as text, and never runs it."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+    return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
 
 
 def as_csv(frame: "DataFrame") -> str:
-    texts = {name: frame[name].astype(object).map(_inert) for name in frame if frame[name].dtype.kind == "O"}
-    safe = frame.copy()
-    for name, column in texts.items():
-        safe[name] = column
-    return safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n")
+    return encodable(_with_texts(frame, _inert).to_csv(index=False, lineterminator="\n"))
 
 
 def read_csv(path: Path, texts: tuple[str, ...], kinds: Mapping[str, str]) -> "DataFrame":
@@ -40,7 +54,7 @@ def read_csv(path: Path, texts: tuple[str, ...], kinds: Mapping[str, str]) -> "D
 
 
 def as_json(frame: "DataFrame") -> str:
-    rows = json.loads(frame.to_json(orient="records", double_precision=12))
+    rows = json.loads(_with_texts(frame, encodable).to_json(orient="records", double_precision=12))
     return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False) for row in rows) + "\n]\n"
 
 
