@@ -1,21 +1,28 @@
-"""A term's parameter, declared once: its default, its range, its names and its place in compiled code."""
+"""A tunable number, switch, choice or table, declared once: its default, its range and its names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench import documents
 from workbench.errors import InputError
 
 LIMIT = 10**9  # of any number in an orderer
 
+Value: TypeAlias = float | str | np.number[Any] | NDArray[Any] | Sequence["Value"]
+
 
 @dataclass(frozen=True)
 class Parameter:
-    """A number, a switch, one of `choices`, or a table of numbers whose rows and columns may have `labels`."""
+    """A number, a switch, one of `choices`, or a table of numbers whose rows and columns may have `labels`.
 
-    default: Any
+    The default sets the kind: with 16 it takes whole numbers only, and with 16.0 any number, from `low` to `high`.
+    """
+
+    default: Any  # a `Value`, of the kind that whoever declared it knows
     low: float = -LIMIT
     high: float = LIMIT
     choices: tuple[str, ...] = ()  # compiled code sees the index of the one chosen
@@ -37,7 +44,8 @@ class Parameter:
             for index in np.ndindex(self.shape)
         }
 
-    def check(self, value: Any, place: str, axis: int = 0) -> Any:
+    def check(self, value: object, place: str, axis: int = 0) -> Any:
+        """The value in this parameter's own kind, or an `InputError` that names `place`."""
         if axis < len(self.shape):
             rows = value.tolist() if isinstance(value, np.ndarray) else value
             if not isinstance(rows, list | tuple) or len(rows) != self.shape[axis]:
@@ -54,9 +62,11 @@ class Parameter:
             return float(documents.number(value, place, self.low, self.high))
         return documents.integer(value, place, self.low, self.high)
 
-    def encode(self, value: Any) -> Any:
+    def encode(self, value: Value) -> Value:
+        """As compiled code sees it."""
         return self.choices.index(value) if self.choices else value
 
 
 def one_of(*choices: str) -> Parameter:
+    """A choice, whose default is the first."""
     return Parameter(choices[0], choices=choices)

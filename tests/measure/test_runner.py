@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import workbench
@@ -80,3 +81,13 @@ except KeyboardInterrupt:
             assert process.communicate(timeout=60)[0] == "True\n"  # Python waits for its threads, so they ended
         finally:
             process.kill()
+
+
+def test_the_cache_keeps_a_fraction():
+    class Costly(workbench.Searcher):
+        name = fingerprint = "costly"
+
+        def search(self, positions, depth, stop):
+            return [Count(np.float32(2.5))] * len(positions)
+
+    assert [workbench.count(Costly(), BENCH[0], 1).frame.nodes[0] for _ in range(2)] == [2.5, 2.5]

@@ -56,8 +56,12 @@ def test_the_fingerprint_follows_a_constant_that_the_plug_in_uses():
     ("line", "cause"),
     [
         ("bad = move.targt", "Unknown attribute 'targt'"),
-        ("bad = own.cells[move.target - 64]", "negative"),
-        ("bad = own.cells[move.target]", "out of bounds"),
+        ("bad = own.cells[node.ply - 3]", "index -3 into own.cells is negative, in the search of "),
+        ("own.grid[1, node.ply + 5] = 1", "index 5 into own.grid, axis 1, is out of bounds for its size of 3"),
+        ("row = (1, 2); bad = row[node.ply + 2]", "index 2 into row is out of bounds for its size of 2"),
+        ("own.cells[0] += 1 / 2", "own.cells holds whole numbers, not 0.5"),
+        ("bad = node.previous(3 / 2).piece", "previous() takes a whole number as `plies`"),
+        ("bad = square_set(move.target / 8)", "square_set() takes a whole number as `square`"),
         ("bad = node.piece_at(move.target + 64)", "a square must be from 0 to 63"),
         ("bad = 1 // (node.ply - 1)", "ZeroDivisionError"),
         ("if node.ply: raise ValueError('no good')", "no good"),
@@ -67,9 +71,9 @@ def test_the_fingerprint_follows_a_constant_that_the_plug_in_uses():
 )
 def test_a_fault_names_its_line_and_gives_no_count(tmp_path, cli, line, cause):
     source = f"""\
-        from workbench import term
+        from workbench import square_set, term
 
-        @term(memory={{"cells": 4}})
+        @term(memory={{"cells": 4, "grid": (2, 3)}})
         def faulty(node, move, own):
             bad = 0
             {line}
@@ -92,6 +96,26 @@ def test_a_fault_in_a_plain_function_names_its_line():
 
     with pytest.raises(InputError, match=rf"test_plugins.py:{broken.__code__.co_firstlineno + 1}: AttributeError"):
         workbench.count(broken, BENCH[0], 1)
+
+
+def test_a_fault_names_the_position():
+    @term(memory={"cells": 4})
+    def beyond(node, move, own):
+        return own.cells[4 * (node.ply > 0)]
+
+    with pytest.raises(InputError, match=f"index 4 into own.cells .* in the search of {BENCH[3]}$"):
+        search_one(beyond, BENCH[3], 2)
+    with pytest.raises(InputError, match=f"in the search of {chess.STARTING_FEN} moves e2e4 e7e5$"):
+        search_one(beyond, chess.STARTING_FEN, 2, "e2e4 e7e5")
+
+
+def test_white_to_move_agrees_with_python_chess():
+    @term
+    def turn(node, move):
+        return 2 * node.white_to_move + move.after.white_to_move
+
+    for fen in (chess.STARTING_FEN, chess.STARTING_FEN.replace(" w ", " b ")):
+        assert set(workbench.explain(turn, fen).frame.score) == {2 if chess.Board(fen).turn == chess.WHITE else 1}
 
 
 def test_an_orderer_file_runs_no_code(tmp_path, cli):

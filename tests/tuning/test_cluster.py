@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -16,6 +17,35 @@ from workbench import term
 @term(parameters={"file": 3})
 def near_file(node, move, own):
     return -abs((move.target & 7) - own.file)
+"""
+BESIDE = """
+import enum, numba
+
+class File(enum.IntEnum):
+    CENTRE = 3
+
+@numba.njit
+def distance(square):
+    return abs((square & 7) - File.CENTRE)
+"""
+IMPORTING = """
+import beside, workbench
+
+@workbench.term
+def compiled_centre(node, move):
+    return -beside.distance(move.target)
+
+@workbench.sketch
+def sketched_centre(board, move):
+    return -abs(move.to_square % 8 - beside.File.CENTRE)
+"""
+ONE_PROCESS_CLUSTER = """
+import time, distributed
+cluster = distributed.LocalCluster(
+    n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", scheduler_port=0, dashboard_address=None
+)
+print(cluster.scheduler_address, flush=True)
+time.sleep(120)
 """
 
 
@@ -68,3 +98,46 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
         workbench.count(start, scheduler=where, **options).frame for where in (client.scheduler.address, None)
     )
     assert there.drop(columns="seconds").equals(here.drop(columns="seconds"))
+
+
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+@pytest.mark.parametrize("name", ["compiled_centre", "sketched_centre"])
+def test_workers_need_no_module_that_lies_beside_a_plug_in(client, tmp_path, name):
+    (tmp_path / "beside.py").write_text(BESIDE)
+    (tmp_path / "plugin.py").write_text(IMPORTING)
+    workbench.load_plugin(tmp_path / "plugin.py")
+    orderer, options = workbench.orderer("mvv-lva").with_term(name), {"limit": 1, "depth": 2, "cache": False}
+    there, here = (workbench.count(orderer, scheduler=at, **options).frame for at in (client.scheduler.address, None))
+    assert there.nodes.equals(here.nodes)
+
+
+def test_a_worker_with_other_source_or_an_earlier_release_is_refused(client):
+    def swap(replacement):
+        from workbench.measure import executors
+
+        earlier = vars(executors).pop("product_digest", None)
+        vars(executors).setdefault("kept", earlier)
+        if replacement is not None:
+            executors.product_digest = executors.kept if replacement == "kept" else lambda: replacement
+
+    try:
+        for replacement in ("other source", None):
+            client.run(swap, replacement)
+            with pytest.raises(workbench.InputError, match=r"the worker at .* has another release"):
+                workbench.count("classical", "startpos", 1, scheduler=client.scheduler.address, cache=False)
+    finally:
+        client.run(swap, "kept")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_scheduler_that_dies_is_one_message():
+    class Fatal:
+        def search(self, positions, depth, stop):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    with subprocess.Popen([sys.executable, "-c", ONE_PROCESS_CLUSTER], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            with pytest.raises(workbench.InputError, match=r"scheduler at .* has gone"):
+                workbench.count(Fatal(), "startpos", 1, scheduler=process.stdout.readline().strip())
+        finally:
+            process.kill()

@@ -13,7 +13,7 @@ from workbench.kernel.settings import EVALUATIONS, Settings
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Searcher
 from workbench.orderers import reading
-from workbench.orderers.orderer import Orderer
+from workbench.orderers.orderer import Orderer, load
 from workbench.reports.counts import plugin_remark
 from workbench.suites import Suite
 from workbench.uci.external import UciEngine
@@ -25,7 +25,7 @@ def _is_preset(orderer: Orderer) -> bool:
     def whole(orderer: Orderer) -> tuple[str, list[str]]:
         return str(orderer), [term.weights.digest for term in orderer.terms.values() if term.weights]
 
-    return orderer.name in reading.preset_names() and whole(orderer) == whole(reading.load(orderer.name))
+    return orderer.name in reading.preset_names() and whole(orderer) == whole(load(orderer.name))
 
 
 def _saved(source: Orderer | UciEngine, folder: Path) -> Path:

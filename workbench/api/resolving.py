@@ -9,8 +9,7 @@ from workbench.errors import InputError
 from workbench.kernel.settings import Settings
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
-from workbench.orderers import reading
-from workbench.orderers.orderer import Orderer
+from workbench.orderers.orderer import Orderer, build, load
 from workbench.orderers.term import Term, sketch
 from workbench.uci import naming
 
@@ -26,12 +25,12 @@ def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | It
     elif naming.is_engine(source):
         raise InputError(f"{getattr(source, 'name', source)}: this needs an orderer, not a UCI engine")
     elif isinstance(source, str | Path):
-        found = reading.load(source)
+        found = load(source)
     elif isinstance(source, Mapping):
-        found = reading.build(source, str(source.get("name", "orderer")), Path())
+        found = build(source, str(source.get("name", "orderer")))
     elif isinstance(source, Term) or hasattr(source, "__code__"):
         term = source if isinstance(source, Term) else sketch(source)
-        found = reading.build({"hash_move": True}, term.name, Path()).with_term(term).named(term.name)
+        found = build({"hash_move": True}, term.name).with_term(term).named(term.name)
     else:
         raise InputError(f"expected an orderer, its name or its path, not {source!r}")
     if drop:

@@ -23,7 +23,7 @@ from workbench.learning.probing import improves, probe
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
 from workbench.orderers.compile.program import COMPILING
-from workbench.orderers.reading import load
+from workbench.orderers.orderer import load
 from workbench.searches.player import Player
 
 NO_PROOF = 2**40

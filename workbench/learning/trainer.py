@@ -18,8 +18,7 @@ from workbench.learning.target import Target
 from workbench.measure import paired
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner, progress_bar
-from workbench.orderers.orderer import Orderer
-from workbench.orderers.reading import load
+from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.weights import Weights
 from workbench.suites import Position, Suite
 

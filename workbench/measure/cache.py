@@ -24,7 +24,7 @@ def _encode(count: Count) -> str:
         count.profile.cutoffs_by_rule,
     )
     figures = count.nodes, count.score, count.best_move, count.quiescence_nodes, count.path_draws, count.budget_hit
-    return json.dumps([*figures, profile], separators=(",", ":"), default=int)
+    return json.dumps([*figures, profile], separators=(",", ":"), default=lambda number: number.item())
 
 
 def _decode(text: str) -> Count:

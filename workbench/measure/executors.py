@@ -1,21 +1,44 @@
-"""Threads or a Dask cluster, behind one `concurrent.futures.Executor`."""
+"""Threads or a Dask cluster, behind one interface."""
 
+import functools
+import hashlib
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import NamedTuple
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import product
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench import documents
 from workbench.errors import InputError
+from workbench.files import PACKAGE
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 MAX_JOBS = 1024
+STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+
+Result = TypeVar("Result")
 
 
-class Workers(NamedTuple):
-    executor: Executor
-    size: int
-    batch_seconds: float  # long enough to hide what a task costs
+class Workers:
+    def __init__(self, executor: Executor, size: int, batch_seconds: float) -> None:
+        self.executor, self.size = executor, size
+        self.batch_seconds = batch_seconds  # long enough to hide what a task costs
+
+    def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
+        return self.executor.submit(function, *arguments)
+
+    def result(self, future: Future[Result]) -> Result:
+        return future.result()
+
+    def check(self) -> None:
+        """Raise `InputError` if what was submitted can no longer finish."""
 
 
 def cores() -> int:
@@ -35,6 +58,99 @@ def threads(jobs: int) -> Iterator[Workers]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+@functools.cache
+def product_digest() -> str:
+    """A hash of all our source, which a worker must share with its client."""
+    paths = sorted(path.as_posix() for path in PACKAGE.rglob("*") if path.suffix in (".py", ".txt"))
+    return hashlib.sha256(b"\0".join(Path(path).read_bytes().replace(b"\r", b"") for path in paths)).hexdigest()
+
+
+def _users_modules() -> list[ModuleType]:
+    """Those that are imported but not installed, such as one beside a plug-in. A worker may lack them."""
+    found = []
+    for name, module in list(sys.modules.items()):
+        file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        is_installed = {"site-packages", "dist-packages"} & set(file.parts)
+        if file.suffix == ".py" and not is_installed and module.__name__ == name:
+            found += [] if any(map(file.resolve().is_relative_to, (PACKAGE, STANDARD_LIBRARY))) else [module]
+    return found
+
+
+def _task() -> Callable[[str, bytes], Any]:
+    """What a worker runs. Being local, it travels as code, and so runs under any release of ours, or none."""
+
+    def search(digest: str, work: bytes) -> Any:
+        import pickle
+
+        from distributed import get_worker
+
+        try:
+            from workbench.measure.executors import product_digest
+        except ImportError:
+            is_same = False
+        else:
+            is_same = product_digest() == digest
+        if not is_same:
+            raise ImportError(
+                f"the worker at {get_worker().address} has another release of the workbench, other source, or none; "
+                "install this one there and start the worker again"
+            )
+        function, arguments = pickle.loads(work)
+        return function(*arguments)
+
+    return search
+
+
+class _Cluster(Workers):
+    def __init__(self, client: "Client", address: str) -> None:
+        super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()), 0.5)
+        self.client, self.address, self.modules = client, address, _users_modules()
+
+    def _gone(self) -> InputError:
+        return InputError(f"scheduler: the Dask scheduler at {self.address} has gone; start it and run this again")
+
+    def _pack(self, work: object) -> bytes:
+        """With the code and the values that it takes from the user's modules, if those can be sent."""
+        import cloudpickle
+        import numba.cloudpickle
+
+        with ExitStack() as registered:
+            for pickler, module in product((cloudpickle, numba.cloudpickle), self.modules):  # Numba packs its helpers
+                if module.__name__ in sys.modules and module.__name__ not in pickler.list_registry_pickle_by_value():
+                    pickler.register_pickle_by_value(module)
+                    registered.callback(pickler.unregister_pickle_by_value, module)
+            with suppress(Exception):  # one holds a lock or an open file, say: the workers need their own copy
+                return cloudpickle.dumps(work)
+        try:
+            return cloudpickle.dumps(work)
+        except Exception as error:
+            raise InputError(f"scheduler: the search cannot be sent to a worker: {error}") from None
+
+    def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
+        work = self._pack((function, arguments))
+        try:
+            return super().submit(_task(), product_digest(), work)
+        except Exception:
+            self.check()
+            raise
+
+    def result(self, future: Future[Result]) -> Result:
+        from distributed import KilledWorker
+
+        try:
+            return future.result()
+        except CancelledError:
+            raise self._gone() from None
+        except KilledWorker:
+            raise InputError("scheduler: each worker that took one of the searches died; see their logs") from None
+        except ImportError as error:
+            raise InputError(f"scheduler: {f'on a worker: {error}' if error.name else error}") from None
+
+    def check(self) -> None:
+        if self.client.status != "running":
+            raise self._gone()
+
+
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
     try:
@@ -48,6 +164,9 @@ def cluster(address: str) -> Iterator[Workers]:
     with client:
         try:
             client.wait_for_workers(1, timeout=30)
+            workers = _Cluster(client, address)
         except TimeoutError:
             raise InputError(f"scheduler: {address} has no workers; start one with `dask worker {address}`") from None
-        yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), 0.5)
+        except OSError as error:
+            raise InputError(f"scheduler: the Dask scheduler at {address} has gone: {error}") from None
+        yield workers

@@ -18,8 +18,7 @@ from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
-from workbench.orderers.orderer import Orderer
-from workbench.orderers.reading import load
+from workbench.orderers.orderer import Orderer, load
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.suites import Position
 
@@ -31,8 +30,8 @@ class KernelSearcher(Searcher):
     def __init__(self, orderer: Orderer, settings: Settings | None = None) -> None:
         self.orderer, self.settings, self.name = orderer, settings or Settings(), orderer.name
         self.evaluation = evaluation_plugin(self.settings)
-        self._counted = orderer.without_history_sum()  # all that this search reads of it
-        self.parameters, self.declarations = self._counted.parameters, self._counted.declarations
+        counted = orderer.without_history_sum()  # all that this search reads of it
+        self.parameters, self.declarations = counted.parameters, counted.declarations
         self.carries_memory = self.settings.memory == "game"
         evaluation = self._evaluation_key()
         if self.settings.exact:
@@ -50,14 +49,16 @@ class KernelSearcher(Searcher):
     @property
     def lasting_key(self) -> str:
         """Like `fingerprint`, but without the product's own code, which changes from release to release."""
-        instances = Source(self._counted).instances
+        counted = self.orderer.without_history_sum()
+        instances = Source(counted).instances
         code = [(plugins.lasting_fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
-        unnamed = self._counted.rebuilt(name="start", description="")
+        unnamed = counted.rebuilt(name="start", description="")
         evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation)
         return digest(str(unnamed), code, asdict(self.settings), evaluation)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "program"}
+        state = {name: value for name, value in vars(self).items() if name != "program"}
+        return state | {"orderer": self.program.frozen}  # another machine must run what the fingerprint stands for
 
     def with_parameters(self, values: Mapping[str, Any]) -> "KernelSearcher":
         return KernelSearcher(self.orderer.with_parameters(values), self.settings)

@@ -19,7 +19,7 @@ from workbench.measure.searcher import Count, Searcher, Stop
 from workbench.suites import Position
 
 
-def check_depths(depth: Any, place: str = "depth") -> list[int]:
+def check_depths(depth: object, place: str = "depth") -> list[int]:
     """One depth or several: 6, [4, 5, 6] or "4,5,6"."""
     given = (
         depth.split(",")
@@ -116,7 +116,7 @@ class Runner:
     ) -> list[list[Count]]:
         """The counts of each (searcher, depth). They advance side by side, so that their times can be compared."""
         jobs = [_Job(searcher, depth, positions, self._cache if cache else None) for searcher, depth in searches]
-        running: dict[Future[Any], tuple[_Job, list[int]]] = {}
+        running: dict[Future[list[Count]], tuple[_Job, list[int]]] = {}
         total = sum(len(group) for job in jobs for group in job.waiting)
         with progress_bar(total, "searches", self.progress and progress) as bar:
             while running or any(job.waiting for job in jobs):
@@ -126,9 +126,10 @@ class Runner:
                 ):
                     batch = job.next_batch(self.workers)
                     task = job.searcher, [positions[index] for index in batch], job.depth, self.stop
-                    running[self.workers.executor.submit(_search_batch, *task)] = job, batch
+                    running[self.workers.submit(_search_batch, *task)] = job, batch
+                self.workers.check()
                 for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:
                     job, batch = running.pop(future)
-                    job.record(batch, future.result())
+                    job.record(batch, self.workers.result(future))
                     bar.update(len(batch))
         return [job.counts for job in jobs]

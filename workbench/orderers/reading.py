@@ -1,17 +1,17 @@
-"""From a preset's name, a TOML file or a dictionary to a checked `Orderer`. No code is ever run."""
+"""From a preset's name, a TOML file or a dictionary to a checked orderer, of the class `kind`. No code is ever run."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.kernel.constants import MAX_RULES, MAX_SCORE
-from workbench.orderers import merging, names
-from workbench.orderers.orderer import FORMAT, SWITCHES, Orderer
-from workbench.orderers.rules import Instance, Rule, Sum, parse_conditions, parse_sum
+from workbench.orderers import variants
+from workbench.orderers.definition import FORMAT, SWITCHES, Definition
+from workbench.orderers.rules import Instance, Rule, Sum, named_rules, parse_conditions, parse_sum
 from workbench.orderers.term import RESERVED, Term, known_terms
 from workbench.orderers.weights import Weights
 
@@ -21,12 +21,14 @@ KEYS = ("format", "name", "description", *VARIANT_KEYS, *SWITCHES, "at_once", "h
 MAX_TERMS = 128
 MAX_NESTING = 32
 
+Kind = TypeVar("Kind", bound=Definition)
+
 
 def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.toml"))
 
 
-def load(source: str | Path, relative_to: Path = Path(), within: tuple[Path, ...] = ()) -> Orderer:
+def load(kind: type[Kind], source: str | Path, relative_to: Path = Path(), within: tuple[Path, ...] = ()) -> Kind:
     """A preset by its name, or a file. `within` lists the files that led here."""
     preset = isinstance(source, str) and source in preset_names()
     path = PRESETS / f"{source}.toml" if preset else relative_to / source
@@ -40,44 +42,54 @@ def load(source: str | Path, relative_to: Path = Path(), within: tuple[Path, ...
     document = {"name": path.stem} | documents.read_toml(path)
     if len(document) == 1:
         raise InputError(f"{path}: the file is empty")
-    return build(document, str(source) if preset else str(path), path.parent, within=(*within, path))
+    return build(kind, document, str(source) if preset else str(path), path.parent, within=(*within, path))
 
 
 def build(
-    given: Mapping[str, Any], place: str, folder: Path, parent: Orderer | None = None, within: tuple[Path, ...] = ()
-) -> Orderer:
+    kind: type[Kind],
+    given: Mapping[str, Any],
+    place: str,
+    folder: Path,
+    parent: Kind | None = None,
+    within: tuple[Path, ...] = (),
+) -> Kind:
     """Check a document, after applying its `extends`, `drop` and `set`. Paths in it are relative to `folder`."""
     documents.check_format(given, place, FORMAT)
     document = documents.table(given, place, KEYS)
     if "extends" in document:
-        parent = load(documents.text(document.pop("extends"), f"{place}: extends"), folder, within)
+        parent = load(kind, documents.text(document.pop("extends"), f"{place}: extends"), folder, within)
     dropped, values = documents.listed(document.pop("drop", [])), document.pop("set", {})
     if parent:
-        document = merging.merge(parent.document(), document, place)
-    orderer = _parse(document, place, folder, within)
+        document = variants.merge(parent.document(), document, place)
+    orderer = _parse(kind, document, place, folder, within)
     if dropped:
         document = orderer.document()
         for name in dropped:
-            merging.drop(document, documents.text(name, f"{place}: drop"), f"{place}: drop")
-        orderer = _parse(document, place, folder, within)
+            variants.drop(document, documents.text(name, f"{place}: drop"), f"{place}: drop")
+        orderer = _parse(kind, document, place, folder, within)
     if documents.table(values, f"{place}: set"):
-        if added := names.new_terms(orderer, values):  # so that the same values can set their parameters
+        if added := variants.new_terms(orderer, values):  # so that the same values can set their parameters
             document = orderer.document()
             document["terms"] = {**given.get("terms", {}), **document["terms"]}
-            orderer = _parse(document, place, folder, within, added)
-        orderer = _parse(names.assign(orderer, values, place), place, folder, within)
+            orderer = _parse(kind, document, place, folder, within, added)
+        orderer = _parse(kind, variants.assign(orderer, values, place), place, folder, within)
     return orderer
 
 
 def _parse(
-    document: dict[str, Any], place: str, folder: Path, within: tuple[Path, ...], also: Iterable[tuple[str, str]] = ()
-) -> Orderer:
+    kind: type[Kind],
+    document: dict[str, Any],
+    place: str,
+    folder: Path,
+    within: tuple[Path, ...],
+    also: Iterable[tuple[str, str]] = (),
+) -> Kind:
     rules = _rules(document.get("rule", []), f"{place}: rule")
     horizon: Any = document.get("horizon")
     if isinstance(horizon, str):
-        horizon = load(horizon, folder, within)
+        horizon = load(kind, horizon, folder, within)
     elif isinstance(horizon, Mapping):
-        horizon = build(horizon, f"{place}: horizon", folder, within=within)
+        horizon = build(kind, horizon, f"{place}: horizon", folder, within=within)
     elif horizon is not None:
         horizon = _rules(horizon, f"{place}: horizon")
     at_once = parse_conditions(document.get("at_once", []), f"{place}: at_once")
@@ -98,17 +110,15 @@ def _parse(
             _check_range(rule.base, rule.add, terms, f"{place}: {key}.{rule.name}")
     _check_range(0, history or {}, terms | history_terms, f"{place}: history")
 
-    switches = {
-        name: kind.check(document.get(name, kind.default), f"{place}: {name}") for name, kind in SWITCHES.items()
-    }
+    switches = {name: it.check(document.get(name, it.default), f"{place}: {name}") for name, it in SWITCHES.items()}
     name, description = (documents.text(document.get(key, ""), f"{place}: {key}") for key in ("name", "description"))
-    return Orderer(name or "orderer", description, switches, at_once, rules, horizon, terms, history, history_terms)
+    return kind(name or "orderer", description, switches, at_once, rules, horizon, terms, history, history_terms)
 
 
-def _rules(value: Any, place: str) -> tuple[Rule, ...]:
+def _rules(value: object, place: str) -> tuple[Rule, ...]:
     if len(documents.listed(value)) > MAX_RULES:
         raise InputError(f"{place}: more rules than the limit of {MAX_RULES}")
-    return tuple(Rule.parse(rule, f"{place}.{rule['name']}") for rule in merging.named_rules(value, place))
+    return tuple(Rule.parse(rule, f"{place}.{rule['name']}") for rule in named_rules(value, place))
 
 
 def _instances(
@@ -137,7 +147,7 @@ def _instances(
     return first, {name: instance for name, instance in used.items() if name not in first}
 
 
-def _instance(name: str, value: Any, place: str, folder: Path, others: Iterable[str] = ()) -> Instance:
+def _instance(name: str, value: object, place: str, folder: Path, others: Iterable[str] = ()) -> Instance:
     term = documents.table(value, place).get("use", name)
     if not isinstance(term, Term):
         if documents.text(term, f"{place}.use") not in known_terms():

@@ -115,6 +115,18 @@ class Rule:
         }
 
 
+def named_rules(value: object, place: str) -> list[dict[str, Any]]:
+    """The rules' tables, each with a name of its own."""
+    rules = [documents.table(rule, place) for rule in documents.listed(value)]
+    seen = set()
+    for number, rule in enumerate(rules, 1):
+        name = documents.text(rule.setdefault("name", f"rule-{number}"), f"{place}.name")
+        if name in seen:
+            raise InputError(f"{place}: two rules are named {name!r}")
+        seen.add(name)
+    return rules
+
+
 @dataclass(frozen=True)
 class Instance:
     """A term as one orderer uses it, with values for all its parameters and memory of its own."""

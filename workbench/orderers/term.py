@@ -1,15 +1,29 @@
 """A term gives a move a number. Built-in terms and users' own are declared alike, with the decorators here."""
 
+import functools
+import importlib
 import inspect
 import keyword
-from collections.abc import Callable, Mapping
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, SupportsFloat, SupportsIndex, TypeVar, overload
+
+import chess
 
 from workbench.errors import InputError, warn
-from workbench.parameters import Parameter
+from workbench.parameters import Parameter, Value
 
 Function = Callable[..., Any]
+# The arguments are a `Node`, a `Move` and an `Own`, which are built on top of this module.
+Scorer = Callable[[Any], SupportsFloat] | Callable[[Any, Any], SupportsFloat] | Callable[[Any, Any, Any], SupportsFloat]
+MoveHook = TypeVar("MoveHook", bound=Callable[[Any, Any, Any], object])
+NodeHook = TypeVar("NodeHook", bound=Callable[[Any, Any], object])
+Hook = TypeVar("Hook", bound=Function)
+Parameters = Mapping[str, Parameter | Value]
+Memory = Mapping[str, int | Sequence[int]]
+
 RESERVED = ("rule", "horizon", "order", "staged", "stage_floor", "tie_seed", "at_once", "not", "use", "weights")
 MAX_MEMORY = 2**26  # cells
 
@@ -19,7 +33,10 @@ EVALUATIONS: dict[str, "Term"] = {}
 
 @dataclass(eq=False)
 class Term:
-    """`functions` holds the hooks and `value`, which takes `(node)`, `(node, move)` or `(node, move, own)`."""
+    """What `term`, `sketch` and `evaluation` make of a function. Its `on_…` methods are decorators that add hooks.
+
+    `functions` holds the hooks and `value`, which takes `(node)`, `(node, move)` or `(node, move, own)`.
+    """
 
     name: str
     functions: dict[str, Function]
@@ -44,36 +61,38 @@ class Term:
     def arity(self, role: str = "value") -> int:
         return self.functions[role].__code__.co_argcount
 
-    def _add(self, role: str, function: Function, arguments: str) -> Function:
+    def _add(self, role: str, function: Hook, arguments: str) -> Hook:
         if function.__code__.co_argcount != arguments.count(",") + 1:
             code = function.__code__
             raise InputError(f"{code.co_filename}:{code.co_firstlineno}: an {role} hook takes ({arguments})")
         self.functions[role] = function
         return function
 
-    def on_cutoff(self, function: Function) -> Function:
+    def on_cutoff(self, function: MoveHook) -> MoveHook:
         """Called with the move that caused a cutoff in the main search."""
         return self._add("on_cutoff", function, "node, move, own")
 
-    def on_failure(self, function: Function) -> Function:
+    def on_failure(self, function: MoveHook) -> MoveHook:
         """Called after `on_cutoff`, with each move that was tried before that one."""
         return self._add("on_failure", function, "node, move, own")
 
-    def on_new_search(self, function: Function) -> Function:
+    def on_new_search(self, function: NodeHook) -> NodeHook:
         """Called before a search that keeps the memory of the last."""
         return self._add("on_new_search", function, "node, own")
 
-    def at_least(self, function: Function) -> Function:
+    def at_least(self, function: MoveHook) -> MoveHook:
         """A quicker way to tell whether the value reaches a threshold."""
         return self._add("at_least", function, "node, move, threshold")
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         return (_built_in, (self.name,)) if self.is_built_in else super().__reduce_ex__(protocol)
 
 
+@functools.cache
 def known_terms() -> dict[str, Term]:
-    import workbench.orderers.terms  # noqa: F401 (declaring a term registers it)
-
+    """Every term by its name. A built-in one is a file in `terms/`, which registers it as a plug-in's file does."""
+    for module in pkgutil.iter_modules([str(Path(__file__).with_name("terms"))]):
+        importlib.import_module(f"{__package__}.terms.{module.name}")
     return TERMS
 
 
@@ -110,26 +129,28 @@ def _register(made: Term, registry: dict[str, Term], arguments: tuple[str, ...])
     return made
 
 
+@overload
+def term(function: Scorer, *, parameters: Parameters | None = None, memory: Memory | None = None) -> Term: ...
+@overload
 def term(
-    function: Function | None = None,
-    *,
-    parameters: Mapping[str, Any] | None = None,
-    memory: Mapping[str, int | tuple[int, ...]] | None = None,
-) -> Any:
-    """Make a function a term, under its own name.
+    function: None = None, *, parameters: Parameters | None = None, memory: Memory | None = None
+) -> Callable[[Scorer], Term]: ...
+def term(
+    function: Scorer | None = None, *, parameters: Parameters | None = None, memory: Memory | None = None
+) -> Term | Callable[[Scorer], Term]:
+    """Make a function of `(node)`, `(node, move)` or `(node, move, own)` a term, under its own name.
 
     `parameters` gives each one's default, or a `Parameter`; `memory` gives the shapes of arrays of 32-bit integers,
     which start at 0. Both are attributes of the function's third argument.
     """
 
-    def declare(function: Function) -> Term:
+    def declare(function: Scorer) -> Term:
         declared = {
             name: value if isinstance(value, Parameter) else Parameter(value)
             for name, value in (parameters or {}).items()
         }
         shapes = {
-            name: tuple(shape) if isinstance(shape, tuple | list) else (shape,)
-            for name, shape in (memory or {}).items()
+            name: tuple(shape) if isinstance(shape, Sequence) else (shape,) for name, shape in (memory or {}).items()
         }
         made = Term(function.__name__, {"value": function}, declared, shapes)
         return _register(made, TERMS, ("(node)", "(node, move)", "(node, move, own)"))
@@ -137,7 +158,7 @@ def term(
     return declare(function) if function else declare
 
 
-def sketch(function: Function) -> Term:
+def sketch(function: Callable[[chess.Board, chess.Move], SupportsFloat]) -> Term:
     """Make a plain function of a `chess.Board` and a `chess.Move` a term. It is not compiled, and is slow."""
     name = function.__name__ if function.__name__.isidentifier() else "sketch"
     made = _register(Term(name, {"value": function}, is_sketch=True), TERMS, ("(board, move)",))
@@ -145,6 +166,6 @@ def sketch(function: Function) -> Term:
     return made
 
 
-def evaluation(function: Function) -> Term:
-    """Make a function of a node an evaluation, for the search setting of that name."""
+def evaluation(function: Callable[[Any], SupportsFloat]) -> Term:
+    """Make a function of a `Node` an evaluation, for the search setting of that name. It returns centipawns."""
     return _register(Term(function.__name__, {"value": function}), EVALUATIONS, ("(node)",))

@@ -3,12 +3,12 @@
 Squares run from a1 = 0 to h8 = 63, pieces from PAWN = 1 to KING = 6, and White is side 0.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from workbench.kernel import board, exchange, frames, moves, table
 from workbench.kernel.attacks import pawn_attacks
 from workbench.kernel.compiler import inline
-from workbench.kernel.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from workbench.kernel.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from workbench.kernel.evaluation.piece_squares import placement_gain, value_of
 from workbench.kernel.generation import count_moves
 from workbench.kernel.native import bit, multiply, neighbour, popcount, shift_down
@@ -71,12 +71,30 @@ def square_set(square: int) -> int:
 
 @inline
 def count_squares(squares: int) -> int:
+    """The number of squares in a bitboard."""
     return popcount(squares)
 
 
+class Own(Protocol):
+    """A term's own parameters and memory, as attributes under the names that it declared."""
+
+    def __getattr__(self, name: str) -> Any: ...
+
+    def __setattr__(self, name: str, value: float) -> None:
+        """For built-in terms alone: a plug-in can set only the cells of its memory."""
+
+
 class Node:
+    """A position in the search, as a term or an evaluation sees it."""
+
+    @property
+    def white_to_move(self) -> bool:
+        """True if White is to move, like `board.turn` in python-chess."""
+        return frame_of(self).board.side == WHITE
+
     @property
     def side(self) -> int:
+        """An index for memory: 0 if White is to move, 1 if Black is. As a condition, use `white_to_move`."""
         return frame_of(self).board.side & 1
 
     @property
@@ -86,30 +104,37 @@ class Node:
 
     @property
     def ply(self) -> int:
+        """Plies from the root."""
         return frame_of(self).ply & 127
 
     @property
     def alpha(self) -> int:
+        """The lower end of the window, for the side to move."""
         return frame_of(self).alpha
 
     @property
     def beta(self) -> int:
+        """The upper end of the window, for the side to move."""
         return frame_of(self).beta
 
     @property
     def cut_node(self) -> bool:
+        """Whether this is a zero-window node that is expected to fail high."""
         return frame_of(self).cut_node
 
     @property
     def in_check(self) -> bool:
+        """Whether the side to move is in check."""
         return frame_of(self).board.checkers != 0
 
     @property
     def has_hash_move(self) -> bool:
+        """Whether the table has a move for this node."""
         return frame_of(self).hash_move != 0
 
     @property
     def evaluation(self) -> int:
+        """The static evaluation, in centipawns for the side to move."""
         return frames.evaluate(state_of(self), frame_of(self))
 
     @property
@@ -120,6 +145,7 @@ class Node:
 
     @property
     def key(self) -> int:
+        """The position's 64-bit Zobrist key."""
         return frame_of(self).board.key
 
     @property
@@ -129,14 +155,17 @@ class Node:
 
     @property
     def ours(self) -> int:
+        """The bitboard of the pieces of the side to move."""
         return frame_of(self).board.ours
 
     @property
     def theirs(self) -> int:
+        """The bitboard of the other side's pieces."""
         return frame_of(self).board.theirs
 
     @property
     def move_count(self) -> int:
+        """The number of legal moves."""
         return count_moves(frame_of(self))
 
     @property
@@ -151,6 +180,7 @@ class Node:
 
     @property
     def stored(self) -> Stored:
+        """The node's table entry."""
         state, frame = state_of(self), frame_of(self)
         entry = table.slot_of(state, frame)
         if not table.holds(state, entry, frame):
@@ -159,6 +189,7 @@ class Node:
         return Stored(entry.depth + 0, table.score_of(entry, frame), entry.bound + 0, settles)
 
     def piece_at(self, square: int) -> int:
+        """The type of the piece there, of either colour; 0 for none."""
         return board.piece_at(frame_of(self).board, _square(square))
 
     def pieces(self, piece: int) -> int:
@@ -192,6 +223,8 @@ class Node:
 
 
 class Move:
+    """A legal move of the node that a term is given with it."""
+
     @property
     def code(self) -> int:
         """15 bits that tell this move from any other, to keep in memory."""
@@ -199,22 +232,27 @@ class Move:
 
     @property
     def origin(self) -> int:
+        """The square that the piece leaves."""
         return moves.origin_of(code_of(self))
 
     @property
     def target(self) -> int:
+        """The square that it goes to."""
         return moves.target_of(code_of(self))
 
     @property
     def promotion(self) -> int:
+        """The type promoted to; 0 for none."""
         return moves.promotion_of(code_of(self))
 
     @property
     def piece(self) -> int:
+        """The type of the piece that moves."""
         return board.piece_at(frame_of(self).board, moves.origin_of(code_of(self)))
 
     @property
     def victim(self) -> int:
+        """The type of the piece taken; 0 for none."""
         return board.victim_of(frame_of(self).board, code_of(self))
 
     @property
@@ -227,6 +265,7 @@ class Move:
 
     @property
     def is_hash_move(self) -> bool:
+        """Whether the table names this move for the node."""
         return code_of(self) == frame_of(self).hash_move
 
     @property
@@ -235,6 +274,7 @@ class Move:
 
     @property
     def material_gain(self) -> int:
+        """The centipawns that it takes or promotes to, before any reply."""
         return exchange.material_gain(frame_of(self).board, code_of(self))
 
     @property
@@ -244,6 +284,7 @@ class Move:
 
     @property
     def see(self) -> int:
+        """The static exchange evaluation, in centipawns."""
         return exchange.see(frame_of(self).board, code_of(self))
 
     @property
@@ -260,6 +301,7 @@ class Move:
         return node_view(state_of(self), frames.peek(frame_of(self), code_of(self)))
 
     def see_at_least(self, threshold: int) -> bool:
+        """Whether `see` reaches the threshold, which is quicker to tell."""
         frame = frame_of(self)
         return (frame.sound and threshold <= 0) or exchange.see_at_least(frame.board, code_of(self), threshold)
 

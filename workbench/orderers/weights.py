@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench import documents
 from workbench.errors import InputError
@@ -21,7 +22,7 @@ MAX_BYTES = 64 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    arrays: dict[str, Any]
+    arrays: dict[str, NDArray[Any]]
     inputs: tuple[str, ...] = ()  # the terms that a network reads
 
     @property
@@ -35,7 +36,8 @@ class Weights:
 
     def save(self, path: Path) -> None:
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, format=FORMAT, inputs=np.array(self.inputs, str), **self.arrays)
+        members: dict[str, Any] = {"format": FORMAT, "inputs": np.array(self.inputs, str), **self.arrays}
+        np.savez_compressed(buffer, **members)
         write_whole(path, buffer.getvalue())
 
     @classmethod

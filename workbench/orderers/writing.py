@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.files import write_whole
-from workbench.orderers.orderer import SWITCHES, Orderer
+from workbench.orderers.definition import SWITCHES, Definition
 from workbench.orderers.rules import Sum
 from workbench.orderers.weights import Weights
 
@@ -16,7 +16,7 @@ def _key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
 
 
-def _value(value: Any) -> str:
+def _value(value: object) -> str:
     """Laid out as people write these files: a rule's sum on one line, a table one row a line."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{_key(key)} = {_value(item)}" for key, item in value.items()) + " }"
@@ -33,7 +33,7 @@ def _short(add: Sum) -> dict[str, int | dict[str, int]]:
     return {term: how["weight"] if len(how) == 1 else how for term, how in add.items()}
 
 
-def _sections(orderer: Orderer, stem: str, prefix: str, files: dict[str, Weights]) -> list[str]:
+def _sections(orderer: Definition, stem: str, prefix: str, files: dict[str, Weights]) -> list[str]:
     document = orderer.document()
     keys = ("format", "name", "description", *SWITCHES, "at_once")
     lines = _lines({key: document[key] for key in keys if document[key] not in ("", [])})
@@ -51,18 +51,18 @@ def _sections(orderer: Orderer, stem: str, prefix: str, files: dict[str, Weights
             files[values["weights"]] = instance.weights
         if values:
             lines += ["", f"[{prefix}terms.{_key(name)}]", *_lines(values)]
-    if isinstance(orderer.horizon, Orderer):
+    if isinstance(orderer.horizon, Definition):
         lines += ["", f"[{prefix}horizon]", *_sections(orderer.horizon, stem, f"{prefix}horizon.", files)]
     return lines
 
 
-def as_toml(orderer: Orderer, stem: str) -> tuple[str, dict[str, Weights]]:
+def as_toml(orderer: Definition, stem: str) -> tuple[str, dict[str, Weights]]:
     """The file's text, and the weights files that it names."""
     files: dict[str, Weights] = {}
     return "\n".join(_sections(orderer, stem, "", files)) + "\n", files
 
 
-def save(orderer: Orderer, path: Path) -> None:
+def save(orderer: Definition, path: Path) -> None:
     text, files = as_toml(orderer, path.stem)
     for name, weights in files.items():
         weights.save(path.with_name(name))
@@ -80,7 +80,7 @@ def formula(base: int, add: Sum) -> str:
     return " + ".join(parts)
 
 
-def as_html(orderer: Orderer) -> str:
+def as_html(orderer: Definition) -> str:
     rows = [("hash move", "", "searched first")] if orderer.switches["hash_move"] else []
     for key, rules in orderer.rule_lists.items():
         where = " (past the horizon)" if key == "horizon" else ""

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.orderers import reading
-from workbench.orderers.orderer import SWITCHES, Orderer
+from workbench.orderers.definition import SWITCHES
+from workbench.orderers.orderer import Orderer, build
 from workbench.orderers.rules import Condition, Instance, Rule
 from workbench.orderers.weights import Weights
 from workbench.parameters import Parameter
@@ -140,4 +139,4 @@ def assemble(frame: Any, values: Mapping[str, Any], place: str) -> Orderer:
         raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise InputError(f"{place}: the constants do not fit the exported structure: {error}") from None
-    return reading.build(document, place, Path())
+    return build(document, place)

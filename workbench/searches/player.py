@@ -29,7 +29,7 @@ def evaluation_plugin(settings: Settings) -> term.Term | None:
     name = settings.evaluation
     if name not in EVALUATIONS and name not in term.EVALUATIONS:
         raise InputError(f"search.evaluation: {unknown('evaluation', name, [*EVALUATIONS, *term.EVALUATIONS])}")
-    return None if name in EVALUATIONS else term.EVALUATIONS[name]
+    return None if name in EVALUATIONS else plugins.frozen(term.EVALUATIONS[name])
 
 
 @functools.cache

@@ -10,7 +10,9 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
+from workbench.errors import warn
 from workbench.files import digest, write_whole
 from workbench.kernel.compiler import compile_lazily, compiled_folder, inline, source_digest
 from workbench.kernel.constants import MAX_SCORE
@@ -18,25 +20,27 @@ from workbench.kernel.frames import forget_peek
 from workbench.kernel.native import pointer_to
 from workbench.kernel.picker import move_in, sort_key
 from workbench.kernel.records import hook_address, record
-from workbench.orderers import plugins
+from workbench.orderers.compile.dispatchers import compiled
+from workbench.orderers.compile.frozen import Frozen, fingerprint, frozen, is_pinned
 from workbench.orderers.compile.sealed import MOVE, NODE, move_view, node_view
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import Instance
+from workbench.orderers.term import TERMS, Term
 
 COMPILING = threading.RLock()
 _ADDRESSES: dict[tuple[str, str], int] = {}
 
 
 @inline
-def whole(value: Any) -> int:
+def whole(value: float) -> int:
     """What a plug-in returns, rounded down and kept within a score's range."""
     if value != value:
         raise ValueError("the result is not a number")
     return math.floor(min(max(value + 0, -MAX_SCORE), MAX_SCORE))
 
 
-def _own_layout(instance: Instance) -> Any:
+def _own_layout(instance: Instance) -> np.dtype[np.void]:
     """The record that a term's functions get as `own`."""
     term = instance.term
     fields: dict[str, Any] = {name: (kind.dtype, kind.shape) for name, kind in term.parameters.items()}
@@ -48,25 +52,40 @@ def _own_layout(instance: Instance) -> Any:
     return record(**fields or {"nothing": "i8"})
 
 
+def _as_it_is_now(term: Term) -> Term:
+    """Freeze a term, and warn if its cell or file has been changed and run again since the orderer took it."""
+    copy, newest = frozen(term), TERMS.get(term.name, term)
+    defined_again = newest.functions["value"].__code__ is not term.functions["value"].__code__
+    if defined_again and not isinstance(term, Frozen) and term.name != "sketch":
+        earlier, later = ((fingerprint(it), repr(it.parameters)) for it in (copy, newest))
+        if earlier != later:
+            warn(
+                f"{newest.place}: {term.name} was defined again, but an orderer made before that still has the "
+                "earlier one; make the orderer again to use the new one"
+            )
+    return copy
+
+
 class Program:
     def __init__(self, orderer: Orderer) -> None:
         self.orderer = orderer
-        self.source = source = Source(orderer)
+        self.frozen = orderer.map_terms(_as_it_is_now)  # the fingerprint and the hooks both come from this
+        self.source = source = Source(self.frozen)
         owns = {f"term{index}": _own_layout(instance) for index, instance in enumerate(source.instances)}
         self.layout = record(numbers=("i8", len(source.numbers) + 1), values=("i8", len(owns) + 1), **owns)
         self.terms = [instance.term for instance in source.instances]
-        self.structure = digest(source.hooks, str(self.layout), list(map(plugins.fingerprint, self.terms)))
+        self.structure = digest(source.hooks, str(self.layout), list(map(fingerprint, self.terms)))
 
     @cached_property
     def fingerprint(self) -> str | None:
-        """The same for two programs only if they order alike. None where plain Python could do anything."""
-        if any(term.is_sketch for term in self.terms):
+        """The same for two programs only if they order alike. None where a plug-in cannot be pinned."""
+        if not all(map(is_pinned, self.terms)):
             return None
         values = [(instance.values, instance.weights and instance.weights.digest) for instance in self.source.instances]
         return digest(source_digest("orderers"), self.structure, self.source.numbers, self.orderer.switches, values)
 
     @cached_property
-    def initial(self) -> Any:
+    def initial(self) -> NDArray[np.uint8]:
         """The storage with empty memory, as bytes."""
         storage = np.zeros(1, self.layout)
         storage["numbers"][0, :-1] = self.source.numbers
@@ -99,11 +118,11 @@ class Program:
             term, own = self.terms[index], numba.from_dtype(self.layout[f"term{index}"])
             special = {"on_new_search": (NODE, own), "at_least": (NODE, MOVE, types.int64)}
             arguments = special.get(role, (NODE, MOVE, own))[: term.arity(role)]
-            vars(module)[f"{role}{index}"] = plugins.compiled(term, role, arguments)
+            vars(module)[f"{role}{index}"] = compiled(term, role, arguments)
 
         folder, text = compiled_folder("orderers"), self.source.hooks[name]
         path, keep = folder / "generated" / f"{module_name}.py", all(term.is_built_in for term in self.terms)
-        if keep and not path.exists():
+        if keep and not (path.is_file() and path.read_bytes() == text.encode()):
             write_whole(path, text)
         exec(compile(text, path, "exec"), vars(module))
         vars(module)[name] = compile_lazily(vars(module)[name], folder if keep else None, no_cpython_wrapper=True)

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
-from workbench.kernel.compiler import OPTIONS
+from workbench.kernel.compiler import OPTIONS, refuse_floats
 from workbench.kernel.records import Frame, State
 
 STATE, FRAME = numba.from_dtype(State), numba.from_dtype(Frame)
@@ -66,7 +66,11 @@ def expose(accessors: type, kind: type) -> None:
     """Give a sealed type the properties and methods of a class."""
 
     def offer(overload: Any, name: str, function: Any) -> None:
-        choose = functools.wraps(function)(lambda *_types: function)
+        @functools.wraps(function)
+        def choose(*given: object) -> Any:
+            refuse_floats(function, given)
+            return function
+
         overload(kind, name, jit_options=OPTIONS | {"forceinline": True})(choose)
 
     for name, member in vars(accessors).items():

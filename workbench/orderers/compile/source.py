@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 
 from workbench.kernel.constants import NO_RULE
-from workbench.orderers.orderer import Orderer
+from workbench.orderers.definition import Definition
 from workbench.orderers.rules import Condition, Instance, Rule, Sum
 
 Lines = Iterator[str]
@@ -23,7 +23,7 @@ def _indent(lines: Iterable[str], levels: int = 1) -> Lines:
 
 
 class Source:
-    def __init__(self, orderer: Orderer) -> None:
+    def __init__(self, orderer: Definition) -> None:
         self.numbers: list[int] = []
         self.instances: list[Instance] = []
         self.scopes: list[Scope] = []  # of each instance
@@ -32,9 +32,9 @@ class Source:
 
         scope = self._enrol(orderer)
         self._define("score", self._scorer(orderer.rules, scope))
-        horizon: Orderer | tuple[Rule, ...] | None = orderer.horizon
+        horizon: Definition | tuple[Rule, ...] | None = orderer.horizon
         horizon_scope = scope
-        while isinstance(horizon, Orderer):
+        while isinstance(horizon, Definition):
             horizon_scope = self._enrol(horizon.without_history_sum())
             horizon = horizon.rules if horizon.horizon is None else horizon.horizon
         if horizon is not None:
@@ -51,7 +51,7 @@ class Source:
             lines = chain([_MOVE, "total = 0"], self._add(add, scope, set()), ["return total"])
             self._define("history_sum", lines)
 
-    def _enrol(self, orderer: Orderer) -> Scope:
+    def _enrol(self, orderer: Definition) -> Scope:
         scope = {name: len(self.instances) + index for index, name in enumerate(orderer.all_terms)}
         self.instances += orderer.all_terms.values()
         self.scopes += [scope] * len(scope)

@@ -1,7 +1,1 @@
-"""The built-in terms, one heuristic a file. Importing this package registers them all."""
-
-import importlib
-import pkgutil
-
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+"""The built-in terms, one heuristic a file. `known_terms` finds every file here."""

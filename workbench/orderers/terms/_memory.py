@@ -1,10 +1,8 @@
 """What the terms with memory share: which moves enter, and the one update rule of every history."""
 
-from typing import Any
-
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import PAWN
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import LIMIT, Parameter, one_of
 
 ADMIT = one_of("quiet", "all")
@@ -29,7 +27,7 @@ def admits(admit: int, move: Move) -> bool:
 
 
 @inline
-def learn(own: Any, cell: int, depth: int, succeeded: bool) -> None:
+def learn(own: Own, cell: int, depth: int, succeeded: bool) -> None:
     """Reward or punish one cell of `own.scores`, unless it is NO_CELL."""
     if cell == NO_CELL or not (succeeded or own.penalty):
         return
@@ -43,7 +41,7 @@ def learn(own: Any, cell: int, depth: int, succeeded: bool) -> None:
 
 
 @inline
-def age(own: Any) -> None:
+def age(own: Own) -> None:
     if own.ageing < 100:
         for cell in range(len(own.scores)):
             kept = abs(own.scores[cell] * own.ageing) // 100

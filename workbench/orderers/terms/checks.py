@@ -1,9 +1,7 @@
 """Checks."""
 
-from typing import Any
-
 from workbench.orderers.term import term
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 
 
 @term
@@ -13,6 +11,6 @@ def gives_check(node: Node, move: Move) -> int:
 
 
 @term(parameters={"threshold": 0})
-def safe_check(node: Node, move: Move, own: Any) -> int:
+def safe_check(node: Node, move: Move, own: Own) -> int:
     """1 for a check whose SEE reaches `threshold`."""
     return move.gives_check and move.see_at_least(own.threshold)

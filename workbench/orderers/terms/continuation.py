@@ -1,17 +1,15 @@
 """History by an earlier move on the path."""
 
-from typing import Any
-
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import PAWN
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import HISTORY, NO_CELL, age, learn, piece_to
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import Parameter
 
 
 @inline
-def _cell(node: Node, move: Move, own: Any) -> int:
+def _cell(node: Node, move: Move, own: Own) -> int:
     earlier = node.previous(own.plies)
     if move.is_tactical or not earlier.piece:
         return NO_CELL
@@ -19,22 +17,22 @@ def _cell(node: Node, move: Move, own: Any) -> int:
 
 
 @term(parameters={"plies": Parameter(1, 1, 8), **HISTORY}, memory={"scores": 384 * 768})
-def continuation(node: Node, move: Move, own: Any) -> int:
+def continuation(node: Node, move: Move, own: Own) -> int:
     """A quiet move's history by piece and target, after the move made `plies` ago."""
     cell = _cell(node, move, own)
     return 0 if cell == NO_CELL else own.scores[cell]
 
 
 @continuation.on_cutoff
-def _reward(node: Node, move: Move, own: Any) -> None:
+def _reward(node: Node, move: Move, own: Own) -> None:
     learn(own, _cell(node, move, own), node.depth, True)
 
 
 @continuation.on_failure
-def _punish(node: Node, move: Move, own: Any) -> None:
+def _punish(node: Node, move: Move, own: Own) -> None:
     learn(own, _cell(node, move, own), node.depth, False)
 
 
 @continuation.on_new_search
-def _age(node: Node, own: Any) -> None:
+def _age(node: Node, own: Own) -> None:
     age(own)

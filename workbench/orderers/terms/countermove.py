@@ -1,21 +1,19 @@
 """The move that last refuted the opponent's move."""
 
-from typing import Any
-
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, admits
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 
 
 @term(parameters={"by_side": True, "admit": ADMIT}, memory={"replies": (2, 64, 64)})
-def countermove(node: Node, move: Move, own: Any) -> int:
+def countermove(node: Node, move: Move, own: Own) -> int:
     """1 for the reply stored under the previous move's squares."""
     last = node.previous(1)
     return own.replies[node.side & own.by_side, last.origin, last.target] == move.code
 
 
 @countermove.on_cutoff
-def _remember(node: Node, move: Move, own: Any) -> None:
+def _remember(node: Node, move: Move, own: Own) -> None:
     last = node.previous(1)
     if last.piece and admits(own.admit, move):
         own.replies[node.side & own.by_side, last.origin, last.target] = move.code

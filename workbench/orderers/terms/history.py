@@ -1,11 +1,9 @@
 """The history heuristic: a running score of the moves that caused cutoffs."""
 
-from typing import Any
-
 from workbench.kernel.compiler import inline
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, HISTORY, NO_CELL, admits, age, learn, piece_to
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import LIMIT, Parameter, one_of
 
 SIDE_FROM_TO, FROM_TO, PIECE_TO = range(3)
@@ -30,26 +28,26 @@ def _cell(node: Node, move: Move, index: int) -> int:
     parameters={"index": one_of("side-from-to", "from-to", "piece-to"), "admit": ADMIT, **CLASSIC},
     memory={"scores": 2 * 64 * 64},
 )
-def history(node: Node, move: Move, own: Any) -> int:
+def history(node: Node, move: Move, own: Own) -> int:
     """The move's history. By default it grows by depth squared, up to `limit`."""
     return own.scores[_cell(node, move, own.index)]
 
 
 @inline
-def _learning_cell(node: Node, move: Move, own: Any) -> int:
+def _learning_cell(node: Node, move: Move, own: Own) -> int:
     return _cell(node, move, own.index) if admits(own.admit, move) else NO_CELL
 
 
 @history.on_cutoff
-def _reward(node: Node, move: Move, own: Any) -> None:
+def _reward(node: Node, move: Move, own: Own) -> None:
     learn(own, _learning_cell(node, move, own), node.depth, True)
 
 
 @history.on_failure
-def _punish(node: Node, move: Move, own: Any) -> None:
+def _punish(node: Node, move: Move, own: Own) -> None:
     learn(own, _learning_cell(node, move, own), node.depth, False)
 
 
 @history.on_new_search
-def _age(node: Node, own: Any) -> None:
+def _age(node: Node, own: Own) -> None:
     age(own)

@@ -1,11 +1,9 @@
 """Moves that caused a cutoff at the same ply."""
 
-from typing import Any
-
 from workbench.kernel.constants import MAX_PLY
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, admits
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import Parameter, one_of
 
 MAX_SLOTS = 4
@@ -16,7 +14,7 @@ STAYS = 1
     parameters={"slots": Parameter(2, 1, MAX_SLOTS), "repeat": one_of("to-front", "stays"), "admit": ADMIT},
     memory={"moves": (MAX_PLY + 2, MAX_SLOTS)},
 )
-def killer(node: Node, move: Move, own: Any) -> int:
+def killer(node: Node, move: Move, own: Own) -> int:
     """`slots` for this ply's newest killer, down to 1 for its oldest; else 0."""
     for slot in range(MAX_SLOTS):  # unused slots hold no move
         if own.moves[node.ply, slot] == move.code:
@@ -25,7 +23,7 @@ def killer(node: Node, move: Move, own: Any) -> int:
 
 
 @killer.on_cutoff
-def _remember(node: Node, move: Move, own: Any) -> None:
+def _remember(node: Node, move: Move, own: Own) -> None:
     if not admits(own.admit, move):
         return
     slot = 0
@@ -39,5 +37,5 @@ def _remember(node: Node, move: Move, own: Any) -> None:
 
 
 @killer.on_new_search
-def _clear(node: Node, own: Any) -> None:
+def _clear(node: Node, own: Own) -> None:
     own.moves.fill(0)

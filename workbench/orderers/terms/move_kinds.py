@@ -1,10 +1,8 @@
 """What a move is."""
 
-from typing import Any
-
 from workbench.kernel.constants import KNIGHT, PAWN, PIECE_NAMES, QUEEN
 from workbench.orderers.term import term
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import Parameter
 
 
@@ -33,13 +31,13 @@ def promotion(node: Node, move: Move) -> int:
 
 
 @term(parameters={"table": Parameter([320, 330, 500, 900], labels=(PIECE_NAMES[1:5],))})
-def promotion_piece(node: Node, move: Move, own: Any) -> int:
+def promotion_piece(node: Node, move: Move, own: Own) -> int:
     """A score for the piece promoted to; else 0."""
     return own.table[move.promotion - KNIGHT] if move.promotion else 0
 
 
 @term(parameters={"table": Parameter([1, 2, 3, 4, 5, 6], labels=(PIECE_NAMES,))})
-def piece(node: Node, move: Move, own: Any) -> int:
+def piece(node: Node, move: Move, own: Own) -> int:
     """A score for the moving piece: by default from pawn 1 to king 6."""
     return own.table[move.piece - PAWN]
 

@@ -1,7 +1,5 @@
 """The Neural MoveMap heuristic of Kocsis, Uiterwijk, Postma and van den Herik (2002)."""
 
-from typing import Any
-
 import chess
 import numpy as np
 
@@ -12,7 +10,7 @@ from workbench.kernel.constants import (
 from workbench.kernel.native import lookup, lowest, without_lowest
 from workbench.orderers.term import term
 from workbench.orderers.terms._vectors import OUTPUT_UNIT, add_row, rectified_dot
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.orderers.weights import Weights
 
 INPUTS, SIDE_INPUT = 385, 384
@@ -25,7 +23,7 @@ _output_of = lookup("movemap_outputs", OUTPUT_OF, np.int16)
 
 
 @term
-def movemap(node: Node, move: Move, own: Any) -> int:
+def movemap(node: Node, move: Move, own: Own) -> int:
     """1000 times the logit that the network gives the move's two squares."""
     if own.key != node.key:  # the hidden layer is the same for all of a node's moves
         own.key = node.key

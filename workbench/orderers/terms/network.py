@@ -1,17 +1,15 @@
 """A small network over other terms."""
 
-from typing import Any
-
 import numpy as np
 
 from workbench.orderers.term import term
 from workbench.orderers.terms._vectors import OUTPUT_UNIT, add_row, rectified_dot
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.orderers.weights import Weights
 
 
 @term
-def network(node: Node, move: Move, own: Any) -> int:
+def network(node: Node, move: Move, own: Own) -> int:
     """1000 times the output of one rectified hidden layer over the terms that the weights file names."""
     for at in range(len(own.inputs)):
         own.inputs[at] /= abs(own.inputs[at]) + own.scales[at]

@@ -1,36 +1,34 @@
 """History by pawn structure."""
 
-from typing import Any
-
 from workbench.kernel.compiler import inline
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import HISTORY, NO_CELL, age, learn, piece_to
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 
 PAWN_STRUCTURES = 256
 
 
 @inline
-def _cell(node: Node, move: Move, own: Any) -> int:
+def _cell(node: Node, move: Move, own: Own) -> int:
     return NO_CELL if move.is_tactical else 768 * (node.pawn_key % PAWN_STRUCTURES) + piece_to(node, move)
 
 
 @term(parameters=HISTORY, memory={"scores": PAWN_STRUCTURES * 768})
-def pawn_history(node: Node, move: Move, own: Any) -> int:
+def pawn_history(node: Node, move: Move, own: Own) -> int:
     """A quiet move's history by piece and target, in this pawn structure."""
     return 0 if move.is_tactical else own.scores[_cell(node, move, own)]
 
 
 @pawn_history.on_cutoff
-def _reward(node: Node, move: Move, own: Any) -> None:
+def _reward(node: Node, move: Move, own: Own) -> None:
     learn(own, _cell(node, move, own), node.depth, True)
 
 
 @pawn_history.on_failure
-def _punish(node: Node, move: Move, own: Any) -> None:
+def _punish(node: Node, move: Move, own: Own) -> None:
     learn(own, _cell(node, move, own), node.depth, False)
 
 
 @pawn_history.on_new_search
-def _age(node: Node, own: Any) -> None:
+def _age(node: Node, own: Own) -> None:
     age(own)

@@ -1,10 +1,8 @@
 """Where a move takes its piece."""
 
-from typing import Any
-
 from workbench.kernel.constants import PAWN
 from workbench.orderers.term import term
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import Parameter
 
 RANKS = (tuple("12345678"),)
@@ -16,7 +14,7 @@ RANKS = (tuple("12345678"),)
         "pawn": Parameter([0, 0, 2, 3, 4, 10, 11, 0], labels=RANKS),
     }
 )
-def rank(node: Node, move: Move, own: Any) -> int:
+def rank(node: Node, move: Move, own: Own) -> int:
     """A score for the rank reached, as the mover sees it. The defaults are those of the crate chess-move-gen."""
     reached = (move.target ^ 56 * node.side) >> 3
     return own.pawn[reached] if move.piece == PAWN else own.piece[reached]

@@ -1,10 +1,8 @@
 """Winands's relative history: successes divided by tries."""
 
-from typing import Any
-
 from workbench.orderers.term import term
 from workbench.orderers.terms._memory import ADMIT, admits
-from workbench.orderers.views import Move, Node
+from workbench.orderers.views import Move, Node, Own
 from workbench.parameters import LIMIT, Parameter
 
 
@@ -12,14 +10,14 @@ from workbench.parameters import LIMIT, Parameter
     parameters={"scale": Parameter(1000, 1, 10**6), "prior": Parameter(1, 1, 10**6), "admit": ADMIT},
     memory={"cutoffs": (2, 64, 64), "tries": (2, 64, 64)},
 )
-def relative_history(node: Node, move: Move, own: Any) -> int:
+def relative_history(node: Node, move: Move, own: Own) -> int:
     """`scale` times the move's cutoffs, over `prior` plus its tries at nodes that had a cutoff."""
     cell = node.side, move.origin, move.target
     return own.scale * own.cutoffs[cell] // (own.prior + own.tries[cell])
 
 
 @relative_history.on_cutoff
-def _succeed(node: Node, move: Move, own: Any) -> None:
+def _succeed(node: Node, move: Move, own: Own) -> None:
     cell = node.side, move.origin, move.target
     if admits(own.admit, move) and own.tries[cell] < LIMIT:
         own.cutoffs[cell] += 1
@@ -27,7 +25,7 @@ def _succeed(node: Node, move: Move, own: Any) -> None:
 
 
 @relative_history.on_failure
-def _fail(node: Node, move: Move, own: Any) -> None:
+def _fail(node: Node, move: Move, own: Own) -> None:
     cell = node.side, move.origin, move.target
     if admits(own.admit, move) and own.tries[cell] < LIMIT:
         own.tries[cell] += 1

@@ -1,0 +1,70 @@
+"""An orderer as plain data, which reading, naming and writing work on. `Orderer` adds the calls that users make."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from workbench.orderers.rules import Condition, Instance, Rule, Sum, copy_sum
+from workbench.orderers.term import Term
+from workbench.parameters import Parameter
+
+FORMAT = 1
+SWITCHES = {
+    "hash_move": Parameter(False),
+    "staged": Parameter(False),
+    "stage_floor": Parameter(0),
+    "tie_seed": Parameter(0, low=0),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Definition:
+    name: str
+    description: str
+    switches: dict[str, int]
+    at_once: tuple[Condition, ...]
+    rules: tuple[Rule, ...]
+    horizon: tuple[Rule, ...] | Self | None  # other rules there, a fixed orderer, or the same rules
+    terms: dict[str, Instance]  # those that order moves, each after those it reads
+    history: Sum | None = None  # what pruning rules read as a move's history; by default the term of that name
+    history_terms: dict[str, Instance] = field(default_factory=dict)  # those that only this sum needs
+
+    @property
+    def rule_lists(self) -> dict[str, tuple[Rule, ...]]:
+        """The rules by their key in a file: `rule`, and perhaps `horizon`."""
+        return {"rule": self.rules} | ({"horizon": self.horizon} if isinstance(self.horizon, tuple) else {})
+
+    @property
+    def all_terms(self) -> dict[str, Instance]:
+        return self.terms | self.history_terms
+
+    @property
+    def history_sum(self) -> Sum:
+        """`history`, or what stands for it where the file has no such key."""
+        usual = {"history": {"weight": 1}} if "history" in self.terms else {}
+        return usual if self.history is None else self.history
+
+    def without_history_sum(self) -> Self:
+        """All that a search depends on if it does not read the `history` sum."""
+        horizon = self.horizon.without_history_sum() if isinstance(self.horizon, Definition) else self.horizon
+        return replace(self, horizon=horizon, history=None, history_terms={})
+
+    def map_terms(self, change: Callable[[Term], Term]) -> Self:
+        """With `change(term)` for every term, those of a fixed orderer past the horizon too."""
+        terms, history_terms = (
+            {name: replace(instance, term=change(instance.term)) for name, instance in instances.items()}
+            for instances in (self.terms, self.history_terms)
+        )
+        horizon = self.horizon.map_terms(change) if isinstance(self.horizon, Definition) else self.horizon
+        return replace(self, horizon=horizon, terms=terms, history_terms=history_terms)
+
+    def document(self) -> dict[str, Any]:
+        """What an orderer file holds, with nothing left to a default. Terms and weights stand in it as objects."""
+        document = {"format": FORMAT, "name": self.name, "description": self.description, **self.switches}
+        document["at_once"] = list(map(str, self.at_once))
+        if self.history is not None:
+            document["history"] = copy_sum(self.history)
+        document |= {key: [rule.document() for rule in rules] for key, rules in self.rule_lists.items()}
+        if isinstance(self.horizon, Definition):
+            document["horizon"] = self.horizon.document()
+        return document | {"terms": {name: instance.document() for name, instance in self.all_terms.items()}}
