@@ -129,9 +129,13 @@ class _Cutter:
         self.comment = self.variation = self.depth = 0
 
     def take(self, number: int, line: str) -> None:
-        if line.startswith(("%", "#")) and not self.comment:
+        if not line or (line[0] in "%#" and not self.comment):
             return
         at, marks = 0, MARK
+        if line[0] == "[" and not self.comment:  # most lines are one tag, or plain moves
+            at = self._tag(number, line, 0) or 0
+        elif not (self.comment or self.depth or MARK.search(line) or line.isspace()):
+            return self._moves(number, line)
         while at < len(line):
             mark = (COMMENT_END if self.comment else marks).search(line, at)
             text = line[at : mark.start() if mark else None]
@@ -197,7 +201,7 @@ def read_games(name: str, lines: Lines, log: Log) -> Iterator[Game]:
 
 def _passed_over(game: Game, log: Log) -> bool:
     """A game that was not played, or text between games with neither a tag nor a square in it."""
-    if game.fault or game.tags.get("fen", "").strip():
+    if game.fault or game.tags.get("fen", "").strip() or (game.text and FIRST_MOVE.match(game.text[0][1])):
         return False
     if game.tags:
         first = next((word for _, text in game.text for word in _words(text)), None)
