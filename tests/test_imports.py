@@ -11,7 +11,7 @@ CIRCLES = {
     "kernel": "import workbench.kernel.{}",
     "api": "def late():\n    import workbench.api.{}",
     "reports": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import workbench.reports.{}",
-    "suites": "from workbench.suites import {}",
+    "orderers": "from workbench.orderers import {}",
 }
 
 

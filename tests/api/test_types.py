@@ -14,9 +14,6 @@ from workbench.tuning.experiment import KEYS
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = Path(__file__).with_name("scripts")
-CALLS_AND_RESULTS = [
-    name for name in workbench.__all__ if ".api." in getattr(getattr(workbench, name), "__module__", "")
-]
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +34,6 @@ def test_every_key_of_an_experiment_is_a_typed_keyword_of_tune():
     assert set(KEYS) <= {*Keys.__annotations__, *inspect.signature(workbench.tune).parameters}
 
 
-@pytest.mark.parametrize("name", CALLS_AND_RESULTS)
-def test_a_public_call_or_result_has_a_docstring(name):
+@pytest.mark.parametrize("name", [name for name in workbench.__all__ if not name.isupper()])
+def test_a_public_name_has_a_docstring(name):
     assert (text := getattr(workbench, name).__doc__) and not text.startswith(f"{name}(")  # a dataclass's stand-in

@@ -10,7 +10,7 @@ import workbench
 
 @workbench.term
 def forward(node: workbench.Node, move: workbench.Move) -> int:
-    return node.depth * (move.target // 8 - move.origin // 8)
+    return (move.target // 8 - move.origin // 8) * (1 if node.white_to_move else -1)
 
 
 def checks(board: chess.Board, move: chess.Move) -> bool:
