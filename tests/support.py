@@ -4,6 +4,7 @@ from pathlib import Path
 
 import chess
 
+from benchmarks import board_search
 from workbench import Position, searcher
 from workbench.measure.searcher import Stop
 
@@ -33,3 +34,23 @@ def random_boards(seed, games, plies=120, every=1):
             if ply % every == 0:
                 yield board.copy()
             board.push(chance.choice(list(board.legal_moves)))
+
+
+def plain_search(board, depth, ply=0, alpha=-32000, beta=32000):
+    """Fail-hard alpha-beta, with no table and no ordering before the horizon."""
+    moves = list(board.legal_moves)
+    if not moves:
+        return -31000 + ply if board.is_check() else 0
+    if depth <= 0 and not board.is_check():
+        alpha = max(alpha, board_search.evaluate(board))
+        moves = [it for it in moves if board_search.is_tactical(board, it) and it.promotion in (None, chess.QUEEN)]
+        moves = sorted(
+            (it for it in moves if board_search.see(board, it) >= 0), key=lambda it: -board_search.victim(board, it)
+        )
+    for move in moves:
+        if alpha >= beta:
+            break
+        board.push(move)
+        alpha = max(alpha, -plain_search(board, depth - 1, ply + 1, -beta, -alpha))
+        board.pop()
+    return alpha

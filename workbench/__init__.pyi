@@ -17,7 +17,9 @@ from .api.positions import check_positions as check_positions
 from .api.report import load_result as load_result
 from .api.report import report as report
 from .api.resolving import orderer as orderer
+from .api.resolving import search as search
 from .api.resolving import searcher as searcher
+from .api.searches import list_searches as list_searches
 from .api.train import train as train
 from .api.tune import Tuning as Tuning
 from .api.tune import tune as tune
@@ -37,15 +39,21 @@ from .measure.searcher import Count as Count
 from .measure.searcher import Searcher as Searcher
 from .orderers.orderer import Orderer as Orderer
 from .orderers.plugins import load_plugin as load_plugin
+from .orderers.term import Term as Term
 from .orderers.term import evaluation as evaluation
 from .orderers.term import sketch as sketch
 from .orderers.term import term as term
 from .orderers.views import Move as Move
 from .orderers.views import Node as Node
+from .orderers.views import Own as Own
 from .orderers.views import count_squares as count_squares
 from .orderers.views import piece_value as piece_value
 from .orderers.views import square_set as square_set
 from .parameters import Parameter as Parameter
+from .searches.rule import search_rule as search_rule
+from .searches.search import Search as Search
+from .searches.views import SearchMove as SearchMove
+from .searches.views import SearchNode as SearchNode
 from .suites.position import Position as Position
 
 __version__: str

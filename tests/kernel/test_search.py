@@ -5,7 +5,7 @@ import pytest
 
 import workbench
 from benchmarks import board_search
-from tests.support import BENCH, LADDER, cases, random_boards, search_one
+from tests.support import BENCH, LADDER, cases, plain_search, random_boards, search_one
 from workbench.kernel.machine import LAST_GENERATION
 from workbench.measure.searcher import Stop
 
@@ -29,26 +29,6 @@ def test_mates_draws_and_only_moves(row):
         assert count.score == 0
     else:
         assert count.score == (31001 - 2 * int(value) if int(value) > 0 else -31000 - 2 * int(value))
-
-
-def plain_search(board, depth, ply=0, alpha=-32000, beta=32000):
-    """Fail-hard alpha-beta, with no table and no ordering before the horizon."""
-    moves = list(board.legal_moves)
-    if not moves:
-        return -31000 + ply if board.is_check() else 0
-    if depth <= 0 and not board.is_check():
-        alpha = max(alpha, board_search.evaluate(board))
-        moves = [it for it in moves if board_search.is_tactical(board, it) and it.promotion in (None, chess.QUEEN)]
-        moves = sorted(
-            (it for it in moves if board_search.see(board, it) >= 0), key=lambda it: -board_search.victim(board, it)
-        )
-    for move in moves:
-        if alpha >= beta:
-            break
-        board.push(move)
-        alpha = max(alpha, -plain_search(board, depth - 1, ply + 1, -beta, -alpha))
-        board.pop()
-    return alpha
 
 
 def test_any_parameters_give_the_score_of_a_plain_search():
@@ -130,9 +110,8 @@ def test_the_profile_accounts_for_every_node_and_cutoff():
 
 def test_the_table_is_empty_when_its_generations_wrap_around():
     searcher, position = workbench.searcher("classical"), [workbench.Position(BENCH[0])]
-    searcher.player(Stop()).state["generation"] = 0
     first = searcher.search(position, 4, Stop())[0]
-    searcher.player(Stop()).state["generation"] = LAST_GENERATION - 1
+    searcher.player(Stop()).state["generation"] = LAST_GENERATION // 2 - 2
     assert [count.nodes for count in searcher.search(position * 4, 4, Stop())] == [first.nodes] * 4
 
 

@@ -12,7 +12,7 @@ from workbench.learning.losses import LOSSES, Labels, expected_cost
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap
 from workbench.learning.ranking import fit_ranking
-from workbench.learning.sampling import Sampler, Samples
+from workbench.learning.sampling import Collector, Samples
 from workbench.learning.target import Target
 from workbench.measure.searcher import Stop
 from workbench.orderers.terms.movemap import INPUTS, OUTPUT_OF, OUTPUTS
@@ -97,7 +97,7 @@ def test_sampling_leaves_the_search_as_it_was(wants_best):
     target = Target.find(classical, "quiets", ["history", "piece_square", "safe_check"])
     searcher = workbench.searcher(target.with_features(classical))
     state = searcher.player(Stop()).state
-    samples = Sampler(searcher, target.index, False, target.terms, wants_best, 5000, 0).sample(
+    samples = Collector(searcher, target.index, False, target.terms, wants_best, 5000, 0).sample(
         Position(BENCH[0]), 5, Stop()
     )
     assert state["nodes"] + 0 == search_one(classical, BENCH[0], 5).nodes

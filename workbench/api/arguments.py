@@ -10,6 +10,7 @@ from workbench import suites
 from workbench.measure.searcher import Count, Stop
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.term import Term
+from workbench.searches.search import Search
 
 
 class Searching(Protocol):
@@ -25,8 +26,8 @@ OrdererSource: TypeAlias = str | Path | Orderer | Mapping[str, Any] | Term | Cal
 SearcherSource: TypeAlias = OrdererSource | Searching
 SearcherSources: TypeAlias = SearcherSource | Sequence[SearcherSource]
 
-# Search settings by name.
-SearchSource: TypeAlias = Mapping[str, Any]
+# A bundled search's name, a path, or a dictionary laid out like a file, such as settings by name.
+SearchSource: TypeAlias = str | Path | Search | Mapping[str, Any]
 
 # A bundled set's name, a file, a folder, a FEN, a `chess.Board`, a `Position`, or any iterable of these.
 Positions: TypeAlias = suites.Source

@@ -234,7 +234,7 @@ def _with_gap(limit: Comparison, oracle: str) -> Comparison:
 
 
 def _ablations(baseline: Searcher) -> list[Searcher]:
-    """Without the hash move, the stages, each rule, and each term that a rule adds."""
+    """Without the hash move, the stages, each rule, each term that a rule adds, and each of the search's rules."""
     if not isinstance(baseline, KernelSearcher):
         raise InputError(f"{baseline.name}: only an orderer can be ablated")
     orderer = baseline.orderer
@@ -244,7 +244,12 @@ def _ablations(baseline: Searcher) -> list[Searcher]:
         name: orderer.with_parameters({name: False}) for name in ("hash_move", "staged") if orderer.switches[name]
     }
     variants |= {name: orderer.without(name) for name in (*rules, *added)}
-    return [KernelSearcher(variant.named(f"without {name}"), baseline.settings) for name, variant in variants.items()]
+    search = baseline.definition
+    pruning = [name for name, use in search.rules.items() if use.values["enabled"]]
+    return [
+        *(KernelSearcher(variant.named(f"without {name}"), search) for name, variant in variants.items()),
+        *(KernelSearcher(orderer.named(f"without search.{name}"), search.without(name)) for name in pruning),
+    ]
 
 
 def compare(
@@ -283,5 +288,5 @@ def compare(
             comparison.limit = _with_gap(limit_run, with_oracle[-1].name)
     command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
     counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
-    counts.inputs = repeating.record(counts.provenance, command, named, search, positions, suite, limit)
+    counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
     return comparison

@@ -57,6 +57,12 @@ class Counts(saving.Savable):
         return type(self.frame)(rows, columns=["orderer", "depth", "rule", "cutoffs"])
 
     @property
+    def counters(self) -> "DataFrame":
+        """What else the search counted, such as `uses_by_rule.futility`: how often that rule took effect."""
+        rows = [(*key, *cell) for key, own in self.profiles.items() for cell in own.counters.items()]
+        return type(self.frame)(rows, columns=["orderer", "depth", "counter", "count"])
+
+    @property
     def nodes_by_ply(self) -> "DataFrame":
         """The nodes of all iterations, by ply and by the kind of move that led to them."""
         rows = [
@@ -178,5 +184,5 @@ def count(
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     with Runner(jobs, scheduler, cache, progress) as runner:
         counts = tabulate(suite, measured, search_all(runner, measured, suite, depths))
-    counts.inputs = repeating.record(counts.provenance, ["count"], measured, search, positions, suite, limit)
+    counts.inputs = repeating.record(counts.provenance, ["count"], measured, positions, suite, limit)
     return counts

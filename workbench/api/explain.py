@@ -1,6 +1,5 @@
 """`explain`: why an orderer puts a position's moves in the order it does."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,13 +7,13 @@ import numpy as np
 
 from workbench import documents, suites
 from workbench.api import resolving
+from workbench.api.arguments import OrdererSource, Positions, SearchSource
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.kernel.constants import HASH_RULE, MAX_DEPTH
 from workbench.kernel.exchange import see
 from workbench.kernel.moves import decode
 from workbench.kernel.picker import SCORE_SHIFT, move_in, rule_in
-from workbench.kernel.settings import Settings
 from workbench.kernel.tally import BudgetSpent
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
@@ -61,8 +60,7 @@ class Explanation(Result):
 
 def _ordered_rows(player: Player, position: Position, depth: int) -> dict[int, dict[str, Any]]:
     board, rows = position.board(), {}
-    with player.faults():
-        keys = player.ordered_root(depth)
+    keys = player.ordered_root(depth)
     for key in keys:
         code, rule = move_in(player.root, key), rule_in(key)
         score = None if rule == HASH_RULE else key >> SCORE_SHIFT
@@ -109,12 +107,12 @@ def _frame(searcher: KernelSearcher, position: Position, depth: int | None) -> "
 
 
 def explain(
-    orderer: Any,
-    position: Any = None,
+    orderer: "OrdererSource | Positions",
+    position: "Positions | None" = None,
     depth: int | None = None,
     *,
-    against: Any = None,
-    search: Mapping[str, Any] | None = None,
+    against: OrdererSource | None = None,
+    search: SearchSource | None = None,
 ) -> Explanation:
     """The legal moves in the orderer's order: with empty memory, or as a search to `depth` leaves it.
 
@@ -123,10 +121,7 @@ def explain(
     if position is None:
         orderer, position = "classical", orderer
     depth = None if depth is None else documents.integer(depth, "depth", 1, MAX_DEPTH)
-    settings = Settings.parse(search or {})
-    first, *second = [
-        KernelSearcher(resolving.orderer(source), settings) for source in [orderer, against][: 1 + bool(against)]
-    ]
+    first, *second = [resolving.kernel_searcher(source, search) for source in [orderer, against][: 1 + bool(against)]]
     root = suites.load(position, limit=1).positions[0]
     frame = _frame(first, root, depth)
     if not second:

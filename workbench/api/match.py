@@ -21,6 +21,7 @@ from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import lasting_identity
 from workbench.reports.rows import as_text
+from workbench.searches import search as searches
 from workbench.uci import naming
 from workbench.uci.external import UciEngine
 from workbench.uci.limits import Limits
@@ -99,7 +100,7 @@ def _side(source: SearcherSource, search: SearchSource | None, all_engines: bool
     if naming.is_engine(source):
         made = resolving.searcher(source, search if all_engines else None)
     else:
-        made = resolving.searcher(source, AT_PLAY | dict(search or {}))
+        made = resolving.searcher(source, searches.load(search).with_defaults(AT_PLAY))
     if isinstance(made, UciEngine) or type(made) is KernelSearcher:  # not the oracle, which is a subclass
         return made
     raise InputError(f"{made.name}: only an orderer or a UCI engine can play a match")

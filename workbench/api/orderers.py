@@ -17,7 +17,7 @@ class Choices(Result):
         return as_text(self.frame)
 
 
-def _choices(rows: Sequence[tuple[object, ...]], columns: list[str]) -> Choices:
+def choices(rows: Sequence[tuple[object, ...]], columns: list[str]) -> Choices:
     import pandas as pd
 
     return Choices(pd.DataFrame(rows, columns=columns))
@@ -27,12 +27,12 @@ def list_orderers(source: OrdererSource | None = None) -> Choices:
     """The presets; or, given an orderer, its parameters by their dotted names."""
     if source is not None:
         values = orderer(source).parameters | {"order": ",".join(orderer(source).parameters["order"])}
-        return _choices(list(values.items()), ["parameter", "value"])
+        return choices(list(values.items()), ["parameter", "value"])
     presets = [orderer(name) for name in preset_names()]
-    return _choices([(preset.name, preset.description) for preset in presets], ["orderer", "description"])
+    return choices([(preset.name, preset.description) for preset in presets], ["orderer", "description"])
 
 
 def list_terms() -> Choices:
     """The terms that rules can use, plug-ins included."""
     rows = [(name, term.summary, " ".join(term.parameters)) for name, term in sorted(known_terms().items())]
-    return _choices(rows, ["term", "value", "parameters"])
+    return choices(rows, ["term", "value", "parameters"])

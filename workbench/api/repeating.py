@@ -9,12 +9,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from workbench import suites
-from workbench.kernel.settings import EVALUATIONS, Settings
+from workbench.kernel.settings import EVALUATIONS
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Searcher
 from workbench.orderers import reading
 from workbench.orderers.orderer import Orderer, load
 from workbench.reports.counts import plugin_remark
+from workbench.searches import search as searches
+from workbench.searches.search import Search
 from workbench.suites import Suite
 from workbench.uci.external import UciEngine
 
@@ -28,7 +30,7 @@ def _is_preset(orderer: Orderer) -> bool:
     return orderer.name in reading.preset_names() and whole(orderer) == whole(load(orderer.name))
 
 
-def _saved(source: Orderer | UciEngine, folder: Path) -> Path:
+def _saved(source: Orderer | Search | UciEngine, folder: Path) -> Path:
     stem = re.sub(r"[^a-z0-9]+", "-", source.name.lower())[:40].strip("-") or "orderer"
     while (path := folder / f"{stem}.toml").exists():
         stem += "_"
@@ -57,27 +59,47 @@ def _position_words(source: Any, suite: Suite, limit: int | None, folder: Path) 
     return ["--positions", f"{INPUTS}/positions.epd"]
 
 
-def _search_words(settings: Settings) -> list[str]:
-    changed = {key: value for key, value in asdict(settings).items() if value != getattr(Settings(), key)}
-    spelled = {key: str(value).lower() if isinstance(value, bool) else value for key, value in changed.items()}
-    return [word for key, value in spelled.items() for word in ("--search", f"{key}={value}")]
+def _content(search: Search) -> object:
+    return search.settings, search.parameters
+
+
+def _search_words(search: Search, folder: Path) -> list[str]:
+    """A bundled search and the settings that differ from it; or, where the rules do, a file."""
+    bundled = [it for it in map(searches.load, searches.search_names()) if it.parameters == search.parameters]
+    if not bundled:
+        return ["--search", f"{INPUTS}/{_saved(search, folder).name}"]
+    base = bundled[0]
+    changed = {key: value for key, value in asdict(search.settings).items() if value != getattr(base.settings, key)}
+    spelled = [f"{key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in changed.items()]
+    return [word for item in [base.name] * bool(base.rules) + spelled for word in ("--search", item)]
+
+
+def _stranger(verb: str, named: Mapping[str, Searcher], used: Sequence[Search]) -> str | None:
+    """The first searcher that a command could not name. A comparison's others may share a second search."""
+    others_differ = verb == "compare" and all(type(searcher) is KernelSearcher for searcher in named.values())
+    for at, (name, searcher) in enumerate(named.items()):
+        expected = used[-1] if others_differ and at else used[0]
+        fits = isinstance(searcher, KernelSearcher) and _content(searcher.definition) == _content(expected)
+        if not fits and not isinstance(searcher, UciEngine):
+            return name
+    return None
 
 
 def record(
     provenance: dict[str, Any],
     command: Sequence[str],
     named: Sequence[Searcher],
-    search: Mapping[str, Any] | None,
     source: Any,
     suite: Suite,
     limit: int | None,
 ) -> dict[str, bytes]:
     """Add `command`, a verb and its own flags, in full to `provenance`. Returns the files that it reads."""
-    settings, (verb, *flags) = Settings.parse(search or {}), command
+    verb, *flags = command
     inner = {searcher.name: getattr(searcher, "inner", searcher) for searcher in named}
     ours = {name: searcher for name, searcher in inner.items() if not isinstance(searcher, UciEngine)}
-    if strangers := [name for name, searcher in ours.items() if getattr(searcher, "settings", None) != settings]:
-        provenance["remarks"] = [f"No command repeats it, since {strangers[0]} is a search that was set up in Python."]
+    used = [searcher.definition for searcher in ours.values() if isinstance(searcher, KernelSearcher)] or [Search()]
+    if stranger := _stranger(verb, inner, used):
+        provenance["remarks"] = [f"No command repeats it, since {stranger} is a search that was set up in Python."]
         return {}
     with TemporaryDirectory() as temporary:
         folder, about = Path(temporary), provenance["searchers"]
@@ -87,15 +109,18 @@ def record(
             "--depth",
             ",".join(map(str, provenance["depths"])),
         ]
+        searching = _search_words(used[0], folder)
+        if _content(used[-1]) != _content(used[0]):
+            searching += ["--set", f"search={INPUTS}/{_saved(used[-1], folder).name}"]
         files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
     remarks = [f"Run it in the result's folder, which holds {INPUTS}/."] if files else []
     plugged = {term for name in inner for term in about[name].get("plugins", ())}
-    if plugged := plugged | {settings.evaluation} - set(EVALUATIONS):
+    if plugged := plugged | {search.settings.evaluation for search in used} - set(EVALUATIONS):
         flags += ["--plugin", "plugin.py"]
         remarks.append(plugin_remark(plugged))
     lines = []
     for run in [list(inner)] if verb == "compare" else [[name] for name in inner]:
-        searching = _search_words(settings) if ours.keys() & run else []  # an engine alone refuses them
-        lines.append(shlex.join(["workbench", verb, *(words[name] for name in run), *flags, *searching]))
+        own = searching if ours.keys() & run else []  # an engine alone refuses them
+        lines.append(shlex.join(["workbench", verb, *(words[name] for name in run), *flags, *own]))
     provenance |= {"command": "\n".join(lines), "remarks": remarks, "files": list(files)}
     return files

@@ -1,20 +1,23 @@
-"""From whatever a user names to an orderer or a searcher."""
+"""From whatever a user names to an orderer, a search or a searcher."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from workbench import documents
+from workbench.api.arguments import OrdererSource, SearcherSource, SearcherSources, SearchSource
 from workbench.errors import InputError
-from workbench.kernel.settings import Settings
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
 from workbench.orderers.orderer import Orderer, build, load
 from workbench.orderers.term import Term, sketch
+from workbench.searches import search as searches
+from workbench.searches.search import Search
 from workbench.uci import naming
 
 
-def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
+def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
     """An orderer from a preset's name, a path, or a dictionary laid out like a file.
 
     A term, or a plain function of a `chess.Board` and a `chess.Move`, scores every move after the hash move.
@@ -22,6 +25,8 @@ def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | It
     """
     if isinstance(source, Orderer):
         found = source
+    elif isinstance(source, Variant):
+        raise InputError(f"{[*source.values, *source.dropped][0]}: this needs an orderer alone, and runs no search")
     elif naming.is_engine(source):
         raise InputError(f"{getattr(source, 'name', source)}: this needs an orderer, not a UCI engine")
     elif isinstance(source, str | Path):
@@ -38,32 +43,76 @@ def orderer(source: Any, *, set: Mapping[str, Any] | None = None, drop: str | It
     return found.with_parameters(set).named(variant_name(found.name, set)) if set else found
 
 
+def search(
+    source: SearchSource = "exact", *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()
+) -> Search:
+    """A search from a bundled name, a path, or a dictionary laid out like a file.
+
+    `set` changes its rules' constants and its settings by their dotted names, and `drop` turns rules off.
+    """
+    found = searches.load(source)
+    if drop:
+        found = found.without(*([drop] if isinstance(drop, str) else drop))
+    return found.with_parameters(set).named(variant_name(found.name, set)) if set else found
+
+
 def variant_name(name: str, values: Mapping[str, Any]) -> str:
     return " ".join([name, *(f"{key}={value}" for key, value in values.items())])
 
 
-def variant(source: Any, values: Mapping[str, Any], drop: Iterable[str]) -> Any:
+@dataclass(frozen=True)
+class Variant:
+    """An orderer, with changes to whichever search it will run in. The name `search` alone replaces that."""
+
+    orderer: Orderer
+    values: Mapping[str, Any]
+    dropped: Sequence[str]
+
+    def searcher(self, base: Search) -> KernelSearcher:
+        values = dict(self.values)
+        if "search" in values:
+            base = searches.load(values.pop("search")).with_defaults(
+                {key: base.chosen[key] for key in ("memory", "max_nodes") if key in base.chosen}
+            )
+        name = " ".join([variant_name(self.orderer.name, self.values), *(f"-{name}" for name in self.dropped)])
+        return KernelSearcher(self.orderer.named(name), search(base, set=values, drop=self.dropped))
+
+
+def variant(source: Any, values: Mapping[str, Any], drop: Sequence[str]) -> Any:
     """`source` with the command line's `--set` and `--drop` applied."""
     if not (values or drop):
         return source
-    if not naming.is_engine(source):
-        return orderer(source, set=values, drop=drop)
-    if drop:
-        raise InputError("--drop: a UCI engine has no rules or terms; change its options with --set")
-    engine = naming.load(source)
-    return engine.with_parameters(values).named(variant_name(engine.name, values))
+    if naming.is_engine(source):
+        if drop:
+            raise InputError("--drop: a UCI engine has no rules or terms; change its options with --set")
+        engine = naming.load(source)
+        return engine.with_parameters(values).named(variant_name(engine.name, values))
+    of_search = {name for name in (*values, *drop) if name.partition(".")[0] == "search"}
+    own = {name: value for name, value in values.items() if name not in of_search}
+    changed = orderer(source, set=own, drop=[name for name in drop if name not in of_search])
+    rest = {name: value for name, value in values.items() if name in of_search}
+    return Variant(changed, rest, [name for name in drop if name in of_search]) if of_search else changed
 
 
-def searcher(source: Any, search: Mapping[str, Any] | None = None) -> Searcher:
-    """The kernel with an orderer and these search settings; or the oracle, an engine or any `Searcher`, as it is.
+def kernel_searcher(source: Any, search: SearchSource | None) -> KernelSearcher:
+    if isinstance(source, Variant):
+        return source.searcher(searches.load(search))
+    return KernelSearcher(orderer(source), search)
+
+
+def searcher(source: SearcherSource, search: SearchSource | None = None) -> Searcher:
+    """The kernel with an orderer and this search; or the oracle, an engine or any `Searcher`, as it is.
 
     An engine is `uci:COMMAND`, perhaps followed by `,OPTION=VALUE`s, or the path of an engine file.
     """
-    settings = Settings.parse(search or {})
+    return _searcher(source, searches.load(search))
+
+
+def _searcher(source: Any, search: Search) -> Searcher:
     if naming.is_engine(source):
-        if search:
+        if search.chosen:
             raise InputError(
-                f"search.{next(iter(search))}: a UCI engine has its own search; set its options instead, "
+                f"search.{next(iter(search.chosen))}: a UCI engine has its own search; set its options instead, "
                 "as in uci:stockfish,Hash=64"
             )
         return naming.load(source)
@@ -72,18 +121,20 @@ def searcher(source: Any, search: Mapping[str, Any] | None = None) -> Searcher:
     if isinstance(source, str) and source == "oracle":
         from workbench.learning.oracle import Oracle
 
-        return Oracle(settings)
-    return KernelSearcher(orderer(source), settings)
+        return Oracle(search.settings)
+    return kernel_searcher(source, search)
 
 
-def searchers(sources: Iterable[Any], search: Mapping[str, Any] | None) -> list[Searcher]:
+def searchers(sources: Iterable[SearcherSources], search: SearchSource | None) -> list[Searcher]:
     """Each with a name of its own, since results are keyed by name."""
     found: dict[str, Searcher] = {}
     listed = [item for given in sources for item in documents.listed(given)]
     mixed = not all(map(naming.is_engine, listed))  # then the search settings are for the orderers
     for source in listed:
         made, copies = searcher(source, None if mixed and naming.is_engine(source) else search), 1
-        name = made.name
+        name, twin = made.name, found.get(made.name)
+        if isinstance(made, KernelSearcher) and isinstance(twin, KernelSearcher):
+            name += f" in {made.definition.name}" * (made.definition.name != twin.definition.name)
         while name in found:
             copies += 1
             name = f"{made.name} ({copies})"

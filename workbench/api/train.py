@@ -1,22 +1,21 @@
 """`train`: learn a rule from the search's own tree, or a MoveMap from best moves."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from workbench import __version__, documents, suites
 from workbench.api import resolving
+from workbench.api.arguments import OrdererSource, Positions, SearchSource
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.kernel.constants import MAX_DEPTH
-from workbench.kernel.settings import Settings
 from workbench.learning.losses import LOSSES
 from workbench.learning.target import Target
-from workbench.learning.trainer import Plan, Trainer
-from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.learning.trainer import Course, Trainer
 from workbench.measure.runner import Runner
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.weights import MAX_UNITS
@@ -46,14 +45,14 @@ class Training(Result):
 
 
 def train(
-    orderer: Any = "modern",
+    orderer: OrdererSource = "modern",
     *,
     rule: str | None = None,
     terms: Sequence[str] | None = None,
     model: str = "linear",
     label: str = "cheapest",
-    positions: Any = "train",
-    validation: Any = "validation",
+    positions: Positions = "train",
+    validation: Positions = "validation",
     limit: int | None = 1000,
     validation_limit: int | None = 200,
     depth: int = 5,
@@ -62,7 +61,7 @@ def train(
     units: int = 32,
     density: float = 100,
     seed: int = 0,
-    search: Mapping[str, Any] | None = None,
+    search: SearchSource | None = None,
     out: str | Path | None = None,
     skip_invalid: bool = False,
     jobs: int | None = None,
@@ -71,7 +70,7 @@ def train(
     """Make one rule of an orderer anew from `terms`, as their weighted sum or as a network. See docs/learning.md."""
     import pandas as pd
 
-    plan = Plan(
+    course = Course(
         documents.choice(model, "model", MODELS),
         documents.choice(label, "label", LOSSES),
         documents.integer(depth, "depth", 2, MAX_DEPTH),
@@ -81,15 +80,16 @@ def train(
         documents.number(density, "density", low=1),
         documents.integer(seed, "seed", 0, 2**32),
     )
-    start, settings = resolving.orderer(orderer), Settings.parse(search or {})
-    target = None if plan.model == "movemap" else Target.find(start, rule, terms)
+    searcher = resolving.kernel_searcher(orderer, search)
+    start = searcher.orderer
+    target = None if course.model == "movemap" else Target.find(start, rule, terms)
     sources = (positions, limit), (validation, validation_limit)
     sets = [suites.load(source, limit=size, skip_invalid=skip_invalid) for source, size in sources]
     if shared := [position.id for position, _ in suites.overlaps(*sets)] or suites.shared_games(*sets):
         raise InputError(f"{sets[0].name} and {sets[1].name} share positions or games: {', '.join(shared[:5])}")
 
     with Runner(jobs, progress=progress) as runner:
-        trainer = Trainer(runner, start, sets[0], sets[1], plan, settings)
+        trainer = Trainer(runner, start, sets[0], sets[1], course, searcher.definition)
         made = trainer.rule_rounds(target) if target else trainer.movemap_rounds(rule)
         rows = trainer.judge(made)
 
@@ -101,8 +101,8 @@ def train(
         "version": __version__,
         "sentence": f"{kept}. Validation chose it, so judge it with `compare` on other positions.",
         "rounds": rows,
-        "plan": asdict(plan) | (asdict(target) if target else {}),
-        "start": KernelSearcher(start, settings).describe(),
+        "plan": asdict(course) | (asdict(target) if target else {}),
+        "start": searcher.describe(),
         "sets": [suite.provenance for suite in sets],
     }
     history = [{"round": number} | row for number, (_, epoch_rows) in enumerate(made, 1) for row in epoch_rows]

@@ -18,10 +18,10 @@ from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
 from workbench.reports.rows import printable
 
 COMMANDS = (
-    *("count", "compare", "explain", "tune", "train", "report", "orderers", "positions", "perft"),
+    *("count", "compare", "explain", "tune", "train", "report", "orderers", "searches", "positions", "perft"),
     *("porting", "uci", "match"),
 )
-NO_SEARCH = ("report", "orderers", "positions", "import")
+NO_SEARCH = ("report", "orderers", "searches", "positions", "import")
 BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
 TRACEBACK = "WORKBENCH_TRACEBACK"
 

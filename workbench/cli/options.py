@@ -46,19 +46,28 @@ def add_plugin(parser: ArgumentParser) -> None:
 
 
 def add_search(parser: ArgumentParser) -> None:
-    what = "a search setting, such as table_bits=16 or null_move=true"
-    parser.add_argument("--search", metavar="KEY=VALUE", action="append", default=[], help=what)
+    what = "a bundled search (engine), a search file, or a setting such as table_bits=16"
+    parser.add_argument("--search", metavar="NAME|KEY=VALUE", action="append", default=[], help=what)
     add_plugin(parser)
 
 
 def search(arguments: Namespace) -> dict[str, Any]:
-    return pairs(arguments.search, "--search")
+    """As a search file would have it."""
+    named = [word.strip() for word in arguments.search if "=" not in word]
+    if len(named) > 1:
+        raise InputError(
+            f"--search: {named[0]} and {named[1]} are two searches; --set search={named[1]} changes one side"
+        )
+    settings = pairs([word for word in arguments.search if "=" in word], "--search")
+    return {"extends": named[0]} | settings if named else settings
 
 
 def add_changes(parser: ArgumentParser) -> None:
     what = "change a parameter; `workbench orderers ORDERER` lists them"
     parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help=what)
-    parser.add_argument("--drop", metavar="NAME", action="append", default=[], help="drop rule.NAME or term.NAME")
+    parser.add_argument(
+        "--drop", metavar="NAME", action="append", default=[], help="drop rule.NAME, term.NAME or search.RULE"
+    )
 
 
 def changed(source: str, arguments: Namespace) -> Any:

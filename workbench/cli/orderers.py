@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> None:
     if not arguments.orderer and (arguments.out or arguments.set or arguments.drop):
         raise InputError("--out, --set and --drop need an ORDERER")
     source = options.changed(arguments.orderer, arguments) if arguments.orderer else None
-    if arguments.out:
+    if source and arguments.out:
         orderer(source).save(arguments.out)
     else:
         options.show(list_terms() if arguments.terms else list_orderers(source), arguments)

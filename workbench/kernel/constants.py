@@ -8,12 +8,13 @@ PIECE_VALUES = (0, 100, 320, 330, 500, 900, 0, 0)
 INFINITY = 32000
 MATE = 31000
 MATE_BOUND = 30000  # scores beyond this are mates
+MAX_EVALUATION = MATE_BOUND - 1000
 EXACT, LOWER, UPPER = range(3)
 
 MAX_DEPTH = 64
 MAX_PLY = 100
 MAX_SCORE = 2**31 - 1  # of a move
-MAX_RULES = 60
+MAX_RULES = 60  # of an orderer, and of a search
 NO_RULE, HASH_RULE = 62, 63
 CUTOFF_INDICES = 16  # the last takes in all later moves
 

@@ -7,7 +7,7 @@ from workbench.kernel.compiler import jit
 from workbench.kernel.constants import INFINITY
 from workbench.kernel.frames import descend, renew
 from workbench.kernel.generation import ALL, count_moves, generate
-from workbench.kernel.native import call, copy_record, neighbour, volatile_load
+from workbench.kernel.native import call, clear_record, copy_record, neighbour, volatile_load
 from workbench.kernel.picker import begin_picking, has_next, take_listed
 from workbench.kernel.records import MAX_PLAYED, Frame, State, state_at
 from workbench.kernel.search.exact import search
@@ -34,6 +34,19 @@ def play_at_root(address: int, move: int) -> None:
     state.keys[state.played] = board.key
     state.played += 1
     copy_record(board, descend(state.frames[0], move).board)
+    renew(state.frames[0], 0, 0, 0)
+
+
+@jit
+def zero_counts(address: int) -> None:
+    state = state_at(address)
+    state.nodes = state.checkpoint = state.path_draws = state.line = 0
+    state.best_move = state.best_score = state.best_length = 0
+    state.frozen = False
+    state.nodes_by_ply.fill(0)
+    state.cutoffs_by_index.fill(0)
+    state.cutoffs_by_rule.fill(0)
+    clear_record(state.counters)
 
 
 @jit

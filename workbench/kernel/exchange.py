@@ -1,7 +1,7 @@
 """Static exchange evaluation (SEE)."""
 
 from workbench.kernel.attacks import BACK_RANKS
-from workbench.kernel.board import attackers, is_en_passant, piece_at, victim_of
+from workbench.kernel.board import attackers, is_en_passant, is_tactical, piece_at, victim_of
 from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import INFINITY, KING, PAWN, QUEEN
 from workbench.kernel.evaluation.piece_squares import value_of
@@ -57,6 +57,13 @@ def see_at_least(board: Board, move: int, threshold: int) -> bool:
     if at_worst >= threshold and not bit(target_of(move)) & BACK_RANKS:
         return True
     return see_within(board, move, threshold - 1, threshold) >= threshold
+
+
+@inline
+def is_harmless(frame: Frame, move: int) -> bool:
+    """Whether the threats are known, and show an SEE of 0: a quiet move between two squares that no enemy attacks."""
+    squares = bit(origin_of(move)) | bit(target_of(move))
+    return frame.knows_threats and not frame.threats[KING] & squares and not is_tactical(frame.board, move)
 
 
 @jit

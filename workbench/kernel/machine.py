@@ -14,8 +14,10 @@ from workbench.kernel.board import CASTLING_ROOKS
 from workbench.kernel.compiler import compiled_folder
 from workbench.kernel.moves import encode
 from workbench.kernel.records import Board, Entry, State
+from workbench.kernel.search import selective
 from workbench.kernel.search.reductions import late_move_reductions, null_reductions
 from workbench.kernel.settings import Settings
+from workbench.kernel.table import STATIC_BITS
 
 LAST_GENERATION = 2**15 - 1
 HARMLESS = chess.STATUS_IMPOSSIBLE_CHECK | chess.STATUS_TOO_MUCH_MATERIAL
@@ -42,27 +44,32 @@ def _pack(fen: str, moves: tuple[str, ...]) -> tuple[bytes, int, tuple[int, ...]
     return packed.tobytes(), en_passant, played
 
 
-def _announce_first_run() -> None:
-    if _FIRST_MACHINE.acquire(blocking=False) and not any(compiled_folder("kernel").glob("*/entries.begin*.nbi")):
-        print("Compiling the search for this machine. It happens once, and takes about 30 s.", file=sys.stderr)
+@functools.cache
+def _announce_first_run(is_selective: bool) -> None:
+    marker = "selective.deepen" if is_selective else "entries.begin"
+    if not any(compiled_folder("kernel").glob(f"*/{marker}*.nbi")):
+        wait = "a minute" if is_selective else "30 s"
+        print(f"Compiling the search for this machine. It happens once, and takes about {wait}.", file=sys.stderr)
 
 
 class Machine:
     def __init__(self, settings: Settings) -> None:
-        _announce_first_run()
+        with _FIRST_MACHINE:
+            _announce_first_run(settings.selective)
         self.settings = settings
         self._memory = np.zeros(1, State)
         self._table = np.zeros(2**settings.table_bits, Entry)
         self._table["generation"] = 0  # takes the page faults now, before any clock runs
-        self._stop = ctypes.c_int64()
+        self._stop, self._deepen = ctypes.c_int64(), (selective if settings.selective else entries).deepen
         self.address = self._memory.ctypes.data
         self.state = state = self._memory[0]
         self.root = state["frames"][0]
         self._root_board = state["frames"]["board"].ctypes.data
         state["frames"]["ply"] = np.arange(len(state["frames"]))
         state["table"], state["table_mask"], state["generation"] = self._table.ctypes.data, len(self._table) - 1, 1
+        state["oldest"], state["key_mask"] = 1, ~STATIC_BITS if settings.selective else -1
         state["pvs"], state["piece_squares"] = settings.algorithm == "pvs", settings.evaluation != "material"
-        for name in ("quiescence", "max_nodes", "null_move", "lmr", "lmr_history", "lmr_history_relief"):
+        for name in ("selective", "quiescence", "max_nodes", "null_move", "lmr", "lmr_history", "lmr_history_relief"):
             state[name] = getattr(settings, name)
         state["null_reductions"] = null_reductions(settings)
         if settings.lmr:
@@ -88,22 +95,25 @@ class Machine:
         entries.play_at_root(self.address, move)
 
     def zero_counts(self) -> None:
-        for name in ("nodes", "checkpoint", "path_draws", "best_move", "best_score", "frozen", "line"):
-            self.state[name] = 0
-        for name in ("nodes_by_ply", "cutoffs_by_index", "cutoffs_by_rule"):
-            self.state[name].fill(0)
+        entries.zero_counts(self.address)
 
     def clear_table(self) -> None:
-        if self.state["generation"] == LAST_GENERATION:
+        if self.state["generation"] >= LAST_GENERATION // 2:  # the other half is room for a game's turns
             self._table["generation"] = self.state["generation"] = 0
-        self.state["generation"] += 1
+        self.state["oldest"] = self.state["generation"] = self.state["generation"] + 1
+
+    def age_table(self) -> None:
+        """Keep the entries, but let any new one replace them."""
+        self.state["generation"] = min(self.state["generation"] + 1, LAST_GENERATION)
 
     def deepen(self, first: int, last: int) -> None:
         """Search each of these depths in turn. Raises `BudgetSpent` or `Stopped`, with the last whole result kept."""
-        entries.deepen(self.address, first, last)
+        self._deepen(self.address, first, last)
 
     def principal_variation(self) -> list[int]:
         """The line that the last whole iteration expects. The exact search keeps only its first move."""
+        if self.settings.selective:
+            return self.state["best_line"][: self.state["best_length"]].tolist()
         return [move] if (move := int(self.state["best_move"])) else []
 
     def ordered_root(self, depth: int) -> list[int]:

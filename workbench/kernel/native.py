@@ -102,6 +102,27 @@ def copy_record(_context: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def clear_record(_context: Any, target: Any) -> Any:
+    def build(_context: Any, builder: Any, _sig: Any, records: Any) -> None:
+        cgutils.memset(builder, records[0], WORD(target.size), 0)
+
+    return types.void(target), build
+
+
+@intrinsic
+def copy_of(_context: Any, source: Any) -> Any:
+    """A copy of a record, which lasts until the calling function returns."""
+
+    def build(context: Any, builder: Any, _sig: Any, given: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.ArrayType(WORD, source.size // 8 + 1), zfill=False)
+        copy = builder.bitcast(words, context.get_value_type(source))
+        cgutils.raw_memcpy(builder, copy, given[0], WORD(1), source.size)
+        return copy
+
+    return source(source), build
+
+
+@intrinsic
 def count_above(_context: Any, words: Any, start: Any, bar: Any) -> Any:
     """How many of `words[start : start + LANES]` exceed `bar`, by one vector comparison."""
 

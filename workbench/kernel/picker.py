@@ -4,6 +4,7 @@ A scored move is one word that sorts as the move should: 32 bits of score, 11 of
 mover sees it (15 bits, inverted so that low squares come first), and 6 for the rule that scored it.
 """
 
+from workbench.kernel.board import is_tactical
 from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import HASH_RULE, MAX_SCORE
 from workbench.kernel.exchange import see_at_least
@@ -185,3 +186,15 @@ def has_next(state: State, frame: Frame) -> bool:
     if frame.stage != NOTHING:
         _advance(state, frame)
     return frame.tried < frame.size
+
+
+@inline
+def drop_quiets(frame: Frame) -> None:
+    """Take the untried quiet moves off the list, and do not generate them if that is still to come."""
+    kept = frame.tried
+    for index in range(frame.tried, frame.size):
+        frame.moves[kept & 511] = frame.moves[index]
+        kept += is_tactical(frame.board, move_in(frame, frame.moves[index]))
+    frame.size = kept
+    if frame.stage == QUIET_MOVES:
+        frame.stage = NOTHING

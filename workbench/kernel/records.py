@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numba
 import numpy as np
 
-from workbench.kernel.constants import CUTOFF_INDICES, HASH_RULE, MAX_DEPTH, MAX_PLY
+from workbench.kernel.constants import CUTOFF_INDICES, HASH_RULE, MAX_DEPTH, MAX_PLY, MAX_RULES
 from workbench.kernel.native import pointer_to
 
 MAX_MOVES = 448  # fifteen queens' moves, their captures once more, and padding for the sort
@@ -66,9 +66,32 @@ else:
         tried="i8",
         sort_at="i8",
         moves=("i8", MAX_MOVES),  # plain moves when generated, sort keys once scored
+        evaluated_key="i8",  # the position that the tapered evaluation last saw here
+        evaluated="i8",
+        # For the selective search.
+        static="i8",  # the evaluation; -INFINITY in check
+        estimate="i8",  # the same, corrected by the table
+        principal="?",
+        improving="?",
+        excluded="i8",
+        history_of="i8",  # the move whose history was last asked for
+        history="i8",
+        line_length="i8",
+        rule="i8",  # the index of the rule that spoke last
+        full_depth="i8",  # before any rule lowered it
+        left_by="i8",  # the rules that left the node, lowered its depth and cut off its quiet moves
+        lowered_by="i8",
+        quiets_cut_by="i8",
+        shortened="i8",
+        shortcuts=("i4", 256),  # each move that was skipped, or searched only at a reduced depth, above its rule
     )
 
     Entry = record(key="i8", move="i2", score="i2", depth="i1", bound="i1", generation="i2")
+
+    # To add a counter, name it here and count in it. Results then show it, by rule if its name ends so.
+    Counters = record(
+        uses_by_rule=("i8", MAX_RULES),  # how often each of a search's rules took effect
+    )
 
     State = record(
         # Hooks: addresses of compiled functions (state, frame, number) -> number; 0 for none.
@@ -78,6 +101,9 @@ else:
         on_cutoff="i8",
         history="i8",  # of this move, for reductions
         evaluate="i8",
+        rules=record(window="i8", exit="i8", lower="i8", skip="i8", extend="i8", reduce="i8", horizon_skip="i8"),
+        aside="i8",  # searches for a rule
+        audit="i8",  # is shown each zero-window node's score
         # The orderer.
         storage="i8",  # the address of its numbers and memory
         observer="i8",  # the address of whatever a hook that wraps the orderer's needs
@@ -87,6 +113,8 @@ else:
         stage_floor="i8",
         tie_seed="i8",
         # Settings.
+        selective="?",
+        constants="i8",  # the address of the rules' numbers
         pvs="?",
         quiescence="?",
         piece_squares="?",
@@ -100,7 +128,9 @@ else:
         # The table.
         table="i8",
         table_mask="i8",  # 0 for no table
+        key_mask="i8",  # the bits of an entry's key that must match
         generation="i8",
+        oldest="i8",
         frozen="?",  # search without changing the table or the orderer's memory
         # Results.
         stop="i8",  # the address of a flag
@@ -114,11 +144,20 @@ else:
         nodes_by_ply=("i8", (MAX_PLY + 2, 8)),  # and by kind
         cutoffs_by_index=("i8", CUTOFF_INDICES),
         cutoffs_by_rule=("i8", HASH_RULE + 1),
+        counters=Counters,
         # The path.
         played="i8",
-        keys=("i8", MAX_PLAYED + MAX_DEPTH + 2),
+        keys=("i8", MAX_PLAYED + MAX_PLY + 2),
         frames=(Frame, MAX_PLY + 3),
         spare=("i8", MAX_MOVES),
+        # For the selective search.
+        root_depth="i8",
+        failures="i8",  # of the root's window, in this iteration
+        asked=record(depth="i8", alpha="i8", beta="i8", move="i8"),
+        lines=("i2", (MAX_PLY + 2, MAX_PLY + 2)),  # the principal variation from each ply on
+        best_line=("i2", MAX_PLY + 2),
+        best_length="i8",
+        auditor="i8",  # the address of what the audit needs
     )
 
 HOOK = numba.int64(numba.from_dtype(State), numba.from_dtype(Frame), numba.int64)

@@ -1,13 +1,19 @@
 """The search's settings, as docs/search.md defines them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any
 
 from workbench import documents
 from workbench.kernel.constants import MAX_DEPTH, MAX_SCORE
 
-EVALUATIONS = ("piece-squares", "material")
+EVALUATIONS = ("piece-squares", "material", "tapered")
+FIRST_SETTINGS = (  # those of the first release; never add to them
+    *("algorithm", "table_bits", "deepening", "quiescence", "evaluation", "max_nodes", "memory"),
+    *("null_move", "null_depth", "null_reduction", "null_deep_depth", "null_deep_reduction"),
+    *("lmr", "lmr_depth", "lmr_after", "lmr_after_pv", "lmr_divisor", "lmr_pv_relief", "lmr_history"),
+    "lmr_history_relief",
+)
 
 
 def _between(default: float, low: float, high: float) -> Any:
@@ -20,7 +26,7 @@ def _one_of(*choices: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    algorithm: str = _one_of("pvs", "alphabeta")
+    algorithm: str = _one_of("pvs", "alphabeta", "selective")
     table_bits: int = _between(18, 0, 28)
     deepening: bool = True
     quiescence: bool = True
@@ -46,16 +52,30 @@ class Settings:
     @property
     def exact(self) -> bool:
         """Whether the root score is the same under every orderer."""
-        return not (self.null_move or self.lmr)
+        return not (self.null_move or self.lmr or self.selective)
+
+    @property
+    def selective(self) -> bool:
+        return self.algorithm == "selective"
+
+    @property
+    def changes(self) -> dict[str, object]:
+        """Those that differ from their defaults."""
+        return {it.name: value for it in fields(self) if (value := getattr(self, it.name)) != it.default}
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What a stored study or match is known by. A setting that came later counts only where it is changed."""
+        return {name: getattr(self, name) for name in FIRST_SETTINGS} | self.changes
 
     @classmethod
-    def parse(cls, values: Mapping[str, Any], place: str = "search") -> Self:
-        """Check values that come from a file, the command line or a call."""
-        known = {setting.name: setting for setting in fields(cls)}
-        checks: dict[Any, Any] = {int: documents.integer, float: documents.number, bool: documents.switch}
-        parsed = {}
-        for key, value in documents.table(values, place, known).items():
-            setting = known[key]
-            check = checks.get(setting.type, documents.choice if setting.metadata else documents.text)
-            parsed[key] = check(value, f"{place}.{key}", **setting.metadata)
-        return cls(**parsed)
+    def check(cls, key: str, value: object, place: str) -> object:
+        """Check a value that comes from a file, the command line or a call."""
+        setting = next(setting for setting in fields(cls) if setting.name == key)
+        checks: dict[object, Callable[..., object]] = {
+            int: documents.integer,
+            float: documents.number,
+            bool: documents.switch,
+        }
+        check = checks.get(setting.type, documents.choice if setting.metadata else documents.text)
+        return check(value, place, **setting.metadata)

@@ -1,12 +1,20 @@
-"""The transposition table. A new generation empties it without a write."""
+"""The transposition table. Entries older than `state.oldest` count as empty, so emptying it takes no write.
+
+The selective search keeps a static evaluation in the low 16 bits of an entry's key, which its slot mostly tells anyway.
+"""
+
+from numba import int16
 
 from workbench.kernel.board import likely_key
 from workbench.kernel.compiler import inline
-from workbench.kernel.constants import EXACT, LOWER, MATE_BOUND
+from workbench.kernel.constants import EXACT, INFINITY, LOWER, MATE_BOUND, UPPER
+from workbench.kernel.frames import evaluate
 from workbench.kernel.native import prefetch
 from workbench.kernel.records import Entry, Frame, State, entry_at
 
 ENTRY_BYTES = Entry.itemsize
+STATIC_BITS = 0xFFFF
+DEPTH_KEPT = 4  # an entry of this turn gives way only to one that is less than so many plies shallower
 
 
 @inline
@@ -27,7 +35,7 @@ def expect(state: State, frame: Frame, move: int) -> None:
 
 @inline
 def holds(state: State, entry: Entry, frame: Frame) -> bool:
-    return entry.key == frame.board.key and entry.generation == state.generation
+    return (entry.key ^ frame.board.key) & state.key_mask == 0 and entry.generation >= state.oldest
 
 
 @inline
@@ -41,9 +49,9 @@ def score_of(entry: Entry, frame: Frame) -> int:
 
 
 @inline
-def settles(entry: Entry, frame: Frame, depth: int, alpha: int, beta: int) -> bool:
+def settles(state: State, entry: Entry, frame: Frame, depth: int, alpha: int, beta: int) -> bool:
     """Whether this node's entry makes its search needless."""
-    if frame.ply == 0 or entry.depth != depth:
+    if frame.ply == 0 or (entry.depth != depth and not (state.selective and entry.depth > depth)):
         return False
     score = score_of(entry, frame)
     return entry.bound == EXACT or (score >= beta if entry.bound == LOWER else score <= alpha)
@@ -55,3 +63,27 @@ def store(state: State, frame: Frame, depth: int, score: int, bound: int, move: 
         entry = slot_of(state, frame)
         entry.key, entry.generation, entry.move = frame.board.key, state.generation, move
         entry.score, entry.depth, entry.bound = _shift_mate(score, frame.ply), depth, bound
+
+
+@inline
+def appraise(state: State, frame: Frame, entry: Entry, known: bool) -> None:
+    """Give a node of the selective search its hash move, its static evaluation, and the entry's correction of that."""
+    frame.hash_move = entry.move if known else 0
+    if frame.board.checkers:
+        frame.static = frame.estimate = -INFINITY
+    elif known:
+        frame.static, score = int16(entry.key), score_of(entry, frame)
+        corrects = abs(score) < MATE_BOUND and entry.bound != (UPPER if score > frame.static else LOWER)
+        frame.estimate = score if corrects else frame.static
+    else:
+        frame.static = frame.estimate = evaluate(state, frame)
+
+
+@inline
+def keep(state: State, frame: Frame, depth: int, score: int, bound: int, move: int) -> None:
+    """The selective search's `store`. A node with no best move keeps the one that its entry had."""
+    if state.table_mask and not state.frozen:
+        entry = slot_of(state, frame)
+        if bound == EXACT or entry.generation != state.generation or depth + DEPTH_KEPT > entry.depth:
+            store(state, frame, depth, score, bound, move or frame.hash_move)
+            entry.key = entry.key & ~STATIC_BITS | frame.static & STATIC_BITS

@@ -47,3 +47,8 @@ def count_cutoff(state: State, frame: Frame) -> None:
     """Count a cutoff by the move that was tried last."""
     state.cutoffs_by_index[min(frame.tried, CUTOFF_INDICES) - 1] += 1
     state.cutoffs_by_rule[rule_in(frame.moves[frame.tried - 1])] += 1
+
+
+@inline
+def count_rule(state: State, rule: int) -> None:
+    state.counters.uses_by_rule[rule] += not state.frozen

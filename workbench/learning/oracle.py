@@ -15,14 +15,14 @@ from workbench.kernel.generation import ALL, generate, has_move
 from workbench.kernel.native import call
 from workbench.kernel.picker import best_listed, list_horizon_moves, move_in, sort_key
 from workbench.kernel.records import Frame, State, hook_address
-from workbench.kernel.search.exact import drawn_by_rule, game_over_score
+from workbench.kernel.search.endings import drawn_by_rule, game_over_score
 from workbench.kernel.settings import Settings
 from workbench.kernel.table import holds, score_of, settles, slot_of
 from workbench.kernel.tally import count_node
 from workbench.learning.probing import improves, probe
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
-from workbench.orderers.compile.program import COMPILING
+from workbench.orderers.compile.hooks import COMPILING
 from workbench.orderers.orderer import load
 from workbench.searches.player import Player
 
@@ -46,7 +46,7 @@ def _value_without_moves(state: State, frame: Frame, depth: int, beta: int) -> i
     if depth >= 0 and drawn_by_rule(state, frame):
         return 0
     entry = slot_of(state, frame)
-    if depth > 0 and holds(state, entry, frame) and settles(entry, frame, depth, beta - 1, beta):
+    if depth > 0 and holds(state, entry, frame) and settles(state, entry, frame, depth, beta - 1, beta):
         return score_of(entry, frame)
     if not has_move(frame):
         return game_over_score(frame)
@@ -140,7 +140,7 @@ def _score(state: State, frame: Frame, start: int) -> int:
 class Oracle(KernelSearcher):
     def __init__(self, settings: Settings) -> None:
         if not settings.exact:
-            raise InputError("oracle: it needs the exact search; turn null_move and lmr off")
+            raise InputError("oracle: it needs the exact search, with null_move and lmr off")
         super().__init__(load("classical").extended(GUIDE), settings)
         self.fingerprint = digest(self.fingerprint, source_digest("learning"))
         self.parameters, self.declarations = {}, {}

@@ -2,20 +2,25 @@
 
 from workbench.kernel.compiler import jit
 from workbench.kernel.frames import descend
+from workbench.kernel.native import call
 from workbench.kernel.records import Frame, State
 from workbench.kernel.search.exact import horizon, search
+from workbench.kernel.search.selective import AFTER_MOVE
 
 
 @jit
 def probe(state: State, frame: Frame, move: int, alpha: int, beta: int) -> tuple[int, int]:
     """A move's score in this window, and the nodes it takes. The table and the orderer's memory are only read."""
     nodes, checkpoint, state.frozen = state.nodes, state.checkpoint, True
-    child = descend(frame, move)
-    if frame.depth:
-        score = -search(state, child, frame.depth - 1, -beta, -alpha, beta - alpha == 1 and not frame.cut_node)
+    if state.selective:
+        state.asked.depth, state.asked.alpha, state.asked.beta, state.asked.move = frame.depth - 1, alpha, beta, move
+        score = call(state.aside, state, frame, AFTER_MOVE)
+    elif frame.depth:
+        cut_node = beta - alpha == 1 and not frame.cut_node
+        score = -search(state, descend(frame, move), frame.depth - 1, -beta, -alpha, cut_node)
     else:
         state.nodes += 1
-        score = -horizon(state, child, -beta, -alpha)
+        score = -horizon(state, descend(frame, move), -beta, -alpha)
     cost = state.nodes - nodes
     state.nodes, state.checkpoint, state.frozen = nodes, checkpoint, False
     return score, cost

@@ -1,6 +1,6 @@
 """Draws nodes from real searches, and labels each move with whether it cuts off and what it costs.
 
-The sampler stands in for the orderer's scorer. The search that it watches goes on exactly as it would alone.
+The collector stands in for the orderer's scorer. The search that it watches goes on exactly as it would alone.
 """
 
 from collections.abc import Sequence
@@ -19,13 +19,13 @@ from workbench.kernel.tally import BudgetSpent
 from workbench.learning.probing import improves, probe
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
-from workbench.orderers.compile.program import COMPILING
+from workbench.orderers.compile.hooks import COMPILING
 from workbench.suites import Position
 
 MAX_FEATURES = 128
 MAX_ROWS = 8192  # moves sampled from one position
 FAVOURITES, OTHERS_SHARE = 6, 0.2
-RATE_GROWTH = 2.7  # with each ply of depth: a deep node is rare, and its choice matters more
+SELECTIVE_GROWTH, RATE_GROWTH = 1.6, 2.7  # with each ply of depth: a deep node is rare, and its choice matters more
 
 _LAYOUT = record(
     scorer="i8",
@@ -131,7 +131,7 @@ def _score(state: State, frame: Frame, start: int) -> int:
 
 
 @dataclass(frozen=True)
-class Sampler:
+class Collector:
     searcher: KernelSearcher
     rule: int  # the index of the rule whose moves are sampled
     past_horizon: bool  # the rule is one of the horizon's own
@@ -154,7 +154,8 @@ class Sampler:
         with suppress(BudgetSpent):  # the nodes sampled until then stand
             player.deepen(1, depth - 2)
             for iteration in range(max(depth - 1, 1), depth + 1):  # two, since odd and even depths differ
-                growth = 1 if self.past_horizon else RATE_GROWTH ** (np.arange(MAX_DEPTH + 1) - 1.0)
+                base = SELECTIVE_GROWTH if player.settings.selective else RATE_GROWTH
+                growth = 1 if self.past_horizon else base ** (np.arange(MAX_DEPTH + 1) - 1.0)
                 notes["rates"] = self.density * growth * (1 + 3 * self.past_horizon) / (2 * state["nodes"] + 100)
                 player.deepen(iteration, iteration)
         rows = notes["rows"][: notes["size"]]

@@ -9,17 +9,17 @@ import chess
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.kernel.settings import Settings
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap, fit_movemap
 from workbench.learning.ranking import fit_ranking
-from workbench.learning.sampling import Sampler, Samples
+from workbench.learning.sampling import Collector, Samples
 from workbench.learning.target import Target
 from workbench.measure import paired
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner, progress_bar
 from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.weights import Weights
+from workbench.searches.search import Search
 from workbench.suites import Position, Suite
 
 Round = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
@@ -27,7 +27,7 @@ MOVEMAP_WEIGHT = 0.01  # where a MoveMap first joins a rule; `tune` can improve 
 
 
 @dataclass(frozen=True)
-class Plan:
+class Course:
     model: str
     label: str
     depth: int
@@ -44,15 +44,15 @@ class Trainer:
     start: Orderer
     train: Suite
     validation: Suite
-    plan: Plan
-    settings: Settings
+    course: Course
+    search: Search
 
     def _sample(self, orderer: Orderer, target: Target, positions: Sequence[Position]) -> Samples:
-        plan, searcher = self.plan, KernelSearcher(target.with_features(orderer), self.settings)
+        course, searcher = self.course, KernelSearcher(target.with_features(orderer), self.search)
         where = target.index, target.key == "horizon", target.terms
-        sampler = Sampler(searcher, *where, plan.label == "best", plan.density, plan.seed)
+        collector = Collector(searcher, *where, course.label == "best", course.density, course.seed)
         parts = self.runner.workers.executor.map(
-            partial(sampler.sample, depth=plan.depth, stop=self.runner.stop), positions
+            partial(collector.sample, depth=course.depth, stop=self.runner.stop), positions
         )
         samples = Samples.join(list(progress_bar(len(positions), "positions", self.runner.progress, iterable=parts)))
         if not samples.first.any():
@@ -61,31 +61,33 @@ class Trainer:
 
     def rule_rounds(self, target: Target) -> list[Round]:
         """Each round adds samples from the trees of the last one's orderer, since a new order meets new nodes."""
-        plan, random, current = self.plan, np.random.default_rng(self.plan.seed), self.start
+        course, random, current = self.course, np.random.default_rng(self.course.seed), self.start
         pools: tuple[list[Samples], list[Samples]] = [], []
         rounds = []
-        for number in range(plan.rounds):
+        for number in range(course.rounds):
             for pool, suite in zip(pools, (self.train, self.validation), strict=True):
                 pool.append(
-                    self._sample(current, target, suite.positions[number % len(suite.positions) :: plan.rounds])
+                    self._sample(current, target, suite.positions[number % len(suite.positions) :: course.rounds])
                 )
             train, validation = map(Samples.join, pools)
-            model = Network(train.features, plan.units, random) if plan.model == "network" else Linear(train.features)
-            epochs = fit_ranking(model, train, validation, plan.label, plan.epochs, random)
+            model = (
+                Network(train.features, course.units, random) if course.model == "network" else Linear(train.features)
+            )
+            epochs = fit_ranking(model, train, validation, course.label, course.epochs, random)
             current = target.with_model(self.start, model)
             rounds.append((current, epochs))
         return rounds
 
     def _best_moves(self, suite: Suite) -> Examples:
-        counts = self.runner.run(KernelSearcher(load("classical"), self.settings), suite.positions, self.plan.depth)
+        counts = self.runner.run(KernelSearcher(load("classical"), self.search), suite.positions, self.course.depth)
         known = [(at, count.best_move) for at, count in zip(suite.positions, counts, strict=True) if count.best_move]
         if not known:
             raise InputError(f"{suite.name}: no position has a best move to learn")
         return Examples.of([at.board() for at, _ in known], [chess.Move.from_uci(move) for _, move in known])
 
     def movemap_rounds(self, rule: str | None) -> list[Round]:
-        model = MoveMap(self.plan.units, np.random.default_rng(self.plan.seed))
-        epochs = fit_movemap(model, self._best_moves(self.train), self._best_moves(self.validation), self.plan.epochs)
+        model = MoveMap(self.course.units, np.random.default_rng(self.course.seed))
+        epochs = fit_movemap(model, self._best_moves(self.train), self._best_moves(self.validation), self.course.epochs)
         weights = Weights({name: array.astype(np.float16) for name, array in model.arrays.items()})
         changes: dict[str, Any] = {"terms": {"movemap": {"use": "movemap", "weights": weights}}}
         if "movemap" not in self.start.terms:
@@ -96,8 +98,8 @@ class Trainer:
     def judge(self, rounds: list[Round]) -> list[dict[str, Any]]:
         """Each round's nodes and time against the start's."""
         positions = self.validation.positions
-        searchers = [KernelSearcher(orderer, self.settings) for orderer in (self.start, *(made for made, _ in rounds))]
-        base, *others = self.runner.run_all([(it, self.plan.depth) for it in searchers], positions, cache=False)
+        searchers = [KernelSearcher(orderer, self.search) for orderer in (self.start, *(made for made, _ in rounds))]
+        base, *others = self.runner.run_all([(it, self.course.depth) for it in searchers], positions, cache=False)
         rows = []
         for number, (searcher, counts) in enumerate(zip(searchers[1:], others, strict=True), 1):
             paired.check_scores(searcher, counts, searchers[0], base, positions)

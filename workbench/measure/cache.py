@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 from workbench.errors import warn
@@ -18,11 +19,7 @@ def _key(position: Position) -> str:
 
 
 def _encode(count: Count) -> str:
-    profile = count.profile and (
-        count.profile.nodes_by_ply,
-        count.profile.cutoffs_by_index,
-        count.profile.cutoffs_by_rule,
-    )
+    profile = count.profile and [getattr(count.profile, part.name) for part in fields(Profile)]
     figures = count.nodes, count.score, count.best_move, count.quiescence_nodes, count.path_draws, count.budget_hit
     return json.dumps([*figures, profile], separators=(",", ":"), default=lambda number: number.item())
 

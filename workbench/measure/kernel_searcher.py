@@ -19,7 +19,10 @@ from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer, load
+from workbench.searches import search as searches
 from workbench.searches.player import Player, evaluation_plugin
+from workbench.searches.rulebook import Rulebook
+from workbench.searches.search import SearchSource
 from workbench.suites import Position
 
 _this_thread = threading.local()
@@ -27,56 +30,72 @@ clock = thread_clock()
 
 
 class KernelSearcher(Searcher):
-    def __init__(self, orderer: Orderer, settings: Settings | None = None) -> None:
-        self.orderer, self.settings, self.name = orderer, settings or Settings(), orderer.name
-        self.evaluation = evaluation_plugin(self.settings)
-        counted = orderer.without_history_sum()  # all that this search reads of it
-        self.parameters, self.declarations = counted.parameters, counted.declarations
-        self.carries_memory = self.settings.memory == "game"
-        evaluation = self._evaluation_key()
-        if self.settings.exact:
-            self.exact_search = digest(self.settings.quiescence, self.settings.evaluation, evaluation)
-        if self.program.fingerprint:
-            self.fingerprint = digest(self.program.fingerprint, asdict(self.settings), evaluation)
+    def __init__(self, orderer: Orderer, search: SearchSource | Settings = None) -> None:
+        self.orderer, self.name, self.definition = orderer, orderer.name, searches.load(search)
+        self.settings = settings = self.definition.settings
+        self.evaluation = evaluation_plugin(settings)
+        counted = self._counted()
+        self.parameters = counted.parameters | self.definition.parameters
+        self.declarations = counted.declarations | self.definition.declarations
+        self.carries_memory = settings.memory == "game"
+        evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
+        is_pinned = self.evaluation is None or plugins.is_pinned(self.evaluation)
+        if self.definition.exact:
+            self.exact_search = digest(settings.quiescence, settings.evaluation, evaluation)
+        if self.program.fingerprint and self.rulebook.fingerprint and is_pinned:
+            self.fingerprint = digest(self.program.fingerprint, self.rulebook.fingerprint, asdict(settings), evaluation)
 
-    def _evaluation_key(self) -> str | None:
-        return None if self.evaluation is None else plugins.fingerprint(self.evaluation)
+    def _counted(self) -> Orderer:
+        """All that this search reads of the orderer."""
+        return self.orderer if self.settings.selective else self.orderer.without_history_sum()
 
     @cached_property
     def program(self) -> Program:
         return Program(self.orderer)
 
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.definition)
+
     @property
     def lasting_key(self) -> str:
         """Like `fingerprint`, but without the product's own code, which changes from release to release."""
-        counted = self.orderer.without_history_sum()
+        counted = self._counted()
         instances = Source(counted).instances
         code = [(plugins.lasting_fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
         unnamed = counted.rebuilt(name="start", description="")
         evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation)
-        return digest(str(unnamed), code, asdict(self.settings), evaluation)
+        return digest(str(unnamed), code, self.definition.identity, evaluation)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: value for name, value in vars(self).items() if name != "program"}
-        return state | {"orderer": self.program.frozen}  # another machine must run what the fingerprint stands for
+        """Another machine must run what the fingerprint stands for, so plug-ins travel frozen."""
+        state = {name: value for name, value in vars(self).items() if name not in ("program", "rulebook")}
+        return state | {"orderer": self.program.frozen, "definition": self.rulebook.search}
 
     def with_parameters(self, values: Mapping[str, Any]) -> "KernelSearcher":
-        return KernelSearcher(self.orderer.with_parameters(values), self.settings)
+        """The names that begin with `search.` are the search's, and the rest the orderer's."""
+        ours = {name: value for name, value in values.items() if not name.startswith(searches.PREFIX)}
+        theirs = {name: value for name, value in values.items() if name not in ours}
+        orderer = self.orderer.with_parameters(ours) if ours else self.orderer
+        return KernelSearcher(orderer, self.definition.with_parameters(theirs))
+
+    def with_settings(self, **changes: object) -> "KernelSearcher":
+        return KernelSearcher(self.orderer, self.definition.extended(changes))
 
     def reference(self) -> "KernelSearcher":
+        if self.settings.selective:  # no exact search reaches its depths
+            return self
         return KernelSearcher(load("classical"), replace(self.settings, null_move=False, lmr=False, memory="position"))
 
     def describe(self) -> dict[str, Any]:
-        plugged = sorted({term.name for term in self.program.terms if not term.is_built_in})
-        return {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
-
-    def with_settings(self, **changes: object) -> "KernelSearcher":
-        return KernelSearcher(self.orderer, Settings.parse(asdict(self.settings) | changes))
+        plugged = sorted({it.name for it in (*self.program.terms, *self.rulebook.rules) if not it.is_built_in})
+        about = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
+        return about | ({"rules": self.definition.document()} if self.definition.rules else {})
 
     def new_player(self) -> Player:
         """A player of the caller's own, set up for this searcher."""
         player = Player(self.settings)
-        player.install(self.program, self.evaluation)
+        player.install(self.program, self.evaluation, self.rulebook)
         return player
 
     def player(self, stop: Stop) -> Player:
@@ -84,7 +103,7 @@ class KernelSearcher(Searcher):
         player = getattr(_this_thread, "player", None)
         if player is None or player.settings != self.settings:
             player = _this_thread.player = Player(self.settings)
-        player.install(self.program, self.evaluation)
+        player.install(self.program, self.evaluation, self.rulebook)
         player.watch(stop.flag)
         return player
 
@@ -94,8 +113,9 @@ class KernelSearcher(Searcher):
             player.set_up(position.fen, position.moves)
             start = clock()
             if self.carries_memory and game and position.game == game:
-                player.clear_table()
-                player.age()
+                if not self.settings.selective:
+                    player.clear_table()
+                player.next_turn()
             else:
                 player.forget()
             try:
@@ -121,5 +141,5 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
         path_draws=int(state["path_draws"]),
         budget_hit=not finished,
         seconds=seconds,
-        profile=Profile(by_ply[:plies].tolist(), state["cutoffs_by_index"].tolist(), rules),
+        profile=Profile(by_ply[:plies].tolist(), state["cutoffs_by_index"].tolist(), rules, player.counters()),
     )

@@ -22,17 +22,20 @@ class Profile:
     ] = ()  # a row a ply: main nodes by `MOVE_KINDS`, then quiescence nodes likewise
     cutoffs_by_index: Sequence[int] = ()
     cutoffs_by_rule: Mapping[str, int] = field(default_factory=dict)
+    counters: Mapping[str, int] = field(default_factory=dict)  # any others, by dotted names
 
     @staticmethod
     def total(profiles: Iterable["Profile"]) -> "Profile":
         def add(rows: Iterable[Sequence[int]]) -> list[int]:
             return list(map(sum, zip_longest(*rows, fillvalue=0)))
 
-        parts, rules = list(profiles), Counter[str]()
+        parts, rules, counters = list(profiles), Counter[str](), Counter[str]()
         for part in parts:
             rules.update(part.cutoffs_by_rule)
+            counters.update(part.counters)
         plies = zip_longest(*(part.nodes_by_ply for part in parts), fillvalue=())
-        return Profile(list(map(add, plies)), add(part.cutoffs_by_index for part in parts), dict(rules))
+        by_index = add(part.cutoffs_by_index for part in parts)
+        return Profile(list(map(add, plies)), by_index, dict(rules), dict(counters))
 
 
 @dataclass(frozen=True, slots=True)

@@ -185,7 +185,7 @@ class Node:
         entry = table.slot_of(state, frame)
         if not table.holds(state, entry, frame):
             return Stored(0, 0, 0, False)
-        settles = table.settles(entry, frame, frame.depth, frame.alpha, frame.beta)
+        settles = table.settles(state, entry, frame, frame.depth, frame.alpha, frame.beta)
         return Stored(entry.depth + 0, table.score_of(entry, frame), entry.bound + 0, settles)
 
     def piece_at(self, square: int) -> int:
@@ -285,7 +285,8 @@ class Move:
     @property
     def see(self) -> int:
         """The static exchange evaluation, in centipawns."""
-        return exchange.see(frame_of(self).board, code_of(self))
+        frame, code = frame_of(self), code_of(self)
+        return 0 if exchange.is_harmless(frame, code) else exchange.see(frame.board, code)
 
     @property
     def evaluation(self) -> int:
@@ -303,7 +304,9 @@ class Move:
     def see_at_least(self, threshold: int) -> bool:
         """Whether `see` reaches the threshold, which is quicker to tell."""
         frame = frame_of(self)
-        return (frame.sound and threshold <= 0) or exchange.see_at_least(frame.board, code_of(self), threshold)
+        if threshold <= 0 and (frame.sound or exchange.is_harmless(frame, code_of(self))):
+            return True
+        return exchange.see_at_least(frame.board, code_of(self), threshold)
 
 
 expose(Node, NodeType)

@@ -38,11 +38,10 @@ class Vector(NamedTuple):
 def _scored(player: Player, fen: str, node: tuple[int, int, int]) -> list[Vector]:
     player.set_up(fen)
     root = player.root
-    with player.faults():
-        moves = [move_in(root, key) for key in player.ordered_root(1)]
-        root["depth"], root["alpha"], root["beta"] = node
-        root["cut_node"], root["moves"][: len(moves)] = node != ROOT, moves
-        player.run_hook(player.program.hook("score"))
+    moves = [move_in(root, key) for key in player.ordered_root(1)]
+    root["depth"], root["alpha"], root["beta"] = node
+    root["cut_node"], root["moves"][: len(moves)] = node != ROOT, moves
+    player.run_hook(player.program.hook("score"))
     return [
         Vector(fen, decode(move_in(root, key)).uci(), key >> SCORE_SHIFT, player.rule_name(rule_in(key)), *node)
         for key in sorted(root["moves"][: len(moves)].tolist(), reverse=True)

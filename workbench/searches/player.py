@@ -1,28 +1,27 @@
-"""The kernel with an orderer installed: the thing that searches. A player serves one thread at a time."""
+"""The kernel with an orderer and a search's rules installed. A player serves one thread at a time."""
 
 import functools
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from workbench.errors import InputError, unknown
 from workbench.kernel.compiler import compile_lazily
-from workbench.kernel.constants import HASH_RULE, MATE_BOUND, MAX_SCORE, NO_RULE
+from workbench.kernel.constants import HASH_RULE, MAX_EVALUATION, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
 from workbench.kernel.moves import decode
 from workbench.kernel.picker import ScoreOverflow
 from workbench.kernel.records import hook_address
+from workbench.kernel.search import selective
 from workbench.kernel.settings import EVALUATIONS, Settings
 from workbench.kernel.tally import BudgetSpent, Stopped
 from workbench.orderers import plugins, term
 from workbench.orderers.compile import sketches
 from workbench.orderers.compile.guard import PLACES
-from workbench.orderers.compile.program import COMPILING, Program, whole
+from workbench.orderers.compile.hooks import COMPILING, whole
+from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.sealed import NODE, node_view
-
-MAX_EVALUATION = MATE_BOUND - 1000
+from workbench.searches.rulebook import Rulebook
 
 
 def evaluation_plugin(settings: Settings) -> term.Term | None:
@@ -43,27 +42,41 @@ def _evaluation_hook(function: Any) -> Any:
     return compile_lazily(evaluate, None, no_cpython_wrapper=True)
 
 
+def _evaluation_address(settings: Settings, plugin: term.Term | None) -> int:
+    """0 for an evaluation that the board keeps up as it is played on."""
+    if plugin:
+        return hook_address(_evaluation_hook(plugins.compiled(plugin, "value", (NODE,))))
+    if settings.evaluation == "tapered":
+        from workbench.kernel.evaluation import tapered
+
+        return hook_address(tapered.evaluate)
+    return 0
+
+
 class Player(Machine):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._fen, self._played = "", list[int]()
         self.deepen(1, 0)  # searches nothing, but loads the compiled search before any clock runs
 
-    def install(self, program: Program, evaluation: term.Term | None = None) -> None:
-        """Order with this program from now on, with an empty table and memory."""
+    def install(self, program: Program, evaluation: term.Term | None = None, rulebook: Rulebook | None = None) -> None:
+        """Order with this program and prune by these rules from now on, with an empty table and memory."""
         state, switches = self.state, program.orderer.switches
         for name in ("score", "at_once", "on_cutoff"):
             state[name] = program.hook(name)
         state["score_horizon"] = program.hook("score_horizon") or state["score"]
-        state["history"] = program.hook("history") if self.settings.lmr else 0
         with COMPILING:
-            state["evaluate"] = (
-                evaluation and hook_address(_evaluation_hook(plugins.compiled(evaluation, "value", (NODE,))))
-            ) or 0
+            state["evaluate"] = _evaluation_address(self.settings, evaluation)
+            if rulebook and self.settings.selective:
+                state["rules"], state["constants"] = rulebook.hooks, rulebook.constants.ctypes.data
+                state["aside"], state["history"] = hook_address(selective.aside), program.hook("history_sum")
+            elif self.settings.lmr:
+                state["history"] = program.hook("history")
+        self._on_new_search, state["audit"] = program.hook("on_new_search"), 0
         state["hash_first"] = switches["hash_move"]
         for name in ("staged", "stage_floor", "tie_seed"):
             state[name] = switches[name]
-        self.program, self._storage = program, np.empty_like(program.initial)
+        self.program, self.rulebook, self._storage = program, rulebook, np.empty_like(program.initial)
         state["storage"] = self._storage.ctypes.data
         self.forget()
 
@@ -85,42 +98,60 @@ class Player(Machine):
 
     def next_turn(self) -> None:
         """Get ready to search the game's next position, which is set up."""
-        self.age() if self.settings.memory == "game" else self.forget()
+        if self.settings.memory != "game":
+            return self.forget()
+        if self.settings.selective:
+            self.age_table()
+        self.age()
 
     def age(self) -> None:
         """Let the terms age their memory before another search of the same game."""
-        with self.faults():
-            self.run_hook(self.program.hook("on_new_search"))
+        self.run_hook(self._on_new_search)
 
-    @contextmanager
-    def faults(self) -> Iterator[None]:
-        """Turn an exception from compiled code into an error that names the orderer, or the plug-in's line."""
-        try:
-            yield
-        except sketches.SketchFailed:
+    def _explained(self, error: Exception) -> Exception:
+        """For an exception from compiled code, an error that names the orderer, or the plug-in's line."""
+        if isinstance(error, sketches.SketchFailed):
             file = sketches.last_fault.function.__code__.co_filename
-            raise self._at_position(plugins.fault(sketches.last_fault.error, file)) from None
-        except ScoreOverflow:
-            raise InputError(
-                f"{self.program.orderer.name}: a score overflows ±{MAX_SCORE:,}; use smaller weights"
-            ) from None
-        except (BudgetSpent, Stopped, InputError):
-            raise
-        except Exception as error:
-            if not self.state["line"]:
-                raise
-            raise self._at_position(f"{PLACES[self.state['line']]}: {type(error).__name__}: {error}") from None
+            return self._at_position(plugins.fault(sketches.last_fault.error, file))
+        if isinstance(error, ScoreOverflow):
+            return InputError(f"{self.program.orderer.name}: a score overflows ±{MAX_SCORE:,}; use smaller weights")
+        if isinstance(error, BudgetSpent | Stopped | InputError) or not self.state["line"]:
+            return error
+        return self._at_position(f"{PLACES[self.state['line']]}: {type(error).__name__}: {error}")
 
     def deepen(self, first: int, last: int) -> None:
-        with self.faults():
+        try:
             super().deepen(first, last)
+        except Exception as error:
+            raise self._explained(error) from None
+
+    def ordered_root(self, depth: int) -> list[int]:
+        try:
+            return super().ordered_root(depth)
+        except Exception as error:
+            raise self._explained(error) from None
+
+    def run_hook(self, hook: int, number: int = 0) -> int:
+        try:
+            return super().run_hook(hook, number)
+        except Exception as error:
+            raise self._explained(error) from None
+
+    def counters(self, counters: np.void | None = None) -> dict[str, int]:
+        """The cells of the kernel's counters, or of a record like them, that are not 0. Their names are dotted."""
+        counters, found = self.state["counters"] if counters is None else counters, {}
+        for name in counters.dtype.names or ():
+            cells = np.atleast_1d(counters[name])
+            for index in cells.nonzero()[0].tolist():
+                part = self.rulebook.names[index] if self.rulebook and name.endswith("_by_rule") else index
+                found[f"{name}.{part}" if counters[name].shape else name] = int(cells[index])
+        return found
 
     def rule_name(self, index: int) -> str:
         return {HASH_RULE: "hash move", NO_RULE: "no rule"}.get(index) or self.program.orderer.rules[index].name
 
     def term_values(self, move: int) -> dict[str, int]:
         """Every term's value for a move at the root."""
-        with self.faults():
-            self.run_hook(self.program.hook("inspect"), move)
+        self.run_hook(self.program.hook("inspect"), move)
         values = self._storage.view(self.program.layout)["values"][0].tolist()
         return dict(zip(self.program.orderer.terms, values, strict=False))

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
-from workbench.kernel.settings import Settings
 from workbench.measure.runner import check_depths
 from workbench.orderers.reading import preset_names
+from workbench.searches import search as searches
 from workbench.suites import bundled_names
 from workbench.suites.reader import Part, locate, parts
 from workbench.suites.sets import PARTS
@@ -88,8 +88,7 @@ def _each(check: Callable[..., float], most: int, **bounds: float) -> Callable[[
 
 
 def _search(value: Any, place: str) -> dict[str, Any]:
-    settings = Settings.parse(value, place)
-    return {key: getattr(settings, key) for key in value}
+    return searches.load(value, place).chosen
 
 
 def _parameters(value: object, place: str) -> dict[str, Any]:

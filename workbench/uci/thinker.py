@@ -21,7 +21,6 @@ from workbench.uci.limits import Limits
 
 AT_PLAY = {"memory": "game", "max_nodes": 10**15}  # the search's defaults in a game
 POLL_SECONDS = 0.01
-ROOT_NOTES = ("size", "hash_move", "sound", "knows_checks", "knows_threats", "knows_exchanges")
 
 
 class Thought(NamedTuple):
@@ -89,8 +88,6 @@ class Thinker:
     ) -> Thought:
         """The position must have a legal move. `report` hears of each whole iteration."""
         player, state, start = self.player, self.player.state, clock()
-        for name in ROOT_NOTES:  # of an earlier root: `advance` keeps them
-            player.root[name] = 0
         player.zero_counts()
         player.next_turn()
         state["max_nodes"] = budget = min(limits.nodes or self.settings.max_nodes, self.settings.max_nodes)
@@ -141,5 +138,4 @@ class Thinker:
         return max(scores.items(), key=lambda item: item[1])
 
     def _first_move(self) -> chess.Move:
-        with self.player.faults():
-            return decode(move_in(self.player.root, self.player.ordered_root(1)[0]))
+        return decode(move_in(self.player.root, self.player.ordered_root(1)[0]))

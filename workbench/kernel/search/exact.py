@@ -2,7 +2,7 @@
 
 from workbench.kernel.board import is_tactical
 from workbench.kernel.compiler import inline, jit
-from workbench.kernel.constants import EXACT, INFINITY, LOWER, MATE, MAX_PLY, QUIESCENCE_NODE, UPPER
+from workbench.kernel.constants import EXACT, INFINITY, LOWER, MAX_PLY, QUIESCENCE_NODE, UPPER
 from workbench.kernel.frames import descend, descend_null, evaluate
 from workbench.kernel.generation import has_move
 from workbench.kernel.native import call
@@ -15,27 +15,11 @@ from workbench.kernel.picker import (
     take_listed,
 )
 from workbench.kernel.records import Frame, State
+from workbench.kernel.search.endings import drawn_by_rule, game_over_score
 from workbench.kernel.search.leaves import UNKNOWN, leaf_base, leaf_score
 from workbench.kernel.search.reductions import may_pass, reduction_of
 from workbench.kernel.table import expect, holds, score_of, settles, slot_of, store
 from workbench.kernel.tally import count_cutoff, count_node, kind_of
-
-
-@inline
-def game_over_score(frame: Frame) -> int:
-    return -MATE + frame.ply if frame.board.checkers else 0
-
-
-@inline
-def drawn_by_rule(state: State, frame: Frame) -> bool:
-    board, now = frame.board, state.played + frame.ply
-    if board.halfmoves >= 100 and (not board.checkers or has_move(frame)):
-        return True
-    seen, back = 0, 4
-    while back <= min(board.halfmoves, now):
-        seen += state.keys[now - back] == board.key
-        back += 2
-    return seen >= 2
 
 
 @inline
@@ -90,7 +74,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
     entry = slot_of(state, frame)
     frame.hash_move = 0
     if holds(state, entry, frame):
-        if settles(entry, frame, depth, alpha, beta):
+        if settles(state, entry, frame, depth, alpha, beta):
             return score_of(entry, frame)
         frame.hash_move = entry.move
     state.keys[state.played + frame.ply] = frame.board.key

@@ -1,10 +1,6 @@
 """An orderer made ready for the kernel: compiled hooks, and the storage that holds its numbers and memory."""
 
-import math
-import sys
-import threading
 from functools import cached_property
-from types import ModuleType
 from typing import Any
 
 import numba
@@ -13,31 +9,20 @@ from numba import types
 from numpy.typing import NDArray
 
 from workbench.errors import warn
-from workbench.files import digest, write_whole
-from workbench.kernel.compiler import compile_lazily, compiled_folder, inline, source_digest
-from workbench.kernel.constants import MAX_SCORE
+from workbench.files import digest
+from workbench.kernel.compiler import compiled_folder, source_digest
 from workbench.kernel.frames import forget_peek
 from workbench.kernel.native import pointer_to
 from workbench.kernel.picker import move_in, sort_key
-from workbench.kernel.records import hook_address, record
+from workbench.kernel.records import record
 from workbench.orderers.compile.dispatchers import compiled
 from workbench.orderers.compile.frozen import Frozen, fingerprint, frozen, is_pinned
+from workbench.orderers.compile.hooks import generated_hook, whole
 from workbench.orderers.compile.sealed import MOVE, NODE, move_view, node_view
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import Instance
 from workbench.orderers.term import TERMS, Term
-
-COMPILING = threading.RLock()
-_ADDRESSES: dict[tuple[str, str], int] = {}
-
-
-@inline
-def whole(value: float) -> int:
-    """What a plug-in returns, rounded down and kept within a score's range."""
-    if value != value:
-        raise ValueError("the result is not a number")
-    return math.floor(min(max(value + 0, -MAX_SCORE), MAX_SCORE))
 
 
 def _own_layout(instance: Instance) -> np.dtype[np.void]:
@@ -104,26 +89,15 @@ class Program:
             return 0
         sketches = [id(term.functions["value"]) for term in self.terms if term.is_sketch]
         places = [term.place for term in self.terms if not term.is_built_in]
-        key = digest(self.structure, sketches, places), name
-        with COMPILING:
-            if key not in _ADDRESSES:
-                _ADDRESSES[key] = hook_address(self._dispatcher(name, f"orderer_{key[0]}_{name}"))
-        return _ADDRESSES[key]
+        key, folder = digest(self.structure, sketches, places), compiled_folder("orderers")
+        return generated_hook(name, key, self.source.hooks[name], self._globals, None if places else folder)
 
-    def _dispatcher(self, name: str, module_name: str) -> Any:
-        module = sys.modules[module_name] = ModuleType(module_name)  # Numba finds cached code's globals by this name
+    def _globals(self) -> dict[str, object]:
         helpers = (node_view, move_view, sort_key, move_in, forget_peek, whole)
-        vars(module).update({helper.__name__: helper for helper in helpers}, own_at=pointer_to(self.layout))
+        names: dict[str, object] = {helper.__name__: helper for helper in helpers} | {"own_at": pointer_to(self.layout)}
         for index, role in sorted(self.source.calls):
             term, own = self.terms[index], numba.from_dtype(self.layout[f"term{index}"])
             special = {"on_new_search": (NODE, own), "at_least": (NODE, MOVE, types.int64)}
             arguments = special.get(role, (NODE, MOVE, own))[: term.arity(role)]
-            vars(module)[f"{role}{index}"] = compiled(term, role, arguments)
-
-        folder, text = compiled_folder("orderers"), self.source.hooks[name]
-        path, keep = folder / "generated" / f"{module_name}.py", all(term.is_built_in for term in self.terms)
-        if keep and not (path.is_file() and path.read_bytes() == text.encode()):
-            write_whole(path, text)
-        exec(compile(text, path, "exec"), vars(module))
-        vars(module)[name] = compile_lazily(vars(module)[name], folder if keep else None, no_cpython_wrapper=True)
-        return vars(module)[name]
+            names[f"{role}{index}"] = compiled(term, role, arguments)
+        return names

@@ -27,12 +27,12 @@ NODE, MOVE = NodeType("Node"), MoveType("Move")
 
 @register_model(NodeType)
 @register_model(MoveType)
-class _Model(models.StructModel):
+class ViewModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("state", types.voidptr), ("frame", types.voidptr), ("code", types.int64)])
 
 
-def _seal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def seal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     view = cgutils.create_struct_proxy(signature.return_type)(context, builder)
     for index, value in enumerate(values):
         view[index] = builder.bitcast(value, view[index].type)
@@ -41,12 +41,12 @@ def _seal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @intrinsic
 def node_view(_context: Any, state: Any, frame: Any) -> Any:
-    return NODE(state, frame), _seal
+    return NODE(state, frame), seal
 
 
 @intrinsic
 def move_view(_context: Any, state: Any, frame: Any, code: Any) -> Any:
-    return MOVE(state, frame, types.int64), _seal
+    return MOVE(state, frame, types.int64), seal
 
 
 def _member(index: int, kind: Any) -> Any:

@@ -1,0 +1,98 @@
+"""A search's rule prunes, reduces or extends. Built-in rules and users' own are declared alike, with `search_rule`."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, SupportsIndex
+
+from workbench.errors import InputError, unknown
+from workbench.kernel.constants import MATE, MAX_DEPTH
+from workbench.orderers.term import Function, Term
+from workbench.parameters import Parameter
+
+MomentName = Literal["window", "exit", "lower", "skip", "skip_quiets", "extend", "reduce", "horizon_skip"]
+
+
+class Moment(NamedTuple):
+    """When a rule is asked, and what it may answer."""
+
+    of_move: bool
+    answer: str
+    low: int
+    high: int
+
+
+MOMENTS = {
+    "window": Moment(False, "a width", 0, 2**31),
+    "exit": Moment(False, "None or a score", -MATE, MATE),
+    "lower": Moment(False, "plies", 0, MAX_DEPTH),
+    "skip": Moment(True, "True or False", 0, 1),
+    "skip_quiets": Moment(True, "True or False", 0, 1),
+    "extend": Moment(True, "plies", 0, MAX_DEPTH),
+    "reduce": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
+    "horizon_skip": Moment(True, "True or False", 0, 1),
+}
+RULES: dict[str, "SearchRule"] = {}
+
+
+@dataclass(eq=False)
+class SearchRule(Term):
+    """What `search_rule` makes of a function. It is compiled and guarded like a term."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        return (_built_in, (self.name,)) if self.is_built_in else object.__reduce_ex__(self, protocol)
+
+
+def moment_of(rule: Term) -> str:
+    """A rule's function stands in `functions` under its moment too."""
+    return list(rule.functions)[-1]
+
+
+@functools.cache
+def known_rules() -> dict[str, SearchRule]:
+    """Every rule by its name. A built-in one is a file in `rules/`, which registers it as a plug-in's file does."""
+    for module in pkgutil.iter_modules([str(Path(__file__).with_name("rules"))]):
+        importlib.import_module(f"{__package__}.rules.{module.name}")
+    return RULES
+
+
+def _built_in(name: str) -> SearchRule:
+    return known_rules()[name]
+
+
+def _check(rule: SearchRule, moment: str) -> None:
+    if moment not in MOMENTS:
+        raise InputError(f"{rule.place}: {unknown('moment', moment, MOMENTS)}")
+    arguments = ["node", "move", "own"] if MOMENTS[moment].of_move else ["node", "own"]
+    if rule.arity() not in (len(arguments), len(arguments) - 1):
+        raise InputError(f"{rule.place}: at the moment {moment!r}, a rule takes ({', '.join(arguments)})")
+    built_in = not rule.is_built_in and rule.name in known_rules() and RULES[rule.name].is_built_in
+    if built_in or not rule.name.isidentifier():
+        raise InputError(f"{rule.place}: the name {rule.name!r} is taken or unusable; choose another")
+    for name, parameter in rule.parameters.items():
+        if name in ("enabled", "use") or not name.isidentifier() or parameter.shape:
+            raise InputError(f"{rule.place}: {name!r} is no constant's name, or holds more than one value")
+        parameter.check(parameter.default, f"{rule.place}: {name}")
+
+
+def search_rule(
+    moment: MomentName, *, parameters: Mapping[str, Parameter | float | bool] | None = None
+) -> Callable[[Function], SearchRule]:
+    """Make a function a rule of the selective search, under its own name. See docs/engine-search.md.
+
+    `parameters` gives each constant's default, or a `Parameter`. They are attributes of the function's last argument.
+    """
+    if callable(moment):
+        raise InputError(f'{moment.__name__}: say when the rule is asked, as in @search_rule("skip")')
+
+    def declare(function: Function) -> SearchRule:
+        declared = {name: it if isinstance(it, Parameter) else Parameter(it) for name, it in (parameters or {}).items()}
+        rule = SearchRule(function.__name__, {"value": function, moment: function}, declared)
+        _check(rule, moment)
+        RULES[rule.name] = rule
+        return rule
+
+    return declare

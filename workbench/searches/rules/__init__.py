@@ -1,0 +1,1 @@
+"""The built-in rules of the selective search, one a file."""

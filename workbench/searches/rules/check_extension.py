@@ -1,0 +1,12 @@
+"""Check extension."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchMove, SearchNode
+
+
+@search_rule("extend", parameters={"loss": Parameter(0, 0, 1000)})
+def check_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
+    """A check that loses no more than `loss` gets a ply more."""
+    return move.gives_check and move.see_at_least(-own.loss)

@@ -1,0 +1,15 @@
+"""Futility."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchMove, SearchNode
+
+
+@search_rule(
+    "skip", parameters={"depth": Parameter(7, 1, 12), "base": Parameter(60, 0, 400), "margin": Parameter(70, 0, 300)}
+)
+def futility(node: SearchNode, move: SearchMove, own: Own) -> bool:
+    """Where the evaluation is far below alpha, no quiet move but a check will make that up."""
+    hopeless = node.static + own.base + own.margin * node.depth <= node.alpha
+    return hopeless and node.depth <= own.depth and not (node.in_check or move.is_tactical or move.gives_check)

@@ -1,0 +1,12 @@
+"""History pruning."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchMove, SearchNode
+
+
+@search_rule("skip", parameters={"depth": Parameter(4, 1, 8), "margin": Parameter(500, 0, 8000)})
+def history_pruning(node: SearchNode, move: SearchMove, own: Own) -> bool:
+    """Near the horizon, skip a quiet move that keeps failing."""
+    return node.depth <= own.depth and not move.is_tactical and move.history < -own.margin * node.depth

@@ -1,0 +1,12 @@
+"""Internal reduction."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchNode
+
+
+@search_rule("lower", parameters={"depth": Parameter(4, 2, 10)})
+def internal_reduction(node: SearchNode, own: Own) -> int:
+    """A node that should have a best move, and has none in the table, was of little interest so far."""
+    return node.depth >= own.depth and not node.has_hash_move and (node.principal or node.cut_node)

@@ -1,0 +1,27 @@
+"""Null move."""
+
+from workbench.kernel.constants import MATE_BOUND
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchNode
+
+
+@search_rule(
+    "exit",
+    parameters={
+        "depth": Parameter(2, 1, 8),
+        "reduction": Parameter(3, 1, 7),
+        "depth_divisor": Parameter(3, 1, 12),
+        "lead_divisor": Parameter(200, 40, 600),
+    },
+)
+def null_move(node: SearchNode, own: Own) -> int | None:
+    """If passing holds beta at a reduced depth, some move will. With pawns alone, passing may be the best move."""
+    if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
+        return None
+    for_lead = min((node.estimate - node.beta) // own.lead_divisor, 3)
+    score = node.score_after_pass(node.depth - 1 - own.reduction - node.depth // own.depth_divisor - for_lead)
+    if score >= node.beta:
+        return score if score < MATE_BOUND else node.beta
+    return None

@@ -1,0 +1,18 @@
+"""Razoring."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchNode
+
+
+@search_rule(
+    "exit", parameters={"depth": Parameter(3, 1, 8), "base": Parameter(100, 0, 600), "margin": Parameter(130, 0, 500)}
+)
+def razoring(node: SearchNode, own: Own) -> int | None:
+    """Far below alpha only a capture can help, so ask the quiescence search."""
+    if node.depth <= own.depth and node.estimate + own.base + own.margin * node.depth <= node.alpha:
+        score = node.score_at_horizon()
+        if score <= node.alpha:
+            return score
+    return None

@@ -1,0 +1,18 @@
+"""Reverse futility."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchNode
+
+
+@search_rule(
+    "exit",
+    parameters={"depth": Parameter(7, 1, 12), "margin": Parameter(70, 0, 250), "improving": Parameter(60, 0, 200)},
+)
+def reverse_futility(node: SearchNode, own: Own) -> int | None:
+    """Near the horizon, a side that is far above beta will stay there."""
+    margin = own.margin * node.depth - own.improving * node.improving
+    if node.depth <= own.depth and node.estimate - max(margin, 0) >= node.beta:
+        return (node.estimate + node.beta) // 2
+    return None

@@ -1,0 +1,15 @@
+"""See pruning."""
+
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.views import SearchMove, SearchNode
+
+
+@search_rule(
+    "skip", parameters={"depth": Parameter(8, 1, 12), "quiet": Parameter(50, 0, 200), "tactical": Parameter(90, 0, 300)}
+)
+def see_pruning(node: SearchNode, move: SearchMove, own: Own) -> bool:
+    """Skip a move that loses more material than the plies left could win back."""
+    allowed = (own.tactical if move.is_tactical else own.quiet) * node.depth
+    return node.depth <= own.depth and not move.see_at_least(-allowed)

@@ -1,0 +1,238 @@
+"""A search as data: its settings and its rules, from a bundled name, a TOML file or a dictionary. No code is run."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+from workbench.files import write_whole
+from workbench.kernel.constants import MAX_RULES
+from workbench.kernel.settings import Settings
+from workbench.orderers import plugins
+from workbench.orderers.term import Term
+from workbench.parameters import Parameter
+from workbench.searches.rule import SearchRule, known_rules
+
+FORMAT = 1
+PRESETS = Path(__file__).with_name("presets")
+PREFIX = "search."
+SETTINGS = tuple(vars(Settings()))
+KEYS = ("format", "name", "description", "extends", "drop", "set", "rules", *SETTINGS)
+ENABLED = Parameter(True)
+MAX_NESTING = 32
+
+
+@dataclass(frozen=True)
+class Use:
+    """A rule as one search has it. A dropped rule stays, with `enabled` false, so that nothing is compiled anew."""
+
+    rule: Term
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Search:
+    """Immutable. Get one from `workbench.search`, and variants from the `with_…` and `without` methods."""
+
+    name: str = "exact"
+    description: str = ""
+    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were given
+    rules: dict[str, Use] = field(default_factory=dict)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(**self.chosen)
+
+    @property
+    def exact(self) -> bool:
+        """Whether every orderer reaches the same root score."""
+        return self.settings.exact
+
+    def _constants(self) -> Iterator[tuple[str, Any, Parameter]]:
+        for name, use in self.rules.items():
+            for key, value in use.values.items():
+                yield f"{PREFIX}{name}.{key}", value, use.rule.parameters.get(key, ENABLED)
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        """Every rule's constants and switch, by their dotted names."""
+        return {name: value for name, value, _ in self._constants()}
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What a stored study or match knows it by: the same under any release, and with any name."""
+        rules = [(name, plugins.lasting_fingerprint(use.rule), use.values) for name, use in self.rules.items()]
+        return self.settings.identity | ({"rules": rules} if rules else {})
+
+    @cached_property
+    def declarations(self) -> dict[str, Parameter]:
+        """The valid range or choices of each of `parameters`."""
+        return {name: declared for name, _, declared in self._constants()}
+
+    def extended(self, changes: Mapping[str, Any]) -> "Search":
+        """The search of a file that `extends` this one and holds `changes`."""
+        return _build(changes, "search", Path(), self)
+
+    def with_parameters(self, values: Mapping[str, Any]) -> "Search":
+        """Change constants, `search.RULE.NAME`, or settings, `search.KEY`."""
+        return self.extended({"set": values}) if values else self
+
+    def with_rule(self, rule: SearchRule | str) -> "Search":
+        """Add a rule, or its name, after the others."""
+        name = rule if isinstance(rule, str) else rule.name
+        return self.extended({"name": f"{self.name}+{name}", "rules": {name: {"use": rule}}})
+
+    def without(self, *names: str) -> "Search":
+        """Drop rules, named with or without `search.` in front."""
+        dropped = [f"-{name.removeprefix(PREFIX)}" for name in names]
+        return self.extended({"name": " ".join([self.name, *dropped]), "drop": list(names)})
+
+    def with_defaults(self, settings: Mapping[str, Any]) -> "Search":
+        """With these settings, wherever none was given."""
+        return replace(self, chosen={**settings, **self.chosen})
+
+    def frozen(self) -> "Search":
+        """With a copy of each plug-in as it is now."""
+        return replace(self, rules={name: Use(plugins.frozen(it.rule), it.values) for name, it in self.rules.items()})
+
+    def named(self, name: str) -> "Search":
+        return replace(self, name=name)
+
+    def document(self) -> dict[str, Any]:
+        """What a search file holds, with no constant left to its default."""
+        rules = {
+            name: ({} if name == it.rule.name else {"use": it.rule.name}) | it.values for name, it in self.rules.items()
+        }
+        head = {"format": FORMAT, "name": self.name, "description": self.description}
+        return {key: value for key, value in (head | self.chosen | {"rules": rules}).items() if value not in ("", {})}
+
+    def save(self, path: str | Path) -> None:
+        """Write a file that needs no other."""
+        write_whole(Path(path), str(self))
+
+    def __str__(self) -> str:
+        import tomli_w
+
+        return tomli_w.dumps(self.document())
+
+    def __repr__(self) -> str:
+        rules = [name for name, use in self.rules.items() if use.values["enabled"]]
+        return f"<Search {self.name!r}: {', '.join(rules) or 'no rules'}>"
+
+
+SearchSource: TypeAlias = Search | str | Path | Mapping[str, Any] | None
+
+
+def search_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def load(source: SearchSource | Settings, place: str = "search", folder: Path = Path(), nesting: int = 0) -> Search:
+    """A bundled search by its name, a file, or a dictionary laid out like one. None is the exact search."""
+    if isinstance(source, Search):
+        return source
+    if isinstance(source, Settings):
+        return Search(chosen=source.changes)
+    if not isinstance(source, str | Path):
+        return _build(documents.table(source or {}, place), place, folder, None, nesting)
+    bundled = isinstance(source, str) and source in search_names()
+    path = PRESETS / f"{source}.toml" if bundled else folder / source
+    if not documents.exists(path):
+        if path.suffix or len(Path(source).parts) > 1:
+            raise InputError(f"{place}: {path}: no such search file")
+        hint = f" A setting needs a value, as in {source}=true." if source in SETTINGS else ""
+        raise InputError(f"{place}: {unknown('search', str(source), search_names())}{hint and '.'}{hint}")
+    if nesting > MAX_NESTING:
+        raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
+    document = documents.read_toml(path)
+    if not document or "rule" in document:
+        raise InputError(f"{path}: {'this is an orderer, not a search' if document else 'the file is empty'}")
+    return _build({"name": path.stem} | document, f"{source if bundled else path}:", path.parent, None, nesting + 1)
+
+
+def _within(place: str, key: str) -> str:
+    """A file's place ends with a colon: `mine.toml: rules.futility`, but `search.table_bits`."""
+    return f"{place} {key}" if place.endswith(":") else f"{place}.{key}"
+
+
+def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | None, nesting: int = 0) -> Search:
+    documents.check_format(given, place.rstrip(":"), FORMAT)
+    document = documents.table(given, place.rstrip(":"), KEYS)
+    if "extends" in document:
+        if not isinstance(document["extends"], Search | Path):
+            documents.text(document["extends"], _within(place, "extends"))
+        parent = load(document["extends"], _within(place, "extends").removesuffix(".extends"), folder, nesting)
+    parent = parent or Search()
+
+    chosen = {key: value for key, value in document.items() if key in SETTINGS}
+    rules = dict(parent.rules)
+    for name, table in documents.table(document.get("rules", {}), _within(place, "rules")).items():
+        rules[name] = _use(name, table, rules.get(name), _within(place, f"rules.{name}"))
+    dropped = [documents.text(name, _within(place, "drop")) for name in documents.listed(document.get("drop", []))]
+    values = _flattened(documents.table(document.get("set", {}), _within(place, "set")))
+    for full, value in [*((f"{name}.enabled", False) for name in dropped), *values]:
+        name, _, key = full.removeprefix(PREFIX).partition(".")
+        if name in SETTINGS and not key:
+            chosen[name] = value
+        elif name in rules and key:
+            rules[name] = _use(name, {key: value}, rules[name], _within(place, name))
+        else:
+            raise InputError(f"{place.rstrip(':')}: {_no_such(name, key, rules)}")
+
+    name, description = (
+        documents.text(document.get(key, getattr(parent, key)), _within(place, key)) for key in ("name", "description")
+    )
+    chosen = {key: Settings.check(key, value, _within(place, key)) for key, value in chosen.items()}
+    return _checked(Search(name, description, parent.chosen | chosen, rules), place.rstrip(":"))
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads an unquoted dotted name as tables within tables."""
+    for key, value in values.items():
+        yield from _flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else [(f"{prefix}{key}", value)]
+
+
+def _no_such(name: str, key: str, rules: Mapping[str, Use]) -> str:
+    if name in rules:
+        return f"{name} is a rule; name one of its constants: {', '.join(rules[name].values)}"
+    if key and not rules:
+        return f"this search has no rules, so none is named {name!r}; `--search engine` has some"
+    return unknown("rule", name, rules) if key else unknown("setting", name, SETTINGS)
+
+
+def _use(name: str, value: object, before: Use | None, place: str) -> Use:
+    given = documents.table(value, place)
+    if before is None or "use" in given:
+        rule = given.pop("use", name)
+        if not isinstance(rule, SearchRule):
+            if documents.text(rule, f"{place}.use") not in known_rules():
+                hint = "A rule of your own needs its file named with --plugin."
+                raise InputError(f"{place}: {unknown('rule', rule, known_rules()).rstrip('?')}. {hint}")
+            rule = known_rules()[rule]
+        if not re.fullmatch(r"\w+", name):
+            raise InputError(f"{place}: {name!r} cannot name a rule; choose another")
+        before = Use(rule, {"enabled": True} | {key: kind.default for key, kind in rule.parameters.items()})
+    changes = {
+        key: before.rule.parameters.get(key, ENABLED).check(item, f"{place}.{key}")
+        for key, item in documents.table(given, place, before.values).items()
+    }
+    return Use(before.rule, before.values | changes)
+
+
+def _checked(search: Search, place: str) -> Search:
+    settings = search.settings
+    if len(search.rules) > MAX_RULES:
+        raise InputError(f"{place}: more rules than the limit of {MAX_RULES}")
+    if search.rules and not settings.selective:
+        raise InputError(f'{place}: only the algorithm "selective" has rules, not "{settings.algorithm}"')
+    released = [key for key in settings.changes if key.startswith(("null_", "lmr"))]
+    if settings.selective and released:
+        raise InputError(
+            f"{place}: {released[0]} is no setting of the selective search, "
+            "which has the rules null_move and late_move_reduction"
+        )
+    return search
