@@ -1,7 +1,7 @@
 """The public names. Type checkers read this file, and so does `__init__.py`, to load each name on first use."""
 
-from .api.compare import Comparison as Comparison
 from .api.compare import compare as compare
+from .api.comparison import Comparison as Comparison
 from .api.count import Counts as Counts
 from .api.count import count as count
 from .api.explain import Explanation as Explanation

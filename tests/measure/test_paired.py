@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from workbench.measure.paired import estimate
+from workbench.measure.paired import estimate, ratio_of_totals
+from workbench.measure.timing import spread
 
 
 def test_independent_positions_give_students_interval():
@@ -36,3 +37,40 @@ def test_the_positions_needed_mostly_settle_it():
     needed = estimate(logs, range(40)).positions_needed
     settled = [estimate(random.normal(-0.01, 0.1, needed), range(needed)).verdict == "better" for _ in range(300)]
     assert 0.7 < np.mean(settled) < 0.9
+
+
+def games_of_skewed_costs(random, games):
+    """Four positions a game, which share its cost and its luck. The true ratio of totals is 1.2."""
+    groups = np.repeat(np.arange(games), 4)
+    theirs = random.lognormal(8, 0.8, games)[groups] * random.lognormal(0, 0.5, len(groups))
+    luck = random.lognormal(-0.02, 0.2, games)[groups] * random.lognormal(-0.02, 0.2, len(groups))
+    return 1.2 * theirs * luck, theirs, groups.tolist()
+
+
+@pytest.mark.parametrize(("games", "least"), [(10, 0.9), (60, 0.92)])
+def test_a_ratio_of_totals_is_covered(games, least):
+    random = np.random.default_rng(4)
+    found = [ratio_of_totals(*games_of_skewed_costs(random, games)) for _ in range(2000)]
+    assert least < np.mean([it.low < 1.2 < it.high for it in found]) < 0.975
+
+
+@pytest.mark.parametrize("timed", [5, 20])
+def test_a_ratio_of_times_from_a_sample_is_covered(timed):
+    random, places, covered = np.random.default_rng(5), list(range(4 * timed)), []
+    for _ in range(2000):
+        *sides, groups = games_of_skewed_costs(random, 100)
+        times = [
+            spread(nodes, nodes[places] * rate * random.lognormal(0, 0.1, timed).repeat(4), places, timed)
+            for nodes, rate in zip(sides, (1.5, 1), strict=True)
+        ]
+        found = ratio_of_totals(*times, groups, games=timed)
+        covered.append(found.low < 1.8 < found.high)
+    assert 0.91 < np.mean(covered) < 0.99
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "ratio"), [([0, 0], [1, 2], 0), ([3, 0], [1, 2], 1), ([1, 2], [0, 0], np.nan)]
+)
+def test_totals_that_rest_on_under_two_games_give_no_interval(ours, theirs, ratio):
+    found = ratio_of_totals(ours, theirs, "ab")
+    assert (found.ratio, found.low) == (pytest.approx(ratio, nan_ok=True), None)

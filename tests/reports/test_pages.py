@@ -60,7 +60,7 @@ def test_odd_names_stay_text_in_csv_and_markdown(odd):
 
 
 def test_a_comparison_has_its_verdict_first_and_its_recipe_last(comparison):
-    html, row = render(comparison, "html"), comparison.frame.query("depth == 3").nsmallest(1, "ratio").iloc[0]
+    html, row = render(comparison, "html"), comparison.pooled.nsmallest(1, "ratio").iloc[0]
     marks = [f"{row.low:.3f} to {row.high:.3f}", "<table", "<svg", "<img", "--limit 30 --depth 2,3", "[[rule]]"]
     places = [html.index(mark) for mark in marks]
     assert places == sorted(places)

@@ -9,6 +9,7 @@ import pytest
 import workbench
 from workbench import InputError
 from workbench.api import saving
+from workbench.api.report import render
 from workbench.reports.rows import as_csv
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "result-1.json.gz"
@@ -17,6 +18,7 @@ SAMPLE = Path(__file__).parents[1] / "formats" / "result-1.json.gz"
 def assert_same(one, other):
     pd.testing.assert_frame_equal(one.frame, other.frame, check_exact=True)
     pd.testing.assert_frame_equal(one.counts.frame, other.counts.frame, rtol=0, atol=1e-7)
+    assert one.counts.sample == other.counts.sample
     assert one.counts.profiles == other.counts.profiles
     assert (one.counts.provenance, one.counts.inputs) == (other.counts.provenance, other.counts.inputs)
 
@@ -41,6 +43,32 @@ def test_format_1_opens():
     new = workbench.compare("classical", "hash", limit=4, depth=3, jobs=1)
     assert old.counts.frame.nodes.tolist() == new.counts.frame.nodes.tolist()
     assert old.frame.ratio[0] == pytest.approx(new.frame.ratio[0])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_shows(version):
+    saved = workbench.load_result(SAMPLE.with_name(f"result-{version}.json.gz"))
+    assert f"ratio {saved.pooled.ratio[0]:.3f}," in " ".join(str(saved).split())
+    assert f"ratio {saved.pooled.ratio[0]:.3f}," in render(saved, "markdown")
+    assert {"time_low", "time_high", "time_verdict"} <= set(saved.frame)
+
+
+def test_format_2_holds_its_timed_sample(tmp_path):
+    saved = workbench.load_result(SAMPLE.with_name("result-2.json.gz"))
+    assert saved.counts.frame.seconds.isna().all()
+    assert saved.counts.totals.seconds.gt(0).all()
+    assert saved.frame.time_low.lt(saved.frame.time_high).all()
+    saving.save(saved, tmp_path)
+    assert_same(workbench.load_result(tmp_path), saved)
+
+
+@pytest.mark.parametrize(("column", "cell"), [("nodes", 12.5), ("depth", 2.5), ("main_nodes", 0.1), ("nodes", 1e30)])
+def test_a_csv_with_a_fraction_for_a_count_is_refused(odd, tmp_path, column, cell):
+    rows = odd.counts.frame.astype({column: float})
+    rows.loc[1, column] = cell
+    (tmp_path / "rows.csv").write_text(as_csv(rows), encoding="utf-8")
+    with pytest.raises(InputError, match=f"line 3: {column} is"):
+        workbench.load_result(tmp_path / "rows.csv")
 
 
 def run_again(cli, monkeypatch, folder):
@@ -72,7 +100,7 @@ def test_the_command_repeats_settings_and_a_changed_preset(cli, monkeypatch, tmp
         (SAMPLE.read_bytes()[:200], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
         (gzip.compress(b'{"format": 1}'), "lacks 'kind'"),
-        (gzip.compress(json.dumps({"format": 2}).encode()), "newer release"),
+        (gzip.compress(json.dumps({"format": 3}).encode()), "newer release"),
     ],
     ids=["plain", "cut", "list", "empty", "newer"],
 )

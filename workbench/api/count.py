@@ -1,6 +1,6 @@
 """`count`: a row for each position, orderer and depth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -11,15 +11,16 @@ from workbench.api.arguments import Depths, Positions, SearcherSources, SearchSo
 from workbench.api.resolving import searchers
 from workbench.errors import warn
 from workbench.kernel.constants import MOVE_KINDS, QUIESCENCE_NODE
+from workbench.measure import paired, timing
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Profile, Searcher
-from workbench.reports.counts import count_page, unknown_parts
+from workbench.reports.counts import count_page, time_notes, unknown_parts
 from workbench.reports.page import Page
 from workbench.reports.rows import as_text
 from workbench.suites import Position, Suite
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
 Searches = dict[tuple[str, int], list[Count]]  # by orderer and depth
 
@@ -34,11 +35,33 @@ class Counts(saving.Savable):
     profiles: dict[tuple[str, int], Profile]  # by orderer and depth, summed over the positions
     provenance: dict[str, Any]  # all that is needed to count again
     inputs: dict[str, bytes] = field(default_factory=dict)  # the files that its command reads
+    sample: timing.Sample | None = None  # timed afresh, where counts came from the cache; its rows follow `profiles`
+
+    def _clusters(self) -> list[Hashable]:
+        """Of the positions, in their order."""
+        rows = self.frame[(self.frame.orderer == self.frame.orderer[0]) & (self.frame.depth == self.frame.depth[0])]
+        return paired.clusters([Position(fen, game=game) for fen, game in zip(rows.fen, rows.game, strict=True)])
+
+    def _timed_games(self) -> int | None:
+        """How many games the sample has, if there is one."""
+        if not self.sample:
+            return None
+        games = self._clusters()
+        return len({games[at] for at in self.sample.places})
+
+    def _seconds(self) -> "Series":
+        """Each row's time, or its stand-in from the sample, which is good only for totals."""
+        seconds = self.frame.seconds.copy()
+        if self.sample:
+            groups, games = self.frame.groupby(["orderer", "depth"], sort=False).nodes, self._timed_games() or 1
+            for (_, nodes), timed in zip(groups, self.sample.seconds, strict=True):
+                seconds.loc[nodes.index] = timing.spread(nodes, timed, self.sample.places, games)
+        return seconds
 
     @property
     def totals(self) -> "DataFrame":
-        """A row for each orderer and depth. A sum with an unknown part is missing."""
-        groups = self.frame.groupby(["orderer", "depth"], sort=False)
+        """A row for each orderer and depth. A sum with an unknown part is missing; cached times are estimated."""
+        groups = self.frame.assign(seconds=self._seconds()).groupby(["orderer", "depth"], sort=False)
         sums = groups[["nodes", *PARTS, "budget_hit"]].sum(skipna=False)
         sums["solved"], sums["seconds"] = groups["solved"].sum(min_count=1), groups["seconds"].sum(skipna=False)
         sums.insert(0, "positions", groups.size())
@@ -83,14 +106,18 @@ class Counts(saving.Savable):
                 del values[size:]
         profiles = [{"orderer": name, "depth": depth, **asdict(own)} for (name, depth), own in self.profiles.items()]
         counts = {"provenance": self.provenance, "profiles": profiles, "size": len(self.frame), "columns": columns}
-        return {"kind": "count", "counts": counts}
+        return {"kind": "count", "counts": counts | {"sample": self.sample and asdict(self.sample)}}
 
     @classmethod
     def _unpack(cls, packed: dict[str, Any], folder: Path) -> Self:
         counts = packed["counts"]
         profiles = {(own.pop("orderer"), own.pop("depth")): Profile(**own) for own in counts["profiles"]}
         inputs = saving.read_inputs(folder, counts["provenance"].get("files", []))
-        return cls(saving.unpack_frame(counts["columns"], counts["size"]), profiles, counts["provenance"], inputs)
+        sample = timing.Sample(**counts["sample"]) if counts.get("sample") else None  # format 1 has none
+        frame = saving.unpack_frame(counts["columns"], counts["size"])
+        loaded = cls(frame, profiles, counts["provenance"], inputs, sample)
+        loaded._seconds()  # raises if the sample does not fit the rows
+        return loaded
 
     def _inputs(self) -> Mapping[str, bytes]:
         return self.inputs
@@ -100,7 +127,9 @@ class Counts(saving.Savable):
 
     def __str__(self) -> str:
         rows = self.frame[["id", "orderer", "depth", "nodes", "score", "best_move", "seconds"]]
-        return "\n".join([as_text(rows, max_rows=20), "", as_text(self.totals), *unknown_parts(self.frame)])
+        return "\n".join(
+            [as_text(rows, max_rows=20), "", as_text(self.totals), *unknown_parts(self.frame), *time_notes(self)]
+        )
 
 
 def with_parts_typed(frame: "DataFrame") -> "DataFrame":
@@ -136,7 +165,11 @@ def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
     return with_parts_typed(pd.DataFrame(rows)).astype({"score": "Int64", "seconds": float, "solved": "boolean"})
 
 
-def tabulate(suite: Suite, measured: Sequence[Searcher], searches: Searches) -> Counts:
+def tabulate(runner: Runner, suite: Suite, measured: Sequence[Searcher], searches: Searches) -> Counts:
+    """The searches as a result. If some came from the cache, a sample is timed."""
+    by_name = {searcher.name: searcher for searcher in measured}
+    wanted = [(by_name[name], depth) for name, depth in searches]
+    sample = timing.time_sample(runner, wanted, suite.positions, list(searches.values()))
     profiles = {
         key: Profile.total(count.profile for count in counts if count.profile) for key, counts in searches.items()
     }
@@ -146,7 +179,7 @@ def tabulate(suite: Suite, measured: Sequence[Searcher], searches: Searches) -> 
         "depths": list(dict.fromkeys(depth for _, depth in searches)),
         "searchers": {searcher.name: searcher.describe() for searcher in measured},
     }
-    return Counts(_frame(suite.positions, searches), profiles, provenance)
+    return Counts(_frame(suite.positions, searches), profiles, provenance, sample=sample)
 
 
 def search_all(runner: Runner, measured: Sequence[Searcher], suite: Suite, depths: Sequence[int]) -> Searches:
@@ -178,11 +211,11 @@ def count(
 
     `limit` takes only the first positions, and `skip_invalid` goes on without those that are refused. `search` sets
     up the search. It runs on `jobs` threads (default: all cores), or on the Dask cluster at `scheduler`. Counts from
-    the cache have no time; `cache=False` searches again.
+    the cache have no time of their own, so `totals` estimates it from a sample; `cache=False` searches them all again.
     """
     depths, measured = check_depths(depth), searchers([orderer], search)
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     with Runner(jobs, scheduler, cache, progress) as runner:
-        counts = tabulate(suite, measured, search_all(runner, measured, suite, depths))
+        counts = tabulate(runner, suite, measured, search_all(runner, measured, suite, depths))
     counts.inputs = repeating.record(counts.provenance, ["count"], measured, positions, suite, limit)
     return counts

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
     from pandas.api.extensions import ExtensionArray
 
-FORMAT = 1
+FORMAT = 2
 RESULT, STUDY, REPORT = "result.json.gz", "summary.json", "report.html"
 MAX_BYTES = 2**31  # unpacked
 

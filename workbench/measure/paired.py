@@ -1,11 +1,11 @@
-"""Paired statistics: the geometric mean of per-position node ratios, with an interval over games."""
+"""Paired statistics: the geometric mean of per-position ratios, or a ratio of totals, with an interval over games."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from workbench.errors import ScoreMismatch
 from workbench.measure.searcher import Count, Searcher
@@ -14,6 +14,8 @@ from workbench.suites import Position
 CONFIDENCE = 0.95
 POWER = 0.8  # of the comparison that `positions_needed` sizes
 SCORE_TOLERANCE = 25  # centipawns within which two scores agree
+
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -37,31 +39,58 @@ class Estimate:
         return f"{self.ratio - 1:+.1%} ({interval})"
 
 
-def log_ratios(counts: Sequence[Count], baseline: Sequence[Count]) -> Any:
+def log_ratios(counts: Sequence[Count], baseline: Sequence[Count]) -> Floats:
     return np.log([max(count.nodes, 1) / max(base.nodes, 1) for count, base in zip(counts, baseline, strict=True)])
 
 
-def clusters(positions: Sequence[Position]) -> list[Any]:
+def clusters(positions: Sequence[Position]) -> list[Hashable]:
     """Positions of one game are not independent, and nor are copies of one position."""
     return [position.game or (*position.fen.split()[:4], *position.moves) for position in positions]
 
 
-def estimate(logs: Any, groups: Sequence[Any], comparisons: int = 1) -> Estimate:
-    """A cluster-robust t interval, widened (Bonferroni) so that all the `comparisons` hold together."""
+def _sums(values: Floats, groups: Sequence[Hashable]) -> Floats:
+    numbers: dict[Hashable, int] = {}
+    return np.bincount([numbers.setdefault(group, len(numbers)) for group in groups], values).astype(float)
+
+
+def _with_interval(size: int, log: float, error: float, games: int, comparisons: int) -> Estimate:
+    """Student's interval around a log ratio, widened (Bonferroni) so that all the `comparisons` hold together."""
     from scipy.special import ndtri, stdtrit
 
-    logs, numbers = np.asarray(logs, float), dict[Any, int]()
-    mean, size = float(logs.mean()), len(logs)
-    sums = np.bincount([numbers.setdefault(group, len(numbers)) for group in groups], logs - mean)
+    level = 1 - (1 - CONFIDENCE) / 2 / comparisons
+    margin = min(stdtrit(games - 1, level) * error, 100)
+    needed = None
+    if 1e-12 < abs(log) <= margin:
+        needed = max(math.ceil(size * ((ndtri(level) + ndtri(POWER)) * error / log) ** 2), size + 1)
+    return Estimate(size, math.exp(log), math.exp(log - margin), math.exp(log + margin), needed)
+
+
+def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1) -> Estimate:
+    """The geometric mean of ratios, given as logs, with a cluster-robust interval."""
+    values = np.asarray(logs, float)
+    mean, size = float(values.mean()), len(values)
+    sums = _sums(values - mean, groups)
     if len(sums) < 2:
         return Estimate(size, math.exp(mean))
     error = math.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / size
-    level = 1 - (1 - CONFIDENCE) / 2 / comparisons
-    margin = min(stdtrit(len(sums) - 1, level) * error, 100)
-    needed = None
-    if 1e-12 < abs(mean) <= margin:
-        needed = max(math.ceil(size * ((ndtri(level) + ndtri(POWER)) * error / mean) ** 2), size + 1)
-    return Estimate(size, math.exp(mean), math.exp(mean - margin), math.exp(mean + margin), needed)
+    return _with_interval(size, mean, error, len(sums), comparisons)
+
+
+def ratio_of_totals(
+    ours: ArrayLike, theirs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1, *, games: int | None = None
+) -> Estimate:
+    """`sum(ours) / sum(theirs)`, of a value for each position, with an interval from leaving out each cluster in turn.
+
+    The ratio is NaN if `theirs` sum to 0, and has no interval unless each total rests on two clusters or more.
+    `games` is the number of clusters that were measured, where the others' values are inferred from them.
+    """
+    top, bottom = (_sums(np.asarray(side, float), groups) for side in (ours, theirs))
+    ratio = float(top.sum() / bottom.sum()) if bottom.sum() > 0 else math.nan
+    top_left, bottom_left, games = top.sum() - top, bottom.sum() - bottom, games or len(top)
+    if games < 2 or not (ratio > 0 and (top_left > 0).all() and (bottom_left > 0).all()):
+        return Estimate(len(groups), ratio)
+    error = math.sqrt((len(top) - 1) * np.log(top_left / bottom_left).var())
+    return _with_interval(len(groups), math.log(ratio), error, games, comparisons)
 
 
 def compare_counts(

@@ -14,6 +14,7 @@ from workbench.reports.counts import (
     recipe,
     tree_charts,
 )
+from workbench.reports.headline import badge, interval, sentence
 from workbench.reports.page import Block, Chart, Diagram, Page, Table, plural, table
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ RATIOS = {
     "interval": ("95% interval", "s"),
     "total_ratio": ("total nodes", ".3f"),
     "time_ratio": ("time", ".2f"),
+    "time_interval": ("its interval", "s"),
+    "time_word": ("speed", ""),
     "gap_closed": ("gap closed", "z.0%"),
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
@@ -35,6 +38,7 @@ RATIOS = {
     "positions_needed": ("positions to settle it", ",d"),
     "solved": ("solved", ",.0f"),
 }
+SPEEDS = {"better": "faster", "worse": "slower"}
 BOUND = (
     "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
     "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
@@ -53,6 +57,8 @@ class Compared(Protocol):
     @property
     def caveats(self) -> list[str]: ...
     @property
+    def pooled(self) -> "DataFrame": ...
+    @property
     def by_phase(self) -> "DataFrame": ...
     @property
     def waste(self) -> "DataFrame": ...
@@ -63,54 +69,15 @@ def _deepest(frame: "DataFrame") -> "DataFrame":
     return frame[frame.depth == frame.depth.max()]
 
 
-def _interval(low: float, high: float) -> str | None:
-    if not low > 0:  # there is none
-        return None
-    digits = 4 if 0 < high - low < 0.003 else 3  # or its ends would look alike
-    return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
-
-
 def with_intervals(frame: "DataFrame") -> "DataFrame":
-    return frame.assign(interval=list(map(_interval, frame.low.astype(float), frame.high.astype(float))))
+    return frame.assign(interval=list(map(interval, frame.low.astype(float), frame.high.astype(float))))
 
 
 def ratio_table(frame: "DataFrame") -> Table:
-    return table(with_intervals(frame.drop(columns="depth") if frame.depth.nunique() == 1 else frame), RATIOS)
-
-
-def _amount(ratio: float) -> str:
-    if ratio == 1:
-        return "as many nodes as"
-    if ratio >= 2:
-        return f"{ratio:.2f} times the nodes of"
-    return f"{abs(ratio - 1):.{1 if abs(ratio - 1) > 0.001 else 3}%} {'fewer' if ratio < 1 else 'more'} nodes than"
-
-
-def _finding(row: Any) -> str:
-    finding = f"needs {_amount(row.ratio)} {row.baseline}"
-    if interval := _interval(row.low, row.high):
-        finding += f" (ratio {row.ratio:.3f}, 95% interval {interval})"
-    if row.time_ratio > 0:
-        finding += f", in {row.time_ratio:.2f} {'of' if row.time_ratio < 1 else 'times'} its time"
-    return finding
-
-
-def sentence(frame: "DataFrame", ablation: bool = False) -> str:
-    """The finding at the deepest depth."""
-    rows = _deepest(frame).sort_values("ratio", ascending=not ablation)
-    first = next(rows.itertuples())
-    where = f"At depth {first.depth}, on {plural(first.positions, 'position')}"
-    if len(rows) == 1:
-        doubt = " That may be luck." * (first.verdict == "inconclusive" and first.ratio != 1)
-        return f"{where}, {first.orderer} {_finding(first)}.{doubt}"
-    tally = rows.verdict.value_counts().reindex(["better", "worse", "inconclusive"]).dropna()
-    verdicts = ", ".join(f"{number:.0f} {verdict}" for verdict, number in tally.items())
-    if ablation:
-        part = first.orderer.removeprefix("without ")
-        return f"{where}, {part} matters most: a copy without it {_finding(first)}. Verdicts: {verdicts}."
-    if "better" not in tally:
-        return f"{where}, none of {len(rows)} is shown to be better. The best, {first.orderer}, {_finding(first)}."
-    return f"{where}, {first.orderer} comes first of {len(rows)}: it {_finding(first)}. Verdicts: {verdicts}."
+    rows = with_intervals(frame).assign(
+        time_interval=list(map(interval, frame.time_low, frame.time_high)), time_word=frame.time_verdict.map(SPEEDS)
+    )
+    return table(rows.drop(columns="depth") if "depth" in rows and rows.depth.nunique() == 1 else rows, RATIOS)
 
 
 def oracle_ratio(comparison: Compared) -> float | None:
@@ -195,7 +162,8 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
 
 def comparison_page(comparison: Compared) -> Page:
     frame, baseline, few = comparison.frame, comparison.baseline, _few(comparison.frame)
-    names = list(frame.orderer.unique())
+    names, pooled = list(frame.orderer.unique()), comparison.pooled
+    together: list[Block] = ["Pooled over the depths:", ratio_table(pooled)] if frame.depth.nunique() > 1 else []
     title = f"{names[0] if len(names) == 1 else plural(len(names), 'orderer')} against {baseline}"
     key = "The ratio is the geometric mean of nodes over the baseline's; total nodes and time are ratios of sums."
     key += " The intervals are widened so that they hold together." * (len(names) > 1 and bool(frame.low.notna().any()))
@@ -204,10 +172,11 @@ def comparison_page(comparison: Compared) -> Page:
     )
     return Page(
         f"{baseline}, part by part" if comparison.ablation else title,
-        sentence(frame, comparison.ablation),
-        _deepest(frame).verdict.iloc[0] if len(names) == 1 else "",
+        sentence(frame, pooled, comparison.ablation),
+        badge(pooled),
         [
             ratio_table(frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame),
+            *together,
             key,
             *comparison.caveats,
             *budget_notes(comparison.counts.frame)[:MAX_SERIES],

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import chess
 
 from workbench.kernel.settings import Settings
+from workbench.measure.timing import Sample
 from workbench.reports.page import Block, Chart, Diagram, Facts, Listing, Page, plural, table
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ TOTALS = {
 class Counted(Protocol):
     frame: "DataFrame"
     provenance: dict[str, Any]
+    sample: Sample | None
 
     @property
     def totals(self) -> "DataFrame": ...
@@ -98,6 +100,18 @@ def unknown_parts(rows: "DataFrame") -> list[str]:
     return [f"Main and quiescence nodes are unknown for {', '.join(names)}."] if len(names) else []
 
 
+def time_notes(counts: Counted) -> list[str]:
+    if counts.sample:
+        timed, size = len(counts.sample.places), len(counts.frame) // len(counts.sample.seconds)
+        if timed == size:
+            return [f"Counts came from the cache, so the times are from {plural(size, 'position')} timed afresh."]
+        return [
+            f"Counts came from the cache, so times are estimated from {timed:,} of the {size:,} positions, "
+            "timed afresh. --no-cache times them all."
+        ]
+    return ["Counts from the cache were saved without a time."] if counts.frame.seconds.isna().any() else []
+
+
 def settings_text(search: Mapping[str, Any]) -> str:
     defaults = asdict(Settings())
     changed = [
@@ -157,7 +171,7 @@ def count_page(counts: Counted) -> Page:
     return Page(
         f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
         sentence,
-        summary=[table(shown, TOTALS), *unknown_parts(rows), *budget_notes(rows)],
+        summary=[table(shown, TOTALS), *unknown_parts(rows), *time_notes(counts), *budget_notes(rows)],
         sections={
             "Inside the search": [
                 f"The figures show the first {len(few)} orderers." * (len(few) < len(names)),

@@ -44,11 +44,18 @@ def read_csv(path: Path, texts: tuple[str, ...], kinds: Mapping[str, str]) -> "D
     import pandas as pd
 
     blanks = {name: [""] for name in kinds}
-    frame = pd.read_csv(path, dtype={**kinds, **dict.fromkeys(texts, "str")}, keep_default_na=False, na_values=blanks)
+    whole = {name: kind for name, kind in kinds.items() if kind.lower() == "int64"}  # pandas may cut off a fraction
+    types = {**kinds, **dict.fromkeys(whole, "float64"), **dict.fromkeys(texts, "str")}
+    frame = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=blanks)
     if missing := [name for name in (*texts, *kinds) if name not in frame]:
         raise ValueError(f"{path.name} has no column {missing[0]}")
     if frame.empty:
         raise ValueError(f"{path.name} has no rows")
+    for name in whole:
+        cells = frame[name].dropna()
+        for row, cell in cells[(cells % 1 != 0) | (cells.abs() > 2**53)].items():
+            raise ValueError(f"{path.name}, line {row + 2}: {name} is {cell}, which is not a whole number in range")
+    frame = frame.astype(whole)
     guard = "^'(?= *[" + "".join(FORMULA_STARTS).replace("-", r"\-") + "])"
     return frame.assign(**{name: frame[name].str.replace(guard, "", regex=True) for name in texts})
 

@@ -100,7 +100,7 @@ def nodes_against_time(frame: DataFrame, ax: Axes | None = None) -> Axes:
     """Total nodes and total time. Above the diagonal, a node costs more than one of the baseline's."""
     rows, ax, entries = deepest(frame).dropna(subset="time_ratio"), style.prepare(ax, 3.6, grid="both"), {}
     if rows.empty:
-        return style.note(ax, "Counts from the cache have no time.")
+        return style.note(ax, "These counts have no time.")
     ax.axvline(1, color=style.INK, linewidth=1)
     ax.axhline(1, color=style.INK, linewidth=1)
     for index, row in enumerate(rows.itertuples()):

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import workbench
+from tests.support import BENCH
+from workbench import Count, suites
+from workbench.api.report import render
+
+FENS = BENCH[:40]
+
+
+class Made:
+    """A search with the given share of the nodes at each depth, and the given time a node."""
+
+    def __init__(self, name, shares, pace=1.0, seed=0):
+        self.name, self.shares, self.pace = name, shares, pace
+        noise = np.random.default_rng(seed).normal(0, 0.03, len(FENS))
+        self.luck = dict(zip(FENS, np.exp(noise - noise.mean()), strict=True))
+
+    def search(self, positions, depth, stop):
+        nodes = [round(10**depth * self.shares[depth] * self.luck[position.fen]) for position in positions]
+        return [Count(own, seconds=own * self.pace * 1e-7) for own in nodes]
+
+
+def compare(*others):
+    depths = list(others[0].shares)
+    return workbench.compare(Made("base", dict.fromkeys(depths, 1), seed=99), *others, positions=FENS, depth=depths)
+
+
+def shown(comparison):
+    return [
+        " ".join(text.split()) for text in (str(comparison), comparison._repr_html_(), render(comparison, "markdown"))
+    ]
+
+
+def test_a_slower_orderer_is_called_slower_everywhere():
+    comparison = compare(Made("a", {4: 0.8}, pace=1.5))
+    row = comparison.frame.iloc[0]
+    assert (row.verdict, row.time_verdict) == ("better", "worse")
+    assert row.time_low < 1.2 < row.time_high
+    assert all("but is slower: 1.20 times" in text and "This is one depth" in text for text in shown(comparison))
+    assert "**Better but slower.**" in render(comparison, "markdown")
+
+
+def test_a_slower_orderer_that_is_not_first_is_named():
+    comparison = compare(Made("a", {4: 0.5}), Made("b", {4: 0.8}, pace=1.5, seed=1))
+    assert all("a comes first of 2" in text and "but slower: b." in text for text in shown(comparison))
+
+
+def test_depths_are_pooled_and_said_to_disagree():
+    comparison = compare(Made("a", {4: 1.1, 5: 0.8}))
+    nodes = comparison.counts.frame.pivot(index="id", columns=["orderer", "depth"], values="nodes")
+    logs = np.log(nodes["a"] / nodes["base"]).mean(axis=1)
+    wanted = np.exp([logs.mean(), *stats.ttest_1samp(logs, 0).confidence_interval()])
+    assert comparison.pooled.loc[0, ["ratio", "low", "high"]].tolist() == pytest.approx(wanted)
+    assert comparison.frame.verdict.tolist() == ["worse", "better"]
+    assert all("disagree on a: 1.100 at depth 4, 0.800 at depth 5" in text for text in shown(comparison))
+
+
+def test_depths_that_agree_need_both_parities():
+    assert "disagree" not in str(compare(Made("a", {4: 0.9, 5: 0.8})))
+    assert "all even" in shown(compare(Made("a", {4: 0.9, 6: 0.8})))[0]
+
+
+def test_orderers_are_told_apart_by_their_paired_difference():
+    close = compare(Made("a", {5: 0.874}), Made("b", {5: 0.876}, seed=1), Made("c", {5: 0.95}, seed=2))
+    assert all("a and b come first of 3, and cannot be told apart" in text for text in shown(close))
+    steady = compare(Made("a", {5: 0.874}), Made("b", {5: 0.876}))  # the same luck in every position
+    assert steady.frame.high[0] > steady.frame.low[1]
+    assert steady.pooled.leads.tolist() == [True, False]
+
+
+class Cached:
+    """Each position takes it a twentieth of a second at a pace of 1, by its own account."""
+
+    def __init__(self, name, pace, key):
+        self.name, self.pace, self.fingerprint, self.seen = name, pace, f"{key}/{name}", []
+
+    def search(self, positions, depth, stop):
+        self.seen += positions
+        return [Count(1000, seconds=0.05 * self.pace) for _ in positions]
+
+
+def test_cached_counts_are_timed_on_a_bounded_sample_of_whole_games(tmp_path):
+    base, other = Cached("base", 1, tmp_path), Cached("other", 0.5, tmp_path)
+    positions = list(suites.load("games", limit=120).positions)
+    workbench.count(base, positions, 1)
+    base.seen.clear()
+    comparison = workbench.compare(base, other, positions=positions, depth=1)
+    assert (len(base.seen), len({position.game for position in base.seen})) == (24, 2)
+    assert comparison.frame.time_ratio[0] == pytest.approx(0.5)
+    assert all("24 of the 120 positions" in text for text in shown(comparison))
+    counts = workbench.count(base, positions, 1)
+    assert counts.totals.seconds[0] == pytest.approx(6)
+    assert "36 of the 120 positions" in render(counts, "markdown")

@@ -1,0 +1,93 @@
+"""Estimates from a comparison's counts: its times, its depths taken together, and which orderers lead."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.api.count import Counts
+from workbench.measure import paired
+from workbench.measure.paired import Estimate, Floats
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = dict[str, float | str | None]
+TIME_KINDS = dict.fromkeys(("time_ratio", "time_low", "time_high"), float)
+
+
+class Pool:
+    """Each orderer's nodes and seconds, as arrays with a row for each depth and a column for each position."""
+
+    def __init__(self, counts: Counts, baseline: str) -> None:
+        rows = counts.frame.assign(seconds=counts._seconds())
+        self.baseline, self.depths = baseline, rows.depth.unique().tolist()
+        self.games, self.timed_games = counts._clusters(), counts._timed_games()
+        self.nodes, self.seconds = (
+            {
+                name: own.to_numpy(float).reshape(len(self.depths), -1)
+                for name, own in rows[column].groupby(rows.orderer)
+            }
+            for column in ("nodes", "seconds")
+        )
+        self.others = [name for name in rows.orderer.unique() if name != baseline]
+
+    def _logs(self, name: str, against: str) -> Floats:
+        return np.log(np.maximum(self.nodes[name], 1) / np.maximum(self.nodes[against], 1))
+
+    def _estimate(self, logs: Floats, tries: int = 1) -> Estimate:
+        return paired.estimate(logs, self.games, len(self.others) * tries)
+
+    def _time(self, name: str, depths: Sequence[int]) -> Row:
+        rows = [self.depths.index(depth) for depth in depths]
+        ours, theirs = (self.seconds[side][rows].sum(axis=0) for side in (name, self.baseline))
+        found = paired.ratio_of_totals(ours, theirs, self.games, len(self.others), games=self.timed_games)
+        return {
+            "time_ratio": found.ratio,
+            "time_low": found.low,
+            "time_high": found.high,
+            "time_verdict": found.verdict,
+        }
+
+    def times(self, frame: "DataFrame") -> "DataFrame":
+        """The time columns for each `orderer` and `depth` of a frame."""
+        return type(frame)([self._time(row.orderer, [row.depth]) for row in frame.itertuples()]).astype(TIME_KINDS)
+
+    def _depths_disagree(self, logs: Floats) -> bool:
+        """One depth gains and another loses, and either both are clear or the difference between them is."""
+        means = logs.mean(axis=1)
+        if not means.min() < 0 < means.max():
+            return False
+        gap = self._estimate(logs[means.argmax()] - logs[means.argmin()], math.comb(len(logs), 2))
+        return gap.verdict != "inconclusive" or {"better", "worse"} <= {self._estimate(own).verdict for own in logs}
+
+    def _alike(self, name: str, first: str) -> bool:
+        """The first is picked after the fact, so the intervals hold together over every pair."""
+        pairs = max(math.comb(len(self.others), 2), 1)
+        return paired.estimate(self._logs(name, first).mean(axis=0), self.games, pairs).verdict == "inconclusive"
+
+    def _row(self, name: str) -> Row:
+        logs = self._logs(name, self.baseline)
+        found = self._estimate(logs.mean(axis=0))
+        return {
+            "orderer": name,
+            "positions": found.positions,
+            "ratio": found.ratio,
+            "low": found.low,
+            "high": found.high,
+            "verdict": found.verdict,
+            "total_ratio": self.nodes[name].sum() / max(self.nodes[self.baseline].sum(), 1),
+            "positions_needed": found.positions_needed,
+            **self._time(name, self.depths),
+            "depths_disagree": self._depths_disagree(logs),
+        }
+
+    def pooled(self, dearest_first: bool = False) -> "DataFrame":
+        """Each position's log ratio is averaged over the depths. The first, and those alike to it, get `leads`."""
+        import pandas as pd
+
+        kinds = {"low": float, "high": float, "positions_needed": "Int64"} | TIME_KINDS
+        frame = pd.DataFrame(map(self._row, self.others)).astype(kinds)
+        first = frame.orderer[frame.ratio.idxmax() if dearest_first else frame.ratio.idxmin()]
+        return frame.assign(leads=[self._alike(name, first) for name in self.others], baseline=self.baseline)
