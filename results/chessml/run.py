@@ -1,4 +1,4 @@
-"""ChessML's open points: each variant against the preset `chessml`."""
+"""ChessML's open points: each variant against the preset `chessml`, at an even and an odd depth."""
 
 from pathlib import Path
 
@@ -26,11 +26,14 @@ ONLY_GROWS = chessml.with_parameters({"history.ageing": 100, "history.limit": 10
     "pitfall: history only grows"
 )
 
-variants = [variant.named(name) for name, variant in VARIANTS.items()]
-alone = workbench.compare(chessml, *variants, depth=5, limit=400, cache=False)
-along_games = workbench.compare(chessml, ONLY_GROWS, positions="games", limit=1200, depth=5, search={"memory": "game"})
-rows = pd.concat([alone.frame, along_games.frame])[
-    ["orderer", "depth", "positions", "ratio", "low", "high", "time_ratio", "verdict"]
-]
-rows.round(4).to_csv(Path(__file__).with_name("chessml.csv"), index=False)
-print(rows.round(3).to_string(index=False))
+DEPTHS = [4, 5]
+
+if __name__ == "__main__":
+    variants = [variant.named(name) for name, variant in VARIANTS.items()]
+    alone = workbench.compare(chessml, *variants, depth=DEPTHS, limit=400, cache=False)
+    along_games = workbench.compare(chessml, ONLY_GROWS, positions="games", depth=DEPTHS, search={"memory": "game"})
+    rows = pd.concat([alone.frame, along_games.frame])[
+        ["orderer", "depth", "positions", "ratio", "low", "high", "time_ratio", "verdict"]
+    ]
+    rows.round(4).to_csv(Path(__file__).with_name("chessml.csv"), index=False)
+    print(rows.round(3).to_string(index=False))

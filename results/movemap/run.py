@@ -13,6 +13,7 @@ HERE = Path(__file__).parent
 OPENINGS = ["a30", "b84", "d85", "e97"]
 BLENDS = [1000, 300, 100, 30]  # what the network's output is divided by before it joins the history
 LABEL_DEPTH, DEPTH, POSITIONS = 4, 5, 300
+TEST_DEPTHS = [4, 5]
 
 
 def learn(train, validation):
@@ -37,11 +38,11 @@ for trained_on in OPENINGS:
     for tested_on in OPENINGS:
         limit = POSITIONS if tested_on == trained_on else POSITIONS // 2
         found = workbench.compare(
-            "classical", *orderers, positions=f"{tested_on}-test", depth=DEPTH, limit=limit, cache=False
+            "classical", *orderers, positions=f"{tested_on}-test", depth=TEST_DEPTHS, limit=limit, cache=False
         )
         frames.append(found.frame.assign(trained_on=trained_on, tested_on=tested_on))
 rows = pd.concat(frames)[
-    ["trained_on", "tested_on", "orderer", "positions", "ratio", "low", "high", "time_ratio", "verdict"]
+    ["trained_on", "tested_on", "orderer", "depth", "positions", "ratio", "low", "high", "time_ratio", "verdict"]
 ]
 rows.round(4).to_csv(HERE / "movemap.csv", index=False)
-print(rows.pivot(index=["orderer", "trained_on"], columns="tested_on", values="ratio").round(3))
+print(rows.pivot(index=["depth", "orderer", "trained_on"], columns="tested_on", values="ratio").round(3))
