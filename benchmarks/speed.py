@@ -21,7 +21,7 @@ import pandas as pd
 
 import workbench
 from benchmarks.board_search import BoardSearch
-from benchmarks.yardstick.build import build
+from workbench.porting.host import build
 
 BENCH = (Path(__file__).parents[1] / "tests/cases/bench.fen").read_text().splitlines()
 DEPTH, ROUNDS, TURN = 6, 5, 4
@@ -80,7 +80,7 @@ def yardstick(folder):
         output = subprocess.run(words, input="\n".join(fens), capture_output=True, text=True, check=True).stdout
         return pd.read_csv(io.StringIO(output))
 
-    build(folder / "yardstick")
+    build(Path(__file__).with_name("yardstick.cpp"), folder / "yardstick")
     rounds = [in_turns(fens, count, theirs) for fens in SHARES]
     speeds, ratios = [nodes / ours / 1e6 for nodes, ours, _ in rounds], [other / ours for _, ours, other in rounds]
     show("`classical`, one thread, nodes a second", speeds, " million", 1)

@@ -6,12 +6,12 @@ from .api.count import Counts as Counts
 from .api.count import count as count
 from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
+from .api.export import export as export
+from .api.import_table import import_table as import_table
 from .api.match import match as match
 from .api.orderers import list_orderers as list_orderers
 from .api.orderers import list_terms as list_terms
 from .api.perft import perft as perft
-from .api.porting import export as export
-from .api.porting import import_table as import_table
 from .api.positions import build_positions as build_positions
 from .api.positions import check_positions as check_positions
 from .api.report import load_result as load_result

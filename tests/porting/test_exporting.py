@@ -6,12 +6,13 @@ from pathlib import Path
 
 import chess
 import numpy as np
+import pandas as pd
 import pytest
 
 import workbench
 from workbench.orderers.reading import preset_names
 from workbench.orderers.weights import Weights
-from workbench.porting import exporting
+from workbench.porting import exporting, held_out
 from workbench.porting.vectors import POSITIONS
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -170,3 +171,29 @@ def test_the_held_out_figure_is_that_of_the_orderers_own_study(tmp_path):
 def test_the_samples_open(name):
     imported = workbench.import_table(FORMATS / name).orderer
     assert (imported.name, imported.parameters["mvv_lva.table.queen.pawn"]) == ("vipermate", 1600)
+
+
+@pytest.mark.parametrize(("name", "target"), [("export-1.json", "json"), ("export-1.h", "c")])
+def test_the_samples_are_still_written_byte_for_byte(name, target):
+    text = workbench.export("vipermate", target).text.replace(workbench.__version__, "0.1.0")
+    assert text == (FORMATS / name).read_text()
+
+
+def test_the_published_figures_are_those_of_the_results():
+    results = Path(__file__).parents[2] / "results"
+    measured = {path.relative_to(results).as_posix(): pd.read_csv(path) for path in results.glob("*/*test.csv")}
+    of_presets = {
+        path for path, frame in measured.items() if {*frame.get("orderer", ())} & {*preset_names()} and "ratio" in frame
+    }
+    assert of_presets == {figures["file"] for figures in held_out.PUBLISHED.values()}
+    for name, figures in held_out.PUBLISHED.items():
+        frame = measured[figures["file"]]
+        assert frame[frame.orderer == name][list(figures["rows"][0])].round(4).to_dict("records") == figures["rows"]
+
+
+def test_only_an_unchanged_preset_states_its_figure():
+    figure = "-22.0% (-24.9 to -19.1) on 300 test positions at depth 7"
+    assert figure in held_out.figure("champion-fast", workbench.orderer("champion-fast"))
+    assert "// Held out: nodes against classical" in workbench.export("modern", "cpp", code=True).text
+    changed = workbench.orderer("modern").with_parameters({"killer.slots": 3})
+    assert changed.name == "modern" and held_out.figure(changed, changed) == held_out.UNMEASURED

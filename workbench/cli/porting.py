@@ -10,11 +10,18 @@ from workbench.reports.rows import printable
 
 
 def add_parser(commands: Any) -> None:
-    parser = commands.add_parser("export", help="write an orderer as constants and test vectors for another engine")
+    parser = commands.add_parser("export", help="write an orderer for another engine, as working code or as constants")
     parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
-    parser.add_argument("--to", metavar="LANGUAGE", required=True, help="c, rust, python or json")
+    parser.add_argument("--to", metavar="LANGUAGE", required=True, help="c, cpp, rust, python, json or replay")
+    parser.add_argument("--code", action="store_true", help="write working code in c, cpp or rust, not just constants")
+    what = "build that code into a C++ search, and compare it with the kernel (default: 100 positions at depth 5)"
+    parser.add_argument("--check", action="store_true", help=what)
+    options.add_positions(parser)
+    parser.add_argument("--depth", metavar="N", type=int, default=5, help="of the check (default: 5)")
     parser.add_argument("--out", metavar="FILE", help="write here, and not to standard output")
-    parser.add_argument("--prefix", metavar="WORD", default="", help="begin every name with this")
+    parser.add_argument(
+        "--prefix", metavar="WORD", default="", help="begin every name with this; in C++ code, the namespace"
+    )
     what = "the held-out figure to state (default: that of the study beside ORDERER)"
     parser.add_argument("--held-out", metavar="TEXT", help=what)
     options.add_changes(parser)
@@ -42,11 +49,20 @@ def _target(arguments: Namespace, source: str) -> Path | None:
 
 
 def run_export(arguments: Namespace) -> None:
-    from workbench.api.porting import export
+    from workbench.api.export import export
 
     out, orderer = _target(arguments, arguments.orderer), options.changed(arguments.orderer, arguments)
-    exported = export(orderer, arguments.to, held_out=arguments.held_out, prefix=arguments.prefix)
-    exported.save(out) if out else sys.stdout.write(exported.text)
+    if not arguments.check and (arguments.positions or arguments.limit is not None or arguments.skip_invalid):
+        raise InputError("--positions, --limit and --skip-invalid are for --check")
+    given = {name: getattr(arguments, name) for name in ("held_out", "prefix", "code", "check", "depth")}
+    given |= {key: value for key, value in options.positions(arguments).items() if value is not None}
+    exported = export(orderer, arguments.to, **given)
+    if out:
+        exported.save(out)
+    elif arguments.code or not arguments.check:
+        sys.stdout.write(exported.text)
+    if arguments.check:
+        print(printable(exported.verdict), file=sys.stderr if arguments.code and not out else sys.stdout)
 
 
 def _pasted() -> str:
@@ -57,7 +73,7 @@ def _pasted() -> str:
 
 
 def run_import(arguments: Namespace) -> None:
-    from workbench.api.porting import import_table
+    from workbench.api.import_table import import_table
     from workbench.orderers.writing import as_toml
 
     out = _target(arguments, arguments.source)

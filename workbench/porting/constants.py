@@ -1,11 +1,12 @@
 """An orderer taken apart into named constants and a frame that refers to them, and put together again."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.errors import InputError
 from workbench.orderers.definition import SWITCHES
@@ -20,11 +21,18 @@ REFERENCE = "$"
 @dataclass(frozen=True)
 class Constant:
     name: str
-    value: Any  # an array of any shape, of int64, float64 or, for weights, float32
+    value: NDArray[np.number]  # of any shape, of int64, float64 or, for weights, float32
     note: str = ""
 
 
-def _axes(term: str, parameter: str, kind: Parameter) -> str:
+def _indices(choices: Sequence[object]) -> str:
+    return ", ".join(f"{index} {str(choice).lower()}" for index, choice in enumerate(choices))
+
+
+def meaning(term: str, parameter: str, kind: Parameter) -> str:
+    """What a table's axes are, or what the number of a choice stands for."""
+    if kind.choices or isinstance(kind.default, bool):
+        return _indices(kind.choices or (False, True))
     axes = ("victim", "attacker") if (term, parameter) == ("mvv_lva", "table") else ("rows", "columns")
     if len(kind.labels) == 1:
         return "by " + ", ".join(kind.labels[0])
@@ -51,7 +59,7 @@ class Parts:
             name = f"{stem}_{copy}" if name in taken else name
         if choices:
             value = choices.index(value)
-            note = ", ".join(f"{index} {str(choice).lower()}" for index, choice in enumerate(choices))
+            note = _indices(choices)
         self._section.append(Constant(name, np.asarray(value), note))
         return {REFERENCE: name, **({"of": list(choices)} if choices else {})}
 
@@ -98,7 +106,7 @@ class Parts:
     def _term(self, instance: Instance, name: str) -> dict[str, Any]:
         term, frame = instance.term, dict[str, Any](use=instance.term.name)
         for key, kind in term.parameters.items():
-            frame[key] = self._refer(f"{name} {key}", instance.values[key], _axes(term.name, key, kind), kind.choices)
+            frame[key] = self._refer(f"{name} {key}", instance.values[key], meaning(term.name, key, kind), kind.choices)
         if instance.weights and term.layout:
             notes = {"scales": f"by input: {', '.join(instance.inputs)}", "hidden_weights": "by input, then unit"}
             arrays = {

@@ -1,20 +1,23 @@
-"""An orderer as source for another engine."""
+"""An orderer as named constants and test vectors, in C, Rust, Python or JSON."""
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from workbench import __version__
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.writing import formula
-from workbench.porting.constants import Parts
-from workbench.porting.languages import LANGUAGES, WIDTH, Language
+from workbench.porting.constants import Constant, Parts
 from workbench.porting.vectors import Vector
 
 FORMAT = 1
 KIND = "export"
-TARGETS = (*LANGUAGES, "json")
+WIDTH = 116
 ARITHMETIC = (
     "The first rule that matches scores a move, and a move that none matches scores 0. Higher goes first. "
     "Scores are whole numbers: multiply in 64 bits, and round every division down, below zero too."
@@ -25,6 +28,76 @@ ROOT_NOTE = (
 )
 INNER_NOTE = "The same where a zero-window cut node scores otherwise: position, move, score, rule, depth, alpha, beta."
 FRAME_NOTE = "`workbench import` rebuilds the orderer from the constants above and these lines, which a port can omit."
+
+
+def inert(text: str) -> str:
+    """Text that can neither leave a line comment or a string, nor upset a compiler."""
+    plain = "".join(letter if letter.isprintable() else " " for letter in text)
+    return re.sub(r"\?(?=\?)", "? ", plain.replace("\\", "/").replace('"', "'"))
+
+
+def _c(name: str, kind: str, shape: Sequence[int], value: str) -> str:
+    return f"static const {kind} {name}{''.join(f'[{size}]' for size in shape)} = {value};"
+
+
+def _rust(name: str, kind: str, shape: Sequence[int], value: str) -> str:
+    for size in reversed(shape):
+        kind = f"[{kind}; {size}]"
+    return f"pub {'static' if 'f32' in kind else 'const'} {name}: {kind} = {value};"
+
+
+def _python(name: str, _kind: str, _shape: Sequence[int], value: str) -> str:
+    return f"{name} = {value}"
+
+
+@dataclass(frozen=True)
+class Language:
+    marker: str
+    declare: Callable[[str, str, Sequence[int], str], str]
+    kinds: tuple[str, str, str, str]  # whole numbers, weights, other fractions, text
+    list_marks: str = "[]"
+    record_marks: str = "()"
+    weight_suffix: str = ""
+
+    def comment(self, text: str, indent: str = "") -> list[str]:
+        lines = textwrap.wrap(inert(text), WIDTH, initial_indent=indent, subsequent_indent=indent * 2)
+        return [f"{self.marker} {line}" for line in lines] or [self.marker]
+
+    def _literal(self, array: NDArray[np.number], width: int, indent: str = "") -> str:
+        if not array.shape:
+            return (str(array[()]) + self.weight_suffix * (array.dtype == "float32")).rjust(width)
+        opening, closing = self.list_marks[0], self.list_marks[1]
+        rows = [self._literal(row, width, indent + "    ") for row in array]
+        if array.ndim == 1:
+            return opening + ", ".join(rows) + closing
+        return "\n".join([opening, *(f"{indent}    {row}," for row in rows), indent + closing])
+
+    def constant(self, constant: Constant) -> list[str]:
+        array = constant.value
+        kind = self.kinds[{"float32": 1, "float64": 2}.get(array.dtype.name, 0)]
+        width = max(len(str(cell)) for cell in array.flat) if array.ndim > 1 and array.dtype.kind == "i" else 0
+        line = self.declare(constant.name, kind, array.shape, self._literal(array, width))
+        if constant.note and not array.shape:
+            return [f"{line}  {self.marker} {inert(constant.note)}"]
+        return [*(self.comment(constant.note) if constant.note else []), line]
+
+    def records(self, name: str, rows: Sequence[dict[str, str | int]]) -> list[str]:
+        fields = {key: self.kinds[3 if isinstance(value, str) else 0] for key, value in rows[0].items()}
+        if self.declare is _c:
+            kind = "struct { " + " ".join(f"{kind} {key};" for key, kind in fields.items()) + " }"
+        else:
+            kind = f"({', '.join(fields.values())})"
+        cells = [[f'"{inert(cell)}"' if isinstance(cell, str) else str(cell) for cell in row.values()] for row in rows]
+        lines = [f"    {self.record_marks[0]}{', '.join(row)}{self.record_marks[1]}," for row in cells]
+        return [self.declare(name, kind, [len(rows)], "\n".join([self.list_marks[0], *lines, self.list_marks[1]]))]
+
+
+LANGUAGES = {
+    "c": Language("//", _c, ("int", "float", "double", "const char*"), "{}", "{}", "f"),
+    "rust": Language("//", _rust, ("i32", "f32", "f64", "&str")),
+    "python": Language("#", _python, ("int", "float", "float", "str")),
+}
+TARGETS = (*LANGUAGES, "json")
 
 
 def rule_order(orderer: Orderer) -> Iterator[str]:
@@ -49,7 +122,7 @@ def rule_order(orderer: Orderer) -> Iterator[str]:
         yield from (line for line in rule_order(orderer.horizon) if not line.startswith(("The hash", "Quiet", "But")))
 
 
-def _rows(vectors: list[Vector], fields: int) -> list[dict[str, Any]]:
+def _rows(vectors: list[Vector], fields: int) -> list[dict[str, str | int]]:
     return [dict(zip(Vector._fields[:fields], vector, strict=False)) for vector in vectors]
 
 
@@ -57,7 +130,7 @@ def _as_json(orderer: Orderer, parts: Parts, held_out: str, vectors: tuple[list[
     def block(marks: str, lines: list[str]) -> str:
         return marks[0] + ",".join(f"\n  {line}" for line in lines) + "\n " + marks[1]
 
-    def number_list(array: Any) -> str:
+    def number_list(array: NDArray[np.number]) -> str:
         return f"[{', '.join(map(number_list, array))}]" if array.shape else str(array[()])
 
     head = {"format": FORMAT, "kind": KIND, "name": orderer.name, "held_out": held_out, "arithmetic": ARITHMETIC}

@@ -65,7 +65,7 @@ def _choose(found: list[Literal], name: str | None, place: str) -> Literal:
     return likely[0]
 
 
-def _numbers(literal: Literal, place: str) -> Any:
+def _numbers(literal: Literal, place: str) -> layout.Table:
     if literal.fault:
         raise InputError(f"{place}: {literal.name or 'the table'}: {literal.fault}")
     rows = [documents.listed(row) for row in _rows(literal) or []]
@@ -78,7 +78,7 @@ def _numbers(literal: Literal, place: str) -> Any:
     return np.array([[bounded(cell, f"{place}: row {at}") for cell in row] for at, row in enumerate(rows, 1)])
 
 
-def _one_colour(table: Any, place: str) -> Any:
+def _one_colour(table: layout.Table, place: str) -> layout.Table:
     """A table by coloured piece holds the same six by six four times, or twice with zeros for taking one's own."""
     if table.shape != (12, 12):
         return table

@@ -6,11 +6,15 @@ source says, then the table's own shape and values. Where it is missing or at od
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.errors import InputError
+
+Table: TypeAlias = NDArray[np.int64]
+Filled: TypeAlias = NDArray[np.bool_]  # for each line of an axis, whether it is not all zeros
 
 PIECES = "PNBRQK"
 AXES = ("victims", "attackers")
@@ -53,7 +57,7 @@ def _said_rows(hints: Hints) -> set[str]:
     return said
 
 
-def find_rows(table: Any, hints: Hints, place: str) -> tuple[str, str]:
+def find_rows(table: Table, hints: Hints, place: str) -> tuple[str, str]:
     """What the rows are, and how that is known."""
     filled = int(table.any(axis=1).sum()), int(table.any(axis=0).sum())
     shown = {(5, 6): {"victims"}, (6, 5): {"attackers"}}.get(filled, set())  # no king is ever a victim
@@ -72,8 +76,8 @@ def parse_orders(value: str, place: str = "pieces") -> tuple[str, str]:
     return orders[0], orders[-1]
 
 
-def fit(order: str, filled: Any, needed: str) -> str | None:
-    """The order with one letter for each line of an axis. `filled` tells the lines that are not all zeros."""
+def fit(order: str, filled: Filled, needed: str) -> str | None:
+    """The order with one letter for each line of an axis."""
     if not set(needed) <= set(order):
         return None
     for candidate in (order, order.replace("K", "") if "K" not in needed else order):
@@ -82,7 +86,7 @@ def fit(order: str, filled: Any, needed: str) -> str | None:
     return _laid(order.replace(".", ""), filled, needed)
 
 
-def _laid(letters: str, filled: Any, needed: str) -> str | None:
+def _laid(letters: str, filled: Filled, needed: str) -> str | None:
     """The pieces in turn on the lines that are filled."""
     letters = letters.replace("K", "") if filled.sum() == len(needed) == 5 else letters
     spare = iter(letters)
@@ -109,25 +113,25 @@ def _counts_up(enum: str) -> bool:
     return numbers == sorted(numbers)
 
 
-def _fitted(orders: Iterable[str], filled: Any, needed: str) -> set[str]:
+def _fitted(orders: Iterable[str], filled: Filled, needed: str) -> set[str]:
     return {fitted for order in orders if (fitted := fit(order, filled, needed))}
 
 
-def cells(table: Any, victims: str, attackers: str) -> Any:
+def cells(table: Table, victims: str, attackers: str) -> Table:
     """Of a table with victims as rows, those of `mvv_lva.table`."""
     return table[np.ix_([victims.index(piece) for piece in PIECES[:5]], [attackers.index(piece) for piece in PIECES])]
 
 
-def _is_mvv_lva(found: Any) -> bool:
+def _is_mvv_lva(found: Table) -> bool:
     pawn, knight, bishop, rook, queen = found.mean(axis=1)
     by_attacker = found.mean(axis=0)
     rising = pawn < min(knight, bishop) and max(knight, bishop) < rook < queen
     return bool(rising and by_attacker[0] > by_attacker[1:3].max() and by_attacker[1:3].min() > by_attacker[4])
 
 
-def find_orders(table: Any, rows: str, given: str | None, hints: Hints, place: str) -> tuple[str, str, str]:
+def find_orders(table: Table, rows: str, given: str | None, hints: Hints, place: str) -> tuple[str, str, str]:
     """The victims' order, the attackers', and how they are known. `table` has victims as rows."""
-    axes = (table.any(axis=1), PIECES[:5]), (table.any(axis=0), PIECES)
+    axes = (np.asarray(table.any(axis=1)), PIECES[:5]), (np.asarray(table.any(axis=0)), PIECES)
     if given is not None:
         orders = parse_orders(given)[:: 1 if rows == "victims" else -1]
         said, how = ([orders[0]], [orders[1]]), "given"

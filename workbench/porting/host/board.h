@@ -1,28 +1,30 @@
 // A bitboard position with legal move generation and static exchange evaluation. It trusts its input.
 #pragma once
-#include <immintrin.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 
-#include "tables.h"  // POLYGLOT and PIECE_SQUARES, written by build.py
+#include "tables.h"  // POLYGLOT and PIECE_SQUARES, written by `python -m workbench.porting.host FOLDER`
 
 using U64 = uint64_t;
-using Move = uint16_t;  // from | to << 6 | promotion << 12
+using Move = uint16_t;  // from << 9 | to << 3 | promotion; 0 is no move
 enum { WHITE, BLACK };
 enum { EMPTY, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING };
-enum Moves { ALL, FORCING };  // FORCING: captures and promotions, less under-promotions
-constexpr int MAX_MOVES = 320, VALUE[] = {0, 100, 320, 330, 500, 900, 0};
+// Kinds of moves. FORCING: captures and promotions, less under-promotions.
+enum { FORCING = 1, UNDER_PROMOTIONS = 2, TACTICAL = 3, QUIET = 4, ALL = 7 };
+constexpr int MAX_MOVES = 448, INF = 32000, VALUE[] = {0, 100, 320, 330, 500, 900, 0};
 constexpr U64 BACK_RANKS = 0xFF000000000000FF, FILE_A = 0x0101010101010101, FILE_H = FILE_A << 7;
 
-inline int from(Move m) { return m & 63; }
-inline int to(Move m) { return m >> 6 & 63; }
-inline int promotion(Move m) { return m >> 12; }
+inline int from(Move m) { return m >> 9; }
+inline int to(Move m) { return m >> 3 & 63; }
+inline int promotion(Move m) { return m & 7; }
 inline U64 bit(int square) { return U64(1) << square; }
-inline int lowest(U64 b) { return __builtin_ctzll(b); }
+inline int lowest(U64 b) { return std::countr_zero(b); }
+inline U64 mirrored(U64 b) { return __builtin_bswap64(b); }
 inline int pop(U64& b) {
     int square = lowest(b);
     b &= b - 1;
@@ -35,14 +37,29 @@ inline std::string uci(Move m) {
     return promotion(m) ? text + " pnbrq"[promotion(m)] : text;
 }
 
-struct Slider {
-    U64 mask, *attacks;
-};
-inline Slider BISHOPS[64], ROOKS[64];
-inline U64 PAWN_ATTACKS[2][64], KNIGHT_ATTACKS[64], KING_ATTACKS[64], QUEEN_RAYS[64], BETWEEN[64][64], LINE[64][64];
-inline int RIGHTS_LOST[64];
-inline U64 bishop_attacks(int s, U64 occupied) { return BISHOPS[s].attacks[_pext_u64(occupied, BISHOPS[s].mask)]; }
-inline U64 rook_attacks(int s, U64 occupied) { return ROOKS[s].attacks[_pext_u64(occupied, ROOKS[s].mask)]; }
+inline U64 PAWN_ATTACKS[2][64], KNIGHT_ATTACKS[64], KING_ATTACKS[64], BISHOP_RAYS[64], ROOK_RAYS[64];
+inline U64 RISING[64], FALLING[64], UPRIGHT[64], BETWEEN[64][64], LINE[64][64];
+inline uint8_t ON_FIRST_RANK[64][8], RIGHTS_LOST[64];
+
+// The attacks along a line with one square on each rank ("hyperbola quintessence").
+inline U64 slide(int s, U64 line, U64 occupied) {
+    return (((occupied & line) - bit(s)) ^ mirrored(mirrored(occupied & line) - bit(s ^ 56))) & line;
+}
+inline U64 bishop_attacks(int s, U64 occupied) { return slide(s, RISING[s], occupied) | slide(s, FALLING[s], occupied); }
+inline U64 rook_attacks(int s, U64 occupied) {
+    return slide(s, UPRIGHT[s], occupied) | U64(ON_FIRST_RANK[occupied >> ((s & 56) + 1) & 63][s & 7]) << (s & 56);
+}
+
+inline U64 piece_attacks(int side, int piece, int s, U64 occupied) {
+    if (piece == PAWN) return PAWN_ATTACKS[side][s];
+    if (piece == KNIGHT) return KNIGHT_ATTACKS[s];
+    if (piece == KING) return KING_ATTACKS[s];
+    return (piece == ROOK ? 0 : bishop_attacks(s, occupied)) | (piece == BISHOP ? 0 : rook_attacks(s, occupied));
+}
+
+inline U64 forward(int side, U64 b) { return side == WHITE ? b << 8 : b >> 8; }
+inline int square_value(int side, int table, int s) { return PIECE_SQUARES[table][s ^ 56 * side]; }
+inline U64 piece_key(int side, int piece, int s) { return POLYGLOT[64 * (2 * piece - 1 - side) + s]; }
 
 inline U64 walk(int square, std::initializer_list<std::pair<int, int>> steps, U64 blockers) {
     U64 reached = 0;
@@ -55,22 +72,17 @@ inline U64 walk(int square, std::initializer_list<std::pair<int, int>> steps, U6
 }
 
 inline void init_attacks() {
-    static U64 storage[107648];
-    U64* free = storage;
+    for (int inner = 0; inner < 64; ++inner)
+        for (int file = 0; file < 8; ++file) ON_FIRST_RANK[inner][file] = walk(file, {{1, 0}, {-1, 0}}, inner << 1);
     for (int s = 0; s < 64; ++s) {
-        U64 edges = (BACK_RANKS & ~(U64(255) << (s & 56))) | ((FILE_A | FILE_H) & ~(FILE_A << s % 8));
-        auto fill = [&](Slider& slider, std::initializer_list<std::pair<int, int>> steps) {
-            slider = {walk(s, steps, 0) & ~edges, free};
-            for (U64 i = 0; i < bit(__builtin_popcountll(slider.mask)); ++i)
-                *free++ = walk(s, steps, _pdep_u64(i, slider.mask));
-        };
-        fill(BISHOPS[s], {{1, 1}, {1, -1}, {-1, 1}, {-1, -1}});
-        fill(ROOKS[s], {{1, 0}, {-1, 0}, {0, 1}, {0, -1}});
+        RISING[s] = walk(s, {{1, 1}, {-1, -1}}, 0);
+        FALLING[s] = walk(s, {{1, -1}, {-1, 1}}, 0);
+        UPRIGHT[s] = walk(s, {{0, 1}, {0, -1}}, 0);
         PAWN_ATTACKS[WHITE][s] = walk(s, {{1, 1}, {-1, 1}}, ~U64(0));
         PAWN_ATTACKS[BLACK][s] = walk(s, {{1, -1}, {-1, -1}}, ~U64(0));
         KNIGHT_ATTACKS[s] = walk(s, {{1, 2}, {2, 1}, {-1, 2}, {-2, 1}, {1, -2}, {2, -1}, {-1, -2}, {-2, -1}}, ~U64(0));
         KING_ATTACKS[s] = bishop_attacks(s, ~U64(0)) | rook_attacks(s, ~U64(0));
-        QUEEN_RAYS[s] = bishop_attacks(s, 0) | rook_attacks(s, 0);
+        BISHOP_RAYS[s] = bishop_attacks(s, 0), ROOK_RAYS[s] = rook_attacks(s, 0);
     }
     for (int a = 0; a < 64; ++a)
         for (int b = 0; b < 64; ++b)
@@ -86,10 +98,12 @@ inline void init_attacks() {
 struct MoveList {
     Move moves[MAX_MOVES];
     int size = 0;
-    void add(int origin, int target, int piece = EMPTY) { moves[size++] = origin | target << 6 | piece << 12; }
+    void add(int origin, int target, int piece = EMPTY) { moves[size++] = origin << 9 | target << 3 | piece; }
     void add_all(int origin, U64 targets) {
         while (targets) add(origin, pop(targets));
     }
+    const Move* begin() const { return moves; }
+    const Move* end() const { return moves + size; }
 };
 
 struct Position {
@@ -103,6 +117,31 @@ struct Position {
     bool is_en_passant(Move m) const { return en_passant && to(m) == en_passant && squares[from(m)] == PAWN; }
     int victim(Move m) const { return is_en_passant(m) ? int(PAWN) : squares[to(m)]; }
     bool is_tactical(Move m) const { return victim(m) || promotion(m); }
+    bool is_castling(Move m) const { return squares[from(m)] == KING && std::abs(to(m) - from(m)) == 2; }
+    // Whether a move does more than bring one piece to its target.
+    bool is_special(Move m) const { return promotion(m) || is_en_passant(m) || is_castling(m); }
+
+    int king_table() const { return types[QUEEN] ? KING : KING + 1; }
+    int placement_gain(Move m) const {
+        int table = squares[from(m)] == KING ? king_table() : squares[from(m)];
+        return square_value(side, table, to(m)) - square_value(side, table, from(m));
+    }
+
+    // The pieces that stand alone between a king and a slider of this colour.
+    U64 shields(int k, int colour) const {
+        U64 snipers = (BISHOP_RAYS[k] & (types[BISHOP] | types[QUEEN])) | (ROOK_RAYS[k] & (types[ROOK] | types[QUEEN]));
+        U64 found = 0;
+        for (snipers &= colours[colour]; snipers;)
+            if (U64 shield = BETWEEN[k][pop(snipers)] & occupied(); !(shield & (shield - 1))) found |= shield;
+        return found;
+    }
+
+    // The key after a move, unless it promotes or has to do with castling rights or en passant.
+    U64 likely_key(Move m) const {
+        int piece = squares[from(m)], taken = squares[to(m)];
+        U64 moved = key ^ POLYGLOT[780] ^ piece_key(side, piece, from(m)) ^ piece_key(side, piece, to(m));
+        return taken ? moved ^ piece_key(side ^ 1, taken, to(m)) : moved;
+    }
 
     U64 attackers(int s, U64 blockers) const {
         return (PAWN_ATTACKS[BLACK][s] & types[PAWN] & colours[WHITE]) |
@@ -115,10 +154,10 @@ struct Position {
     void toggle(int colour, int type, int s) {
         colours[colour] ^= bit(s), types[type] ^= bit(s);
         squares[s] = SIGN > 0 ? type : EMPTY;
-        key ^= POLYGLOT[64 * (2 * (type - 1) + (colour == WHITE)) + s];
+        key ^= piece_key(colour, type, s);
         int sign = colour == WHITE ? SIGN : -SIGN;
         material += sign * VALUE[type];
-        if (type != KING) placement += sign * PIECE_SQUARES[type][colour == WHITE ? s : s ^ 56];
+        if (type != KING) placement += sign * square_value(colour, type, s);
     }
 
     void set_rights(int kept) {
@@ -152,8 +191,9 @@ struct Position {
         return p;
     }
 
-    Position after(Move m) const {
-        Position p = *this;
+    // Makes `p`, which is another object, the position after a legal move.
+    void play(Move m, Position& p) const {
+        p = *this;
         int origin = from(m), target = to(m), type = squares[origin];
         p.halfmoves = type == PAWN || squares[target] ? 0 : halfmoves + 1;
         if (en_passant) p.key ^= POLYGLOT[772 + en_passant % 8], p.en_passant = 0;
@@ -163,7 +203,7 @@ struct Position {
             p.toggle<-1>(side ^ 1, PAWN, target ^ 8);
         p.toggle<-1>(side, type, origin);
         p.toggle<1>(side, promotion(m) ? promotion(m) : type, target);
-        if (type == KING && std::abs(target - origin) == 2) {
+        if (is_castling(m)) {
             p.toggle<-1>(side, ROOK, target > origin ? origin + 3 : origin - 4);
             p.toggle<1>(side, ROOK, (origin + target) / 2);
         }
@@ -171,33 +211,33 @@ struct Position {
         p.side ^= 1, p.key ^= POLYGLOT[780];
         if (type == PAWN && (origin ^ target) == 16) p.offer_en_passant(target ^ 8);
         p.checkers = p.attackers(p.king(p.side), p.occupied()) & p.colours[side];
-        return p;
     }
 
-    U64 forward(U64 b) const { return side == WHITE ? b << 8 : b >> 8; }
+    // Where this colour's pawns can step that stand on no line from their king, and so cannot be pinned.
+    U64 free_pawn_steps(int colour) const {
+        U64 lines = BISHOP_RAYS[king(colour)] | ROOK_RAYS[king(colour)];
+        return forward(colour, types[PAWN] & colours[colour] & ~lines) & ~occupied();
+    }
 
-    bool has_move() const {
-        U64 free_pawns = types[PAWN] & colours[side] & ~QUEEN_RAYS[king(side)];
-        if (!checkers && forward(free_pawns) & ~occupied()) return true;
+    bool has_move() const { return (!checkers && free_pawn_steps(side)) || move_count(); }
+
+    int move_count() const {
         MoveList list;
         generate<ALL>(list);
         return list.size;
     }
 
-    template <Moves KIND>
+    template <int KINDS>
     void generate(MoveList& list) const {
         U64 ours = colours[side], theirs = colours[side ^ 1], all = ours | theirs;
-        U64 targets = KIND == ALL ? ~ours : theirs;
+        U64 targets = (KINDS & FORCING ? theirs : 0) | (KINDS & QUIET ? ~all : 0);
         int k = king(side), up = side == WHITE ? 8 : -8;
         auto safe = [&](int s) { return !(attackers(s, all ^ bit(k)) & theirs); };
         for (U64 steps = KING_ATTACKS[k] & targets; steps;)
             if (int s = pop(steps); safe(s)) list.add(k, s);
         if (checkers & (checkers - 1)) return;
-        U64 allowed = checkers ? checkers | BETWEEN[k][lowest(checkers)] : ~U64(0), pinned = 0;
+        U64 allowed = checkers ? checkers | BETWEEN[k][lowest(checkers)] : ~U64(0), pinned = shields(k, side ^ 1);
         U64 diagonal = types[BISHOP] | types[QUEEN], straight = types[ROOK] | types[QUEEN];
-        for (U64 snipers = ((bishop_attacks(k, theirs) & diagonal) | (rook_attacks(k, theirs) & straight)) & theirs;
-             snipers;)
-            if (U64 shield = BETWEEN[k][pop(snipers)] & all; !(shield & (shield - 1))) pinned |= shield;
         auto reach = [&](int s) { return targets & allowed & (pinned & bit(s) ? LINE[k][s] : ~U64(0)); };
         for (U64 b = types[KNIGHT] & ours; b;) {
             int s = pop(b);
@@ -219,48 +259,63 @@ struct Position {
                 if (!(bit(s) & BACK_RANKS))
                     list.add(origin, s);
                 else
-                    for (int piece = QUEEN; piece >= (KIND == ALL ? KNIGHT : QUEEN); --piece)
+                    for (int piece = QUEEN; piece >= (KINDS & UNDER_PROMOTIONS ? KNIGHT : QUEEN); --piece)
                         list.add(origin, s, piece);
             }
         };
-        U64 pawns = types[PAWN] & ours, pushed = forward(pawns) & ~all;
-        add_pawns(forward(pawns & ~FILE_A) >> 1 & theirs, up - 1);
-        add_pawns(forward(pawns & ~FILE_H) << 1 & theirs, up + 1);
-        add_pawns(KIND == ALL ? pushed : pushed & BACK_RANKS, up);
-        for (U64 takers = en_passant ? PAWN_ATTACKS[side ^ 1][en_passant] & pawns : 0; takers;) {
-            int s = pop(takers);
-            U64 left = all ^ bit(s) ^ bit(en_passant) ^ bit(en_passant ^ 8);
-            if (!(attackers(k, left) & theirs & left)) list.add(s, en_passant);
+        U64 pawns = types[PAWN] & ours, pushed = forward(side, pawns) & ~all;
+        if (KINDS & FORCING) {
+            add_pawns(forward(side, pawns & ~FILE_A) >> 1 & theirs, up - 1);
+            add_pawns(forward(side, pawns & ~FILE_H) << 1 & theirs, up + 1);
+            add_pawns(pushed & BACK_RANKS, up);
+            for (U64 takers = en_passant ? PAWN_ATTACKS[side ^ 1][en_passant] & pawns : 0; takers;) {
+                int s = pop(takers);
+                U64 left = all ^ bit(s) ^ bit(en_passant) ^ bit(en_passant ^ 8);
+                if (!(attackers(k, left) & theirs & left)) list.add(s, en_passant);
+            }
         }
-        if (KIND == FORCING) return;
-        add_pawns(forward(pushed & U64(255) << (side == WHITE ? 16 : 40)) & ~all, 2 * up);
+        if (!(KINDS & QUIET)) return;
+        add_pawns(pushed & ~BACK_RANKS, up);
+        add_pawns(forward(side, pushed & U64(255) << (side == WHITE ? 16 : 40)) & ~all, 2 * up);
         if (checkers) return;
         if (rights >> 2 * side & 1 && !(BETWEEN[k][k + 3] & all) && safe(k + 1) && safe(k + 2)) list.add(k, k + 2);
         if (rights >> 2 * side & 2 && !(BETWEEN[k][k - 4] & all) && safe(k - 1) && safe(k - 2)) list.add(k, k - 2);
     }
 
-    int see(Move m) const {
-        int target = to(m), standing = promotion(m) ? promotion(m) : squares[from(m)], gains[34], n = 0;
-        if (standing == KING) return VALUE[victim(m)];
+    // The legal move with this UCI name.
+    Move parse(const std::string& name) const {
+        MoveList list;
+        generate<ALL>(list);
+        for (Move move : list)
+            if (uci(move) == name) return move;
+        throw std::invalid_argument("illegal move " + name);
+    }
+
+    // The move's SEE, clamped to a window. A narrow window ends the exchange early.
+    int see(Move m, int low = -INF, int high = INF) const {
+        int target = to(m), standing = promotion(m) ? promotion(m) : squares[from(m)];
+        int balance = VALUE[victim(m)] + (promotion(m) ? VALUE[standing] - VALUE[PAWN] : 0);
         U64 left = occupied() ^ bit(from(m)) ^ (is_en_passant(m) ? bit(target ^ 8) : 0);
-        gains[0] = VALUE[victim(m)] + (promotion(m) ? VALUE[standing] - VALUE[PAWN] : 0);
-        for (int turn = side ^ 1; U64 ready = attackers(target, left) & left & colours[turn]; turn ^= 1) {
+        for (int turn = side ^ 1, sign = -1;; turn ^= 1, sign = -sign) {
+            // As in negamax, the balance and the window turn to the side that may now capture or stop.
+            std::swap(low, high);
+            balance = -balance, low = std::max(-low, balance), high = -high;
+            if (low >= high) return sign * high;
+            U64 ready = attackers(target, left) & left & colours[turn];
+            if (!ready || standing == KING) return sign * low;
             int type = PAWN;
             while (!(ready & types[type])) ++type;
             ready &= types[type];
-            left ^= bit(turn == WHITE ? lowest(ready) : lowest(__builtin_bswap64(ready)) ^ 56);
-            if (type == KING && attackers(target, left) & left & colours[turn ^ 1]) break;
+            left ^= bit(turn == WHITE ? lowest(ready) : lowest(mirrored(ready)) ^ 56);
+            if (type == KING && attackers(target, left) & left & colours[turn ^ 1]) return sign * low;
             bool promotes = type == PAWN && bit(target) & BACK_RANKS;
-            gains[n + 1] = VALUE[standing] + (promotes ? VALUE[QUEEN] - VALUE[PAWN] : 0) - gains[n];
+            balance += VALUE[standing] + (promotes ? VALUE[QUEEN] - VALUE[PAWN] : 0);
             standing = promotes ? int(QUEEN) : type;
-            ++n;
         }
-        for (; n; --n) gains[n - 1] = std::min(gains[n - 1], -gains[n]);
-        return gains[0];
     }
 
-    bool loses_material(Move m) const {
-        if (!(bit(to(m)) & BACK_RANKS) && VALUE[victim(m)] >= VALUE[squares[from(m)]]) return false;
-        return see(m) < 0;
+    bool see_at_least(Move m, int threshold) const {
+        if (VALUE[victim(m)] - VALUE[squares[from(m)]] >= threshold && !(bit(to(m)) & BACK_RANKS)) return true;
+        return see(m, threshold - 1, threshold) >= threshold;
     }
 };

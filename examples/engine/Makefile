@@ -1,0 +1,12 @@
+# `make ORDERER=champion` builds build/engine. PYTHON must have the workbench installed.
+ORDERER ?= modern
+PYTHON ?= python3
+BUILD ?= build
+EXE ?= $(BUILD)/engine
+CXXFLAGS ?= -O3 -march=native
+
+.PHONY: engine
+engine:
+	$(PYTHON) -m workbench.porting.host $(BUILD)
+	$(PYTHON) -m workbench export $(ORDERER) --to cpp --code --out $(BUILD)/order.hpp
+	$(CXX) -std=c++20 -Wall -Wextra $(CXXFLAGS) -pthread -I $(BUILD) main.cpp -o $(EXE)

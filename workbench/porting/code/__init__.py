@@ -1,0 +1,1 @@
+"""An orderer as working code, translated from its terms' own source."""
