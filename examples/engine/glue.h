@@ -56,7 +56,7 @@ struct Host {
     U64 attacks(int piece, int square) const { return piece_attacks(side(), piece, square, board().occupied()); }
     U64 threats(int piece) const { return frame->threats(piece); }
     bool gives_check(Move move) const { return frame->gives_check(move); }
-    int see(Move move) const { return board().see(move); }
+    int see(Move move) const { return frame->see(move); }
     bool see_at_least(Move move, int threshold) const { return frame->see_at_least(move, threshold); }
 };
 

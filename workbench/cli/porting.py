@@ -1,7 +1,6 @@
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from workbench.cli import options
 from workbench.documents import MAX_BYTES
@@ -9,7 +8,7 @@ from workbench.errors import InputError
 from workbench.reports.rows import printable
 
 
-def add_parser(commands: Any) -> None:
+def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("export", help="write an orderer for another engine, as working code or as constants")
     parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
     parser.add_argument("--to", metavar="LANGUAGE", required=True, help="c, cpp, rust, python, json or replay")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from workbench.errors import InputError
 from workbench.orderers.definition import SWITCHES
@@ -50,7 +50,7 @@ class Parts:
     def constants(self) -> list[Constant]:
         return [constant for section in self.sections.values() for constant in section]
 
-    def _refer(self, name: str, value: Any, note: str = "", choices: tuple[Any, ...] = ()) -> dict[str, Any]:
+    def _refer(self, name: str, value: ArrayLike, note: str = "", choices: tuple[object, ...] = ()) -> dict[str, Any]:
         """A switch or a choice becomes its index."""
         choices = (False, True) if isinstance(value, bool) else choices
         stem = name = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_").upper()
@@ -85,7 +85,7 @@ class Parts:
             frame["horizon"] = self._orderer(orderer.horizon, f"{prefix} horizon", f"{where} past the horizon")
         return frame
 
-    def _conditions(self, conditions: tuple[Condition, ...], name: str) -> list[Any]:
+    def _conditions(self, conditions: tuple[Condition, ...], name: str) -> list[object]:
         return [
             str(it)
             if it.threshold is None
@@ -117,7 +117,7 @@ class Parts:
         return frame
 
 
-def _filled(frame: Any, values: Mapping[str, Any], place: str) -> Any:
+def _filled(frame: object, values: Mapping[str, Any], place: str) -> Any:
     if isinstance(frame, list):
         return [_filled(item, values, place) for item in frame]
     if not isinstance(frame, dict):
@@ -139,7 +139,7 @@ def _filled(frame: Any, values: Mapping[str, Any], place: str) -> Any:
     return f"{frame['after']}{values[name]}" if "after" in frame else values[name]
 
 
-def assemble(frame: Any, values: Mapping[str, Any], place: str) -> Orderer:
+def assemble(frame: object, values: Mapping[str, Any], place: str) -> Orderer:
     """The orderer of a frame and its constants' values, which may have been edited."""
     try:
         document = dict(_filled(frame, values, place))

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from workbench.errors import warn
 from workbench.measure.paired import Estimate
-from workbench.orderers import reading
-from workbench.orderers.orderer import Orderer
+from workbench.orderers.orderer import Orderer, load
 
 UNMEASURED = "no figure was measured for this export."
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text())
@@ -21,7 +20,7 @@ def _ordering(orderer: Orderer) -> object:
 
 
 def _of_preset(orderer: Orderer) -> str | None:
-    if orderer.name not in PUBLISHED or _ordering(orderer) != _ordering(reading.load(orderer.name)):
+    if orderer.name not in PUBLISHED or _ordering(orderer) != _ordering(load(orderer.name)):
         return None
     figures = [
         f"{Estimate(row['positions'], row['ratio'], row['low'], row['high'])} on {row['positions']:,} test positions "

@@ -73,7 +73,7 @@ def _evaluate(node: ast.expr, known: dict[str, Any]) -> Any:
     raise ValueError(f"cannot work out {ast.unparse(node)[:40]!r}; write the number in its place")
 
 
-def _cells(value: Any, room: int = MAX_CELLS) -> int:
+def _cells(value: object, room: int = MAX_CELLS) -> int:
     """Raises, without counting on, where repeats within repeats make too many."""
     count = 1
     for item in value if isinstance(value, list) else ():
@@ -96,7 +96,7 @@ def _value(text: str, known: dict[str, Any]) -> Any:
     return value
 
 
-def _is_table(value: Any) -> bool:
+def _is_table(value: object) -> bool:
     return isinstance(value, list) and len(value) > 1 and isinstance(value[0], list)
 
 

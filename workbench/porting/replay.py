@@ -33,6 +33,7 @@ from workbench.kernel.picker import (
 from workbench.kernel.records import state_at
 from workbench.kernel.settings import Settings
 from workbench.orderers.compile.program import Program
+from workbench.orderers.definition import Definition
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import Rule
 from workbench.porting.exporting import inert
@@ -81,10 +82,10 @@ def _list_moves(address: int, ply: int, at_horizon: bool) -> None:
             take_listed(state, frame)
 
 
-def _horizon_rules(orderer: Orderer) -> tuple[Rule, ...]:
-    if isinstance(orderer.horizon, Orderer):
-        return _horizon_rules(orderer.horizon)
-    return orderer.rules if orderer.horizon is None else orderer.horizon
+def _horizon_rules(orderer: Definition) -> tuple[Rule, ...]:
+    if orderer.horizon is None:
+        return orderer.rules
+    return orderer.horizon if isinstance(orderer.horizon, tuple) else _horizon_rules(orderer.horizon)
 
 
 def _goals(orderer: Orderer) -> list[Goal]:

@@ -11,6 +11,7 @@ from typing import cast
 from workbench import __version__
 from workbench.errors import InputError
 from workbench.kernel import constants
+from workbench.orderers import definition
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import Condition, Instance, Rule, Sum
 from workbench.porting.code import seam
@@ -68,7 +69,7 @@ class Exported:
 Scope = dict[str, Exported]
 
 
-def _needed(orderer: Orderer, also: Iterable[str]) -> set[str]:
+def _needed(orderer: definition.Definition, also: Iterable[str]) -> set[str]:
     names = {name for rules in orderer.rule_lists.values() for rule in rules if rule.enabled for name in rule.terms}
     names |= {*also}
     for name, instance in reversed(orderer.all_terms.items()):
@@ -103,7 +104,7 @@ class Writer:
 
     # Terms
 
-    def _scope(self, orderer: Orderer, prefix: str, also: Iterable[str] = ()) -> Scope:
+    def _scope(self, orderer: definition.Definition, prefix: str, also: Iterable[str] = ()) -> Scope:
         scope, needed = Scope(), _needed(orderer, also)
         for name, instance in orderer.all_terms.items():
             if name in needed:
@@ -218,8 +219,9 @@ class Writer:
                 lines.append(self.language.returning(self.arithmetic.numeral(0), True))
 
     def _horizon(self, scope: Scope) -> None:
-        summary, horizon, prefix = "A move's score in the quiescence search.", self.orderer.horizon, ""
-        while isinstance(horizon, Orderer):
+        summary, prefix = "A move's score in the quiescence search.", ""
+        horizon: definition.Definition | tuple[Rule, ...] | None = self.orderer.horizon
+        while isinstance(horizon, definition.Definition):
             prefix += "horizon_"
             scope = self._scope(horizon, prefix)
             horizon = horizon.rules if horizon.horizon is None else horizon.horizon

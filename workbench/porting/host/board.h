@@ -45,8 +45,10 @@ inline uint8_t ON_FIRST_RANK[64][8], RIGHTS_LOST[64];
 inline U64 slide(int s, U64 line, U64 occupied) {
     return (((occupied & line) - bit(s)) ^ mirrored(mirrored(occupied & line) - bit(s ^ 56))) & line;
 }
-inline U64 bishop_attacks(int s, U64 occupied) { return slide(s, RISING[s], occupied) | slide(s, FALLING[s], occupied); }
-inline U64 rook_attacks(int s, U64 occupied) {
+[[gnu::always_inline]] inline U64 bishop_attacks(int s, U64 occupied) {
+    return slide(s, RISING[s], occupied) | slide(s, FALLING[s], occupied);
+}
+[[gnu::always_inline]] inline U64 rook_attacks(int s, U64 occupied) {
     return slide(s, UPRIGHT[s], occupied) | U64(ON_FIRST_RANK[occupied >> ((s & 56) + 1) & 63][s & 7]) << (s & 56);
 }
 
@@ -143,11 +145,12 @@ struct Position {
         return taken ? moved ^ piece_key(side ^ 1, taken, to(m)) : moved;
     }
 
-    U64 attackers(int s, U64 blockers) const {
-        return (PAWN_ATTACKS[BLACK][s] & types[PAWN] & colours[WHITE]) |
-               (PAWN_ATTACKS[WHITE][s] & types[PAWN] & colours[BLACK]) | (KNIGHT_ATTACKS[s] & types[KNIGHT]) |
-               (KING_ATTACKS[s] & types[KING]) | (bishop_attacks(s, blockers) & (types[BISHOP] | types[QUEEN])) |
-               (rook_attacks(s, blockers) & (types[ROOK] | types[QUEEN]));
+    // This colour's pieces that attack a square.
+    [[gnu::always_inline]] U64 attackers(int colour, int s, U64 blockers) const {
+        return ((PAWN_ATTACKS[colour ^ 1][s] & types[PAWN]) | (KNIGHT_ATTACKS[s] & types[KNIGHT]) |
+                (KING_ATTACKS[s] & types[KING]) | (bishop_attacks(s, blockers) & (types[BISHOP] | types[QUEEN])) |
+                (rook_attacks(s, blockers) & (types[ROOK] | types[QUEEN]))) &
+               colours[colour];
     }
 
     template <int SIGN>
@@ -187,7 +190,7 @@ struct Position {
         for (int i = 0; i < 4; ++i)
             if (castling.find("KQkq"[i]) != std::string::npos) p.set_rights(p.rights | 1 << i);
         if (target != "-") p.offer_en_passant(target[0] - 'a' + 8 * (target[1] - '1'));
-        p.checkers = p.attackers(p.king(p.side), p.occupied()) & p.colours[p.side ^ 1];
+        p.checkers = p.attackers(p.side ^ 1, p.king(p.side), p.occupied());
         return p;
     }
 
@@ -210,7 +213,7 @@ struct Position {
         p.set_rights(rights & ~(RIGHTS_LOST[origin] | RIGHTS_LOST[target]));
         p.side ^= 1, p.key ^= POLYGLOT[780];
         if (type == PAWN && (origin ^ target) == 16) p.offer_en_passant(target ^ 8);
-        p.checkers = p.attackers(p.king(p.side), p.occupied()) & p.colours[side];
+        p.checkers = p.attackers(side, p.king(p.side), p.occupied());
     }
 
     // Where this colour's pawns can step that stand on no line from their king, and so cannot be pinned.
@@ -232,7 +235,7 @@ struct Position {
         U64 ours = colours[side], theirs = colours[side ^ 1], all = ours | theirs;
         U64 targets = (KINDS & FORCING ? theirs : 0) | (KINDS & QUIET ? ~all : 0);
         int k = king(side), up = side == WHITE ? 8 : -8;
-        auto safe = [&](int s) { return !(attackers(s, all ^ bit(k)) & theirs); };
+        auto safe = [&](int s) { return !attackers(side ^ 1, s, all ^ bit(k)); };
         for (U64 steps = KING_ATTACKS[k] & targets; steps;)
             if (int s = pop(steps); safe(s)) list.add(k, s);
         if (checkers & (checkers - 1)) return;
@@ -271,7 +274,7 @@ struct Position {
             for (U64 takers = en_passant ? PAWN_ATTACKS[side ^ 1][en_passant] & pawns : 0; takers;) {
                 int s = pop(takers);
                 U64 left = all ^ bit(s) ^ bit(en_passant) ^ bit(en_passant ^ 8);
-                if (!(attackers(k, left) & theirs & left)) list.add(s, en_passant);
+                if (!(attackers(side ^ 1, k, left) & left)) list.add(s, en_passant);
             }
         }
         if (!(KINDS & QUIET)) return;
@@ -301,13 +304,13 @@ struct Position {
             std::swap(low, high);
             balance = -balance, low = std::max(-low, balance), high = -high;
             if (low >= high) return sign * high;
-            U64 ready = attackers(target, left) & left & colours[turn];
+            U64 ready = attackers(turn, target, left) & left;
             if (!ready || standing == KING) return sign * low;
             int type = PAWN;
             while (!(ready & types[type])) ++type;
             ready &= types[type];
             left ^= bit(turn == WHITE ? lowest(ready) : lowest(mirrored(ready)) ^ 56);
-            if (type == KING && attackers(target, left) & left & colours[turn ^ 1]) return sign * low;
+            if (type == KING && attackers(turn ^ 1, target, left) & left) return sign * low;
             bool promotes = type == PAWN && bit(target) & BACK_RANKS;
             balance += VALUE[standing] + (promotes ? VALUE[QUEEN] - VALUE[PAWN] : 0);
             standing = promotes ? int(QUEEN) : type;

@@ -98,6 +98,12 @@ struct Frame {
         return board.side == WHITE ? score : -score;
     }
 
+    // If neither of a move's squares is attacked, nothing can take back.
+    int see(Move m) const {
+        bool is_safe = knows_threats && !(threatened[KING] & (bit(from(m)) | bit(to(m)))) && !board.is_special(m);
+        return is_safe ? VALUE[board.squares[to(m)]] : board.see(m);
+    }
+
     bool see_at_least(Move m, int threshold) const {
         return (sound && threshold <= 0) || board.see_at_least(m, threshold);
     }

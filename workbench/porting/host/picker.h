@@ -73,7 +73,8 @@ class Picker {
         size = end, sort_at = tried + PICKS_BEFORE_SORT;
     }
 
-    void add_moves(int kinds, Move searched) {
+    // Flattened, so that the orderer works out what it needs of the node once for all moves.
+    [[gnu::flatten]] void add_moves(int kinds, Move searched) {
         MoveList list;
         if (kinds == ALL) frame.board.generate<ALL>(list);
         if (kinds == TACTICAL) frame.board.generate<TACTICAL>(list);
@@ -112,7 +113,7 @@ class Picker {
         return keys[tried];
     }
 
-    // Puts each key where the count of higher ones says. It is quadratic, but runs on vectors and has no branch to miss.
+    // Puts each key where the count of higher ones says. It is quadratic, but runs on vectors without branches.
     void sort_rest() {
         int64_t rest[MAX_MOVES + LANES];
         const int count = size - tried, padded = (count + LANES - 1) & -LANES;
