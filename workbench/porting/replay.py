@@ -5,6 +5,7 @@ is kept only if it reaches a rule, or gives a value to a term, that none before 
 """
 
 import ctypes
+import functools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -30,7 +31,7 @@ from workbench.kernel.picker import (
     sort_key,
     take_listed,
 )
-from workbench.kernel.records import state_at
+from workbench.kernel.records import Frame, State, hook_address, state_at
 from workbench.kernel.settings import Settings
 from workbench.orderers.compile.program import Program
 from workbench.orderers.definition import Definition
@@ -51,15 +52,33 @@ Goal = tuple[str, str, str]  # the command, a rule, and a term that is not 0 in 
 
 
 @jit
-def _descend(address: int, ply: int, move: int) -> None:
-    descend(state_at(address).frames[ply], move)
+def _at_ply(state: State, _root: Frame, number: int) -> int:
+    """A player runs hooks at its root. This one runs `state.observer` further down the path."""
+    frame = state.frames[number & 127]
+    forget_peek(frame)
+    return call(state.observer, state, frame, number >> 7)
 
 
 @jit
-def _run(address: int, ply: int, hook: int, given: int) -> int:
-    state = state_at(address)
-    forget_peek(state.frames[ply])
-    return call(hook, state, state.frames[ply], given) if hook else evaluate(state, state.frames[ply])
+def _play(_state: State, frame: Frame, move: int) -> int:
+    return descend(frame, move).ply
+
+
+@jit
+def _evaluate(state: State, frame: Frame, _number: int) -> int:
+    return evaluate(state, frame)
+
+
+@jit
+def _list_moves(state: State, frame: Frame, at_horizon: int) -> int:
+    """Leave the horizon's moves on the list, or the main search's sort keys in order."""
+    if at_horizon:
+        list_horizon_moves(frame)
+    else:
+        begin_picking(state, frame)
+        while has_next(state, frame):
+            take_listed(state, frame)
+    return frame.size
 
 
 @jit
@@ -69,17 +88,7 @@ def _store(address: int, ply: int, move: int, depth: int, score: int, bound: int
     table.store(state, peek(state.frames[ply], move) if move else state.frames[ply], depth, score, bound, 0)
 
 
-@jit
-def _list_moves(address: int, ply: int, at_horizon: bool) -> None:
-    """Leave the horizon's moves on the list, or the main search's sort keys in order."""
-    state = state_at(address)
-    frame = state.frames[ply]
-    if at_horizon:
-        list_horizon_moves(frame)
-    else:
-        begin_picking(state, frame)
-        while has_next(state, frame):
-            take_listed(state, frame)
+_address = functools.cache(hook_address)
 
 
 def _horizon_rules(orderer: Definition) -> tuple[Rule, ...]:
@@ -153,7 +162,7 @@ class Scene:
         yield
         for move in line:
             self.lines.append(f"play {move}")
-            _descend(self.player.address, self.ply, encode(move))
+            self._run(_address(_play), encode(move))
             self.board.push(move)
             yield
 
@@ -165,14 +174,18 @@ class Scene:
     def frame(self) -> np.void:
         return self.player.state["frames"][self.ply]
 
+    def _run(self, hook: int, given: int = 0) -> int:
+        self.player.state["observer"] = hook
+        return self.player.run_hook(_address(_at_ply), given << 7 | self.ply)
+
     def _hook(self, name: str, given: int) -> int:
         hook = self.player.program.hook(name)
-        return _run(self.player.address, self.ply, hook, given) if hook else 0
+        return self._run(hook, given) if hook else 0
 
     def _node(self, depth: int | None = None) -> None:
         """With a window near the evaluation, or wide open."""
         depth = DEPTHS[self.between(0, len(DEPTHS) - 1)] if depth is None else depth
-        beta = _run(self.player.address, self.ply, 0, 0) + self.between(-300, 500)
+        beta = self._run(_address(_evaluate)) + self.between(-300, 500)
         alpha, beta = [(-INFINITY, INFINITY), (beta - 50, beta), *[(beta - 1, beta)] * 3][self.between(0, 4)]
         cut_node = int(depth > 0 and beta - alpha == 1 and self.between(0, 2) > 0)
         stored = self.pick(list(self.board.legal_moves), self.between(0, 1) if depth else 0)
@@ -211,12 +224,12 @@ class Scene:
                 self.lines.append(f"history {move} {self._hook('history_sum', encode(move))}")
         self._order()
         self._node(depth=0)
-        _list_moves(self.player.address, self.ply, True)
+        self._run(_address(_list_moves), 1)
         self._scores("horizon", sorted(frame["moves"][: frame["size"]].tolist()), shown)
 
     def _order(self) -> None:
         """As far as the first tie, which an engine may break as it likes."""
-        _list_moves(self.player.address, self.ply, False)
+        self._run(_address(_list_moves))
         keys = self.frame["moves"][: self.frame["size"]].tolist()
         pairs = pairwise([*keys, -(2**64)])
         untied = [key for key, _ in takewhile(lambda pair: pair[0] >> SCORE_SHIFT != pair[1] >> SCORE_SHIFT, pairs)]
@@ -224,9 +237,9 @@ class Scene:
             self.lines.append(f"order {' '.join(decode(move_in(self.frame, key)).uci() for key in untied)}")
 
     def _scores(self, command: str, moves: list[int], shown: set[chess.Move]) -> None:
-        player, frame, orderer = self.player, self.frame, self.player.program.orderer
+        frame, orderer = self.frame, self.player.program.orderer
         frame["moves"][: len(moves)], frame["size"] = moves, len(moves)
-        _run(player.address, self.ply, player.state["score" if command == "score" else "score_horizon"], 0)
+        self._run(self.player.state["score" if command == "score" else "score_horizon"])
         rules = orderer.rules if command == "score" else _horizon_rules(orderer)
         own_terms = command == "score" or not isinstance(orderer.horizon, Orderer)
         for code, key in zip(moves, frame["moves"][: len(moves)].tolist(), strict=True):
@@ -261,8 +274,7 @@ def script(orderer: Orderer) -> tuple[str, list[str]]:
         if number >= len(ROOTS) and not missing:
             break
         scene = Scene(player, random.Random(number), set(reached))
-        with player.faults():
-            scene.perform(ROOTS[number % len(ROOTS)], PLIES[number % len(ROOTS)])
+        scene.perform(ROOTS[number % len(ROOTS)], PLIES[number % len(ROOTS)])
         if number < len(ROOTS) or missing & scene.reached:
             lines, reached = [*lines, "", *scene.lines], scene.reached
     unreached = [

@@ -99,13 +99,14 @@ struct Frame {
     }
 
     // If neither of a move's squares is attacked, nothing can take back.
-    int see(Move m) const {
-        bool is_safe = knows_threats && !(threatened[KING] & (bit(from(m)) | bit(to(m)))) && !board.is_special(m);
-        return is_safe ? VALUE[board.squares[to(m)]] : board.see(m);
+    bool is_safe(Move m) const {
+        return knows_threats && !(threatened[KING] & (bit(from(m)) | bit(to(m)))) && !board.is_special(m);
     }
 
+    int see(Move m) const { return is_safe(m) ? VALUE[board.squares[to(m)]] : board.see(m); }
+
     bool see_at_least(Move m, int threshold) const {
-        return (sound && threshold <= 0) || board.see_at_least(m, threshold);
+        return (threshold <= 0 && (sound || is_safe(m))) || board.see_at_least(m, threshold);
     }
 
     bool gives_check(Move m) { return board.is_special(m) ? peek(m).board.checkers : plain_move_checks(m); }
