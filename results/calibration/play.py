@@ -13,7 +13,7 @@ COLUMNS = ["games", "elo", "low", "high", "pair_scores", "depth_a", "depth_b", "
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help="variants (default: all)")
-parser.add_argument("--nodes", type=int, default=2500)
+parser.add_argument("--nodes", type=int, default=1500)
 parser.add_argument("--games", type=int, default=1000)
 parser.add_argument("--jobs", type=int)
 arguments = parser.parse_args()

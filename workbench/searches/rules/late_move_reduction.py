@@ -15,9 +15,9 @@ LOG = np.round(100 * np.log(np.arange(MAX_MOVES).clip(1))).astype(np.int16)
     "reduce",
     parameters={
         "depth": Parameter(2, 2, 6),
-        "base": Parameter(90, 0, 250),
+        "base": Parameter(60, 0, 250),
         "growth": Parameter(45, 0, 120),
-        "tactical": Parameter(100, 0, 300),
+        "tactical": Parameter(200, 0, 300),
         "principal": Parameter(100, 0, 300),
         "cut_node": Parameter(100, 0, 300),
         "worsening": Parameter(50, 0, 200),

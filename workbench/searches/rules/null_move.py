@@ -11,9 +11,9 @@ from workbench.searches.views import SearchNode
     "exit",
     parameters={
         "depth": Parameter(2, 1, 8),
-        "reduction": Parameter(3, 1, 7),
-        "depth_divisor": Parameter(3, 1, 12),
-        "lead_divisor": Parameter(200, 40, 600),
+        "reduction": Parameter(2, 1, 7),
+        "depth_divisor": Parameter(4, 1, 12),
+        "lead_divisor": Parameter(400, 40, 600),
     },
 )
 def null_move(node: SearchNode, own: Own) -> int | None:

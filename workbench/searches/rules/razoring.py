@@ -7,7 +7,7 @@ from workbench.searches.views import SearchNode
 
 
 @search_rule(
-    "exit", parameters={"depth": Parameter(3, 1, 8), "base": Parameter(100, 0, 600), "margin": Parameter(130, 0, 500)}
+    "exit", parameters={"depth": Parameter(1, 1, 8), "base": Parameter(250, 0, 600), "margin": Parameter(130, 0, 500)}
 )
 def razoring(node: SearchNode, own: Own) -> int | None:
     """Far below alpha only a capture can help, so ask the quiescence search."""

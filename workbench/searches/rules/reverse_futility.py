@@ -8,7 +8,7 @@ from workbench.searches.views import SearchNode
 
 @search_rule(
     "exit",
-    parameters={"depth": Parameter(7, 1, 12), "margin": Parameter(70, 0, 250), "improving": Parameter(60, 0, 200)},
+    parameters={"depth": Parameter(5, 1, 12), "margin": Parameter(110, 0, 250), "improving": Parameter(60, 0, 200)},
 )
 def reverse_futility(node: SearchNode, own: Own) -> int | None:
     """Near the horizon, a side that is far above beta will stay there."""
