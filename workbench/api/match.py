@@ -19,7 +19,7 @@ from workbench.matches.record import Record
 from workbench.matches.seats import Control, TimeControl
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
-from workbench.measure.searcher import lasting_identity
+from workbench.measure.searcher import lasting_identity, released_identity
 from workbench.reports.rows import as_text
 from workbench.searches import search as searches
 from workbench.uci import naming
@@ -195,7 +195,8 @@ def match(
     if games is None and test is None and minutes is None:
         openings = openings[: DEFAULT_GAMES // 2]
     terms = {"names": names, "limit": spelled, "adjudicate": margin}
-    terms["sides"] = [digest(lasting_identity(side)) for side in sides]
+    terms["sides"] = [digest(released_identity(side)) for side in sides]
+    terms["plug-ins"] = [digest(lasting_identity(side)) for side in sides]
     record = Record(None if out is None else Path(out), terms, list(map(opening_of, openings)))
     arena = Arena(sides, names, control, margin)
     with Runner(jobs, cache=False, progress=progress) as runner, record.opened():

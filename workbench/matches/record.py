@@ -14,6 +14,7 @@ from workbench.files import sole_writer, write_whole
 from workbench.matches.games import Game, Pair
 
 FORMAT = 1
+OPTIONAL = ("plug-ins",)  # terms that the first release did not store
 
 
 def _pair(line: Mapping[str, Any]) -> Pair:
@@ -69,7 +70,8 @@ class Record:
 
     def _resume(self) -> None:
         terms, self.pairs = read(self.path)
-        changed = [key for key in self.terms if terms.get(key) != self.terms[key]]
+        compared = [key for key in self.terms if key in terms or key not in OPTIONAL]
+        changed = [key for key in compared if terms.get(key) != self.terms[key]]
         if any(pair.opening != opening for pair, opening in zip(self.pairs, self.openings, strict=False)):
             changed.append("positions")
         if changed:

@@ -60,11 +60,21 @@ class KernelSearcher(Searcher):
     @property
     def lasting_key(self) -> str:
         """Like `fingerprint`, but without the product's own code, which changes from release to release."""
+        return self._lasting_key(as_released=False)
+
+    @property
+    def released_key(self) -> str:
+        """`lasting_key` as release 0.1.0 took it, which misses some edits of a plug-in."""
+        return self._lasting_key(as_released=True)
+
+    def _lasting_key(self, as_released: bool) -> str:
         counted = self._counted()
         instances = Source(counted).instances
-        code = [(plugins.lasting_fingerprint(it.term), it.weights and it.weights.digest) for it in instances]
+        code = [
+            (plugins.lasting_fingerprint(it.term, as_released), it.weights and it.weights.digest) for it in instances
+        ]
         unnamed = counted.rebuilt(name="start", description="")
-        evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation)
+        evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation, as_released)
         return digest(str(unnamed), code, self.definition.identity, evaluation)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -120,3 +120,8 @@ class Adopted(Searcher):
 def lasting_identity(searcher: Searcher) -> object:
     """What a study or a match remembers of a searcher, so as to go on only with the same one, under any release."""
     return getattr(searcher, "lasting_key", searcher.fingerprint) or [searcher.name, searcher.describe()]
+
+
+def released_identity(searcher: Searcher) -> object:
+    """The part of `lasting_identity` that release 0.1.0 stored. What is stored now holds both."""
+    return getattr(searcher, "released_key", None) or lasting_identity(searcher)

@@ -72,7 +72,9 @@ class _Walk:
         yield from (repr(dict(members.__members__)) for members in self.enums)
 
 
-def lasting_digest(term: Term) -> str:
+def lasting_digests(term: Term) -> tuple[str, str]:
+    """The digest as release 0.1.0 took it, and the full one. For most plug-ins they are the same."""
     walks = {role: _Walk() for role in term.functions}
     contents = {role: walks[role].contents(function, ()) for role, function in term.functions.items()}
-    return digest(term.memory, contents, *(part for walk in walks.values() for part in walk.remainder()))
+    remainder = [part for walk in walks.values() for part in walk.remainder()]
+    return digest(term.memory, contents), digest(term.memory, contents, *remainder)

@@ -20,7 +20,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from workbench.files import digest
-from workbench.orderers.lasting import lasting_digest
+from workbench.orderers.lasting import lasting_digests
 from workbench.orderers.term import Function, Term
 
 LIBRARIES = ("builtins", "math", "cmath", "operator", "_operator", "numpy", "numba", "workbench")
@@ -31,7 +31,7 @@ _THIS_PROCESS = uuid.uuid4().hex
 @dataclass(eq=False)
 class Frozen(Term):
     digest: str = ""
-    lasting_digest: str = ""
+    lasting_digests: tuple[str, str] = ("", "")
     is_pinned: bool = True  # if not, the digest holds in this process alone
     typed_helpers: list[tuple[Any, list[Any]]] = field(default_factory=list)  # with the signatures they are bound to
 
@@ -155,7 +155,7 @@ def frozen(term: Term) -> Term:
         term.memory,
         term.layout,
         digest=digest(term.memory, list(functions), copier.seen),
-        lasting_digest=lasting_digest(term),
+        lasting_digests=lasting_digests(term),
         is_pinned=copier.is_pinned,
         typed_helpers=copier.typed_helpers,
     )
@@ -167,11 +167,12 @@ def fingerprint(term: Term) -> str:
     return term.digest if isinstance(term, Frozen) else lasting_fingerprint(term)
 
 
-def lasting_fingerprint(term: Term) -> str:
+def lasting_fingerprint(term: Term, as_released: bool = False) -> str:
     """What a study or a match remembers of a term. It stays the same from release to release."""
     if term.is_built_in:
         return term.name
-    return term.lasting_digest if isinstance(term, Frozen) else lasting_digest(term)
+    released, full = term.lasting_digests if isinstance(term, Frozen) else lasting_digests(term)
+    return released if as_released else full
 
 
 def is_pinned(term: Term) -> bool:
