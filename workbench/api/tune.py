@@ -1,30 +1,31 @@
-"""`tune`: Optuna searches on train, validation picks, and test gives the verdict."""
+"""`tune`: counts or games on train find a winner, and test gives the verdict."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
 from workbench import documents
-from workbench.api import resolving
+from workbench.api import resolving, tune_games
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearchSource
 from workbench.api.result import Result
 from workbench.api.saving import REPORT
 from workbench.errors import InputError, warn
 from workbench.files import sole_writer, write_whole
 from workbench.measure.runner import Runner
+from workbench.measure.searcher import Searcher
 from workbench.reports.page import Page, as_html
 from workbench.reports.rows import as_csv, printable, read_csv
-from workbench.reports.studies import study_page
+from workbench.reports.studies import games_page, study_page
+from workbench.searches.search import Search
 from workbench.tuning import experiment as experiments
 from workbench.tuning import folder as folders
-from workbench.tuning.journal import Journal, quiet_optuna
+from workbench.tuning.journal import quiet_optuna
 from workbench.tuning.plan import Plan
 from workbench.tuning.scales import Scales
-from workbench.tuning.study import Findings, conclude, open_study
+from workbench.tuning.study import conclude, open_study
 from workbench.tuning.trials import Trials
-from workbench.tuning.wording import as_lines
+from workbench.tuning.wording import as_lines, headline
 
 Selection: TypeAlias = "Positions | Mapping[str, Any]"  # positions, or {"from": positions, "limit": 100}
 
@@ -54,6 +55,16 @@ class Keys(TypedDict, total=False):
     transfer: int | Sequence[int]
     ties: int
     agreement: int
+    games: int
+    test_games: int
+    probe: float
+    rate: float
+    lag: int
+    nodes: int
+    movetime: float
+    tc: str | float | tuple[float, float]
+    confirm: bool | Mapping[str, Any] | None
+    openings: Selection
 
 
 @dataclass(eq=False, repr=False)
@@ -63,13 +74,15 @@ class Tuning(Result):
     summary: dict[str, Any]
     folder: Path
     best: Any  # an orderer, or a searcher of the start's kind; after `read`, the path of its file
+    best_search: Search | Path | None = None  # likewise the winner's search; None where it is the start's
 
     @classmethod
     def read(cls, folder: str | Path) -> Self:
         """A finished study, with no search."""
         folder = Path(folder)
         summary = folders.read_summary(folder)
-        return cls(folders.read_trials(folder), summary, folder, folder / "best.toml")
+        search = folder / folders.BEST_SEARCH if summary.get("best_search") else None
+        return cls(folders.read_trials(folder), summary, folder, folder / "best.toml", search)
 
     @property
     def verdict(self) -> str:
@@ -81,16 +94,19 @@ class Tuning(Result):
         test, experiment = folder / "test.csv", folder / "experiment.toml"
         kinds = {"depth": "int64", "start_nodes": "int64", "best_nodes": "int64", "ratio": "float64"}
         try:
+            text = documents.read_text(experiment) if experiment.exists() else ""
+            if summary["objective"] == "games":
+                return games_page(summary, trials, text)
             rows = read_csv(test, ("id", "fen", "best_move"), kinds) if test.exists() else None
-            return study_page(summary, trials, rows, documents.read_text(experiment) if experiment.exists() else "")
+            return study_page(summary, trials, rows, text)
         except (OSError, ValueError, LookupError, TypeError) as error:
             cause = f"summary.json lacks {error}" if isinstance(error, KeyError) else error
             raise InputError(f"{folder}: a damaged study: {cause}") from None
 
     def __str__(self) -> str:
-        names = ("best.toml", "report.html", "summary.json", "trials.csv")
+        names = ("best.toml", folders.BEST_SEARCH, "report.html", "summary.json", "trials.csv")
         written = f"In {self.folder}: {', '.join(name for name in names if (self.folder / name).exists())}"
-        verdict = f"{self.verdict.capitalize()}: {self.summary['sentence']}."
+        verdict = f"{headline(self.summary).capitalize()}: {self.summary['sentence']}."
         return printable("\n".join([*as_lines(self.summary), written, "", verdict]))
 
 
@@ -104,13 +120,19 @@ def _plan(experiment: experiments.Experiment) -> Plan:
     return Plan.of(replace(experiment, name=experiment.name or plain.name), start)
 
 
-def _write(plan: Plan, journal: Journal, findings: Findings, folder: Path) -> None:
-    """The summary goes first and comes last, so that it never stands beside another run's files."""
-    (folder / "summary.json").unlink(missing_ok=True)
-    folders.save_searcher(findings.best, folder / "best.toml", f"{plan.experiment.name}-best")
-    write_whole(folder / "trials.csv", as_csv(folders.trial_rows(plan, journal.trials)))
-    write_whole(folder / "test.csv", as_csv(folders.held_out_rows(findings.test, plan.experiment.depth)))
-    write_whole(folder / "summary.json", json.dumps(findings.summary, indent=1, default=str) + "\n")
+def _tune_by_counts(plan: Plan, folder: Path, runner: Runner) -> Searcher:
+    """Leave a finished study in the folder, and return its winner."""
+    plan, journal = open_study(plan, folder)
+    scales = Scales(plan, runner)
+    folders.save_experiment(plan, folder)
+    trying = Trials(scales, journal)
+    stopped = trying.run(runner.progress)
+    if not folders.is_concluded(folder, journal.id, len(journal.trials)):
+        found = conclude(scales, journal, trying.standing, stopped)
+        tables = {"trials.csv": as_csv(folders.trial_rows(plan, journal.trials))}
+        tables["test.csv"] = as_csv(folders.held_out_rows(found.test, plan.experiment.depth))
+        folders.save_findings(plan, found.best, found.summary, tables, folder)
+    return plan.searcher(journal.trials[folders.read_summary(folder)["winner"]].params)
 
 
 def tune(
@@ -133,26 +155,29 @@ def tune(
 
     Every key of an experiment file is also a keyword, which overrides the file or does without one. `start` may
     then be any orderer or `Searcher`. `report=False` leaves report.html out, for a script that runs many studies.
+    `confirm=True` ends it with an SPRT of the winner against the start.
     """
     named = {"start": start, "parameters": parameters, "positions": positions, "trials": trials, "budget": budget}
     plan = _plan(experiments.load(experiment, {**keys, **named}))
     folder = folders.default_folder(plan.experiment.name) if out is None else Path(out)
-    folders.refuse_foreign_files(folder)
+    test_match, confirming_match = tune_games.fixtures(plan)
+    if test_match and scheduler:
+        raise InputError("scheduler: games are played on this machine, so the objective 'games' takes none")
+    folders.refuse_foreign_files(plan, folder)
     with Runner(jobs, scheduler, cache, progress) as runner, sole_writer(folder), quiet_optuna():
-        plan, journal = open_study(plan, folder)
-        scales = Scales(plan, runner)
-        folders.save_experiment(plan, folder)
         for warning in plan.warnings:
             warn(warning)
-        trying = Trials(scales, journal)
-        stopped = trying.run(progress)
-        if not folders.is_concluded(folder, journal.id, len(journal.trials)):
-            _write(plan, journal, conclude(scales, journal, trying.standing, stopped), folder)
+        best = (
+            tune_games.tune_by_games(test_match, folder, runner)
+            if test_match
+            else _tune_by_counts(plan, folder, runner)
+        )
+        if confirming_match:
+            tune_games.confirm(confirming_match, best, folder, runner)
         tuning = Tuning.read(folder)
         if report:
             write_whole(folder / REPORT, as_html(tuning._page()))
     for warning in tuning.summary["warnings"][len(plan.warnings) :]:
         warn(warning)
-    best = plan.searcher(journal.trials[tuning.summary["winner"]].params)
-    tuning.best = folders.unwrapped(best, f"{plan.experiment.name}-best")
+    tuning.best, tuning.best_search = folders.unwrapped(best, plan.best_name), plan.new_search(best)
     return tuning

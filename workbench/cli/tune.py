@@ -9,17 +9,22 @@ OVERRIDES = {
     "budget": ("TIME", "a time such as 90s, 10m or 2h"),
     "patience": ("N", "stop after this many trials with no gain on validation; 0 never stops"),
     "depth": ("N", "one depth, or several such as 4,5 (default: 5)"),
-    "objective": ("WHAT", "nodes (default) or time"),
+    "objective": ("WHAT", "nodes, time, strength or games (default: strength in a search such as engine, else nodes)"),
     "sampler": ("NAME", "cma-es (default), tpe, random or coordinate"),
     "seed": ("N", "of the sampler and the split"),
     "pull": ("X", "how hard to pull toward the starting values (default: 0)"),
+    "games": ("N", "to tune with, for the objective games (default: 1500)"),
+    "test_games": ("N", "of the match that judges such a study (default: 1000)"),
+    "nodes": ("N", "nodes a move in all games (default: 10000)"),
+    "movetime": ("MS", "milliseconds a move, in place of --nodes"),
+    "tc": ("S+INC", "a clock in place of --nodes, as in 2+0.02"),
 }
 
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "tune",
-        help="tune an orderer, and judge it on positions it never saw",
+        help="tune an orderer or a search, and judge it on positions it never saw",
         epilog="Flags override the experiment's keys. --positions is split into train, validation and test. "
         "After an interruption, the same command goes on.",
     )
@@ -28,12 +33,17 @@ def add_parser(commands: options.Commands) -> None:
     )
     parser.add_argument("--out", metavar="DIR", help="the study's folder (default: runs/NAME)")
     parser.add_argument("--from", metavar="ORDERER", dest="start", help=f"the start: {options.ORDERER}, or an engine")
-    what = "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]' (default: all numbers)"
+    what = (
+        "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]' (default: the orderer's)"
+    )
     parser.add_argument("--parameters", metavar="NAME", nargs="+", action="extend", help=what)
     parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help="change the start first")
     options.add_positions(parser, default=None)
     for name, (metavar, what) in OVERRIDES.items():
-        parser.add_argument(f"--{name}", metavar=metavar, help=what)
+        parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=what)
+    parser.add_argument("--confirm", action="store_true", help="end with an SPRT of the winner against the start")
+    what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, movetime or tc"
+    parser.add_argument("--confirm-with", metavar="KEY=VALUE", action="append", default=[], help=what)
     options.add_search(parser)
     options.add_workers(parser)
     options.add_output(parser)
@@ -61,6 +71,7 @@ def run(arguments: Namespace) -> None:
         positions=_positions(arguments),
         skip_invalid=arguments.skip_invalid or None,
         search=options.search(arguments),
+        confirm=options.pairs(arguments.confirm_with, "--confirm-with") or arguments.confirm or None,
         **{name: getattr(arguments, name) for name in OVERRIDES},
         **options.workers(arguments),
     )

@@ -6,16 +6,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import tomli_w
 
 from workbench.reports.comparisons import RATIOS, with_intervals, worst_diagrams
 from workbench.reports.counts import DIAGRAMS, SEEN, chart, description, plugin_remark, set_text, settings_text
 from workbench.reports.page import Block, Chart, Facts, Listing, Page, Table, plural, table
+from workbench.tuning import wording
 
 Summary = Mapping[str, Any]
 SETS = ("train", "validation", "test")
 INTERVAL = {name: RATIOS[name] for name in ("ratio", "interval")}
 ESTIMATES = {"name": ("", ""), "positions": ("positions", ",d"), **INTERVAL, "verdict": ("verdict", "")}
 FINALISTS = {"name": ("trial", ""), "train": ("train", ".3f"), **INTERVAL, "ratio": ("validation", ".3f")}
+METHOD = ("sampler", "seed", "select", "prune", "pull", "probe", "rate", "lag")
 STOPS = {
     "trials": "it had run them all",
     "budget": "its time was spent",
@@ -38,9 +41,11 @@ def _notes(summary: Summary) -> Iterator[str]:
     seen = "train" if summary["provenance"]["select"] == "train" else "train and validation"
     depths = ", ".join(map(str, summary["depths"]))
     yield (
-        f"A ratio is the winner's {summary['objective']} over the start's, tuned at depth {depths}. The winner was "
+        f"A ratio is the winner's {wording.unit(summary)} over the start's, tuned at depth {depths}. The winner was "
         f"chosen on {seen}, which flatters it there: the verdict comes from test alone."
     )
+    if summary["objective"] == "strength":
+        yield "Effective nodes are nodes corrected for missed refutations. Plain nodes and time follow."
     time = f", in {test['time_ratio']:.2f} times its time" if test["time_ratio"] else ""
     if summary["winner"]:
         yield f"Summed over test, the winner needs {test['total_ratio']:.3f} times the start's nodes{time}."
@@ -53,7 +58,7 @@ def _notes(summary: Summary) -> Iterator[str]:
 
 
 def _evidence(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None) -> list[Chart]:
-    unit = summary["objective"]
+    unit = wording.unit(summary)
     charts = [
         chart("Over the trials", "Lines follow the best trial so far on train.", "progress", trials, summary),
         chart("The winner on each set", "With 95% intervals.", "estimates", _sets(summary), unit=unit),
@@ -102,8 +107,9 @@ def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
             chart(f"{name} before", "Higher goes first.", "capture_table", before[name], other=after[name]),
             chart(f"{name} after", "With the changes.", "capture_table", after[name], other=before[name], changes=True),
         ]
-    caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
-    charts.append(chart("Parameter importance", caption, "importance", trials))
+    if summary["objective"] != "games":
+        caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
+        charts.append(chart("Parameter importance", caption, "importance", trials))
     changed = [row for row in summary["parameters"] if row["start"] != row["best"]]
     rows = [
         (
@@ -118,7 +124,7 @@ def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
     kind = "name" if any(isinstance(row["best"], str) for row in changed) else "number"
     values = Table(("parameter", "start", "winner", "range"), rows, ("name", kind, kind, "number"))
     tally = f"The winner changes {len(changed)} of {plural(len(summary['parameters']), 'parameter')}."
-    return [tally, charts, values if rows else ""]
+    return [tally, charts or "", values if rows else ""]
 
 
 def _trials(summary: Summary) -> list[Block]:
@@ -141,8 +147,8 @@ def _worst(test: pd.DataFrame) -> list[Block]:
 def _recipe(summary: Summary, experiment: str) -> list[Block]:
     made = summary["provenance"]
     start, plugins = made["start"], made["start"].get("plugins")
-    facts = {name: set_text(made["positions"][name]) for name in SETS}
-    facts["method"] = ", ".join(f"{key} {made[key]}".lower() for key in ("sampler", "seed", "select", "prune", "pull"))
+    facts = {name: set_text(positions) for name, positions in made["positions"].items()}
+    facts["method"] = ", ".join(f"{key} {made[key]}".lower() for key in METHOD if key in made)
     facts["search"] = settings_text(start["search"]) if "search" in start else "its own"
     facts["version"] = f"move-ordering-workbench {made['version']}"
     return [
@@ -153,7 +159,34 @@ def _recipe(summary: Summary, experiment: str) -> list[Block]:
         Listing("experiment.toml", experiment) if experiment else "",
         Listing("start.toml", description(start)),
         Listing("best.toml", description(made["best"])),
+        Listing("start-search.toml", tomli_w.dumps(start["rules"])) if "rules" in start else "",
+        Listing("best-search.toml", tomli_w.dumps(made["best"]["rules"])) if summary.get("best_search") else "",
     ]
+
+
+def _confirmation(summary: Summary) -> list[str]:
+    return wording.match_lines("The confirming match", summary.get("confirmation"))
+
+
+def games_page(summary: Summary, steps: pd.DataFrame, experiment: str = "") -> Page:
+    """Of a study whose objective is games."""
+    story = (
+        f"SPSA played {plural(summary['trials']['games'], 'game')} at {summary['limit']}, which took "
+        f"{summary['trials']['seconds']:,.0f} s of thought. The verdict comes from the test match alone."
+    )
+    matches = [*wording.match_lines("The test match", summary["test"]), *_confirmation(summary)]
+    caption = "A value that matters settles; one that does not wanders."
+    return Page(
+        f"Tuning: {summary['name']}",
+        f"{summary['sentence']}.",
+        wording.headline(summary),
+        [summary["description"], story, *matches, *(f"Warning: {warning}" for warning in summary["warnings"])],
+        {
+            "The evidence": [[chart("Over the games", caption, "progress", steps, summary)]],
+            "What changed": _parameters(summary, steps),
+            "To repeat it": _recipe(summary, experiment),
+        },
+    )
 
 
 def study_page(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None = None, experiment: str = "") -> Page:
@@ -163,8 +196,8 @@ def study_page(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None
     return Page(
         f"Tuning: {summary['name']}",
         f"{summary['sentence']}.",
-        summary["verdict"],
-        [summary["description"], table(with_intervals(sets), ESTIMATES), *_notes(summary)],
+        wording.headline(summary),
+        [summary["description"], table(with_intervals(sets), ESTIMATES), *_confirmation(summary), *_notes(summary)],
         {
             "The evidence": [_evidence(summary, trials, test)],
             "What changed": _parameters(summary, trials),

@@ -10,15 +10,25 @@ from typing import Any, NamedTuple
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
+from workbench.matches.seats import TimeControl
 from workbench.measure.runner import check_depths
 from workbench.orderers.reading import preset_names
 from workbench.searches import search as searches
+from workbench.searches.search import Search
 from workbench.suites import bundled_names
 from workbench.suites.reader import Part, locate, parts
 from workbench.suites.sets import PARTS
 
 FORMAT = 1
 SAMPLERS = ("cma-es", "tpe", "random", "coordinate")
+OBJECTIVES = ("nodes", "time", "strength", "games")
+LIMITS = ("nodes", "movetime", "tc")
+SELECTIONS = ("positions", *PARTS, "openings")
+FOR_COUNTS = (  # the keys that a study by games has no use for
+    *("validation", "depth", "sampler", "steps", "prune", "pull", "trials", "budget", "patience"),
+    *("select", "finalists", "transfer", "ties", "agreement"),
+)
+FOR_GAMES = ("games", "test_games", "probe", "rate", "lag")
 DEFAULT_TRIALS = 200
 MAX_TRIALS = 1_000_000
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -41,7 +51,7 @@ class Experiment:
     name: str = ""
     description: str = ""
     set: dict[str, Any] = field(default_factory=dict)
-    search: dict[str, Any] = field(default_factory=dict)
+    search: Search = field(default_factory=Search)
     parameters: dict[str, Any] | None = None
 
     positions: Selection | None = None
@@ -51,7 +61,7 @@ class Experiment:
     skip_invalid: bool = False
 
     depth: tuple[int, ...] = (5,)
-    objective: str = "nodes"
+    objective: str = ""  # a `Plan` fills in the default, which depends on the search
     sampler: str = SAMPLERS[0]
     steps: tuple[float, ...] = ()
     seed: int = 0
@@ -67,6 +77,23 @@ class Experiment:
     transfer: tuple[int, ...] = (200, 50)
     ties: int = 500
     agreement: int = 100
+
+    games: int = 1500
+    test_games: int = 1000
+    probe: float = 0.125
+    rate: float = 1
+    lag: int = 8
+
+    nodes: int | None = None
+    movetime: float | None = None
+    tc: str | None = None
+    confirm: bool | dict[str, Any] = False
+    openings: Selection | None = None
+
+    @property
+    def limit(self) -> dict[str, Any]:
+        """What a side may spend in a game, as `match` takes it."""
+        return {key: getattr(self, key) for key in LIMITS if getattr(self, key) is not None}
 
 
 def duration(value: object, place: str) -> float:
@@ -87,8 +114,21 @@ def _each(check: Callable[..., float], most: int, **bounds: float) -> Callable[[
     return check_all
 
 
-def _search(value: Any, place: str) -> dict[str, Any]:
-    return searches.load(value, place).chosen
+def _set(value: object, place: str) -> dict[str, Any]:
+    """TOML reads an unquoted `search.RULE.NAME` as tables within tables."""
+    given = documents.table(value, place)
+    nested = given.pop("search") if isinstance(given.get("search"), Mapping) else {}
+    return given | {f"{searches.PREFIX}{key}": item for key, item in nested.items()}
+
+
+def _games(value: object, place: str) -> int:
+    if (games := documents.integer(value, place, 2, 2 * MAX_TRIALS)) % 2:
+        raise InputError(f"{place}: {games} is odd, and games are played in pairs")
+    return games
+
+
+def _confirm(value: object, place: str) -> bool | dict[str, Any]:
+    return (dict(value) or True) if isinstance(value, Mapping) else documents.switch(value, place)
 
 
 def _parameters(value: object, place: str) -> dict[str, Any]:
@@ -101,12 +141,11 @@ def _parameters(value: object, place: str) -> dict[str, Any]:
 CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "name": documents.text,
     "description": documents.text,
-    "set": documents.table,
-    "search": _search,
+    "set": _set,
     "parameters": _parameters,
     "skip_invalid": documents.switch,
     "depth": lambda value, place: tuple(sorted(check_depths(value, place))),
-    "objective": partial(documents.choice, choices=("nodes", "time")),
+    "objective": partial(documents.choice, choices=OBJECTIVES),
     "sampler": partial(documents.choice, choices=SAMPLERS),
     "steps": _each(documents.number, 32, low=1e-9),
     "seed": partial(documents.integer, low=0, high=2**32 - 1),
@@ -120,8 +159,17 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "transfer": _each(documents.integer, 8, low=0, high=10**9),
     "ties": partial(documents.integer, low=0, high=10**9),
     "agreement": partial(documents.integer, low=0, high=10**9),
+    "games": _games,
+    "test_games": _games,
+    "probe": partial(documents.number, low=0.001, high=0.5),
+    "rate": partial(documents.number, low=0.001, high=100),
+    "lag": partial(documents.integer, low=1, high=1024),
+    "nodes": partial(documents.integer, low=1, high=10**12),
+    "movetime": partial(documents.number, low=0.1, high=10**7),
+    "tc": lambda value, place: str(TimeControl.parse(value, place)),
+    "confirm": _confirm,
 }
-KEYS = ("format", "start", "positions", *PARTS, *CHECKS)
+KEYS = ("format", "start", "search", *SELECTIONS, *CHECKS)
 
 
 def _start(value: Any, place: str, folder: Path) -> Any:
@@ -155,8 +203,8 @@ def _selection(value: object, place: str, folder: Path) -> Selection:
 def _checked(document: Mapping[str, Any], prefix: str, folder: Path) -> dict[str, Any]:
     """Paths are relative to `folder`."""
     documents.check_format(document, prefix.removesuffix(": ") or "tune", FORMAT)
-    checks = CHECKS | {key: partial(_selection, folder=folder) for key in ("positions", *PARTS)}
-    checks["start"] = partial(_start, folder=folder)
+    checks = CHECKS | {key: partial(_selection, folder=folder) for key in SELECTIONS}
+    checks |= {"start": partial(_start, folder=folder), "search": partial(searches.load, folder=folder)}
     given = documents.table(document, prefix.removesuffix(": ") or "tune", KEYS)
     return {key: checks[key](value, prefix + key) for key, value in given.items() if key != "format"}
 
@@ -179,18 +227,55 @@ def _read(source: str | Path) -> dict[str, Any]:
     return {"place": str(source), "name": path.stem} | _checked(document, f"{source}: ", path.parent)
 
 
+def _search_over(given: searches.SearchSource, before: Search) -> Search:
+    """A table changes the file's search. Another search replaces it, but for how the positions are searched."""
+    if isinstance(given, Mapping) and "extends" not in given:
+        return before.extended(given)
+    kept: dict[str, object] = {key: before.chosen[key] for key in ("memory", "max_nodes") if key in before.chosen}
+    return searches.load(given).with_defaults(kept)
+
+
+def _overridden(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A file's values under the flags or keywords, less those that these put out of use."""
+    if "search" in changes:
+        changes["search"] = _search_over(changes["search"], values.get("search", Search()))
+    changed, unused = _checked(changes, "", Path()), list[str]()
+    for alternatives in (("trials", "budget"), LIMITS, ("positions", *PARTS) if "positions" in changed else ()):
+        unused += alternatives if any(key in changed for key in alternatives) else ()
+    if changed.get("objective") == "games":
+        unused += [*FOR_COUNTS, *(PARTS if "validation" in values else ())]
+    elif "objective" in changed and values.get("objective") == "games":
+        unused += [*FOR_GAMES, *(() if (values | changed).get("confirm") else LIMITS)]
+    if changed.get("confirm") is False:
+        unused += ["openings", *(() if (values | changed).get("objective") == "games" else LIMITS)]
+    elif changed.get("confirm") is True and values.get("confirm"):
+        del changed["confirm"]  # the file's terms hold
+    if "set" in values and "set" in changed:
+        changed["set"] = values["set"] | changed["set"]
+    return {key: value for key, value in values.items() if key not in unused} | changed
+
+
+def _refuse_idle_keys(values: Mapping[str, Any]) -> None:
+    by_games, confirms = values.get("objective") == "games", values.get("confirm")
+    for keys, in_use, cause in (
+        (FOR_COUNTS, not by_games, "the objective 'games' has no use for it; `games` sets that study's length"),
+        (FOR_GAMES, by_games, "only the objective 'games' takes it"),
+        (LIMITS, by_games or confirms, "it limits games, so it needs the objective 'games', or `confirm`"),
+        (("openings",), confirms, "they are for the confirming match, so they need `confirm`"),
+    ):
+        for key in (key for key in keys if key in values and not in_use):
+            raise InputError(f"{values['place']}: {key}: {cause}")
+    if len(limits := [key for key in LIMITS if key in values]) > 1:
+        raise InputError(f"{values['place']}: give {limits[0]} or {limits[1]}, not both")
+
+
 def load(source: str | Path | None = None, changes: Mapping[str, Any] | None = None) -> Experiment:
     """A bundled experiment or a file, with `changes` to its keys; or the changes alone."""
     if not isinstance(source, str | Path | None):
         raise InputError(f"experiment: expected a name or a path, not {source!r}; an orderer goes in `start`")
-    values = {"place": "tune"} if source is None else _read(source)
-    changed = _checked({key: value for key, value in (changes or {}).items() if value is not None}, "", Path())
-    for alternatives in (("trials", "budget"), ("positions", *PARTS) if "positions" in changed else ()):
-        if any(key in changed for key in alternatives):
-            values = {key: value for key, value in values.items() if key not in alternatives}
-    values |= changed | {
-        key: values[key] | changed[key] for key in ("set", "search") if key in values and key in changed
-    }
+    given = {key: value for key, value in (changes or {}).items() if value is not None}
+    values = _overridden({"place": "tune"} if source is None else _read(source), given)
+    _refuse_idle_keys(values)
     if "start" not in values:
         raise InputError(f"{values['place']}: nothing to tune: name an experiment, or give `start` (--from)")
     if "positions" in values and any(part in values for part in PARTS):

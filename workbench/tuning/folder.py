@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,21 @@ from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
+from workbench.suites import Suite
 from workbench.tuning import experiment, study
-from workbench.tuning.journal import JOURNAL
-from workbench.tuning.plan import METHOD, Plan
+from workbench.tuning.experiment import Selection
+from workbench.tuning.journal import JOURNAL, another_study
+from workbench.tuning.plan import Plan, search_of
 from workbench.tuning.scales import Weighing
 from workbench.tuning.splits import selections
+from workbench.tuning.spsa import Walk
+from workbench.tuning.steps import STEPS, Step
 
-RESULTS = ("best.toml", "trials.csv", "test.csv", "summary.json")
-FILES = (*RESULTS, "report.html", "experiment.toml", "start.toml", "train.epd", "validation.epd", "test.epd")
+BEST_SEARCH, START_SEARCH = "best-search.toml", "start-search.toml"
+RESULTS = ("summary.json", "best.toml", BEST_SEARCH, "trials.csv", "test.csv")
+INPUTS = ("experiment.toml", "start.toml", START_SEARCH, "train.epd", "validation.epd", "test.epd")
+FILES = (*RESULTS, "report.html", *INPUTS)
+STEP_FACTS = ("number", "lead", "state", "seconds")
 FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
 
 
@@ -29,9 +37,12 @@ def default_folder(name: str) -> Path:
     return Path("runs") / (re.sub(r"[^\w.+-]+", "-", name).strip(".-")[:100] or "study")
 
 
-def refuse_foreign_files(folder: Path) -> None:
+def refuse_foreign_files(plan: Plan, folder: Path) -> None:
     """The journal is a study's first file, so without one these files are somebody else's."""
-    if not documents.exists(folder / JOURNAL):
+    own, other = (STEPS, JOURNAL) if plan.experiment.objective == "games" else (JOURNAL, STEPS)
+    if documents.exists(folder / other):
+        raise another_study(folder, ["objective"])
+    if not documents.exists(folder / own):
         for path in (folder / name for name in FILES if documents.exists(folder / name)):
             raise InputError(f"{path}: is no part of a study, and would be overwritten; choose another --out")
 
@@ -52,16 +63,30 @@ def save_searcher(searcher: Searcher, path: Path, name: str | None = None) -> No
         write_whole(path, tomli_w.dumps({"format": study.FORMAT, "name": searcher.name, "parameters": known}))
 
 
-def _save_sets(plan: Plan, folder: Path) -> dict[str, Any]:
-    named: dict[str, Any] = {}
-    for part, (sources, _) in selections(plan.experiment).items():
-        positions = plan.sets[part].positions
-        if not plan.experiment.positions and all(source in suites.bundled_names() for source in sources):
-            named[part] = {"from": sources[0] if len(sources) == 1 else sources, "limit": len(positions)}
-        else:
-            named[part] = f"{part}.epd"
-            suites.write_epd(positions, folder / named[part])
+def _save_set(suite: Suite, selection: Selection | None, path: Path) -> object:
+    """A bundled set is only named."""
+    if selection and all(source in suites.bundled_names() for source in selection.sources):
+        sources = selection.sources
+        return {"from": sources[0] if len(sources) == 1 else sources, "limit": len(suite.positions)}
+    suites.write_epd(suite.positions, path)
+    return path.name
+
+
+def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
+    given = plan.experiment
+    chosen = {} if given.positions else selections(given, plan.whole_games)
+    named = {part: _save_set(suite, chosen.get(part), folder / f"{part}.epd") for part, suite in plan.sets.items()}
+    if plan.openings and given.openings:
+        named["openings"] = _save_set(plan.openings, given.openings, folder / "confirm-openings.epd")
     return named
+
+
+def _save_search(plan: Plan, folder: Path) -> object:
+    search = search_of(plan.start)
+    if not search.rules:
+        return search.chosen
+    search.save(folder / START_SEARCH)
+    return START_SEARCH
 
 
 def save_experiment(plan: Plan, folder: Path) -> None:
@@ -71,23 +96,32 @@ def save_experiment(plan: Plan, folder: Path) -> None:
         return
     save_searcher(plan.start, folder / "start.toml")
     document = {"format": experiment.FORMAT, "name": given.name, "description": given.description}
-    document |= {
-        "start": "start.toml",
-        **{key: getattr(given, key) for key in ("trials", "budget", "patience", *METHOD)},
-    }
-    document |= _save_sets(plan, folder) | {"search": given.search, "parameters": plan.space.document()}
+    length = ("test_games",) if given.objective == "games" else ("trials", "budget", "patience")
+    document |= {"start": "start.toml", **{key: getattr(given, key) for key in length}, **plan.method}
+    document |= given.limit | {"confirm": given.confirm or None} | _save_sets(plan, folder)
+    document |= {"search": _save_search(plan, folder), "parameters": plan.space.document()}
     write_whole(path, tomli_w.dumps({key: value for key, value in document.items() if value not in (None, "", {})}))
 
 
 def trial_rows(plan: Plan, trials: list[FrozenTrial]) -> pd.DataFrame:
     rows = []
     for trial in trials:
-        facts, values = trial.user_attrs, study.plain_values(plan, trial)
+        facts, values = trial.user_attrs, study.plain_values(plan, trial.params)
         row: dict[str, Any] = {"number": trial.number, "value": trial.value}
         row |= {f"parameter.{name}" if name in FACTS else name: value for name, value in values.items()}
         row |= {"state": study.STATES[trial.state], "train_ratio": facts.get("train_ratio")}
         row |= {"positions": facts["positions"], "budget_hits": len(facts.get("budget_hits", ()))}
         rows.append(row | {"seconds": facts["seconds"]})
+    return pd.DataFrame(rows)
+
+
+def step_rows(walk: Walk, steps: list[Step]) -> pd.DataFrame:
+    """The start, and then the values after each step."""
+    rows = []
+    for number, (units, step) in enumerate(zip(walk.path, [Step([], 0, 0), *steps], strict=True)):
+        values = {f"parameter.{name}" if name in STEP_FACTS else name: it for name, it in walk.point(units).items()}
+        state = "failed" if step.error else "complete"
+        rows.append({"number": number, "lead": step.lead, **values, "state": state, "seconds": step.seconds})
     return pd.DataFrame(rows)
 
 
@@ -105,13 +139,31 @@ def held_out_rows(test: Weighing, depths: tuple[int, ...]) -> pd.DataFrame:
     return pd.DataFrame(rows).astype({"start_score": "Int64", "best_score": "Int64"}).round(6)
 
 
+def save_summary(summary: Mapping[str, Any], folder: Path) -> None:
+    write_whole(folder / "summary.json", json.dumps(summary, indent=1, default=str) + "\n")
+
+
+def save_findings(
+    plan: Plan, best: Searcher, summary: Mapping[str, Any], tables: Mapping[str, str], folder: Path
+) -> None:
+    """The summary goes first and comes last, so that it never stands beside another run's files."""
+    for name in RESULTS:
+        (folder / name).unlink(missing_ok=True)
+    save_searcher(best, folder / "best.toml", plan.best_name)
+    if search := plan.new_search(best):
+        search.save(folder / BEST_SEARCH)
+    for name, text in tables.items():
+        write_whole(folder / name, text)
+    save_summary(summary, folder)
+
+
 def read_summary(folder: Path) -> dict[str, Any]:
     path = folder / "summary.json"
     try:
         summary = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: not a finished study: {getattr(error, 'strerror', error)}") from None
-    documents.check_format(documents.table(summary, str(path)), str(path), study.FORMAT)
+    documents.check_format(documents.table(summary, str(path)), str(path), study.FORMAT_OF_GAMES)
     if summary.get("kind") != "tuning":
         raise InputError(f"{path}: not the summary of a study")
     return summary
@@ -124,11 +176,12 @@ def read_trials(folder: Path) -> pd.DataFrame:
         raise InputError(f"{folder / 'trials.csv'}: cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def is_concluded(folder: Path, study_id: str, trials: int) -> bool:
+def is_concluded(folder: Path, study_id: str, trials: int, test_games: int | None = None) -> bool:
     """Whether the folder already holds the findings of just these trials."""
     try:
         summary = read_summary(folder)
-        judged = summary["provenance"]["study"], summary["trials"]["total"]
+        judged = summary["provenance"]["study"], summary["trials"]["total"], summary.get("test_games")
+        absent = {BEST_SEARCH: not summary.get("best_search"), "test.csv": not summary["test"]}
     except (InputError, KeyError):
         return False
-    return judged == (study_id, trials) and all((folder / name).exists() for name in RESULTS)
+    return judged == (study_id, trials, test_games) and all(absent.get(it) or (folder / it).exists() for it in RESULTS)

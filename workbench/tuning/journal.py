@@ -17,6 +17,7 @@ from workbench.errors import InputError
 FORMAT = 1
 JOURNAL, STUDY = "study.log", "tuning"
 OPENING = b'{"op_code":'  # of each of Optuna's lines
+PLUG_INS = "start's plug-ins"  # the part of an identity that the first release did not store
 
 
 class _Held(JournalFileOpenLock):
@@ -33,7 +34,7 @@ class _Held(JournalFileOpenLock):
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -53,12 +54,30 @@ def _drop_torn_line(path: Path) -> None:
         os.truncate(path, whole)
 
 
-class Journal:
-    """Open it only within `sole_writer`. A study that is under way may have the `earlier` identity instead."""
+def _changes(stored: dict[str, str], identity: dict[str, str]) -> list[str]:
+    """The plug-ins' part covers the whole start, so it is named only where nothing else differs."""
+    changed = [name for name, part in identity.items() if stored.get(name) != part]
+    return [name for name in changed if name != PLUG_INS] or [name for name in changed if name in stored]
 
-    def __init__(self, folder: Path, identity: dict[str, str], earlier: dict[str, str] | None = None) -> None:
+
+def another_study(folder: Path, changed: list[str]) -> InputError:
+    return InputError(
+        f"{folder}: holds a study of another experiment; these differ: {', '.join(changed)}. "
+        "Choose another --out, or delete the folder."
+    )
+
+
+def refuse_changes(folder: Path, stored: dict[str, str], identity: dict[str, str]) -> None:
+    if changed := _changes(stored, identity):
+        raise another_study(folder, changed)
+
+
+class Journal:
+    """Open it only within `sole_writer`. A study that is under way may have one of the `earlier` identities instead."""
+
+    def __init__(self, folder: Path, identity: dict[str, str], *earlier: dict[str, str]) -> None:
         self.path = folder / JOURNAL
-        with _writing(self.path):
+        with writing(self.path):
             _drop_torn_line(self.path)
             self._study = self._open()
             self.trials = list(self._study.get_trials(deepcopy=False))
@@ -67,13 +86,8 @@ class Journal:
                 header = {"format": FORMAT, "id": uuid.uuid4().hex[:16], "identity": {} if self.trials else identity}
                 self._study.set_user_attr("workbench", header)
         documents.check_format(header, str(self.path), FORMAT)
-        self.is_earlier = bool(earlier and header["identity"].get("parameters") == earlier["parameters"])
-        identity = earlier if earlier and self.is_earlier else identity
-        if changed := [name for name, part in identity.items() if header["identity"].get(name) != part]:
-            raise InputError(
-                f"{folder}: holds a study of another experiment; these differ: {', '.join(changed)}. "
-                "Choose another --out, or delete the folder."
-            )
+        self.identity = min((identity, *earlier), key=lambda it: len(_changes(header["identity"], it)))
+        refuse_changes(folder, header["identity"], self.identity)
         self.id: str = header["id"]
 
     def _open(self) -> optuna.Study:
@@ -86,7 +100,7 @@ class Journal:
         return optuna.create_study(study_name=STUDY, storage=storage)
 
     def add(self, trial: FrozenTrial) -> None:
-        with _writing(self.path):
+        with writing(self.path):
             self._study.add_trial(trial)
         self.trials.append(trial)
 

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
 
-import numpy as np
 from optuna.trial import FrozenTrial, TrialState
 
 from workbench.errors import InputError
@@ -19,7 +18,7 @@ from workbench.measure.searcher import Searcher
 from workbench.suites import PHASES, Position, Suite, twin_identity
 from workbench.tuning.samplers import loss
 from workbench.tuning.scales import Scales, Weighing
-from workbench.tuning.splits import mixed
+from workbench.tuning.splits import first, mixed
 
 LOOK_FORMAT = 1
 TIE_SEEDS = (987_654_321, 876_543_219)
@@ -45,12 +44,11 @@ def finalists(scales: Scales, trials: Sequence[FrozenTrial], best_checked: int) 
 
 
 def _phases(test: Weighing) -> list[dict[str, Any]]:
-    logs, games = test.logs(), paired.clusters(test.positions)
-    phases = np.array([position.phase for position in test.positions])
-    present = {phase: np.flatnonzero(phases == phase) for phase in PHASES if phase in phases}
+    places = {phase: [at for at, it in enumerate(test.positions) if it.phase == phase] for phase in PHASES}
+    present = {phase: test.at(places[phase]) for phase in PHASES if places[phase]}
     return [
-        {"phase": phase} | figures(paired.estimate(logs[places], [games[at] for at in places], len(present)))
-        for phase, places in present.items()
+        {"phase": phase} | figures(paired.estimate(part.logs(), paired.clusters(part.positions), len(present)))
+        for phase, part in present.items()
     ]
 
 
@@ -64,10 +62,15 @@ def _totals(test: Weighing) -> dict[str, Any]:
     }
 
 
-def _transfer(scales: Scales, best: Searcher, sample: list[Position]) -> list[dict[str, Any]]:
+def _sample(scales: Scales, size: int) -> list[Position]:
+    plan = scales.plan
+    return first(mixed(plan.sets["test"].positions, plan.experiment.seed), size, plan.whole_games)
+
+
+def _transfer(scales: Scales, best: Searcher) -> list[dict[str, Any]]:
     experiment, start = scales.plan.experiment, scales.plan.start
     return [
-        {"depth": depth} | figures(scales.side_by_side(best, start, sample[:size], [depth]).estimate)
+        {"depth": depth} | figures(scales.side_by_side(best, start, _sample(scales, size), [depth]).estimate)
         for depth, size in enumerate(experiment.transfer, max(experiment.depth) + 1)
         if size and depth <= MAX_DEPTH and best is not start
     ]
@@ -115,16 +118,19 @@ def record_look(test: Suite, name: str, study: str, trials: int) -> int:
 
 
 def look_at_test(scales: Scales, best: Searcher) -> tuple[Weighing, dict[str, Any]]:
-    """The test set's counts, and all that the summary says of them."""
-    experiment, positions = scales.plan.experiment, scales.plan.sets["test"].positions
-    test, sample = (
-        scales.side_by_side(best, scales.plan.start, positions, timed=True),
-        mixed(positions, experiment.seed),
+    """The test set's counts, timed with no audit, and all that the summary says of them."""
+    plan, experiment, positions = scales.plan, scales.plan.experiment, scales.plan.sets["test"].positions
+    is_audited = experiment.objective == "strength"
+    test = scales.side_by_side(best, plan.start, positions, timed=not is_audited)
+    plain = (
+        Scales(plan, scales.runner, "nodes").side_by_side(best, plan.start, positions, timed=True)
+        if is_audited
+        else test
     )
-    return test, {
-        "test": figures(test.estimate) | _totals(test),
+    return plain, {
+        "test": figures(test.estimate) | _totals(plain),
         "phases": _phases(test),
-        "transfer": _transfer(scales, best, sample),
-        **_ties(scales, best, sample[: experiment.ties]),
-        "agreement": _agreement(scales, best, test, sample[: experiment.agreement]),
+        "transfer": _transfer(scales, best),
+        **_ties(scales, best, _sample(scales, experiment.ties)),
+        "agreement": _agreement(scales, best, plain, _sample(scales, experiment.agreement)),
     }

@@ -1,23 +1,50 @@
 """An experiment made ready to run: its start, its space and its positions, all checked."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.errors import InputError
 from workbench.files import digest
+from workbench.measure import strength
+from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.paired import clusters
-from workbench.measure.searcher import Searcher, lasting_identity
+from workbench.measure.searcher import Searcher, lasting_identity, released_identity
+from workbench.searches.search import Search
 from workbench.suites import Suite
-from workbench.tuning.experiment import Experiment
+from workbench.tuning.axes import Range
+from workbench.tuning.experiment import LIMITS, Experiment
+from workbench.tuning.journal import PLUG_INS
 from workbench.tuning.space import Point, Space
-from workbench.tuning.splits import load_sets
+from workbench.tuning.splits import load_openings, load_sets
 
 METHOD = (
     *("depth", "objective", "sampler", "steps", "seed", "prune", "pull"),
     *("select", "finalists", "transfer", "ties", "agreement"),
 )
+METHOD_OF_GAMES = ("objective", "games", "seed", "probe", "rate", "lag", *LIMITS)
 MIN_GAMES, GAMES_A_PARAMETER = 64, 8
+
+
+def search_of(searcher: Searcher) -> Search:
+    """An engine, or a user's own searcher, has one with no settings and no rules."""
+    return searcher.definition if isinstance(searcher, KernelSearcher) else Search()
+
+
+def _check_objective(experiment: Experiment, start: Searcher, space: Space) -> None:
+    if experiment.objective == "strength":
+        try:
+            strength.audited(start)
+        except InputError as error:
+            raise InputError(f"{experiment.place}: objective: {error}. The objective 'games' needs no audit.") from None
+    if experiment.objective == "games":
+        for name in (name for name in space.names if not isinstance(space.axes.get(name), Range)):
+            raise InputError(
+                f"{experiment.place}: parameters: the objective 'games' moves only numbers in a range; "
+                f"leave {name} out, as with '{name}=false'"
+            )
 
 
 @dataclass(frozen=True)
@@ -26,6 +53,9 @@ class Plan:
     start: Searcher
     space: Space
     sets: dict[str, Suite]
+    openings: Suite | None = None  # of the confirming match
+    whole_games: bool = False  # no limit cuts a game short; the first release's searches keep their cuts
+    objective_is_default: bool = False
 
     @classmethod
     def of(cls, experiment: Experiment, start: Searcher) -> Self:
@@ -34,27 +64,49 @@ class Plan:
             raise InputError(f"{start.name}: has no parameters to tune")
         if wanted is None and not hasattr(start, "orderer"):  # an engine's numbers include its threads and memory
             raise InputError(f"{place}: name those to tune (--parameters), from {', '.join(start.parameters)}")
-        return cls(experiment, start, Space.of(start, wanted, place), load_sets(experiment))
+        space, selective = Space.of(start, wanted, place), search_of(start).settings.selective
+        filled = replace(experiment, objective=experiment.objective or ("strength" if selective else "nodes"))
+        _check_objective(filled, start, space)
+        whole_games = selective and start.carries_memory and filled.objective != "games"
+        sets = load_sets(filled, whole_games)
+        openings = load_openings(filled, sets) if filled.confirm else None
+        return cls(filled, start, space, sets, openings, whole_games, not experiment.objective)
 
-    def with_first_ranges(self) -> Self | None:
-        """The plan as the first release made it, where that differs."""
-        try:
+    def earlier(self) -> Iterator[Self]:
+        """What a stored study may follow instead: the first release's ranges, or nodes as its objective."""
+        with suppress(InputError):
             space = Space.of(self.start, self.experiment.parameters, "", first_release=True)
-        except InputError:
-            return None
-        return None if space == self.space else replace(self, space=space)
+            if space != self.space:
+                yield replace(self, space=space)
+        if self.objective_is_default and self.experiment.objective != "nodes":
+            yield replace(self, experiment=replace(self.experiment, objective="nodes"))
 
     def searcher(self, point: Point) -> Searcher:
         return self.start if point == self.space.start else self.start.with_parameters(self.space.values(point))
 
     @property
+    def best_name(self) -> str:
+        return f"{self.experiment.name}-best"
+
+    def new_search(self, best: Searcher) -> Search | None:
+        """The winner's search, where it is not the start's."""
+        search = search_of(best)
+        return None if search.parameters == search_of(self.start).parameters else search.named(self.best_name)
+
+    @property
+    def method(self) -> dict[str, object]:
+        keys = METHOD_OF_GAMES if self.experiment.objective == "games" else METHOD
+        return {key: getattr(self.experiment, key) for key in keys}
+
+    @property
     def identity(self) -> dict[str, str]:
         """A hash of each part that a study must keep to the end. Only its budget may change."""
         parts: dict[str, object] = {
-            "start (its numbers, search settings or code)": lasting_identity(self.start),
+            "start (its numbers, search settings or code)": released_identity(self.start),
+            PLUG_INS: lasting_identity(self.start),
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},
-            **{key: getattr(self.experiment, key) for key in METHOD},
+            **self.method,
         }
         return {name: digest(part) for name, part in parts.items()}
 

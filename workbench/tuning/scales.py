@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.measure import paired
+from workbench.measure import paired, strength
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Searcher
 from workbench.suites import Position
@@ -24,13 +25,25 @@ def _log_costs(rows: Rows, objective: str) -> Logs:
 
 @dataclass(frozen=True)
 class Weighing:
+    """Join or cut weighings, never their logs: for strength, each of those depends on all the positions."""
+
     positions: Sequence[Position]
     counts: Rows
     base: Rows
     objective: str
 
+    def __add__(self, other: "Weighing") -> "Weighing":
+        counts, base = (list(map(add, *both)) for both in ((self.counts, other.counts), (self.base, other.base)))
+        return Weighing([*self.positions, *other.positions], counts, base, self.objective)
+
+    def at(self, places: Sequence[int]) -> "Weighing":
+        counts, base = ([[row[at] for at in places] for row in rows] for rows in (self.counts, self.base))
+        return Weighing([self.positions[at] for at in places], counts, base, self.objective)
+
     def logs(self) -> Logs:
         """Each position's log ratio, averaged over the depths."""
+        if self.objective == "strength":
+            return np.mean(list(map(strength.log_costs, self.counts, self.base)), axis=0)
         return _log_costs(self.counts, self.objective) - _log_costs(self.base, self.objective)
 
     @property
@@ -44,14 +57,15 @@ class Weighing:
 
 
 class Scales:
-    def __init__(self, plan: Plan, runner: Runner) -> None:
-        self.plan, self.runner, self.objective = plan, runner, plan.experiment.objective
+    def __init__(self, plan: Plan, runner: Runner, objective: str = "") -> None:
+        self.plan, self.runner, self.objective = plan, runner, objective or plan.experiment.objective
         self.budget_hits: set[str] = set()
         self._starts: dict[tuple[Position, ...], Rows] = {}
 
     def _rows(
         self, searchers: list[Searcher], positions: Sequence[Position], depths: Sequence[int], **options: bool
     ) -> list[Rows]:
+        searchers = list(map(strength.audited, searchers)) if self.objective == "strength" else searchers
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 
@@ -73,7 +87,7 @@ class Scales:
     ) -> Weighing:
         """Search both in turns, so that their times compare."""
         searchers = [baseline] if candidate is baseline else [candidate, baseline]
-        cache = not timed and self.objective == "nodes"
+        cache = not timed and self.objective != "time"
         rows = self._rows(searchers, positions, depths or self.plan.experiment.depth, cache=cache, progress=progress)
         return self._checked(candidate, baseline, Weighing(positions, rows[0], rows[-1], self.objective))
 

@@ -13,6 +13,7 @@ from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.measure.searcher import Searcher
 from workbench.parameters import LIMIT, Parameter
+from workbench.searches.search import PREFIX
 from workbench.tuning.axes import DECIMALS, Axis, Choice, Range
 
 RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices")
@@ -41,6 +42,7 @@ def _usual_names(parameters: Mapping[str, Any]) -> list[str]:
     return [
         name
         for name, value in parameters.items()
+        if not name.startswith(PREFIX)
         if _is_number(value) and name not in ("tie_seed", "stage_floor") and not (".add." in name and abs(value) == 1)
     ]
 
@@ -48,7 +50,7 @@ def _usual_names(parameters: Mapping[str, Any]) -> list[str]:
 def _default_spread(name: str, parameters: Mapping[str, Any]) -> float:
     """The value's own size; for a table's cell, half of what the table spans."""
     table = name.split(".")[:2]
-    if name.count(".") > 1 and table[0] not in ("rule", "horizon", "at_once"):
+    if name.count(".") > 1 and table[0] not in ("rule", "horizon", "at_once", "search"):
         cells = [value for other, value in parameters.items() if other.split(".")[:2] == table and _is_number(value)]
         if max(cells) - min(cells) >= 2:
             return (max(cells) - min(cells)) / 2

@@ -14,7 +14,7 @@ from workbench.measure.runner import progress_bar
 from workbench.tuning.plan import Plan
 from workbench.tuning.samplers import loss
 
-BRANCHING = 4.5  # about what one more ply costs
+BRANCHING, PRUNED_BRANCHING = 4.5, 2  # about what one more ply costs an exact search, and any other
 LINE_SECONDS = 10
 
 
@@ -46,8 +46,10 @@ class Standing:
         """What the finalists and the look at test should take, by the pace of the trials."""
         experiment, sets = self.plan.experiment, self.plan.sets
         test = len(sets["test"].positions)
-        deeper = sum(min(size, test) * BRANCHING**plies for plies, size in enumerate(experiment.transfer, 1))
+        branching = BRANCHING if self.plan.start.exact_search else PRUNED_BRANCHING
+        deeper = sum(min(size, test) * branching**plies for plies, size in enumerate(experiment.transfer, 1))
         searches = experiment.finalists * len(sets["validation"].positions) + 3 * min(experiment.ties, test)
+        searches += 2 * test * (experiment.objective == "strength")  # again, with no audit
         return (searches + 2 * (test + deeper)) * self.seconds / max(self.searches, 1)
 
     @property

@@ -2,11 +2,12 @@
 
 import math
 from datetime import datetime
+from functools import reduce
 from itertools import pairwise
+from operator import add
 from time import perf_counter
 from typing import Any
 
-import numpy as np
 from optuna.trial import FrozenTrial, TrialState, create_trial
 
 from workbench.errors import InputError
@@ -15,7 +16,7 @@ from workbench.measure.searcher import Searcher
 from workbench.suites import Position
 from workbench.tuning.journal import Journal
 from workbench.tuning.samplers import make_sampler
-from workbench.tuning.scales import Logs, Scales
+from workbench.tuning.scales import Scales, Weighing
 from workbench.tuning.space import Point
 from workbench.tuning.splits import mixed
 from workbench.tuning.standing import Standing, watching
@@ -40,7 +41,7 @@ class Trials:
         positions = mixed(self.plan.sets["train"].positions, experiment.seed)
         self.stages, self.games = _stages(positions, experiment.prune), paired.clusters(positions)
         self.sampler, self.standing = make_sampler(experiment, self.plan.space), Standing(self.plan)
-        self._logs: dict[int, Logs] = {}  # the incumbent's, by its number
+        self._weighings: dict[int, Weighing] = {}  # the incumbent's, by its number
         for trial in journal.trials:
             self.standing.record(trial)
 
@@ -66,19 +67,18 @@ class Trials:
             searcher = self.plan.searcher(point)
         except InputError as error:  # values that are each in range, but do not fit together
             return self._frozen(point, TrialState.FAIL, None, positions=0, error=str(error))
-        logs, hits, state = np.empty(0), list[str](), TrialState.COMPLETE
-        for stage in self.stages:
-            if len(logs) and (ratio := self._hopeless(point, logs)):
+        weighing, state = self.scales.against_start(searcher, self.stages[0], cache=False), TrialState.COMPLETE
+        for stage in self.stages[1:]:
+            if ratio := self._hopeless(point, weighing):
                 state = TrialState.PRUNED
                 break
-            weighing = self.scales.against_start(searcher, stage, cache=False)
-            logs, hits = np.append(logs, weighing.logs()), hits + weighing.budget_hits
+            weighing += self.scales.against_start(searcher, stage, cache=False)
         else:
-            ratio = math.exp(logs.mean())
-        value = round(ratio * self._penalty(point), 9)
-        trial = self._frozen(point, state, value, train_ratio=round(ratio, 9), positions=len(logs), budget_hits=hits)
+            ratio = math.exp(weighing.logs().mean())
+        value, size, hits = round(ratio * self._penalty(point), 9), len(weighing.positions), weighing.budget_hits
+        trial = self._frozen(point, state, value, train_ratio=round(ratio, 9), positions=size, budget_hits=hits)
         if self.standing.leader(trial) is trial:
-            self._logs = {trial.number: logs}
+            self._weighings = {trial.number: weighing}
         return trial
 
     def _frozen(self, point: Point, state: TrialState, value: float | None, **facts: object) -> FrozenTrial:
@@ -90,19 +90,21 @@ class Trials:
     def _penalty(self, point: Point) -> float:
         return 1 + self.plan.experiment.pull * self.plan.space.distance(point)
 
-    def _hopeless(self, point: Point, logs: Logs) -> float | None:
+    def _hopeless(self, point: Point, weighing: Weighing) -> float | None:
         """The trial's estimated ratio, if its interval so far lies wholly behind the incumbent."""
         incumbent = self.standing.incumbent
         if incumbent is None:
             return None
-        if incumbent.number not in self._logs:  # after a resume
-            self._logs = {incumbent.number: self._all_logs(self.plan.searcher(incumbent.params))}
-        gap = paired.estimate(logs - self._logs[incumbent.number][: len(logs)], self.games[: len(logs)])
+        if incumbent.number not in self._weighings:  # after a resume
+            self._weighings = {incumbent.number: self._on_all(self.plan.searcher(incumbent.params))}
+        size = len(weighing.positions)
+        ahead = self._weighings[incumbent.number].at(range(size))
+        gap = paired.estimate(weighing.logs() - ahead.logs(), self.games[:size])
         behind = gap.low is not None and gap.low * self._penalty(point) > self._penalty(incumbent.params)
         return incumbent.user_attrs["train_ratio"] * gap.ratio if behind else None
 
-    def _all_logs(self, searcher: Searcher) -> Logs:
-        return np.concatenate([self.scales.against_start(searcher, stage, cache=True).logs() for stage in self.stages])
+    def _on_all(self, searcher: Searcher) -> Weighing:
+        return reduce(add, (self.scales.against_start(searcher, stage, cache=True) for stage in self.stages))
 
     def _check(self, trial: FrozenTrial) -> dict[str, Any]:
         """The incumbent on validation, searched only if it has changed."""

@@ -15,13 +15,37 @@ from workbench.reports.figures import style
 from workbench.reports.figures.paired import forest
 from workbench.reports.figures.positions import MAX_VECTOR_POINTS
 from workbench.reports.importance import importances
+from workbench.tuning import wording
 
 SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", style.SKY])
 WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.GREEN, "s")}
 
 
+def _paths(steps: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None) -> Axes:
+    """The values that moved furthest, each within its range."""
+    ax, values = style.prepare(ax, 3.5), steps.iloc[:, 2:-2]  # between `lead` and `state`
+    shares = {
+        row["name"]: 100 * (values[column] - row["low"]) / (row["high"] - row["low"] or 1)
+        for row, column in zip(summary["parameters"], values, strict=True)
+    }
+    furthest = sorted(shares, key=lambda name: -abs(shares[name].iloc[-1] - shares[name].iloc[0]))
+    lines = {
+        name: ax.plot(2 * steps.number, shares[name], markevery=max(len(steps) // 8, 1), **style.series(index))[0]
+        for index, name in enumerate(furthest[: len(style.COLOURS)])
+    }
+    ax.set_ylim(-2, 102)
+    style.legend(ax, lines)
+    which = f"; the {len(lines)} of {len(shares)} values that moved furthest" * (len(lines) < len(shares))
+    return style.label(ax, f"games{which}", "place in its range (%)")
+
+
 def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None = None) -> Axes:
-    """The best trial so far, on train and where it was checked on validation; at the end, the winner on each set."""
+    """The best trial so far, on train and where it was checked on validation; at the end, the winner on each set.
+
+    For a study by games, the path of each value.
+    """
+    if summary["objective"] == "games":
+        return _paths(trials, summary, ax)
     ax, last = style.prepare(ax, 3.5), max(trials.number.max(), 1)
     done = trials[trials.state == "complete"]
     curve = pd.DataFrame(summary["curve"], columns=["trial", "ratio", "low", "high"]).astype(float)
@@ -51,7 +75,7 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
     ax.set_xticks([*ticks, last * 1.16], [*(f"{tick:.0f}" for tick in ticks), "winner"])
     style.log_axis(ax, "y", shown)
     style.legend(ax, entries)
-    style.label(ax, y=f"{summary['objective']} / the start's (log scale)")
+    style.label(ax, y=f"{wording.unit(summary)} / the start's (log scale)")
     ax.set_xlabel("trial", loc="center")
     return ax
 

@@ -1,0 +1,2 @@
+MIDDLE = 32
+SCALE = 1

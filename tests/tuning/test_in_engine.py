@@ -1,0 +1,142 @@
+"""Studies in a selective search. Most count with a made-up search, which compiles nothing."""
+
+import tomllib
+import zlib
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+import workbench
+from workbench import Count, InputError, Tuning, suites
+from workbench.api.tune import _plan
+from workbench.measure import strength
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.tuning import experiment
+
+MARGIN, WEIGHT = "search.futility.margin", "rule.quiets.add.see"
+TURNS = {
+    part: {"from": f"turns-{part}", "limit": size} for part, size in (("train", 200), ("validation", 70), ("test", 90))
+}
+KEYS = {
+    "start": "modern",
+    "search": {"extends": "engine", "memory": "game"},
+    "sampler": "coordinate",
+    "trials": 6,
+    **TURNS,
+}
+
+pytestmark = pytest.mark.filterwarnings("ignore:the training set")
+
+
+@pytest.fixture
+def searched(monkeypatch):
+    """The positions of each call to a search whose nodes rise with the margin and the weight."""
+    calls = []
+
+    def search(self, positions, depth, stop):
+        calls.append(positions)
+        size = 100 + self.parameters.get(MARGIN, 0) + self.parameters[WEIGHT]
+        return [Count(size * (50 + zlib.crc32(it.fen.encode()) % 50), seconds=1) for it in positions]
+
+    monkeypatch.setattr(KernelSearcher, "search", search)
+    return calls
+
+
+def plan(source=None, **keys):
+    return _plan(experiment.load(source, keys if source else KEYS | keys))
+
+
+def test_a_search_keeps_its_rules_however_it_is_given(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "engine"\nset = { futility.margin = 33 }')
+    (tmp_path / "run.toml").write_text('start = "modern"\nsearch = "mine.toml"')
+    (tmp_path / "set.toml").write_text('start = "modern"\nsearch = "engine"\nset = { search.futility.margin = 33 }')
+    table = {"extends": "engine", "rules": {"futility": {"margin": 33}}}
+    plans = [plan(search=it) for it in (tmp_path / "mine.toml", table, workbench.search(table))]
+    plans += [plan(search="engine", set={MARGIN: 33}), plan(tmp_path / "set.toml", **TURNS)]
+    plans += [plan(tmp_path / "run.toml", search={"table_bits": 12}, **TURNS)]
+    assert [it.start.definition.parameters for it in plans] == [workbench.search(table).parameters] * 6
+    assert plans[-1].start.settings.table_bits == 12
+    assert not [name for name in plans[0].space.names if name.startswith("search.")]
+    replaced = plan("engine-quickstart", search={"extends": "exact"}).start.definition
+    assert (replaced.rules, replaced.settings.memory) == ({}, "game")
+
+
+def test_a_changed_search_is_written_and_the_folder_gives_the_study_again(tune, searched, tmp_path):
+    found = tune(**KEYS, parameters=MARGIN, set={"search.razoring.base": 7}, objective="nodes", report=True)
+    assert found.summary["sentence"].endswith("fewer nodes; play a match. The winner's search is best-search.toml")
+    saved = workbench.search(Tuning.read(found.folder).best_search)
+    assert saved.parameters == found.best_search.parameters
+    assert (saved.parameters[MARGIN], saved.parameters["search.razoring.base"]) == (0, 7)
+    assert "best-search.toml" in (found.folder / "report.html").read_text()
+    again = workbench.tune(found.folder / "experiment.toml", out=tmp_path / "again", report=False)
+    assert again.summary["provenance"]["best"]["rules"]["rules"] == tomllib.loads(str(saved))["rules"]
+
+    plain = tune("plain", **KEYS, parameters=WEIGHT)
+    assert (plain.verdict, plain.best_search, (plain.folder / "best-search.toml").exists()) == ("better", None, False)
+
+
+def test_limits_and_samples_keep_games_whole(tune, searched):
+    found = tune(**KEYS, parameters=MARGIN, transfer=[40, 20], ties=50)
+    assert [found.summary[part]["positions"] for part in TURNS] == [192, 64, 80]
+    assert [row["positions"] for row in (*found.summary["transfer"], found.summary["random_ties"])] == [32, 16, 48]
+    assert {len(list(run)) for call in searched for _, run in groupby(call, lambda it: it.game)} == {16}
+    assert len(plan(search={"memory": "game", "lmr": True}).sets["train"].positions) == 200  # as released
+
+
+def test_strength_is_the_default_only_for_a_new_study_in_a_selective_search(tune, searched, bowl):
+    objectives = [plan(search=it).experiment.objective for it in ("engine", "exact", {"null_move": True})]
+    assert objectives == ["strength", "nodes", "nodes"]
+    tune(**KEYS, parameters=MARGIN, objective="nodes")
+    assert tune(**KEYS | {"trials": 7}, parameters=MARGIN).summary["objective"] == "nodes"
+    with pytest.raises(InputError, match="objective: bowl: cannot be audited"):
+        tune("bowl", objective="strength")
+
+
+def test_strength_is_a_ratio_of_audited_totals_with_plain_nodes_and_time_beside_it(tune, searched, monkeypatch):
+    class Audited(KernelSearcher):
+        def search(self, positions, depth, stop):
+            margin = self.parameters[MARGIN]
+            misses = [(400 - margin) * (1 + zlib.crc32(it.fen.encode()) % 9) + 300 for it in positions]
+            return [Count(1, path_draws=missed, seconds=margin) for missed in misses]
+
+    def log_costs(counts, base):
+        ours, theirs = (np.array([count.path_draws for count in side]) for side in (counts, base))
+        return np.log(ours.sum() / theirs.sum()) + ours / ours.mean() - theirs / theirs.mean()
+
+    monkeypatch.setattr(strength, "audited", lambda it: Audited(it.orderer, it.definition))
+    monkeypatch.setattr(strength, "log_costs", log_costs)
+    found = tune(**KEYS, parameters=MARGIN, report=True)
+    test, sides = found.summary["test"], (found.best_search, workbench.search("engine"))
+    for part, size in (("train", 192), ("test", 80)):
+        positions = suites.load(f"turns-{part}", limit=size).positions
+        best, start = (
+            sum(it.path_draws for it in Audited(found.best, side).search(positions, 2, None)) for side in sides
+        )
+        assert found.summary[part]["ratio"] == pytest.approx(best / start)
+    assert found.frame.train_ratio[found.summary["winner"]] == pytest.approx(found.summary["train"]["ratio"])
+    assert (test["nodes_ratio"] > 1, test["time_ratio"]) == (True, 1)
+    assert "in effective nodes: looks stronger; confirm with --confirm" in str(found)
+    assert "effective nodes" in (found.folder / "report.html").read_text()
+
+
+def test_a_real_study_by_the_command_line_agrees_with_count(cli, tmp_path):
+    flags = (
+        "--search",
+        "engine",
+        "--search",
+        "memory=game",
+        "--positions",
+        "turns-train",
+        "--limit",
+        128,
+        "--depth",
+        3,
+    )
+    flags += ("--parameters", MARGIN, "--objective", "nodes", "--sampler", "coordinate", "--trials", 3)
+    assert cli("tune", "--from", "modern", *flags, "--out", tmp_path / "out")[0] == 0
+    found, counted = Tuning.read(tmp_path / "out"), {}
+    for name in ("start", "best"):
+        files = (found.folder / f"{name}.toml", found.folder / "test.epd")
+        counted[name] = workbench.count(*files, 3, search=found.folder / f"{name}-search.toml").frame.nodes.sum()
+    assert found.summary["test"]["total_ratio"] == pytest.approx(counted["best"] / counted["start"])
