@@ -17,7 +17,7 @@ from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.tuning import experiment
 
 MARGIN, DEPTH = "search.futility.margin", "search.futility.depth"
-SPOILT = {"start": "hash", "search": "engine", "set": {MARGIN: 10}, "parameters": [MARGIN, DEPTH]}
+SPOILT = {"start": "hash", "search": "engine", "set": {MARGIN: 10, DEPTH: 7}, "parameters": [MARGIN, DEPTH]}
 SETS = {"train": {"from": "openings-train", "limit": 100}, "test": {"from": "openings-test", "limit": 200}}
 SMALL = SPOILT | SETS | {"objective": "games", "games": 40, "test_games": 20, "report": False, "progress": False}
 

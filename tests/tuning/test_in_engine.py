@@ -63,7 +63,7 @@ def test_a_search_keeps_its_rules_however_it_is_given(tmp_path):
 
 
 def test_a_changed_search_is_written_and_the_folder_gives_the_study_again(tune, searched, tmp_path):
-    found = tune(**KEYS, parameters=MARGIN, set={"search.razoring.base": 7}, objective="nodes", report=True)
+    found = tune(**KEYS, parameters=MARGIN, set={MARGIN: 70, "search.razoring.base": 7}, objective="nodes", report=True)
     assert found.summary["sentence"].endswith("fewer nodes; play a match. The winner's search is best-search.toml")
     saved = workbench.search(Tuning.read(found.folder).best_search)
     assert saved.parameters == found.best_search.parameters
