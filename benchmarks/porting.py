@@ -46,7 +46,7 @@ def with_outpost(folder):
 
 def build_example(folder, *variables):
     words = ["make", "-s", "-C", ROOT / "examples/engine", f"BUILD={folder}", f"PYTHON={sys.executable}", *variables]
-    subprocess.run(words, check=True)
+    subprocess.run([*words, "CXXFLAGS=-O3 -march=native -Werror"], check=True)
     return folder / "engine"
 
 

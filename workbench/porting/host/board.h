@@ -298,19 +298,25 @@ struct Position {
     int see(Move m, int low = -INF, int high = INF) const {
         int target = to(m), standing = promotion(m) ? promotion(m) : squares[from(m)];
         int balance = VALUE[victim(m)] + (promotion(m) ? VALUE[standing] - VALUE[PAWN] : 0);
+        if (standing == KING) return std::clamp(balance, low, high);
         U64 left = occupied() ^ bit(from(m)) ^ (is_en_passant(m) ? bit(target ^ 8) : 0);
+        U64 diagonal = types[BISHOP] | types[QUEEN], straight = types[ROOK] | types[QUEEN];
+        U64 takers = attackers(WHITE, target, left) | attackers(BLACK, target, left);
         for (int turn = side ^ 1, sign = -1;; turn ^= 1, sign = -sign) {
             // As in negamax, the balance and the window turn to the side that may now capture or stop.
             std::swap(low, high);
             balance = -balance, low = std::max(-low, balance), high = -high;
             if (low >= high) return sign * high;
-            U64 ready = attackers(turn, target, left) & left;
+            U64 ready = takers & left & colours[turn];
             if (!ready || standing == KING) return sign * low;
             int type = PAWN;
             while (!(ready & types[type])) ++type;
             ready &= types[type];
-            left ^= bit(turn == WHITE ? lowest(ready) : lowest(mirrored(ready)) ^ 56);
-            if (type == KING && attackers(turn ^ 1, target, left) & left) return sign * low;
+            int origin = turn == WHITE ? lowest(ready) : lowest(mirrored(ready)) ^ 56;
+            left ^= bit(origin);
+            if (LINE[origin][target] & left & ~takers & (diagonal | straight))  // one may stand behind it
+                takers |= (bishop_attacks(target, left) & diagonal) | (rook_attacks(target, left) & straight);
+            if (type == KING && takers & left & colours[turn ^ 1]) return sign * low;
             bool promotes = type == PAWN && bit(target) & BACK_RANKS;
             balance += VALUE[standing] + (promotes ? VALUE[QUEEN] - VALUE[PAWN] : 0);
             standing = promotes ? int(QUEEN) : type;

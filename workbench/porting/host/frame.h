@@ -98,9 +98,11 @@ struct Frame {
         return board.side == WHITE ? score : -score;
     }
 
-    // If neither of a move's squares is attacked, nothing can take back.
+    // Whether the threats are known, and show that nothing can take back, even through the square that the move leaves.
     bool is_safe(Move m) const {
-        return knows_threats && !(threatened[KING] & (bit(from(m)) | bit(to(m)))) && !board.is_special(m);
+        if (!knows_threats || board.is_special(m)) return false;
+        U64 left = LINE[from(m)][to(m)] & board.colours[board.side ^ 1] ? bit(from(m)) : 0;
+        return !(threatened[KING] & (left | bit(to(m))));
     }
 
     int see(Move m) const { return is_safe(m) ? VALUE[board.squares[to(m)]] : board.see(m); }
