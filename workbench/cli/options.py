@@ -80,7 +80,7 @@ def changed(source: str, arguments: Namespace) -> Any:
 def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", metavar="N", type=int, help="threads (default: all cores)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
-    parser.add_argument("--no-cache", action="store_true", help="search again, and so measure time")
+    parser.add_argument("--no-cache", action="store_true", help="search again, and so time every position")
 
 
 def workers(arguments: Namespace) -> dict[str, Any]:
