@@ -10,7 +10,7 @@ import pytest
 import workbench
 from workbench import Count, InputError, Tuning, suites
 from workbench.api.tune import _plan
-from workbench.measure import strength
+from workbench.measure import audit, strength
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.tuning import experiment
 
@@ -104,7 +104,7 @@ def test_strength_is_a_ratio_of_audited_totals_with_plain_nodes_and_time_beside_
         ours, theirs = (np.array([count.path_draws for count in side]) for side in (counts, base))
         return np.log(ours.sum() / theirs.sum()) + ours / ours.mean() - theirs / theirs.mean()
 
-    monkeypatch.setattr(strength, "audited", lambda it: Audited(it.orderer, it.definition))
+    monkeypatch.setattr(audit, "audited", lambda it: Audited(it.orderer, it.definition))
     monkeypatch.setattr(strength, "log_costs", log_costs)
     found = tune(**KEYS, parameters=MARGIN, report=True)
     test, sides = found.summary["test"], (found.best_search, workbench.search("engine"))

@@ -1,10 +1,12 @@
 """`compare`: each orderer against a baseline, position by position."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from workbench import documents, suites
-from workbench.api import repeating
+from workbench.api import confirming, repeating
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearcherSources, SearchSource
 from workbench.api.comparison import Comparison
 from workbench.api.count import Searches, search_all, tabulate
@@ -12,7 +14,7 @@ from workbench.api.pooling import Pool
 from workbench.api.resolving import searcher, searchers
 from workbench.errors import InputError
 from workbench.kernel.constants import MAX_DEPTH
-from workbench.measure import paired
+from workbench.measure import audit, paired
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Searcher
@@ -47,13 +49,27 @@ def _quality(positions: Sequence[Position], counts: list[Count], reference: list
     return figures
 
 
+def _with_audit(
+    runner: Runner, measured: list[Searcher], searches: Searches, positions: Sequence[Position]
+) -> Searches:
+    """The audit is a run of its own, since it would spoil the times."""
+    audited = {searcher.name: audit.audited(searcher) for searcher in measured}
+    found = runner.run_all([(audited[name], depth) for name, depth in searches], positions)
+    return {
+        key: [replace(count, profile=twin.profile) for count, twin in zip(counts, twins, strict=True)]
+        for (key, counts), twins in zip(searches.items(), found, strict=True)
+    }
+
+
 def _compare(runner: Runner, measured: list[Searcher], suite: Suite, depths: list[int]) -> Comparison:
     import pandas as pd
 
     baseline, *others = measured
     positions, searches = suite.positions, search_all(runner, measured, suite, depths)
     references = {}
-    if not all(paired.must_agree(other, baseline) for other in others) and _has_moves(searches):
+    if all(map(audit.can_audit, measured)):
+        searches = _with_audit(runner, measured, searches, positions)
+    elif not all(paired.must_agree(other, baseline) for other in others) and _has_moves(searches):
         judge = baseline.reference()
         references = {depth: runner.run(judge, positions, min(depth + 1, MAX_DEPTH)) for depth in depths}
     rows = []
@@ -107,6 +123,8 @@ def compare(
     search: SearchSource | None = None,
     ablate: bool = False,
     oracle: int = 0,
+    confirm: bool | Mapping[str, Any] = False,
+    keep_games: str | Path | None = None,
     limit: int | None = None,
     skip_invalid: bool = False,
     jobs: int | None = None,
@@ -117,6 +135,8 @@ def compare(
     """Compare orderers, or any `Searcher`s, with a baseline.
 
     `ablate` adds the baseline without each of its parts. `oracle` also runs the oracle, on that many positions.
+    `confirm=True` ends with an SPRT of each against the baseline; a table sets its `nodes`, `movetime` or `tc`, its
+    `games` and its `sprt`. The folder `keep_games` keeps those games, and resumes.
     The other keywords are those of `count`.
     """
     depths, measured = check_depths(depth), searchers([baseline, *others], search)
@@ -127,13 +147,18 @@ def compare(
             "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
         )
     with_oracle = searchers([*measured, searcher("oracle", search)], search) if sample else []
+    contest = confirming.Contest.of(measured, confirm) if confirm else None
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     with Runner(jobs, scheduler, cache, progress) as runner:
         comparison = _compare(runner, measured, suite, depths)
         if sample:
             limit_run = _compare(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
             comparison.limit = _with_gap(limit_run, with_oracle[-1].name)
+        if contest:
+            played = contest.play(Path(keep_games) if keep_games else None, runner)
+            comparison.frame = comparison.frame.join(played, on="orderer")
     command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
+    command += confirming.words(confirm)
     counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
     counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
     return comparison

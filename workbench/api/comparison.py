@@ -15,7 +15,7 @@ from workbench.api.pooling import Pool
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.measure import paired
-from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, worst_diagrams
+from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, miss_table, worst_diagrams
 from workbench.reports.counts import time_notes
 from workbench.reports.headline import sentence
 from workbench.reports.page import Page, Table, as_fragment
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 SHOWN = ("orderer", "depth", "positions", "ratio", "low", "high", "total_ratio", "time_ratio", "verdict")
 TIMES = ("time_low", "time_high", "time_verdict")
+STRENGTHS = ("missed_ratio", "missed_low", "missed_high", "elo", "elo_low", "elo_high", "timed_elo", "strength")
+BY_RULE = "missed_by_rule."
 EXTRAS = ("gap_closed", "move_agreement", "score_agreement", "solved")
 
 
@@ -65,6 +67,17 @@ class Comparison(saving.Savable):
     def pooled(self) -> "DataFrame":
         """A row for each orderer but the baseline, over all the depths. The headline comes from it."""
         return Pool(self.counts, self.baseline).pooled(dearest_first=self.ablation)
+
+    @property
+    def missed_by_rule(self) -> "DataFrame":
+        """For an audited search, the refutations that each rule made it miss, and their `rate` a cutoff."""
+        rows = [
+            (*key, name.removeprefix(BY_RULE), missed, missed / max(own.counters["audited_cutoffs"], 1))
+            for key, own in self.counts.profiles.items()
+            for name, missed in own.counters.items()
+            if name.startswith(BY_RULE)
+        ]
+        return type(self.frame)(rows, columns=["orderer", "depth", "rule", "missed", "rate"])
 
     @property
     def by_phase(self) -> "DataFrame":
@@ -164,6 +177,10 @@ class Comparison(saving.Savable):
         for row in self.frame.drop_duplicates("depth").to_dict("records"):
             own = [f"{name} {row[f'baseline_{name}']:.4g}" for name in EXTRAS if f"baseline_{name}" in row]
             notes += [f"{self.baseline} itself at depth {row['depth']}: {', '.join(own)}."] if own else []
+        if "strength" in self.frame:
+            pool = Pool(self.counts, self.baseline)
+            blind = {name: keys[0] for name in pool.others if (keys := pool.unaudited(name))}
+            notes += [f"{name} differs in {key}, which the audit cannot judge." for name, key in blind.items()]
         if "move_agreement" in self.frame:
             notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
         return notes + time_notes(self.counts)
@@ -177,6 +194,11 @@ class Comparison(saving.Savable):
         if self.frame.depth.nunique() > 1:
             shown = [name for name in (*SHOWN, *TIMES) if name != "depth"]
             parts += ["", "Pooled over the depths:", as_text(pooled[shown])]
+        if "strength" in pooled:
+            strengths = pooled[["orderer", *STRENGTHS]].round(dict.fromkeys(STRENGTHS[3:-1], 0))
+            strengths = strengths.astype(dict.fromkeys(STRENGTHS[3:-1], "Int64"))
+            parts += ["", "Missed refutations, and the Elo that they and the nodes suggest:", as_text(strengths)]
+            parts += ["", "Misses in 100 cutoffs, by rule:", as_text(miss_table(self.missed_by_rule))]
         if self.limit:
             parts += ["", "On the oracle's sample:", self.limit._table(), textwrap.fill(BOUND, 110)]
         worst = self.worst(3).frame[["id", "orderer", "depth", "nodes", "baseline_nodes", "ratio"]]

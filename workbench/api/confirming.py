@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from workbench import documents
-from workbench.api.match import Match, _control, match
+from workbench import documents, suites
+from workbench.api.match import Match, match, read_control
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.matches.elo import Sprt
@@ -16,9 +16,14 @@ from workbench.matches.seats import Control
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Adopted, Searcher, lasting_identity
-from workbench.suites import Position
+from workbench.suites import Position, Suite
 from workbench.uci.external import UciEngine
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+OPENINGS = "openings-test"
+MATCH_COLUMNS = ("outcome", "elo", "low", "high", "games", "limit", "looks")
 LIMITS = ("nodes", "movetime", "tc")
 SPRT, ADJUDICATE = (0, 10), 800
 
@@ -48,7 +53,7 @@ class Terms:
 
 def control_of(limit: Mapping[str, Any]) -> tuple[Control, str]:
     """And how it is spelled."""
-    return _control(*map(limit.get, LIMITS))
+    return read_control(*map(limit.get, LIMITS))
 
 
 def side(searcher: Searcher, name: str) -> Side:
@@ -95,3 +100,43 @@ def figures(played: Match) -> dict[str, Any]:
     won, lost = row["sprt"] == "H1" and not row["caveat"], row["sprt"] == "H0" or row["verdict"] == "worse"
     test = vars(played.sprt) | {"llr": row["llr"], "bounds": list(played.sprt.bounds)}
     return found | {"sprt": test, "outcome": "lost" if lost else "won" if won else "undecided"}
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A comparison's confirming matches: each side after the first plays the first."""
+
+    sides: list[Side]
+    terms: Terms
+    suite: Suite
+
+    @classmethod
+    def of(cls, searchers: Sequence[Searcher], confirm: object) -> Self:
+        """Made before any search, so that what cannot be played is refused at once."""
+        contest = cls([side(it, it.name) for it in searchers], Terms.parse(confirm), suites.load(OPENINGS))
+        if (contest.terms.games or 0) > 2 * len(contest.suite.positions):
+            raise InputError(f"confirm.games: {OPENINGS} has openings for {2 * len(contest.suite.positions):,} games")
+        return contest
+
+    def play(self, folder: Path | None, runner: Runner) -> "DataFrame":
+        """A row for each side but the first, under its name. Each match is a look at the openings."""
+        import pandas as pd
+
+        from workbench.tuning.judging import record_look
+
+        (baseline, *others), openings, rows = self.sides, self.suite.positions, {}
+        for other in others:
+            look = f"{record_name([other, baseline], self.terms, openings)} {self.terms.sprt}"
+            looks = record_look(self.suite, other.name, look, self.terms.games or 2 * len(openings))
+            found = figures(play([other, baseline], self.terms, openings, folder, runner)) | {"looks": looks}
+            rows[other.name] = {f"match_{key}": found[key] for key in MATCH_COLUMNS}
+        frame = pd.DataFrame.from_dict(rows, orient="index")
+        return frame.astype(dict.fromkeys(("match_elo", "match_low", "match_high"), float))
+
+
+def words(confirm: bool | Mapping[str, Any]) -> list[str]:
+    """As the command line has it."""
+    if isinstance(confirm, bool):
+        return ["--confirm"] * confirm
+    spelled = {key: ",".join(map(str, documents.listed(value))) for key, value in confirm.items()}
+    return [word for key, value in spelled.items() for word in ("--confirm-with", f"{key}={value}")]

@@ -14,6 +14,7 @@ from workbench.kernel.constants import MOVE_KINDS, QUIESCENCE_NODE
 from workbench.measure import paired, timing
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Profile, Searcher
+from workbench.measure.strength import AUDIT
 from workbench.reports.counts import count_page, time_notes, unknown_parts
 from workbench.reports.page import Page
 from workbench.reports.rows import as_text
@@ -137,6 +138,11 @@ def with_parts_typed(frame: "DataFrame") -> "DataFrame":
     return frame.astype(dict.fromkeys(PARTS, "Int64" if frame.quiescence_nodes.isna().any() else "int64"))
 
 
+def _audit_of(count: Count) -> dict[str, int]:
+    counters = count.profile.counters if count.profile else {}
+    return {name: counters.get(name, 0) for name in AUDIT} if "audited_cutoffs" in counters else {}
+
+
 def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
     import pandas as pd
 
@@ -158,6 +164,7 @@ def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
             "solved": position.solved_by(count.best_move, count.score),
             "phase": phase,
             "game": position.game,
+            **_audit_of(count),
         }
         for (name, depth), counts in searches.items()
         for (position, fen, phase), count in zip(facts, counts, strict=True)

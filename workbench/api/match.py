@@ -79,7 +79,7 @@ class Match(Result):
         return "\n".join([*lines, "", as_text(pd.DataFrame(sides))])
 
 
-def _control(nodes: object, movetime: object, tc: object) -> tuple[Control, str]:
+def read_control(nodes: object, movetime: object, tc: object) -> tuple[Control, str]:
     given = [name for name, value in {"nodes": nodes, "movetime": movetime, "tc": tc}.items() if value is not None]
     if len(given) > 1:
         raise InputError(
@@ -183,7 +183,7 @@ def match(
     (0, 5, "normalized"), decides. A game is won once both sides see a lead of `adjudicate` centipawns; 0 plays it out.
     The folder `out` keeps the games, and resumes.
     """
-    (control, spelled), test = _control(nodes, movetime, tc), None if sprt is None else elo.Sprt.parse(sprt)
+    (control, spelled), test = read_control(nodes, movetime, tc), None if sprt is None else elo.Sprt.parse(sprt)
     seconds = math.inf if minutes is None else 60 * documents.number(minutes, "minutes", low=0)
     margin = documents.integer(adjudicate, "adjudicate", low=0)
     if games is not None and documents.integer(games, "games", low=2) % 2:

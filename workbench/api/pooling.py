@@ -1,4 +1,4 @@
-"""Estimates from a comparison's counts: its times, its depths taken together, and which orderers lead."""
+"""Estimates from a comparison's counts: its times and strengths, its depths taken together, and which orderers lead."""
 
 import math
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.api.count import Counts
-from workbench.measure import paired
+from workbench.measure import paired, strength
 from workbench.measure.paired import Estimate, Floats
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Row = dict[str, float | str | None]
-TIME_KINDS = dict.fromkeys(("time_ratio", "time_low", "time_high"), float)
+TIME_KINDS: dict[str, object] = dict.fromkeys(("time_ratio", "time_low", "time_high"), float)
 
 
 class Pool:
@@ -23,13 +23,15 @@ class Pool:
     def __init__(self, counts: Counts, baseline: str) -> None:
         rows = counts.frame.assign(seconds=counts._seconds())
         self.baseline, self.depths = baseline, rows.depth.unique().tolist()
+        self.about = counts.provenance.get("searchers", {})
         self.games, self.timed_games = counts._clusters(), counts._timed_games()
-        self.nodes, self.seconds = (
+        self.nodes, self.seconds, *self.audit = (
             {
                 name: own.to_numpy(float).reshape(len(self.depths), -1)
                 for name, own in rows[column].groupby(rows.orderer)
             }
-            for column in ("nodes", "seconds")
+            for column in ("nodes", "seconds", *strength.AUDIT)
+            if column in rows
         )
         self.others = [name for name in rows.orderer.unique() if name != baseline]
 
@@ -48,11 +50,31 @@ class Pool:
             "time_low": found.low,
             "time_high": found.high,
             "time_verdict": found.verdict,
+            **(self._strength(name, rows, found) if self.audit else {}),
         }
 
+    def unaudited(self, name: str) -> list[str]:
+        """Where a side differs from the baseline in a way that the audit cannot judge."""
+        ours, theirs = (self.about.get(side, {}).get("unaudited", {}) for side in (name, self.baseline))
+        return sorted({key for key, _ in ours.items() ^ theirs.items()})
+
+    def _strength(self, name: str, rows: list[int], time: Estimate) -> Row:
+        ours, theirs = (
+            strength.Work(*(part[side][rows] for part in (self.nodes, *self.audit))) for side in (name, self.baseline)
+        )
+        missed = strength.missed_ratio(ours, theirs, self.games, len(self.others))
+        blind = self.unaudited(name)
+        judged = strength.NO_CALL if blind else strength.judge(ours, theirs, time, self.games, len(self.others))
+        return {"missed_ratio": missed.ratio, "missed_low": missed.low, "missed_high": missed.high} | judged._asdict()
+
+    @property
+    def _kinds(self) -> dict[str, object]:
+        audited = {"missed_low": float, "missed_high": float, "strength_positions_needed": "Int64"}
+        return TIME_KINDS | (audited if self.audit else {})
+
     def times(self, frame: "DataFrame") -> "DataFrame":
-        """The time columns for each `orderer` and `depth` of a frame."""
-        return type(frame)([self._time(row.orderer, [row.depth]) for row in frame.itertuples()]).astype(TIME_KINDS)
+        """The time columns, and an audit's, for each `orderer` and `depth` of a frame."""
+        return type(frame)([self._time(row.orderer, [row.depth]) for row in frame.itertuples()]).astype(self._kinds)
 
     def _depths_disagree(self, logs: Floats) -> bool:
         """One depth gains and another loses, and either both are clear or the difference between them is."""
@@ -87,7 +109,7 @@ class Pool:
         """Each position's log ratio is averaged over the depths. The first, and those alike to it, get `leads`."""
         import pandas as pd
 
-        kinds = {"low": float, "high": float, "positions_needed": "Int64"} | TIME_KINDS
+        kinds = {"low": float, "high": float, "positions_needed": "Int64"} | self._kinds
         frame = pd.DataFrame(map(self._row, self.others)).astype(kinds)
         first = frame.orderer[frame.ratio.idxmax() if dearest_first else frame.ratio.idxmin()]
         return frame.assign(leads=[self._alike(name, first) for name in self.others], baseline=self.baseline)

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from workbench.api.tune import Tuning
 
 KINDS: dict[str, type[Counts | Comparison]] = {"count": Counts, "comparison": Comparison}
-KEPT = (saving.RESULT, saving.STUDY, "test.csv", "best.toml", "study.log")  # never written over
+# Never written over.
+KEPT = (saving.RESULT, saving.STUDY, "test.csv", "best.toml", "best-search.toml", "study.log", "spsa.jsonl")
 
 
 def _load_csv(path: Path) -> Counts:

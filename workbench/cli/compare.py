@@ -20,10 +20,12 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--ablate", action="store_true", help="also measure BASELINE without each rule and term")
     what = "also run the oracle, on the first N positions (default: 20)"
     parser.add_argument("--oracle", metavar="N", type=int, nargs="?", const=20, default=0, help=what)
+    options.add_confirm(parser)
     options.add_workers(parser)
     options.add_output(parser)
     report.add_saving(parser)
-    parser.add_argument("--fail-if-worse", action="store_true", help="exit with status 1 if any verdict is `worse`")
+    what = "exit with status 1 if any verdict is `worse`; where there is a strength, if any is `weaker`"
+    parser.add_argument("--fail-if-worse", action="store_true", help=what)
     parser.set_defaults(run=run)
 
 
@@ -39,6 +41,8 @@ def run(arguments: Namespace) -> int:
         search=options.search(arguments),
         ablate=arguments.ablate,
         oracle=arguments.oracle,
+        confirm=options.confirm(arguments),
+        keep_games=arguments.out,
         **options.positions(arguments),
         **options.workers(arguments),
     )
@@ -46,4 +50,6 @@ def run(arguments: Namespace) -> int:
         options.show(comparison, arguments)
     finally:  # a closed pipe must not cost the result
         report.save(comparison, arguments)
-    return WORSE if arguments.fail_if_worse and (comparison.frame.verdict == "worse").any() else 0
+    frame = comparison.frame
+    worse = frame.strength == "weaker" if "strength" in frame else frame.verdict == "worse"
+    return WORSE if arguments.fail_if_worse and worse.any() else 0

@@ -77,6 +77,16 @@ def changed(source: str, arguments: Namespace) -> Any:
     return variant(source, pairs(arguments.set, "--set"), arguments.drop)
 
 
+def add_confirm(parser: ArgumentParser) -> None:
+    parser.add_argument("--confirm", action="store_true", help="end with an SPRT on held-out openings")
+    what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, movetime or tc"
+    parser.add_argument("--confirm-with", metavar="KEY=VALUE", action="append", default=[], help=what)
+
+
+def confirm(arguments: Namespace) -> dict[str, Any] | bool:
+    return pairs(arguments.confirm_with, "--confirm-with") or bool(arguments.confirm)
+
+
 def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", metavar="N", type=int, help="threads (default: all cores)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")

@@ -41,9 +41,7 @@ def add_parser(commands: options.Commands) -> None:
     options.add_positions(parser, default=None)
     for name, (metavar, what) in OVERRIDES.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=what)
-    parser.add_argument("--confirm", action="store_true", help="end with an SPRT of the winner against the start")
-    what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, movetime or tc"
-    parser.add_argument("--confirm-with", metavar="KEY=VALUE", action="append", default=[], help=what)
+    options.add_confirm(parser)
     options.add_search(parser)
     options.add_workers(parser)
     options.add_output(parser)
@@ -71,7 +69,7 @@ def run(arguments: Namespace) -> None:
         positions=_positions(arguments),
         skip_invalid=arguments.skip_invalid or None,
         search=options.search(arguments),
-        confirm=options.pairs(arguments.confirm_with, "--confirm-with") or arguments.confirm or None,
+        confirm=options.confirm(arguments) or None,
         **{name: getattr(arguments, name) for name in OVERRIDES},
         **options.workers(arguments),
     )

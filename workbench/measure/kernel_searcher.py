@@ -99,8 +99,10 @@ class KernelSearcher(Searcher):
 
     def describe(self) -> dict[str, Any]:
         plugged = sorted({it.name for it in (*self.program.terms, *self.rulebook.rules) if not it.is_built_in})
-        about = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
-        return about | ({"rules": self.definition.document()} if self.definition.rules else {})
+        about: dict[str, Any] = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
+        if self.settings.selective:
+            about |= {"rules": self.definition.document(), "unaudited": self.definition.unaudited}
+        return about
 
     def new_player(self) -> Player:
         """A player of the caller's own, set up for this searcher."""
@@ -128,14 +130,17 @@ class KernelSearcher(Searcher):
                 player.next_turn()
             else:
                 player.forget()
-            try:
-                player.deepen(1 if self.settings.deepening else depth, depth)
-                finished = True
-            except BudgetSpent:
-                finished = False
-            counts.append(read_count(player, finished, clock() - start))
+            counts.append(self.count(player, depth, start))
             game = position.game
         return counts
+
+    def count(self, player: Player, depth: int, start: float) -> Count:
+        """Search the position that is set up. Its time runs from `start`."""
+        try:
+            player.deepen(1 if self.settings.deepening else depth, depth)
+        except BudgetSpent:
+            return read_count(player, False, clock() - start)
+        return read_count(player, True, clock() - start)
 
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:

@@ -31,6 +31,10 @@ RATIOS = {
     "time_ratio": ("time", ".2f"),
     "time_interval": ("its interval", "s"),
     "time_word": ("speed", ""),
+    "missed_ratio": ("missed refutations", ".2f"),
+    "missed_interval": ("their interval", "s"),
+    "elo": ("Elo, estimated", "+z.0f"),
+    "strength": ("strength", ""),
     "gap_closed": ("gap closed", "z.0%"),
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
@@ -39,6 +43,7 @@ RATIOS = {
     "solved": ("solved", ",.0f"),
 }
 SPEEDS = {"better": "faster", "worse": "slower"}
+MISSES = "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
 BOUND = (
     "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
     "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
@@ -61,6 +66,8 @@ class Compared(Protocol):
     @property
     def by_phase(self) -> "DataFrame": ...
     @property
+    def missed_by_rule(self) -> "DataFrame": ...
+    @property
     def waste(self) -> "DataFrame": ...
     def worst(self, number: int) -> Any: ...
 
@@ -77,7 +84,21 @@ def ratio_table(frame: "DataFrame") -> Table:
     rows = with_intervals(frame).assign(
         time_interval=list(map(interval, frame.time_low, frame.time_high)), time_word=frame.time_verdict.map(SPEEDS)
     )
+    if "strength" in frame:
+        rows["missed_interval"] = list(map(interval, frame.missed_low, frame.missed_high))
     return table(rows.drop(columns="depth") if "depth" in rows and rows.depth.nunique() == 1 else rows, RATIOS)
+
+
+def miss_table(misses: "DataFrame") -> "DataFrame":
+    """A row for each orderer and rule, with its misses in 100 cutoffs, averaged over the depths."""
+    rates = 100 * misses.groupby(["orderer", "rule"], sort=False).rate.sum() / misses.depth.nunique()
+    return rates.rename("misses").reset_index()
+
+
+def _misses(comparison: Compared, few: list[str]) -> list[Block]:
+    misses = miss_table(among(comparison.missed_by_rule, [*few, comparison.baseline]))
+    columns = {"orderer": ("orderer", ""), "rule": ("rule", ""), "misses": ("misses in 100 cutoffs", ".2f")}
+    return [MISSES, table(misses, columns)] if len(misses) else []
 
 
 def oracle_ratio(comparison: Compared) -> float | None:
@@ -183,6 +204,7 @@ def comparison_page(comparison: Compared) -> Page:
         ],
         {
             "Nodes and time": [chosen * (len(few) < len(names)), _ratio_charts(comparison, few)],
+            "Missed refutations": _misses(comparison, few),
             "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
             "Inside the search": [tree_charts(comparison.counts, [*few, baseline])],
             "The worst positions": [SEEN, worst_diagrams(comparison.worst(DIAGRAMS).frame)],

@@ -1,5 +1,6 @@
 """A comparison's finding in a few sentences, the same in a terminal, a notebook and a report."""
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 NAMED = 5  # orderers in a list
+STRENGTHS = {"stronger": "Stronger", "weaker": "Weaker", "trade-off": "A trade-off", "unknown": "Strength unknown"}
+OUTCOMES = {"won": "won", "lost": "failed", "undecided": "did not settle"}
 ONE_DEPTH = "This is one depth: odd and even depths can disagree."
 
 
@@ -99,12 +102,44 @@ def _depths(frame: "DataFrame", rows: "DataFrame") -> list[str]:
     return []
 
 
+def _elo(elo: float, low: float, high: float) -> str:
+    return f"{elo:+z.0f} Elo" + f" ({low:+z.0f} to {high:+z.0f})" * (low <= high)
+
+
+def _strength(frame: "DataFrame", rows: "DataFrame") -> list[str]:
+    """Where a search prunes, nodes alone do not settle it."""
+    if "strength" not in rows:
+        advice = "move_agreement" in frame and "match_outcome" not in frame and (rows.verdict == "better").any()
+        return ["Such a search can save nodes by seeing less: play a match."] * bool(advice)
+    if len(rows) > 1:
+        return [f"{STRENGTHS[word]}: {_listed(own.orderer)}." for word, own in rows.groupby("strength", sort=False)]
+    row = next(rows.itertuples())
+    if math.isnan(row.elo):
+        return [f"{STRENGTHS[row.strength]}: only games can say."]
+    said = f"{STRENGTHS[row.strength]}: its nodes and misses suggest {_elo(row.elo, row.elo_low, row.elo_high)}"
+    said += f" at equal nodes, and {row.timed_elo:+z.0f} at equal time." if math.isfinite(row.timed_elo) else "."
+    needed = rows.strength_positions_needed.dropna()
+    if row.strength in ("stronger", "weaker"):
+        return [said]
+    return [said, f"About {needed.iloc[0]:,} positions would settle it." if len(needed) else "Only games can say."]
+
+
+def _matches(frame: "DataFrame") -> list[str]:
+    return [
+        f"{row.orderer} {OUTCOMES[row.match_outcome]} its confirming match at {row.match_limit}: "
+        f"{_elo(row.match_elo, row.match_low, row.match_high)} in {row.match_games:,} games, "
+        f"on look {row.match_looks} at those openings."
+        for row in frame.drop_duplicates("orderer").itertuples()
+        if "match_outcome" in frame
+    ]
+
+
 def sentence(frame: "DataFrame", pooled: "DataFrame", ablation: bool = False) -> str:
     """From a comparison's rows by depth, and its pooled ones."""
     rows, depths = pooled.sort_values("ratio", ascending=not ablation, kind="stable"), sorted(frame.depth.unique())
     where = f"Over depths {_listed(depths, len(depths))}" if len(depths) > 1 else f"At depth {depths[0]}"
     lead = f"{where}, on {plural(rows.positions.max(), 'position')}, {_ranking(rows, ablation)}"
-    return " ".join([lead, *_slower(rows), *_depths(frame, rows)])
+    return " ".join([lead, *_slower(rows), *_depths(frame, rows), *_strength(frame, rows), *_matches(frame)])
 
 
 def badge(pooled: "DataFrame") -> str:
@@ -112,6 +147,8 @@ def badge(pooled: "DataFrame") -> str:
     if len(pooled) > 1:
         return ""
     row = pooled.iloc[0]
+    if "strength" in row:
+        return row.strength
     if row.depths_disagree:
         return "depths disagree"
     return "better but slower" if row.verdict == "better" and row.time_verdict == "worse" else row.verdict

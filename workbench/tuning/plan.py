@@ -8,7 +8,7 @@ from typing import Self
 
 from workbench.errors import InputError
 from workbench.files import digest
-from workbench.measure import strength
+from workbench.measure import audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.paired import clusters
 from workbench.measure.searcher import Searcher, lasting_identity, released_identity
@@ -36,9 +36,14 @@ def search_of(searcher: Searcher) -> Search:
 def _check_objective(experiment: Experiment, start: Searcher, space: Space) -> None:
     if experiment.objective == "strength":
         try:
-            strength.audited(start)
+            audit.audited(start)
         except InputError as error:
             raise InputError(f"{experiment.place}: objective: {error}. The objective 'games' needs no audit.") from None
+        for name in (name for name in space.names if name in search_of(start).unaudited):
+            raise InputError(
+                f"{experiment.place}: parameters: the audit cannot judge {name}; "
+                f"leave it out, as with '{name}=false', or use the objective 'games'"
+            )
     if experiment.objective == "games":
         for name in (name for name in space.names if not isinstance(space.axes.get(name), Range)):
             raise InputError(

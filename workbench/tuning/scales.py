@@ -7,7 +7,7 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.measure import paired, strength
+from workbench.measure import audit, paired, strength
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Searcher
 from workbench.suites import Position
@@ -65,7 +65,7 @@ class Scales:
     def _rows(
         self, searchers: list[Searcher], positions: Sequence[Position], depths: Sequence[int], **options: bool
     ) -> list[Rows]:
-        searchers = list(map(strength.audited, searchers)) if self.objective == "strength" else searchers
+        searchers = list(map(audit.audited, searchers)) if self.objective == "strength" else searchers
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 

@@ -14,7 +14,8 @@ def _cell(node: Node, move: Move, own: Own) -> int:
 @term(parameters=HISTORY, memory={"scores": 768 * 6})
 def capture_history(node: Node, move: Move, own: Own) -> int:
     """A tactical move's history by piece, target and victim."""
-    return own.scores[_cell(node, move, own)] if move.is_tactical else 0
+    cell = _cell(node, move, own)
+    return 0 if cell == NO_CELL else own.scores[cell]
 
 
 @capture_history.on_cutoff

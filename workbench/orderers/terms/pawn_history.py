@@ -16,7 +16,8 @@ def _cell(node: Node, move: Move, own: Own) -> int:
 @term(parameters=HISTORY, memory={"scores": PAWN_STRUCTURES * 768})
 def pawn_history(node: Node, move: Move, own: Own) -> int:
     """A quiet move's history by piece and target, in this pawn structure."""
-    return 0 if move.is_tactical else own.scores[_cell(node, move, own)]
+    cell = _cell(node, move, own)
+    return 0 if cell == NO_CELL else own.scores[cell]
 
 
 @pawn_history.on_cutoff

@@ -7,7 +7,8 @@ from workbench.searches.views import SearchMove, SearchNode
 
 
 @search_rule(
-    "skip", parameters={"depth": Parameter(8, 1, 12), "quiet": Parameter(100, 0, 200), "tactical": Parameter(200, 0, 300)}
+    "skip",
+    parameters={"depth": Parameter(8, 1, 12), "quiet": Parameter(100, 0, 200), "tactical": Parameter(200, 0, 300)},
 )
 def see_pruning(node: SearchNode, move: SearchMove, own: Own) -> bool:
     """Skip a move that loses more material than the plies left could win back."""
