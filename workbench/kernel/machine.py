@@ -68,6 +68,9 @@ class Machine:
         state["frames"]["ply"] = np.arange(len(state["frames"]))
         state["table"], state["table_mask"], state["generation"] = self._table.ctypes.data, len(self._table) - 1, 1
         state["oldest"], state["key_mask"] = 1, ~STATIC_BITS if settings.selective else -1
+        if settings.key_bits < 64:
+            state["short_key"] = 2**settings.key_bits - 1
+            state["table_mask"] &= state["short_key"]
         state["pvs"], state["piece_squares"] = settings.algorithm == "pvs", settings.evaluation != "material"
         for name in ("selective", "quiescence", "max_nodes", "null_move", "lmr", "lmr_history", "lmr_history_relief"):
             state[name] = getattr(settings, name)

@@ -88,9 +88,14 @@ else:
 
     Entry = record(key="i8", move="i2", score="i2", depth="i1", bound="i1", generation="i2")
 
-    # To add a counter, name it here and count in it. Results then show it, by rule if its name ends so.
+    # To add a counter, name it here and count in it. Results then show it, by rule or stage if it ends so.
     Counters = record(
         uses_by_rule=("i8", MAX_RULES),  # how often each of a search's rules took effect
+        cutoffs_by_depth=("i8", MAX_DEPTH + 1),
+        first_cutoffs_by_depth=("i8", MAX_DEPTH + 1),
+        waste_by_depth=("i8", MAX_DEPTH + 1),  # the nodes under the moves that were tried before a cutoff
+        waste_by_stage=("i8", HASH_RULE + 1),  # the same, by the orderer's rule of the move that cut off
+        collisions="i8",  # entries of another position that a short key let through
     )
 
     State = record(
@@ -129,6 +134,7 @@ else:
         table="i8",
         table_mask="i8",  # 0 for no table
         key_mask="i8",  # the bits of an entry's key that must match
+        short_key="i8",  # those that `key_bits` leaves of them; 0 for whole keys
         generation="i8",
         oldest="i8",
         frozen="?",  # search without changing the table or the orderer's memory

@@ -49,10 +49,12 @@ class Settings:
     lmr_history: int = _between(1000, -MAX_SCORE, MAX_SCORE)
     lmr_history_relief: int = _between(1, 0, MAX_DEPTH)
 
+    key_bits: int = _between(64, 1, 64)
+
     @property
     def exact(self) -> bool:
         """Whether the root score is the same under every orderer."""
-        return not (self.null_move or self.lmr or self.selective)
+        return not (self.null_move or self.lmr or self.selective or self.key_bits < 64)
 
     @property
     def selective(self) -> bool:

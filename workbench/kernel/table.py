@@ -6,9 +6,10 @@ The selective search keeps a static evaluation in the low 16 bits of an entry's 
 from numba import int16
 
 from workbench.kernel.board import likely_key
-from workbench.kernel.compiler import inline
+from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import EXACT, INFINITY, LOWER, MATE_BOUND, UPPER
 from workbench.kernel.frames import evaluate
+from workbench.kernel.generation import ALL, generate
 from workbench.kernel.native import prefetch
 from workbench.kernel.records import Entry, Frame, State, entry_at
 
@@ -36,6 +37,26 @@ def expect(state: State, frame: Frame, move: int) -> None:
 @inline
 def holds(state: State, entry: Entry, frame: Frame) -> bool:
     return (entry.key ^ frame.board.key) & state.key_mask == 0 and entry.generation >= state.oldest
+
+
+@jit
+def _collides(state: State, entry: Entry, frame: Frame) -> bool:
+    """Whether a short key takes another position's entry for this one's. Like an engine, drop an illegal move."""
+    differs = (entry.key ^ frame.board.key) & state.key_mask & state.short_key
+    if differs or entry.generation < state.oldest or state.frozen:
+        return False
+    legal = False
+    for index in range(generate(frame, 0, ALL)):
+        legal |= frame.moves[index] == entry.move
+    entry.move *= legal
+    state.counters.collisions += 1
+    return True
+
+
+@inline
+def probe(state: State, entry: Entry, frame: Frame) -> bool:
+    """Whether a node that has listed no move yet takes this entry for its own."""
+    return holds(state, entry, frame) or (state.short_key != 0 and _collides(state, entry, frame))
 
 
 @inline

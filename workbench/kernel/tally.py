@@ -43,10 +43,15 @@ def kind_of(frame: Frame) -> int:
 
 
 @inline
-def count_cutoff(state: State, frame: Frame) -> None:
-    """Count a cutoff by the move that was tried last."""
+def count_cutoff(state: State, frame: Frame, waste: int) -> None:
+    """Count a cutoff by the move that was tried last. The moves before it took `waste` nodes."""
+    counters, stage = state.counters, rule_in(frame.moves[frame.tried - 1])
     state.cutoffs_by_index[min(frame.tried, CUTOFF_INDICES) - 1] += 1
-    state.cutoffs_by_rule[rule_in(frame.moves[frame.tried - 1])] += 1
+    state.cutoffs_by_rule[stage] += 1
+    counters.cutoffs_by_depth[frame.depth] += 1
+    counters.first_cutoffs_by_depth[frame.depth] += frame.tried == 1
+    counters.waste_by_depth[frame.depth] += waste
+    counters.waste_by_stage[stage] += waste
 
 
 @inline

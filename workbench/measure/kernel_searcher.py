@@ -95,7 +95,8 @@ class KernelSearcher(Searcher):
     def reference(self) -> "KernelSearcher":
         if self.settings.selective:  # no exact search reaches its depths
             return self
-        return KernelSearcher(load("classical"), replace(self.settings, null_move=False, lmr=False, memory="position"))
+        exact = replace(self.settings, null_move=False, lmr=False, memory="position", key_bits=64)
+        return KernelSearcher(load("classical"), exact)
 
     def describe(self) -> dict[str, Any]:
         plugged = sorted({it.name for it in (*self.program.terms, *self.rulebook.rules) if not it.is_built_in})

@@ -143,9 +143,13 @@ class Player(Machine):
         for name in counters.dtype.names or ():
             cells = np.atleast_1d(counters[name])
             for index in cells.nonzero()[0].tolist():
-                part = self.rulebook.names[index] if self.rulebook and name.endswith("_by_rule") else index
-                found[f"{name}.{part}" if counters[name].shape else name] = int(cells[index])
+                found[f"{name}.{self._cell_name(name, index)}" if counters[name].shape else name] = int(cells[index])
         return found
+
+    def _cell_name(self, counter: str, index: int) -> str | int:
+        if counter.endswith("_by_stage"):
+            return self.rule_name(index)
+        return self.rulebook.names[index] if self.rulebook and counter.endswith("_by_rule") else index
 
     def rule_name(self, index: int) -> str:
         return {HASH_RULE: "hash move", NO_RULE: "no rule"}.get(index) or self.program.orderer.rules[index].name

@@ -18,7 +18,7 @@ from workbench.kernel.records import Frame, State
 from workbench.kernel.search.endings import drawn_by_rule, game_over_score
 from workbench.kernel.search.leaves import UNKNOWN, leaf_base, leaf_score
 from workbench.kernel.search.reductions import may_pass, reduction_of
-from workbench.kernel.table import expect, holds, score_of, settles, slot_of, store
+from workbench.kernel.table import expect, probe, score_of, settles, slot_of, store
 from workbench.kernel.tally import count_cutoff, count_node, kind_of
 
 
@@ -73,7 +73,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
 
     entry = slot_of(state, frame)
     frame.hash_move = 0
-    if holds(state, entry, frame):
+    if probe(state, entry, frame):
         if settles(state, entry, frame, depth, alpha, beta):
             return score_of(entry, frame)
         frame.hash_move = entry.move
@@ -86,10 +86,10 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         if -search(state, descend_null(frame), shallower, -beta, 1 - beta, not cut_node) >= beta:
             return beta
 
-    best, best_move, base = -INFINITY, 0, UNKNOWN
+    best, best_move, base, opened = -INFINITY, 0, UNKNOWN, state.nodes
     begin_picking(state, frame)
     while has_next(state, frame):
-        move = take_listed(state, frame)
+        move, waste = take_listed(state, frame), state.nodes - opened
         if frame.ply == 0:
             state.root_marks[frame.tried - 1] = state.nodes
         if depth > 1:
@@ -121,7 +121,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
             alpha, best_move = score, move
         if alpha >= beta:
             if not state.frozen:
-                count_cutoff(state, frame)
+                count_cutoff(state, frame, waste)
                 call(state.on_cutoff, state, frame, move)
             break
         frame.alpha = alpha

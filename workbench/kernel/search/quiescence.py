@@ -8,7 +8,7 @@ from workbench.kernel.native import call
 from workbench.kernel.picker import list_horizon_moves, score_horizon_moves, take_listed
 from workbench.kernel.records import Frame, State
 from workbench.kernel.search.endings import game_over_score
-from workbench.kernel.table import appraise, expect, holds, keep, score_of, settles, slot_of
+from workbench.kernel.table import appraise, expect, keep, probe, score_of, settles, slot_of
 from workbench.kernel.tally import count_node, count_rule, kind_of
 
 
@@ -17,7 +17,7 @@ def quiesce(state: State, frame: Frame, alpha: int, beta: int) -> int:
     if not state.quiescence or frame.ply >= MAX_PLY:
         return evaluate(state, frame) if has_move(frame) else game_over_score(frame)
     entry = slot_of(state, frame)
-    known = holds(state, entry, frame)
+    known = probe(state, entry, frame)
     if known and beta - alpha == 1 and settles(state, entry, frame, 0, alpha, beta):
         return score_of(entry, frame)
     if not frame.board.checkers and not has_move(frame):

@@ -15,7 +15,7 @@ from workbench.kernel.picker import begin_picking, drop_quiets, has_next, take_l
 from workbench.kernel.records import Frame, State, state_at
 from workbench.kernel.search.endings import drawn_in_play, game_over_score
 from workbench.kernel.search.quiescence import quiesce
-from workbench.kernel.table import appraise, expect, holds, keep, score_of, settles, slot_of
+from workbench.kernel.table import appraise, expect, keep, probe, score_of, settles, slot_of
 from workbench.kernel.tally import count_cutoff, count_node, count_rule, kind_of
 
 SEARCH_ON = INFINITY  # what the `exit` hook says where no rule leaves the node
@@ -86,7 +86,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
             return alpha
 
     entry = slot_of(state, frame)
-    known = holds(state, entry, frame)
+    known = probe(state, entry, frame)
     if known and not principal and not excluded and settles(state, entry, frame, depth, alpha, beta):
         return score_of(entry, frame)
     appraise(state, frame, entry, known)
@@ -108,9 +108,10 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
             count_rule(state, frame.rule)
 
     depth, best, best_move, searched, trusted = frame.depth, -INFINITY, 0, 0, False
+    opened = state.nodes
     begin_picking(state, frame)
     while has_next(state, frame):
-        move = take_listed(state, frame)
+        move, waste = take_listed(state, frame), state.nodes - opened
         if move == excluded:
             continue
         if not root and best > -MATE_BOUND:
@@ -158,7 +159,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
             if alpha >= beta:
                 if not state.frozen:
                     frame.tried = searched
-                    count_cutoff(state, frame)
+                    count_cutoff(state, frame, waste)
                     call(state.on_cutoff, state, frame, move)
                 break
             frame.alpha = alpha
