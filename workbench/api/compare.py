@@ -82,7 +82,8 @@ def _compare(runner: Runner, measured: list[Searcher], suite: Suite, depths: lis
             rows.append(row | {"baseline": baseline.name} | _quality(positions, counts, reference) | own)
     kinds = {"low": float, "high": float, "positions_needed": "Int64"}
     frame, table = pd.DataFrame(rows).astype(kinds), tabulate(runner, suite, measured, searches)
-    return Comparison(frame.assign(**Pool(table, baseline.name).times(frame)), baseline.name, table)
+    pool = Pool(table, baseline.name)
+    return Comparison(frame.assign(**pool.times(frame), **pool.rates(frame)), baseline.name, table)
 
 
 def _has_moves(searches: Searches) -> bool:

@@ -10,13 +10,15 @@ import numpy as np
 
 from workbench import documents
 from workbench.api import saving
+from workbench.api.arguments import SearcherSource
 from workbench.api.count import Counts
 from workbench.api.pooling import Pool
 from workbench.api.result import Result
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown
 from workbench.measure import paired
 from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, miss_table, worst_diagrams
 from workbench.reports.counts import time_notes
+from workbench.reports.cutoffs import cutoff_lines
 from workbench.reports.headline import sentence
 from workbench.reports.page import Page, Table, as_fragment
 from workbench.reports.rows import as_text
@@ -57,9 +59,21 @@ class Comparison(saving.Savable):
         )
         return pairs.assign(ratio=pairs.nodes.clip(lower=1) / pairs.baseline_nodes.clip(lower=1))
 
-    def worst(self, number: int = 10) -> Worst:
-        """The positions that cost the most against the baseline's nodes, each with its worst search."""
-        pairs = self._pairs().sort_values("ratio", ascending=False, kind="stable").drop_duplicates("at")
+    def worst(self, number: int | SearcherSource = 10, orderer: SearcherSource | None = None) -> Worst:
+        """The positions that cost the most against the baseline's nodes, each with its worst search.
+
+        `orderer`, or its name, keeps to that one's searches. It may also stand alone: `worst("modern")`.
+        """
+        if orderer is None and (isinstance(number, str) or hasattr(number, "name")):
+            number, orderer = 10, number
+        pairs, names = self._pairs(), self.frame.orderer.unique().tolist()
+        if orderer is not None:
+            name = str(getattr(orderer, "name", orderer))
+            if name not in names:
+                cause = f"{name} is the baseline" if name == self.baseline else unknown("orderer", name, names)
+                raise InputError(f"worst: {cause}")
+            pairs = pairs[pairs.orderer == name]
+        pairs = pairs.sort_values("ratio", ascending=False, kind="stable").drop_duplicates("at")
         columns = ["id", "fen", "orderer", "depth", "nodes", "baseline_nodes", "ratio", "best_move"]
         return Worst(pairs.head(documents.integer(number, "number", low=0))[columns].reset_index(drop=True))
 
@@ -126,10 +140,15 @@ class Comparison(saving.Savable):
         frame = saving.unpack_frame(packed["columns"])
         if "time_verdict" not in frame:  # format 1
             frame = frame.join(Pool(counts, packed["baseline"]).times(frame)[list(TIMES)])
+        if "first_move_rate" not in frame:  # formats 1 and 2
+            frame = frame.join(Pool(counts, packed["baseline"]).rates(frame))
         return cls(frame, packed["baseline"], counts, limit, packed["ablation"])
 
     def _inputs(self) -> Mapping[str, bytes]:
         return self.counts.inputs
+
+    def _provenance(self) -> dict[str, Any]:
+        return self.counts.provenance
 
     def _page(self) -> Page:
         return comparison_page(self)
@@ -186,11 +205,15 @@ class Comparison(saving.Savable):
         return notes + time_notes(self.counts)
 
     def _table(self) -> str:
-        return as_text(self.frame[[*SHOWN, *TIMES, *(name for name in EXTRAS if name in self.frame)]])
+        extras = [name for name in ("first_move_rate", *EXTRAS) if name in self.frame]
+        return as_text(self.frame[[*SHOWN, *TIMES]].join(self.frame[extras].dropna(axis=1, how="all")))
 
     def __str__(self) -> str:
         pooled = self.pooled
         parts = [f"Nodes against {self.baseline}, with 95% intervals:", self._table(), *self.notes]
+        if len(own := self.frame.drop_duplicates("depth").dropna(subset="baseline_first_move_rate")):
+            rates = ", ".join(f"{row.baseline_first_move_rate:.3f} at depth {row.depth}" for row in own.itertuples())
+            parts.insert(2, f"The first_move_rate of {self.baseline} is {rates}.")
         if self.frame.depth.nunique() > 1:
             shown = [name for name in (*SHOWN, *TIMES) if name != "depth"]
             parts += ["", "Pooled over the depths:", as_text(pooled[shown])]
@@ -201,6 +224,8 @@ class Comparison(saving.Savable):
             parts += ["", "Misses in 100 cutoffs, by rule:", as_text(miss_table(self.missed_by_rule))]
         if self.limit:
             parts += ["", "On the oracle's sample:", self.limit._table(), textwrap.fill(BOUND, 110)]
+        ranked = pooled.sort_values("ratio", ascending=not self.ablation, kind="stable").orderer
+        parts += cutoff_lines(self.counts, [self.baseline, *ranked])
         worst = self.worst(3).frame[["id", "orderer", "depth", "nodes", "baseline_nodes", "ratio"]]
         headline = textwrap.fill(sentence(self.frame, pooled, self.ablation), 110, break_on_hyphens=False)
         return "\n".join([*parts, "", "Worst positions:", as_text(worst), "", headline])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from workbench import __version__, suites
-from workbench.api import repeating, saving
+from workbench.api import cutoffs, repeating, saving
 from workbench.api.arguments import Depths, Positions, SearcherSources, SearchSource
 from workbench.api.resolving import searchers
 from workbench.errors import warn
@@ -16,6 +16,7 @@ from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Profile, Searcher
 from workbench.measure.strength import AUDIT
 from workbench.reports.counts import count_page, time_notes, unknown_parts
+from workbench.reports.cutoffs import cutoff_lines
 from workbench.reports.page import Page
 from workbench.reports.rows import as_text
 from workbench.suites import Position, Suite
@@ -66,7 +67,22 @@ class Counts(saving.Savable):
         sums = groups[["nodes", *PARTS, "budget_hit"]].sum(skipna=False)
         sums["solved"], sums["seconds"] = groups["solved"].sum(min_count=1), groups["seconds"].sum(skipna=False)
         sums.insert(0, "positions", groups.size())
-        return sums.drop(columns=[name for name in ("solved", "seconds") if sums[name].isna().all()]).reset_index()
+        sums["first_move_rate"] = [cutoffs.first_move_rate(self.profiles.get(key)) for key in sums.index]
+        optional = ("solved", "seconds", "first_move_rate")
+        return sums.drop(columns=[name for name in optional if sums[name].isna().all()]).reset_index()
+
+    @property
+    def cutoffs_by_depth(self) -> "DataFrame":
+        """The cutoffs by `depth_left`, and their `waste`: the nodes of the moves that were tried before.
+
+        Those nodes hold the waste further down, so the rows do not add up.
+        """
+        return cutoffs.by_depth(self.profiles, self.frame.groupby(["orderer", "depth"]).nodes.sum())
+
+    @property
+    def cutoffs_by_stage(self) -> "DataFrame":
+        """The same by `stage`: the orderer's rule, or the engine's own stage, that gave the move that cut off."""
+        return cutoffs.by_stage(self.profiles)
 
     @property
     def cutoffs_by_index(self) -> "DataFrame":
@@ -123,14 +139,17 @@ class Counts(saving.Savable):
     def _inputs(self) -> Mapping[str, bytes]:
         return self.inputs
 
+    def _provenance(self) -> dict[str, Any]:
+        return self.provenance
+
     def _page(self) -> Page:
         return count_page(self)
 
     def __str__(self) -> str:
         rows = self.frame[["id", "orderer", "depth", "nodes", "score", "best_move", "seconds"]]
-        return "\n".join(
-            [as_text(rows, max_rows=20), "", as_text(self.totals), *unknown_parts(self.frame), *time_notes(self)]
-        )
+        totals = [as_text(self.totals), *unknown_parts(self.frame), *time_notes(self)]
+        inside = cutoff_lines(self, self.frame.orderer.unique().tolist())
+        return "\n".join([as_text(rows, max_rows=20), *inside, "", *totals])
 
 
 def with_parts_typed(frame: "DataFrame") -> "DataFrame":
@@ -164,6 +183,7 @@ def _frame(positions: Sequence[Position], searches: Searches) -> "DataFrame":
             "solved": position.solved_by(count.best_move, count.score),
             "phase": phase,
             "game": position.game,
+            "first_move_rate": cutoffs.first_move_rate(count.profile),
             **_audit_of(count),
         }
         for (name, depth), counts in searches.items()

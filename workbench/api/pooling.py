@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.api import cutoffs
 from workbench.api.count import Counts
 from workbench.measure import paired, strength
 from workbench.measure.paired import Estimate, Floats
+from workbench.measure.searcher import Profile
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,7 +25,7 @@ class Pool:
     def __init__(self, counts: Counts, baseline: str) -> None:
         rows = counts.frame.assign(seconds=counts._seconds())
         self.baseline, self.depths = baseline, rows.depth.unique().tolist()
-        self.about = counts.provenance.get("searchers", {})
+        self.about, self.profiles = counts.provenance.get("searchers", {}), counts.profiles
         self.games, self.timed_games = counts._clusters(), counts._timed_games()
         self.nodes, self.seconds, *self.audit = (
             {
@@ -76,6 +78,16 @@ class Pool:
         """The time columns, and an audit's, for each `orderer` and `depth` of a frame."""
         return type(frame)([self._time(row.orderer, [row.depth]) for row in frame.itertuples()]).astype(self._kinds)
 
+    def _rates(self, name: str, depths: Sequence[int]) -> Row:
+        def rate(side: str) -> float:
+            return cutoffs.first_move_rate(Profile.total(self.profiles[side, depth] for depth in depths))
+
+        return {"first_move_rate": rate(name), "baseline_first_move_rate": rate(self.baseline)}
+
+    def rates(self, frame: "DataFrame") -> "DataFrame":
+        """The first-move cutoff rates for each `orderer` and `depth` of a frame."""
+        return type(frame)([self._rates(row.orderer, [row.depth]) for row in frame.itertuples()])
+
     def _depths_disagree(self, logs: Floats) -> bool:
         """One depth gains and another loses, and either both are clear or the difference between them is."""
         means = logs.mean(axis=1)
@@ -103,6 +115,7 @@ class Pool:
             "positions_needed": found.positions_needed,
             **self._time(name, self.depths),
             "depths_disagree": self._depths_disagree(logs),
+            **self._rates(name, self.depths),
         }
 
     def pooled(self, dearest_first: bool = False) -> "DataFrame":

@@ -1,7 +1,8 @@
 """`report` and `load_result`: from a saved result, with no new search."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import chess
 
@@ -10,15 +11,17 @@ from workbench.api import saving
 from workbench.api.comparison import Comparison
 from workbench.api.count import PARTS, POSITION_COLUMNS, Counts, with_parts_typed
 from workbench.api.result import Result
-from workbench.errors import InputError
+from workbench.errors import InputError, unknown
 from workbench.files import write_whole
-from workbench.reports.page import as_html, as_markdown
+from workbench.reports import pictures
+from workbench.reports.page import Page, as_html, as_latex, as_markdown
 from workbench.reports.rows import as_csv, read_csv
 
 if TYPE_CHECKING:
     from workbench.api.tune import Tuning
 
 KINDS: dict[str, type[Counts | Comparison]] = {"count": Counts, "comparison": Comparison}
+WRITERS = {"html": as_html, "markdown": as_markdown, "latex": as_latex}
 # Never written over.
 KEPT = (saving.RESULT, saving.STUDY, "test.csv", "best.toml", "best-search.toml", "study.log", "spsa.jsonl")
 
@@ -61,36 +64,71 @@ def _beside(source: Result | str | Path) -> Path:
     return path.with_name(saving.REPORT) if path.suffix == ".gz" else path.with_suffix(".html")
 
 
-def render(result: Result, kind: str) -> str:
-    """A result as the text of `html`, `markdown` or `csv`."""
-    if kind == "csv":
-        return as_csv(result.frame)
+def _page(result: Result, title: str | None, notes: str | Sequence[str] | None) -> Page:
     if (page := result._page()) is None:
         raise InputError("report: expected a count, a comparison or a study")
-    return as_html(page) if kind == "html" else as_markdown(page)
+    return page.headed(**saving.heading(title, notes))
+
+
+def render(
+    result: Result,
+    kind: str,
+    title: str | None = None,
+    notes: str | Sequence[str] | None = None,
+    table: str | None = None,
+) -> str:
+    """A result as the text of `html`, `markdown`, `latex` or `csv`."""
+    if kind == "csv":
+        return as_csv(result.frame)
+    page = _page(result, title, notes)
+    if table is not None and table not in page.tables:
+        raise InputError(f"table: this report has no {table!r}, but {', '.join(page.tables) or 'no table at all'}")
+    if table is None or kind == "html":
+        return WRITERS[kind](page)
+    return (page.tables[table].to_latex() if kind == "latex" else page.tables[table].to_markdown()) + "\n"
+
+
+def _check_targets(paths: list[Path], source: Result | str | Path) -> None:
+    own = [] if isinstance(source, Result) else [Path(source), *(Path(source, name) for name in KEPT)]
+    taken = [path.resolve() for path in own]
+    for path in paths:
+        if path.is_dir() or path.resolve() in taken:
+            raise InputError(f"{path}: cannot be written: it is a folder, the result itself, or named twice")
+        taken.append(path.resolve())
+    for path in paths:
+        if any(parent.is_file() or parent in taken[len(own) :] for parent in path.resolve().parents):
+            raise InputError(f"{path}: cannot be written: a file is in its path")
 
 
 def report(
     source: Result | str | Path,
     out: str | Path | None = None,
     *,
+    title: str | None = None,
+    notes: str | Sequence[str] | None = None,
     markdown: str | Path | None = None,
+    latex: str | Path | None = None,
+    table: str | None = None,
     csv: str | Path | None = None,
+    figures: str | Path | None = None,
+    figure_format: Literal["pdf", "svg"] = "pdf",
 ) -> Path:
     """Write a result, or a saved one, as one HTML file, and return its path: by default report.html in its folder.
 
-    `markdown` and `csv` name further files to write.
+    `title` and `notes` head it. `markdown`, `latex` and `csv` name further files to write; with `table`, the first
+    two hold that table alone. The folder `figures` gets a file for each figure.
     """
+    if figure_format not in pictures.FORMATS:
+        raise InputError(f"figure_format: {unknown('format', str(figure_format), pictures.FORMATS)}")
     result = source if isinstance(source, Result) else load_result(source)
     html = Path(out) if out else _beside(source)
-    targets = {kind: Path(path) for kind, path in {"html": html, "markdown": markdown, "csv": csv}.items() if path}
-    taken = (
-        [] if isinstance(source, Result) else [Path(source).resolve(), *(Path(source, name).resolve() for name in KEPT)]
-    )
-    for path in targets.values():
-        if path.is_dir() or path.resolve() in taken:
-            raise InputError(f"{path}: cannot be written: it is a folder, the result itself, or named twice")
-        taken.append(path.resolve())
-    for path, text in [(path, render(result, kind)) for kind, path in targets.items()]:
-        write_whole(path, text)
+    named = {"html": html, "markdown": markdown, "latex": latex, "csv": csv}
+    texts = {kind: Path(path) for kind, path in named.items() if path}
+    charts = _page(result, title, notes).charts if figures else {}
+    drawn = {Path(figures or "", f"{name}.{figure_format}"): chart for name, chart in charts.items()}
+    _check_targets([*texts.values(), *drawn], source)
+    files = {path: render(result, kind, title, notes, table).encode() for kind, path in texts.items()}
+    files |= {path: pictures.figure_file(chart.draw, figure_format) for path, chart in drawn.items()}
+    for path, content in files.items():
+        write_whole(path, content)
     return html

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench.errors import InputError
-from workbench.reports.page import Chart, Page, as_fragment
+from workbench.reports.page import Page, Table, as_fragment
 from workbench.reports.rows import as_text
 
 if TYPE_CHECKING:
@@ -33,11 +33,15 @@ class Result:
             return as_fragment(page.summary, page.sentence, page.verdict)
         return self.frame.to_html(index=False, max_rows=100, na_rep="")
 
+    @property
+    def tables(self) -> dict[str, Table]:
+        """The report's tables by their names. Each has `to_latex()` and `to_markdown()`."""
+        page = self._page()
+        return page.tables if page else {}
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The first figure of the report. `workbench.reports.figures` has them all."""
         page = self._page()
-        blocks = [block for blocks in page.sections.values() for block in blocks] if page else []
-        for block in blocks:
-            if isinstance(block, list) and block and isinstance(block[0], Chart):
-                return block[0].draw(ax)
-        raise InputError("this result has no figure of its own; its rows are in .frame")
+        if not page or not page.charts:
+            raise InputError("this result has no figure of its own; its rows are in .frame")
+        return next(iter(page.charts.values())).draw(ax)

@@ -4,7 +4,7 @@ import gzip
 import json
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -42,14 +42,30 @@ class Savable(Result, ABC):
     def _inputs(self) -> Mapping[str, bytes]:
         """The files that its command reads."""
 
-    def save(self, folder: str | Path) -> Path:
-        """Save it for `load_result`, and write its report, whose path is returned."""
+    @abstractmethod
+    def _provenance(self) -> dict[str, Any]: ...
+
+    def save(self, folder: str | Path, *, title: str | None = None, notes: str | Sequence[str] | None = None) -> Path:
+        """Save it for `load_result`, and write its report, whose path is returned.
+
+        A `title` and `notes` stay with the result, and head each of its reports.
+        """
+        if given := heading(title, notes):
+            self._provenance().setdefault("heading", {}).update(given)
         save(self, Path(folder))
         write_whole(Path(folder, REPORT), as_html(self._page()))
         return Path(folder, REPORT)
 
 
 Saved = TypeVar("Saved", bound=Savable)
+
+
+def heading(title: object, notes: object) -> dict[str, Any]:
+    """The arguments of `Page.headed` that were given."""
+    given: dict[str, Any] = {} if title is None else {"title": documents.text(title, "title")}
+    if notes is not None:
+        given["notes"] = [documents.text(note, "notes") for note in documents.listed(notes)]
+    return given
 
 
 def pack_frame(frame: "DataFrame") -> dict[str, Any]:

@@ -16,20 +16,37 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("result", metavar="RESULT", help="a folder saved with --out, or a file of `count --csv`")
     parser.add_argument("--out", metavar="FILE", help="the HTML file (default: report.html in the folder)")
     parser.add_argument("--markdown", metavar="FILE", help="also write Markdown; - for standard output")
+    parser.add_argument("--latex", metavar="FILE", help="also write the tables as LaTeX; - for standard output")
+    parser.add_argument("--table", metavar="NAME", help="keep --markdown and --latex to this table, such as ratios")
     parser.add_argument("--csv", metavar="FILE", help="also write the rows as CSV; - for standard output")
+    parser.add_argument("--figures", metavar="DIR", help="also write each figure to a file in this folder")
+    parser.add_argument("--figure-format", choices=("pdf", "svg"), help="of those files (default: pdf)")
+    _add_heading(parser)
     parser.set_defaults(run=run)
+
+
+def _add_heading(parser: ArgumentParser) -> None:
+    parser.add_argument("--title", metavar="TEXT", help="the report's title")
+    parser.add_argument("--notes", metavar="TEXT", action="append", help="a paragraph under its verdict; may repeat")
 
 
 def run(arguments: Namespace) -> None:
     from workbench.api.report import load_result, render, report
 
-    targets = {"markdown": arguments.markdown, "csv": arguments.csv}
+    targets = {"markdown": arguments.markdown, "latex": arguments.latex, "csv": arguments.csv}
     piped = [kind for kind, target in targets.items() if target == "-"]
-    if len(piped) > 1 or arguments.out == "-":
-        raise InputError("only one of --markdown and --csv can write to standard output")
-    path = report(arguments.result, arguments.out, **{kind: to for kind, to in targets.items() if to != "-"})
+    if len(piped) > 1 or "-" in (arguments.out, arguments.figures):
+        raise InputError("only one of --markdown, --latex and --csv can write to standard output")
+    if arguments.table and not (arguments.markdown or arguments.latex):
+        raise InputError("--table needs --markdown or --latex")
+    if arguments.figure_format and not arguments.figures:
+        raise InputError("--figure-format needs --figures")
+    wording = {"title": arguments.title, "notes": arguments.notes, "table": arguments.table}
+    files = {kind: target for kind, target in targets.items() if target != "-"}
+    drawing = {"figures": arguments.figures, "figure_format": arguments.figure_format or "pdf"}
+    path = report(arguments.result, arguments.out, **wording, **files, **drawing)
     if piped:
-        sys.stdout.write(render(load_result(arguments.result), piped[0]))
+        sys.stdout.write(render(load_result(arguments.result), piped[0], **wording))
     else:
         announce(path, sys.stdout)
 
@@ -40,6 +57,7 @@ def announce(path: Path, stream: TextIO) -> None:
 
 def add_saving(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help="save the result in this folder, with its report.html")
+    _add_heading(parser)
 
 
 def check_saving(arguments: Namespace) -> None:
@@ -47,8 +65,10 @@ def check_saving(arguments: Namespace) -> None:
 
     if arguments.out:
         check_folder(Path(arguments.out))
+    elif arguments.title or arguments.notes:
+        raise InputError("--title and --notes are for the report, which needs --out")
 
 
 def save(result: "Savable", arguments: Namespace) -> None:
     if arguments.out:
-        announce(result.save(arguments.out), sys.stderr)
+        announce(result.save(arguments.out, title=arguments.title, notes=arguments.notes), sys.stderr)

@@ -1,5 +1,6 @@
 """The report of a comparison."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 from workbench.reports.counts import (
@@ -10,10 +11,12 @@ from workbench.reports.counts import (
     among,
     budget_notes,
     chart,
+    cutoff_blocks,
     diagram,
     recipe,
     tree_charts,
 )
+from workbench.reports.cutoffs import FIRST_MOVE
 from workbench.reports.headline import badge, interval, sentence
 from workbench.reports.page import Block, Chart, Diagram, Page, Table, plural, table
 
@@ -31,16 +34,24 @@ RATIOS = {
     "time_ratio": ("time", ".2f"),
     "time_interval": ("its interval", "s"),
     "time_word": ("speed", ""),
-    "missed_ratio": ("missed refutations", ".2f"),
-    "missed_interval": ("their interval", "s"),
-    "elo": ("Elo, estimated", "+z.0f"),
-    "strength": ("strength", ""),
+    **FIRST_MOVE,
+    "baseline_first_move_rate": ("the baseline's", ".1%"),
     "gap_closed": ("gap closed", "z.0%"),
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
     "score_agreement": ("same score", ".1%"),
     "positions_needed": ("positions to settle it", ",d"),
     "solved": ("solved", ",.0f"),
+}
+STRENGTHS = {
+    "orderer": ("orderer", ""),
+    "depth": ("depth", "d"),
+    "strength": ("strength", ""),
+    "missed_ratio": ("missed refutations", ".2f"),
+    "missed_interval": ("95% interval", "s"),
+    "elo": ("Elo at equal nodes", "+z.0f"),
+    "elo_interval": ("its interval", "s"),
+    "timed_elo": ("Elo at equal time", "+z.0f"),
 }
 SPEEDS = {"better": "faster", "worse": "slower"}
 MISSES = "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
@@ -80,13 +91,36 @@ def with_intervals(frame: "DataFrame") -> "DataFrame":
     return frame.assign(interval=list(map(interval, frame.low.astype(float), frame.high.astype(float))))
 
 
-def ratio_table(frame: "DataFrame") -> Table:
+def _captioned(frame: "DataFrame", columns: Mapping[str, tuple[str, str]], name: str, what: str) -> Table:
+    """Rows by depth, or pooled ones. A single depth is named in the caption."""
+    caption = f"{what} against {frame.baseline.iloc[0]}, on {plural(frame.positions.max(), 'position')}"
+    if "depth" not in frame:
+        caption += ", pooled over the depths"
+    elif frame.depth.nunique() == 1:
+        frame, caption = frame.drop(columns="depth"), f"{caption} at depth {frame.depth.max()}"
+    return table(frame, columns, name, f"{caption}.")
+
+
+def ratio_table(frame: "DataFrame", name: str) -> Table:
     rows = with_intervals(frame).assign(
         time_interval=list(map(interval, frame.time_low, frame.time_high)), time_word=frame.time_verdict.map(SPEEDS)
     )
-    if "strength" in frame:
-        rows["missed_interval"] = list(map(interval, frame.missed_low, frame.missed_high))
-    return table(rows.drop(columns="depth") if "depth" in rows and rows.depth.nunique() == 1 else rows, RATIOS)
+    return _captioned(rows, RATIOS, name, "Nodes and time")
+
+
+def _strength_table(frame: "DataFrame", name: str) -> Table:
+    ends = zip(frame.elo_low.astype(float), frame.elo_high.astype(float), strict=True)
+    rows = frame.assign(
+        missed_interval=list(map(interval, frame.missed_low, frame.missed_high)),
+        elo_interval=[f"{low:+z.0f} to {high:+z.0f}" if low <= high else None for low, high in ends],
+    )
+    return _captioned(rows, STRENGTHS, name, "Missed refutations and estimated Elo")
+
+
+def _tables(frame: "DataFrame", pooled: "DataFrame") -> list[Table]:
+    several = frame.depth.nunique() > 1
+    tables = [ratio_table(frame, "ratios"), *([ratio_table(pooled, "pooled")] if several else [])]
+    return tables + ([_strength_table(pooled if several else frame, "strength")] if "strength" in frame else [])
 
 
 def miss_table(misses: "DataFrame") -> "DataFrame":
@@ -98,7 +132,7 @@ def miss_table(misses: "DataFrame") -> "DataFrame":
 def _misses(comparison: Compared, few: list[str]) -> list[Block]:
     misses = miss_table(among(comparison.missed_by_rule, [*few, comparison.baseline]))
     columns = {"orderer": ("orderer", ""), "rule": ("rule", ""), "misses": ("misses in 100 cutoffs", ".2f")}
-    return [MISSES, table(misses, columns)] if len(misses) else []
+    return [MISSES, table(misses, columns, "misses", "Misses by the rule that caused them.")] if len(misses) else []
 
 
 def oracle_ratio(comparison: Compared) -> float | None:
@@ -159,7 +193,8 @@ def limit_table(limit: Compared) -> Table:
     totals = waste.groupby(["orderer", "depth"]).waste.sum()
     past = waste[waste.past_horizon].groupby(["orderer", "depth"]).waste.sum() / totals.where(totals > 0)
     frame = limit.frame.join(past.rename("past_horizon"), on=["orderer", "depth"]) if len(waste) else limit.frame
-    return ratio_table(frame.drop(columns=["solved", "positions_needed"], errors="ignore"))
+    unshown = ["solved", "positions_needed", "first_move_rate", "baseline_first_move_rate"]
+    return ratio_table(frame.drop(columns=unshown, errors="ignore"), "limit")
 
 
 def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]:
@@ -184,20 +219,19 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
 def comparison_page(comparison: Compared) -> Page:
     frame, baseline, few = comparison.frame, comparison.baseline, _few(comparison.frame)
     names, pooled = list(frame.orderer.unique()), comparison.pooled
-    together: list[Block] = ["Pooled over the depths:", ratio_table(pooled)] if frame.depth.nunique() > 1 else []
+    rows = frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame
     title = f"{names[0] if len(names) == 1 else plural(len(names), 'orderer')} against {baseline}"
     key = "The ratio is the geometric mean of nodes over the baseline's; total nodes and time are ratios of sums."
     key += " The intervals are widened so that they hold together." * (len(names) > 1 and bool(frame.low.notna().any()))
     chosen = (
         f"Most figures show {len(few)} of the {len(names)}: the best, and those that differ most from the baseline."
     )
-    return Page(
+    page = Page(
         f"{baseline}, part by part" if comparison.ablation else title,
         sentence(frame, pooled, comparison.ablation),
         badge(pooled),
         [
-            ratio_table(frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame),
-            *together,
+            *_tables(rows, pooled),
             key,
             *comparison.caveats,
             *budget_notes(comparison.counts.frame)[:MAX_SERIES],
@@ -207,7 +241,9 @@ def comparison_page(comparison: Compared) -> Page:
             "Missed refutations": _misses(comparison, few),
             "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
             "Inside the search": [tree_charts(comparison.counts, [*few, baseline])],
+            "Cutoffs": cutoff_blocks(comparison.counts, [*few, baseline]),
             "The worst positions": [SEEN, worst_diagrams(comparison.worst(DIAGRAMS).frame)],
             "To repeat it": recipe(comparison.counts.provenance, names if comparison.ablation else ()),
         },
     )
+    return page.headed(**comparison.counts.provenance.get("heading", {}))

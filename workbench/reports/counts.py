@@ -10,6 +10,7 @@ import chess
 
 from workbench.kernel.settings import Settings
 from workbench.measure.timing import Sample
+from workbench.reports.cutoffs import FIRST_MOVE, MEANING, WARNING, WithCutoffs, cutoff_tables
 from workbench.reports.page import Block, Chart, Diagram, Facts, Listing, Page, plural, table
 
 if TYPE_CHECKING:
@@ -26,12 +27,13 @@ TOTALS = {
     "main_nodes": ("main", ",d"),
     "quiescence_nodes": ("quiescence", ",d"),
     "seconds": ("seconds", ",.3f"),
+    **FIRST_MOVE,
     "solved": ("solved", ",.0f"),
     "budget_hit": ("at the budget", ",.0f"),
 }
 
 
-class Counted(Protocol):
+class Counted(WithCutoffs, Protocol):
     frame: "DataFrame"
     provenance: dict[str, Any]
     sample: Sample | None
@@ -77,6 +79,11 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
         caption = " ".join(["Quiescence nodes lie past the horizon.", *unknown_parts(rows)])
         charts.append(chart("Main and quiescence nodes", caption, "main_and_quiescence", rows))
     return [*charts, chart("Effective branching factor", growth, "branching_factor", rows)]
+
+
+def cutoff_blocks(counts: Counted, few: Sequence[str]) -> list[Block]:
+    tables = cutoff_tables(counts, few)
+    return [WARNING, MEANING, *tables] if tables else []
 
 
 def diagram(row: Any, *lines: str) -> Diagram:
@@ -135,7 +142,7 @@ def plugin_remark(names: Iterable[str]) -> str:
 
 def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
     """All that is needed to count again. The command makes the `hidden` orderers itself."""
-    if not provenance:
+    if "searchers" not in provenance:
         return ["A CSV file does not record how it was made. A folder saved with --out does."]
     searchers = provenance["searchers"]
     searches = dict.fromkeys(settings_text(about["search"]) for about in searchers.values() if "orderer" in about)
@@ -168,16 +175,23 @@ def count_page(counts: Counted) -> Page:
     charts = [chart("Nodes by position", spread, "node_spread", among(rows, few))] * (len(nodes) > 1)
     dearest = deepest.sort_values("nodes", ascending=False).drop_duplicates(["id", "fen"]).head(DIAGRAMS)
     diagrams = [diagram(row, row.orderer, f"{row.nodes:,} nodes") for row in dearest.itertuples()]
-    return Page(
+    page = Page(
         f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
         sentence,
-        summary=[table(shown, TOTALS), *unknown_parts(rows), *time_notes(counts), *budget_notes(rows)],
+        summary=[
+            table(shown, TOTALS, "totals", f"Totals over {plural(len(nodes), 'position')}."),
+            *unknown_parts(rows),
+            *time_notes(counts),
+            *budget_notes(rows),
+        ],
         sections={
             "Inside the search": [
                 f"The figures show the first {len(few)} orderers." * (len(few) < len(names)),
                 charts + tree_charts(counts, few),
             ],
+            "Cutoffs": cutoff_blocks(counts, few),
             "The dearest positions" if len(nodes) > 1 else "The position": [SEEN, diagrams],
             "To repeat it": recipe(counts.provenance),
         },
     )
+    return page.headed(**counts.provenance.get("heading", {}))

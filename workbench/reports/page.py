@@ -1,26 +1,43 @@
-"""A report as plain blocks, which are then written as a web page, as a notebook's output or as Markdown."""
+"""A report as plain blocks, which are then written as a web page, a notebook's output, Markdown or LaTeX."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.reports import pictures
-from workbench.reports.rows import encodable, printable
+from workbench.reports import markup, pictures
+from workbench.reports.markup import markdown_text, tidy
 
 if TYPE_CHECKING:
     from jinja2 import Environment
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
+VERDICTS = ("verdict", "strength")  # the columns that are shown as badges
+
 
 @dataclass
 class Table:
+    """One of a report's tables, with its cells as the report spells them."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     kinds: Sequence[str]  # of each column: name, number or verdict
+    name: str = "table"
+    caption: str = ""
+
+    def to_markdown(self) -> str:
+        return markup.markdown_table(self.header, self.rows, self.kinds)
+
+    def to_latex(self, caption: str | None = None) -> str:
+        """A `table` float with the label `tab:NAME`. It needs the packages booktabs and graphicx."""
+        caption = self.caption if caption is None else caption
+        return markup.latex_table(self.header, self.rows, self.kinds, caption, self.name)
+
+    def _repr_html_(self) -> str:
+        return as_fragment([self])
 
 
 @dataclass
@@ -59,16 +76,40 @@ class Page:
     verdict: str = ""
     summary: list[Block] = field(default_factory=list)  # what a notebook shows
     sections: dict[str, list[Block]] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # the user's own paragraphs
+
+    def headed(self, title: str | None = None, notes: str | Sequence[str] | None = None) -> "Page":
+        """With the user's title and notes, where they are given. An empty line parts paragraphs."""
+        texts = self.notes if notes is None else [notes] if isinstance(notes, str) else notes
+        paragraphs = [part.strip() for text in texts for part in re.split(r"\n\s*\n", text) if part.strip()]
+        return replace(self, title=title or self.title, notes=paragraphs)
+
+    def _blocks(self) -> list[Block]:
+        return [*self.summary, *(block for blocks in self.sections.values() for block in blocks)]
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {block.name: block for block in self._blocks() if isinstance(block, Table)}
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        """Each under a name that suits a file."""
+        charts: dict[str, Chart] = {}
+        for item in (item for block in self._blocks() if isinstance(block, list) for item in block):
+            if isinstance(item, Chart):
+                name = re.sub(r"[^a-z0-9]+", "-", item.title.lower().replace("'", "")).strip("-")[:80]
+                charts[f"{name}-{len(charts)}" if name in charts else name] = item
+        return charts
 
 
-def table(frame: "DataFrame", columns: Mapping[str, tuple[str, str]]) -> Table:
+def table(frame: "DataFrame", columns: Mapping[str, tuple[str, str]], name: str = "table", caption: str = "") -> Table:
     """`columns` gives each column's heading and number format. One that is absent or empty is left out."""
     import pandas as pd
 
-    shown = {name: how for name, how in columns.items() if name in frame and frame[name].notna().any()}
-    cells = [["" if pd.isna(cell) else format(cell, spec) for cell in frame[name]] for name, (_, spec) in shown.items()]
-    kinds = ["verdict" if name == "verdict" else "number" if spec else "name" for name, (_, spec) in shown.items()]
-    return Table([heading for heading, _ in shown.values()], list(zip(*cells, strict=True)), kinds)
+    shown = {key: how for key, how in columns.items() if key in frame and frame[key].notna().any()}
+    cells = [["" if pd.isna(cell) else format(cell, spec) for cell in frame[key]] for key, (_, spec) in shown.items()]
+    kinds = ["verdict" if key in VERDICTS else "number" if spec else "name" for key, (_, spec) in shown.items()]
+    return Table([heading for heading, _ in shown.values()], list(zip(*cells, strict=True)), kinds, name, caption)
 
 
 def plural(number: int, noun: str) -> str:
@@ -89,49 +130,46 @@ def _templates() -> "Environment":
     return environment
 
 
-def _tidy(text: str) -> str:
-    return printable(encodable(text))
-
-
 def as_html(page: Page) -> str:
     """One file that needs no other."""
-    return _tidy(_templates().get_template("report.html").render(page=page))
+    return tidy(_templates().get_template("report.html").render(page=page))
 
 
 def as_fragment(blocks: Iterable[Block], sentence: str = "", verdict: str = "", picture: str = "") -> str:
     """For a notebook, perhaps with an SVG picture beside the blocks."""
     template = _templates().get_template("fragment.html")
-    return _tidy(template.render(blocks=blocks, sentence=sentence, verdict=verdict, picture=picture))
-
-
-def _plain(text: str) -> str:
-    """Markdown that shows as this text, and mentions nobody."""
-    escaped = re.sub(r"[\\`*_\[\]<>|$~&#]|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", " ".join(text.split()))
-    return escaped.replace("@", "@\N{WORD JOINER}")
+    return tidy(template.render(blocks=blocks, sentence=sentence, verdict=verdict, picture=picture))
 
 
 def _markdown(block: Block) -> str:
     match block:
         case str():
-            return _plain(block)
-        case Table(header, rows, kinds):
-            rule = ["--:" if kind == "number" else "---" for kind in kinds]
-            lines = [map(_plain, header), rule, *(map(_plain, row) for row in rows)]
-            return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+            return markdown_text(block)
+        case Table():
+            return "\n\n".join(filter(None, [markdown_text(block.caption), block.to_markdown()]))
         case Facts(values):
-            return "\n".join(f"- {_plain(name)}: {_plain(value)}" for name, value in values.items())
+            return "\n".join(f"- {markdown_text(name)}: {markdown_text(value)}" for name, value in values.items())
         case Listing(title, text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-            return (f"{_plain(title)}\n\n" if title else "") + f"{fence}\n{text.strip()}\n{fence}"
+            return (f"{markdown_text(title)}\n\n" if title else "") + f"{fence}\n{text.strip()}\n{fence}"
     diagrams = [item for item in block if isinstance(item, Diagram)]
-    return "\n".join(f"- {_plain(': '.join([item.title, '; '.join([*item.lines, item.fen])]))}" for item in diagrams)
+    return "\n".join(
+        f"- {markdown_text(': '.join([item.title, '; '.join([*item.lines, item.fen])]))}" for item in diagrams
+    )
 
 
 def as_markdown(page: Page) -> str:
     """For a pull request: the verdict and its table, then the other sections folded. It has no figures."""
-    verdict = f"**{_plain(page.verdict.capitalize())}.** " if page.verdict else ""
-    parts = [f"### {_plain(page.title)}", verdict + _plain(page.sentence), *map(_markdown, page.summary)]
+    verdict = f"**{markdown_text(page.verdict.capitalize())}.** " if page.verdict else ""
+    parts = [f"### {markdown_text(page.title)}", verdict + markdown_text(page.sentence)]
+    parts += [*map(markdown_text, page.notes), *map(_markdown, page.summary)]
     for heading, blocks in page.sections.items():
         if not all(kind_of(block) in ("Charts", "str") for block in blocks if block):
             parts += [f"<details><summary>{heading}</summary>", *map(_markdown, blocks), "</details>"]
-    return _tidy("\n\n".join(filter(None, parts)) + "\n")
+    return tidy("\n\n".join(filter(None, parts)) + "\n")
+
+
+def as_latex(page: Page) -> str:
+    """Every table, for a paper. The title, the verdict and the notes are comments."""
+    head = [*map(markup.latex_comment, [page.title, page.sentence, *page.notes]), markup.PACKAGES]
+    return "\n\n".join(["\n".join(head), *(table.to_latex() for table in page.tables.values())]) + "\n"

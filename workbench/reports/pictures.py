@@ -10,23 +10,30 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "workbench", "svg.image_inline": True}
+SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "workbench", "svg.image_inline": True, "pdf.fonttype": 42}
+FORMATS = {"pdf": ("CreationDate",), "svg": ("Date", "Creator", "Format", "Type")}  # with the metadata to leave out
 LIGHT, DARK, LIT = "#ECEFF1", "#A9BBC8", "#E69F00"
 SQUARE = 45  # the size that python-chess draws its pieces at
 
 
-def figure_svg(draw: Callable[["Axes"], object]) -> str:
-    """What `draw(ax)` draws, whatever the user's matplotlib style. Its text stays text."""
+def figure_file(draw: Callable[["Axes"], object], kind: str, dpi: int = 300) -> bytes:
+    """What `draw(ax)` draws, as one of `FORMATS`, whatever the user's matplotlib style. Its text stays text."""
     import matplotlib.style
     from matplotlib.figure import Figure
 
     with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has its own fonts
-        figure, buffer = Figure(layout="constrained"), io.StringIO()
+        if kind == "svg":
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # the viewer has its own fonts
+        figure, buffer = Figure(layout="constrained"), io.BytesIO()
         figure.set_label("unsized")
         draw(figure.subplots())
-        figure.savefig(buffer, format="svg", dpi=130, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    svg = buffer.getvalue()
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=dict.fromkeys(FORMATS[kind]))
+    return buffer.getvalue()
+
+
+def figure_svg(draw: Callable[["Axes"], object]) -> str:
+    """For a web page."""
+    svg = figure_file(draw, "svg", dpi=130).decode()
     return re.sub(r"<[^>]*>(\n *)?", _tidy_tag, svg[svg.index("<svg") :])
 
 

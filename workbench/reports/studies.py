@@ -78,14 +78,12 @@ def _checks(summary: Summary) -> list[Block]:
     blocks: list[Block] = []
     if len(luck):
         meaning = "With ties broken at random. The start against itself, under two seeds, shows what luck looks like."
-        blocks += [meaning, table(with_intervals(luck), ESTIMATES)]
+        blocks += [table(with_intervals(luck), ESTIMATES, "luck", meaning)]
     if found := summary["agreement"]:
         meaning = f"Agreement with a search to depth {found['depth']}, on {plural(found['positions'], 'position')}."
         shares = {name: RATIOS[name] for name in ("move_agreement", "score_agreement")}
-        blocks += [
-            meaning,
-            table(_frame({"start": found["start"], "winner": found["best"]}), {"name": ("", "")} | shares),
-        ]
+        sides = _frame({"start": found["start"], "winner": found["best"]})
+        blocks += [table(sides, {"name": ("", "")} | shares, "agreement", meaning)]
     return blocks
 
 
@@ -122,9 +120,9 @@ def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
         if not row["name"].startswith(drawn)
     ]
     kind = "name" if any(isinstance(row["best"], str) for row in changed) else "number"
-    values = Table(("parameter", "start", "winner", "range"), rows, ("name", kind, kind, "number"))
     tally = f"The winner changes {len(changed)} of {plural(len(summary['parameters']), 'parameter')}."
-    return [tally, charts or "", values if rows else ""]
+    header, kinds = ("parameter", "start", "winner", "range"), ("name", kind, kind, "number")
+    return [tally, Table(header, rows, kinds, "parameters", "The values that changed.") if rows else "", charts or ""]
 
 
 def _trials(summary: Summary) -> list[Block]:
@@ -136,7 +134,8 @@ def _trials(summary: Summary) -> list[Block]:
         f"{STOPS.get(trials['stopped'], trials['stopped'])}. The winner is {name}."
     )
     finalists = _frame({f"{row['trial']}{' (winner)' * (row['trial'] == winner)}": row for row in summary["finalists"]})
-    return [story, table(with_intervals(finalists), FINALISTS) if len(finalists) else ""]
+    caption = "The best trials on train, and their ratios on validation."
+    return [story, table(with_intervals(finalists), FINALISTS, "finalists", caption) if len(finalists) else ""]
 
 
 def _worst(test: pd.DataFrame) -> list[Block]:
@@ -193,11 +192,13 @@ def study_page(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None
     """`test` holds the rows of test.csv, and `experiment` the text of experiment.toml."""
     sets = _sets(summary)
     sets["verdict"] = sets.verdict.where(~sets.name.isin(SETS[:2]))
+    caption = f"The winner's {wording.unit(summary)} against the start's."
+    ratios = table(with_intervals(sets), ESTIMATES, "ratios", caption)
     return Page(
         f"Tuning: {summary['name']}",
         f"{summary['sentence']}.",
         wording.headline(summary),
-        [summary["description"], table(with_intervals(sets), ESTIMATES), *_confirmation(summary), *_notes(summary)],
+        [summary["description"], ratios, *_confirmation(summary), *_notes(summary)],
         {
             "The evidence": [_evidence(summary, trials, test)],
             "What changed": _parameters(summary, trials),
