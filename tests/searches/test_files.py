@@ -10,10 +10,10 @@ from workbench.orderers.compile import hooks
 
 def test_a_file_extends_drops_and_sets(tmp_path):
     (tmp_path / "base.toml").write_text('extends = "engine"\ntable_bits = 12\n[rules.futility]\nmargin = 33\n')
-    (tmp_path / "mine.toml").write_text('extends = "base.toml"\ndrop = "razoring"\nset = { null_move.reduction = 2 }\n')
+    (tmp_path / "mine.toml").write_text('extends = "base.toml"\ndrop = "razoring"\nset = { null_move.reduction = 5 }\n')
     mine = workbench.search(tmp_path / "mine.toml")
     changed = dict(mine.parameters.items() - workbench.search("engine").parameters.items())
-    assert changed == {"search.futility.margin": 33, "search.razoring.enabled": False, "search.null_move.reduction": 2}
+    assert changed == {"search.futility.margin": 33, "search.razoring.enabled": False, "search.null_move.reduction": 5}
     assert (mine.name, mine.settings.table_bits, mine.exact) == ("mine", 12, False)
     mine.save(tmp_path / "saved.toml")
     assert workbench.search(tmp_path / "saved.toml") == mine == pickle.loads(pickle.dumps(mine))
