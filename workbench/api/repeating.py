@@ -65,7 +65,8 @@ def _content(search: Search) -> object:
 
 def _search_words(search: Search, folder: Path) -> list[str]:
     """A bundled search and the settings that differ from it; or, where the rules do, a file."""
-    bundled = [it for it in map(searches.load, searches.search_names()) if it.parameters == search.parameters]
+    candidates = map(searches.load, searches.search_names()) if search.rules else [Search()]  # loading imports rules
+    bundled = [it for it in candidates if it.parameters == search.parameters]
     if not bundled:
         return ["--search", f"{INPUTS}/{_saved(search, folder).name}"]
     base = bundled[0]
