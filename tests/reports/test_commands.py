@@ -14,7 +14,7 @@ def test_report_needs_no_search(cli, tmp_path, monkeypatch):
     status, again, _ = cli("report", tmp_path, "--markdown", tmp_path / "report.md", "--csv", "-")
     assert status == 0
     assert [line.split(",")[:11] for line in again.splitlines()] == [line.split(",")[:11] for line in rows.splitlines()]
-    assert (tmp_path / "report.html").read_bytes().count(b"<svg") == first.count(b"<svg") == 5
+    assert (tmp_path / "report.html").read_bytes().count(b"<svg") == first.count(b"<svg") == 6
     assert (tmp_path / "report.md").read_text().startswith("### Nodes of classical")
 
 
@@ -33,6 +33,11 @@ def test_fail_if_worse(cli, pair, status):
         ("report rows.csv --csv rows.csv", "the result itself"),
         ("report rows.csv --out a --markdown a", "named twice"),
         ("report rows.csv --csv - --markdown -", "only one"),
+        ("report rows.csv --latex - --table ratios", "has no 'ratios', but totals"),
+        ("report rows.csv --table totals", "needs --markdown or --latex"),
+        ("report rows.csv --figure-format svg", "needs --figures"),
+        ("report rows.csv --figures notes.txt", "a file is in its path"),
+        ("count classical --title Mine", "needs --out"),
         ("count classical --out notes.txt/run", "a file is in its path"),
         ("compare classical hash --out study", "holds a study"),
     ],

@@ -2,12 +2,14 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import workbench
 from workbench import suites
 from workbench.api.report import render
 from workbench.reports import figures
+from workbench.reports.figures import style
 from workbench.reports.importance import importances
 
 
@@ -25,6 +27,7 @@ def arguments(comparison, limited, study):
         **dict.fromkeys(["waste_by_ply", "waste_by_kind"], (limited.waste,)),
         "ratio_by_phase": (comparison.by_phase,),
         "scatter": (counts.frame, "classical", "hash"),
+        "cutoffs_by_depth": (counts.cutoffs_by_depth,),
         "cutoffs_by_index": (counts.cutoffs_by_index,),
         "cutoffs_by_rule": (counts.cutoffs_by_rule,),
         "progress": (study.frame, study.summary),
@@ -100,3 +103,48 @@ def test_worst_lists_each_position_once_from_the_worst(comparison):
     nodes = comparison.counts.frame.pivot(index=["id", "depth"], columns="orderer", values="nodes")
     wanted = (nodes[["hash", "chessml"]].max(axis=1) / nodes.classical).groupby("id").max().nlargest(5)
     assert comparison.worst(5).frame.set_index("id").ratio.to_dict() == wanted.to_dict()
+
+
+def test_worst_takes_an_orderer(comparison):
+    nodes = comparison.counts.frame.pivot(index=["id", "depth"], columns="orderer", values="nodes")
+    wanted = (nodes.chessml / nodes.classical).groupby("id").max().nlargest(10).tolist()
+    assert comparison.worst("chessml").frame.ratio.tolist() == wanted
+    assert comparison.worst(2, workbench.orderer("chessml")).frame.ratio.tolist() == wanted[:2]
+    for name, cause in (("classical", "is the baseline"), ("chesml", "did you mean 'chessml'")):
+        with pytest.raises(workbench.InputError, match=cause):
+            comparison.worst(name)
+
+
+def test_the_scatter_shows_ratios(ax):
+    rows = pd.DataFrame({"orderer": list("aabb"), "depth": 3, "nodes": [100, 1000, 50, 8000]})
+    assert figures.scatter(rows, "a", "b", ax).lines[0].get_xydata().tolist() == [[100, 0.5], [1000, 8]]
+    assert [text.get_text() for text in ax.get_legend().texts] == ["fewer in 1, more in 1", "geometric mean 2.000"]
+
+
+def colours_in(ax):
+    """By the names in the legend, and by those of the rows where a row has one colour."""
+    legend, rows = ax.get_legend(), [label.get_text() for label in ax.get_yticklabels()]
+    if legend and hasattr(legend.legend_handles[0], "get_color"):
+        yield from (
+            (text.get_text(), it.get_color()) for text, it in zip(legend.texts, legend.get_lines(), strict=False)
+        )
+    points = [(line.get_ydata()[0], line.get_color()) for line in ax.lines if len(line.get_ydata()) == 1]
+    bars = [(bar.get_center()[1], bar.get_facecolor()) for bar in ax.patches]
+    if ax.yaxis_inverted():
+        yield from ((rows[round(height)], colour) for height, colour in points + bars)
+
+
+def test_an_orderer_keeps_its_colour_even_where_another_is_missing():
+    class Bare:
+        name = "bare"
+
+        def search(self, positions, depth, stop):
+            return [workbench.Count(100 + len(position.fen)) for position in positions]
+
+    comparison = workbench.compare("classical", Bare(), "hash", limit=12, depth=[2, 3], jobs=1)
+    seen = {name: [] for name in ("bare", "hash", "classical")}
+    for title, chart in comparison._page().charts.items():
+        for name, colour in colours_in(chart.draw(Figure().subplots())) if title != "cutoffs-by-rule" else ():
+            seen.get(name, []).append(to_hex(colour).upper())
+    assert [set(colours) for colours in seen.values()] == [{colour} for colour in style.COLOURS[:3]]
+    assert len(seen["hash"]) >= 8

@@ -64,7 +64,7 @@ def test_a_comparison_has_its_verdict_first_and_its_recipe_last(comparison):
     marks = [f"{row.low:.3f} to {row.high:.3f}", "<table", "<svg", "<img", "--limit 30 --depth 2,3", "[[rule]]"]
     places = [html.index(mark) for mark in marks]
     assert places == sorted(places)
-    assert html.count("<svg") == 9
+    assert html.count("<svg") == 10
     assert len(html) < 300_000
 
 

@@ -45,12 +45,22 @@ def test_format_1_opens():
     assert old.frame.ratio[0] == pytest.approx(new.frame.ratio[0])
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_format_shows(version):
     saved = workbench.load_result(SAMPLE.with_name(f"result-{version}.json.gz"))
     assert f"ratio {saved.pooled.ratio[0]:.3f}," in " ".join(str(saved).split())
     assert f"ratio {saved.pooled.ratio[0]:.3f}," in render(saved, "markdown")
     assert {"time_low", "time_high", "time_verdict"} <= set(saved.frame)
+    assert saved.frame.first_move_rate.between(0.5, 1).all()
+
+
+def test_format_3_holds_its_heading_its_looks_its_waste_and_its_plug_in():
+    saved = workbench.load_result(SAMPLE.with_name("result-3.json.gz"))
+    text = render(saved, "markdown")
+    assert text.startswith("### Knights first")
+    assert "This test set has had 1 look." in text
+    assert "def knight_moves(node, move):" in text
+    assert saved.counts.cutoffs_by_stage.waste.sum() == saved.counts.cutoffs_by_depth.waste.sum() > 0
 
 
 def test_format_2_holds_its_timed_sample(tmp_path):
@@ -100,7 +110,7 @@ def test_the_command_repeats_settings_and_a_changed_preset(cli, monkeypatch, tmp
         (SAMPLE.read_bytes()[:200], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
         (gzip.compress(b'{"format": 1}'), "lacks 'kind'"),
-        (gzip.compress(json.dumps({"format": 3}).encode()), "newer release"),
+        (gzip.compress(json.dumps({"format": 4}).encode()), "newer release"),
     ],
     ids=["plain", "cut", "list", "empty", "newer"],
 )

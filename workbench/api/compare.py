@@ -12,13 +12,14 @@ from workbench.api.comparison import Comparison
 from workbench.api.count import Searches, search_all, tabulate
 from workbench.api.pooling import Pool
 from workbench.api.resolving import searcher, searchers
-from workbench.errors import InputError
+from workbench.errors import InputError, warn
+from workbench.files import digest
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import audit, paired
-from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.kernel_searcher import KernelSearcher, kernel_within
 from workbench.measure.runner import Runner, check_depths
-from workbench.measure.searcher import Count, Searcher
-from workbench.suites import Position, Suite
+from workbench.measure.searcher import Count, Searcher, lasting_identity
+from workbench.suites import Position, Suite, looks
 
 
 def _row(positions: Sequence[Position], counts: list[Count], base: list[Count], comparisons: int) -> dict[str, Any]:
@@ -116,6 +117,19 @@ def _ablations(baseline: Searcher) -> list[Searcher]:
     ]
 
 
+def _look(suite: Suite, measured: list[Searcher], depths: list[int]) -> dict[str, int]:
+    """What the provenance says of the looks at a test set. The same comparison again, under any names, is one look."""
+    if not looks.is_test_set(suite):
+        return {}
+    sides = sorted(digest(lasting_identity(kernel_within(it) or it)) for it in measured)
+    name = " ".join(["compare", *(it.name for it in measured)])
+    try:
+        return {"looks": looks.record_look(suite, name, digest(sides, sorted(depths)), len(sides) - 1)}
+    except InputError as error:
+        warn(f"this look at {suite.name} is not counted: {error}")
+        return {}
+
+
 def compare(
     baseline: SearcherSource,
     *others: SearcherSources,
@@ -138,7 +152,7 @@ def compare(
     `ablate` adds the baseline without each of its parts. `oracle` also runs the oracle, on that many positions.
     `confirm=True` ends with an SPRT of each against the baseline; a table sets its `nodes`, `movetime` or `tc`, its
     `games` and its `sprt`. The folder `keep_games` keeps those games, and resumes.
-    The other keywords are those of `count`.
+    On a test set, it is recorded as a look. The other keywords are those of `count`.
     """
     depths, measured = check_depths(depth), searchers([baseline, *others], search)
     sample = documents.integer(oracle, "oracle", low=0)
@@ -161,5 +175,6 @@ def compare(
     command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
     command += confirming.words(confirm)
     counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
+    counts.provenance |= _look(suite, measured, depths)
     counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
     return comparison

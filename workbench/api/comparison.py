@@ -16,7 +16,7 @@ from workbench.api.pooling import Pool
 from workbench.api.result import Result
 from workbench.errors import InputError, unknown
 from workbench.measure import paired
-from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, miss_table, worst_diagrams
+from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, looks_note, miss_table, worst_diagrams
 from workbench.reports.counts import time_notes
 from workbench.reports.cutoffs import cutoff_lines
 from workbench.reports.headline import sentence
@@ -76,6 +76,11 @@ class Comparison(saving.Savable):
         pairs = pairs.sort_values("ratio", ascending=False, kind="stable").drop_duplicates("at")
         columns = ["id", "fen", "orderer", "depth", "nodes", "baseline_nodes", "ratio", "best_move"]
         return Worst(pairs.head(documents.integer(number, "number", low=0))[columns].reset_index(drop=True))
+
+    @property
+    def looks(self) -> int:
+        """The looks that its test set had had, this one included; 0 if the positions are no test set."""
+        return self.counts.provenance.get("looks", 0)
 
     @property
     def pooled(self) -> "DataFrame":
@@ -186,7 +191,7 @@ class Comparison(saving.Savable):
     @property
     def caveats(self) -> list[str]:
         """What to know before trusting the table."""
-        notes = self._sameness()
+        notes = ([looks_note(self.looks)] if self.looks else []) + self._sameness()
         if self.frame.low.isna().all():
             notes.append("One position, or one game, gives no interval and so no verdict.")
         for row in self.frame[self.frame.budget_hits > 0].itertuples():

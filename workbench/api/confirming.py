@@ -17,6 +17,7 @@ from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Adopted, Searcher, lasting_identity
 from workbench.suites import Position, Suite
+from workbench.suites.looks import record_look
 from workbench.uci.external import UciEngine
 
 if TYPE_CHECKING:
@@ -121,8 +122,6 @@ class Contest:
     def play(self, folder: Path | None, runner: Runner) -> "DataFrame":
         """A row for each side but the first, under its name. Each match is a look at the openings."""
         import pandas as pd
-
-        from workbench.tuning.judging import record_look
 
         (baseline, *others), openings, rows = self.sides, self.suite.positions, {}
         for other in others:

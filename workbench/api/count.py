@@ -133,6 +133,7 @@ class Counts(saving.Savable):
         sample = timing.Sample(**counts["sample"]) if counts.get("sample") else None  # format 1 has none
         frame = saving.unpack_frame(counts["columns"], counts["size"])
         loaded = cls(frame, profiles, counts["provenance"], inputs, sample)
+        saving.heading(**loaded.provenance.get("heading", {}))  # raises if it is not text
         loaded._seconds()  # raises if the sample does not fit the rows
         return loaded
 

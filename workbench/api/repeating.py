@@ -9,18 +9,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from workbench import suites
-from workbench.kernel.settings import EVALUATIONS
+from workbench.api.sources import INPUTS, Sources
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Searcher
 from workbench.orderers import reading
 from workbench.orderers.orderer import Orderer, load
-from workbench.reports.counts import plugin_remark
 from workbench.searches import search as searches
 from workbench.searches.search import Search
 from workbench.suites import Suite
 from workbench.uci.external import UciEngine
-
-INPUTS = "inputs"  # the folder, in a saved result, of the files that the command reads
 
 
 def _is_preset(orderer: Orderer) -> bool:
@@ -99,9 +96,12 @@ def record(
     inner = {searcher.name: getattr(searcher, "inner", searcher) for searcher in named}
     ours = {name: searcher for name, searcher in inner.items() if not isinstance(searcher, UciEngine)}
     used = [searcher.definition for searcher in ours.values() if isinstance(searcher, KernelSearcher)] or [Search()]
+    sources = Sources.of(named)
+    provenance |= sources.provenance
     if stranger := _stranger(verb, inner, used):
-        provenance["remarks"] = [f"No command repeats it, since {stranger} is a search that was set up in Python."]
-        return {}
+        remark = f"No command repeats it, since {stranger} is a search that was set up in Python."
+        provenance |= {"remarks": [remark], "files": list(sources.files)}
+        return sources.files
     with TemporaryDirectory() as temporary:
         folder, about = Path(temporary), provenance["searchers"]
         words = {name: _searcher_word(searcher, name, folder, about[name]) for name, searcher in inner.items()}
@@ -113,15 +113,12 @@ def record(
         searching = _search_words(used[0], folder)
         if _content(used[-1]) != _content(used[0]):
             searching += ["--set", f"search={INPUTS}/{_saved(used[-1], folder).name}"]
-        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())} | sources.files
     remarks = [f"Run it in the result's folder, which holds {INPUTS}/."] if files else []
-    plugged = {term for name in inner for term in about[name].get("plugins", ())}
-    if plugged := plugged | {search.settings.evaluation for search in used} - set(EVALUATIONS):
-        flags += ["--plugin", "plugin.py"]
-        remarks.append(plugin_remark(plugged))
+    flags += [word for path in sources.load for word in ("--plugin", path)]
     lines = []
     for run in [list(inner)] if verb == "compare" else [[name] for name in inner]:
         own = searching if ours.keys() & run else []  # an engine alone refuses them
         lines.append(shlex.join(["workbench", verb, *(words[name] for name in run), *flags, *own]))
-    provenance |= {"command": "\n".join(lines), "remarks": remarks, "files": list(files)}
+    provenance |= {"command": "\n".join(lines), "remarks": remarks + sources.remarks, "files": list(files)}
     return files

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench import documents
-from workbench.api.repeating import INPUTS
 from workbench.api.result import Result
+from workbench.api.sources import INPUTS
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.reports.page import Page, as_html
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
     from pandas.api.extensions import ExtensionArray
 
-FORMAT = 2
+FORMAT = 3
 RESULT, STUDY, REPORT = "result.json.gz", "summary.json", "report.html"
 MAX_BYTES = 2**31  # unpacked
 
@@ -60,7 +60,7 @@ class Savable(Result, ABC):
 Saved = TypeVar("Saved", bound=Savable)
 
 
-def heading(title: object, notes: object) -> dict[str, Any]:
+def heading(title: object = None, notes: object = None) -> dict[str, Any]:
     """The arguments of `Page.headed` that were given."""
     given: dict[str, Any] = {} if title is None else {"title": documents.text(title, "title")}
     if notes is not None:
@@ -104,8 +104,10 @@ def save(result: Savable, folder: Path) -> None:
 
 
 def read_inputs(folder: Path, names: list[str]) -> dict[str, bytes]:
-    files = [folder / INPUTS / Path(name).name for name in names]
-    return {file.name: file.read_bytes() for file in files if file.is_file()}
+    """Those that are there. A name or a link that leads out of the folder is passed over."""
+    inputs = folder.resolve() / INPUTS
+    files = [file for name in names if (file := (inputs / name).resolve()).is_relative_to(inputs) and file.is_file()]
+    return {file.relative_to(inputs).as_posix(): file.read_bytes() for file in files}
 
 
 def load(path: Path, kinds: Mapping[str, type[Saved]]) -> Saved:

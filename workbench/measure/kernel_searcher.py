@@ -19,6 +19,7 @@ from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer, load
+from workbench.orderers.term import EVALUATIONS, Term
 from workbench.searches import search as searches
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.searches.rulebook import Rulebook
@@ -98,6 +99,14 @@ class KernelSearcher(Searcher):
         exact = replace(self.settings, null_move=False, lmr=False, memory="position", key_bits=64)
         return KernelSearcher(load("classical"), exact)
 
+    @property
+    def plugged(self) -> list[Term]:
+        """The user's own terms, rules and evaluation, as they were declared."""
+        terms = [instance.term for instance in self.orderer.all_terms.values()]
+        terms += [use.rule for use in self.definition.rules.values()]
+        terms += [EVALUATIONS[self.evaluation.name]] if self.evaluation else []
+        return [term for term in terms if not term.is_built_in]
+
     def describe(self) -> dict[str, Any]:
         plugged = sorted({it.name for it in (*self.program.terms, *self.rulebook.rules) if not it.is_built_in})
         about: dict[str, Any] = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
@@ -142,6 +151,12 @@ class KernelSearcher(Searcher):
         except BudgetSpent:
             return read_count(player, False, clock() - start)
         return read_count(player, True, clock() - start)
+
+
+def kernel_within(searcher: Searcher) -> KernelSearcher | None:
+    """The kernel's searcher, even if it was given another name."""
+    inner = getattr(searcher, "inner", searcher)
+    return inner if isinstance(inner, KernelSearcher) else None
 
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:

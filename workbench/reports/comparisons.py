@@ -1,6 +1,7 @@
 """The report of a comparison."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from workbench.reports.counts import (
@@ -13,12 +14,12 @@ from workbench.reports.counts import (
     chart,
     cutoff_blocks,
     diagram,
-    recipe,
     tree_charts,
 )
-from workbench.reports.cutoffs import FIRST_MOVE
+from workbench.reports.cutoffs import FIRST_MOVE, WARNING
 from workbench.reports.headline import badge, interval, sentence
 from workbench.reports.page import Block, Chart, Diagram, Page, Table, plural, table
+from workbench.reports.recipes import recipe
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -81,6 +82,10 @@ class Compared(Protocol):
     @property
     def waste(self) -> "DataFrame": ...
     def worst(self, number: int) -> Any: ...
+
+
+def looks_note(looks: int) -> str:
+    return f"This test set has had {plural(looks, 'look')}." + " Each look weakens its verdicts." * (looks > 1)
 
 
 def _deepest(frame: "DataFrame") -> "DataFrame":
@@ -164,26 +169,27 @@ def _few(frame: "DataFrame") -> list[str]:
 def _ratio_charts(comparison: Compared, few: list[str]) -> list[Chart]:
     frame, rows, by_phase = comparison.frame, _deepest(comparison.frame), comparison.by_phase
     caption = "The geometric mean over the positions" + (", with its 95% interval." if rows.low.notna().any() else ".")
+    coloured = partial(chart, order=[*few, comparison.baseline])
     if comparison.ablation:
-        charts = [chart("What each part is worth", caption, "ablation", frame)]
+        charts = [coloured("What each part is worth", caption, "ablation", frame)]
     else:
         caption += " The oracle's line is from a smaller sample." * bool(comparison.limit)
-        charts = [chart("Nodes against the baseline", caption, "ratios", frame, oracle=oracle_ratio(comparison))]
+        charts = [coloured("Nodes against the baseline", caption, "ratios", frame, oracle=oracle_ratio(comparison))]
     if by_phase.phase.nunique() > 1:
         sizes = ", ".join(f"{row.phase} {row.positions:,}" for row in by_phase.drop_duplicates("phase").itertuples())
-        charts.append(chart("By phase", f"Positions: {sizes}.", "ratio_by_phase", among(by_phase, few)))
+        charts.append(coloured("By phase", f"Positions: {sizes}.", "ratio_by_phase", among(by_phase, few)))
     if frame.depth.nunique() > 1:
         charts.append(
-            chart("By depth", "A gain should last as the search deepens.", "ratio_by_depth", among(frame, few))
+            coloured("By depth", "A gain should last as the search deepens.", "ratio_by_depth", among(frame, few))
         )
     if among(rows, few).time_ratio.notna().any():
         caption = "Above the dotted line, a node takes longer than one of the baseline's."
-        charts.append(chart("Nodes against time", caption, "nodes_against_time", among(frame, few)))
+        charts.append(coloured("Nodes against time", caption, "nodes_against_time", among(frame, few)))
     if rows.positions.max() > 1:
         name = rows.orderer[rows.ratio.idxmax() if comparison.ablation else rows.ratio.idxmin()]
-        caption = f"Below the diagonal, {name} needs fewer nodes."
+        caption = f"Below 1, {name} needs fewer nodes."
         charts.append(
-            chart("Position by position", caption, "scatter", comparison.counts.frame, comparison.baseline, name)
+            coloured("Position by position", caption, "scatter", comparison.counts.frame, comparison.baseline, name)
         )
     return charts
 
@@ -199,18 +205,13 @@ def limit_table(limit: Compared) -> Table:
 
 def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]:
     others, waste = limit.frame[limit.frame.orderer != ORACLE], limit.waste
-    charts = [chart("Nodes on the oracle's sample", "The dashed line is the oracle.", "ratios", others, oracle=oracle)]
+    order, line = [*few, limit.baseline], "The dashed line is the oracle."
+    charts = [chart("Nodes on the oracle's sample", line, "ratios", others, oracle=oracle, order=order)]
     if len(waste):
         meaning = "Waste is an orderer's nodes less the oracle's."
-        charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, [*few, limit.baseline])))
-        charts.append(
-            chart(
-                "Waste by kind of move",
-                "By the move that led to the node.",
-                "waste_by_kind",
-                among(waste, [*few, limit.baseline]),
-            )
-        )
+        charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, order), order=order))
+        meaning = "By the move that led to the node."
+        charts.append(chart("Waste by kind of move", meaning, "waste_by_kind", among(waste, order)))
     sample = f"It is slow, so this part is on the first {plural(limit.frame.positions.max(), 'position')}."
     gap = f"Gap closed is an orderer's saving over {limit.baseline}, as a share of the oracle's."
     return [BOUND, f"{sample} {gap}", limit_table(limit), charts]
@@ -233,6 +234,7 @@ def comparison_page(comparison: Compared) -> Page:
         [
             *_tables(rows, pooled),
             key,
+            WARNING * bool(frame.first_move_rate.notna().any()),
             *comparison.caveats,
             *budget_notes(comparison.counts.frame)[:MAX_SERIES],
         ],

@@ -1,17 +1,15 @@
 """The report of a count, and the parts that a comparison's shares with it."""
 
-import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Protocol
 
 import chess
 
-from workbench.kernel.settings import Settings
 from workbench.measure.timing import Sample
 from workbench.reports.cutoffs import FIRST_MOVE, MEANING, WARNING, WithCutoffs, cutoff_tables
-from workbench.reports.page import Block, Chart, Diagram, Facts, Listing, Page, plural, table
+from workbench.reports.page import Block, Chart, Diagram, Page, plural, table
+from workbench.reports.recipes import recipe
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,7 +56,7 @@ def chart(title: str, caption: str, figure: str, *data: object, **options: objec
 
 
 def among(frame: "DataFrame", names: Sequence[str]) -> "DataFrame":
-    """These orderers' rows, in the order of the names, so that each keeps its colour from figure to figure."""
+    """These orderers' rows, in the order of the names."""
     places = frame.orderer.map({name: place for place, name in enumerate(names)}).dropna()
     return frame.loc[places.sort_values(kind="stable").index]
 
@@ -70,20 +68,22 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
     charts = []
     if by_index.cutoffs.any():
         place = "In the main search. An early cutoff is not always a cheap one."
-        charts.append(chart("Cutoffs by move index", place, "cutoffs_by_index", by_index))
+        charts.append(chart("Cutoffs by move index", place, "cutoffs_by_index", by_index, order=few))
     if by_rule.cutoffs.any():
         charts.append(
             chart("Cutoffs by rule", "The rule that scored the move that cut off.", "cutoffs_by_rule", by_rule)
         )
     if rows.quiescence_nodes.notna().any():
         caption = " ".join(["Quiescence nodes lie past the horizon.", *unknown_parts(rows)])
-        charts.append(chart("Main and quiescence nodes", caption, "main_and_quiescence", rows))
-    return [*charts, chart("Effective branching factor", growth, "branching_factor", rows)]
+        charts.append(chart("Main and quiescence nodes", caption, "main_and_quiescence", rows, order=few))
+    return [*charts, chart("Effective branching factor", growth, "branching_factor", rows, order=few)]
 
 
 def cutoff_blocks(counts: Counted, few: Sequence[str]) -> list[Block]:
-    tables = cutoff_tables(counts, few)
-    return [WARNING, MEANING, *tables] if tables else []
+    tables, rows = cutoff_tables(counts, few), among(counts.cutoffs_by_depth, few)
+    caption = "The nodes under the moves that were tried before the one that cut off."
+    charts = [chart("Nodes before the cutoff", caption, "cutoffs_by_depth", rows, order=few)]
+    return [MEANING, charts if rows.waste.notna().any() else "", *tables] if tables else []
 
 
 def diagram(row: Any, *lines: str) -> Diagram:
@@ -119,48 +119,6 @@ def time_notes(counts: Counted) -> list[str]:
     return ["Counts from the cache were saved without a time."] if counts.frame.seconds.isna().any() else []
 
 
-def settings_text(search: Mapping[str, Any]) -> str:
-    defaults = asdict(Settings())
-    changed = [
-        f"{key}={json.dumps(value)}".replace('"', "") for key, value in search.items() if value != defaults.get(key)
-    ]
-    return ", ".join([*changed, "otherwise the defaults"]) if changed else "the default settings"
-
-
-def set_text(positions: Mapping[str, Any]) -> str:
-    return f"{positions['name']}, {plural(positions['count'], 'position')}, hash {positions['digest']}"
-
-
-def description(about: Mapping[str, Any]) -> str:
-    """An orderer's TOML, or whatever another searcher says of itself."""
-    return about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False)
-
-
-def plugin_remark(names: Iterable[str]) -> str:
-    return f"plugin.py stands for your own file that defines {', '.join(sorted(names))}."
-
-
-def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
-    """All that is needed to count again. The command makes the `hidden` orderers itself."""
-    if "searchers" not in provenance:
-        return ["A CSV file does not record how it was made. A folder saved with --out does."]
-    searchers = provenance["searchers"]
-    searches = dict.fromkeys(settings_text(about["search"]) for about in searchers.values() if "orderer" in about)
-    facts = {
-        "positions": set_text(provenance["positions"]),
-        "depths": ", ".join(map(str, provenance["depths"])),
-        "search": "; ".join(searches) or "its own",
-        "version": f"move-ordering-workbench {provenance['version']}",
-    }
-    listings = [
-        Listing(f"{name} ({about['file']})" if "file" in about else name, description(about))
-        for name, about in searchers.items()
-        if name not in hidden
-    ]
-    command = provenance.get("command")
-    return [Listing("", command) if command else "", *provenance.get("remarks", ()), Facts(facts), *listings]
-
-
 def count_page(counts: Counted) -> Page:
     rows, totals = counts.frame, counts.totals
     names, deepest = list(totals.orderer.unique()), rows[rows.depth == rows.depth.max()]
@@ -172,7 +130,7 @@ def count_page(counts: Counted) -> Page:
         sentence += f" The median position takes {nodes.median():,.0f}, and the dearest {nodes.max():,}."
     shown = totals if totals.budget_hit.any() else totals.drop(columns="budget_hit")
     few, spread = names[:MAX_SERIES], "The marker is the median."
-    charts = [chart("Nodes by position", spread, "node_spread", among(rows, few))] * (len(nodes) > 1)
+    charts = [chart("Nodes by position", spread, "node_spread", among(rows, few), order=few)] * (len(nodes) > 1)
     dearest = deepest.sort_values("nodes", ascending=False).drop_duplicates(["id", "fen"]).head(DIAGRAMS)
     diagrams = [diagram(row, row.orderer, f"{row.nodes:,} nodes") for row in dearest.itertuples()]
     page = Page(
@@ -180,6 +138,7 @@ def count_page(counts: Counted) -> Page:
         sentence,
         summary=[
             table(shown, TOTALS, "totals", f"Totals over {plural(len(nodes), 'position')}."),
+            WARNING * ("first_move_rate" in totals),
             *unknown_parts(rows),
             *time_notes(counts),
             *budget_notes(rows),

@@ -1,16 +1,24 @@
 """The report of a study."""
 
+import shlex
 import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import tomli_w
 
-from workbench.reports.comparisons import RATIOS, with_intervals, worst_diagrams
-from workbench.reports.counts import DIAGRAMS, SEEN, chart, description, plugin_remark, set_text, settings_text
+from workbench.reports.comparisons import RATIOS, looks_note, with_intervals, worst_diagrams
+from workbench.reports.counts import DIAGRAMS, SEEN, chart
 from workbench.reports.page import Block, Chart, Facts, Listing, Page, Table, plural, table
+from workbench.reports.recipes import (
+    description,
+    plugin_listings,
+    plugin_remark,
+    search_listing,
+    set_text,
+    settings_text,
+)
 from workbench.tuning import wording
 
 Summary = Mapping[str, Any]
@@ -51,7 +59,7 @@ def _notes(summary: Summary) -> Iterator[str]:
         yield f"Summed over test, the winner needs {test['total_ratio']:.3f} times the start's nodes{time}."
     if test["positions_needed"]:
         yield f"About {test['positions_needed']:,} test positions would settle a difference of this size."
-    yield f"This test set has had {plural(looks, 'look')}." + " Each look weakens its verdicts." * (looks > 1)
+    yield looks_note(looks)
     if hits:
         yield f"Counted at the node budget: {', '.join(hits[:10])}{f' and {len(hits) - 10} more' * (len(hits) > 10)}."
     yield from (f"Warning: {warning}" for warning in summary["warnings"])
@@ -68,7 +76,7 @@ def _evidence(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None)
     if summary["winner"] and test is not None:
         sides = {"start": test.start_nodes, "winner": test.best_nodes}
         rows = pd.concat(test[["depth"]].assign(orderer=name, nodes=nodes) for name, nodes in sides.items())
-        caption = "On test. Below the diagonal, the winner needs fewer nodes."
+        caption = "On test. Below 1, the winner needs fewer nodes."
         charts.append(chart("Position by position", caption, "scatter", rows, "start", "winner"))
     return charts
 
@@ -145,21 +153,25 @@ def _worst(test: pd.DataFrame) -> list[Block]:
 
 def _recipe(summary: Summary, experiment: str) -> list[Block]:
     made = summary["provenance"]
-    start, plugins = made["start"], made["start"].get("plugins")
+    start, names = made["start"], made["start"].get("plugins")
+    unkept = {"load": ["plugin.py"], "remarks": [plugin_remark(names)]} if names else {"load": [], "remarks": []}
+    plugins = made.get("plugins", unkept)
+    loading = "".join(f" --plugin {shlex.quote(path)}" for path in plugins["load"])
     facts = {name: set_text(positions) for name, positions in made["positions"].items()}
     facts["method"] = ", ".join(f"{key} {made[key]}".lower() for key in METHOD if key in made)
-    facts["search"] = settings_text(start["search"]) if "search" in start else "its own"
+    facts["search"] = settings_text(start) if "search" in start else "its own"
     facts["version"] = f"move-ordering-workbench {made['version']}"
     return [
-        Listing("", "workbench tune experiment.toml --out again" + " --plugin plugin.py" * bool(plugins)),
+        Listing("", f"workbench tune experiment.toml --out again{loading}"),
         "Run it in the study's folder." if experiment else "It needs the study's experiment.toml, which was not kept.",
-        plugin_remark(plugins) if plugins else "",
+        *plugins["remarks"],
         Facts(facts),
         Listing("experiment.toml", experiment) if experiment else "",
         Listing("start.toml", description(start)),
         Listing("best.toml", description(made["best"])),
-        Listing("start-search.toml", tomli_w.dumps(start["rules"])) if "rules" in start else "",
-        Listing("best-search.toml", tomli_w.dumps(made["best"]["rules"])) if summary.get("best_search") else "",
+        search_listing("start-search.toml", start),
+        search_listing("best-search.toml", made["best"]) if summary.get("best_search") else "",
+        *plugin_listings(made),
     ]
 
 

@@ -3,12 +3,19 @@
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
 from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
 from workbench.reports.figures.studies import capture_table, estimates, importance, progress
-from workbench.reports.figures.trees import cutoffs_by_index, cutoffs_by_rule, waste_by_kind, waste_by_ply
+from workbench.reports.figures.trees import (
+    cutoffs_by_depth,
+    cutoffs_by_index,
+    cutoffs_by_rule,
+    waste_by_kind,
+    waste_by_ply,
+)
 
 __all__ = [
     "ablation",
     "branching_factor",
     "capture_table",
+    "cutoffs_by_depth",
     "cutoffs_by_index",
     "cutoffs_by_rule",
     "estimates",

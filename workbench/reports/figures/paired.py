@@ -1,13 +1,13 @@
 """Figures of a comparison's rows: `orderer, depth, baseline, ratio, low, high, verdict, time_ratio`.
 
-Those that show one depth show the deepest.
+Those that show one depth show the deepest. `order` names the orderers in the order of their colours.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter
 from pandas import DataFrame
 
@@ -30,47 +30,52 @@ def _span(frame: DataFrame, *more: float) -> list[float]:
 
 
 def forest(
-    frame: DataFrame, names: Iterable[str], ax: Axes | None, spell: Callable[[float], str], oracle: float | None = None
+    frame: DataFrame,
+    names: Iterable[str],
+    colours: Sequence[str],
+    ax: Axes | None,
+    spell: Callable[[float], str] = "{:.3f}".format,
+    oracle: float | None = None,
 ) -> Axes:
-    """A row for each estimate, coloured by its verdict, with its ratio as `spell` writes it."""
+    """A row for each estimate, with its ratio as `spell` writes it. The marker of an inconclusive one is hollow."""
     ax = style.prepare_rows(ax, names)
     ax.axvline(1, color=style.INK, linewidth=1)
+    ax.hlines(range(len(frame)), frame.low, frame.high, colors=colours, linewidth=1.8)
     entries = {}
-    for verdict, (colour, marker) in style.VERDICTS.items():
-        rows = np.flatnonzero(frame.verdict == verdict)
-        if len(rows):
-            ax.hlines(rows, frame.low.iloc[rows], frame.high.iloc[rows], color=colour, linewidth=1.8)
-            entries[verdict] = ax.plot(frame.ratio.iloc[rows], rows, marker, color=colour, markersize=5)[0]
     if oracle:
-        entries["oracle"] = ax.axvline(oracle, color=style.GREEN, linestyle="--", linewidth=1.3)
-    for row, ratio in enumerate(frame.ratio):
+        entries["oracle"] = ax.axvline(oracle, color=style.INK, linestyle="--", linewidth=1.3)
+    if (frame.verdict == "inconclusive").any():
+        entries["inconclusive"] = ax.plot([], [], "o", color=style.GREY, markerfacecolor="white")[0]
+    for row, (ratio, verdict, colour) in enumerate(zip(frame.ratio, frame.verdict, colours, strict=True)):
+        ax.plot(ratio, row, "o", color=colour, markerfacecolor="white" if verdict == "inconclusive" else colour)
         ax.text(1.02, row, spell(ratio), va="center", fontsize=style.FONT, transform=ax.get_yaxis_transform())
     style.log_axis(ax, "x", _span(frame, oracle or 1))
     style.legend(ax, entries)
     return ax
 
 
-def ratios(frame: DataFrame, ax: Axes | None = None, *, oracle: float | None = None) -> Axes:
+def ratios(frame: DataFrame, ax: Axes | None = None, *, oracle: float | None = None, order: Sequence[str] = ()) -> Axes:
     """Each orderer's ratio with its interval. `oracle` is the oracle's ratio, for a reference line."""
     rows = deepest(frame)
-    ax = forest(rows, rows.orderer, ax, "{:.3f}".format, oracle)
+    ax = forest(rows, rows.orderer, style.colours(rows.orderer, order), ax, oracle=oracle)
     return style.label(ax, f"{_against(rows)} at depth {rows.depth.max()} (log scale)")
 
 
-def ablation(frame: DataFrame, ax: Axes | None = None) -> Axes:
+def ablation(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """What the removal of each part costs, the dearest first."""
     rows = deepest(frame).sort_values("ratio", ascending=False)
-    ax = forest(rows, rows.orderer.str.removeprefix("without "), ax, lambda ratio: f"{ratio - 1:+z.1%}")
+    colours = style.colours(rows.orderer, order or list(frame.orderer.unique()))
+    ax = forest(rows, rows.orderer.str.removeprefix("without "), colours, ax, lambda ratio: f"{ratio - 1:+z.1%}")
     ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{round(100 * (ratio - 1), 3):+g}%"))
     return style.label(ax, f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
 
 
-def ratio_by_depth(frame: DataFrame, ax: Axes | None = None) -> Axes:
+def ratio_by_depth(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """A line for each orderer, with its intervals."""
     ax, entries = style.prepare(ax), {}
     ax.axhline(1, color=style.INK, linewidth=1)
-    for index, (name, rows) in enumerate(frame.groupby("orderer", sort=False)):
-        rows, look = rows.sort_values("depth"), style.series(index)
+    for name, look in style.looks(frame.orderer, order).items():
+        rows = frame[frame.orderer == name].sort_values("depth")
         ax.vlines(rows.depth, rows.low, rows.high, color=look["color"], linewidth=1.2)
         entries[name] = ax.plot(rows.depth, rows.ratio, linewidth=1.3, **look)[0]
     ax.set_xticks(frame.depth.unique())
@@ -79,32 +84,35 @@ def ratio_by_depth(frame: DataFrame, ax: Axes | None = None) -> Axes:
     return style.label(ax, "depth (plies)", f"{_against(frame)}\n(log scale)")
 
 
-def ratio_by_phase(frame: DataFrame, ax: Axes | None = None) -> Axes:
+def ratio_by_phase(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Comparison.by_phase`: each orderer's ratio in the opening, the middlegame and the endgame."""
     frame, entries = deepest(frame), {}
     names = list(frame.orderer.unique())
     ax = style.prepare_rows(ax, names, pitch=0.45)
     ax.axvline(1, color=style.INK, linewidth=1)
-    for index, phase in enumerate(PHASES):
-        rows, look = frame[frame.phase == phase], style.series(index + 2)
-        if len(rows):
-            heights = np.array([names.index(name) for name in rows.orderer]) + 0.22 * (index - 1)
-            ax.hlines(heights, rows.low, rows.high, color=look["color"], linewidth=1.4)
-            entries[phase] = ax.plot(rows.ratio, heights, linestyle="", **look)[0]
+    colours = style.colours(names, order)
+    for index, (phase, marker) in enumerate(zip(PHASES, "^ov", strict=True)):
+        for row in frame[frame.phase == phase].itertuples():
+            place = names.index(row.orderer)
+            height, colour = place + 0.24 * (index - 1), colours[place]
+            ax.hlines(height, row.low, row.high, color=colour, linewidth=1.4)
+            ax.plot(row.ratio, height, marker, color=colour, markersize=5)
+            entries[phase] = Line2D([], [], color=style.GREY, marker=marker, markersize=5, linestyle="")
     style.log_axis(ax, "x", _span(frame))
     style.legend(ax, entries)
     return style.label(ax, f"{_against(frame)} at depth {frame.depth.max()} (log scale)")
 
 
-def nodes_against_time(frame: DataFrame, ax: Axes | None = None) -> Axes:
+def nodes_against_time(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """Total nodes and total time. Above the diagonal, a node costs more than one of the baseline's."""
     rows, ax, entries = deepest(frame).dropna(subset="time_ratio"), style.prepare(ax, 3.6, grid="both"), {}
     if rows.empty:
         return style.note(ax, "These counts have no time.")
     ax.axvline(1, color=style.INK, linewidth=1)
     ax.axhline(1, color=style.INK, linewidth=1)
-    for index, row in enumerate(rows.itertuples()):
-        look: dict[str, Any] = style.series(index) | {"markersize": 7, "linestyle": "", "markeredgecolor": "white"}
+    looks = style.looks(frame.orderer, order)
+    for row in rows.itertuples():
+        look: dict[str, Any] = looks[row.orderer] | {"markersize": 7, "linestyle": "", "markeredgecolor": "white"}
         entries[row.orderer] = ax.plot(row.total_ratio, row.time_ratio, **look)[0]
     ends = style.log_axis(ax, "x", [1, *rows.total_ratio], margin=0.12)
     style.log_axis(ax, "y", [1, *rows.total_ratio, *rows.time_ratio], margin=0.12)

@@ -82,7 +82,8 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
 
 def estimates(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "nodes") -> Axes:
     """Any rows of `name, ratio, low, high, verdict`, such as a winner's on each set."""
-    ax = forest(rows.astype({"low": float, "high": float}), rows.name, ax, "{:.3f}".format)
+    colours = [style.VERDICTS.get(verdict, style.GREY) for verdict in rows.verdict]
+    ax = forest(rows.astype({"low": float, "high": float}), rows.name, colours, ax)
     return style.label(ax, f"{unit} / the start's (log scale)")
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 from pandas import DataFrame
 
@@ -20,7 +19,9 @@ BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "
 INK, GREY, FAINT = "#222222", "#777777", "#E6E6E6"
 COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-VERDICTS = {"better": (BLUE, "o"), "worse": (VERMILION, "s"), "inconclusive": (GREY, "D")}
+VERDICTS = {"better": BLUE, "worse": VERMILION, "inconclusive": GREY}
+# Paul Tol's muted colours, for rules and kinds of move, which must not pass for orderers.
+PARTS = ("#332288", "#DDCC77", "#117733", "#CC6677", "#999933", "#882255", "#44AA99", "#BBBBBB")
 
 WIDTH, HEIGHT, ROW = 5.2, 3.2, 0.3  # inches: narrow enough to be read on a phone
 FONT = 10
@@ -74,6 +75,18 @@ def series(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)], "markersize": 5}
 
 
+def looks(names: Iterable[Any], order: Sequence[str] = ()) -> dict[Any, dict[str, Any]]:
+    """Each orderer's colour and marker, by its place in `order` or else among the names. One not in `order` is grey."""
+    names = list(dict.fromkeys(names))
+    places = {name: place for place, name in enumerate(order or names)}
+    return {name: series(places[name]) if name in places else series(0) | {"color": GREY} for name in names}
+
+
+def colours(names: Iterable[Any], order: Sequence[str] = ()) -> list[str]:
+    """A colour for each of these orderers, which are all different."""
+    return [look["color"] for look in looks(names, order).values()]
+
+
 def label(ax: Axes, x: str = "", y: str = "") -> Axes:
     ax.set_xlabel(x, color=INK, fontsize=FONT, loc="right")  # it can then run on under the rows' names
     ax.set_ylabel(y, color=INK, fontsize=FONT)
@@ -120,10 +133,10 @@ def log_axis(ax: Axes, which: str, values: ArrayLike, margin: float = 0.07) -> t
     return low, high
 
 
-def stacked(ax: Axes, table: DataFrame, colours: Sequence[ColorType]) -> dict[Hashable, BarContainer]:
-    """A bar for each row of `table`, in a part for each column. Negative parts stack to the left."""
+def stacked(ax: Axes, table: DataFrame, fills: Sequence[Any]) -> dict[Hashable, BarContainer]:
+    """A bar for each row of `table`, in a part and a fill for each column. Negative parts stack to the left."""
     right, left, bars = np.zeros(len(table)), np.zeros(len(table)), {}
-    for name, colour in zip(table, colours, strict=False):
+    for name, colour in zip(table, fills, strict=False):
         sizes = table[name].to_numpy(float)
         starts = np.where(sizes < 0, left, right)
         bars[name] = ax.barh(range(len(table)), sizes, 0.7, starts, color=colour, edgecolor="white", linewidth=0.5)

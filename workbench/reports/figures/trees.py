@@ -1,4 +1,6 @@
-"""Figures of what happens inside the tree, at the deepest depth."""
+"""Figures of what happens inside the tree, at the deepest depth. `order` gives the orderers their colours."""
+
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
@@ -13,14 +15,15 @@ from workbench.reports.figures.paired import deepest
 MAX_RULES = 7
 
 
-def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
+def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Counts.cutoffs_by_index`: how soon the move that cuts off is tried."""
     rows, ax, entries = deepest(cutoffs), style.prepare(ax), {}
     if not rows.cutoffs.any():
         return style.note(ax, "There was no cutoff.")
     rows = rows.assign(share=100 * rows.cutoffs / rows.groupby("orderer").cutoffs.transform("sum"))
-    for index, (name, own) in enumerate(rows.groupby("orderer", sort=False)):
-        entries[name] = ax.plot(own.move, own.share.where(own.share > 0), linewidth=1.1, **style.series(index))[0]
+    for name, look in style.looks(rows.orderer, order).items():
+        own = rows[rows.orderer == name]
+        entries[name] = ax.plot(own.move, own.share.where(own.share > 0), linewidth=1.1, **look)[0]
     ticks = [1, *range(2, CUTOFF_INDICES, 2)]
     ax.set_xticks([*ticks, CUTOFF_INDICES], [*map(str, ticks), f"{CUTOFF_INDICES}+"])
     style.log_axis(ax, "y", [100, *rows.share])
@@ -38,9 +41,23 @@ def cutoffs_by_rule(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
     if len(shares.columns) > MAX_RULES + 1:
         shares = shares.iloc[:, :MAX_RULES].assign(**{"(others)": shares.iloc[:, MAX_RULES:].sum(axis=1)})
     ax = style.prepare_rows(ax, shares.index)
-    style.legend(ax, style.stacked(ax, shares, (*style.COLOURS, "#BBBBBB")))
+    style.legend(ax, style.stacked(ax, shares, style.PARTS))
     ax.set_xlim(0, 100)
     return style.label(ax, "share of cutoffs (%)")
+
+
+def cutoffs_by_depth(cutoffs: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
+    """From `Counts.cutoffs_by_depth`: the share of all nodes that is spent before the cutoffs at each depth left."""
+    rows, ax, entries = deepest(cutoffs).dropna(subset="waste_share"), style.prepare(ax), {}
+    if rows.empty:
+        return style.note(ax, "No nodes before a cutoff were counted.")
+    for name, look in style.looks(rows.orderer, order).items():
+        own = rows[rows.orderer == name]
+        entries[name] = ax.plot(own.depth_left, 100 * own.waste_share, linewidth=1.3, clip_on=False, **look)[0]
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.set_ylim(bottom=0)
+    style.legend(ax, entries)
+    return style.label(ax, "depth left at the cutoff (plies)", "nodes before it (% of all nodes)")
 
 
 def _waste_shares(waste: DataFrame) -> DataFrame:
@@ -48,14 +65,15 @@ def _waste_shares(waste: DataFrame) -> DataFrame:
     return rows.assign(share=100 * rows.waste / rows.groupby("orderer").oracle_nodes.transform("sum"))
 
 
-def waste_by_ply(waste: DataFrame, ax: Axes | None = None) -> Axes:
+def waste_by_ply(waste: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Comparison.waste`: each orderer's nodes less the oracle's, by distance from the root."""
     rows, ax, entries = _waste_shares(waste), style.prepare(ax), {}
     last = rows.depth.max() + 6  # captures run on for long, and add little
     ax.axhline(0, color=style.INK, linewidth=1)
-    for index, (name, own) in enumerate(rows.groupby("orderer", sort=False)):
+    for name, look in style.looks(rows.orderer, order).items():
+        own = rows[rows.orderer == name]
         shares = own.share.groupby(own.ply.clip(upper=last)).sum()
-        entries[name] = ax.plot(shares, linewidth=1.3, **style.series(index))[0]
+        entries[name] = ax.plot(shares, linewidth=1.3, **look)[0]
     entries["horizon"] = ax.axvline(rows.depth.max(), color=style.GREY, linestyle=":", zorder=1)
     ticks = range(0, last + 1, 1 + last // 14)
     ax.set_xticks(ticks, [f"{ply}+" if ply == last else str(ply) for ply in ticks])
@@ -68,12 +86,12 @@ def waste_by_kind(waste: DataFrame, ax: Axes | None = None) -> Axes:
     rows = _waste_shares(waste)
     table = rows.pivot_table("share", "orderer", ["past_horizon", "kind"], aggfunc="sum", fill_value=0, sort=False)
     parts = [(past, kind) for past in (False, True) for kind in MOVE_KINDS if (past, kind) in table]
-    colours = [to_rgba(style.COLOURS[MOVE_KINDS.index(kind)], 0.4 if past else 1) for past, kind in parts]
+    colours = [to_rgba(style.PARTS[MOVE_KINDS.index(kind)], 0.4 if past else 1) for past, kind in parts]
     ax = style.prepare_rows(ax, table.index)
     ax.use_sticky_edges = False
     ax.axvline(0, color=style.INK, linewidth=1)
     ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     style.stacked(ax, table[parts], colours)
-    kinds = {kind: Patch(color=colour) for kind, colour in zip(MOVE_KINDS, style.COLOURS, strict=False)}
+    kinds = {kind: Patch(color=colour) for kind, colour in zip(MOVE_KINDS, style.PARTS, strict=False)}
     style.legend(ax, kinds | {"pale: past the horizon": Patch(color=style.GREY, alpha=0.4)})
     return style.label(ax, "waste (% of the oracle's nodes)")

@@ -1,0 +1,39 @@
+import pytest
+
+import workbench
+from workbench import suites
+from workbench.api.report import render
+from workbench.suites.looks import is_test_set, record_look
+
+FEW = {"limit": 3, "depth": 1, "jobs": 1}
+
+
+def test_each_new_comparison_on_a_test_set_is_a_look():
+    renamed = workbench.orderer("hash").named("another name")
+    pairs = [("classical", "hash"), (renamed, "classical"), ("classical", "chessml")]
+    found = [workbench.compare(*pair, positions="test", **FEW) for pair in pairs]
+    assert [comparison.looks for comparison in found] == [1, 1, 2]
+    for text in (str(found[2]), found[2]._repr_html_(), render(found[2], "markdown")):
+        assert "This test set has had 2 looks. Each look weakens its verdicts." in text
+    assert workbench.compare(*pairs[0], positions="test", **FEW | {"depth": 2}).looks == 3
+    assert record_look(suites.load("test", limit=3), "a study", "its id", 10) == 4
+
+
+def test_a_set_is_a_test_set_once_a_study_has_used_it_so():
+    first = workbench.compare("classical", "hash", **FEW)
+    assert (first.looks, "look" in str(first)) == (0, False)
+    record_look(suites.load("validation", limit=3), "a study", "its id", 10)
+    assert workbench.compare("classical", "hash", **FEW).looks == 2
+
+
+def test_the_names_of_test_sets():
+    yes = ["test", "a30-test", "sets/test.epd", "my_test.epd.gz", "train, test", "test, train", "mine.epd (test)"]
+    no = ["train", "latest.epd", "test/train.epd", "test-suite.epd", "mine.epd (train)"]
+    assert [name for name in yes + no if is_test_set(suites.Suite(name, ()))] == yes
+
+
+def test_a_record_that_cannot_be_written_costs_no_result(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "file"))
+    with pytest.warns(workbench.InputWarning, match="look at test is not counted"):
+        assert len(workbench.compare("classical", "hash", positions="test", **FEW).frame) == 1

@@ -1,0 +1,105 @@
+"""The last part of a report: all that is needed to make the result again."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from workbench.kernel.settings import Settings
+from workbench.reports.page import Block, Facts, Listing, plural
+
+About = Mapping[str, Any]  # what a searcher says of itself
+
+
+def _pairs(values: Mapping[str, Any], usual: Mapping[str, Any]) -> list[str]:
+    return [f"{key}={json.dumps(value)}".replace('"', "") for key, value in values.items() if value != usual.get(key)]
+
+
+def _rules(about: About) -> dict[str, Any]:
+    return about.get("rules", {}).get("rules", {})
+
+
+def _enabled(about: About) -> list[str]:
+    return [name for name, values in _rules(about).items() if values["enabled"]]
+
+
+def _constants(about: About, rules: Collection[str]) -> dict[str, Any]:
+    return about["search"] | {f"{name}.{key}": it for name in rules for key, it in _rules(about)[name].items()}
+
+
+def settings_text(about: About) -> str:
+    """A search in one line: its name, the settings that are not the defaults, and its rules."""
+    changed = ", ".join(_pairs(about["search"], asdict(Settings())))
+    if "rules" not in about:
+        return f"{changed}, otherwise the defaults" if changed else "the default settings"
+    rules = _enabled(about)
+    listed = f"{plural(len(rules), 'rule')}: {', '.join(rules)}" if rules else "no rules"
+    name = about["rules"].get("name", "exact")  # which a search keeps if it is given none
+    return f"{name}: " * (name != "exact") + f"{changed}; {listed}"
+
+
+def _difference(about: About, first: About) -> str:
+    """How a search differs from the first one; empty where it does not."""
+    if ("rules" in about) != ("rules" in first):
+        return settings_text(about)
+    ours, theirs = _enabled(about), _enabled(first)
+    shared = [name for name in ours if name in theirs]
+    parts = _pairs(_constants(about, shared), _constants(first, shared))
+    parts += [f"with {name}" for name in ours if name not in shared]
+    parts += [f"without {name}" for name in theirs if name not in shared]
+    parts += ["its rules in another order"] * (shared != [name for name in theirs if name in shared])
+    return f"the same, but {', '.join(parts)}" if parts else ""
+
+
+def _search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
+    ours = {name: about for name, about in searchers.items() if "orderer" in about}
+    if not ours:
+        return {"search": "its own"}
+    first = next(iter(ours.values()))
+    others = [f"For {name}: {text}." for name, about in ours.items() if (text := _difference(about, first))]
+    return {"search": settings_text(first)} | ({"other searches": " ".join(others)} if others else {})
+
+
+def set_text(positions: Mapping[str, Any]) -> str:
+    return f"{positions['name']}, {plural(positions['count'], 'position')}, hash {positions['digest']}"
+
+
+def description(about: About) -> str:
+    """An orderer's TOML, or whatever another searcher says of itself."""
+    return about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False)
+
+
+def search_listing(title: str, about: About) -> Block:
+    """A search that has rules, as a file with every constant."""
+    import tomli_w
+
+    return Listing(title, tomli_w.dumps(about["rules"])) if "rules" in about else ""
+
+
+def plugin_remark(names: Iterable[str]) -> str:
+    return f"plugin.py stands for your own file that defines {', '.join(sorted(names))}."
+
+
+def plugin_listings(provenance: Mapping[str, Any]) -> list[Listing]:
+    return [Listing(name, text) for name, text in provenance.get("plugins", {}).get("sources", {}).items()]
+
+
+def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
+    """Of a count or a comparison. The command makes the `hidden` orderers itself."""
+    if "searchers" not in provenance:
+        return ["A CSV file does not record how it was made. A folder saved with --out does."]
+    searchers = {name: about for name, about in provenance["searchers"].items() if name not in hidden}
+    facts = {
+        "positions": set_text(provenance["positions"]),
+        "depths": ", ".join(map(str, provenance["depths"])),
+        **_search_facts(searchers),
+        "version": f"move-ordering-workbench {provenance['version']}",
+    }
+    listings: list[Block] = [
+        Listing(f"{name} ({about['file']})" if "file" in about else name, description(about))
+        for name, about in searchers.items()
+    ]
+    ruled = [(name, about) for name, about in searchers.items() if "orderer" in about and "rules" in about]
+    listings += [search_listing(f"the search of {name}", about) for name, about in ruled[:1]]
+    command = Listing("", provenance["command"]) if provenance.get("command") else ""
+    return [command, *provenance.get("remarks", ()), Facts(facts), *listings, *plugin_listings(provenance)]
