@@ -1,12 +1,15 @@
 import textwrap
 
 import chess
+import cloudpickle
 import pytest
 
 import workbench
 from tests.support import BENCH, search_one
 from workbench import InputError, InputWarning, term
+from workbench.measure.searcher import Stop
 from workbench.orderers.compile.program import Program
+from workbench.orderers.term import EVALUATIONS, TERMS
 
 
 def test_a_plug_in_copy_of_history_counts_the_same():
@@ -133,8 +136,48 @@ def test_a_built_in_name_cannot_be_taken():
             return 0
 
 
+def test_an_evaluation_passed_as_itself_has_parameters_that_travel_and_are_saved(tmp_path):
+    @workbench.evaluation(parameters={"knight": workbench.Parameter(100, 0, 900)})
+    def priced(node, own):
+        total = 0
+        for piece in range(workbench.PAWN, workbench.KING):
+            ours, theirs = node.pieces(piece) & node.ours, node.pieces(piece) & node.theirs
+            price = own.knight if piece == workbench.KNIGHT else workbench.piece_value(piece)
+            total += price * (workbench.count_squares(ours) - workbench.count_squares(theirs))
+        return total
+
+    def found(searcher):
+        count = searcher.search([workbench.Position(BENCH[1])], 4, Stop())[0]
+        return count.nodes, count.score
+
+    cheap = workbench.searcher("classical", {"evaluation": priced})
+    usual = cheap.with_parameters({"search.evaluation.knight": 320})
+    assert found(usual) == found(workbench.searcher("classical", {"evaluation": "material"})) != found(cheap)
+    assert (usual.fingerprint, usual.lasting_key) != (cheap.fingerprint, cheap.lasting_key)
+    usual.definition.save(tmp_path / "usual.toml")
+    assert found(workbench.searcher("classical", tmp_path / "usual.toml")) == found(usual)
+    for values, message in (({"knight": 901}, "evaluation.knight"), ({"rook": 1}, "rook")):
+        with pytest.raises(workbench.InputError, match=message):
+            cheap.with_parameters({f"search.evaluation.{k}": v for k, v in values.items()})
+    packed = cloudpickle.dumps(usual)
+    del EVALUATIONS["priced"]
+    assert found(cloudpickle.loads(packed)) == found(usual)
+    with pytest.raises(workbench.InputError, match=r"unknown evaluation 'priced'.*--plugin"):
+        workbench.search(tmp_path / "usual.toml")
+
+
+def test_only_an_evaluation_or_a_function_evaluates():
+    def tapered(node):
+        return 0
+
+    for given, message in ((3, "expected an evaluation"), (TERMS["killer"], "killer"), (tapered, "built-in")):
+        with pytest.raises(workbench.InputError, match=message):
+            workbench.search({"evaluation": given})
+    with pytest.raises(workbench.InputError, match="piece-squares has no parameters"):
+        workbench.search(set={"search.evaluation.knight": 1})
+
+
 def test_an_evaluation_plugs_in():
-    @workbench.evaluation
     def bare_material(node):
         total = 0
         for piece in range(workbench.PAWN, workbench.KING):
@@ -142,7 +185,6 @@ def test_an_evaluation_plugs_in():
             total += workbench.piece_value(piece) * (workbench.count_squares(ours) - workbench.count_squares(theirs))
         return total
 
-    plugged, built_in = (
-        search_one("classical", BENCH[1], 4, evaluation=name) for name in ("bare_material", "material")
-    )
+    plugged, built_in = (search_one("classical", BENCH[1], 4, evaluation=name) for name in (bare_material, "material"))
+    assert search_one("classical", BENCH[1], 4, evaluation="bare_material").nodes == plugged.nodes
     assert (plugged.nodes, plugged.score) == (built_in.nodes, built_in.score)

@@ -18,6 +18,7 @@ from workbench.parameters import Parameter, Value
 Function = Callable[..., Any]
 # The arguments are a `Node`, a `Move` and an `Own`, which are built on top of this module.
 Scorer = Callable[[Any], SupportsFloat] | Callable[[Any, Any], SupportsFloat] | Callable[[Any, Any, Any], SupportsFloat]
+Evaluator = Callable[[Any], SupportsFloat] | Callable[[Any, Any], SupportsFloat]
 MoveHook = TypeVar("MoveHook", bound=Callable[[Any, Any, Any], object])
 NodeHook = TypeVar("NodeHook", bound=Callable[[Any, Any], object])
 Hook = TypeVar("Hook", bound=Function)
@@ -88,6 +89,13 @@ class Term:
         return (_built_in, (self.name,)) if self.is_built_in else super().__reduce_ex__(protocol)
 
 
+class Evaluation(Term):
+    """What `evaluation` makes of a function."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
 @functools.cache
 def known_terms() -> dict[str, Term]:
     """Every term by its name. A built-in one is a file in `terms/`, which registers it as a plug-in's file does."""
@@ -98,6 +106,10 @@ def known_terms() -> dict[str, Term]:
 
 def _built_in(name: str) -> Term:
     return known_terms()[name]
+
+
+def _declared(parameters: Parameters | None) -> dict[str, Parameter]:
+    return {name: it if isinstance(it, Parameter) else Parameter(it) for name, it in (parameters or {}).items()}
 
 
 def _register(made: Term, registry: dict[str, Term], arguments: tuple[str, ...]) -> Term:
@@ -145,14 +157,10 @@ def term(
     """
 
     def declare(function: Scorer) -> Term:
-        declared = {
-            name: value if isinstance(value, Parameter) else Parameter(value)
-            for name, value in (parameters or {}).items()
-        }
         shapes = {
             name: tuple(shape) if isinstance(shape, Sequence) else (shape,) for name, shape in (memory or {}).items()
         }
-        made = Term(function.__name__, {"value": function}, declared, shapes)
+        made = Term(function.__name__, {"value": function}, _declared(parameters), shapes)
         return _register(made, TERMS, ("(node)", "(node, move)", "(node, move, own)"))
 
     return declare(function) if function else declare
@@ -166,6 +174,23 @@ def sketch(function: Callable[[chess.Board, chess.Move], SupportsFloat]) -> Term
     return made
 
 
-def evaluation(function: Callable[[Any], SupportsFloat]) -> Term:
-    """Make a function of a `Node` an evaluation, for the search setting of that name. It returns centipawns."""
-    return _register(Term(function.__name__, {"value": function}), EVALUATIONS, ("(node)",))
+@overload
+def evaluation(function: Evaluator, *, parameters: Parameters | None = None) -> Term: ...
+@overload
+def evaluation(function: None = None, *, parameters: Parameters | None = None) -> Callable[[Evaluator], Term]: ...
+def evaluation(
+    function: Evaluator | None = None, *, parameters: Parameters | None = None
+) -> Term | Callable[[Evaluator], Term]:
+    """Make a function of `(node)` or `(node, own)` an evaluation, for the search setting. It returns centipawns.
+
+    `parameters` gives each one's default, or a `Parameter`. They are attributes of `own`, and the search has them as
+    `search.evaluation.NAME`.
+    """
+
+    def declare(function: Evaluator) -> Term:
+        made = Evaluation(function.__name__, {"value": function}, _declared(parameters))
+        for name in (name for name, parameter in made.parameters.items() if parameter.shape):
+            raise InputError(f"{made.place}: {name!r} holds more than one value; give each a parameter of its own")
+        return _register(made, EVALUATIONS, ("(node)", "(node, own)"))
+
+    return declare(function) if function else declare

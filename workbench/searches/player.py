@@ -1,13 +1,13 @@
 """The kernel with an orderer and a search's rules installed. A player serves one thread at a time."""
 
-import functools
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.errors import InputError, unknown
-from workbench.kernel.compiler import compile_lazily
-from workbench.kernel.constants import HASH_RULE, MAX_EVALUATION, MAX_SCORE, NO_RULE
+from workbench.errors import InputError
+from workbench.kernel.constants import HASH_RULE, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
 from workbench.kernel.moves import decode
 from workbench.kernel.picker import ScoreOverflow
@@ -18,39 +18,18 @@ from workbench.kernel.tally import BudgetSpent, Stopped
 from workbench.orderers import plugins, term
 from workbench.orderers.compile import sketches
 from workbench.orderers.compile.guard import PLACES
-from workbench.orderers.compile.hooks import COMPILING, whole
+from workbench.orderers.compile.hooks import COMPILING
 from workbench.orderers.compile.program import Program
-from workbench.orderers.compile.sealed import NODE, node_view
+from workbench.searches.evaluating import evaluation_address, unknown_evaluation
 from workbench.searches.rulebook import Rulebook
+from workbench.searches.search import Search, load
 
 
-def evaluation_plugin(settings: Settings) -> term.Term | None:
-    name = settings.evaluation
-    if name not in EVALUATIONS and name not in term.EVALUATIONS:
-        raise InputError(f"search.evaluation: {unknown('evaluation', name, [*EVALUATIONS, *term.EVALUATIONS])}")
-    return None if name in EVALUATIONS else plugins.frozen(term.EVALUATIONS[name])
-
-
-@functools.cache
-def _evaluation_hook(function: Any) -> Any:
-    def evaluate(state: Any, frame: Any, _given: int) -> int:
-        hook, state.evaluate = state.evaluate, 0  # inside the plug-in, `node.evaluation` is the built-in one
-        score = whole(function(node_view(state, frame)))
-        state.evaluate = hook
-        return min(max(score, -MAX_EVALUATION), MAX_EVALUATION)
-
-    return compile_lazily(evaluate, None, no_cpython_wrapper=True)
-
-
-def _evaluation_address(settings: Settings, plugin: term.Term | None) -> int:
-    """0 for an evaluation that the board keeps up as it is played on."""
-    if plugin:
-        return hook_address(_evaluation_hook(plugins.compiled(plugin, "value", (NODE,))))
-    if settings.evaluation == "tapered":
-        from workbench.kernel.evaluation import tapered
-
-        return hook_address(tapered.evaluate)
-    return 0
+def evaluation_plugin(search: Search | Settings) -> term.Term | None:
+    search = load(search)
+    if search.evaluation is None and search.settings.evaluation not in EVALUATIONS:
+        raise InputError(f"search.evaluation: {unknown_evaluation(search.settings.evaluation)}")
+    return plugins.frozen(search.evaluation.rule) if search.evaluation else None
 
 
 class Player(Machine):
@@ -66,12 +45,13 @@ class Player(Machine):
             state[name] = program.hook(name)
         state["score_horizon"] = program.hook("score_horizon") or state["score"]
         with COMPILING:
-            state["evaluate"] = _evaluation_address(self.settings, evaluation)
+            state["evaluate"] = evaluation_address(self.settings, evaluation)
             if rulebook and self.settings.selective:
-                state["rules"], state["constants"] = rulebook.hooks, rulebook.constants.ctypes.data
+                state["rules"] = rulebook.hooks
                 state["aside"], state["history"] = hook_address(selective.aside), program.hook("history_sum")
             elif self.settings.lmr:
                 state["history"] = program.hook("history")
+        state["constants"] = rulebook.constants["rules"].ctypes.data if rulebook else 0
         self._on_new_search, state["audit"] = program.hook("on_new_search"), 0
         state["hash_first"] = switches["hash_move"]
         for name in ("staged", "stage_floor", "tie_seed"):
@@ -119,23 +99,42 @@ class Player(Machine):
             return error
         return self._at_position(f"{PLACES[self.state['line']]}: {type(error).__name__}: {error}")
 
-    def deepen(self, first: int, last: int) -> None:
+    @contextmanager
+    def naming_faults(self) -> Iterator[None]:
         try:
-            super().deepen(first, last)
+            yield
         except Exception as error:
             raise self._explained(error) from None
+
+    @contextmanager
+    def undone(self) -> Iterator[None]:
+        """Afterwards, the search's state and the orderer's memory are as they were."""
+        parts = [self._memory.view(np.uint8), self._storage]
+        copies = [part.copy() for part in parts]
+        yield
+        for part, copy in zip(parts, copies, strict=True):
+            part[:] = copy
+
+    def deepen(self, first: int, last: int) -> None:
+        with self.naming_faults():
+            super().deepen(first, last)
 
     def ordered_root(self, depth: int) -> list[int]:
-        try:
+        with self.naming_faults():
             return super().ordered_root(depth)
-        except Exception as error:
-            raise self._explained(error) from None
 
     def run_hook(self, hook: int, number: int = 0) -> int:
-        try:
+        with self.naming_faults():
             return super().run_hook(hook, number)
-        except Exception as error:
-            raise self._explained(error) from None
+
+    @property
+    def table(self) -> NDArray[np.void]:
+        return self._table
+
+    @property
+    def storage(self) -> np.void:
+        """The orderer's numbers and memory, laid out as its program says."""
+        return self._storage.view(self.program.layout)[0]
 
     def counters(self, counters: np.void | None = None) -> dict[str, int]:
         """The cells of the kernel's counters, or of a record like them, that are not 0. Their names are dotted."""
@@ -157,5 +156,8 @@ class Player(Machine):
     def term_values(self, move: int) -> dict[str, int]:
         """Every term's value for a move at the root."""
         self.run_hook(self.program.hook("inspect"), move)
-        values = self._storage.view(self.program.layout)["values"][0].tolist()
-        return dict(zip(self.program.orderer.terms, values, strict=False))
+        return self.inspected()
+
+    def inspected(self) -> dict[str, int]:
+        """The terms' values that the hook `inspect` last left."""
+        return dict(zip(self.program.orderer.terms, self.storage["values"].tolist(), strict=False))

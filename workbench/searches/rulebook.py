@@ -21,6 +21,7 @@ from workbench.kernel.search.selective import SEARCH_ON, SKIP_MOVE, SKIP_QUIETS
 from workbench.orderers import plugins
 from workbench.orderers.compile.hooks import generated_hook, whole
 from workbench.orderers.term import Term
+from workbench.searches.evaluating import own_layout
 from workbench.searches.rule import MOMENTS, moment_of
 from workbench.searches.search import Search
 from workbench.searches.views import SEARCH_MOVE, SEARCH_NODE, search_move, search_node
@@ -74,11 +75,16 @@ class Rulebook:
 
     @cached_property
     def constants(self) -> NDArray[np.void]:
-        constants = np.zeros(1, self.layout)
-        for index, use in enumerate(self.search.rules.values()):
+        """The evaluation's parameters, and then the rules' constants."""
+        evaluation = self.search.evaluation
+        constants = np.zeros(
+            1, record(evaluation=own_layout(evaluation.rule if evaluation else None), rules=self.layout)
+        )
+        owns = [(constants["rules"][f"rule{index}"], use) for index, use in enumerate(self.search.rules.values())]
+        for own, use in [*owns, (constants["evaluation"], evaluation)] if evaluation else owns:
             for name, value in use.values.items():
                 kind = use.rule.parameters.get(name)
-                constants[f"rule{index}"][name] = kind.encode(value) if kind else value
+                own[name] = kind.encode(value) if kind else value
         return constants
 
     def _source(self, hook: str) -> str:

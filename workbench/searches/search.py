@@ -11,10 +11,11 @@ from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.files import write_whole
 from workbench.kernel.constants import MAX_RULES
-from workbench.kernel.settings import Settings
-from workbench.orderers import plugins
+from workbench.kernel.settings import EVALUATIONS, Settings
+from workbench.orderers import plugins, term
 from workbench.orderers.term import Term
 from workbench.parameters import Parameter
+from workbench.searches.evaluating import as_evaluation, unknown_evaluation
 from workbench.searches.rule import SearchRule, known_rules, moment_of
 
 FORMAT = 1
@@ -42,6 +43,8 @@ class Search:
     description: str = ""
     chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were given
     rules: dict[str, Use] = field(default_factory=dict)
+    given_evaluation: Term | None = None  # one that was passed as itself, and not by its name
+    evaluation_values: dict[str, Any] = field(default_factory=dict)  # those of its parameters that were given
 
     @cached_property
     def settings(self) -> Settings:
@@ -52,27 +55,40 @@ class Search:
         """Whether every orderer reaches the same root score."""
         return self.settings.exact
 
+    @property
+    def evaluation(self) -> Use | None:
+        """The plug-in that evaluates, if it is loaded, with its parameters."""
+        name = self.settings.evaluation
+        if name in EVALUATIONS or not (plugin := self.given_evaluation or term.EVALUATIONS.get(name)):
+            return None
+        return Use(plugin, {key: self.evaluation_values.get(key, it.default) for key, it in plugin.parameters.items()})
+
+    def _evaluation_parameters(self) -> dict[str, Any]:
+        return {f"evaluation.{key}": it for key, it in self.evaluation.values.items()} if self.evaluation else {}
+
     def _constants(self) -> Iterator[tuple[str, Any, Parameter]]:
-        for name, use in self.rules.items():
+        for name, use in (self.rules | ({"evaluation": self.evaluation} if self.evaluation else {})).items():
             for key, value in use.values.items():
                 yield f"{PREFIX}{name}.{key}", value, use.rule.parameters.get(key, ENABLED)
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
-        """Every rule's constants and switch, by their dotted names."""
+        """Every rule's constants and switch, and the evaluation's parameters, by their dotted names."""
         return {name: value for name, value, _ in self._constants()}
 
     @property
     def identity(self) -> dict[str, object]:
         """What a stored study or match knows it by: the same under any release, and with any name."""
         rules = [(name, plugins.lasting_fingerprint(use.rule), use.values) for name, use in self.rules.items()]
-        return self.settings.identity | ({"rules": rules} if rules else {})
+        return self.settings.identity | ({"rules": rules} if rules else {}) | self._evaluation_parameters()
 
     @property
     def unaudited(self) -> dict[str, Any]:
         """What no audit can judge, by dotted name: it sees only what the main search skips and reduces."""
         rules = [name for name, use in self.rules.items() if moment_of(use.rule) in ("extend", "horizon_skip")]
-        constants = {name: value for name, value in self.parameters.items() if name.split(".")[1] in rules}
+        constants = {
+            name: value for name, value in self.parameters.items() if name.split(".")[1] in [*rules, "evaluation"]
+        }
         return constants | {f"{PREFIX}{key}": getattr(self.settings, key) for key in ("evaluation", "quiescence")}
 
     @cached_property
@@ -104,7 +120,9 @@ class Search:
 
     def frozen(self) -> "Search":
         """With a copy of each plug-in as it is now."""
-        return replace(self, rules={name: Use(plugins.frozen(it.rule), it.values) for name, it in self.rules.items()})
+        rules = {name: Use(plugins.frozen(it.rule), it.values) for name, it in self.rules.items()}
+        evaluation = plugins.frozen(self.evaluation.rule) if self.evaluation else None
+        return replace(self, rules=rules, given_evaluation=evaluation)
 
     def named(self, name: str) -> "Search":
         return replace(self, name=name)
@@ -115,7 +133,8 @@ class Search:
             name: ({} if name == it.rule.name else {"use": it.rule.name}) | it.values for name, it in self.rules.items()
         }
         head = {"format": FORMAT, "name": self.name, "description": self.description}
-        return {key: value for key, value in (head | self.chosen | {"rules": rules}).items() if value not in ("", {})}
+        whole = head | self.chosen | {"set": self._evaluation_parameters(), "rules": rules}
+        return {key: value for key, value in whole.items() if value not in ("", {})}
 
     def save(self, path: str | Path) -> None:
         """Write a file that needs no other."""
@@ -181,20 +200,48 @@ def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | 
         rules[name] = _use(name, table, rules.get(name), _within(place, f"rules.{name}"))
     dropped = [documents.text(name, _within(place, "drop")) for name in documents.listed(document.get("drop", []))]
     values = _flattened(documents.table(document.get("set", {}), _within(place, "set")))
+    of_evaluation = {}
     for full, value in [*((f"{name}.enabled", False) for name in dropped), *values]:
         name, _, key = full.removeprefix(PREFIX).partition(".")
         if name in SETTINGS and not key:
             chosen[name] = value
         elif name in rules and key:
             rules[name] = _use(name, {key: value}, rules[name], _within(place, name))
+        elif name == "evaluation":
+            of_evaluation[key] = value
         else:
             raise InputError(f"{place.rstrip(':')}: {_no_such(name, key, rules)}")
 
     name, description = (
         documents.text(document.get(key, getattr(parent, key)), _within(place, key)) for key in ("name", "description")
     )
-    chosen = {key: Settings.check(key, value, _within(place, key)) for key, value in chosen.items()}
-    return _checked(Search(name, description, parent.chosen | chosen, rules), place.rstrip(":"))
+    search = replace(parent, name=name, description=description, rules=rules)
+    search = _with_settings(search, chosen, place)
+    return _checked(_with_evaluation_values(search, of_evaluation, _within(place, "evaluation")), place.rstrip(":"))
+
+
+def _with_settings(search: Search, chosen: dict[str, Any], place: str) -> Search:
+    """Another evaluation begins with its own defaults."""
+    if "evaluation" in chosen:
+        given = chosen["evaluation"]
+        plugin = None if isinstance(given, str) else as_evaluation(given, _within(place, "evaluation"))
+        if plugin or given != search.settings.evaluation:
+            search = replace(search, given_evaluation=plugin, evaluation_values={})
+        chosen = chosen | {"evaluation": plugin.name if plugin else given}
+    checked = {key: Settings.check(key, value, _within(place, key)) for key, value in chosen.items()}
+    return replace(search, chosen=search.chosen | checked)
+
+
+def _with_evaluation_values(search: Search, values: dict[str, Any], place: str) -> Search:
+    if not values:
+        return search
+    name, declared = search.settings.evaluation, search.evaluation.rule.parameters if search.evaluation else {}
+    if not declared:
+        is_known = search.evaluation or name in EVALUATIONS
+        raise InputError(f"{place}: {f'{name} has no parameters' if is_known else unknown_evaluation(name)}")
+    given = documents.table(values, place, declared)
+    checked = {key: declared[key].check(value, f"{place}.{key}") for key, value in given.items()}
+    return replace(search, evaluation_values=search.evaluation_values | checked)
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

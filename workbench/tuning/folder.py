@@ -83,7 +83,7 @@ def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
 
 def _save_search(plan: Plan, folder: Path) -> object:
     search = search_of(plan.start)
-    if not search.rules:
+    if not search.parameters:
         return search.chosen
     search.save(folder / START_SEARCH)
     return START_SEARCH

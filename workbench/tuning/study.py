@@ -8,6 +8,7 @@ from typing import Any
 from optuna.trial import FrozenTrial, TrialState
 
 from workbench import __version__
+from workbench.measure.paired import must_agree
 from workbench.measure.searcher import Searcher
 from workbench.tuning import judging
 from workbench.tuning.axes import Range
@@ -75,7 +76,7 @@ def _warnings(trials: list[FrozenTrial], budget_hits: list[str]) -> list[str]:
 
 def _summary(plan: Plan, best: Searcher, study: str, facts: dict[str, Any]) -> dict[str, Any]:
     experiment, verdict = plan.experiment, facts["test"]["verdict"] if facts["test"] else "inconclusive"
-    facts = {"objective": experiment.objective, "exact": plan.start.exact_search is not None} | facts
+    facts = {"objective": experiment.objective, "exact": must_agree(best, plan.start)} | facts
     facts |= {"best_search": bool(plan.new_search(best)), "confirmation": None}
     version = FORMAT_OF_GAMES if experiment.objective == "games" else FORMAT
     head = {"format": version, "kind": "tuning", "name": experiment.name, "description": experiment.description}
