@@ -9,6 +9,8 @@ from .api.explain import explain as explain
 from .api.export import export as export
 from .api.import_table import import_table as import_table
 from .api.match import match as match
+from .api.memory import Memory as Memory
+from .api.memory import memory as memory
 from .api.orderers import list_orderers as list_orderers
 from .api.orderers import list_terms as list_terms
 from .api.perft import perft as perft

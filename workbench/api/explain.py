@@ -1,13 +1,16 @@
 """`explain`: why an orderer puts a position's moves in the order it does."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from workbench import documents, suites
-from workbench.api import resolving
+from workbench.api import explain_line, resolving
 from workbench.api.arguments import OrdererSource, Positions, SearchSource
+from workbench.api.explain_line import Moves
 from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.kernel.constants import HASH_RULE, MAX_DEPTH
@@ -16,10 +19,9 @@ from workbench.kernel.moves import decode
 from workbench.kernel.picker import SCORE_SHIFT, move_in, rule_in
 from workbench.kernel.tally import BudgetSpent
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.runner import Runner
+from workbench.measure.runner import aside
 from workbench.measure.searcher import Stop
-from workbench.reports.explanations import as_notebook_html
-from workbench.reports.rows import as_text
+from workbench.reports import explanations
 from workbench.searches.player import Player
 from workbench.suites import Position
 
@@ -29,33 +31,50 @@ if TYPE_CHECKING:
 COLUMNS = ("move", "san", "score", "rule", "see")
 SPENDING = ("tried", "nodes")
 
+Found = TypeVar("Found")
+
 
 @dataclass(eq=False, repr=False)
 class Explanation(Result):
-    """`frame` has the legal moves in order. Given a depth, `tried` and `nodes` tell how its last iteration went."""
+    """`frame` has the legal moves in order. Given a depth, `tried` and `nodes` tell how its last iteration went.
+
+    Given a line, they are the moves at its end, `path` has a row for each of its own moves, and `visits` one for each
+    time that the iteration came to its end.
+    """
 
     fen: str
     orderer: str
     depth: int | None
     against: str | None = None  # the orderer of the `other_` columns
+    story: str | None = None  # what became of the line
+    path: "DataFrame | None" = None
+    visits: "DataFrame | None" = None
 
     @property
     def parting(self) -> str | None:
         """Where the two orderers first try different moves."""
-        if self.against is None:
+        if self.against is None or (self.story and self.frame.empty):
             return None
-        ours, theirs = (self.frame.sort_values(column).san.tolist() for column in ("tried", "other_tried"))
-        for number, (one, other) in enumerate(zip(ours, theirs, strict=True), 1):
+        ours, theirs = (self.frame.dropna(subset=it).sort_values(it).san.tolist() for it in ("tried", "other_tried"))
+        for number, (one, other) in enumerate(zip_longest(ours, theirs, fillvalue="none"), 1):
             if one != other:
                 return f"They part at move {number}: {self.orderer} tries {one}, {self.against} tries {other}."
-        return f"{self.orderer} and {self.against} try the root's moves in the same order."
+        moves = "these moves" if self.story else "the root's moves"
+        return f"{self.orderer} and {self.against} try {moves} in the same order."
+
+    def _parts(self) -> list[explanations.Part]:
+        if self.story is None or self.path is None or self.visits is None:
+            return [self.frame if len(self.frame) else explanations.GAME_OVER, self.parting or ""]
+        return [*explanations.along_a_line(self.story, self.path, self.visits, self.frame), self.parting or ""]
 
     def _repr_html_(self) -> str:
-        return as_notebook_html(self.frame, self.fen, self.orderer, self.depth, self.against, self.parting)
+        title = f"in the last iteration of a search to depth {self.depth}" if self.depth else "with empty memory"
+        notes = [explanations.EARLIER_SCORES] * bool(self.depth and not self.story)
+        picture = explanations.first_moves(self.frame, self.fen, self.against)
+        return explanations.as_notebook_html(f"{self.orderer}, {title}", self._parts(), picture, notes, self.against)
 
     def __str__(self) -> str:
-        rows = as_text(self.frame) if len(self.frame) else "The game is over: there is no legal move."
-        return "\n".join(filter(None, [rows, self.parting]))
+        return explanations.as_terminal_text(self._parts())
 
 
 def _ordered_rows(player: Player, position: Position, depth: int) -> dict[int, dict[str, Any]]:
@@ -80,13 +99,9 @@ def _ordered_rows(player: Player, position: Position, depth: int) -> dict[int, d
     return rows
 
 
-def _rows(searcher: KernelSearcher, position: Position, depth: int | None, stop: Stop) -> list[dict[str, Any]]:
-    player = searcher.player(stop)
-    player.set_up(position.fen, position.moves)
+def _root_rows(player: Player, position: Position, depth: int | None) -> list[dict[str, Any]]:
     if depth is None:
         return list(_ordered_rows(player, position, 1).values())
-    if searcher.settings.deepening:
-        player.deepen(1, depth - 1)
     rows = _ordered_rows(player, position, depth)
     player.deepen(depth, depth)
     spent = np.diff([*player.state["root_marks"][: len(rows)], player.state["nodes"]])
@@ -95,15 +110,36 @@ def _rows(searcher: KernelSearcher, position: Position, depth: int | None, stop:
     return list(rows.values())
 
 
-def _frame(searcher: KernelSearcher, position: Position, depth: int | None) -> "DataFrame":
-    import pandas as pd
+def _before_last_iteration(
+    searcher: KernelSearcher, position: Position, depth: int | None, look: Callable[[Player], Found]
+) -> Found:
+    def search(stop: Stop) -> Found:
+        player = searcher.player(stop)
+        player.set_up(position.fen, position.moves)
+        if depth and searcher.settings.deepening:
+            player.deepen(1, depth - 1)
+        return look(player)
 
     try:
-        with Runner(jobs=1, cache=False) as runner:  # off the main thread, so that Ctrl-C is heard
-            rows = runner.workers.executor.submit(_rows, searcher, position, depth, runner.stop).result()
+        return aside(search)
     except BudgetSpent:
         raise InputError(f"depth {depth} needs more nodes than search.max_nodes allows") from None
-    return pd.DataFrame(rows, columns=None if rows else COLUMNS + SPENDING).astype({"score": "Int64"})
+
+
+def _at_root(searcher: KernelSearcher, root: Position, depth: int | None) -> Explanation:
+    import pandas as pd
+
+    rows = _before_last_iteration(searcher, root, depth, lambda player: _root_rows(player, root, depth))
+    frame = pd.DataFrame(rows, columns=None if rows else COLUMNS + SPENDING).astype({"score": "Int64"})
+    return Explanation(frame, root.root_fen, searcher.name, depth)
+
+
+def _along(searcher: KernelSearcher, root: Position, depth: int, moves: Moves, visit: int | None) -> Explanation:
+    board = root.board()
+    line = explain_line.parsed(moves, board)
+    told = _before_last_iteration(searcher, root, depth, lambda it: explain_line.account(it, board, depth, line, visit))
+    fen = explain_line.after(board, line).fen()
+    return Explanation(told.moves, fen, searcher.name, depth, None, told.story, told.path, told.visits)
 
 
 def explain(
@@ -113,21 +149,32 @@ def explain(
     *,
     against: OrdererSource | None = None,
     search: SearchSource | None = None,
+    line: Moves | None = None,
+    visit: int | None = None,
 ) -> Explanation:
     """The legal moves in the orderer's order: with empty memory, or as a search to `depth` leaves it.
 
     Given a position alone, the orderer is `classical`. `against` names a second orderer to set beside the first.
+    `line`, such as "e4 e5" or "" for the root, shows what the last iteration did at the node that it leads to: at its
+    last visit there, or at the `visit` of that number.
     """
     if position is None:
         orderer, position = "classical", orderer
     depth = None if depth is None else documents.integer(depth, "depth", 1, MAX_DEPTH)
-    first, *second = [resolving.kernel_searcher(source, search) for source in [orderer, against][: 1 + bool(against)]]
+    if line is not None and depth is None:
+        raise InputError("line: it is followed through a search, so it needs a depth")
+    if visit is not None and line is None:
+        raise InputError("visit: it counts the visits to the end of a line, so it needs one")
+    searchers = [resolving.kernel_searcher(source, search) for source in [orderer, against][: 1 + bool(against)]]
     root = suites.load(position, limit=1).positions[0]
-    frame = _frame(first, root, depth)
+    first, *second = (
+        _at_root(searcher, root, depth) if line is None or depth is None else _along(searcher, root, depth, line, at)
+        for searcher, at in zip(searchers, (visit, None), strict=False)
+    )
     if not second:
-        return Explanation(frame, root.root_fen, first.name, depth)
-    other = _frame(second[0], root, depth)
+        return first
+    frame, other = first.frame, second[0].frame
     if depth is None:
         frame["tried"], other["tried"] = frame.index + 1, other.index + 1
     other = other.set_index("move").filter(["rule", *SPENDING]).add_prefix("other_")
-    return Explanation(frame.join(other, on="move"), root.root_fen, first.name, depth, second[0].name)
+    return replace(first, frame=frame.join(other, on="move"), against=second[0].orderer)

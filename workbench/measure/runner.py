@@ -3,12 +3,12 @@
 import sys
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from workbench import documents
 from workbench.errors import InputError
@@ -17,6 +17,8 @@ from workbench.measure import executors
 from workbench.measure.cache import Cache
 from workbench.measure.searcher import Count, Searcher, Stop
 from workbench.suites import Position
+
+Found = TypeVar("Found")
 
 
 def check_depths(depth: object, place: str = "depth") -> list[int]:
@@ -133,3 +135,9 @@ class Runner:
                     job.record(batch, self.workers.result(future))
                     bar.update(len(batch))
         return [job.counts for job in jobs]
+
+
+def aside(search: Callable[[Stop], Found]) -> Found:
+    """Run one search off the main thread, so that Ctrl-C is heard."""
+    with Runner(jobs=1, cache=False) as runner:
+        return runner.workers.submit(search, runner.stop).result()
