@@ -7,6 +7,7 @@ import pytest
 import workbench
 from workbench import Count
 from workbench.api.report import render
+from workbench.measure import audit
 from workbench.measure.searcher import Profile
 
 BY_DEPTH = {"cutoffs_by_depth.2": 2, "cutoffs_by_depth.10": 8, "first_cutoffs_by_depth.10": 6}
@@ -63,3 +64,16 @@ def test_the_kernels_counters_agree_with_each_other(comparison):
     for row in comparison.frame.itertuples():
         assert row.first_move_rate == pytest.approx(rates[row.orderer, row.depth])
         assert row.baseline_first_move_rate == pytest.approx(rates["classical", row.depth])
+
+
+@pytest.mark.parametrize("missed", [0, 3])
+def test_an_audited_engine_is_told_that_the_model_is_not_its_own(missed, monkeypatch):
+    monkeypatch.setattr(audit, "can_audit", lambda searcher: True)
+    monkeypatch.setattr(audit, "audited", lambda searcher: searcher)
+    monkeypatch.setattr(Engine, "describe", lambda self: {"engine": self.name}, raising=False)
+    found = {"audited_cutoffs": 50} | ({"missed": missed, "missed_by_rule.LMR": missed} if missed else {})
+    comparison = workbench.compare(Engine("a", found), Engine("b", found), limit=3, depth=2)
+    for text in (" ".join(str(comparison).split()), comparison._repr_html_(), render(comparison, "markdown")):
+        assert "not fitted for this engine" in text
+        assert "an untested guide" in text
+    assert ("misses" in comparison.tables) == bool(missed)

@@ -16,7 +16,17 @@ from workbench.api.pooling import Pool
 from workbench.api.result import Result
 from workbench.errors import InputError, unknown
 from workbench.measure import paired
-from workbench.reports.comparisons import BOUND, ORACLE, comparison_page, looks_note, miss_table, worst_diagrams
+from workbench.reports.comparisons import (
+    BOUND,
+    ORACLE,
+    UNFITTED,
+    baseline_rates,
+    comparison_page,
+    has_engine,
+    looks_note,
+    miss_table,
+    worst_diagrams,
+)
 from workbench.reports.counts import time_notes
 from workbench.reports.cutoffs import cutoff_lines
 from workbench.reports.headline import sentence
@@ -205,6 +215,7 @@ class Comparison(saving.Savable):
             pool = Pool(self.counts, self.baseline)
             blind = {name: keys[0] for name in pool.others if (keys := pool.unaudited(name))}
             notes += [f"{name} differs in {key}, which the audit cannot judge." for name, key in blind.items()]
+            notes += [UNFITTED] * has_engine(self)
         if "move_agreement" in self.frame:
             notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
         return notes + time_notes(self.counts)
@@ -215,10 +226,8 @@ class Comparison(saving.Savable):
 
     def __str__(self) -> str:
         pooled = self.pooled
-        parts = [f"Nodes against {self.baseline}, with 95% intervals:", self._table(), *self.notes]
-        if len(own := self.frame.drop_duplicates("depth").dropna(subset="baseline_first_move_rate")):
-            rates = ", ".join(f"{row.baseline_first_move_rate:.3f} at depth {row.depth}" for row in own.itertuples())
-            parts.insert(2, f"The first_move_rate of {self.baseline} is {rates}.")
+        parts = [f"Nodes against {self.baseline}, with 95% intervals:", self._table(), *baseline_rates(self.frame)]
+        parts += self.notes
         if self.frame.depth.nunique() > 1:
             shown = [name for name in (*SHOWN, *TIMES) if name != "depth"]
             parts += ["", "Pooled over the depths:", as_text(pooled[shown])]
@@ -226,11 +235,13 @@ class Comparison(saving.Savable):
             strengths = pooled[["orderer", *STRENGTHS]].round(dict.fromkeys(STRENGTHS[3:-1], 0))
             strengths = strengths.astype(dict.fromkeys(STRENGTHS[3:-1], "Int64"))
             parts += ["", "Missed refutations, and the Elo that they and the nodes suggest:", as_text(strengths)]
-            parts += ["", "Misses in 100 cutoffs, by rule:", as_text(miss_table(self.missed_by_rule))]
+            if len(misses := self.missed_by_rule):
+                parts += ["", "Misses in 100 cutoffs, by rule:", as_text(miss_table(misses))]
         if self.limit:
             parts += ["", "On the oracle's sample:", self.limit._table(), textwrap.fill(BOUND, 110)]
         ranked = pooled.sort_values("ratio", ascending=not self.ablation, kind="stable").orderer
         parts += cutoff_lines(self.counts, [self.baseline, *ranked])
         worst = self.worst(3).frame[["id", "orderer", "depth", "nodes", "baseline_nodes", "ratio"]]
-        headline = textwrap.fill(sentence(self.frame, pooled, self.ablation), 110, break_on_hyphens=False)
+        said = sentence(self.frame, pooled, self.ablation, has_engine(self))
+        headline = textwrap.fill(said, 110, break_on_hyphens=False)
         return "\n".join([*parts, "", "Worst positions:", as_text(worst), "", headline])

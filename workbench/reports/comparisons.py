@@ -1,6 +1,7 @@
 """The report of a comparison."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -36,7 +37,6 @@ RATIOS = {
     "time_interval": ("its interval", "s"),
     "time_word": ("speed", ""),
     **FIRST_MOVE,
-    "baseline_first_move_rate": ("the baseline's", ".1%"),
     "gap_closed": ("gap closed", "z.0%"),
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
@@ -56,6 +56,10 @@ STRENGTHS = {
 }
 SPEEDS = {"better": "faster", "worse": "slower"}
 MISSES = "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
+UNFITTED = (
+    "The Elo model was fitted for the workbench's own search `engine`. For a UCI engine it is an untested guide, and "
+    "blind to a changed evaluation or extension: confirm it by games."
+)
 BOUND = (
     "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
     "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
@@ -84,6 +88,11 @@ class Compared(Protocol):
     def worst(self, number: int) -> Any: ...
 
 
+def has_engine(comparison: Compared) -> bool:
+    """Whether a side is a UCI engine."""
+    return any("engine" in about for about in comparison.counts.provenance.get("searchers", {}).values())
+
+
 def looks_note(looks: int) -> str:
     return f"This test set has had {plural(looks, 'look')}." + " Each look weakens its verdicts." * (looks > 1)
 
@@ -106,11 +115,23 @@ def _captioned(frame: "DataFrame", columns: Mapping[str, tuple[str, str]], name:
     return table(frame, columns, name, f"{caption}.")
 
 
+def baseline_rates(frame: "DataFrame") -> list[str]:
+    """A sentence, if the baseline counted its cutoffs."""
+    if "baseline_first_move_rate" not in frame or frame.baseline_first_move_rate.isna().all():
+        return []
+    rates = f"{frame.baseline_first_move_rate.max():.1%}"
+    if "depth" in frame and frame.depth.nunique() > 1:
+        rows = frame.dropna(subset="baseline_first_move_rate").drop_duplicates("depth").sort_values("depth")
+        rates = ", ".join(f"{row.baseline_first_move_rate:.1%} at depth {row.depth}" for row in rows.itertuples())
+    return [f"The baseline's first-move cutoff rate is {rates}."]
+
+
 def ratio_table(frame: "DataFrame", name: str) -> Table:
     rows = with_intervals(frame).assign(
         time_interval=list(map(interval, frame.time_low, frame.time_high)), time_word=frame.time_verdict.map(SPEEDS)
     )
-    return _captioned(rows, RATIOS, name, "Nodes and time")
+    made = _captioned(rows, RATIOS, name, "Nodes and time")
+    return replace(made, caption=" ".join([made.caption, *baseline_rates(frame)]))
 
 
 def _strength_table(frame: "DataFrame", name: str) -> Table:
@@ -137,7 +158,8 @@ def miss_table(misses: "DataFrame") -> "DataFrame":
 def _misses(comparison: Compared, few: list[str]) -> list[Block]:
     misses = miss_table(among(comparison.missed_by_rule, [*few, comparison.baseline]))
     columns = {"orderer": ("orderer", ""), "rule": ("rule", ""), "misses": ("misses in 100 cutoffs", ".2f")}
-    return [MISSES, table(misses, columns, "misses", "Misses by the rule that caused them.")] if len(misses) else []
+    shown = replace(table(misses, columns, "misses", "Misses by the rule that caused them."), grouped=True)
+    return [MISSES, shown] if len(misses) else []
 
 
 def oracle_ratio(comparison: Compared) -> float | None:
@@ -229,7 +251,7 @@ def comparison_page(comparison: Compared) -> Page:
     )
     page = Page(
         f"{baseline}, part by part" if comparison.ablation else title,
-        sentence(frame, pooled, comparison.ablation),
+        sentence(frame, pooled, comparison.ablation, has_engine(comparison)),
         badge(pooled),
         [
             *_tables(rows, pooled),

@@ -1,6 +1,7 @@
 """How soon a search finds its cutoffs, and what the moves before them cost: for a terminal and for a report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from workbench.reports.page import Table, table
@@ -17,7 +18,7 @@ BY_DEPTH = NAME | {"depth_left": ("depth left", "d")} | CUTOFFS | FIRST_MOVE | W
 BY_DEPTH |= {"waste_share": ("of all nodes", ".1%")}
 BY_STAGE = NAME | {"stage": ("stage", "")} | CUTOFFS | {"share": ("of all cutoffs", ".1%")} | WASTE
 MEANING = (
-    "Waste is the nodes spent on the moves before the one that cut off. "
+    "Here, waste is the nodes spent on the moves before the one that cut off. "
     "It includes the waste further down, so the rows do not add up."
 )
 WARNING = (
@@ -43,11 +44,12 @@ def cutoff_tables(counts: WithCutoffs, names: Sequence[str]) -> list[Table]:
         "depth": (counts.cutoffs_by_depth, BY_DEPTH, "the depth left"),
         "stage": (counts.cutoffs_by_stage, BY_STAGE, "the stage of the move that cut off"),
     }
-    return [
+    tables = [
         table(rows, columns, f"cutoffs-by-{name}", f"Cutoffs in the search to depth {rows.depth.max()}, by {what}.")
         for name, (frame, columns, what) in parts.items()
         if len(rows := _deepest(frame, names))
     ]
+    return [replace(it, grouped=True) for it in tables]
 
 
 def cutoff_lines(counts: WithCutoffs, names: Sequence[str]) -> list[str]:

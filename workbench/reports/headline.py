@@ -134,12 +134,14 @@ def _matches(frame: "DataFrame") -> list[str]:
     ]
 
 
-def sentence(frame: "DataFrame", pooled: "DataFrame", ablation: bool = False) -> str:
+def sentence(frame: "DataFrame", pooled: "DataFrame", ablation: bool = False, has_engine: bool = False) -> str:
     """From a comparison's rows by depth, and its pooled ones."""
     rows, depths = pooled.sort_values("ratio", ascending=not ablation, kind="stable"), sorted(frame.depth.unique())
     where = f"Over depths {_listed(depths, len(depths))}" if len(depths) > 1 else f"At depth {depths[0]}"
     lead = f"{where}, on {plural(rows.positions.max(), 'position')}, {_ranking(rows, ablation)}"
-    return " ".join([lead, *_slower(rows), *_depths(frame, rows), *_strength(frame, rows), *_matches(frame)])
+    unfitted = has_engine and "strength" in rows and rows.elo.notna().any()
+    strength = _strength(frame, rows) + ["That is by a model that was not fitted for this engine."] * int(unfitted)
+    return " ".join([lead, *_slower(rows), *_depths(frame, rows), *strength, *_matches(frame)])
 
 
 def badge(pooled: "DataFrame") -> str:

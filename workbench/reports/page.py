@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,10 @@ class Table:
     kinds: Sequence[str]  # of each column: name, number or verdict
     name: str = "table"
     caption: str = ""
+    grouped: bool = False  # on a web page, each first cell heads the rows that share it
+
+    def groups(self) -> dict[str, list[Sequence[str]]]:
+        return {name: [row[1:] for row in rows] for name, rows in groupby(self.rows, lambda row: row[0])}
 
     def to_markdown(self) -> str:
         return markup.markdown_table(self.header, self.rows, self.kinds)

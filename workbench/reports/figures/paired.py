@@ -8,7 +8,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 from pandas import DataFrame
 
 from workbench.reports.figures import style
@@ -66,6 +66,8 @@ def ablation(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] =
     rows = deepest(frame).sort_values("ratio", ascending=False)
     colours = style.colours(rows.orderer, order or list(frame.orderer.unique()))
     ax = forest(rows, rows.orderer.str.removeprefix("without "), colours, ax, lambda ratio: f"{ratio - 1:+z.1%}")
+    if isinstance(locator := ax.xaxis.get_major_locator(), MaxNLocator):
+        locator.set_params(nbins=4)  # percentages are wide
     ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{round(100 * (ratio - 1), 3):+g}%"))
     return style.label(ax, f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
 

@@ -17,6 +17,7 @@ from workbench.reports.figures.positions import MAX_VECTOR_POINTS
 from workbench.reports.importance import importances
 from workbench.tuning import wording
 
+MAX_PATHS = 7
 SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", style.SKY])
 WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.GREEN, "s")}
 
@@ -31,7 +32,7 @@ def _paths(steps: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None) -> 
     furthest = sorted(shares, key=lambda name: -abs(shares[name].iloc[-1] - shares[name].iloc[0]))
     lines = {
         name: ax.plot(2 * steps.number, shares[name], markevery=max(len(steps) // 8, 1), **style.series(index))[0]
-        for index, name in enumerate(furthest[: len(style.COLOURS)])
+        for index, name in enumerate(furthest[:MAX_PATHS])
     }
     ax.set_ylim(-2, 102)
     style.legend(ax, lines)

@@ -14,10 +14,10 @@ from pandas import DataFrame
 
 from workbench.reports.rows import printable
 
-# Okabe and Ito's colours, which stay apart under colour blindness. Markers repeat what colours say.
+# The first seven are Okabe and Ito's, which stay apart under colour blindness. Markers repeat what colours say.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
 INK, GREY, FAINT = "#222222", "#777777", "#E6E6E6"
-COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
+COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, "#8C510A", "#7B3FE4", "#8FBF00", "#E7298A")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 VERDICTS = {"better": BLUE, "worse": VERMILION, "inconclusive": GREY}
 # Paul Tol's muted colours, for rules and kinds of move, which must not pass for orderers.
@@ -61,13 +61,15 @@ def prepare_rows(
 
 
 def literal(name: object, width: int = 24, lines: int = 1) -> str:
-    """A user's text, cut in the middle to fit, and never read as a formula."""
+    """A user's text, cut in the middle to fit one line or two, and never read as a formula."""
     text, room = " ".join(printable(str(name)).split()), width * lines
     if len(text) > room:
         text = f"{text[: room // 2 - 1]}…{text[-(room // 2) :]}"
     wrapped = textwrap.wrap(text, width)
     if len(wrapped) > lines:
-        wrapped = [text[start : start + width] for start in range(0, len(text), width)]
+        ends = [at for at in range(len(text) - width, width + 1) if text[at - 1] in " ._=-"]
+        cut = max(ends, default=width)
+        wrapped = [text[:cut], text[cut:]]
     return "\n".join(wrapped).replace("$", r"\$")
 
 

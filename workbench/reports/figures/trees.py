@@ -55,7 +55,7 @@ def cutoffs_by_depth(cutoffs: DataFrame, ax: Axes | None = None, *, order: Seque
         own = rows[rows.orderer == name]
         entries[name] = ax.plot(own.depth_left, 100 * own.waste_share, linewidth=1.3, clip_on=False, **look)[0]
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.set_ylim(bottom=0)
+    ax.set_ylim(0, 110 * rows.waste_share.max() or 1)
     style.legend(ax, entries)
     return style.label(ax, "depth left at the cutoff (plies)", "nodes before it (% of all nodes)")
 
