@@ -3,6 +3,7 @@
 import tomllib
 
 import workbench
+from workbench.orderers import term
 from workbench.reports.page import Facts
 from workbench.reports.recipes import recipe
 
@@ -32,3 +33,16 @@ def test_an_engines_search_is_named_with_its_rules_and_the_others_by_their_diffe
         "For b: the same, but table_bits=9, futility.base=7, without razoring. For c: the default settings."
     )
     assert workbench.search(tomllib.loads(blocks[-1].text)).parameters == engine.parameters
+
+
+def test_an_evaluations_parameters_are_told(monkeypatch):
+    monkeypatch.setattr(term, "EVALUATIONS", {})
+
+    @workbench.evaluation(parameters={"tempo": 5})
+    def eager(node, own):
+        return node.evaluation + own.tempo
+
+    search = workbench.search({"evaluation": eager})
+    facts, _ = recipe_of(a=search, b=search.with_parameters({"search.evaluation.tempo": 9}))
+    assert facts["search"] == "evaluation=eager, evaluation.tempo=5, otherwise the defaults"
+    assert facts["other searches"] == "For b: the same, but evaluation.tempo=9."

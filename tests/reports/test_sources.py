@@ -120,9 +120,9 @@ def test_a_scripts_term_rule_and_evaluation_are_gathered_with_what_they_read(tmp
     def gathered_rule(node, move, own):
         return node.depth > own.after
 
-    @workbench.evaluation
-    def gathered_evaluation(node):
-        return node.evaluation // scale[1]
+    @workbench.evaluation(parameters={"tempo": 5})
+    def gathered_evaluation(node, own):
+        return node.evaluation // scale[1] + own.tempo
 
     search = workbench.search({"algorithm": "selective", "evaluation": "gathered_evaluation"}).with_rule(gathered_rule)
     sources = sources_of(workbench.orderer("hash").with_term(gathered), search=search)

@@ -16,7 +16,7 @@ import numpy as np
 
 import workbench
 from workbench.orderers.lasting import LIBRARIES
-from workbench.orderers.term import EVALUATIONS, Function, Term
+from workbench.orderers.term import Evaluation, Function, Term
 from workbench.parameters import Parameter
 from workbench.searches.rule import MOMENTS, SearchRule, moment_of
 
@@ -91,7 +91,7 @@ class Gathered:
         if isinstance(term, SearchRule):
             kind, arguments = "search_rule", [repr(moment_of(term)), *arguments]
         else:
-            kind = "sketch" if term.is_sketch else "evaluation" if term in EVALUATIONS.values() else "term"
+            kind = "sketch" if term.is_sketch else "evaluation" if isinstance(term, Evaluation) else "term"
         return f"workbench.{kind}" + f"({', '.join(arguments)})" * bool(arguments)
 
     def _define(self, function: Function, decorator: str | None = None) -> None:

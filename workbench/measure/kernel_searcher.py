@@ -19,7 +19,7 @@ from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer, load
-from workbench.orderers.term import EVALUATIONS, Term
+from workbench.orderers.term import Term
 from workbench.searches import search as searches
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.searches.rulebook import Rulebook
@@ -34,7 +34,7 @@ class KernelSearcher(Searcher):
     def __init__(self, orderer: Orderer, search: SearchSource | Settings = None) -> None:
         self.orderer, self.name, self.definition = orderer, orderer.name, searches.load(search)
         self.settings = settings = self.definition.settings
-        self.evaluation = evaluation_plugin(settings)
+        self.evaluation = evaluation_plugin(self.definition)
         counted = self._counted()
         self.parameters = counted.parameters | self.definition.parameters
         self.declarations = counted.declarations | self.definition.declarations
@@ -42,7 +42,8 @@ class KernelSearcher(Searcher):
         evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
         is_pinned = self.evaluation is None or plugins.is_pinned(self.evaluation)
         if self.definition.exact:
-            self.exact_search = digest(settings.quiescence, settings.evaluation, evaluation)
+            values = self.definition.parameters.items()  # the evaluation's
+            self.exact_search = digest(settings.quiescence, settings.evaluation, evaluation, *values)
         if self.program.fingerprint and self.rulebook.fingerprint and is_pinned:
             self.fingerprint = digest(self.program.fingerprint, self.rulebook.fingerprint, asdict(settings), evaluation)
 
@@ -97,19 +98,21 @@ class KernelSearcher(Searcher):
         if self.settings.selective:  # no exact search reaches its depths
             return self
         exact = replace(self.settings, null_move=False, lmr=False, memory="position", key_bits=64)
-        return KernelSearcher(load("classical"), exact)
+        return KernelSearcher(load("classical"), replace(self.definition, chosen=exact.changes))
 
     @property
     def plugged(self) -> list[Term]:
         """The user's own terms, rules and evaluation, as they were declared."""
         terms = [instance.term for instance in self.orderer.all_terms.values()]
         terms += [use.rule for use in self.definition.rules.values()]
-        terms += [EVALUATIONS[self.evaluation.name]] if self.evaluation else []
+        terms += [self.definition.evaluation.rule] if self.definition.evaluation else []
         return [term for term in terms if not term.is_built_in]
 
     def describe(self) -> dict[str, Any]:
         plugged = sorted({it.name for it in (*self.program.terms, *self.rulebook.rules) if not it.is_built_in})
         about: dict[str, Any] = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
+        if (evaluation := self.definition.evaluation) and evaluation.values:
+            about["evaluation"] = evaluation.values
         if self.settings.selective:
             about |= {"rules": self.definition.document(), "unaudited": self.definition.unaudited}
         return about

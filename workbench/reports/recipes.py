@@ -23,13 +23,15 @@ def _enabled(about: About) -> list[str]:
     return [name for name, values in _rules(about).items() if values["enabled"]]
 
 
-def _constants(about: About, rules: Collection[str]) -> dict[str, Any]:
-    return about["search"] | {f"{name}.{key}": it for name in rules for key, it in _rules(about)[name].items()}
+def _constants(about: About, rules: Collection[str] = ()) -> dict[str, Any]:
+    """The settings, the evaluation's parameters, and these rules' constants."""
+    tables = {"evaluation": about.get("evaluation", {})} | {name: _rules(about)[name] for name in rules}
+    return about["search"] | {f"{name}.{key}": it for name, table in tables.items() for key, it in table.items()}
 
 
 def settings_text(about: About) -> str:
     """A search in one line: its name, the settings that are not the defaults, and its rules."""
-    changed = ", ".join(_pairs(about["search"], asdict(Settings())))
+    changed = ", ".join(_pairs(_constants(about), asdict(Settings())))
     if "rules" not in about:
         return f"{changed}, otherwise the defaults" if changed else "the default settings"
     rules = _enabled(about)

@@ -25,7 +25,7 @@ Summary = Mapping[str, Any]
 SETS = ("train", "validation", "test")
 INTERVAL = {name: RATIOS[name] for name in ("ratio", "interval")}
 ESTIMATES = {"name": ("", ""), "positions": ("positions", ",d"), **INTERVAL, "verdict": ("verdict", "")}
-FINALISTS = {"name": ("trial", ""), "train": ("train", ".3f"), **INTERVAL, "ratio": ("validation", ".3f")}
+FINALISTS = {"name": ("", ""), "train": ("train", ".3f"), **INTERVAL, "ratio": ("validation", ".3f")}
 METHOD = ("sampler", "seed", "select", "prune", "pull", "probe", "rate", "lag")
 STOPS = {
     "trials": "it had run them all",
@@ -141,7 +141,9 @@ def _trials(summary: Summary) -> list[Block]:
         f"{plural(trials['total'], 'trial')} ({states}) took {trials['seconds']:,.0f} s. The study stopped because "
         f"{STOPS.get(trials['stopped'], trials['stopped'])}. The winner is {name}."
     )
-    finalists = _frame({f"{row['trial']}{' (winner)' * (row['trial'] == winner)}": row for row in summary["finalists"]})
+    finalists = _frame(
+        {f"trial {row['trial']}{' (winner)' * (row['trial'] == winner)}": row for row in summary["finalists"]}
+    )
     caption = "The best trials on train, and their ratios on validation."
     return [story, table(with_intervals(finalists), FINALISTS, "finalists", caption) if len(finalists) else ""]
 
