@@ -153,9 +153,9 @@ def test_rules_read_the_history_that_the_orderer_names():
 def test_the_exact_search_loads_nothing_of_this_one():
     script = """
 import sys, workbench
-from workbench.kernel.search import selective
+from workbench.kernel import entries
 workbench.count("classical", "startpos", 2, cache=False)
-assert not selective.deepen.overloads and not selective.aside.overloads
+assert entries.deepen.overloads and not entries.deepen_selectively.overloads
 assert not [name for name in sys.modules if name.endswith("tapered") or "searches.rules." in name]
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -73,7 +73,7 @@ def _run(words: Sequence[str] | None) -> int:
         raise InputError(unknown("argument", strays[0].partition("=")[0], arguments.flags))
     check_output(arguments)
     if arguments.command not in NO_SEARCH:
-        importlib.import_module("workbench.kernel.compiler").do_without_blas()
+        importlib.import_module("workbench.kernel.store").do_without_blas()
     for path in getattr(arguments, "plugin", ()):
         importlib.import_module("workbench.orderers.plugins").load_plugin(path)
     status = arguments.run(arguments) or 0

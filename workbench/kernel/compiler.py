@@ -2,39 +2,26 @@
 
 import functools
 import hashlib
-import importlib
 import inspect
-import io
-import sys
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core.caching import IndexDataCacheFile
 from numba.core.errors import TypingError
+from numba.core.registry import CPUDispatcher
 
 from workbench.files import PACKAGE, cache_folder
+from workbench.kernel.linking import Part, PartCompiler, Whole, WholeCompiler
+from workbench.kernel.store import Store
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime there is no allocation, and so no reference counting.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+PART_OPTIONS = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 NO_FRACTION = "takes a whole number"
-BLAS = "scipy.linalg.cython_blas"
-
-
-def do_without_blas() -> None:
-    """Keep Numba from importing SciPy's linear algebra, which takes a sixth of a short command and is never used."""
-    if BLAS not in sys.modules:
-        sys.modules[BLAS] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("numba.np.arraymath")
-        finally:
-            del sys.modules[BLAS]
 
 
 @functools.cache
@@ -48,46 +35,6 @@ def source_digest(package: str) -> str:
 
 def compiled_folder(package: str) -> Path:
     return cache_folder() / "compiled" / f"{package}-{source_digest(package)}"
-
-
-def _checksum(content: bytes) -> bytes:
-    return zlib.crc32(content).to_bytes(4)
-
-
-def _is_whole(path: str) -> bool:
-    try:
-        content = Path(path).read_bytes()
-    except OSError:
-        return False
-    return len(content) > 4 and content[-4:] == _checksum(content[:-4])
-
-
-class _CheckedFiles(IndexDataCacheFile):
-    """Numba's cache files, each with a checksum at its end. A damaged one counts as missing, and is written again."""
-
-    @contextmanager
-    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
-        yield (buffer := io.BytesIO())
-        with super()._open_for_write(path) as file:
-            file.write(buffer.getvalue() + _checksum(buffer.getvalue()))
-
-    def _load_index(self) -> dict[object, str]:
-        return super()._load_index() if _is_whole(self._index_path) else {}
-
-    def _load_data(self, name: str) -> object:
-        return super()._load_data(name) if _is_whole(self._data_path(name)) else None
-
-
-def compile_lazily(function: Callable[..., Any], cache: Path | None, **options: Any) -> Any:
-    """A Numba dispatcher, kept on disk in `cache` if that is given."""
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache or "")
-    try:
-        dispatcher = numba.njit(cache=cache is not None, **OPTIONS | options)(function)
-    finally:
-        numba.config.CACHE_DIR = usual
-    if cache is not None:
-        dispatcher._cache._cache_file.__class__ = _CheckedFiles
-    return dispatcher
 
 
 def refuse_floats(function: Callable[..., Any], given: Sequence[object]) -> None:
@@ -104,19 +51,53 @@ def numba_type(annotation: Any) -> Any:
     return {int: numba.int64, bool: numba.boolean}.get(annotation)
 
 
-def _compile(function: Callable[..., Any], **options: Any) -> Any:
-    dispatcher = compile_lazily(function, compiled_folder(function.__module__.split(".")[1]), **options)
-    declared = tuple(numba_type(argument.annotation) for argument in inspect.signature(function).parameters.values())
-    if None not in declared:
-        # Left alone, Numba compiles a function again for each literal and each integer width it is called with.
-        resolve = dispatcher.get_call_template
+class _Function(CPUDispatcher):
+    """Python calls a whole, which holds all its callees. Compiled code calls a part, which is quick to make."""
 
-        def as_declared(arguments: Sequence[object], _keywords: object) -> object:
-            refuse_floats(function, arguments)
-            return resolve(declared, {})
+    def __init__(self, py_func: Any, locals: Any = None, targetoptions: Any = None, cache: Path | None = None) -> None:
+        super().__init__(py_func, locals, targetoptions, WholeCompiler)
+        self._cache = Store(py_func, cache, Whole)
 
-        dispatcher.get_call_template = as_declared
+    @functools.cached_property
+    def _part(self) -> Any:
+        part = CPUDispatcher(self.py_func, None, self.targetoptions | {"no_cpython_wrapper": True}, PartCompiler)
+        part._cache = Store(self.py_func, self._cache.folder, Part)
+        part._compiling_counter = self._compiling_counter  # by which Numba tells a recursive call
+        return part
+
+    @functools.cached_property
+    def _declared(self) -> tuple[Any, ...]:
+        return tuple(numba_type(argument.annotation) for argument in self._compiler.pysig.parameters.values())
+
+    def declared_part(self) -> Any:
+        self._part.compile(self._declared)
+        return self._part.overloads[self._declared]
+
+    def get_call_template(self, arguments: Sequence[object], keywords: object) -> object:
+        """Left alone, Numba compiles a function again for each literal and each integer width it is called with."""
+        if None in self._declared:
+            return self._part.get_call_template(arguments, keywords)
+        refuse_floats(self.py_func, arguments)
+        return self._part.get_call_template(self._declared, {})
+
+    def get_overload(self, signature: object) -> object:
+        return self._part.get_overload(signature)
+
+
+def compile_lazily(function: Callable[..., Any], cache: Path | None, **options: Any) -> Any:
+    """A Numba dispatcher for code of our own, kept on disk in `cache` if that is given."""
+    return _Function(function, None, OPTIONS | options | {"nopython": True}, cache)
+
+
+def compile_in_full(function: Callable[..., Any], **options: Any) -> Any:
+    """A dispatcher for code that may use all of Numba, its runtime too."""
+    dispatcher = numba.njit(**OPTIONS | {"_nrt": True, "no_cpython_wrapper": True} | options)(function)
+    dispatcher._cache = Store(function, None, Whole)
     return dispatcher
+
+
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
+    return compile_lazily(function, compiled_folder(function.__module__.split(".")[1]), **options)
 
 
 def jit(function: Function) -> Function:

@@ -7,9 +7,10 @@ from workbench.kernel.compiler import jit
 from workbench.kernel.constants import INFINITY
 from workbench.kernel.frames import descend, renew
 from workbench.kernel.generation import ALL, count_moves, generate
-from workbench.kernel.native import call, clear_record, copy_record, neighbour, volatile_load
+from workbench.kernel.native import address_of, call, clear_array, clear_record, copy_record, neighbour, volatile_load
 from workbench.kernel.picker import begin_picking, has_next, take_listed
 from workbench.kernel.records import MAX_PLAYED, Frame, State, state_at
+from workbench.kernel.search import selective
 from workbench.kernel.search.exact import search
 from workbench.kernel.table import holds, slot_of
 from workbench.kernel.tally import Stopped
@@ -43,9 +44,9 @@ def zero_counts(address: int) -> None:
     state.nodes = state.checkpoint = state.path_draws = state.line = 0
     state.best_move = state.best_score = state.best_length = 0
     state.frozen = False
-    state.nodes_by_ply.fill(0)
-    state.cutoffs_by_index.fill(0)
-    state.cutoffs_by_rule.fill(0)
+    clear_array(state.nodes_by_ply)
+    clear_array(state.cutoffs_by_index)
+    clear_array(state.cutoffs_by_rule)
     clear_record(state.counters)
 
 
@@ -62,6 +63,12 @@ def deepen(address: int, first: int, last: int) -> None:
         state.root_move = 0
         state.best_score = search(state, state.frames[0], depth, -INFINITY, INFINITY, False)
         state.best_move = state.root_move
+
+
+@jit
+def deepen_selectively(address: int, first: int, last: int) -> None:
+    state_at(address).aside = address_of(selective.aside)
+    selective.deepen(address, first, last)
 
 
 @jit

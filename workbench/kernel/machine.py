@@ -14,7 +14,6 @@ from workbench.kernel.board import CASTLING_ROOKS
 from workbench.kernel.compiler import compiled_folder
 from workbench.kernel.moves import encode
 from workbench.kernel.records import Board, Entry, State
-from workbench.kernel.search import selective
 from workbench.kernel.search.reductions import late_move_reductions, null_reductions
 from workbench.kernel.settings import Settings
 from workbench.kernel.table import STATIC_BITS
@@ -46,9 +45,9 @@ def _pack(fen: str, moves: tuple[str, ...]) -> tuple[bytes, int, tuple[int, ...]
 
 @functools.cache
 def _announce_first_run(is_selective: bool) -> None:
-    marker = "selective.deepen" if is_selective else "entries.begin"
-    if not any(compiled_folder("kernel").glob(f"*/{marker}*.nbi")):
-        wait = "a minute" if is_selective else "30 s"
+    marker = "deepen_selectively" if is_selective else "deepen"
+    if not any(compiled_folder("kernel").glob(f"*.{marker}-*.whole")):
+        wait = "20 s" if is_selective else "10 s"
         print(f"Compiling the search for this machine. It happens once, and takes about {wait}.", file=sys.stderr)
 
 
@@ -60,7 +59,10 @@ class Machine:
         self._memory = np.zeros(1, State)
         self._table = np.zeros(2**settings.table_bits, Entry)
         self._table["generation"] = 0  # takes the page faults now, before any clock runs
-        self._stop, self._deepen = ctypes.c_int64(), (selective if settings.selective else entries).deepen
+        self._stop, self._deepen = (
+            ctypes.c_int64(),
+            entries.deepen_selectively if settings.selective else entries.deepen,
+        )
         self.address = self._memory.ctypes.data
         self.state = state = self._memory[0]
         self.root = state["frames"][0]

@@ -110,6 +110,17 @@ def clear_record(_context: Any, target: Any) -> Any:
 
 
 @intrinsic
+def clear_array(_context: Any, target: Any) -> Any:
+    """For an array inside a record. It compiles far sooner than `fill`."""
+
+    def build(context: Any, builder: Any, _sig: Any, given: Any) -> None:
+        cells = context.make_array(target)(context, builder, given[0]).data
+        cgutils.memset(builder, cells, WORD(target.nitems * target.size), 0)
+
+    return types.void(target), build
+
+
+@intrinsic
 def copy_of(_context: Any, source: Any) -> Any:
     """A copy of a record, which lasts until the calling function returns."""
 
@@ -135,6 +146,18 @@ def count_above(_context: Any, words: Any, start: Any, bar: Any) -> Any:
         return builder.ctpop(builder.zext(builder.bitcast(above, ir.IntType(LANES)), WORD))
 
     return types.int64(words, types.int64, types.int64), build
+
+
+@intrinsic
+def address_of(_context: Any, hook: Any) -> Any:
+    """The address of a function that is compiled into this one, so that they share their callees' code."""
+    compiled = hook.dispatcher.declared_part()
+
+    def build(context: Any, builder: Any, _sig: Any, _given: Any) -> Any:
+        context.add_linking_libs([compiled.library])
+        return builder.ptrtoint(context.declare_function(builder.module, compiled.fndesc), WORD)
+
+    return types.int64(hook), build
 
 
 @intrinsic

@@ -11,8 +11,6 @@ from workbench.kernel.constants import HASH_RULE, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
 from workbench.kernel.moves import decode
 from workbench.kernel.picker import ScoreOverflow
-from workbench.kernel.records import hook_address
-from workbench.kernel.search import selective
 from workbench.kernel.settings import EVALUATIONS, Settings
 from workbench.kernel.tally import BudgetSpent, Stopped
 from workbench.orderers import plugins, term
@@ -48,7 +46,7 @@ class Player(Machine):
             state["evaluate"] = evaluation_address(self.settings, evaluation)
             if rulebook and self.settings.selective:
                 state["rules"] = rulebook.hooks
-                state["aside"], state["history"] = hook_address(selective.aside), program.hook("history_sum")
+                state["history"] = program.hook("history_sum")
             elif self.settings.lmr:
                 state["history"] = program.hook("history")
         state["constants"] = rulebook.constants["rules"].ctypes.data if rulebook else 0

@@ -9,7 +9,7 @@ from typing import Any
 from numba import types
 
 from workbench.errors import InputError
-from workbench.kernel.compiler import NO_FRACTION, compile_lazily, inline
+from workbench.kernel.compiler import NO_FRACTION, inline
 from workbench.orderers.compile.frozen import Frozen, frozen
 from workbench.orderers.compile.guard import guarded
 from workbench.orderers.compile.sketches import bridge
@@ -19,9 +19,8 @@ _DISPATCHERS: dict[object, tuple[Term, Any]] = {}  # with the copy of the term t
 
 
 @functools.cache
-def _built_in(function: Function, has_weights: bool) -> Any:
-    # Numba's symbols do not tell records of different shapes apart across processes, so those stay off the disk.
-    return compile_lazily(function, None, forceinline=True) if has_weights else inline(function)
+def _built_in(function: Function) -> Any:
+    return inline(function)
 
 
 def _bind(helper: Any, signatures: list[Any]) -> None:
@@ -36,7 +35,7 @@ def compiled(term: Term, role: str, arguments: tuple[Any, ...]) -> Any:
     term = frozen(term)
     function = term.functions[role]
     if term.is_built_in:
-        return _built_in(function, term.layout is not None)
+        return _built_in(function)
     key = (term.digest, role, term.place) if isinstance(term, Frozen) else function
     if key not in _DISPATCHERS:
         _DISPATCHERS[key] = term, bridge(function) if term.is_sketch else guarded(function)

@@ -11,7 +11,7 @@ from numba.core.ir_utils import build_definitions, get_definition, guard
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
-from workbench.kernel.compiler import compile_lazily
+from workbench.kernel.compiler import compile_in_full
 from workbench.kernel.native import WORD
 from workbench.orderers.compile.sealed import STATE
 from workbench.orderers.term import Function
@@ -53,10 +53,7 @@ def _refuse_fraction(array: int, value: float) -> None:
 
 
 # An exception with values in it needs Numba's runtime.
-_REFUSE_INDEX, _REFUSE_FRACTION = (
-    compile_lazily(function, None, _nrt=True, forceinline=False, no_cpython_wrapper=True)
-    for function in (_refuse_index, _refuse_fraction)
-)
+_REFUSE_INDEX, _REFUSE_FRACTION = (compile_in_full(it, forceinline=False) for it in (_refuse_index, _refuse_fraction))
 
 
 def _sizes(context: Any, builder: Any, kind: Any, value: Any) -> list[Any]:
@@ -183,7 +180,5 @@ class _GuardedCompiler(CompilerBase):
 
 def guarded(function: Function) -> Any:
     """A dispatcher for a function whose first argument is a node."""
-    checks = {"boundscheck": True, "error_model": "python", "_nrt": True}
-    return compile_lazily(
-        function, None, pipeline_class=_GuardedCompiler, forceinline=True, no_cpython_wrapper=True, **checks
-    )
+    checks = {"boundscheck": True, "error_model": "python"}
+    return compile_in_full(function, pipeline_class=_GuardedCompiler, forceinline=True, **checks)

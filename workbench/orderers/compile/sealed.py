@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
-from workbench.kernel.compiler import OPTIONS, refuse_floats
+from workbench.kernel.compiler import PART_OPTIONS, refuse_floats
 from workbench.kernel.records import Frame, State
 
 STATE, FRAME = numba.from_dtype(State), numba.from_dtype(Frame)
@@ -71,7 +71,7 @@ def expose(accessors: type, kind: type) -> None:
             refuse_floats(function, given)
             return function
 
-        overload(kind, name, jit_options=OPTIONS | {"forceinline": True})(choose)
+        overload(kind, name, jit_options=PART_OPTIONS | {"forceinline": True})(choose)
 
     for name, member in vars(accessors).items():
         if isinstance(member, property):
