@@ -110,6 +110,14 @@ def test_the_games_history_counts_for_repetition():
     assert int(without["cp"]) < -800
 
 
+def test_go_keeps_a_fraction_of_a_millisecond_and_refuses_one_of_a_count():
+    assert read_limits(["movetime", "2.5"], chess.Board(), 0).seconds == 0.0025
+    assert read_limits(["nodes", "1e3"], chess.Board(), 0).nodes == 1000
+    lines = talk("position startpos", "go depth 2.9")
+    assert "info string error: go depth: expected a whole number, not '2.9'" in lines
+    assert lines[-1].startswith("bestmove")
+
+
 @pytest.mark.parametrize(
     "position",
     ["fen 8/8/8/8/8/8/8/8 w - - 0 1", "fen k6R/8/8/8/8/8/8/K7 w - - 0 1", "fen a b", "startpos moves e2e5", "", "x"],

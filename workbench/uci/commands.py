@@ -10,7 +10,10 @@ from workbench import documents, suites
 from workbench.errors import InputError
 from workbench.uci.limits import MOVES_AHEAD, Limits, on_clock
 
-NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
+TIMES = ("wtime", "btime", "winc", "binc", "movetime")  # in milliseconds, which may have a fraction
+COUNTS = ("movestogo", "depth", "nodes", "mate")
+NUMBERS = (*TIMES, *COUNTS)
+LARGEST = 10**15
 KEYWORDS = (*NUMBERS, "searchmoves", "infinite", "ponder")
 
 
@@ -55,11 +58,9 @@ def is_endless(words: list[str]) -> bool:
 
 def read_limits(words: list[str], board: chess.Board, overhead: float) -> Limits:
     """`overhead` is the seconds that are kept back for the GUI's delays; of a `movetime`, half at most."""
-    given = {
-        key: int(documents.number(value, f"go {key}", -(10**15), 10**15))
-        for key, value in itertools.pairwise([*words, ""])
-        if key in NUMBERS
-    }
+    pairs = list(itertools.pairwise([*words, ""]))
+    times = {key: documents.number(value, f"go {key}", -LARGEST, LARGEST) for key, value in pairs if key in TIMES}
+    given = {key: documents.integer(value, f"go {key}", -LARGEST, LARGEST) for key, value in pairs if key in COUNTS}
     listed = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
     moves = tuple(_legal(board, word) for word in itertools.takewhile(lambda word: word not in KEYWORDS, listed))
     depth = given.get("depth", 2 * given["mate"] - 1 if "mate" in given else None)
@@ -68,11 +69,11 @@ def read_limits(words: list[str], board: chess.Board, overhead: float) -> Limits
     if is_endless(words):
         return limits
     side = "w" if board.turn else "b"
-    if {"wtime", "btime"} & set(given):
-        left = given.get(f"{side}time", given.get("wtime", given.get("btime", 0))) / 1000
-        plan = on_clock(board, left, given.get(f"{side}inc", 0) / 1000, given.get("movestogo") or MOVES_AHEAD, overhead)
+    if {"wtime", "btime"} & set(times):
+        left = times.get(f"{side}time", times.get("wtime", times.get("btime", 0))) / 1000
+        plan = on_clock(board, left, times.get(f"{side}inc", 0) / 1000, given.get("movestogo") or MOVES_AHEAD, overhead)
         limits = replace(limits, seconds=plan.seconds, enough=plan.enough)
-    if "movetime" in given:
-        seconds = given["movetime"] / 1000
+    if "movetime" in times:
+        seconds = times["movetime"] / 1000
         limits = replace(limits, seconds=min(limits.seconds, max(seconds - overhead, seconds / 2)))
     return limits
