@@ -16,11 +16,13 @@ from .api.orderers import list_terms as list_terms
 from .api.perft import perft as perft
 from .api.positions import build_positions as build_positions
 from .api.positions import check_positions as check_positions
+from .api.probe import probe as probe
 from .api.report import load_result as load_result
 from .api.report import report as report
 from .api.resolving import orderer as orderer
 from .api.resolving import search as search
 from .api.resolving import searcher as searcher
+from .api.revision import revision as revision
 from .api.searches import list_searches as list_searches
 from .api.train import train as train
 from .api.tune import Tuning as Tuning

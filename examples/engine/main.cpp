@@ -8,9 +8,15 @@
 
 #include "commands.h"
 #include "glue.h"
+#include "probe.h"
+#include "reductions.h"
 
 using Clock = std::chrono::steady_clock;
 const std::string START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+const std::string GREETING =
+    "id name Example\nid author Move Ordering Workbench\n"
+    "option name Reductions type check default false\n"
+    "option name Reduction Divisor type spin default 250 min 10 max 1000\nuciok";
 
 static Orderer orderer;
 
@@ -31,7 +37,8 @@ class Engine {
     ~Engine() { stop(); }
 
     void obey(const std::string& command, const std::string& rest) {
-        if (command == "uci") say("id name Example\nid author Move Ordering Workbench\nuciok");
+        if (command == "uci") say(GREETING);
+        if (command == "setoption") stop(), set_option(rest);
         if (command == "isready") say("readyok");
         if (command == "stop") stop();
         if (command == "ucinewgame") stop(), search.forget(), is_new_game = true;
@@ -41,7 +48,7 @@ class Engine {
     }
 
    private:
-    Search<Orderer> search{orderer, {}};
+    Search<Orderer, Reductions> search{orderer, {}};
     std::thread thinker;
     std::atomic<bool> stopping = false;
     bool is_new_game = true;
@@ -50,6 +57,13 @@ class Engine {
         stopping = true, stopping.notify_one();
         if (thinker.joinable()) thinker.join();
         stopping = false;
+    }
+
+    void set_option(const std::string& setting) {
+        const std::string value = setting.substr(setting.rfind(' ') + 1);
+        if (setting.starts_with("name Reductions value ")) search.reduction_of.enabled = value == "true";
+        if (setting.starts_with("name Reduction Divisor value "))
+            search.reduction_of.divisor = std::clamp(std::atoi(value.c_str()), 10, 1000);
     }
 
     void go(const std::string& limits) {
@@ -69,13 +83,15 @@ class Engine {
 
     void think(int depth, bool until_stopped) {
         if (!std::exchange(is_new_game, false)) orderer.on_new_search(search.root());
-        search.run(depth, [this](int done) {
+        const bool finished = search.run(depth, [this](int done) {
             say("info depth " + std::to_string(done) + " score " + score_text(search.best_score) + " nodes " +
                 std::to_string(search.nodes) + (search.best_move ? " pv " + uci(search.best_move) : ""));
         });
+        if (!finished) say("info nodes " + std::to_string(search.nodes));
         if (until_stopped) stopping.wait(false);
         MoveList legal;  // a node budget may end before the first iteration does
         search.root().board.generate<ALL>(legal);
+        PROBE_REPORT();
         say("bestmove " + uci(search.best_move || !legal.size ? search.best_move : legal.moves[0]));
     }
 };
@@ -86,6 +102,7 @@ int main(int argc, char** argv) {
     Engine engine;
     for (std::string command, rest; std::cin >> command && command != "quit";) {
         std::getline(std::cin, rest);
+        if (PROBE_COMMAND((command + rest).c_str())) continue;
         try {
             engine.obey(command, rest.erase(0, rest.find_first_not_of(" \t")));
         } catch (const std::invalid_argument& error) {

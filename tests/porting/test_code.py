@@ -1,20 +1,18 @@
 """Exported code, held against the kernel. `python -m benchmarks.porting check` does so for every preset."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import workbench
-from benchmarks.porting import LINTERS, ROOT, warnings_of
+from benchmarks.porting import LINTERS, warnings_of
 from tests.support import BENCH
 from workbench import InputError, ScoreMismatch
 from workbench.orderers.reading import preset_names
 from workbench.orderers.term import known_terms
 from workbench.orderers.weights import Weights
-from workbench.porting import host
 from workbench.porting.code.writing import LANGUAGES, Writer
 
 
@@ -125,15 +123,3 @@ def test_a_sketch_and_a_language_without_code_are_refused():
 @pytest.mark.parametrize("name", [name for name in preset_names() if name not in ("movemap", "champion")])
 def test_every_preset_is_translated(name):
     assert "fn score<N: Node>" in workbench.export(name, "rust", code=True).text
-
-
-def test_the_example_engine_gives_the_kernels_counts(needs, tmp_path):
-    needs("cpp")
-    workbench.export("modern", "cpp", code=True).save(tmp_path / "order.hpp")
-    flags = ["-O0", "-Wall", "-Wextra", "-Werror", "-pthread", "-I", tmp_path]
-    host.build(ROOT / "examples/engine/main.cpp", tmp_path / "engine", flags)
-    ours, theirs = (workbench.count(it, BENCH[:6], 4, jobs=1).frame for it in ("modern", f"uci:{tmp_path / 'engine'}"))
-    columns = ["nodes", "score", "best_move"]
-    assert theirs[columns].values.tolist() == ours[columns].values.tolist()
-    script = workbench.export("modern", "replay").text
-    assert subprocess.run([tmp_path / "engine", "replay"], input=script, text=True, check=False).returncode == 0

@@ -59,6 +59,20 @@ def test_the_last_count_and_the_first_lines_score_are_read(mock):
     assert frame.orderer[0].endswith("width=4")
 
 
+def test_an_engine_that_audits_itself_gets_a_strength_though_it_misses_nothing(mock, cli):
+    status, out, errors = cli("compare", mock("audit"), "--set", "Width=3", "--depth", 2, "--limit", 8, "--jobs", 1)
+    assert (status, errors) == (0, "")
+    assert "strength" in out
+
+
+@pytest.mark.parametrize(
+    ("mode", "message"), [("leaky-audit", "its audit changes its search"), ("silent-audit", "reported no audit")]
+)
+def test_a_faulty_audit_is_refused(mock, mode, message):
+    with pytest.raises(InputError, match=message):
+        workbench.count(mock(mode) + ",Probe Audit=true", "startpos", 2, jobs=1)
+
+
 def test_two_settings_of_one_engine_are_compared(mock, cli):
     status, out, _ = cli("compare", mock(), "--set", "Width=6", "--limit", 4, "--depth", 2, "--jobs", 1, "--csv", "-")
     assert status == 0

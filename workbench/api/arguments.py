@@ -22,7 +22,7 @@ class Searching(Protocol):
 # A preset's name, a path, a dictionary laid out like a file, or one term or plain function that scores a move.
 OrdererSource: TypeAlias = str | Path | Orderer | Mapping[str, Any] | Term | Callable[[chess.Board, chess.Move], float]
 
-# An orderer, "oracle", an engine ("uci:COMMAND" or its file), or a search of the user's own.
+# An orderer, "oracle", an engine ("uci:COMMAND", "git:REVISION" or its file), or a search of the user's own.
 SearcherSource: TypeAlias = OrdererSource | Searching
 SearcherSources: TypeAlias = SearcherSource | Sequence[SearcherSource]
 

@@ -103,7 +103,7 @@ def kernel_searcher(source: Any, search: SearchSource | None) -> KernelSearcher:
 def searcher(source: SearcherSource, search: SearchSource | None = None) -> Searcher:
     """The kernel with an orderer and this search; or the oracle, an engine or any `Searcher`, as it is.
 
-    An engine is `uci:COMMAND`, perhaps followed by `,OPTION=VALUE`s, or the path of an engine file.
+    An engine is `uci:COMMAND` or `git:REVISION`, perhaps followed by `,OPTION=VALUE`s, or the path of an engine file.
     """
     return _searcher(source, searches.load(search))
 

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from workbench import __version__
+from workbench.cli import revisions
 from workbench.cli.options import check_output
 from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
 from workbench.reports.rows import printable
@@ -21,7 +22,7 @@ COMMANDS = (
     *("count", "compare", "explain", "tune", "train", "report", "orderers", "searches", "positions", "perft"),
     *("porting", "uci", "match"),
 )
-NO_SEARCH = ("report", "orderers", "searches", "positions", "import")
+NO_SEARCH = ("report", "orderers", "searches", "positions", "import", "probe")
 BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
 TRACEBACK = "WORKBENCH_TRACEBACK"
 
@@ -40,6 +41,7 @@ def make_parser() -> Parser:
     commands = parser.add_subparsers(metavar="COMMAND", required=True, dest="command")
     for name in COMMANDS:
         importlib.import_module(f"workbench.cli.{name}").add_parser(commands)
+    revisions.add_flags(commands)
     for command in commands.choices.values():
         command.set_defaults(flags=list(command._option_string_actions))
     return parser
@@ -76,6 +78,7 @@ def _run(words: Sequence[str] | None) -> int:
         importlib.import_module("workbench.kernel.store").do_without_blas()
     for path in getattr(arguments, "plugin", ()):
         importlib.import_module("workbench.orderers.plugins").load_plugin(path)
+    revisions.build(arguments)
     status = arguments.run(arguments) or 0
     sys.stdout.flush()
     return status

@@ -7,7 +7,7 @@ def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "match", help="play two orderers against each other", epilog="The Elo is A's, and --set and --drop change A."
     )
-    parser.add_argument("a", metavar="A", help=f"{options.ORDERER}, or uci:COMMAND")
+    parser.add_argument("a", metavar="A", help=f"{options.ORDERER}, uci:COMMAND or git:REVISION")
     parser.add_argument("b", metavar="B")
     parser.add_argument("--nodes", metavar="N", help="nodes a move (default: 10000)")
     parser.add_argument("--movetime", metavar="MS", help="milliseconds a move, in place of --nodes")

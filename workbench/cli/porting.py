@@ -5,6 +5,7 @@ from pathlib import Path
 from workbench.cli import options
 from workbench.documents import MAX_BYTES
 from workbench.errors import InputError
+from workbench.files import write_whole
 from workbench.reports.rows import printable
 
 
@@ -39,6 +40,11 @@ def add_parser(commands: options.Commands) -> None:
     options.add_plugin(parser)
     parser.set_defaults(run=run_import)
 
+    parser = commands.add_parser("probe", help="write the file with which your engine reports its cutoffs")
+    parser.add_argument("--to", metavar="LANGUAGE", required=True, help="c, cpp or rust")
+    parser.add_argument("--out", metavar="FILE", help="write here, and not to standard output")
+    parser.set_defaults(run=run_probe)
+
 
 def _target(arguments: Namespace, source: str) -> Path | None:
     out = None if arguments.out in (None, "-") else Path(arguments.out)
@@ -62,6 +68,13 @@ def run_export(arguments: Namespace) -> None:
         sys.stdout.write(exported.text)
     if arguments.check:
         print(printable(exported.verdict), file=sys.stderr if arguments.code and not out else sys.stdout)
+
+
+def run_probe(arguments: Namespace) -> None:
+    from workbench.api.probe import probe
+
+    text = probe(arguments.to)
+    sys.stdout.write(text) if arguments.out in (None, "-") else write_whole(Path(arguments.out), text)
 
 
 def _pasted() -> str:

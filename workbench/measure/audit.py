@@ -106,10 +106,15 @@ def _selective(searcher: Searcher) -> KernelSearcher | None:
 
 
 def can_audit(searcher: Searcher) -> bool:
-    return _selective(searcher) is not None
+    return (_selective(searcher) or searcher.self_audited()) is not None
 
 
 def audited(searcher: Searcher) -> Searcher:
     if plain := _selective(searcher):
         return Audited(plain)
-    raise InputError(f"{searcher.name}: cannot be audited; only an orderer in a search such as `engine` can")
+    if own := searcher.self_audited():
+        return own
+    raise InputError(
+        f"{searcher.name}: cannot be audited; only an orderer in a search such as `engine` can, "
+        "or a UCI engine with the probe's audit"
+    )

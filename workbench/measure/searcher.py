@@ -86,6 +86,10 @@ class Searcher(Protocol):
         """The search that, one ply deeper, judges this one's moves and scores where it is not exact."""
         return self
 
+    def self_audited(self) -> "Searcher | None":
+        """The same search with `audited_cutoffs` and `missed` among its counters, if it can audit itself."""
+        return None
+
     def describe(self) -> dict[str, Any]:
         """What a result should record so that it can be made again. JSON values only."""
         return {"parameters": dict(self.parameters)}
@@ -103,6 +107,7 @@ class Adopted(Searcher):
             "parameters",
             "declarations",
             "reference",
+            "self_audited",
             "describe",
         ):
             if hasattr(inner, attribute):

@@ -12,6 +12,7 @@ from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.kernel.constants import MATE
 from workbench.measure.searcher import Count, Stop
+from workbench.uci import probe
 from workbench.uci.process import Process
 
 GREETING_SECONDS = 15
@@ -91,6 +92,7 @@ class Client(Process):
         super().__init__(command, name, folder)
         self.timeout, self.depth = timeout, 0  # the depth that its last score came from
         self.fall: tuple[int, int] | None = None  # two `nodes` of its last search, where the later was the smaller
+        self.reports: list[str] = []  # what its probe printed in that search
         try:
             self.send("uci")
             patience = min(timeout, GREETING_SECONDS)
@@ -118,9 +120,11 @@ class Client(Process):
         self.send(f"position fen {board.root().fen()}{moves and ' moves'}{moves}")
         nodes, score, start, doing = 0, None, time.perf_counter(), f"on `go {limit}` in {board.fen()}"
         advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
-        self.depth, self.fall = 0, None
+        self.depth, self.fall, self.reports = 0, None, []
         self.send(f"go {limit}")
         for line in self.read_until("bestmove", self.timeout + allowed, stop, doing, advice):
+            if line.startswith(probe.PREFIX):
+                self.reports.append(line)
             info = line.partition(" string ")[0] if line.startswith("info") else ""
             if match := re.search(r"\snodes\s+(\d{1,18})\b", info):
                 before, nodes = nodes, int(match[1])

@@ -18,10 +18,10 @@ from workbench import documents
 from workbench.errors import InputError, warn
 from workbench.files import digest, write_whole
 from workbench.kernel.constants import MATE
-from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.parameters import Parameter
 from workbench.suites import Position
-from workbench.uci import pool
+from workbench.uci import pool, probe
 from workbench.uci.client import Client, Value, find_name
 
 FORMAT = 2
@@ -30,8 +30,8 @@ TIMEOUT = 60  # seconds
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
 BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
-PROBE = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
-OTHER_PROBE = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
+TRIAL = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
+OTHER_TRIAL = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
 
 _checking = threading.Lock()
 _repeating: set[tuple[str, int]] = set()  # the settings and depths that have passed
@@ -92,6 +92,13 @@ class UciEngine(Searcher):
         changed.name = name
         return changed
 
+    def self_audited(self) -> Self | None:
+        return self.with_parameters({probe.AUDIT_OPTION: True}) if probe.AUDIT_OPTION in self.options else None
+
+    @property
+    def _audits(self) -> bool:
+        return bool(self.values.get(probe.AUDIT_OPTION))
+
     def _how(self) -> dict[str, object]:
         return {"command": list(self.command), "timeout": self.timeout, "restart": self.restart}
 
@@ -103,15 +110,17 @@ class UciEngine(Searcher):
         document = {"format": FORMAT, "name": self.name, "uci": how, "options": self.values}
         write_whole(Path(path), tomli_w.dumps(document))
 
+    def _spelled_program(self) -> list[str] | None:
+        return None if self.folder else [PREFIX + shlex.join(self.command)]
+
     def spelling(self) -> str | None:
         """This engine as one word of a command line; None where only an engine file can say it."""
         values = self.values | {"uci.timeout": self.timeout, "uci.restart": self.restart}
         usual = self._unasked | {"uci.timeout": TIMEOUT, "uci.restart": False}
         changed = {key: value for key, value in values.items() if value != usual.get(key)}
-        parts = [shlex.join(self.command), *(f"{key}={value}" for key, value in changed.items())]
-        if self.folder or "," in "".join(parts) or "=" in "".join(changed):
-            return None
-        return PREFIX + ",".join(parts)
+        program = self._spelled_program()
+        parts = [*(program or ()), *(f"{key}={value}" for key, value in changed.items())]
+        return None if not program or "," in "".join(parts) or "=" in "".join(changed) else ",".join(parts)
 
     def start(self, stop: Stop) -> Client:
         return Client(self.command, self.name, self.values, self.timeout, stop, self.folder)
@@ -132,7 +141,7 @@ class UciEngine(Searcher):
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
         with _checking:
             if (key := (self._key, depth)) not in _repeating:
-                self._check_repeats(depth, stop)
+                (self._check_audit if self._audits else self._check_repeats)(depth, stop)
                 _repeating.add(key)
         counts = []
         for position in positions:
@@ -142,7 +151,7 @@ class UciEngine(Searcher):
 
     def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
         if not (choices := board.legal_moves.count()):
-            return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None)
+            return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None, profile=self._profile([], board))
         client.new_game(stop)
         count = client.go(board, f"depth {depth}", stop)
         if not count.nodes and choices > 1:  # an only move may be played without a search
@@ -155,30 +164,55 @@ class UciEngine(Searcher):
                 f"{self.name}: its `nodes` fell from {client.fall[0]:,} to {client.fall[1]:,} during the search of "
                 f"{board.fen()}. It must be the running total since `go`, not the count of one iteration or move"
             )
-        return replace(count, quiescence_nodes=None)
+        return replace(count, quiescence_nodes=None, profile=self._profile(client.reports, board))
 
-    def _probe(self, client: Client, depth: int, stop: Stop, fen: str = PROBE) -> int:
+    def _profile(self, reports: Sequence[str], board: chess.Board) -> Profile | None:
+        profile = probe.read(reports, f"{self.name}: its probe's report in {board.fen()}")
+        if not self._audits or (profile and "audited_cutoffs" in profile.counters):
+            return profile
+        if board.legal_moves.count() > 1:
+            raise InputError(
+                f"{self.name}: has the option {probe.AUDIT_OPTION}, but reported no audit in {board.fen()}. "
+                "The probe must see each line of input, and report before `bestmove`"
+            )
+        return Profile(counters={"audited_cutoffs": 0})
+
+    def _nodes(self, client: Client, depth: int, stop: Stop, fen: str = TRIAL) -> int:
         return self._count(client, chess.Board(fen), depth, stop).nodes
 
     def _check_repeats(self, depth: int, stop: Stop) -> None:
-        """One probe must cost the same in two processes, after itself, and after another position."""
+        """One position must cost the same in two processes, after itself, and after another position."""
         with self.running(stop) as one, self.running(stop) as other:
-            found = [self._probe(client, depth, stop) for client in (one, other)]
+            found = [self._nodes(client, depth, stop) for client in (one, other)]
             if not self.restart:
-                self._probe(other, depth, stop, OTHER_PROBE)
-                found += [self._probe(client, depth, stop) for client in (one, other)]
+                self._nodes(other, depth, stop, OTHER_TRIAL)
+                found += [self._nodes(client, depth, stop) for client in (one, other)]
             if max(found) > min(found) * (1 + JITTER):
                 raise InputError(
                     f"{self.name}: its counts do not repeat: {' then '.join(f'{count:,}' for count in found)} nodes "
                     f"for one position at depth {depth}. {self._advice(depth, stop)}"
                 )
         if max(found) > min(found):
-            warn(f"{self.name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a probe; going on")
+            warn(f"{self.name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a trial; going on")
+
+    def _check_audit(self, depth: int, stop: Stop) -> None:
+        """The audit must change no count."""
+        plain = self.with_parameters({probe.AUDIT_OPTION: False})
+        with plain.running(stop) as one, self.running(stop) as other:
+            for fen in (TRIAL, OTHER_TRIAL):
+                usual, audited = plain._nodes(one, depth, stop, fen), self._nodes(other, depth, stop, fen)
+                if abs(audited - usual) > usual * JITTER:
+                    plain._check_repeats(depth, stop)
+                    raise InputError(
+                        f"{self.name}: its audit changes its search: {usual:,} nodes become {audited:,} at depth "
+                        f"{depth} in {fen}. While the probe is frozen, write to no table, history or killer; "
+                        "and put the count of nodes back when an audit ends"
+                    )
 
     def _advice(self, depth: int, stop: Stop) -> str:
         if many := [name for name, value in self.parameters.items() if THREADS.fullmatch(name) and value != 1]:
             return f"Set {many[0]}=1."
         with self.start(stop) as one, self.start(stop) as other:
-            if not self.restart and self._probe(one, depth, stop) == self._probe(other, depth, stop):
+            if not self.restart and self._nodes(one, depth, stop) == self._nodes(other, depth, stop):
                 return "They do in a new process: make `ucinewgame` clear all its tables, or set uci.restart=true."
         return "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."

@@ -1,4 +1,4 @@
-"""From `uci:COMMAND,OPTION=VALUE,…` or an engine file to a `UciEngine`."""
+"""From `uci:COMMAND,OPTION=VALUE,…`, `git:REVISION,OPTION=VALUE,…` or an engine file to a `UciEngine`."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from workbench import documents
 from workbench.errors import InputError
+from workbench.uci import revisions
 from workbench.uci.external import FORMAT, PREFIX, TIMEOUT, UciEngine
 
 GAMES = "/usr/games"  # where Debian puts engines; it is often not on the PATH
@@ -17,20 +18,27 @@ def is_engine(source: object) -> bool:
     """Whether this is an engine, or names one. An engine file is told from an orderer's by its `[uci]` table."""
     if not isinstance(source, str | Path):
         return isinstance(source, UciEngine)
-    if isinstance(source, str) and source.startswith(PREFIX):
+    if isinstance(source, str) and source.startswith((PREFIX, revisions.PREFIX)):
         return True
     path = Path(source)
     return path.suffix == ".toml" and documents.exists(path) and path.is_file() and "uci" in documents.read_toml(path)
 
 
+def split(spelled: str) -> tuple[str, dict[str, str]]:
+    """What follows the prefix: a command or a revision, and its settings."""
+    first, *settings = re.split(r",(?=[^,=]+=)", spelled)
+    return first.strip(), {key.strip(): value.strip() for key, _, value in (it.partition("=") for it in settings)}
+
+
 def load(source: str | Path | UciEngine) -> UciEngine:
     if isinstance(source, UciEngine):
         return source
+    if isinstance(source, str) and source.startswith(revisions.PREFIX):
+        return revisions.load(*split(source.removeprefix(revisions.PREFIX)))
     if not (isinstance(source, str) and source.startswith(PREFIX)):
         return _read(Path(source))
-    command, *settings = re.split(r",(?=[^,=]+=)", source.removeprefix(PREFIX))
-    values = {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings)}
-    words = _words(command.strip(), Path(), source)
+    command, values = split(source.removeprefix(PREFIX))
+    words = _words(command, Path(), source)
     name = " ".join(Path(word).name or word for word in words)
     timeout = documents.number(values.get("uci.timeout", TIMEOUT), f"{name}: uci.timeout", 0.01, 10**6)
     engine = UciEngine(_located(words, Path(), source), name, timeout).with_parameters(values)

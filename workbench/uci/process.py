@@ -20,7 +20,10 @@ from workbench.measure.searcher import Stop
 
 MAX_LINE = 2**16
 POLL_SECONDS = 0.02
-COMPLAINT = re.compile(r"(?!option |id ).*\b(error|cannot|could not|unable to|failed to|not found)\b", re.IGNORECASE)
+COMPLAINT = re.compile(
+    r"(?!option |id |info string workbench-probe ).*\b(error|cannot|could not|unable to|failed to|not found)\b",
+    re.IGNORECASE,
+)
 # Leads the engine's process group, and ends it when its own input closes: so also when this process is killed.
 WARDEN = ("/bin/sh", "-c", "read -r line; kill -s KILL 0")
 

@@ -13,6 +13,7 @@ from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.kernel.evaluation.piece_squares import PIECE_SQUARES
+from workbench.porting import probe
 
 FOLDER = Path(__file__).parent
 # By the variable that names another.
@@ -41,7 +42,8 @@ def headers() -> dict[str, str]:
     keys = ",".join(f"{key}ULL" for key in POLYGLOT_RANDOM_ARRAY)
     rows = ",".join("{" + ",".join(map(str, table)) + "}" for table in PIECE_SQUARES)
     tables = f"constexpr uint64_t POLYGLOT[] = {{{keys}}};\nconstexpr int8_t PIECE_SQUARES[8][64] = {{{rows}}};\n"
-    return {"tables.h": tables} | {path.name: path.read_text() for path in sorted(FOLDER.glob("*.h"))}
+    own = {path.name: path.read_text() for path in sorted(FOLDER.glob("*.h"))}
+    return {"tables.h": tables, "probe.h": probe.source("c")} | own
 
 
 def write_headers(folder: Path) -> None:

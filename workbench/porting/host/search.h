@@ -1,10 +1,12 @@
 // The exact search of docs/search.md, with the kernel's shortcuts, none of which changes a count.
+// The PROBE_ lines are those that any engine adds for the probe. Unless WORKBENCH_PROBE is defined, they leave no code.
 #pragma once
 
 #include <cstdio>
 #include <functional>
 
 #include "picker.h"
+#include "probe.h"
 
 struct Settings {
     int table_bits = 18;
@@ -12,12 +14,18 @@ struct Settings {
     bool pvs = true, deepening = true, quiescence = true, piece_squares = true, trace = false;
 };
 
-template <class Orderer>
+// Other reductions make the search inexact.
+struct NoReductions {
+    int operator()(Frame&, Move, int, bool) const { return 0; }
+};
+
+template <class Orderer, class Reductions = NoReductions>
 class Search {
    public:
     Settings settings;
     Orderer& orderer;
     Table table;
+    Reductions reduction_of;
     std::function<bool()> must_stop = [] { return false; };  // asked every thousand nodes or so
     uint64_t nodes = 0, quiescence_nodes = 0, path_draws = 0;
     int best_score = 0;  // of the last whole iteration, like `best_move`
@@ -153,7 +161,9 @@ class Search {
         Move best_here = 0;
         Picker picker(orderer, frame);
         picker.begin_main();
+        PROBE_NODE(nodes);
         while (Move move = picker.next()) {
+            PROBE_MOVE(nodes);
             if (depth > 1) {
                 table.prefetch(frame.board.likely_key(move));
                 table.prefetch(frame.board.likely_key(picker.likely_next()));
@@ -166,7 +176,16 @@ class Search {
                 continue;
             }
 
+            const int reduction = reduction_of(frame, move, picker.tried, principal);
             Frame& child = frame.descend(move);
+            if (reduction) {
+                score = -search(child, depth - 1 - reduction, -alpha - 1, -alpha, !cut_node);
+                if (score <= alpha) {
+                    PROBE_SHORTCUT(move, "reduction");
+                    best = std::max(best, score);
+                    continue;
+                }
+            }
             bool scout = settings.pvs && picker.tried > 1;
             if (scout) score = -search(child, depth - 1, -alpha - 1, -alpha, !cut_node);
             if (!scout || (alpha < score && score < beta))
@@ -175,6 +194,8 @@ class Search {
             best = std::max(best, score);
             if (score > alpha) alpha = score, best_here = move;
             if (alpha >= beta) {
+                PROBE_CUTOFF(depth, picker.stage_of(move));
+                if (PROBE_FROZEN()) break;
                 orderer.on_cutoff(frame, move);
                 for (int i = 0; i < picker.tried - 1; ++i) orderer.on_failure(frame, picker.listed(i));
                 break;
@@ -182,9 +203,23 @@ class Search {
             frame.alpha = alpha;
         }
         if (best == -INF) return game_over_score(frame);
+        if (PROBE_FROZEN()) return best;
+        if (!principal && std::abs(beta) <= MATE_BOUND && PROBE_AUDIT_MOVES(depth, best >= beta, frame.board.key, nodes))
+            nodes = PROBE_AUDIT_END(misses_refutation(frame)), checkpoint = 0;
         if (!frame.ply) root_move = best_here;
         Bound bound = best >= beta ? LOWER : best_here ? EXACT : UPPER;
         table.store(frame.board.key, frame.ply, depth, best, bound, best_here ? best_here : frame.hash_move);
         return best;
+    }
+
+    // Whether a move that was reduced holds beta at the full depth.
+    bool misses_refutation(Frame& frame) {
+        MoveList list;
+        frame.board.generate<ALL>(list);
+        return std::any_of(list.moves, list.moves + list.size, [&](Move move) {
+            return PROBE_SUSPECT(move, !frame.board.is_tactical(move)) &&
+                   -search(frame.descend(move), frame.depth - 1, -frame.beta, 1 - frame.beta, !frame.cut_node) >=
+                       frame.beta;
+        });
     }
 };

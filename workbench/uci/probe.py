@@ -1,0 +1,50 @@
+"""What the probe in a user's engine prints, as the `Profile` that the kernel would give. See docs/probe.md."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.kernel.constants import CUTOFF_INDICES
+from workbench.measure.searcher import Profile
+
+FORMAT = 1
+PREFIX = "info string workbench-probe "
+AUDIT_OPTION = "Probe Audit"
+LISTS = ("cutoffs_by_index", "cutoffs_by_depth", "first_cutoffs_by_depth", "waste_by_depth")
+NAMED = ("cutoffs_by_stage", "waste_by_stage", "missed_by_rule")
+MOST = 10**15  # a count that has wrapped round is far above this
+
+
+def _cells(report: dict[str, Any], counter: str, place: str) -> dict[Any, int]:
+    """Those that are not 0, by their index or name."""
+    kind, place = list if counter in LISTS else dict, f"{place}: {counter}"
+    if not isinstance(given := report.get(counter, kind()), kind):
+        raise InputError(f"{place}: expected {'a list of counts' if kind is list else 'counts by name'}")
+    cells = given.items() if isinstance(given, dict) else enumerate(given)
+    return {key: count for key, value in cells if (count := documents.integer(value, place, 0, MOST))}
+
+
+def _profile(line: str, place: str) -> Profile:
+    try:
+        report = json.loads(line.removeprefix(PREFIX))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: not JSON ({error}); does another thread print at the same time?") from None
+    documents.check_format(documents.table(report, place), place, FORMAT)
+    documents.table(report, place, ("format", *LISTS, *NAMED, "audited_cutoffs"))
+    cells = {counter: _cells(report, counter, place) for counter in (*LISTS, *NAMED)}
+    by_index = [0] * CUTOFF_INDICES
+    for index, cutoffs in cells.pop("cutoffs_by_index").items():
+        by_index[min(index, CUTOFF_INDICES - 1)] += cutoffs
+    by_stage = cells.pop("cutoffs_by_stage")
+    counters = {f"{counter}.{key}": count for counter, own in cells.items() for key, count in own.items()}
+    if "audited_cutoffs" in report:
+        audited = documents.integer(report["audited_cutoffs"], f"{place}: audited_cutoffs", 0, MOST)
+        counters |= {"audited_cutoffs": audited, "missed": sum(cells["missed_by_rule"].values())}
+    return Profile((), by_index, by_stage, counters)
+
+
+def read(lines: Sequence[str], place: str) -> Profile | None:
+    """The sum of one search's reports, since each holds the counts since the last."""
+    return Profile.total(_profile(line, place) for line in lines) if lines else None

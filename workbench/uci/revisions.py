@@ -1,0 +1,39 @@
+"""A commit of an engine's repository, as an engine."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench import documents
+from workbench.uci.builds import BUILD, Build
+from workbench.uci.external import TIMEOUT, UciEngine
+
+PREFIX = "git:"
+REPO, COMMAND = "git.repo", "git.build"  # the settings that may follow the revision
+
+
+class Revision(UciEngine):
+    """It runs in the folder that it was built in, where it finds the commit's own files."""
+
+    def __init__(self, build: Build, name: str, timeout: float = TIMEOUT) -> None:
+        program, folder = build.program()
+        super().__init__([str(program)], name, timeout, folder=folder)
+        self.build = build
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"commit": self.build.commit, "build": self.build.command}
+
+    def _spelled_program(self) -> list[str] | None:
+        command = [f"{COMMAND}={self.build.command}"] * (self.build.command != BUILD)
+        return [PREFIX + self.build.commit, f"{REPO}={self.build.repo}", *command]
+
+
+def load(revision: str, values: Mapping[str, Any], repo: str | Path = ".", command: str = BUILD) -> UciEngine:
+    """`values` are its options. Among them, `git.repo` and `git.build` take the place of the last two arguments."""
+    options = {key: value for key, value in values.items() if key not in (REPO, COMMAND)}
+    timeout = documents.number(options.get("uci.timeout", TIMEOUT), f"{revision}: uci.timeout", 0.01, 10**6)
+    command = documents.text(values.get(COMMAND, command), "build")
+    build = Build.of(documents.text(revision, "revision"), values.get(REPO, repo), command)
+    name = build.commit[:7] if build.commit.startswith(revision) else f"{revision}@{build.commit[:7]}"
+    engine = Revision(build, name, timeout).with_parameters(options)
+    return engine.named(" ".join([name, *(f"{key}={value}" for key, value in options.items())]))
