@@ -48,8 +48,8 @@ def test_latex_spells_every_special_character():
     latex = Table(["name", "Elo"], [[NASTY, "-3 to +5"]], ["name", "number"]).to_latex("a--b")
     assert r"\caption{a-{}-b}" in latex
     assert (
-        r"50\% of \$x\_1\textasciicircum{}2\$ \& \{a\} \#1 \textasciitilde{} \textbackslash{}input\{b\} "
-        r"\textless{}i\textgreater{} {[}2pt{]} {*} & $-$3 to +5 \\"
+        r"50\% of \$x\_1\textasciicircum{}2\$ \& \{a\} \#1 \textasciitilde{}\\\textbackslash{}input\{b\} "
+        r"\textless{}i\textgreater{} {[}2pt{]} {*}\end{tabular} & $-$3 to +5 \\"
     ) in latex
 
 

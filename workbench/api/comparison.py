@@ -75,7 +75,7 @@ class Comparison(saving.Savable):
         `orderer`, or its name, keeps to that one's searches. It may also stand alone: `worst("modern")`.
         """
         if orderer is None and (isinstance(number, str) or hasattr(number, "name")):
-            number, orderer = 10, number
+            return self.worst(orderer=str(getattr(number, "name", number)))
         pairs, names = self._pairs(), self.frame.orderer.unique().tolist()
         if orderer is not None:
             name = str(getattr(orderer, "name", orderer))

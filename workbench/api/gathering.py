@@ -45,7 +45,7 @@ def _definition(function: Function) -> tuple[ast.FunctionDef, str]:
         raise UnwritableError from error
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and not edited:
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
             if (node.name, first) == (code.co_name, code.co_firstlineno):
                 lines = text.split("\n")[node.lineno - 1 : node.end_lineno]
                 return node, "\n".join(line.removeprefix(lines[0][: node.col_offset]) for line in lines)
@@ -127,7 +127,7 @@ class Gathered:
         if isinstance(value, ModuleType):
             self.lacking += [f"the module {own}"] * (not _is_library(own))
             return f"import {own}{alias}"
-        if name in workbench.__all__ and getattr(workbench, name) is value:
+        if name in dir(workbench) and getattr(workbench, name) is value:
             return f"from workbench import {name}"
         if callable(value) and _is_library(home) and getattr(sys.modules.get(home), own, None) is value:
             return f"from {home} import {own}{alias}"

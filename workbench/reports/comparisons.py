@@ -152,7 +152,8 @@ def _tables(frame: "DataFrame", pooled: "DataFrame") -> list[Table]:
 def miss_table(misses: "DataFrame") -> "DataFrame":
     """A row for each orderer and rule, with its misses in 100 cutoffs, averaged over the depths."""
     rates = 100 * misses.groupby(["orderer", "rule"], sort=False).rate.sum() / misses.depth.nunique()
-    return rates.rename("misses").reset_index()
+    rows = rates.rename("misses").reset_index().sort_values("misses", ascending=False, kind="stable")
+    return among(rows, list(misses.orderer.unique()))
 
 
 def _misses(comparison: Compared, few: list[str]) -> list[Block]:

@@ -1,11 +1,13 @@
 """Text and tables as Markdown and as LaTeX. Users' text stays text in both."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from workbench.reports.rows import encodable, printable
 
 Cells = Sequence[str]
+NAME_WIDTH, HEADING_WIDTH = 26, 10  # letters, past which a LaTeX cell breaks between words
 PACKAGES = r"% Needs \usepackage{booktabs,graphicx}."
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -39,14 +41,20 @@ def latex_comment(text: str) -> str:
     return f"% {tidy(' '.join(text.split()))}"
 
 
+def _latex_cell(text: str, kind: str, width: int, anchor: str) -> str:
+    lines = list(map(latex_text, textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)))
+    cell, side = r"\\".join(lines), "r" if kind == "number" else "l"
+    if kind == "number":
+        cell = re.sub(r"(?<!\w)-(?=\d)", "$-$", cell)
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{cell}\end{{tabular}}" if len(lines) > 1 else cell
+
+
 def latex_table(header: Cells, rows: Sequence[Cells], kinds: Cells, caption: str, label: str) -> str:
     """A float, which shrinks if it is wider than the line."""
 
-    def cell(text: str, kind: str) -> str:
-        return re.sub(r"(?<!\w)-(?=\d)", "$-$", latex_text(text)) if kind == "number" else latex_text(text)
-
-    def line(cells: Cells) -> str:
-        return "    " + " & ".join(map(cell, cells, kinds)) + r" \\"
+    def line(cells: Cells, width: int, anchor: str) -> str:
+        spelled = (_latex_cell(text, kind, width, anchor) for text, kind in zip(cells, kinds, strict=True))
+        return "    " + " & ".join(spelled) + r" \\"
 
     columns = "".join("r" if kind == "number" else "l" for kind in kinds)
     return "\n".join(
@@ -54,13 +62,13 @@ def latex_table(header: Cells, rows: Sequence[Cells], kinds: Cells, caption: str
             r"\begin{table}[htbp]",
             r"  \centering",
             rf"  \caption{{{latex_text(caption)}}}\label{{tab:{label}}}",
-            r"  \smallskip",
+            r"  \smallskip\setlength{\tabcolsep}{4pt}",
             r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"  \begin{{tabular}}{{{columns}}}",
             r"    \toprule",
-            line(header),
+            line(header, HEADING_WIDTH, "b"),
             r"    \midrule",
-            *map(line, rows),
+            *(line(row, NAME_WIDTH, "t") for row in rows),
             r"    \bottomrule",
             r"  \end{tabular}}",
             r"\end{table}",
