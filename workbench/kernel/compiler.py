@@ -96,8 +96,11 @@ def compile_in_full(function: Callable[..., Any], **options: Any) -> Any:
     return dispatcher
 
 
+_folder_of = functools.cache(compiled_folder)
+
+
 def _compile(function: Callable[..., Any], **options: Any) -> Any:
-    return compile_lazily(function, compiled_folder(function.__module__.split(".")[1]), **options)
+    return compile_lazily(function, _folder_of(function.__module__.split(".")[1]), **options)
 
 
 def jit(function: Function) -> Function:

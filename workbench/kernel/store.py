@@ -1,6 +1,7 @@
 """Keeps compiled functions on disk, a file for each, with a checksum. A damaged one is compiled again."""
 
 import copy
+import functools
 import importlib
 import pickle
 import sys
@@ -11,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import binding
 from numba.core import serialize, sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import compile_result
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 
 from workbench.errors import InputError
 from workbench.files import digest, write_whole
@@ -36,6 +38,13 @@ def _before_compiling() -> None:
             importlib.import_module("numba.np.arraymath")
         finally:
             del sys.modules[BLAS]
+
+
+@functools.cache
+def _link_runtime() -> None:
+    """Name the functions of Numba's runtime, as it does itself only when it gets ready to compile."""
+    for name, address in _nrt_python.c_helpers.items():
+        binding.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 def _checksum(content: bytes) -> bytes:
@@ -67,7 +76,7 @@ class Store(NullCache):
         if not (stored := self._read(self._path(signature, context))):
             return _before_compiling()
         code, description, environment, signature = stored
-        rtsys.initialize(context)
+        _link_runtime()
         library = self.library(context.codegen(), self.function.__name__, code)
         return compile_result(
             typing_context=context.typing_context,
