@@ -12,6 +12,7 @@ from workbench.kernel.moves import encode
 from workbench.searches.player import Player
 from workbench.uci.commands import read_limits, read_position
 from workbench.uci.limits import OVERHEAD, on_clock
+from workbench.uci.server import Server
 
 ROOT = Path(__file__).parents[2]
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
@@ -191,3 +192,19 @@ def test_games_through_the_python_chess_client():
     games = play(2, clock=0.3, increment=0.002)
     assert [game["illegal"] for game in games] == [False, False]
     assert all(game["plies"] > 1 for game in games)
+
+
+def test_isready_is_answered_while_the_search_still_compiles(monkeypatch):
+    compiled, prepare = threading.Event(), Server._prepare
+    monkeypatch.setattr("workbench.uci.server.PATIENCE", 0.01)
+    monkeypatch.setattr(Server, "_prepare", lambda server: compiled.wait(60) and prepare(server))
+
+    def typed():
+        yield from ("isready", "go depth 2")
+        compiled.set()
+
+    output = io.StringIO()
+    workbench.engine().serve(typed(), output)
+    warning, ready, *_, info, best = output.getvalue().splitlines()
+    assert warning.startswith("info string still compiling")
+    assert (ready, info.split()[:3], best.split()[0]) == ("readyok", ["info", "depth", "2"], "bestmove")

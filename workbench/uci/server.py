@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent import futures
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import TextIO
@@ -43,6 +44,11 @@ COMMANDS = (
     "bench",
 )
 BENCH_POSITIONS, BENCH_DEPTH = 24, 6
+PATIENCE = 8  # seconds that `isready` waits for the compiler; Cute Chess gives an engine up after 15
+STILL_COMPILING = (
+    "info string still compiling, and the first move waits for that, on the clock. It happens once: "
+    "run the same command with `bench` to have it done before a game"
+)
 
 
 @dataclass
@@ -81,6 +87,7 @@ class Server:
         self._output, self._worker = output or sys.stdout, ThreadPoolExecutor(1)
         try:
             self._later(self._prepare)
+            self._compiling = self._jobs[-1]
             for line in sys.stdin if lines is None else lines:
                 words = line.lstrip("\ufeff").split()
                 known = [at for at, word in enumerate(words) if word in COMMANDS]  # UCI passes over unknown words
@@ -99,7 +106,11 @@ class Server:
 
     def _obey(self, command: str, words: list[str]) -> None:
         self._searches = [search for search in self._searches if not search.answered]
-        self._collect(wait=command == "isready" and not self._searches)
+        waits = command == "isready" and not self._searches
+        if waits and futures.wait([self._compiling], PATIENCE).not_done:
+            self._say(STILL_COMPILING)
+            waits = False
+        self._collect(wait=waits)
         if command == "uci":
             self._say(f"id name Workbench {__version__} ({self.searcher.name})")
             self._say("id author the Move Ordering Workbench project")
