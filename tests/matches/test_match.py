@@ -1,6 +1,7 @@
 import io
 import itertools
 import json
+import math
 import re
 import sys
 from pathlib import Path
@@ -74,19 +75,31 @@ def test_a_pinned_pawn_has_no_en_passant_in_the_key(rank):
     assert one.player.root["board"]["key"] == other.player.root["board"]["key"]
 
 
-def test_a_move_from_an_iteration_that_was_cut_short_is_played(monkeypatch):
+@pytest.mark.parametrize("search", ["exact", "engine"])
+@pytest.mark.parametrize("fen", [chess.STARTING_FEN, "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"])
+def test_thinking_in_one_call_is_thinking_depth_by_depth(search, fen):
+    thinker, thoughts = Thinker(workbench.searcher("modern", search)), []
+    for report in (None, lambda _thought: None):
+        thinker.new_game()
+        thinker.set_up(chess.Board(fen))
+        thoughts.append(thinker.think(Limits(nodes=3000), Stop(), report=report)[:4])
+    assert thoughts[0] == thoughts[1]
+
+
+@pytest.mark.parametrize("seconds", [math.inf, 1000])
+def test_a_move_from_an_iteration_that_was_cut_short_is_played(monkeypatch, seconds):
     thinker, better = Thinker(workbench.searcher("classical")), chess.Move.from_uci("h2h4")
     deepen = thinker.player.deepen
 
     def cut_short(first, last):
-        if last == 3:
+        deepen(first, min(last, 2))
+        if last > 2:
             thinker.player.state["best_move"], thinker.player.state["best_score"] = encode(better), 77
             raise BudgetSpent
-        deepen(first, last)
 
     monkeypatch.setattr(thinker.player, "deepen", cut_short)
     thinker.set_up(chess.Board())
-    assert thinker.think(Limits(nodes=10**6), Stop())[:3] == (better, 77, 2)
+    assert thinker.think(Limits(nodes=10**6, seconds=seconds), Stop())[:3] == (better, 77, 2)
 
 
 @pytest.mark.parametrize(("fen", "points"), [("4k3/p7/8/8/8/8/P7/4K3", [0, 1]), ("4k3/8/8/8/8/8/P7/4K3", [0.5, 0.5])])

@@ -3,8 +3,8 @@
 from numba import int64
 
 from workbench.kernel.board import complete, play
-from workbench.kernel.compiler import jit
-from workbench.kernel.constants import INFINITY
+from workbench.kernel.compiler import inline, jit
+from workbench.kernel.constants import INFINITY, MATE
 from workbench.kernel.frames import descend, renew
 from workbench.kernel.generation import ALL, count_moves, generate
 from workbench.kernel.native import address_of, call, clear_array, clear_record, copy_record, neighbour, volatile_load
@@ -42,7 +42,7 @@ def play_at_root(address: int, move: int) -> None:
 def zero_counts(address: int) -> None:
     state = state_at(address)
     state.nodes = state.checkpoint = state.path_draws = state.line = 0
-    state.best_move = state.best_score = state.best_length = 0
+    state.best_move = state.best_score = state.best_length = state.reached = 0
     state.frozen = False
     clear_array(state.nodes_by_ply)
     clear_array(state.cutoffs_by_index)
@@ -56,6 +56,13 @@ def run_hook(address: int, hook: int, number: int) -> int:
     return call(hook, state, state.frames[0], number)
 
 
+@inline
+def _finish(state: State, depth: int) -> bool:
+    """Note that an iteration is whole, and say whether it is to be the last."""
+    state.reached = depth
+    return state.until_mate and MATE - abs(state.best_score) <= depth
+
+
 @jit
 def deepen(address: int, first: int, last: int) -> None:
     state = state_at(address)
@@ -63,12 +70,18 @@ def deepen(address: int, first: int, last: int) -> None:
         state.root_move = 0
         state.best_score = search(state, state.frames[0], depth, -INFINITY, INFINITY, False)
         state.best_move = state.root_move
+        if _finish(state, depth):
+            break
 
 
 @jit
 def deepen_selectively(address: int, first: int, last: int) -> None:
-    state_at(address).aside = address_of(selective.aside)
-    selective.deepen(address, first, last)
+    state = state_at(address)
+    state.aside = address_of(selective.aside)
+    for depth in range(first, last + 1):
+        selective.deepen(address, depth, depth)
+        if _finish(state, depth):
+            break
 
 
 @jit

@@ -130,6 +130,7 @@ else:
         lmr_history="i8",
         lmr_history_relief="i8",
         max_nodes="i8",
+        until_mate="?",  # go no deeper than a mate that is found
         # The table.
         table="i8",
         table_mask="i8",  # 0 for no table
@@ -146,6 +147,7 @@ else:
         root_move="i8",
         best_move="i8",
         best_score="i8",
+        reached="i8",  # the depth of the last whole iteration
         root_marks=("i8", MAX_MOVES),  # the count as each root move's search began
         nodes_by_ply=("i8", (MAX_PLY + 2, 8)),  # and by kind
         cutoffs_by_index=("i8", CUTOFF_INDICES),

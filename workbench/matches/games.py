@@ -5,7 +5,6 @@ import math
 import re
 import threading
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 import chess
 
+from workbench.matches.scoresheet import Ending, Scoresheet
 from workbench.matches.seats import Control, EngineSeat, KernelSeat, TimeControl
 from workbench.measure.clock import thread_clock
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -56,44 +56,14 @@ def opening_of(position: Position) -> str:
     return " ".join((position.fen, *position.moves))
 
 
-def by_rule(board: chess.Board, may_repeat: bool = True) -> tuple[float, str] | None:
-    """White's points and the cause, if the game is over. A draw that can be claimed is."""
-    if not any(board.generate_legal_moves()):
-        return (float(not board.turn), "checkmate") if board.is_check() else (0.5, "stalemate")
-    if board.is_insufficient_material():
-        return 0.5, "insufficient material"
-    if board.halfmove_clock >= 100:
-        return 0.5, "fifty moves"
-    return (0.5, "repetition") if may_repeat and board.is_repetition() else None
-
-
-class _Scoresheet:
-    """A game's board and its moves in SAN. It counts placements, so that a repetition is seldom searched for."""
-
-    def __init__(self, opening: Position) -> None:
-        self.board, self.sans, self._seen = chess.Board(opening.fen), list[str](), Counter[tuple[int, ...]]()
-        self._note()
-        for move in opening.moves:
-            self.push(self.board.parse_uci(move))
-
-    def push(self, move: chess.Move) -> None:
-        self.sans.append(self.board.san_and_push(move))
-        self._note()
-
-    def _note(self) -> None:
-        placement = self.board.turn, *self.board.occupied_co
-        self._seen[placement] += 1
-        self.may_repeat = self._seen[placement] >= 3
-
-
-def _by_scores(white_scores: Sequence[int], margin: int) -> tuple[float, str] | None:
+def _by_scores(white_scores: Sequence[int], margin: int) -> Ending | None:
     last = white_scores[-ADJUDICATION_PLIES:]
     if margin and len(last) == ADJUDICATION_PLIES and (min(last) >= margin or max(last) <= -margin):
         return float(last[0] > 0), "adjudication"
     return None
 
 
-def _on_time(board: chess.Board) -> tuple[float, str]:
+def _on_time(board: chess.Board) -> Ending:
     """The side to move has overstepped."""
     return (
         (0.5, DRAWN_ON_TIME)
@@ -142,7 +112,7 @@ class Arena:
             yield KernelSeat(thinker, self.control, clock, stop)
 
     def _game(self, opening: Position, white: int, round_name: str, stop: Stop) -> Game:
-        sheet, scores = _Scoresheet(opening), list[int]()
+        sheet, scores = Scoresheet(opening), list[int]()
         board = sheet.board
         thoughts: list[list[Thought]] = [[], []]
         tags = {"Round": round_name, "White": self.names[white], "Black": self.names[1 - white]}
@@ -151,7 +121,7 @@ class Arena:
         with self._seated(0, board, stop) as first, self._seated(1, board, stop) as second:
             if tc:
                 gc.freeze()  # or a full collection walks all of Numba, on the clock
-            while not (end := by_rule(board, sheet.may_repeat) or _by_scores(scores, self.adjudicate)):
+            while not (end := sheet.ending() or _by_scores(scores, self.adjudicate)):
                 index = white if board.turn else 1 - white
                 thought = (first, second)[index].think(board, clocks)
                 if stop.is_set():

@@ -10,8 +10,9 @@ from contextlib import ExitStack
 from workbench import suites
 from workbench.errors import InputError, warn
 from workbench.matches.elo import Sprt
-from workbench.matches.games import Arena, Pair, by_rule
+from workbench.matches.games import Arena, Pair
 from workbench.matches.record import Record
+from workbench.matches.scoresheet import by_rule
 from workbench.measure.runner import Runner, progress_bar
 from workbench.suites import Position, Suite
 

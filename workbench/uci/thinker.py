@@ -92,8 +92,10 @@ class Thinker:
         player.next_turn()
         state["max_nodes"] = budget = min(limits.nodes or self.settings.max_nodes, self.settings.max_nodes)
         state["checkpoint"] = min(NODES_BETWEEN_CHECKS, budget)  # a glance, even if stopped at once
-        move = score = reached = 0
         timed = limits.seconds < math.inf
+        if not (timed or report or limits.moves or limits.enough < math.inf):
+            return self._think_in_one_call(limits, stop, clock, start)
+        move = score = reached = 0
         with _alarm(lambda: start + limits.seconds - clock(), stop) if timed else nullcontext(stop) as flag:
             player.watch(flag.flag)
             try:
@@ -111,6 +113,17 @@ class Thinker:
                 if not limits.moves:  # a search may have found better in the iteration that was cut short
                     move, score = int(state["best_move"]), int(state["best_score"])
         chosen = decode(move) if move else limits.moves[0] if limits.moves else self._first_move()
+        return Thought(chosen, score if move else None, reached, int(state["nodes"]), clock() - start)
+
+    def _think_in_one_call(self, limits: Limits, stop: Stop, clock: Clock, start: float) -> Thought:
+        """Where nothing is to be done between iterations. Each return to Python waits for the other threads."""
+        state, depths = self.player.state, self._depths(limits)
+        self.player.watch(stop.flag)
+        state["until_mate"] = not limits.depth
+        with suppress(BudgetSpent, Stopped):
+            self.player.deepen(depths[0], depths[-1])
+        move, score, reached = int(state["best_move"]), int(state["best_score"]), int(state["reached"])
+        chosen = decode(move) if move else self._first_move()
         return Thought(chosen, score if move else None, reached, int(state["nodes"]), clock() - start)
 
     def line(self, move: chess.Move) -> list[chess.Move]:
