@@ -45,4 +45,4 @@ for name, cost in (costs | {"its excess over a knee": above(knee)}).items():
 
 (elo_per_log, elo_per_miss), doubts = fit(design, above(knee))[1], sorted(doubt(design, at) for at in design.index)
 print(f"ELO_PER_LOG = {elo_per_log:.0f}\nKNEE = {knee:.3f}\nMISS_COST = {elo_per_miss / elo_per_log:.0f}")
-print(f"DOUBT = {doubts[-2]:.2f}")  # so that every interval but one covers
+print(f"DOUBT = {doubts[-3]:.2f}")  # all intervals but two cover. One that covered those would allow no call at all

@@ -91,19 +91,19 @@ def test_the_kernels_movemap_equals_a_numpy_forward_pass():
         )
 
 
-@pytest.mark.parametrize("wants_best", [False, True])
-def test_sampling_leaves_the_search_as_it_was(wants_best):
+@pytest.mark.parametrize("label", ["cheapest", "best", "refutation"])
+def test_sampling_leaves_the_search_as_it_was(label):
     classical = workbench.orderer("classical")
     target = Target.find(classical, "quiets", ["history", "piece_square", "safe_check"])
     searcher = workbench.searcher(target.with_features(classical))
     state = searcher.player(Stop()).state
-    samples = Collector(searcher, target.index, False, target.terms, wants_best, 5000, 0).sample(
-        Position(BENCH[0]), 5, Stop()
+    samples = Collector(searcher, target.index, False, target.terms, label, 5000, 0).sample(
+        [Position(BENCH[0])], 5, Stop()
     )
     assert state["nodes"] + 0 == search_one(classical, BENCH[0], 5).nodes
     chosen_a_node = np.add.reduceat(samples.chosen.astype(int), np.flatnonzero(samples.first))
-    assert chosen_a_node.min() == 1
-    assert (chosen_a_node.max() == 1) == wants_best
+    assert chosen_a_node.min() == (label != "refutation")
+    assert (chosen_a_node.max() == 1) == (label == "best")
 
 
 def test_training_is_seeded_and_finds_a_gain(tmp_path):

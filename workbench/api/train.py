@@ -22,7 +22,7 @@ from workbench.orderers.weights import MAX_UNITS
 from workbench.reports.rows import as_csv, as_text
 
 FORMAT = 1
-MODELS = ("linear", "network", "movemap")
+MODELS = ("linear", "network", "patterns", "movemap")
 
 
 @dataclass(eq=False, repr=False)
@@ -50,7 +50,7 @@ def train(
     rule: str | None = None,
     terms: Sequence[str] | None = None,
     model: str = "linear",
-    label: str = "cheapest",
+    label: str | None = None,
     positions: Positions = "train",
     validation: Positions = "validation",
     limit: int | None = 1000,
@@ -67,12 +67,12 @@ def train(
     jobs: int | None = None,
     progress: bool = True,
 ) -> Training:
-    """Make one rule of an orderer anew from `terms`, as their weighted sum or as a network. See docs/learning.md."""
+    """Make one rule of an orderer anew from `terms`, as a weighted sum, a network, or with patterns. See docs/learning.md."""
     import pandas as pd
 
     course = Course(
         documents.choice(model, "model", MODELS),
-        documents.choice(label, "label", LOSSES),
+        documents.choice(label or ("refutation" if model == "patterns" else "cheapest"), "label", LOSSES),
         documents.integer(depth, "depth", 2, MAX_DEPTH),
         documents.integer(rounds, "rounds", 1, 100),
         documents.integer((200 if model == "movemap" else 30) if epochs is None else epochs, "epochs", low=1),
@@ -82,7 +82,7 @@ def train(
     )
     searcher = resolving.kernel_searcher(orderer, search)
     start = searcher.orderer
-    target = None if course.model == "movemap" else Target.find(start, rule, terms)
+    target = None if course.model == "movemap" else Target.find(start, rule, terms, course.model == "patterns")
     sources = (positions, limit), (validation, validation_limit)
     sets = [suites.load(source, limit=size, skip_invalid=skip_invalid) for source, size in sources]
     if shared := [position.id for position, _ in suites.overlaps(*sets)] or suites.shared_games(*sets):
@@ -93,8 +93,9 @@ def train(
         made = trainer.rule_rounds(target) if target else trainer.movemap_rounds(rule)
         rows = trainer.judge(made)
 
-    chosen = min(rows, key=lambda row: row["ratio"])
-    best = start if target and chosen["ratio"] >= 1 else made[chosen["round"] - 1][0]
+    figure = "effective_ratio" if "effective_ratio" in rows[0] else "ratio"
+    chosen = min(rows, key=lambda row: row[figure])
+    best = start if target and chosen[figure] >= 1 else made[chosen["round"] - 1][0]
     kept = "No round beat the start, which is kept" if best is start else f"Round {chosen['round']} is kept"
     summary = {
         "format": FORMAT,

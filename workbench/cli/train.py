@@ -20,8 +20,10 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--out", metavar="DIR", default="runs/train", help="gets best.toml (default: runs/train)")
     parser.add_argument("--rule", metavar="NAME", help="the rule to learn, or horizon.NAME (default: the last)")
     parser.add_argument("--terms", metavar="A,B", help="the terms to make it of (default: those it has)")
-    parser.add_argument("--model", default="linear", help="linear (the default), network or movemap")
-    parser.add_argument("--label", default="cheapest", help="the refutation to put first: cheapest (default) or best")
+    parser.add_argument("--model", default="linear", help="linear (the default), network, patterns or movemap")
+    parser.add_argument(
+        "--label", help="what to put first: cheapest (the default), best, or any refutation (for patterns)"
+    )
     options.add_positions(parser, default="train")
     parser.add_argument("--validation", metavar="P", default="validation", help="stops training and picks the round")
     for name, what in NUMBERS.items():

@@ -13,7 +13,7 @@ from workbench.kernel.attacks import (
 )
 from workbench.kernel.board import is_castling, is_en_passant, king_of, pass_turn, piece_at, play, shields, victim_of
 from workbench.kernel.compiler import inline, jit
-from workbench.kernel.constants import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK
+from workbench.kernel.constants import BISHOP, EMPTY, INFINITY, KING, KNIGHT, PAWN, QUEEN, ROOK
 from workbench.kernel.evaluation.piece_squares import full_evaluation
 from workbench.kernel.moves import origin_of, promotion_of, target_of
 from workbench.kernel.native import bit, call, copy_record, lowest, neighbour, without_lowest
@@ -31,6 +31,7 @@ def evaluate(state: State, frame: Frame) -> int:
 def renew(frame: Frame, move: int, moved: int, taken: int) -> None:
     frame.move, frame.moved, frame.taken = move, moved, taken
     frame.size = frame.hash_move = 0
+    frame.static = -INFINITY
     frame.sound = frame.knows_checks = frame.knows_threats = frame.knows_exchanges = False
 
 

@@ -44,4 +44,16 @@ def cross_entropy(scores: Any, labels: Labels) -> tuple[float, Any]:
     return float(-np.log(share[labels.chosen]).sum()) / len(labels.starts), (share - labels.chosen) / len(labels.starts)
 
 
-LOSSES = {"cheapest": expected_cost, "best": cross_entropy}
+def surprise(scores: Any, labels: Labels) -> tuple[float, Any]:
+    """Minus the log of the chance that a refutation is drawn first, where giving up is drawn too, with a score of 0.
+
+    Giving up is right at a node with no refutation. So a score means the same at every node, as pruning needs.
+    """
+    odds = np.exp(scores.clip(-30, 30), dtype=float)
+    refuting, total = labels.total(odds * labels.chosen), labels.total(odds) + 1
+    right = np.where(refuting > 0, refuting, 1)
+    slope = odds / labels.spread(total) - labels.chosen * odds / labels.spread(right)
+    return float(np.log(total / right).mean()), slope / len(labels.starts)
+
+
+LOSSES = {"cheapest": expected_cost, "best": cross_entropy, "refutation": surprise}

@@ -1,12 +1,20 @@
 """The models that `train` fits, in NumPy: each has `arrays`, a forward pass and that pass's gradient."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 Arrays = dict[str, Any]
 Backward = Callable[[Any], Arrays]  # from the scores' gradient to the arrays'
+
+
+class Model(Protocol):
+    arrays: Arrays
+
+    def prepare(self, features: Any) -> Any: ...
+
+    def forward(self, inputs: Any) -> tuple[Any, Backward]: ...
 
 
 def typical_sizes(features: Any) -> Any:
@@ -21,6 +29,11 @@ class Linear:
     def __init__(self, features: Any) -> None:
         self.scales = np.maximum(features[:200_000].std(axis=0), 1e-3).astype(np.float32)
         self.arrays: Arrays = {"weights": np.zeros(features.shape[1], np.float32)}
+
+    @property
+    def factors(self) -> Any:
+        """Of the terms' own values."""
+        return self.arrays["weights"] / self.scales
 
     def prepare(self, features: Any) -> Any:
         return features.astype(np.float32) / self.scales

@@ -7,14 +7,14 @@ import numpy as np
 
 from workbench.learning.fitting import Adam, fit
 from workbench.learning.losses import LOSSES, Labels
-from workbench.learning.models import Linear, Network
+from workbench.learning.models import Model
 from workbench.learning.sampling import Samples
 
 NODES_A_BATCH = 128
 RATE, DECAY, PATIENCE = 0.02, 0.01, 8
 
 
-def _batches(model: Linear | Network, samples: Samples, random: np.random.Generator) -> list[tuple[Any, Labels]]:
+def _batches(model: Model, samples: Samples, random: np.random.Generator) -> list[tuple[Any, Labels]]:
     starts = np.flatnonzero(samples.first)
     sizes, order, batches = np.diff(starts, append=len(samples.first)), random.permutation(len(starts)), []
     for nodes in np.array_split(order, len(order) // NODES_A_BATCH + 1):
@@ -27,7 +27,7 @@ def _batches(model: Linear | Network, samples: Samples, random: np.random.Genera
 
 
 def fit_ranking(
-    model: Linear | Network, train: Samples, validation: Samples, label: str, epochs: int, random: np.random.Generator
+    model: Model, train: Samples, validation: Samples, label: str, epochs: int, random: np.random.Generator
 ) -> list[dict[str, Any]]:
     loss_of, optimiser = LOSSES[label], Adam(model.arrays, RATE, DECAY)
     batches, held_out = _batches(model, train, random), _batches(model, validation, random)

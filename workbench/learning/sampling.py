@@ -20,12 +20,15 @@ from workbench.learning.probing import improves, probe
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
 from workbench.orderers.compile.hooks import COMPILING
+from workbench.searches.player import Player
 from workbench.suites import Position
 
 MAX_FEATURES = 128
 MAX_ROWS = 8192  # moves sampled from one position
 FAVOURITES, OTHERS_SHARE = 6, 0.2
 SELECTIVE_GROWTH, RATE_GROWTH = 1.6, 2.7  # with each ply of depth: a deep node is rare, and its choice matters more
+LABELS = ("cheapest", "best", "refutation")
+CHEAPEST, BEST, REFUTATION = range(len(LABELS))
 
 _LAYOUT = record(
     scorer="i8",
@@ -33,7 +36,7 @@ _LAYOUT = record(
     values="i8",  # the address of the terms' values, which `inspect` writes
     terms="i8",
     rule="i8",
-    wants_best="?",
+    label="i8",
     seed="i8",
     rates=("f8", MAX_DEPTH + 1),
     size="i8",
@@ -101,7 +104,9 @@ def _label(state: State, frame: Frame) -> None:
     notes = _notes_at(state.observer)
     end, refuted, best, best_row = notes.size, False, frame.alpha, 0
     for index in range(frame.tried, frame.size):
-        if rule_in(frame.moves[index]) != notes.rule or not (notes.wants_best or _is_contender(state, frame, index)):
+        if rule_in(frame.moves[index]) != notes.rule:
+            continue
+        if notes.label == CHEAPEST and not _is_contender(state, frame, index):
             continue
         move, row = move_in(frame, frame.moves[index]), notes.rows[end]
         call(notes.inspect, state, frame, move)
@@ -110,12 +115,12 @@ def _label(state: State, frame: Frame) -> None:
         score, row.cost = probe(state, frame, move, frame.alpha, frame.beta)
         row.first, row.chosen, row.depth = end == notes.size, score >= frame.beta, frame.depth
         refuted |= row.chosen
-        if row.chosen and notes.wants_best:
+        if row.chosen and notes.label == BEST:
             row.chosen, score = False, improves(state, frame, move, best, INFINITY)
             if score > best:
                 best, best_row = score, end
         end += 1
-    if refuted and end - notes.size > 1:  # elsewhere the order makes no difference
+    if notes.label == REFUTATION or (refuted and end - notes.size > 1):  # elsewhere only pruning makes a difference
         if best > frame.alpha:
             notes.rows[best_row].chosen = True
         notes.size = end
@@ -136,21 +141,30 @@ class Collector:
     rule: int  # the index of the rule whose moves are sampled
     past_horizon: bool  # the rule is one of the horizon's own
     terms: Sequence[str]
-    wants_best: bool  # mark the best move, not every refutation
+    label: str  # of `LABELS`
     density: float  # about how many nodes a position gives
     seed: int
 
-    def sample(self, position: Position, depth: int, stop: Stop) -> Samples:
+    def sample(self, turns: Sequence[Position], depth: int, stop: Stop) -> Samples:
+        """From one position, or from a game's turns with the table and the memory kept."""
         player, memory = self.searcher.player(stop), np.zeros(1, _LAYOUT)
         state, notes, hook = player.state, memory[0], "score_horizon" if self.past_horizon else "score"
         notes["scorer"], notes["inspect"] = state[hook], player.program.hook("inspect")
         notes["values"] = state["storage"] + player.program.layout.fields["values"][1]
         notes["terms"], notes["rule"] = len(self.searcher.orderer.terms), self.rule
-        notes["wants_best"], notes["seed"] = self.wants_best, self.seed
+        notes["label"], notes["seed"] = LABELS.index(self.label), self.seed
         with COMPILING:
             state["observer"], state[hook] = memory.ctypes.data, hook_address(_score)
+        parts: list[Samples] = []
+        for position in turns:
+            player.set_up(position.fen, position.moves)
+            if parts:
+                player.next_turn()
+            parts.append(self._search(player, notes, depth))
+        return Samples.join(parts)
 
-        player.set_up(position.fen, position.moves)
+    def _search(self, player: Player, notes: np.void, depth: int) -> Samples:
+        state, notes["size"], notes["rates"] = player.state, 0, 0
         with suppress(BudgetSpent):  # the nodes sampled until then stand
             player.deepen(1, depth - 2)
             for iteration in range(max(depth - 1, 1), depth + 1):  # two, since odd and even depths differ

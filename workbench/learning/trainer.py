@@ -1,8 +1,8 @@
 """The rounds of a training run: gather examples, fit, and measure the result on validation."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 import chess
@@ -11,16 +11,18 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap, fit_movemap
+from workbench.learning.patterns import Patterns
 from workbench.learning.ranking import fit_ranking
 from workbench.learning.sampling import Collector, Samples
 from workbench.learning.target import Target
-from workbench.measure import paired
+from workbench.measure import paired, strength
+from workbench.measure.audit import audited, can_audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner, progress_bar
 from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.weights import Weights
 from workbench.searches.search import Search
-from workbench.suites import Position, Suite
+from workbench.suites import Suite
 
 Round = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
 MOVEMAP_WEIGHT = 0.01  # where a MoveMap first joins a rule; `tune` can improve on it
@@ -47,17 +49,27 @@ class Trainer:
     course: Course
     search: Search
 
-    def _sample(self, orderer: Orderer, target: Target, positions: Sequence[Position]) -> Samples:
+    def sample(self, orderer: Orderer, target: Target, suite: Suite, round_index: int) -> Samples:
+        """From a round's share of the positions, or of the games where memory is kept along them."""
         course, searcher = self.course, KernelSearcher(target.with_features(orderer), self.search)
-        where = target.index, target.key == "horizon", target.terms
-        collector = Collector(searcher, *where, course.label == "best", course.density, course.seed)
+        where = target.index, target.key == "horizon", target.features
+        collector = Collector(searcher, *where, course.label, course.density, course.seed)
+        runs = groupby(enumerate(suite.positions), lambda it: (searcher.carries_memory and it[1].game) or it[0])
+        games = [[position for _, position in run] for _, run in runs]
+        share = games[round_index % len(games) :: course.rounds]
         parts = self.runner.workers.executor.map(
-            partial(collector.sample, depth=course.depth, stop=self.runner.stop), positions
+            partial(collector.sample, depth=course.depth, stop=self.runner.stop), share
         )
-        samples = Samples.join(list(progress_bar(len(positions), "positions", self.runner.progress, iterable=parts)))
+        unit = "games" if searcher.carries_memory else "positions"
+        samples = Samples.join(list(progress_bar(len(share), unit, self.runner.progress, iterable=parts)))
         if not samples.first.any():
             raise InputError(f"the rule {target.name} never had a choice to make; use more positions or more depth")
         return samples
+
+    def _model(self, features: Any, random: np.random.Generator) -> Linear | Network | Patterns:
+        if self.course.model == "network":
+            return Network(features, self.course.units, random)
+        return Patterns(features) if self.course.model == "patterns" else Linear(features)
 
     def rule_rounds(self, target: Target) -> list[Round]:
         """Each round adds samples from the trees of the last one's orderer, since a new order meets new nodes."""
@@ -66,13 +78,9 @@ class Trainer:
         rounds = []
         for number in range(course.rounds):
             for pool, suite in zip(pools, (self.train, self.validation), strict=True):
-                pool.append(
-                    self._sample(current, target, suite.positions[number % len(suite.positions) :: course.rounds])
-                )
+                pool.append(self.sample(current, target, suite, number))
             train, validation = map(Samples.join, pools)
-            model = (
-                Network(train.features, course.units, random) if course.model == "network" else Linear(train.features)
-            )
+            model = self._model(train.features, random)
             epochs = fit_ranking(model, train, validation, course.label, course.epochs, random)
             current = target.with_model(self.start, model)
             rounds.append((current, epochs))
@@ -96,14 +104,18 @@ class Trainer:
         return [(self.start.extended(changes), epochs)]
 
     def judge(self, rounds: list[Round]) -> list[dict[str, Any]]:
-        """Each round's nodes and time against the start's."""
-        positions = self.validation.positions
+        """Each round's nodes and time against the start's, and its effective nodes where the search can be audited."""
+        positions, depth = self.validation.positions, self.course.depth
         searchers = [KernelSearcher(orderer, self.search) for orderer in (self.start, *(made for made, _ in rounds))]
-        base, *others = self.runner.run_all([(it, self.course.depth) for it in searchers], positions, cache=False)
+        base, *others = self.runner.run_all([(it, depth) for it in searchers], positions, cache=False)
         rows = []
         for number, (searcher, counts) in enumerate(zip(searchers[1:], others, strict=True), 1):
             paired.check_scores(searcher, counts, searchers[0], base, positions)
             found = paired.compare_counts(counts, base, positions)
             figures = {"positions": found.positions, "ratio": found.ratio, "low": found.low, "high": found.high}
             rows.append({"round": number, **figures, "time_ratio": paired.time_ratio(counts, base)})
+        if can_audit(searchers[0]):
+            base, *others = self.runner.run_all([(audited(it), depth) for it in searchers], positions)
+            for row, counts in zip(rows, others, strict=True):
+                row["effective_ratio"] = float(np.exp(strength.log_costs(counts, base).mean()))
         return rows

@@ -14,10 +14,10 @@ from workbench.measure.paired import Estimate, Floats
 from workbench.measure.searcher import Count
 
 AUDIT = ("missed", "audited_cutoffs")  # the counters, and columns, of an audited search
-ELO_PER_LOG = 134  # that a search gains with e times the nodes
+ELO_PER_LOG = 136  # that a search gains with e times the nodes
 KNEE = 0.038  # misses a cutoff. Games showed no gain from having fewer
 MISS_COST = 44  # in log nodes, of one more miss a cutoff above that
-DOUBT = 0.26  # the model's own error, as a share of what nodes and misses each add to the estimate
+DOUBT = 0.27  # the model's own error, as a share of what nodes and misses each add to the estimate
 
 
 class Work(NamedTuple):

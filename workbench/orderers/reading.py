@@ -169,7 +169,11 @@ def _instance(name: str, value: object, place: str, folder: Path, others: Iterab
     for key, shape in shapes.items():
         if 0 in shape or np.shape(weights.arrays.get(key, ())) != shape:
             raise InputError(f"{place}.weights: not weights for {term.name}: {key} should have the shape {shape}")
-    return Instance(term, values, weights)
+    instance = Instance(term, values, weights)
+    for key, array in instance.arrays.items():
+        if array.dtype.kind == "i" and (array != weights.arrays[key]).any():
+            raise InputError(f"{place}.weights: {key} should hold whole numbers of {8 * array.itemsize} bits")
+    return instance
 
 
 def _check_range(base: int, add: Sum, terms: dict[str, Instance], place: str) -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
+from numpy.typing import NDArray
+
 from workbench import documents
 from workbench.errors import InputError
 from workbench.orderers.term import Term
@@ -138,6 +140,18 @@ class Instance:
     @property
     def inputs(self) -> tuple[str, ...]:
         return self.weights.inputs if self.weights else ()
+
+    @property
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The weights that the term reads, in its own type."""
+        names = self.term.layout(self.weights) if self.term.layout else ()
+        return {name: self.weights.arrays[name].astype(self.term.weight_type) for name in names if self.weights}
+
+    @property
+    def scratch(self) -> dict[str, tuple[int, ...]]:
+        """The shapes of the floats that a network works in."""
+        hidden = self.arrays.get("hidden_bias")
+        return {} if hidden is None else {"inputs": (len(self.inputs) or 1,), "hidden": hidden.shape}
 
     def document(self) -> dict[str, Any]:
         return {"use": self.term, **self.values, **({"weights": self.weights} if self.weights else {})}

@@ -44,6 +44,8 @@ class Term:
     parameters: dict[str, Parameter] = field(default_factory=dict)
     memory: dict[str, tuple[int, ...]] = field(default_factory=dict)
     layout: Function | None = None  # for a term with a weights file: the fields that hold its arrays
+    weight_type: str = "f4"  # of those arrays
+    notes: tuple[int, ...] = ()  # the shape of the 64-bit words in which a built-in term keeps what it has worked out
     is_sketch: bool = False
 
     @property

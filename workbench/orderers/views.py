@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from workbench.kernel import board, exchange, frames, moves, table
 from workbench.kernel.attacks import pawn_attacks
 from workbench.kernel.compiler import inline
-from workbench.kernel.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
+from workbench.kernel.constants import BISHOP, INFINITY, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from workbench.kernel.evaluation.piece_squares import placement_gain, value_of
 from workbench.kernel.generation import count_moves
 from workbench.kernel.native import bit, multiply, neighbour, popcount, shift_down
@@ -135,7 +135,8 @@ class Node:
     @property
     def evaluation(self) -> int:
         """The static evaluation, in centipawns for the side to move."""
-        return frames.evaluate(state_of(self), frame_of(self))
+        frame = frame_of(self)
+        return frames.evaluate(state_of(self), frame) if frame.static == -INFINITY else frame.static
 
     @property
     def phase(self) -> int:

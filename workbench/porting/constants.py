@@ -21,7 +21,7 @@ REFERENCE = "$"
 @dataclass(frozen=True)
 class Constant:
     name: str
-    value: NDArray[np.number]  # of any shape, of int64, float64 or, for weights, float32
+    value: NDArray[np.number]  # of any shape, of int64, float64 or, for weights, their own type
     note: str = ""
 
 
@@ -107,11 +107,10 @@ class Parts:
         term, frame = instance.term, dict[str, Any](use=instance.term.name)
         for key, kind in term.parameters.items():
             frame[key] = self._refer(f"{name} {key}", instance.values[key], meaning(term.name, key, kind), kind.choices)
-        if instance.weights and term.layout:
+        if instance.weights:
             notes = {"scales": f"by input: {', '.join(instance.inputs)}", "hidden_weights": "by input, then unit"}
             arrays = {
-                key: self._refer(f"{name} {key}", np.float32(instance.weights.arrays[key]), notes.get(key, ""))
-                for key in term.layout(instance.weights)
+                key: self._refer(f"{name} {key}", array, notes.get(key, "")) for key, array in instance.arrays.items()
             }
             frame["weights"] = {"inputs": list(instance.inputs), "arrays": arrays}
         return frame

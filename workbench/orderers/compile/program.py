@@ -30,10 +30,11 @@ def _own_layout(instance: Instance) -> np.dtype[np.void]:
     term = instance.term
     fields: dict[str, Any] = {name: (kind.dtype, kind.shape) for name, kind in term.parameters.items()}
     fields |= {name: ("i4", shape) for name, shape in term.memory.items()}
-    if term.layout:
-        shapes = term.layout(instance.weights)
-        fields |= {name: ("f4", shape) for name, shape in shapes.items()}
-        fields |= {"inputs": ("f4", len(instance.inputs) or 1), "hidden": ("f4", shapes["hidden_bias"]), "key": "i8"}
+    fields |= {name: (array.dtype, array.shape) for name, array in instance.arrays.items()}
+    if term.notes:
+        fields["notes"] = "i8", term.notes
+    if scratch := instance.scratch:
+        fields |= {name: ("f4", shape) for name, shape in scratch.items()} | {"key": "i8"}
     return record(**fields or {"nothing": "i8"})
 
 
@@ -78,9 +79,8 @@ class Program:
             own = storage[f"term{index}"]
             for name, kind in instance.term.parameters.items():
                 own[name] = kind.encode(instance.values[name])
-            if instance.term.layout and instance.weights:
-                for name in instance.term.layout(instance.weights):
-                    own[name] = instance.weights.arrays[name]
+            for name, array in instance.arrays.items():
+                own[name] = array
         return storage.view(np.uint8)
 
     def hook(self, name: str) -> int:

@@ -46,17 +46,17 @@ class Own(ABC):
 class TermOwn(Own):
     def __init__(self, module: Module, name: str, instance: Instance) -> None:
         self.module, self.name, self.heading = module, name, f"Term {name}"
-        term, weights = instance.term, instance.weights
+        term = instance.term
         self.constants: dict[str, tuple[ArrayLike, str]] = {
             key: (np.asarray(kind.encode(instance.values[key]), kind.dtype), meaning(term.name, key, kind))
             for key, kind in term.parameters.items()
         }
         memory: dict[str, Scalar | Array] = {key: Array(I32, shape) for key, shape in term.memory.items()}
-        if term.layout and weights:
-            shapes = term.layout(weights)
-            self.constants |= {key: (np.asarray(weights.arrays[key], np.float32), "") for key in shapes}
-            memory |= {"inputs": Array(F32, (len(instance.inputs) or 1,)), "hidden": Array(F32, shapes["hidden_bias"])}
-            memory |= {"key": BITS}
+        self.constants |= {key: (array, "") for key, array in instance.arrays.items()}
+        if term.notes:
+            memory["notes"] = Array(BITS, term.notes)
+        if scratch := instance.scratch:
+            memory |= {key: Array(F32, shape) for key, shape in scratch.items()} | {"key": BITS}
         self.fields = {}
         for key, kind in memory.items():
             field = module.name(identifier(f"{name} {key}").lower())
