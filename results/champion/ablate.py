@@ -34,7 +34,7 @@ variants = [
     ),
     *map(blind_to, GROUPS),
 ]
-comparison = workbench.compare(champion, *variants, depth=5, limit=100, cache=False)
+comparison = workbench.compare(champion, *variants, depth=[4, 5], limit=100, cache=False)
 columns = ["orderer", "depth", "positions", "ratio", "low", "high", "time_ratio", "verdict"]
 comparison.frame[columns].round(3).to_csv(Path(__file__).with_name("ablation.csv"), index=False)
 print(comparison)

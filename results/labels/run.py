@@ -18,6 +18,6 @@ for label in ("cheapest", "best"):
     trained.append(workbench.train(start, rule="deep", terms=TERMS, model="network", label=label, **SIZE))
     print(trained[-1])
 orderers = [it.best.named(label) for it, label in zip(trained, ("cheapest", "best"), strict=True)]
-comparison = workbench.compare("classical", *orderers, positions="test", depth=5, limit=300, cache=False)
+comparison = workbench.compare("classical", *orderers, positions="test", depth=[4, 5], limit=300, cache=False)
 comparison.save(HERE)
-print(comparison, workbench.compare(*orderers[::-1], positions="test", depth=5, limit=300), sep="\n")
+print(comparison, workbench.compare(*orderers[::-1], positions="test", depth=[4, 5], limit=300), sep="\n")

@@ -12,7 +12,7 @@ COLUMNS = ["suite", "orderer", "depth", "positions", "ratio", "low", "high", "ti
 
 frames = []
 for suite in SUITES:
-    how = {"positions": Path(sys.argv[1], suite), "depth": 5, "limit": 300, "cache": False}
+    how = {"positions": Path(sys.argv[1], suite), "depth": [4, 5], "limit": 300, "cache": False}
     comparison = workbench.compare("classical", "modern", "champion-fast", "champion", **how)
     frames.append(comparison.frame.assign(suite=suite))
 rows = pd.concat(frames)[COLUMNS].round(3)

@@ -36,7 +36,11 @@ def modern_tuned(jobs):
         depth=6,
         trials=100,
         **{split: {"from": f"turns-{split}", "limit": limit} for split, limit in sets.items()},
-        **{"transfer": [], "ties": 0, "agreement": 0, "out": RUNS / "modern-strength", "jobs": jobs},
+        transfer=[],
+        ties=0,
+        agreement=0,
+        out=RUNS / "modern-strength",
+        jobs=jobs,
     )
     return by_games("modern-games", kept("modern-strength", screened), sums, jobs)
 
@@ -47,8 +51,14 @@ def tournament(jobs):
         model="patterns",
         terms=["history", "killer", "countermove"],
         search=SEARCH,
-        **{"positions": "turns-train", "limit": None, "validation": "turns-validation", "validation_limit": 480},
-        **{"depth": 8, "density": 150, "epochs": 10, "jobs": jobs},
+        positions="turns-train",
+        limit=None,
+        validation="turns-validation",
+        validation_limit=480,
+        depth=8,
+        density=150,
+        epochs=10,
+        jobs=jobs,
     )
     start = kept("tournament-training", training).extended({"set": {SUM + "depth": 0}})
     ranges = {"patterns.bias": [1500, 5500], SUM + "patterns": [1, 7], SUM + "depth": [-600, 600]}

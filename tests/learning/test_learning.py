@@ -11,6 +11,7 @@ from workbench import Position
 from workbench.learning.losses import LOSSES, Labels, expected_cost
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap
+from workbench.learning.patterns import Patterns
 from workbench.learning.ranking import fit_ranking
 from workbench.learning.sampling import Collector, Samples
 from workbench.learning.target import Target
@@ -19,6 +20,7 @@ from workbench.orderers.terms.movemap import INPUTS, OUTPUT_OF, OUTPUTS
 
 LABELS = Labels(np.array([0, 4]), np.array([0, 1, 0, 0, 0, 0, 1], bool), np.array([3, 20, 5, 1, 9, 2, 40]))
 SEVERAL = Labels(LABELS.starts, np.array([1, 1, 0, 1, 0, 1, 1], bool), LABELS.cost)
+HOPELESS = Labels(LABELS.starts, np.array([1, 1, 0, 1, 0, 0, 0], bool), LABELS.cost)  # its second node is not refuted
 
 
 def check_gradient(model, inputs, loss, labels, random):
@@ -36,11 +38,11 @@ def check_gradient(model, inputs, loss, labels, random):
         ), name
 
 
-@pytest.mark.parametrize(("label", "labels"), [("cheapest", SEVERAL), ("best", LABELS)])
+@pytest.mark.parametrize(("label", "labels"), [("cheapest", SEVERAL), ("best", LABELS), ("refutation", HOPELESS)])
 def test_gradients_match_finite_differences(label, labels):
     random = np.random.default_rng(0)
-    features = random.integers(-99, 99, (7, 5))
-    for model in (Linear(features), Network(features, 4, random)):
+    features = random.integers(0, 9, (7, 12))
+    for model in (Linear(features), Network(features, 4, random), Patterns(features)):
         check_gradient(model, model.prepare(features), LOSSES[label], labels, random)
 
 

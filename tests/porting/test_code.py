@@ -39,7 +39,10 @@ def test_awkward_terms_mean_the_same_in_each_language(awkward, language, needs):
     assert f"the same {workbench.count(awkward, BENCH[:3], 3).frame.nodes.sum():,} nodes" in verdict
 
 
-@pytest.mark.parametrize(("name", "language"), [("classical", "c"), ("modern", "rust"), ("champion-fast", "cpp")])
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [("classical", "c"), ("modern", "rust"), ("champion-fast", "cpp"), ("tournament", "c"), ("tournament", "rust")],
+)
 def test_a_preset_passes_the_check(cli, name, language, needs, tmp_path):
     needs(language)
     words = "--check", "--limit", 5, "--depth", 4, "--out", tmp_path / "order"
@@ -55,7 +58,7 @@ def test_every_built_in_term_compiles_without_a_warning(language, tmp_path):
         pytest.skip(f"there is no {LINTERS[language][0]} on the PATH")
     names = [name for name, term in known_terms().items() if term.is_built_in and not term.layout]
     everything = workbench.orderer("champion").extended({"rule": [{"name": "quiets", "add": dict.fromkeys(names, 1)}]})
-    for orderer in (everything, workbench.orderer("none")):
+    for orderer in (everything, workbench.orderer("none"), workbench.orderer("tournament")):
         assert warnings_of(orderer, language, tmp_path) == ""
 
 

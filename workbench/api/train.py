@@ -67,7 +67,7 @@ def train(
     jobs: int | None = None,
     progress: bool = True,
 ) -> Training:
-    """Make one rule of an orderer anew from `terms`, as a weighted sum, a network, or with patterns. See docs/learning.md."""
+    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md."""
     import pandas as pd
 
     course = Course(

@@ -200,4 +200,6 @@ class Rust(Language):
     def function(self, function: Function) -> list[str]:
         if not function.lines:
             return [self.signature(function) + " {}"]
-        return [self.signature(function) + " {", *indented(function.lines), "}"]
+        clamps = any(".max(" in line and ".min(" in line for line in function.lines)
+        lints = ["#[allow(clippy::manual_clamp)]"] * clamps  # `clamp` panics where edited limits cross
+        return [*lints, self.signature(function) + " {", *indented(function.lines), "}"]

@@ -1,0 +1,43 @@
+"""Plays the matches of matches.csv on the clock, against `modern-tuned`. It goes on where it was stopped."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+
+import workbench
+
+ROWS = Path(__file__).with_name("matches.csv")
+COLUMNS = ["games", "wins", "draws", "losses", "elo", "low", "high", "pair_scores", "depth_a", "depth_b"]
+COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
+
+# An orderer, the milliseconds a move and the games, all fixed before the first game on `openings-final`.
+MATCHES = {
+    "verdict": [("tournament", 10, 2000)],
+    "longer": [("tournament", 50, 400)],
+    "others": [("modern", 10, 400)],
+}
+MATCHES["others"] += [(name, 10, 100) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("groups", nargs="*", help=f"of {', '.join(MATCHES)} (default: all)")
+parser.add_argument("--jobs", type=int)
+arguments = parser.parse_args()
+
+for name, milliseconds, games in (it for group in arguments.groups or MATCHES for it in MATCHES[group]):
+    if ROWS.exists() and len(pd.read_csv(ROWS).query("orderer == @name and movetime == @milliseconds")):
+        continue
+    match = workbench.match(
+        name,
+        "modern-tuned",
+        search="engine",
+        movetime=milliseconds,
+        games=games,
+        positions="openings-final",
+        adjudicate=400,
+        out=Path("runs/tournament", f"{name}-{milliseconds}"),
+        jobs=arguments.jobs,
+    )
+    print(match, flush=True)
+    row = pd.concat([pd.DataFrame([{"orderer": name, "movetime": milliseconds}]), match.frame[COLUMNS]], axis=1)
+    row.round(6).to_csv(ROWS, mode="a", header=not ROWS.exists(), index=False)
