@@ -283,6 +283,11 @@ def _checked(search: Search, place: str) -> Search:
         raise InputError(f"{place}: more rules than the limit of {MAX_RULES}")
     if search.rules and not settings.selective:
         raise InputError(f'{place}: only the algorithm "selective" has rules, not "{settings.algorithm}"')
+    if settings.selective and settings.key_bits < 64 and 0 < settings.table_bits < min(settings.key_bits, 16):
+        raise InputError(
+            f"{place}: in the selective search, key_bits needs table_bits of 16 or more, "
+            "since an entry does not keep its key's low 16 bits"
+        )
     released = [key for key in settings.changes if key.startswith(("null_", "lmr"))]
     if settings.selective and released:
         raise InputError(
