@@ -8,6 +8,7 @@ import time
 import pytest
 
 import workbench
+from workbench.tuning.scales import Scales
 
 distributed = pytest.importorskip("distributed")
 
@@ -69,7 +70,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
     workbench.load_plugin(tmp_path / "plugin.py")  # here only: the workers never see the file
     (tmp_path / "plugin.py").unlink()
     start = workbench.orderer("mvv-lva").with_term("near_file")
-    keys = {"start": start, "parameters": {"near_file.file": [0, 7]}, "trials": 3, "transfer": [], "ties": 0}
+    keys = {"start": start, "parameters": {"near_file.file": [0, 7]}, "trials": 4, "transfer": [], "ties": 0}
     killed, finished = [], threading.Event()
 
     def kill_a_busy_worker():
@@ -83,7 +84,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
     killer = threading.Thread(target=kill_a_busy_worker)
     killer.start()
     try:
-        remote = tune("cluster", scheduler=client.scheduler.address, cache=False, **keys)
+        remote = tune("cluster", scheduler=client.scheduler.address, parallel=3, cache=False, **keys)
     finally:
         finished.set()
         killer.join()
@@ -98,6 +99,26 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
         workbench.count(start, scheduler=where, **options).frame for where in (client.scheduler.address, None)
     )
     assert there.drop(columns="seconds").equals(here.drop(columns="seconds"))
+
+
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+def test_several_trials_at_once_on_two_workers_give_the_same_trials_twice(client, tune, positions, monkeypatch):
+    client.wait_for_workers(2)
+    together, sizes = Scales.together, []
+
+    def counted(self, candidates, positions):
+        sizes.append(len(candidates))
+        return together(self, candidates, positions)
+
+    monkeypatch.setattr(Scales, "together", counted)
+    keys = {"trials": 9, "transfer": [], "ties": 0, "finalists": 1, "cache": False}
+    keys |= {"train": positions[:8], "validation": positions[8:10], "test": positions[10:12]}
+    alone = tune("alone", **keys).frame.drop(columns="seconds")
+    assert not sizes
+    for out, parallel in (("first", None), ("second", 7)):
+        there = tune(out, scheduler=client.scheduler.address, parallel=parallel, **keys)
+        assert there.frame.drop(columns="seconds").equals(alone)
+        assert max(sizes) == (parallel or 2)
 
 
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")

@@ -45,3 +45,21 @@ def test_what_is_stored_now_refuses_an_edit(folder, file, line):
     for run in (study, match):
         with pytest.raises(InputError, match=r"differ.*plug-ins"):
             run(folder, f"new {run.__name__}")
+
+
+def test_an_evaluations_parameter_is_tuned_and_saved_and_makes_the_study_inexact(tune):
+    @workbench.evaluation(parameters={"grain": workbench.Parameter(1, 1, 200)})
+    def coarse(node, own):
+        return node.evaluation // own.grain * own.grain
+
+    keys = {"start": "classical", "search": {"evaluation": coarse}, "parameters": "search.evaluation.grain"}
+    tuning = tune(sampler="random", select="train", trials=4, transfer=[], ties=0, agreement=10, **keys)
+    grain = tuning.best_search.parameters["search.evaluation.grain"]
+    assert tuning.frame.value.nunique() == 4
+    assert not tuning.summary["exact"]
+    assert tuning.summary["agreement"]["best"]["score_agreement"] < 1
+    assert workbench.search(tuning.folder / "best-search.toml").parameters == {"search.evaluation.grain": grain}
+    again = workbench.tune(
+        tuning.folder / "experiment.toml", out=tuning.folder.with_name("again"), jobs=1, report=False
+    )
+    assert again.frame.value.equals(tuning.frame.value)

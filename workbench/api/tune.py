@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
 from workbench import documents
-from workbench.api import resolving, tune_games
+from workbench.api import resolving, sources, tune_games
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearchSource
 from workbench.api.result import Result
 from workbench.api.saving import REPORT
@@ -21,11 +21,12 @@ from workbench.searches.search import Search
 from workbench.tuning import experiment as experiments
 from workbench.tuning import folder as folders
 from workbench.tuning.journal import quiet_optuna
-from workbench.tuning.plan import Plan
+from workbench.tuning.plan import Plan, search_of
 from workbench.tuning.scales import Scales
 from workbench.tuning.study import conclude, open_study
-from workbench.tuning.trials import Trials
+from workbench.tuning.trials import MAX_PARALLEL, Trials
 from workbench.tuning.wording import as_lines, headline
+from workbench.uci import naming
 
 Selection: TypeAlias = "Positions | Mapping[str, Any]"  # positions, or {"from": positions, "limit": 100}
 
@@ -55,6 +56,7 @@ class Keys(TypedDict, total=False):
     transfer: int | Sequence[int]
     ties: int
     agreement: int
+    reference: SearcherSource | None
     games: int
     test_games: int
     probe: float
@@ -110,6 +112,16 @@ class Tuning(Result):
         return printable("\n".join([*as_lines(self.summary), written, "", verdict]))
 
 
+def _reference(experiment: experiments.Experiment, start: Searcher) -> Searcher | None:
+    """An orderer runs in the start's search."""
+    if (given := experiment.reference) is None:
+        return None
+    try:
+        return resolving.searcher(given, None if naming.is_engine(given) else search_of(start))
+    except InputError as error:
+        raise InputError(f"{experiment.place}: reference: {error}") from None
+
+
 def _plan(experiment: experiments.Experiment) -> Plan:
     try:
         plain = resolving.searcher(experiment.start, experiment.search)
@@ -117,17 +129,17 @@ def _plan(experiment: experiments.Experiment) -> Plan:
     except InputError as error:
         raise InputError(f"{experiment.place}: start: {error}") from None
     start = resolving.searcher(changed, experiment.search) if changed else plain
-    return Plan.of(replace(experiment, name=experiment.name or plain.name), start)
+    return Plan.of(replace(experiment, name=experiment.name or plain.name), start, _reference(experiment, start))
 
 
-def _tune_by_counts(plan: Plan, folder: Path, runner: Runner) -> Searcher:
+def _tune_by_counts(plan: Plan, folder: Path, runner: Runner, parallel: int | None) -> Searcher:
     """Leave a finished study in the folder, and return its winner."""
     plan, journal = open_study(plan, folder)
     scales = Scales(plan, runner)
     folders.save_experiment(plan, folder)
-    trying = Trials(scales, journal)
+    trying = Trials(scales, journal, parallel)
     stopped = trying.run(runner.progress)
-    if not folders.is_concluded(folder, journal.id, len(journal.trials)):
+    if not folders.is_concluded(folder, journal.id, len(journal.trials), reference=plan.reference_key):
         found = conclude(scales, journal, trying.standing, stopped)
         tables = {"trials.csv": as_csv(folders.trial_rows(plan, journal.trials))}
         tables["test.csv"] = as_csv(folders.held_out_rows(found.test, plan.experiment.depth))
@@ -146,6 +158,7 @@ def tune(
     budget: str | float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    parallel: int | None = None,
     cache: bool = True,
     progress: bool = True,
     report: bool = True,
@@ -155,7 +168,8 @@ def tune(
 
     Every key of an experiment file is also a keyword, which overrides the file or does without one. `start` may
     then be any orderer or `Searcher`. `report=False` leaves report.html out, for a script that runs many studies.
-    `confirm=True` ends it with an SPRT of the winner against the start.
+    `confirm=True` ends it with an SPRT of the winner against the start. `parallel` is how many trials to search at
+    once, by default one, or on a cluster one for each of its threads; like `jobs`, it changes no trial.
     """
     named = {"start": start, "parameters": parameters, "positions": positions, "trials": trials, "budget": budget}
     plan = _plan(experiments.load(experiment, {**keys, **named}))
@@ -163,6 +177,10 @@ def tune(
     test_match, confirming_match = tune_games.fixtures(plan)
     if test_match and scheduler:
         raise InputError("scheduler: games are played on this machine, so the objective 'games' takes none")
+    if parallel is not None:
+        parallel = documents.integer(parallel, "parallel", 1, MAX_PARALLEL)
+        if parallel > 1 and plan.experiment.objective in ("time", "games"):
+            raise InputError(f"parallel: the objective {plan.experiment.objective!r} cannot search trials at once")
     folders.refuse_foreign_files(plan, folder)
     with Runner(jobs, scheduler, cache, progress) as runner, sole_writer(folder), quiet_optuna():
         for warning in plan.warnings:
@@ -170,10 +188,11 @@ def tune(
         best = (
             tune_games.tune_by_games(test_match, folder, runner)
             if test_match
-            else _tune_by_counts(plan, folder, runner)
+            else _tune_by_counts(plan, folder, runner, parallel)
         )
         if confirming_match:
             tune_games.confirm(confirming_match, best, folder, runner)
+        sources.add_to_study(plan.start, folder)
         tuning = Tuning.read(folder)
         if report:
             write_whole(folder / REPORT, as_html(tuning._page()))

@@ -16,9 +16,9 @@ from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher
 from workbench.reports.rows import as_csv
 from workbench.suites import Position, Suite, twin_identity
+from workbench.suites.looks import record_look
 from workbench.tuning import folder as folders
 from workbench.tuning import spsa, study
-from workbench.tuning.judging import record_look
 from workbench.tuning.plan import Plan
 from workbench.tuning.steps import Steps
 from workbench.tuning.wording import sentence

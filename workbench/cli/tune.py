@@ -11,6 +11,8 @@ OVERRIDES = {
     "depth": ("N", "one depth, or several such as 4,5 (default: 5)"),
     "objective": ("WHAT", "nodes, time, strength or games (default: strength in a search such as engine, else nodes)"),
     "sampler": ("NAME", "cma-es (default), tpe, random or coordinate"),
+    "reference": ("ORDERER", "show this one beside the start and the winner, on test"),
+    "parallel": ("N", "trials to search at once (default: 1, or on a cluster one a thread); it changes no result"),
     "seed": ("N", "of the sampler and the split"),
     "pull": ("X", "how hard to pull toward the starting values (default: 0)"),
     "games": ("N", "to tune with, for the objective games (default: 1500)"),

@@ -27,9 +27,10 @@ Result = TypeVar("Result")
 
 
 class Workers:
-    def __init__(self, executor: Executor, size: int, batch_seconds: float) -> None:
+    def __init__(self, executor: Executor, size: int, batch_seconds: float, least_seconds: float = 0) -> None:
         self.executor, self.size = executor, size
         self.batch_seconds = batch_seconds  # long enough to hide what a task costs
+        self.least_seconds = least_seconds  # below which dividing the last of the work costs more than it saves
 
     def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
         return self.executor.submit(function, *arguments)
@@ -103,7 +104,7 @@ def _task() -> Callable[[str, bytes], Any]:
 
 class _Cluster(Workers):
     def __init__(self, client: "Client", address: str) -> None:
-        super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()), 0.5)
+        super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()), 0.5, 0.2)
         self.client, self.address, self.modules = client, address, _users_modules()
 
     def _gone(self) -> InputError:

@@ -2,11 +2,11 @@
 
 import sys
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Self, TypeVar
 
@@ -52,10 +52,18 @@ def _search_batch(searcher: Searcher, positions: list[Position], depth: int, sto
     return [replace(count, seconds=share) if count.seconds is None else count for count in counts]
 
 
+@dataclass
+class _Pace:
+    searched: int = 0
+    seconds: float = 0
+
+
 class _Job:
     """One searcher at one depth, and the positions it still has to search."""
 
-    def __init__(self, searcher: Searcher, depth: int, positions: Sequence[Position], cache: Cache | None) -> None:
+    def __init__(
+        self, searcher: Searcher, depth: int, positions: Sequence[Position], cache: Cache | None, pace: _Pace
+    ) -> None:
         self.searcher, self.depth, self.positions = searcher, depth, positions
         self.cache = cache if searcher.fingerprint and not searcher.carries_memory else None
         self.key = f"{searcher.fingerprint}/{depth}"
@@ -63,13 +71,14 @@ class _Job:
         missing = [index for index, count in enumerate(self.counts) if count is None]
         games = groupby(missing, lambda index: (searcher.carries_memory and positions[index].game) or index)
         self.waiting = deque(list(together) for _, together in games)
-        self.searched, self.seconds = 0, 0.0
+        self.size, self.pace = len(missing), pace
 
-    def next_batch(self, workers: executors.Workers) -> list[int]:
-        """Batches grow to the workers' preferred length, and shrink again so that all finish together."""
-        wanted = min(
-            workers.batch_seconds * self.searched / (self.seconds or 1), len(self.waiting) / (4 * workers.size)
-        )
+    def next_batch(self, workers: executors.Workers, peers: Sequence["_Job"]) -> list[int]:
+        """Batches grow to the workers' preferred length, and shrink again so that all its peers finish together."""
+        rate = self.pace.searched / (self.pace.seconds or 1)
+        least = min(workers.least_seconds * rate, sum(job.size for job in peers) / workers.size)
+        share = sum(len(job.waiting) for job in peers) / (4 * workers.size)
+        wanted = min(workers.batch_seconds * rate, max(share, least))
         batch = self.waiting.popleft()
         while self.waiting and len(batch) < wanted:
             batch += self.waiting.popleft()
@@ -78,8 +87,8 @@ class _Job:
     def record(self, batch: list[int], counts: list[Count]) -> None:
         for index, count in zip(batch, counts, strict=True):
             self.counts[index] = count
-        self.searched += len(batch)
-        self.seconds += sum(count.seconds or 0 for count in counts)
+        self.pace.searched += len(batch)
+        self.pace.seconds += sum(count.seconds or 0 for count in counts)
         if self.cache:
             self.cache.put(self.key, [self.positions[index] for index in batch], counts)
 
@@ -92,6 +101,7 @@ class Runner:
     ):
         self.jobs, self.scheduler, self.progress = executors.check_jobs(jobs), scheduler, progress
         self._wants_cache, self._exits, self.stop = cache, ExitStack(), Stop()
+        self._paces = defaultdict[int, _Pace](_Pace)  # of searchers that are alike, by depth
 
     def __enter__(self) -> Self:
         workers = executors.cluster(self.scheduler) if self.scheduler else executors.threads(self.jobs)
@@ -115,9 +125,16 @@ class Runner:
         *,
         cache: bool = True,
         progress: bool = True,
+        alike: bool = False,
     ) -> list[list[Count]]:
-        """The counts of each (searcher, depth). They advance side by side, so that their times can be compared."""
-        jobs = [_Job(searcher, depth, positions, self._cache if cache else None) for searcher, depth in searches]
+        """The counts of each (searcher, depth). They advance side by side, so that their times can be compared.
+
+        Searchers that are `alike` in cost, in this call and earlier ones, go in fewer batches; that suits no timing.
+        """
+        jobs = [
+            _Job(searcher, depth, positions, self._cache if cache else None, self._paces[depth] if alike else _Pace())
+            for searcher, depth in searches
+        ]
         running: dict[Future[list[Count]], tuple[_Job, list[int]]] = {}
         total = sum(len(group) for job in jobs for group in job.waiting)
         with progress_bar(total, "searches", self.progress and progress) as bar:
@@ -126,7 +143,7 @@ class Runner:
                     len(running) < 2 * self.workers.size
                     and (job := max(jobs, key=lambda job: len(job.waiting))).waiting
                 ):
-                    batch = job.next_batch(self.workers)
+                    batch = job.next_batch(self.workers, [it for it in jobs if it.pace is job.pace])
                     task = job.searcher, [positions[index] for index in batch], job.depth, self.stop
                     running[self.workers.submit(_search_batch, *task)] = job, batch
                 self.workers.check()

@@ -26,7 +26,7 @@ LIMITS = ("nodes", "movetime", "tc")
 SELECTIONS = ("positions", *PARTS, "openings")
 FOR_COUNTS = (  # the keys that a study by games has no use for
     *("validation", "depth", "sampler", "steps", "prune", "pull", "trials", "budget", "patience"),
-    *("select", "finalists", "transfer", "ties", "agreement"),
+    *("select", "finalists", "transfer", "ties", "agreement", "reference"),
 )
 FOR_GAMES = ("games", "test_games", "probe", "rate", "lag")
 DEFAULT_TRIALS = 200
@@ -77,6 +77,7 @@ class Experiment:
     transfer: tuple[int, ...] = (200, 50)
     ties: int = 500
     agreement: int = 100
+    reference: Any = None
 
     games: int = 1500
     test_games: int = 1000
@@ -169,7 +170,7 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "tc": lambda value, place: str(TimeControl.parse(value, place)),
     "confirm": _confirm,
 }
-KEYS = ("format", "start", "search", *SELECTIONS, *CHECKS)
+KEYS = ("format", "start", "reference", "search", *SELECTIONS, *CHECKS)
 
 
 def _start(value: Any, place: str, folder: Path) -> Any:
@@ -204,7 +205,8 @@ def _checked(document: Mapping[str, Any], prefix: str, folder: Path) -> dict[str
     """Paths are relative to `folder`."""
     documents.check_format(document, prefix.removesuffix(": ") or "tune", FORMAT)
     checks = CHECKS | {key: partial(_selection, folder=folder) for key in SELECTIONS}
-    checks |= {"start": partial(_start, folder=folder), "search": partial(searches.load, folder=folder)}
+    checks |= dict.fromkeys(("start", "reference"), partial(_start, folder=folder))
+    checks["search"] = partial(searches.load, folder=folder)
     given = documents.table(document, prefix.removesuffix(": ") or "tune", KEYS)
     return {key: checks[key](value, prefix + key) for key, value in given.items() if key != "format"}
 

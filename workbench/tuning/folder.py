@@ -25,9 +25,9 @@ from workbench.tuning.splits import selections
 from workbench.tuning.spsa import Walk
 from workbench.tuning.steps import STEPS, Step
 
-BEST_SEARCH, START_SEARCH = "best-search.toml", "start-search.toml"
+BEST_SEARCH, START_SEARCH, REFERENCE = "best-search.toml", "start-search.toml", "start-reference.toml"
 RESULTS = ("summary.json", "best.toml", BEST_SEARCH, "trials.csv", "test.csv")
-INPUTS = ("experiment.toml", "start.toml", START_SEARCH, "train.epd", "validation.epd", "test.epd")
+INPUTS = ("experiment.toml", "start.toml", START_SEARCH, REFERENCE, "train.epd", "validation.epd", "test.epd")
 FILES = (*RESULTS, "report.html", *INPUTS)
 STEP_FACTS = ("number", "lead", "state", "seconds")
 FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
@@ -89,6 +89,14 @@ def _save_search(plan: Plan, folder: Path) -> object:
     return START_SEARCH
 
 
+def _save_reference(plan: Plan, folder: Path) -> str | None:
+    """One that was set up in Python may have no file."""
+    if plan.reference and hasattr(own := unwrapped(plan.reference), "save"):
+        own.save(folder / REFERENCE)
+        return REFERENCE
+    return plan.experiment.reference if isinstance(plan.experiment.reference, str) else None
+
+
 def save_experiment(plan: Plan, folder: Path) -> None:
     """An experiment file that needs nothing outside the folder, and gives this study again."""
     given, path = plan.experiment, folder / "experiment.toml"
@@ -99,6 +107,8 @@ def save_experiment(plan: Plan, folder: Path) -> None:
     length = ("test_games",) if given.objective == "games" else ("trials", "budget", "patience")
     document |= {"start": "start.toml", **{key: getattr(given, key) for key in length}, **plan.method}
     document |= given.limit | {"confirm": given.confirm or None} | _save_sets(plan, folder)
+    if plan.reference:
+        document["reference"] = _save_reference(plan, folder)
     document |= {"search": _save_search(plan, folder), "parameters": plan.space.document()}
     write_whole(path, tomli_w.dumps({key: value for key, value in document.items() if value not in (None, "", {})}))
 
@@ -176,12 +186,16 @@ def read_trials(folder: Path) -> pd.DataFrame:
         raise InputError(f"{folder / 'trials.csv'}: cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def is_concluded(folder: Path, study_id: str, trials: int, test_games: int | None = None) -> bool:
+def is_concluded(
+    folder: Path, study_id: str, trials: int, test_games: int | None = None, reference: str | None = None
+) -> bool:
     """Whether the folder already holds the findings of just these trials."""
     try:
         summary = read_summary(folder)
         judged = summary["provenance"]["study"], summary["trials"]["total"], summary.get("test_games")
+        is_beside = (summary.get("reference") or {}).get("key") == reference
         absent = {BEST_SEARCH: not summary.get("best_search"), "test.csv": not summary["test"]}
     except (InputError, KeyError):
         return False
-    return judged == (study_id, trials, test_games) and all(absent.get(it) or (folder / it).exists() for it in RESULTS)
+    is_whole = all(absent.get(it) or (folder / it).exists() for it in RESULTS)
+    return judged == (study_id, trials, test_games) and is_beside and is_whole

@@ -1,26 +1,21 @@
-"""After the trials: validation picks the winner, and test judges it. Each look at test is recorded."""
+"""After the trials: validation picks the winner, and test judges it."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
 
 from optuna.trial import FrozenTrial, TrialState
 
-from workbench.errors import InputError
-from workbench.files import data_folder, digest, write_whole
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import paired
 from workbench.measure.searcher import Searcher
-from workbench.suites import PHASES, Position, Suite, twin_identity
+from workbench.suites import PHASES, Position
 from workbench.tuning.samplers import loss
 from workbench.tuning.scales import Scales, Weighing
 from workbench.tuning.splits import first, mixed
 
-LOOK_FORMAT = 1
 TIE_SEEDS = (987_654_321, 876_543_219)
 
 
@@ -103,18 +98,16 @@ def _agreement(scales: Scales, best: Searcher, test: Weighing, sample: list[Posi
     return found
 
 
-def record_look(test: Suite, name: str, study: str, trials: int) -> int:
-    """The number of looks at these positions, in whatever order. A look that is taken up again counts once."""
-    folder = data_folder() / "looks" / digest(sorted(map(twin_identity, test.positions)))
-    path = folder / f"{digest(study, trials)}.json"
-    if not path.exists():
-        when = datetime.now(UTC).isoformat(timespec="seconds")
-        look = {"format": LOOK_FORMAT, "experiment": name, "study": study, "trials": trials, "time": when}
-        try:
-            write_whole(path, json.dumps(look) + "\n")
-        except InputError as error:
-            raise InputError(f"{error}. It records looks at test sets; WORKBENCH_DATA names another folder.") from None
-    return len(list(folder.glob("*.json")))
+def _reference(scales: Scales, best: Searcher) -> dict[str, Any] | None:
+    plan, positions = scales.plan, scales.plan.sets["test"].positions
+    if (reference := plan.reference) is None:
+        return None
+    return {
+        "name": reference.name,
+        "key": plan.reference_key,
+        "against_start": figures(scales.side_by_side(reference, plan.start, positions).estimate),
+        "winner_against": figures(scales.side_by_side(best, reference, positions).estimate),
+    }
 
 
 def look_at_test(scales: Scales, best: Searcher) -> tuple[Weighing, dict[str, Any]]:
@@ -133,4 +126,5 @@ def look_at_test(scales: Scales, best: Searcher) -> tuple[Weighing, dict[str, An
         "transfer": _transfer(scales, best),
         **_ties(scales, best, _sample(scales, experiment.ties)),
         "agreement": _agreement(scales, best, plain, _sample(scales, experiment.agreement)),
+        "reference": _reference(scales, best),
     }

@@ -61,9 +61,10 @@ class Plan:
     openings: Suite | None = None  # of the confirming match
     whole_games: bool = False  # no limit cuts a game short; the first release's searches keep their cuts
     objective_is_default: bool = False
+    reference: Searcher | None = None  # is shown beside the start, and changes no trial
 
     @classmethod
-    def of(cls, experiment: Experiment, start: Searcher) -> Self:
+    def of(cls, experiment: Experiment, start: Searcher, reference: Searcher | None = None) -> Self:
         place, wanted = f"{experiment.place}: parameters", experiment.parameters
         if not start.parameters:
             raise InputError(f"{start.name}: has no parameters to tune")
@@ -72,10 +73,12 @@ class Plan:
         space, selective = Space.of(start, wanted, place), search_of(start).settings.selective
         filled = replace(experiment, objective=experiment.objective or ("strength" if selective else "nodes"))
         _check_objective(filled, start, space)
+        if reference and filled.objective == "strength" and not audit.can_audit(reference):
+            raise InputError(f"{filled.place}: reference: {reference.name} cannot be audited, as 'strength' needs")
         whole_games = selective and start.carries_memory and filled.objective != "games"
         sets = load_sets(filled, whole_games)
         openings = load_openings(filled, sets) if filled.confirm else None
-        return cls(filled, start, space, sets, openings, whole_games, not experiment.objective)
+        return cls(filled, start, space, sets, openings, whole_games, not experiment.objective, reference)
 
     def earlier(self) -> Iterator[Self]:
         """What a stored study may follow instead: the first release's ranges, or nodes as its objective."""
@@ -114,6 +117,10 @@ class Plan:
             **self.method,
         }
         return {name: digest(part) for name, part in parts.items()}
+
+    @property
+    def reference_key(self) -> str | None:
+        return self.reference and digest(self.reference.name, lasting_identity(self.reference))
 
     @property
     def check_every(self) -> int:

@@ -4,7 +4,7 @@ Each sees a trial once, and none looks back over all of them: a long study's tri
 """
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -37,6 +37,10 @@ class Sampler:
     def propose(self) -> Point | None:
         raise NotImplementedError
 
+    def ahead(self) -> Iterable[Point]:
+        """The points that will probably follow the one just proposed. A wrong guess only wastes a search."""
+        return ()
+
     def after(self, trials: Sequence[FrozenTrial]) -> Point | None:
         """The point that follows these trials; None once there is nothing left to try."""
         for trial in trials[self.seen :]:
@@ -46,9 +50,15 @@ class Sampler:
 
 
 class Random(Sampler):
-    def propose(self) -> Point:
-        generator = np.random.default_rng([self.seed, self.seen])
+    def draw(self, number: int) -> Point:
+        generator = np.random.default_rng([self.seed, number])
         return {name: axis.from_unit(generator.random()) for name, axis in self.space.axes.items()}
+
+    def propose(self) -> Point:
+        return self.draw(self.seen)
+
+    def ahead(self) -> Iterable[Point]:
+        return map(self.draw, count(self.seen + 1))
 
 
 class Tpe(Random):
@@ -77,6 +87,9 @@ class Tpe(Random):
         ranges = {name: axis for name, axis in self.space.axes.items() if isinstance(axis, Range)}
         return asked.params | {name: axis.nearest(asked.params[name]) for name, axis in ranges.items()}
 
+    def ahead(self) -> Iterable[Point]:
+        return map(self.draw, range(self.seen + 1, self.STARTUP))
+
 
 class Walker(Sampler):
     """A sampler that is written as a generator, and resumes by walking through the recorded trials again."""
@@ -85,6 +98,7 @@ class Walker(Sampler):
         super().__init__(space, seed)
         self._walk = self.walk()
         self._next: Point | None = None
+        self._ahead: Iterable[Point] = ()  # the walk sets it before each point
 
     def walk(self) -> Walk:
         raise NotImplementedError
@@ -100,6 +114,9 @@ class Walker(Sampler):
     def propose(self) -> Point | None:
         return self._next
 
+    def ahead(self) -> Iterable[Point]:
+        return self._ahead
+
 
 class CoordinateDescent(Walker):
     """ViperMate's method: move one value a step either way, keep what helps, and shorten the step when nothing does."""
@@ -110,18 +127,24 @@ class CoordinateDescent(Walker):
         super().__init__(space)
         self.steps = steps
 
+    def _around(self, best: FrozenTrial, step: float, names: Sequence[str]) -> Iterator[Point]:
+        for name in names:
+            for value in self.space.axes[name].neighbours(best.params[name], step, relative=not self.steps):
+                yield self.space.start | best.params | {name: value}
+
     def walk(self) -> Walk:
-        best = yield self.space.start
+        best, names = (yield self.space.start), list(self.space.axes)
         tried = {tuple(self.space.start.values())}
         for step in self.steps or self.SHARES:
             before = None
             while best is not before:
                 before = best
-                for name, axis in self.space.axes.items():
-                    for value in axis.neighbours(best.params[name], step, relative=not self.steps):
-                        point = self.space.start | best.params | {name: value}
+                for at, name in enumerate(names):
+                    for point in self._around(best, step, [name]):
                         if (key := tuple(point.values())) not in tried:
                             tried.add(key)
+                            if_none_helps = self._around(best, step, names[at:])
+                            self._ahead = (it for it in if_none_helps if tuple(it.values()) not in tried)
                             best = min(best, (yield point), key=loss)
 
 
@@ -139,9 +162,12 @@ class CmaEs(Walker):
             centre = [axis.to_unit(best.params[name]) for name, axis in axes.items()] + [0.5] * (len(axes) == 1)
             strategy = CMA(np.array(centre), self.SIGMA, seed=(self.seed + restart * 7919) % 2**32)
             while not strategy.should_stop():
-                generation = []
-                for units in [strategy.ask() for _ in range(strategy.population_size)]:
-                    point = {name: axes[name].from_unit(unit) for name, unit in zip(axes, units, strict=False)}
+                generation, asked = [], [strategy.ask() for _ in range(strategy.population_size)]
+                points = [
+                    {name: axes[name].from_unit(it) for name, it in zip(axes, units, strict=False)} for units in asked
+                ]
+                for at, (units, point) in enumerate(zip(asked, points, strict=True)):
+                    self._ahead = points[at + 1 :]
                     trial = yield point
                     if trial.params != point:  # recorded on a processor whose linear algebra drew another point
                         units[: len(axes)] = [axis.to_unit(trial.params[name]) for name, axis in axes.items()]

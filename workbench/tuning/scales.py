@@ -69,7 +69,7 @@ class Scales:
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 
-    def _checked(self, candidate: Searcher, baseline: Searcher, weighing: Weighing) -> Weighing:
+    def checked(self, candidate: Searcher, baseline: Searcher, weighing: Weighing) -> Weighing:
         for counts, base in zip(weighing.counts, weighing.base, strict=True):
             paired.check_scores(candidate, counts, baseline, base, weighing.positions)
         self.budget_hits.update(weighing.budget_hits)
@@ -89,16 +89,26 @@ class Scales:
         searchers = [baseline] if candidate is baseline else [candidate, baseline]
         cache = not timed and self.objective != "time"
         rows = self._rows(searchers, positions, depths or self.plan.experiment.depth, cache=cache, progress=progress)
-        return self._checked(candidate, baseline, Weighing(positions, rows[0], rows[-1], self.objective))
+        return self.checked(candidate, baseline, Weighing(positions, rows[0], rows[-1], self.objective))
 
     def against_start(self, candidate: Searcher, positions: tuple[Position, ...], *, cache: bool) -> Weighing:
         """For the positions that a study returns to. The start's nodes there are counted once."""
         start, depths = self.plan.start, self.plan.experiment.depth
         if self.objective == "time":
             return self.side_by_side(candidate, start, positions, progress=False)
-        if (base := self._starts.get(positions)) is None:
-            base = self._starts[positions] = self._rows([start], positions, depths, progress=False)[0]
-        rows = (
-            base if candidate is start else self._rows([candidate], positions, depths, cache=cache, progress=False)[0]
-        )
-        return self._checked(candidate, start, Weighing(positions, rows, base, self.objective))
+        base = self._start_rows(positions)
+        options = {"cache": cache, "progress": False, "alike": True}
+        rows = base if candidate is start else self._rows([candidate], positions, depths, **options)[0]
+        return self.checked(candidate, start, Weighing(positions, rows, base, self.objective))
+
+    def together(self, candidates: list[Searcher], positions: tuple[Position, ...]) -> list[Weighing]:
+        """`against_start` for several at once. Each is to be `checked` if it comes to be used."""
+        base, depths = self._start_rows(positions), self.plan.experiment.depth
+        found = self._rows(candidates, positions, depths, cache=False, progress=False, alike=True)
+        return [Weighing(positions, rows, base, self.objective) for rows in found]
+
+    def _start_rows(self, positions: tuple[Position, ...]) -> Rows:
+        if positions not in self._starts:
+            depths = self.plan.experiment.depth
+            self._starts[positions] = self._rows([self.plan.start], positions, depths, progress=False)[0]
+        return self._starts[positions]

@@ -50,6 +50,7 @@ class Standing:
         deeper = sum(min(size, test) * branching**plies for plies, size in enumerate(experiment.transfer, 1))
         searches = experiment.finalists * len(sets["validation"].positions) + 3 * min(experiment.ties, test)
         searches += 2 * test * (experiment.objective == "strength")  # again, with no audit
+        searches += 3 * test * (self.plan.reference is not None)
         return (searches + 2 * (test + deeper)) * self.seconds / max(self.searches, 1)
 
     @property

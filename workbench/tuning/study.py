@@ -10,6 +10,7 @@ from optuna.trial import FrozenTrial, TrialState
 from workbench import __version__
 from workbench.measure.paired import must_agree
 from workbench.measure.searcher import Searcher
+from workbench.suites.looks import record_look
 from workbench.tuning import judging
 from workbench.tuning.axes import Range
 from workbench.tuning.journal import Journal
@@ -61,6 +62,7 @@ def _provenance(plan: Plan, study: str, best: Searcher) -> dict[str, Any]:
     sets = {part: suite.provenance for part, suite in plan.sets.items()}
     method = {key: plan.method[key] for key in SHOWN if key in plan.method}
     searchers = {"start_name": plan.start.name, "start": plan.start.describe(), "best": best.describe()}
+    searchers |= {"reference": plan.reference.describe()} if plan.reference else {}
     return {"version": __version__, "study": study, **method, "positions": sets, **searchers}
 
 
@@ -104,7 +106,7 @@ def conclude(scales: Scales, journal: Journal, standing: Standing, stopped: str)
         part: judging.figures(scales.against_start(best, plan.sets[part].positions, cache=True).estimate)
         for part in ("train", "validation")
     }
-    looks = judging.record_look(plan.sets["test"], experiment.name, journal.id, len(trials))
+    looks = record_look(plan.sets["test"], experiment.name, journal.id, len(trials))
     test, held_out = judging.look_at_test(scales, best)
 
     recorded = [*(trial.user_attrs for trial in trials), *standing.curve]

@@ -1,9 +1,13 @@
-"""The trials: each point is weighed on train, and the best so far is checked on validation now and then."""
+"""The trials: each point is weighed on train, and the best so far is checked on validation now and then.
+
+Trials are decided one after another. Only their searches run ahead, several at once, so that changes no trial.
+"""
 
 import math
+from contextlib import suppress
 from datetime import datetime
 from functools import reduce
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import add
 from time import perf_counter
 from typing import Any
@@ -14,6 +18,7 @@ from workbench.errors import InputError
 from workbench.measure import paired
 from workbench.measure.searcher import Searcher
 from workbench.suites import Position
+from workbench.tuning.experiment import MAX_TRIALS
 from workbench.tuning.journal import Journal
 from workbench.tuning.samplers import make_sampler
 from workbench.tuning.scales import Scales, Weighing
@@ -23,6 +28,13 @@ from workbench.tuning.standing import Standing, watching
 
 PRUNE_SHARES = (1 / 4, 1 / 2)
 MIN_STAGE = 24  # positions, below which no trial is judged hopeless
+USUAL_PARALLEL, MAX_PARALLEL = 32, 1024  # trials at once: the most by default, and the most that can be asked for
+
+Key = tuple[tuple[str, Any], ...]
+
+
+def _key(point: Point) -> Key:
+    return tuple(point.items())
 
 
 def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]]:
@@ -35,13 +47,18 @@ def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]
 
 
 class Trials:
-    def __init__(self, scales: Scales, journal: Journal) -> None:
+    def __init__(self, scales: Scales, journal: Journal, parallel: int | None = None) -> None:
         self.scales, self.journal, self.plan = scales, journal, scales.plan
         experiment = self.plan.experiment
         positions = mixed(self.plan.sets["train"].positions, experiment.seed)
         self.stages, self.games = _stages(positions, experiment.prune), paired.clusters(positions)
         self.sampler, self.standing = make_sampler(experiment, self.plan.space), Standing(self.plan)
         self._weighings: dict[int, Weighing] = {}  # the incumbent's, by its number
+        runner = scales.runner
+        in_cluster = runner.scheduler and experiment.objective != "time"
+        self.parallel = parallel or (min(runner.workers.size, USUAL_PARALLEL) if in_cluster else 1)
+        self._ahead: dict[Key, list[Weighing]] = {}  # the stages that have been searched for the coming points
+        self._sharers, self._unshared = 0, 0.0  # the trials that still have to share those seconds
         for trial in journal.trials:
             self.standing.record(trial)
 
@@ -52,27 +69,58 @@ class Trials:
                 began, clock = datetime.now(), perf_counter()
                 if (point := self.sampler.after(self.journal.trials)) is None:
                     return "converged"
+                self._search_ahead(point)
                 trial = self._trial(point)
                 if trial.number % self.plan.check_every == 0:
                     trial.user_attrs["validation"] = self._check(trial)
-                trial.user_attrs["seconds"] = round(perf_counter() - clock, 4)
+                trial.user_attrs["seconds"] = round(self._share(perf_counter() - clock), 4)
                 trial.datetime_start = min(began, trial.datetime_complete or began)
                 self.journal.add(trial)
                 self.standing.record(trial)
                 show()
         return reason
 
+    def _search_ahead(self, point: Point) -> None:
+        """Search this point with those that should follow it, each for as long as the present incumbent allows."""
+        if self.parallel == 1 or not self.standing.trials or _key(point) in self._ahead:
+            return
+        left = (self.plan.experiment.trials or MAX_TRIALS) - self.standing.trials
+        points = {_key(it): it for it in [point, *islice(self.sampler.ahead(), min(self.parallel, left) - 1)]}
+        self._ahead, self._sharers, hopeful = {key: [] for key in points}, len(points), {}
+        for key in points:
+            with suppress(InputError):  # here and below, a fault waits for its own trial, which may never come
+                hopeful[key] = self.plan.searcher(points[key])
+        with suppress(InputError):
+            for stage in self.stages:
+                weighings = self.scales.together(list(hopeful.values()), stage)
+                for key, weighing in zip(list(hopeful), weighings, strict=True):
+                    self._ahead[key].append(weighing)
+                    if self._hopeless(points[key], reduce(add, self._ahead[key])):
+                        del hopeful[key]
+
+    def _share(self, seconds: float) -> float:
+        """The seconds of searching ahead are spread over the trials that it was for."""
+        self._unshared += seconds
+        share = self._unshared / max(self._sharers, 1)
+        self._sharers, self._unshared = self._sharers - 1, self._unshared - share
+        return share
+
+    def _weigh(self, point: Point, searcher: Searcher, stage: int) -> Weighing:
+        if stage < len(ahead := self._ahead.get(_key(point), [])):
+            return self.scales.checked(searcher, self.plan.start, ahead[stage])
+        return self.scales.against_start(searcher, self.stages[stage], cache=False)
+
     def _trial(self, point: Point) -> FrozenTrial:
         try:
             searcher = self.plan.searcher(point)
         except InputError as error:  # values that are each in range, but do not fit together
             return self._frozen(point, TrialState.FAIL, None, positions=0, error=str(error))
-        weighing, state = self.scales.against_start(searcher, self.stages[0], cache=False), TrialState.COMPLETE
-        for stage in self.stages[1:]:
+        weighing, state = self._weigh(point, searcher, 0), TrialState.COMPLETE
+        for stage in range(1, len(self.stages)):
             if ratio := self._hopeless(point, weighing):
                 state = TrialState.PRUNED
                 break
-            weighing += self.scales.against_start(searcher, stage, cache=False)
+            weighing += self._weigh(point, searcher, stage)
         else:
             ratio = math.exp(weighing.logs().mean())
         value, size, hits = round(ratio * self._penalty(point), 9), len(weighing.positions), weighing.budget_hits

@@ -153,6 +153,14 @@ def _rows(summary: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
     return [(label, row) for label, row in [*rows, ("noise floor", summary["noise_floor"])] if row]
 
 
+def reference_rows(summary: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    """The estimates on test that involve the reference, by their labels."""
+    if not (found := summary.get("reference")):
+        return {}
+    rows = {f"{found['name']} against the start": found["against_start"]}
+    return rows | ({f"the winner against {found['name']}": found["winner_against"]} if summary["winner"] else {})
+
+
 def _lines_of_counts(summary: Mapping[str, Any]) -> list[str]:
     trials, test, agreement = summary["trials"], summary["test"], summary["agreement"]
     measure = f"{unit(summary)} against the start at depth {', '.join(map(str, summary['depths']))}"
@@ -167,6 +175,7 @@ def _lines_of_counts(summary: Mapping[str, Any]) -> list[str]:
         lines.append(
             f"On test it needs {test['total_ratio']:.3f} of all nodes, and {test['time_ratio']:.2f} of the time."
         )
+    lines += [f"On test, {label}: {percent(row)}." for label, row in reference_rows(summary).items()]
     if test["positions_needed"]:
         lines.append(f"About {test['positions_needed']:,} test positions would settle a difference of this size.")
     if agreement:
