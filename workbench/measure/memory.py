@@ -23,7 +23,8 @@ LABELS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("origin", "target", "earlier_origin", "earlier_target", "square"), SQUARES),
 }
 BY_PIECE, BY_SQUARES = ("side", "piece", "target"), ("side", "origin", "target")
-AXES = {  # of the built-in terms' arrays, most of which are flat. Only the first axis may lack labels
+# Of the built-in terms' arrays, most of which are flat, by the term's `index`.
+AXES: dict[str, dict[str, tuple[str, ...]]] = {
     "history": {"side-from-to": BY_SQUARES, "from-to": BY_SQUARES[1:], "piece-to": BY_PIECE},
     "relative_history": {"": BY_SQUARES},
     "capture_history": {"": (*BY_PIECE, "victim")},

@@ -36,7 +36,7 @@ class Live:
             return list(map(Live, value)) if value.dtype.names else value
         return Live(value) if isinstance(value, np.void) else value.item()
 
-    def __setattr__(self, name: str, value: object) -> None:
+    def __setattr__(self, name: str, value: Any) -> None:
         self.record[name] = value
 
 

@@ -204,9 +204,9 @@ def _selection(value: object, place: str, folder: Path) -> Selection:
 def _checked(document: Mapping[str, Any], prefix: str, folder: Path) -> dict[str, Any]:
     """Paths are relative to `folder`."""
     documents.check_format(document, prefix.removesuffix(": ") or "tune", FORMAT)
-    checks = CHECKS | {key: partial(_selection, folder=folder) for key in SELECTIONS}
+    checks: dict[str, Callable[..., Any]] = CHECKS | {key: partial(_selection, folder=folder) for key in SELECTIONS}
     checks |= dict.fromkeys(("start", "reference"), partial(_start, folder=folder))
-    checks["search"] = partial(searches.load, folder=folder)
+    checks |= {"search": partial(searches.load, folder=folder)}
     given = documents.table(document, prefix.removesuffix(": ") or "tune", KEYS)
     return {key: checks[key](value, prefix + key) for key, value in given.items() if key != "format"}
 

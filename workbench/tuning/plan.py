@@ -120,7 +120,7 @@ class Plan:
 
     @property
     def reference_key(self) -> str | None:
-        return self.reference and digest(self.reference.name, lasting_identity(self.reference))
+        return digest(self.reference.name, lasting_identity(self.reference)) if self.reference else None
 
     @property
     def check_every(self) -> int:
