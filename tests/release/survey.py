@@ -21,16 +21,18 @@ QUIET = {"jobs": 1, "progress": False}
 
 
 def lost(released, today):
-    """The released facts that no longer hold. A list may have grown; anything else must be the same."""
+    """The released facts that no longer hold. A list may have grown, and a call may require less."""
 
-    def holds(old, new):
+    def holds(key, old, new):
+        if key.endswith(" requires") and new is not None:
+            return set(new.split()) <= set(old.split())
         if not isinstance(old, list) or not isinstance(new, list):
             return old == new
         rest = iter(new)
         return all(item in rest for item in old)  # in the same order
 
     today = json.loads(json.dumps(today))
-    return {key: (old, today.get(key)) for key, old in released.items() if not holds(old, today.get(key))}
+    return {key: (old, today.get(key)) for key, old in released.items() if not holds(key, old, today.get(key))}
 
 
 def _signature(name, function):

@@ -25,6 +25,7 @@ def test_a_reference_can_be_added_to_a_finished_study(tune, bowl):
     assert beside.frame.equals(plain.frame)
     assert beside.summary["looks"] == 1
     assert beside.summary["reference"]["against_start"]["ratio"] == pytest.approx(0.533, abs=0.01)  # exp(-0.63)
+    assert [row[0] for row in beside.tables["reference"].rows] == ["bowl against the start", "the winner against bowl"]
     assert "the winner against bowl: +" in str(beside)
 
 

@@ -208,11 +208,13 @@ def study_page(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None
     sets["verdict"] = sets.verdict.where(~sets.name.isin(SETS[:2]))
     caption = f"The winner's {wording.unit(summary)} against the start's."
     ratios = table(with_intervals(sets), ESTIMATES, "ratios", caption)
+    rows = _frame(wording.reference_rows(summary))
+    reference = table(with_intervals(rows), ESTIMATES, "reference", "The reference, on test.") if len(rows) else ""
     return Page(
         f"Tuning: {summary['name']}",
         f"{summary['sentence']}.",
         wording.headline(summary),
-        [summary["description"], ratios, *_confirmation(summary), *_notes(summary)],
+        [summary["description"], ratios, reference, *_confirmation(summary), *_notes(summary)],
         {
             "The evidence": [_evidence(summary, trials, test)],
             "What changed": _parameters(summary, trials),
