@@ -77,6 +77,20 @@ def test_someone_else_repeats_it_from_the_folder_alone(cli, tmp_path, monkeypatc
     assert (run / "ran").exists()
 
 
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+def test_a_study_holds_its_plug_in(tmp_path):
+    text = "import workbench\n@workbench.term(parameters={'bonus': 3})\ndef tuned(node, move, own): return own.bonus\n"
+    (tmp_path / "tuned.py").write_text(text)
+    workbench.load_plugin(tmp_path / "tuned.py")
+    start, few = workbench.orderer("hash").with_term("tuned"), {"from": "train", "limit": 8}
+    options = {"trials": 2, "depth": 1, "transfer": [], "ties": 0, "jobs": 1, "report": False}
+    workbench.tune(start=start, parameters={"tuned.bonus": [0, 9]}, positions=few, out=tmp_path / "study", **options)
+    assert (tmp_path / "study/inputs/plugins/1/tuned.py").read_text() == text
+    markdown = render(workbench.load_result(tmp_path / "study"), "markdown")
+    assert "--out again --plugin inputs/plugins/1/tuned.py\n" in markdown
+    assert text in markdown
+
+
 def test_a_result_cannot_name_files_outside_its_folder(comparison, tmp_path):
     saving.save(comparison, tmp_path / "run")
     (tmp_path / "private").write_text("text")

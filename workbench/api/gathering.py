@@ -154,6 +154,8 @@ class Gathered:
             return "{" + ", ".join(": ".join(map(self._spelled, pair)) for pair in value.items()) + "}"
         if kind in (list, tuple, set, frozenset):
             items = ", ".join(map(self._spelled, value))
+            if kind is tuple:
+                return f"({items}{',' * (len(value) == 1)})"
             return f"[{items}]" if kind is list else f"{kind.__name__}([{items}])"
         if kind is Parameter:
             changed = [it.name for it in fields(value)[1:] if getattr(value, it.name) != it.default]

@@ -57,7 +57,7 @@ STRENGTHS = {
 SPEEDS = {"better": "faster", "worse": "slower"}
 MISSES = "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
 UNFITTED = (
-    "The Elo model was fitted for the workbench's own search `engine`. For a UCI engine it is an untested guide, and "
+    "The Elo model was fitted for the workbench's own engine search. For a UCI engine it is an untested guide, and "
     "blind to a changed evaluation or extension: confirm it by games."
 )
 BOUND = (
