@@ -49,6 +49,7 @@ def tournament(jobs):
     training = workbench.train(
         workbench.orderer("modern").without("term.continuation", "term.follow_up"),
         model="patterns",
+        label="refutation",
         terms=["history", "killer", "countermove"],
         search=SEARCH,
         positions="turns-train",

@@ -88,8 +88,8 @@ def test_each_table_is_read_where_python_chess_says():
 
 def test_patterns_are_learned_from_an_engines_nodes_and_feed_its_pruning(tmp_path):
     sets = {"positions": "turns-train", "limit": 160, "validation": "turns-validation", "validation_limit": 32}
-    how = {"model": "patterns", "depth": 5, "density": 2000, "rounds": 1, "epochs": 5, "search": ENGINE}
-    training = workbench.train(filled_with(0).rebuilt(history={}), **sets, **how, out=tmp_path)
+    how = {"model": "patterns", "label": "refutation", "depth": 5, "density": 2000, "rounds": 1, "epochs": 5}
+    training = workbench.train(filled_with(0).rebuilt(history={}), **sets, **how, search=ENGINE, out=tmp_path)
     assert training.frame.effective_ratio[0] < 0.8
     learned = workbench.orderer(tmp_path / "best.toml")
     assert learned.parameters["history_sum.add.patterns"] > 0

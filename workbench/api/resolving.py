@@ -121,7 +121,7 @@ def _searcher(source: Any, search: Search) -> Searcher:
     if isinstance(source, str) and source == "oracle":
         from workbench.learning.oracle import Oracle
 
-        return Oracle(search.settings)
+        return Oracle(search)
     return kernel_searcher(source, search)
 
 

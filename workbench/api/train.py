@@ -50,7 +50,7 @@ def train(
     rule: str | None = None,
     terms: Sequence[str] | None = None,
     model: str = "linear",
-    label: str | None = None,
+    label: str = "cheapest",
     positions: Positions = "train",
     validation: Positions = "validation",
     limit: int | None = 1000,
@@ -72,7 +72,7 @@ def train(
 
     course = Course(
         documents.choice(model, "model", MODELS),
-        documents.choice(label or ("refutation" if model == "patterns" else "cheapest"), "label", LOSSES),
+        documents.choice(label, "label", LOSSES),
         documents.integer(depth, "depth", 2, MAX_DEPTH),
         documents.integer(rounds, "rounds", 1, 100),
         documents.integer((200 if model == "movemap" else 30) if epochs is None else epochs, "epochs", low=1),
@@ -80,6 +80,8 @@ def train(
         documents.number(density, "density", low=1),
         documents.integer(seed, "seed", 0, 2**32),
     )
+    if course.model == "patterns" and course.label != "refutation":
+        raise InputError("label: the model patterns feeds pruning rules, so it needs the label refutation")
     searcher = resolving.kernel_searcher(orderer, search)
     start = searcher.orderer
     target = None if course.model == "movemap" else Target.find(start, rule, terms, course.model == "patterns")

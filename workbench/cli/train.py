@@ -21,9 +21,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--rule", metavar="NAME", help="the rule to learn, or horizon.NAME (default: the last)")
     parser.add_argument("--terms", metavar="A,B", help="the terms to make it of (default: those it has)")
     parser.add_argument("--model", default="linear", help="linear (the default), network, patterns or movemap")
-    parser.add_argument(
-        "--label", help="what to put first: cheapest (the default), best, or any refutation (for patterns)"
-    )
+    parser.add_argument("--label", default="cheapest", help="what to put first: cheapest (default), best or refutation")
     options.add_positions(parser, default="train")
     parser.add_argument("--validation", metavar="P", default="validation", help="stops training and picks the round")
     for name, what in NUMBERS.items():

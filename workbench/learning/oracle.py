@@ -16,7 +16,6 @@ from workbench.kernel.native import call
 from workbench.kernel.picker import best_listed, list_horizon_moves, move_in, sort_key
 from workbench.kernel.records import Frame, State, hook_address
 from workbench.kernel.search.endings import drawn_by_rule, game_over_score
-from workbench.kernel.settings import Settings
 from workbench.kernel.table import holds, score_of, settles, slot_of
 from workbench.kernel.tally import count_node
 from workbench.learning.probing import improves, probe
@@ -25,6 +24,7 @@ from workbench.measure.searcher import Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.orderers.orderer import load
 from workbench.searches.player import Player
+from workbench.searches.search import Search
 
 NO_PROOF = 2**40
 OPEN = INFINITY  # the value of a node that only its moves can settle
@@ -138,10 +138,10 @@ def _score(state: State, frame: Frame, start: int) -> int:
 
 
 class Oracle(KernelSearcher):
-    def __init__(self, settings: Settings) -> None:
-        if not settings.exact:
+    def __init__(self, search: Search) -> None:
+        if not search.exact:
             raise InputError("oracle: it needs the exact search, with null_move and lmr off")
-        super().__init__(load("classical").extended(GUIDE), settings)
+        super().__init__(load("classical").extended(GUIDE), search)
         self.fingerprint = digest(self.fingerprint, source_digest("learning"))
         self.parameters, self.declarations = {}, {}
 
