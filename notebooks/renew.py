@@ -1,16 +1,25 @@
-"""Run notebooks and keep their outputs, less the progress bars and warnings: python notebooks/renew.py NOTEBOOK..."""
+"""Run notebooks at both sizes, and keep their outputs and numbers: python notebooks/renew.py NOTEBOOK..."""
 
+import os
 import sys
 import tempfile
+from pathlib import Path
 
 import nbformat
+import tiny
 from nbclient import NotebookClient
 
+os.environ.pop("WORKBENCH_TINY", None)
 for path in sys.argv[1:]:
     notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as folder, tiny.kernel(Path(folder)) as (_, client):
+        for cell, _, record in tiny.records(client, notebook):
+            cell.metadata["tiny"] = record
     with tempfile.TemporaryDirectory() as folder:
         NotebookClient(notebook, record_timing=False).execute(cwd=folder)
     for cell in notebook.cells:
-        if cell.cell_type == "code":
+        if cell.cell_type == "code":  # without the progress bars and warnings
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     nbformat.write(notebook, path)
+    if stale := tiny.unfounded(notebook):
+        print(f"{path}: rewrite the finding, since the last cell does not print {', '.join(sorted(stale))}")

@@ -1,48 +1,49 @@
-"""The notebooks run, at a tiny size, in one real kernel; and that kernel survives an interrupt."""
+"""The notebooks give their recorded numbers at a tiny size, in one real kernel, which survives an interrupt."""
 
-import os
 import re
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
-from jupyter_client.manager import start_new_kernel
+
+from notebooks import tiny
+from notebooks.tiny import run
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
-PATIENCE = 600  # seconds; a first run compiles the search
+FITTED = 0.1  # how far the numbers of a cell with the tag `fitted` may be out: another processor fits other weights
 
 
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("notebooks")
-    private = {"WORKBENCH_TINY": "1", "WORKBENCH_DATA": str(folder / "data"), "IPYTHONDIR": str(folder / "ipython")}
-    manager, client = start_new_kernel(cwd=folder, env=os.environ | private, startup_timeout=PATIENCE)
-    yield manager, client
-    client.stop_channels()
-    manager.shutdown_kernel(now=True)
-
-
-def run(client, source, watch=None):
-    """A cell's reply, and what it displayed."""
-    shown = {}
-
-    def hook(message):
-        shown.update(message["content"].get("data", {}))
-        if watch and message["msg_type"] == "stream":
-            watch(message["content"]["text"])
-
-    reply = client.execute_interactive(source, output_hook=hook, timeout=PATIENCE, stop_on_error=False)
-    return reply["content"], shown
+    with tiny.kernel(tmp_path_factory.mktemp("notebooks")) as started:
+        yield started
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_runs_and_shows_what_it_was_committed_with(kernel, path):
-    run(kernel[1], "%reset -f")
-    for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type == "code":
-            reply, shown = run(kernel[1], cell.source)
-            assert reply["status"] == "ok", "\n".join(reply["traceback"])
-            assert set(shown) == {kind for output in cell.outputs for kind in output.get("data", ())}, cell.source
+def test_a_notebook_gives_the_numbers_that_it_was_committed_with(kernel, path):
+    if "your-engine" in path.stem and not (shutil.which("git") and shutil.which("c++")):
+        pytest.skip("it needs git and a C++ compiler")
+    checked = 0
+    for cell, kinds, found in tiny.records(kernel[1], nbformat.read(path, as_version=4)):
+        stored, advice = cell.metadata.get("tiny", {}), f"run notebooks/renew.py on {path.name}, for\n{cell.source}"
+        assert kinds == {kind for output in cell.outputs for kind in output.get("data", ())}, advice
+        assert found["source"] == stored.get("source"), advice
+        assert found["numbers"].keys() == stored["numbers"].keys(), advice
+        margin = FITTED if "fitted" in cell.metadata.get("tags", ()) else 1e-6
+        for name in found["numbers"]:
+            now, then = (list(map(float, it["numbers"][name].split())) for it in (found, stored))
+            assert now == pytest.approx(then, rel=margin, nan_ok=True), f"{name}: {advice}"
+            checked += len(now)
+    assert checked
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_findings_figures_are_those_that_its_notebook_printed(path):
+    notebook = nbformat.read(path, as_version=4)
+    assert not tiny.unfounded(notebook)
+    notebook.cells[-2].outputs = []
+    assert tiny.unfounded(notebook)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

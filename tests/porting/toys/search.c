@@ -14,7 +14,8 @@ int search(uint64_t key, int depth, int beta) {
     if (depth <= 0) return value;
     if (PROBE_MAY_LEAVE(key))
         if (value - 70 >= beta) {
-            if (PROBE_AUDIT_EXIT(depth, "standing", key, nodes)) nodes = PROBE_AUDIT_END(search(key, depth, beta) < beta);
+            if (PROBE_AUDIT_EXIT(depth, "standing", key, nodes))
+                nodes = PROBE_AUDIT_END(search(key, depth, beta) < beta);
             return beta;
         }
     PROBE_NODE(nodes);

@@ -204,7 +204,8 @@ class Search {
         }
         if (best == -INF) return game_over_score(frame);
         if (PROBE_FROZEN()) return best;
-        if (!principal && std::abs(beta) <= MATE_BOUND && PROBE_AUDIT_MOVES(depth, best >= beta, frame.board.key, nodes))
+        const bool auditable = !principal && std::abs(beta) <= MATE_BOUND;
+        if (auditable && PROBE_AUDIT_MOVES(depth, best >= beta, frame.board.key, nodes))
             nodes = PROBE_AUDIT_END(misses_refutation(frame)), checkpoint = 0;
         if (!frame.ply) root_move = best_here;
         Bound bound = best >= beta ? LOWER : best_here ? EXACT : UPPER;

@@ -105,11 +105,7 @@ typedef struct {
 } Probe;
 
 // All the files that include this share the one.
-#if defined(__cplusplus) && (__cplusplus >= 201703L || defined(_MSC_VER))
-extern "C" {
-inline Probe workbench_probe;
-}
-#elif defined(_WIN32)
+#ifdef _WIN32
 __declspec(selectany) Probe workbench_probe = {0};
 #else
 __attribute__((weak)) Probe workbench_probe;
