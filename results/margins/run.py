@@ -9,7 +9,7 @@ import workbench
 HERE = Path(__file__).parent
 BY_COUNTING = {
     "search": {"extends": "engine", "memory": "game"},
-    "parameters": "search.*.margin",
+    "parameters": {"search.*.margin": True, "search.singular_extension.margin": False},  # the audit cannot judge it
     "depth": [5, 6],
     "trials": 50,
     "train": {"from": "turns-train", "limit": 480},
