@@ -18,7 +18,7 @@ from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK
 from workbench.kernel.evaluation.piece_squares import square_value, value_of
 from workbench.kernel.moves import origin_of, promotion_of, target_of
-from workbench.kernel.native import bit, copy_record, lookup, lowest, without_lowest
+from workbench.kernel.native import arguments_apart, bit, copy_record, lookup, lowest, without_lowest
 from workbench.kernel.records import Board
 
 CASTLING_ROOKS = (7, 0, 63, 56)  # a right is the bit with its rook's index here
@@ -152,6 +152,7 @@ def pass_turn(board: Board) -> None:
 @jit
 def play(before: Board, move: int, board: Board) -> None:
     """Make `board` the position after a legal move."""
+    arguments_apart()
     origin, target = origin_of(move), target_of(move)
     piece, victim = piece_at(before, origin), victim_of(before, move)
     copy_record(board, before)

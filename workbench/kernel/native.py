@@ -74,6 +74,40 @@ def pointer_to(dtype: Any) -> Any:
 
 
 @intrinsic
+def arguments_apart(_context: Any) -> Any:
+    """Promise that nothing is reached through two of this function's records, so that LLVM need not read it again.
+
+    A state and a frame keep that promise as long as frames are reached by `neighbour`, not by `state.frames`.
+    """
+
+    def build(context: Any, builder: Any, _sig: Any, _given: Any) -> None:
+        for argument in context.call_conv.get_arguments(builder.function):
+            if isinstance(argument.type, ir.PointerType):
+                argument.add_attribute("noalias")
+                argument.attributes.dereferenceable, argument.attributes.align = argument.type.pointee.count, 8
+
+    return types.void(), build
+
+
+class _Readable(ir.Instruction):
+    def descr(self, text: list[str]) -> None:
+        record, size = (f"{it.type} {it.get_reference()}" for it in self.operands)
+        facts = f'"dereferenceable"({record}, {size}), "align"({record}, i64 8)'
+        text.append(f"call void @llvm.assume(i1 true) [{facts}]\n")
+
+
+@intrinsic
+def readable(_context: Any, record: Any) -> Any:
+    """Promise that a record is there, so that LLVM may read a field once, before a loop that might need it."""
+
+    def build(_context: Any, builder: Any, _sig: Any, given: Any) -> None:
+        builder.module.declare_intrinsic("llvm.assume")
+        builder._insert(_Readable(builder.block, ir.VoidType(), "call", [given[0], WORD(record.size)]))
+
+    return types.void(record), build
+
+
+@intrinsic
 def prefetch(_context: Any, record: Any) -> Any:
     """Start to bring a record into the processor's cache."""
 

@@ -133,7 +133,8 @@ def best_listed(state: State, frame: Frame) -> int:
     elif first < frame.sort_at:
         best = keys[first]
         for index in range(first + 1, frame.size):
-            keys[index], best = min(keys[index], best), max(keys[index], best)
+            key = keys[index & 511]
+            keys[index & 511], best = min(key, best), max(key, best)
         keys[first] = best
     return keys[first]
 

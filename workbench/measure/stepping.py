@@ -68,6 +68,7 @@ class Stepper:
             "descend": functools.partial(self._descend, frames.descend),
             "descend_null": functools.partial(self._descend, frames.descend_null),
             "call": compiled(_call),
+            "arguments_apart": lambda: None,
         }
 
     def _descend(self, dispatcher: Any, frame: Live, *move: int) -> Live:

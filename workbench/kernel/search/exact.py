@@ -5,7 +5,7 @@ from workbench.kernel.compiler import inline, jit
 from workbench.kernel.constants import EXACT, INFINITY, LOWER, MAX_PLY, QUIESCENCE_NODE, UPPER
 from workbench.kernel.frames import descend, descend_null, evaluate
 from workbench.kernel.generation import has_move
-from workbench.kernel.native import call
+from workbench.kernel.native import arguments_apart, call
 from workbench.kernel.picker import (
     begin_picking,
     has_next,
@@ -34,6 +34,7 @@ def arrive(state: State, frame: Frame) -> bool:
 
 @jit
 def horizon(state: State, frame: Frame, alpha: int, beta: int) -> int:
+    arguments_apart()
     best = -INFINITY
     last = not state.quiescence or frame.ply >= MAX_PLY
     if last or not frame.board.checkers:
@@ -66,6 +67,7 @@ def leaf(state: State, frame: Frame, alpha: int, beta: int) -> int:
 
 @jit
 def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
+    arguments_apart()
     if depth == 0:
         return leaf(state, frame, alpha, beta)
     if arrive(state, frame):

@@ -10,6 +10,7 @@ from types import ModuleType
 from workbench.files import write_whole
 from workbench.kernel.compiler import compile_lazily, inline
 from workbench.kernel.constants import MAX_SCORE
+from workbench.kernel.native import arguments_apart, readable
 from workbench.kernel.records import hook_address
 
 COMPILING = threading.RLock()
@@ -32,7 +33,7 @@ def generated_hook(
     with COMPILING:
         if module_name not in _ADDRESSES:
             module = sys.modules[module_name] = ModuleType(module_name)  # Numba finds cached code's globals by this
-            vars(module).update(scope())
+            vars(module).update(scope(), arguments_apart=arguments_apart, readable=readable)
             path = (cache or Path()) / "generated" / f"{module_name}.py"
             if cache and not (path.is_file() and path.read_bytes() == text.encode()):
                 write_whole(path, text)

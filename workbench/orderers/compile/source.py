@@ -120,6 +120,7 @@ class Source:
         for index in [scope[condition.term] for _, rule in live for condition in rule.when]:
             if self.instances[index].term.arity() == 1:  # about the node, so the same for every move
                 yield from self._compute(index, known)
+        yield from ("arguments_apart()", "readable(own)")
         yield "for index in range(given, frame.size):"
         yield "    code = frame.moves[index & 511]"
         yield "    move = move_view(state, frame, code)"
