@@ -1,33 +1,54 @@
 """Nodes a second of `modern` in `engine`, beside Debian's engines: `python -m benchmarks.engine_speed`.
 
-They take turns, position by position, with the same time each. All are timed on the wall clock.
+They take turns, position by position, with the same time each. Each one's nodes are divided by its processor time.
 """
 
+import resource
 import shutil
+import sys
+import time
 
 import workbench
-from tests.support import BENCH
+from benchmarks.measuring import BENCH, HEADER, show
 from workbench.measure.searcher import Stop
 from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker
 
 ENGINES = ("glaurung", "toga2", "ethereal-chess")
-POSITIONS, MILLISECONDS = 40, 250
+POSITIONS, MILLISECONDS = 30, 300
+
+
+def _whole_life(client):
+    """Close an engine, and return all the processor time that it has taken."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    client.close()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def engines(_folder=None):
+    stop, thinker = Stop(), Thinker(workbench.searcher("modern", "engine"))
+    peers = {name: workbench.searcher(f"uci:{name}") for name in ENGINES if shutil.which(name)}
+    for name in set(ENGINES) - set(peers):
+        print(f"skipped: {name} is not on the path", file=sys.stderr)
+    starting = {name: _whole_life(peer.start(stop)) for name, peer in peers.items()}
+    clients = {name: peer.start(stop) for name, peer in peers.items()}
+    nodes, seconds = dict.fromkeys(("ours", *peers), 0), 0
+    for fen in BENCH[:POSITIONS]:
+        board, start = workbench.Position(fen).board(), time.thread_time()
+        thinker.set_up(board)
+        nodes["ours"] += thinker.think(Limits(seconds=MILLISECONDS / 1000), stop).nodes
+        seconds += time.thread_time() - start
+        for name, client in clients.items():
+            nodes[name] += client.go(board, f"movetime {MILLISECONDS}", stop).nodes
+    ours = nodes["ours"] / seconds
+    show("modern in engine", [ours / 1e6], "million nodes a second")
+    for name, client in clients.items():
+        theirs = nodes[name] / (_whole_life(client) - starting[name])
+        show(name, [theirs / 1e6], "million nodes a second")
+        show(f"engine against {name}", [ours / theirs], "times")
+
 
 if __name__ == "__main__":
-    stop, thinker = Stop(), Thinker(workbench.searcher("modern", "engine"))
-    clients = {name: workbench.searcher(f"uci:{name}").start(stop) for name in ENGINES if shutil.which(name)}
-    found = {name: [] for name in ("modern in engine", *clients)}
-    for fen in BENCH[:POSITIONS]:
-        board = workbench.Position(fen).board()
-        thinker.set_up(board)
-        found["modern in engine"].append(thinker.think(Limits(seconds=MILLISECONDS / 1000), stop))
-        for name, client in clients.items():
-            client.new_game(stop)
-            found[name].append(client.go(board, f"movetime {MILLISECONDS}", stop))
-    print("engine,nodes,seconds,nodes_a_second")
-    for name, searches in found.items():
-        nodes, seconds = sum(it.nodes for it in searches), sum(it.seconds for it in searches)
-        print(f"{name},{nodes},{seconds:.2f},{nodes / seconds:.0f}")
-    for client in clients.values():
-        client.close()
+    print(HEADER)
+    engines()

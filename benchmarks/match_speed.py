@@ -1,14 +1,18 @@
-"""A fixed-node match's games an hour, and the share of its processor time that is spent in the compiled search."""
+"""A fixed-node match's games an hour of one core, and the share of that time that is spent in the compiled search."""
 
-import argparse
 import time
+from unittest.mock import patch
 
 import workbench
+from benchmarks.measuring import HEADER, show
 from workbench.kernel import entries
 
+GAMES, JOBS = 200, 2
+MATCHES = (("exact", "deepen", 10_000), ("engine", "deepen_selectively", 3000))
 
-def measure(nodes, games, jobs, orderers):
-    deepen, spans = entries.deepen, []
+
+def _measure(search, entry, nodes):
+    deepen, spans = getattr(entries, entry), []
 
     def timed(*arguments):
         start = time.thread_time()
@@ -17,23 +21,20 @@ def measure(nodes, games, jobs, orderers):
         finally:
             spans.append(time.thread_time() - start)
 
-    workbench.match(*orderers, nodes=100, games=2)  # compiles and imports
-    entries.deepen, wall, processor = timed, time.perf_counter(), time.process_time()
-    try:
-        workbench.match(*orderers, nodes=nodes, games=games, jobs=jobs)
-    finally:
-        entries.deepen = deepen
-    wall, processor = time.perf_counter() - wall, time.process_time() - processor
-    share, rate = sum(spans) / processor, 3600 * games / wall
-    return f"{nodes:,} nodes: {share:.1%} of {processor:.1f} s searching, {rate:,.0f} games an hour"
+    workbench.match("modern", "classical", search=search, nodes=100, games=2)  # compiles and imports
+    with patch.object(entries, entry, timed):
+        start = time.process_time()
+        workbench.match("modern", "classical", search=search, nodes=nodes, games=GAMES, jobs=JOBS, progress=False)
+        seconds = time.process_time() - start
+    show(f"match with {search} at {nodes} nodes: searching", [100 * sum(spans) / seconds], "%", 1)
+    show(f"match with {search} at {nodes} nodes: rate", [3600 * GAMES / seconds], "games an hour", 0)
+
+
+def matches(_folder=None):
+    for match in MATCHES:
+        _measure(*match)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nodes", type=int, nargs="+", default=[5_000, 10_000])
-    parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--orderers", nargs=2, default=["modern", "classical"])
-    given = parser.parse_args()
-    for nodes in given.nodes:
-        print(measure(nodes, given.games, given.jobs, given.orderers))
+    print(HEADER)
+    matches()
