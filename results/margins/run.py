@@ -7,9 +7,10 @@ from pathlib import Path
 import workbench
 
 HERE = Path(__file__).parent
+RULES = ("reverse_futility", "razoring", "futility", "history_pruning")  # those with a margin that the audit can judge
 BY_COUNTING = {
     "search": {"extends": "engine", "memory": "game"},
-    "parameters": {"search.*.margin": True, "search.singular_extension.margin": False},  # the audit cannot judge it
+    "parameters": [f"search.{rule}.margin" for rule in RULES],
     "depth": [5, 6],
     "trials": 50,
     "train": {"from": "turns-train", "limit": 480},

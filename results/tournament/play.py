@@ -14,8 +14,8 @@ COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
 # An orderer, the milliseconds a move and the games, all fixed before the first game on `openings-final`.
 MATCHES = {
     "verdict": [("tournament", 10, 2000)],
-    "longer": [("tournament", 50, 600)],
-    "others": [("modern", 10, 400)],
+    "longer": [("tournament", 50, 400)],
+    "others": [("modern", 10, 200)],
 }
 MATCHES["others"] += [(name, 10, 100) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
 

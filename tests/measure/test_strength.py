@@ -106,5 +106,5 @@ def test_what_the_audit_cannot_see_gets_no_call_and_is_not_tuned(tmp_path):
     comparison = workbench.compare("modern", other, search="engine", limit=20, depth=5)
     assert comparison.frame.strength[0] == "unknown"
     assert "differs in search.check_extension.enabled, which the audit cannot judge" in str(comparison)
-    with pytest.raises(workbench.InputError, match=r"cannot judge search\.singular_extension\.margin"):
+    with pytest.raises(workbench.InputError, match=r"cannot judge search\.singular_extension\.margin, search\.delta"):
         workbench.tune(start="modern", search="engine", parameters="search.*.margin", out=tmp_path)

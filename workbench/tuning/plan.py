@@ -39,10 +39,10 @@ def _check_objective(experiment: Experiment, start: Searcher, space: Space) -> N
             audit.audited(start)
         except InputError as error:
             raise InputError(f"{experiment.place}: objective: {error}. The objective 'games' needs no audit.") from None
-        for name in (name for name in space.names if name in search_of(start).unaudited):
+        if blind := [name for name in space.names if name in search_of(start).unaudited]:
             raise InputError(
-                f"{experiment.place}: parameters: the audit cannot judge {name}; "
-                f"leave it out, as with '{name}=false', or use the objective 'games'"
+                f"{experiment.place}: parameters: the audit cannot judge {', '.join(blind)}; "
+                f"leave each out, as with '{blind[0]}=false', or use the objective 'games'"
             )
     if experiment.objective == "games":
         for name in (name for name in space.names if not isinstance(space.axes.get(name), Range)):
