@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.errors import warn
 from workbench.files import cache_folder
+from workbench.measure.packed import PackedRows
 from workbench.measure.searcher import Count, Profile
 from workbench.suites import Position
 
@@ -18,10 +19,14 @@ def _key(position: Position) -> str:
     return " ".join((position.fen, *position.moves))
 
 
+def _plain(value: Any) -> object:
+    return list(value) if isinstance(value, PackedRows) else value.item()
+
+
 def _encode(count: Count) -> str:
     profile = count.profile and [getattr(count.profile, part.name) for part in fields(Profile)]
     figures = count.nodes, count.score, count.best_move, count.quiescence_nodes, count.path_draws, count.budget_hit
-    return json.dumps([*figures, profile], separators=(",", ":"), default=lambda number: number.item())
+    return json.dumps([*figures, profile], separators=(",", ":"), default=_plain)
 
 
 def _decode(text: str) -> Count:

@@ -14,6 +14,7 @@ from workbench.kernel.moves import decode
 from workbench.kernel.settings import Settings
 from workbench.kernel.tally import BudgetSpent
 from workbench.measure.clock import thread_clock
+from workbench.measure.packed import PackedRows
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
@@ -166,7 +167,7 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
     state = player.state
     by_ply, by_rule, move = state["nodes_by_ply"], state["cutoffs_by_rule"], int(state["best_move"])
     rules = {player.rule_name(index): int(by_rule[index]) for index in np.flatnonzero(by_rule).tolist()}
-    plies = np.count_nonzero(by_ply.any(axis=1))
+    plies = PackedRows(by_ply[: np.count_nonzero(by_ply.any(axis=1))].tolist())
     return Count(
         nodes=int(state["nodes"]),
         score=int(state["best_score"]) if finished or move else None,
@@ -175,5 +176,5 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
         path_draws=int(state["path_draws"]),
         budget_hit=not finished,
         seconds=seconds,
-        profile=Profile(by_ply[:plies].tolist(), state["cutoffs_by_index"].tolist(), rules, player.counters()),
+        profile=Profile(plies, state["cutoffs_by_index"].tolist(), rules, player.counters()),
     )

@@ -1,5 +1,6 @@
 """The kernel with an orderer and a search's rules installed. A player serves one thread at a time."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -140,7 +141,8 @@ class Player(Machine):
         for name in counters.dtype.names or ():
             cells = np.atleast_1d(counters[name])
             for index in cells.nonzero()[0].tolist():
-                found[f"{name}.{self._cell_name(name, index)}" if counters[name].shape else name] = int(cells[index])
+                dotted = f"{name}.{self._cell_name(name, index)}" if counters[name].shape else name
+                found[sys.intern(dotted)] = int(cells[index])  # every position's count keeps these names
         return found
 
     def _cell_name(self, counter: str, index: int) -> str | int:
