@@ -6,7 +6,8 @@ from tests.support import BENCH
 from workbench import Position, suites
 from workbench.measure import paired, strength
 from workbench.measure.audit import audited
-from workbench.measure.searcher import Profile, Stop
+from workbench.measure.searcher import Count, Profile, Stop
+from workbench.tuning.scales import Weighing
 
 ENGINE = workbench.search("engine")
 TURNS = {"positions": "turns-train", "search": {"extends": "engine", "memory": "game"}}
@@ -40,6 +41,20 @@ def test_a_miss_is_laid_at_the_rule_that_caused_it(rule):
     found = audit_of(rash.without(*set(ENGINE.rules) - {rule}))
     assert {name for name in found if name.startswith("missed_by_rule")} == {f"missed_by_rule.{rule}"}
     assert found[f"missed_by_rule.{rule}"] == found["missed"]
+
+
+def test_a_tuner_is_charged_for_misses_that_only_change_their_rule():
+    def counts(**missed):
+        counters = {f"missed_by_rule.{rule}": number for rule, number in missed.items()}
+        return [Count(1, 0, profile=Profile([], [], {}, counters | {"audited_cutoffs": 1000}))]
+
+    base = counts(futility=20, razoring=20)
+    assert strength.swap_cost(counts(futility=5, razoring=10), base) == 0
+    assert strength.swap_cost(counts(futility=20, razoring=30), base) == 0
+    swapped = counts(futility=5, razoring=24, null_move=3)
+    assert strength.swap_cost(swapped, base) == pytest.approx(strength.MISS_COST * 0.007)
+    plain, charged = (Weighing([None], [swapped], [base], "strength", it).at([0]).logs()[0] for it in (False, True))
+    assert charged - plain == pytest.approx(strength.swap_cost(swapped, base))
 
 
 def simulated(random, nodes=1.0, rate=0.04, size=2000):

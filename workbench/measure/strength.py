@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.measure import paired
 from workbench.measure.paired import Estimate, Floats
-from workbench.measure.searcher import Count
+from workbench.measure.searcher import Count, Profile
 
 AUDIT = ("missed", "audited_cutoffs")  # the counters, and columns, of an audited search
 ELO_PER_LOG = 136  # that a search gains with e times the nodes
@@ -54,6 +54,19 @@ def _parts(ours: Work, theirs: Work) -> tuple[Floats, Floats]:
 def log_costs(counts: Sequence[Count], base: Sequence[Count]) -> Floats:
     """A figure a position, whose mean is the log of the ratio of effective nodes. Each depends on all the counts."""
     return np.add(*_parts(Work.of(counts), Work.of(base)))
+
+
+def _rates_by_rule(counts: Sequence[Count]) -> dict[str, float]:
+    counters = Profile.total(count.profile for count in counts if count.profile).counters
+    cutoffs = counters.get("audited_cutoffs") or 1
+    return {name: it / cutoffs for name, it in counters.items() if name.startswith("missed_by_rule.")}
+
+
+def swap_cost(counts: Sequence[Count], base: Sequence[Count]) -> float:
+    """In log nodes, the misses that only moved from one rule to another. The other rule's may be far graver."""
+    ours, theirs = _rates_by_rule(counts), _rates_by_rule(base)
+    changes = np.array([ours.get(rule, 0) - theirs.get(rule, 0) for rule in ours | theirs])
+    return MISS_COST * float(min(changes[changes > 0].sum(), -changes[changes < 0].sum()))
 
 
 def missed_ratio(ours: Work, theirs: Work, games: Sequence[Hashable], comparisons: int = 1) -> Estimate:

@@ -1,7 +1,8 @@
 """Weighs a candidate against the start, position by position, in the experiment's objective."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from operator import add
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from workbench.measure import audit, paired, strength
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Searcher
+from workbench.searches.search import PREFIX
 from workbench.suites import Position
 from workbench.tuning.plan import Plan
 
@@ -31,19 +33,21 @@ class Weighing:
     counts: Rows
     base: Rows
     objective: str
+    charges_swaps: bool = False  # of misses between rules, which a tuner of those rules would otherwise seek out
 
     def __add__(self, other: "Weighing") -> "Weighing":
         counts, base = (list(map(add, *both)) for both in ((self.counts, other.counts), (self.base, other.base)))
-        return Weighing([*self.positions, *other.positions], counts, base, self.objective)
+        return replace(self, positions=[*self.positions, *other.positions], counts=counts, base=base)
 
     def at(self, places: Sequence[int]) -> "Weighing":
         counts, base = ([[row[at] for at in places] for row in rows] for rows in (self.counts, self.base))
-        return Weighing([self.positions[at] for at in places], counts, base, self.objective)
+        return replace(self, positions=[self.positions[at] for at in places], counts=counts, base=base)
 
     def logs(self) -> Logs:
         """Each position's log ratio, averaged over the depths."""
         if self.objective == "strength":
-            return np.mean(list(map(strength.log_costs, self.counts, self.base)), axis=0)
+            swaps = strength.swap_cost([*chain(*self.counts)], [*chain(*self.base)]) if self.charges_swaps else 0
+            return np.mean(list(map(strength.log_costs, self.counts, self.base)), axis=0) + swaps
         return _log_costs(self.counts, self.objective) - _log_costs(self.base, self.objective)
 
     @property
@@ -69,6 +73,10 @@ class Scales:
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 
+    def _weighing(self, positions: Sequence[Position], counts: Rows, base: Rows) -> Weighing:
+        tunes_rules = any(name.startswith(PREFIX) for name in self.plan.space.names)
+        return Weighing(positions, counts, base, self.objective, tunes_rules)
+
     def checked(self, candidate: Searcher, baseline: Searcher, weighing: Weighing) -> Weighing:
         for counts, base in zip(weighing.counts, weighing.base, strict=True):
             paired.check_scores(candidate, counts, baseline, base, weighing.positions)
@@ -89,7 +97,7 @@ class Scales:
         searchers = [baseline] if candidate is baseline else [candidate, baseline]
         cache = not timed and self.objective != "time"
         rows = self._rows(searchers, positions, depths or self.plan.experiment.depth, cache=cache, progress=progress)
-        return self.checked(candidate, baseline, Weighing(positions, rows[0], rows[-1], self.objective))
+        return self.checked(candidate, baseline, self._weighing(positions, rows[0], rows[-1]))
 
     def against_start(self, candidate: Searcher, positions: tuple[Position, ...], *, cache: bool) -> Weighing:
         """For the positions that a study returns to. The start's nodes there are counted once."""
@@ -99,13 +107,13 @@ class Scales:
         base = self._start_rows(positions)
         options = {"cache": cache, "progress": False, "alike": True}
         rows = base if candidate is start else self._rows([candidate], positions, depths, **options)[0]
-        return self.checked(candidate, start, Weighing(positions, rows, base, self.objective))
+        return self.checked(candidate, start, self._weighing(positions, rows, base))
 
     def together(self, candidates: list[Searcher], positions: tuple[Position, ...]) -> list[Weighing]:
         """`against_start` for several at once. Each is to be `checked` if it comes to be used."""
         base, depths = self._start_rows(positions), self.plan.experiment.depth
         found = self._rows(candidates, positions, depths, cache=False, progress=False, alike=True)
-        return [Weighing(positions, rows, base, self.objective) for rows in found]
+        return [self._weighing(positions, rows, base) for rows in found]
 
     def _start_rows(self, positions: tuple[Position, ...]) -> Rows:
         if positions not in self._starts:
