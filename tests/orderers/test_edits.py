@@ -95,7 +95,7 @@ def test_an_edit_changes_what_a_study_remembers(tmp_path, edit):
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 @pytest.mark.parametrize("key", RELEASED)
 def test_an_unchanged_plug_in_is_remembered_as_the_release_did(tmp_path, key):
-    (tmp_path / "mine.py").write_text(RELEASED[key])
+    (tmp_path / "mine.py").write_text(RELEASED[key] + "workbench.KNIGHT  # using a public name changes nothing\n")
     workbench.load_plugin(tmp_path / "mine.py")
     assert workbench.searcher(workbench.orderer("hash").with_term("kept")).lasting_key == key
 

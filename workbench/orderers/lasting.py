@@ -51,7 +51,9 @@ class _Walk:
         if isinstance(value, ModuleType):
             if _is_users(value.__name__):
                 self.modules[value] = set(names)
-            return {name: self.contents(vars(value)[name], names) for name in names if name in vars(value)}
+            lazy = value.__all__ if value.__name__ == "workbench" else ()  # there only once something has used them
+            found = [name for name in names if name in vars(value) and name not in lazy]
+            return {name: self.contents(vars(value)[name], names) for name in found}
         if (value.__module__ or "").partition(".")[0] in NAMED_ONLY:
             return value.__name__
         names = _names(value.__code__)
