@@ -50,4 +50,4 @@ class Patterns:
 
     @property
     def weights(self) -> Weights:
-        return _as_weights(np.round(OUTPUT_UNIT * self.arrays["cells"]).clip(-(2**15), 2**15 - 1))
+        return _as_weights(np.round(OUTPUT_UNIT * self.arrays["cells"]).clip(-(2**15), 2**15 - 1).astype(np.int16))
