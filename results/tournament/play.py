@@ -11,7 +11,7 @@ ROWS = Path(__file__).with_name("matches.csv")
 COLUMNS = ["games", "wins", "draws", "losses", "elo", "low", "high", "pair_scores", "depth_a", "depth_b"]
 COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
 
-# An orderer, the milliseconds a move and the games, all fixed before the first game on `openings-final`.
+# An orderer, the milliseconds a move and the games, each fixed before its match began.
 MATCHES = {
     "verdict": [("tournament", 10, 2000)],
     "longer": [("tournament", 50, 400)],
