@@ -2,8 +2,8 @@
 
 from .api.compare import compare as compare
 from .api.comparison import Comparison as Comparison
-from .api.count import Counts as Counts
 from .api.count import count as count
+from .api.counts import Counts as Counts
 from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
 from .api.export import export as export

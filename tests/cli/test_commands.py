@@ -73,6 +73,14 @@ def test_the_command_starts_twice_from_its_compiled_cache():
     assert first["nodes"] == second["nodes"] > 0
 
 
+def test_a_count_prints_without_pandas():
+    script = "import sys, workbench.cli; workbench.cli.main(); print('pandas' in sys.modules)"
+    words = [sys.executable, "-c", script, "count", "classical", "--limit", "3", "--depth", "2"]
+    lines = subprocess.run(words, capture_output=True, check=True, text=True).stdout.splitlines()
+    assert lines[0].startswith("id ")
+    assert lines[-1] == "False"
+
+
 def test_help_loads_no_heavy_library():
     script = "import sys, workbench.cli; workbench.cli.make_parser(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True).stdout.split()

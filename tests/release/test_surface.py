@@ -44,8 +44,8 @@ def test_a_lost_flag_is_noticed(today, monkeypatch):
 
 
 def test_a_lost_column_is_noticed(today, monkeypatch, tmp_path):
-    frame = count._frame
-    monkeypatch.setattr(count, "_frame", lambda *given: frame(*given).drop(columns="path_draws"))
+    rows = count._rows
+    monkeypatch.setattr(count, "_rows", lambda *given: [row for row in rows(*given) if row.pop("path_draws") >= 0])
     assert newly_lost(today, {}, results(tmp_path)) == {"count.frame columns"}
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from workbench import documents
 from workbench.api import saving
 from workbench.api.arguments import SearcherSource
-from workbench.api.count import Counts
+from workbench.api.counts import Counts
 from workbench.api.pooling import Pool
 from workbench.api.result import Result
 from workbench.errors import InputError, unknown
@@ -28,7 +28,6 @@ from workbench.reports.comparisons import (
     worst_diagrams,
 )
 from workbench.reports.counts import time_notes
-from workbench.reports.cutoffs import cutoff_lines
 from workbench.reports.headline import sentence
 from workbench.reports.page import Page, Table, as_fragment
 from workbench.reports.rows import as_text
@@ -218,7 +217,7 @@ class Comparison(saving.Savable):
             notes += [UNFITTED] * has_engine(self)
         if "move_agreement" in self.frame:
             notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
-        return notes + time_notes(self.counts)
+        return notes + time_notes(self.counts.sample, self.counts._column("seconds"))
 
     def _table(self) -> str:
         extras = [name for name in ("first_move_rate", *EXTRAS) if name in self.frame]
@@ -240,7 +239,7 @@ class Comparison(saving.Savable):
         if self.limit:
             parts += ["", "On the oracle's sample:", self.limit._table(), textwrap.fill(BOUND, 110)]
         ranked = pooled.sort_values("ratio", ascending=not self.ablation, kind="stable").orderer
-        parts += cutoff_lines(self.counts, [self.baseline, *ranked])
+        parts += self.counts._cutoff_lines([self.baseline, *ranked])
         worst = self.worst(3).frame[["id", "orderer", "depth", "nodes", "baseline_nodes", "ratio"]]
         said = sentence(self.frame, pooled, self.ablation, has_engine(self))
         headline = textwrap.fill(said, 110, break_on_hyphens=False)

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from workbench.measure.searcher import Profile
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+from workbench.reports.rows import Row
 
 Profiles = Mapping[tuple[str, int], Profile]  # by orderer and depth
+
+# The columns of each table, with their types in a frame.
+_KEY, _WASTE = {"orderer": "str", "depth": "int64"}, {"waste": "Int64", "waste_per_cutoff": "float64"}
+BY_DEPTH = _KEY | {"depth_left": "int64", "cutoffs": "int64", "first_move_rate": "float64"} | _WASTE
+BY_DEPTH |= {"waste_share": "float64"}
+BY_STAGE = _KEY | {"stage": "str", "cutoffs": "int64", "share": "float64"} | _WASTE
 
 
 def _cells(profile: Profile, counter: str) -> dict[str, int]:
@@ -33,32 +36,32 @@ def _waste(profile: Profile, counter: str, cell: str) -> int | None:
     return cells.get(cell, 0) if cells or first_move_rate(profile) == 1 else None
 
 
-def _frame(rows: list[tuple[object, ...]], kinds: Mapping[str, str]) -> "DataFrame":
-    import pandas as pd
-
-    kinds = {"depth": "int64", **kinds, "waste": "Int64"}
-    frame = pd.DataFrame(rows, columns=["orderer", *kinds]).astype(kinds)
-    return frame.assign(waste_per_cutoff=frame.waste.astype(float) / frame.cutoffs)
+def _share(part: int | None, whole: int) -> float | None:
+    return None if part is None else part / max(whole, 1)
 
 
-def by_depth(profiles: Profiles, nodes: "Series") -> "DataFrame":
+def _with_waste(row: Row, waste: int | None) -> Row:
+    return row | {"waste": waste, "waste_per_cutoff": _share(waste, row["cutoffs"])}
+
+
+def by_depth(profiles: Profiles, nodes: Mapping[tuple[str, int], int]) -> list[Row]:
     """`nodes` has the total of each orderer and depth."""
-    rows: list[tuple[object, ...]] = []
-    for key, own in profiles.items():
+    rows = []
+    for (name, depth), own in profiles.items():
         firsts, cutoffs = _cells(own, "first_cutoffs_by_depth"), _cells(own, "cutoffs_by_depth")
         for left in sorted((left for left in cutoffs if cutoffs[left] and left.removeprefix("-").isdecimal()), key=int):
-            rate = firsts.get(left, 0) / cutoffs[left]
-            rows.append((*key, int(left), cutoffs[left], rate, _waste(own, "waste_by_depth", left)))
-    frame = _frame(rows, {"depth_left": "int64", "cutoffs": "int64", "first_move_rate": "float64"})
-    totals = [max(nodes[key], 1) for key in zip(frame.orderer, frame.depth, strict=True)]
-    return frame.assign(waste_share=frame.waste.astype(float) / totals)
+            row = {"orderer": name, "depth": depth, "depth_left": int(left), "cutoffs": cutoffs[left]}
+            row["first_move_rate"], waste = firsts.get(left, 0) / cutoffs[left], _waste(own, "waste_by_depth", left)
+            rows.append(_with_waste(row, waste) | {"waste_share": _share(waste, nodes[name, depth])})
+    return rows
 
 
-def by_stage(profiles: Profiles) -> "DataFrame":
-    rows: list[tuple[object, ...]] = [
-        (*key, stage, cutoffs, cutoffs / sum(own.cutoffs_by_rule.values()), _waste(own, "waste_by_stage", stage))
-        for key, own in profiles.items()
-        for stage, cutoffs in sorted(own.cutoffs_by_rule.items(), key=lambda cell: -cell[1])
-        if cutoffs
-    ]
-    return _frame(rows, {"stage": "str", "cutoffs": "int64", "share": "float64"})
+def by_stage(profiles: Profiles) -> list[Row]:
+    rows = []
+    for (name, depth), own in profiles.items():
+        for stage, cutoffs in sorted(own.cutoffs_by_rule.items(), key=lambda cell: -cell[1]):
+            if cutoffs:
+                share = cutoffs / sum(own.cutoffs_by_rule.values())
+                row = {"orderer": name, "depth": depth, "stage": stage, "cutoffs": cutoffs, "share": share}
+                rows.append(_with_waste(row, _waste(own, "waste_by_stage", stage)))
+    return rows

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.api import cutoffs
-from workbench.api.count import Counts
+from workbench.api.counts import Counts
 from workbench.measure import paired, strength
 from workbench.measure.paired import Estimate, Floats
 from workbench.measure.searcher import Profile

@@ -9,7 +9,7 @@ import chess
 from workbench import documents
 from workbench.api import saving
 from workbench.api.comparison import Comparison
-from workbench.api.count import PARTS, POSITION_COLUMNS, Counts, with_parts_typed
+from workbench.api.counts import PARTS, POSITION_COLUMNS, Counts, with_parts_typed
 from workbench.api.result import Result
 from workbench.errors import InputError, unknown
 from workbench.files import write_whole

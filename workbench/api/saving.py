@@ -14,9 +14,10 @@ from workbench.api.sources import INPUTS
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.reports.page import Page, as_html
+from workbench.reports.rows import cells_of
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import DataFrame
     from pandas.api.extensions import ExtensionArray
 
 FORMAT = 3
@@ -69,11 +70,8 @@ def heading(title: object = None, notes: object = None) -> dict[str, Any]:
 
 
 def pack_frame(frame: "DataFrame") -> dict[str, Any]:
-    def cells(column: "Series") -> list[Any]:
-        return column.astype(object).where(column.notna(), None).tolist()
-
     kinds = {name: "text" if frame[name].dtype.kind == "O" else str(frame[name].dtype) for name in frame}
-    return {name: {"type": kind, "values": cells(frame[name])} for name, kind in kinds.items()}
+    return {name: {"type": kind, "values": cells_of(frame[name])} for name, kind in kinds.items()}
 
 
 def unpack_frame(columns: dict[str, Any], size: int | None = None) -> "DataFrame":

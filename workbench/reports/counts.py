@@ -10,6 +10,7 @@ from workbench.measure.timing import Sample
 from workbench.reports.cutoffs import FIRST_MOVE, MEANING, WARNING, WithCutoffs, cutoff_tables
 from workbench.reports.page import Block, Chart, Diagram, Page, plural, table
 from workbench.reports.recipes import recipe
+from workbench.reports.rows import cells_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,7 +75,7 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
             chart("Cutoffs by rule", "The rule that scored the move that cut off.", "cutoffs_by_rule", by_rule)
         )
     if rows.quiescence_nodes.notna().any():
-        caption = " ".join(["Quiescence nodes lie past the horizon.", *unknown_parts(rows)])
+        caption = " ".join(["Quiescence nodes lie past the horizon.", *_unknown_in(rows)])
         charts.append(chart("Main and quiescence nodes", caption, "main_and_quiescence", rows, order=few))
     return [*charts, chart("Effective branching factor", growth, "branching_factor", rows, order=few)]
 
@@ -102,21 +103,25 @@ def budget_notes(rows: "DataFrame") -> list[str]:
     return notes
 
 
-def unknown_parts(rows: "DataFrame") -> list[str]:
-    names = rows.orderer[rows.quiescence_nodes.isna()].unique()
-    return [f"Main and quiescence nodes are unknown for {', '.join(names)}."] if len(names) else []
+def unknown_parts(orderers: Sequence[str], quiescence_nodes: Sequence[int | None]) -> list[str]:
+    names = dict.fromkeys(name for name, nodes in zip(orderers, quiescence_nodes, strict=True) if nodes is None)
+    return [f"Main and quiescence nodes are unknown for {', '.join(names)}."] if names else []
 
 
-def time_notes(counts: Counted) -> list[str]:
-    if counts.sample:
-        timed, size = len(counts.sample.places), len(counts.frame) // len(counts.sample.seconds)
+def _unknown_in(rows: "DataFrame") -> list[str]:
+    return unknown_parts(cells_of(rows.orderer), cells_of(rows.quiescence_nodes))
+
+
+def time_notes(sample: Sample | None, seconds: Sequence[float | None]) -> list[str]:
+    if sample:
+        timed, size = len(sample.places), len(seconds) // len(sample.seconds)
         if timed == size:
             return [f"Counts came from the cache, so the times are from {plural(size, 'position')} timed afresh."]
         return [
             f"Counts came from the cache, so times are estimated from {timed:,} of the {size:,} positions, "
             "timed afresh. --no-cache times them all."
         ]
-    return ["Counts from the cache were saved without a time."] if counts.frame.seconds.isna().any() else []
+    return ["Counts from the cache were saved without a time."] if None in seconds else []
 
 
 def count_page(counts: Counted) -> Page:
@@ -139,8 +144,8 @@ def count_page(counts: Counted) -> Page:
         summary=[
             table(shown, TOTALS, "totals", f"Totals over {plural(len(nodes), 'position')}."),
             WARNING * ("first_move_rate" in totals),
-            *unknown_parts(rows),
-            *time_notes(counts),
+            *_unknown_in(rows),
+            *time_notes(counts.sample, cells_of(rows.seconds)),
             *budget_notes(rows),
         ],
         sections={

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from workbench.reports.page import Table, table
-from workbench.reports.rows import as_text
+from workbench.reports.rows import Row, as_text, without_blanks
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -52,12 +52,12 @@ def cutoff_tables(counts: WithCutoffs, names: Sequence[str]) -> list[Table]:
     return [replace(it, grouped=True) for it in tables]
 
 
-def cutoff_lines(counts: WithCutoffs, names: Sequence[str]) -> list[str]:
+def cutoff_lines(by_depth: list[Row], by_stage: list[Row], names: Sequence[str]) -> list[str]:
     """The same tables for the first few of the names, under the frames' own headings."""
-    lines = []
-    for frame, what in ((counts.cutoffs_by_depth, "the depth left"), (counts.cutoffs_by_stage, "stage")):
-        if len(rows := _deepest(frame, names[:IN_A_TERMINAL])):
+    lines, few = [], names[:IN_A_TERMINAL]
+    for rows, what in ((by_depth, "the depth left"), (by_stage, "stage")):
+        depth = max((row["depth"] for row in rows), default=0)
+        if shown := [row | {"depth": None} for row in rows if row["depth"] == depth and row["orderer"] in few]:
             which = f", for {IN_A_TERMINAL} of the {len(names)} orderers" * (len(names) > IN_A_TERMINAL)
-            shown = as_text(rows.drop(columns="depth").dropna(axis=1, how="all"))
-            lines += ["", f"Cutoffs at depth {rows.depth.max()}, by {what}{which}:", shown]
+            lines += ["", f"Cutoffs at depth {depth}, by {what}{which}:", as_text(without_blanks(shown, shown[0]))]
     return [*lines, MEANING.replace(". ", ".\n")] if lines else []

@@ -1,13 +1,16 @@
-"""A frame as CSV, JSON or aligned text. Users' text stays text in each."""
+"""Rows as CSV, JSON or aligned text. Users' text stays text in each."""
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
+
+Row = dict[str, Any]  # None stands for a missing value
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -74,18 +77,41 @@ def _one_line(text: str) -> str:
     return printable(re.sub(r"[\t-\r\x85\u2028\u2029]", " ", text))
 
 
-def as_text(frame: "DataFrame", max_rows: int | None = None) -> str:
+def cells_of(column: "Series") -> list[Any]:
+    """As Python's own values, with None for a missing one."""
+    return column.astype(object).where(column.notna(), None).tolist()
+
+
+def _aligned(name: str, cells: Sequence[object], kind: str) -> list[str]:
+    spell = {"f": "{:.3f}", "i": "{:,}"}.get(kind, "{}").format
+    texts = [_one_line(name), *("" if cell is None else _one_line(spell(cell)) for cell in cells)]
+    width = max(map(len, texts))
+    return [text.rjust(width) if kind in "fi" else text.ljust(width) for text in texts]
+
+
+def _kind(cells: Sequence[object]) -> str:
+    """The letter that pandas has for such a column."""
+    known = [cell for cell in cells if cell is not None]
+    if not all(isinstance(cell, Real) for cell in known):
+        return "O"
+    return "i" if all(isinstance(cell, Integral) for cell in known) else "f"
+
+
+def as_text(rows: "DataFrame | list[Row]", max_rows: int | None = None) -> str:
     """Numbers to the right, words to the left, and nothing where a value is missing."""
-    shown = frame if max_rows is None else frame.head(max_rows)
-    columns = []
-    for name in shown:
-        kind, missing = shown[name].dtype.kind, shown[name].isna()
-        spell = {"f": "{:.3f}", "i": "{:,}"}.get(kind, "{}").format
-        cells = [str(name), *("" if gone else spell(cell) for cell, gone in zip(shown[name], missing, strict=True))]
-        cells = list(map(_one_line, cells))
-        width = max(map(len, cells))
-        columns.append([cell.rjust(width) if kind in "fi" else cell.ljust(width) for cell in cells])
+    shown = rows[:max_rows]
+    if isinstance(shown, list):
+        cells = {name: [row[name] for row in shown] for name in shown[0]}
+        columns = [_aligned(name, own, _kind(own)) for name, own in cells.items()]
+    else:
+        columns = [_aligned(str(name), cells_of(own), own.dtype.kind) for name, own in shown.items()]
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
-    if len(shown) < len(frame):
-        lines.append(f"... and {len(frame) - len(shown):,} more rows; --csv writes them all")
+    if len(shown) < len(rows):
+        lines.append(f"... and {len(rows) - len(shown):,} more rows; --csv writes them all")
     return "\n".join(lines)
+
+
+def without_blanks(rows: list[Row], names: Collection[str]) -> list[Row]:
+    """Less each of these columns that has no value in any row."""
+    blank = {name for name in names if all(row[name] is None for row in rows)}
+    return [{name: cell for name, cell in row.items() if name not in blank} for row in rows]
