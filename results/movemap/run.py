@@ -1,8 +1,10 @@
 """History, the MoveMap and their blend, on the opening a network was trained on and on the others.
 
-Also trains the preset `movemap`, on all four openings and `train`.
+With --preset, it instead trains the preset `movemap`, on all four openings and `train`.
 """
 
+import argparse
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -28,9 +30,13 @@ def learn(train, validation):
     return blends[ratios.argmin()].named("blend"), alone.named("network")
 
 
-preset = learn([f"{name}-train" for name in OPENINGS] + ["train"], "validation")[0]
-preset.terms["movemap"].weights.save(HERE.parents[1] / "workbench/orderers/presets/movemap.npz")
-print("the preset's divisor:", preset.parameters["rule.quiets.add.movemap.divide"])
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--preset", action="store_true")
+if parser.parse_args().preset:
+    preset = learn([f"{name}-train" for name in OPENINGS] + ["train"], "validation")[0]
+    preset.terms["movemap"].weights.save(HERE.parents[1] / "workbench/orderers/presets/movemap.npz")
+    print("the preset's divisor:", preset.parameters["rule.quiets.add.movemap.divide"])
+    sys.exit()
 
 frames = []
 for trained_on in OPENINGS:
