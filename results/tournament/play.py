@@ -7,7 +7,7 @@ import pandas as pd
 
 import workbench
 
-ROWS = Path(__file__).with_name("matches.csv")
+ROWS, SECOND_OPENINGS = Path(__file__).with_name("matches.csv"), Path(__file__).with_name("openings.epd")
 COLUMNS = ["games", "wins", "draws", "losses", "elo", "low", "high", "pair_scores", "depth_a", "depth_b"]
 COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
 
@@ -15,6 +15,7 @@ COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
 MATCHES = {
     "verdict": [("tournament", 10, 2000)],
     "longer": [("tournament", 50, 400)],
+    "again": [("tournament", 50, 2000)],
     "others": [("modern", 10, 200)],
 }
 MATCHES["others"] += [(name, 10, 100) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
@@ -24,8 +25,8 @@ parser.add_argument("groups", nargs="*", help=f"of {', '.join(MATCHES)} (default
 parser.add_argument("--jobs", type=int)
 arguments = parser.parse_args()
 
-for name, milliseconds, games in (it for group in arguments.groups or MATCHES for it in MATCHES[group]):
-    if ROWS.exists() and len(pd.read_csv(ROWS).query("orderer == @name and movetime == @milliseconds")):
+for group, (name, milliseconds, games) in ((key, it) for key in arguments.groups or MATCHES for it in MATCHES[key]):
+    if ROWS.exists() and len(pd.read_csv(ROWS).query("orderer == @name & movetime == @milliseconds & games == @games")):
         continue
     match = workbench.match(
         name,
@@ -33,9 +34,9 @@ for name, milliseconds, games in (it for group in arguments.groups or MATCHES fo
         search="engine",
         movetime=milliseconds,
         games=games,
-        positions="openings-final",
+        positions=SECOND_OPENINGS if group == "again" else "openings-final",
         adjudicate=400,
-        out=Path("runs/tournament", f"{name}-{milliseconds}"),
+        out=Path("runs/tournament", f"{name}-{milliseconds}-{games}"),
         jobs=arguments.jobs,
     )
     print(match, flush=True)
