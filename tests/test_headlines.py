@@ -14,8 +14,11 @@ def rows(name, query=None):
 
 
 def headlines():
-    won = rows("tournament/matches.csv", "orderer == 'tournament' and movetime == 10").iloc[0]
-    yield f"by {won.elo:.0f} Elo ({won.low:.0f} to {won.high:.0f}) at 10 ms a move, over {won.games:,} games"
+    fast, slow = rows("tournament/matches.csv", "orderer == 'tournament' and games == 2000").itertuples()
+    yield (
+        f"by {fast.elo:.0f} Elo ({fast.low:.0f} to {fast.high:.0f}) at {fast.movetime} ms a move, over 2,000 games, "
+        f"and by {slow.elo:.0f} ({slow.low:.0f} to {slow.high:.0f}) at {slow.movetime} ms"
+    )
 
     glaurung, toga = (rows(f"engine/{name}.csv").elo.item() for name in ("glaurung", "toga2"))
     yield f"Glaurung by {glaurung:.0f} Elo and Toga II by {toga:.0f}"
