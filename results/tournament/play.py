@@ -7,25 +7,26 @@ import pandas as pd
 
 import workbench
 
-ROWS, SECOND_OPENINGS = Path(__file__).with_name("matches.csv"), Path(__file__).with_name("openings.epd")
+ROWS = Path(__file__).with_name("matches.csv")
+FINAL, SECOND = "openings-final", Path(__file__).with_name("openings.epd")
 COLUMNS = ["games", "wins", "draws", "losses", "elo", "low", "high", "pair_scores", "depth_a", "depth_b"]
 COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
 
-# An orderer, the milliseconds a move and the games, each fixed before its match began.
+# An orderer, the milliseconds a move, the games and their openings, each fixed before its match began.
 MATCHES = {
-    "verdict": [("tournament", 10, 2000)],
-    "longer": [("tournament", 50, 400)],
-    "again": [("tournament", 50, 2000)],
-    "others": [("modern", 10, 200)],
+    "verdict": [("tournament", 10, 2000, FINAL)],
+    "longer": [("tournament", 50, 400, FINAL)],
+    "again": [("tournament", 50, 2000, SECOND)],
+    "others": [("modern", 10, 200, FINAL)],
 }
-MATCHES["others"] += [(name, 10, 100) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
+MATCHES["others"] += [(name, 10, 100, FINAL) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"of {', '.join(MATCHES)} (default: all)")
 parser.add_argument("--jobs", type=int)
 arguments = parser.parse_args()
 
-for group, (name, milliseconds, games) in ((key, it) for key in arguments.groups or MATCHES for it in MATCHES[key]):
+for name, milliseconds, games, openings in (it for group in arguments.groups or MATCHES for it in MATCHES[group]):
     if ROWS.exists() and len(pd.read_csv(ROWS).query("orderer == @name & movetime == @milliseconds & games == @games")):
         continue
     match = workbench.match(
@@ -34,7 +35,7 @@ for group, (name, milliseconds, games) in ((key, it) for key in arguments.groups
         search="engine",
         movetime=milliseconds,
         games=games,
-        positions=SECOND_OPENINGS if group == "again" else "openings-final",
+        positions=openings,
         adjudicate=400,
         out=Path("runs/tournament", f"{name}-{milliseconds}-{games}"),
         jobs=arguments.jobs,
