@@ -1,9 +1,9 @@
-"""Record what the release offers and counts, from a checkout of it:
+"""Record what the latest release offers and counts, from a checkout of it:
 
-    git worktree add ../release 93ccf95
+    git worktree add ../release edbbab7
     PYTHONPATH=../release python tests/release/record.py
 
-It also kills studies and a match part-way, for tests/formats/unfinished-1, unless their samples are there already.
+It also kills studies and a match part-way, for tests/formats, unless their samples are there already.
 """
 
 import json
@@ -19,38 +19,27 @@ import survey
 
 import workbench
 
-RELEASE = "93ccf95"
-HERE = Path(__file__).parent
-UNFINISHED = survey.TESTS / "formats" / "unfinished-1"
+RELEASE = "edbbab7"
+HERE, UNFINISHED = Path(__file__).with_name(RELEASE), survey.UNFINISHED[RELEASE]
+JOURNALS = {"strength": ("study.log", 7), "games": ("spsa.jsonl", 5), "match": ("match.jsonl", 3)}  # and their lines
+ENGINE = {"extends": "engine"}
 SEARCHES = [
-    {"null_move": True},
-    {"null_move": True, "null_depth": 2, "null_reduction": 1, "null_deep_depth": 4, "null_deep_reduction": 2},
-    {"lmr": True},
-    {"lmr": True, "lmr_depth": 2, "lmr_after": 2, "lmr_after_pv": 3, "lmr_divisor": 1.5, "lmr_pv_relief": 0},
-    {"lmr": True, "lmr_history": 10, "lmr_history_relief": 2},
-    {"null_move": True, "lmr": True},
-    {"null_move": True, "lmr": True, "memory": "game"},
-    {"memory": "game"},
-    {"algorithm": "alphabeta", "table_bits": 8, "max_nodes": 10**7},
-    {"deepening": False, "quiescence": False, "evaluation": "material"},
+    ENGINE | {"memory": "game"},
+    ENGINE | {"table_bits": 16, "key_bits": 20},
+    *(ENGINE | {"drop": [rule]} for rule in workbench.search("engine").rules),
+    {"evaluation": "tapered"},
 ]
 
 
 def write(name, value):
     """An entry a line."""
     lines = [f"{json.dumps(key)}: {json.dumps(entry)}" for key, entry in value.items()]
+    HERE.mkdir(exist_ok=True)
     (HERE / name).write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def finish(name, folder):
-    if name == "match":
-        return survey.finish_match(folder)
-    workbench.load_plugin(UNFINISHED / "plugin.py")
-    return survey.finish_study(UNFINISHED / f"{name}.toml", folder)
-
-
 def leave_unfinished(name, journal, lines):
-    run = multiprocessing.get_context("spawn").Process(target=finish, args=(name, journal.parent))
+    run = multiprocessing.get_context("spawn").Process(target=survey.finish, args=(RELEASE, name, journal.parent))
     run.start()
     while run.is_alive() and not (journal.exists() and journal.read_bytes().count(b"\n") >= lines):
         time.sleep(0.001)
@@ -67,15 +56,11 @@ def main(scratch):
     os.environ["WORKBENCH_DATA"] = str(scratch / "data")
     (scratch / "calls").mkdir()
     write("surface.json", survey.vocabulary() | survey.flags() | survey.results(scratch / "calls") | survey.names())
-
-    cases = [(name, {}) for name in workbench.list_orderers().frame.orderer]
-    cases += [(name, search) for name in ("classical", "modern") for search in SEARCHES]
+    cases = [(name, ENGINE) for name in ("classical", "modern", "modern-tuned", "tournament")]
+    cases += [("modern", search) for search in SEARCHES] + [("modern-tuned", {}), ("tournament", {})]
     write("counts.json", {f"{name} {json.dumps(search)}": survey.counts(name, search) for name, search in cases})
-
-    journals = {path.stem: ("study.log", 8) for path in sorted(UNFINISHED.glob("*.toml"))}
-    journals["match"] = ("match.jsonl", 3)
-    write("finished.json", {name: finish(name, scratch / name) for name in journals})
-    for name, (journal, lines) in journals.items():
+    write("finished.json", {name: survey.finish(RELEASE, name, scratch / name) for name in JOURNALS})
+    for name, (journal, lines) in JOURNALS.items():
         if not (UNFINISHED / name).exists():
             leave_unfinished(name, scratch / "killed" / name / journal, lines)
             shutil.copytree(scratch / "killed" / name, UNFINISHED / name)

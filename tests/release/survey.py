@@ -18,6 +18,16 @@ from workbench.tuning import experiment
 TESTS = Path(__file__).parents[1]
 BENCH = (TESTS / "cases" / "bench.fen").read_text().splitlines()
 QUIET = {"jobs": 1, "progress": False}
+UNFINISHED = {"93ccf95": TESTS / "formats" / "unfinished-1", "edbbab7": TESTS / "formats" / "unfinished-2"}
+MATCHES = {
+    "93ccf95": {"a": "classical", "b": "mvv-lva", "nodes": 1000, "games": 12, "search": {"null_move": True}},
+    "edbbab7": {"a": "tournament", "b": "modern", "nodes": 1000, "games": 12, "search": "engine"},
+}
+
+
+def recorded(name):
+    """What each release gave."""
+    return {release: json.loads(Path(__file__).with_name(release).joinpath(name).read_text()) for release in UNFINISHED}
 
 
 def lost(released, today):
@@ -102,6 +112,9 @@ def vocabulary():
     presets = workbench.list_orderers().frame.orderer
     facts = {"experiment keys": sorted(experiment.KEYS)}
     facts |= {f"preset {name}": sorted(workbench.orderer(name).parameters) for name in presets}
+    searches = workbench.list_searches().frame.search
+    facts |= {f"search {name}": sorted(workbench.search(name).parameters) for name in searches}
+    facts |= {f"rule {it.rule}": it.moment for it in workbench.list_searches(rules=True).frame.itertuples()}
     return facts | {
         f"term {it.term}": sorted(it.parameters.split()) for it in workbench.list_terms().frame.itertuples()
     }
@@ -112,7 +125,26 @@ def _run_every_call(folder):
     mixed, small = [folder / "suite.epd", *BENCH[:3]], {"depth": 2, "cache": False, **QUIET}
     comparison = workbench.compare("hash", "classical", positions=mixed, oracle=2, **small)
     sets = {name: {"from": name, "limit": 6} for name in ("train", "validation", "test")}
+    engine, confirm = {"search": "engine", **small}, {"nodes": 200, "games": 2}
+    openings = {name: {"from": f"openings-{name}", "limit": 4} for name in ("train", "test")}
+    games = {"objective": "games", "games": 4, "test_games": 2, "nodes": 200, "rate": 20, **openings}
     return {
+        "count(engine)": workbench.count("modern", mixed, **engine),
+        "compare(engine)": workbench.compare("classical", "modern", positions=mixed, confirm=confirm, **engine),
+        "explain(line)": workbench.explain("modern", BENCH[0], 2, search="engine", line=""),
+        "memory": workbench.memory("classical", BENCH[0], 2),
+        "list_searches": workbench.list_searches(),
+        "list_searches(source)": workbench.list_searches("engine"),
+        "list_searches(rules)": workbench.list_searches(rules=True),
+        "export(code)": workbench.export("classical", "c", code=True),
+        "tune(games)": workbench.tune(
+            start="mvv-lva",
+            parameters={"rule.captures.add.mvv_lva": [-9, 9]},
+            confirm={"games": 2},
+            out=folder / "by-games",
+            **games,
+            **QUIET,
+        ),
         "count": workbench.count("classical", mixed, **small),
         "compare": comparison,
         "compare(oracle).limit": comparison.limit,
@@ -143,6 +175,14 @@ def _run_every_call(folder):
     }
 
 
+def _keys(name, table, depth):
+    facts = {f"{name} keys": sorted(table)}
+    for key, value in table.items():
+        if isinstance(value, dict) and depth > 1:
+            facts |= _keys(f"{name}.{key}", value, depth - 1)
+    return facts
+
+
 def results(folder):
     """Each result's members, its frames' columns and its dictionaries' keys; and the files that the calls write."""
     facts = {}
@@ -154,8 +194,10 @@ def results(folder):
             if isinstance(value := getattr(result, member), pd.DataFrame):
                 facts[f"{call}.{member} columns"] = list(value.columns)
             elif member in ("summary", "manifest", "provenance"):
-                facts[f"{call}.{member} keys"] = sorted(value)
-    for path in sorted(folder.glob("*/[!.]*")):
+                facts |= _keys(f"{call}.{member}", value, depth=2 if member == "summary" else 1)
+            elif member == "tables":
+                facts[f"{call}.tables"] = sorted(value)
+    for path in sorted(set(folder.glob("*/[!.]*")) - set(folder.glob("*/match-*"))):
         header = next(csv.reader(path.read_text().splitlines())) if path.suffix == ".csv" else []
         facts[f"file {path.relative_to(folder).as_posix()}"] = header
     return facts
@@ -164,30 +206,36 @@ def results(folder):
 def counts(orderer, search):
     """A search with a memory along the game gets consecutive turns."""
     positions = "games" if search.get("memory") == "game" else BENCH
-    depth = 5 if search.get("null_move") or search.get("lmr") else 4
+    depth = 10 if "extends" in search else 5 if search.get("null_move") or search.get("lmr") else 4
     frame = workbench.count(orderer, positions, depth, search=search, limit=4, cache=False, **QUIET).frame
     return [f"{it.nodes} {it.quiescence_nodes} {it.score} {it.best_move}" for it in frame.itertuples()]
 
 
-def finish_study(experiment_file, folder):
+def _finish_study(experiment_file, folder):
     tuning = workbench.tune(experiment_file, out=folder, report=False, **QUIET)
-    test = {key: tuning.summary["test"][key] for key in ("ratio", "low", "high")}
+    test = {
+        key: tuning.summary["test"][key] for key in ("ratio", "elo", "low", "high") if key in tuning.summary["test"]
+    }
     return {
         "trials": tuning.frame.drop(columns="seconds").round(9).to_csv(index=False).splitlines(),
         "winner": tuning.summary["winner"],
         "best": {row["name"]: row["best"] for row in tuning.summary["parameters"]},
-        "test": {key: round(value, 9) for key, value in test.items()},
+        "test": {key: value and round(value, 9) for key, value in test.items()},
         "verdict": tuning.verdict,
     }
 
 
-MATCH = {"a": "classical", "b": "mvv-lva", "nodes": 1000, "games": 12, "search": {"null_move": True}}
-
-
-def finish_match(folder):
-    played = workbench.match(**MATCH, out=folder, **QUIET)
+def _finish_match(release, folder):
+    played = workbench.match(**MATCHES[release], out=folder, **QUIET)
     row = played.frame.iloc[0]
     return {
         "games": played.games[["pair", "opening", "white", "points", "ending", "plies"]].to_numpy().tolist(),
         "figures": {name: round(float(row[name]), 6) for name in ("elo", "low", "high", "nodes_a", "nodes_b")},
     }
+
+
+def finish(release, name, folder):
+    """Run one of a release's unfinished samples to its end."""
+    if name == "match":
+        return _finish_match(release, folder)
+    return _finish_study(UNFINISHED[release] / f"{name}.toml", folder)

@@ -1,8 +1,6 @@
-"""A program written against the release keeps working. `record.py` made the snapshot; additions are allowed."""
+"""A program written against a release keeps working. `record.py` made the snapshot; additions are allowed."""
 
-import json
 import warnings
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +9,8 @@ from tests.release import survey
 from workbench.api import count
 from workbench.cli import options
 
-RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text())
+RELEASES = survey.recorded("surface.json")
+RELEASED = RELEASES["93ccf95"]
 
 
 def results(folder):
@@ -32,8 +31,9 @@ def newly_lost(today, before, after):
     return set(survey.lost(RELEASED, changed)) - set(survey.lost(RELEASED, today))
 
 
-def test_all_that_the_release_offered_is_still_there(today):
-    assert survey.lost(RELEASED, today) == {}
+@pytest.mark.parametrize("release", RELEASES)
+def test_all_that_a_release_offered_is_still_there(today, release):
+    assert survey.lost(RELEASES[release], today) == {}
 
 
 def test_a_lost_flag_is_noticed(today, monkeypatch):

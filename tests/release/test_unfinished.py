@@ -1,26 +1,23 @@
-"""Studies and a match that the release was killed in go on, to what its unbroken runs gave."""
+"""Studies and matches that a release was killed in go on, to what its unbroken runs gave."""
 
-import json
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 import workbench
 from tests.release import survey
-from tests.support import FORMATS
 
-UNFINISHED = FORMATS / "unfinished-1"
-FINISHED = json.loads(Path(__file__).with_name("finished.json").read_text())
+UNFINISHED = survey.UNFINISHED["93ccf95"]
+FINISHED, FINISHED_IN_ENGINE = survey.recorded("finished.json").values()
 
 pytestmark = pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 
 
-def resumed(name, journal, tmp_path):
-    folder = shutil.copytree(UNFINISHED / name, tmp_path / name)
+def resumed(name, journal, tmp_path, release="93ccf95"):
+    folder = shutil.copytree(survey.UNFINISHED[release] / name, tmp_path / name)
     stored = (folder / journal).read_bytes()
-    found = survey.finish_match(folder) if name == "match" else survey.finish_study(UNFINISHED / f"{name}.toml", folder)
+    found = survey.finish(release, name, folder)
     grown = (folder / journal).read_bytes()
     assert grown.startswith(stored) and len(grown) > len(stored)  # it went on, and did not start again
     return found
@@ -45,3 +42,10 @@ def test_a_cma_es_study_goes_on(tmp_path):
 
 def test_a_match_goes_on_to_the_same_result(tmp_path):
     assert resumed("match", "match.jsonl", tmp_path) == FINISHED["match"]
+
+
+@pytest.mark.parametrize(
+    ("name", "journal"), [("strength", "study.log"), ("games", "spsa.jsonl"), ("match", "match.jsonl")]
+)
+def test_a_run_in_the_engines_search_goes_on_to_the_same_result(name, journal, tmp_path):
+    assert resumed(name, journal, tmp_path, "edbbab7") == FINISHED_IN_ENGINE[name]
