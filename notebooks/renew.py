@@ -18,8 +18,8 @@ for path in sys.argv[1:]:
     with tempfile.TemporaryDirectory() as folder:
         NotebookClient(notebook, record_timing=False).execute(cwd=folder)
     for cell in notebook.cells:
-        if cell.cell_type == "code":  # without the progress bars and warnings
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+        if cell.cell_type == "code":  # without the warnings, and the empty outputs where progress bars were
+            cell.outputs = [it for it in cell.outputs if it.get("name") != "stderr" and it.get("data") != {}]
     nbformat.write(notebook, path)
     if stale := tiny.unfounded(notebook):
         print(f"{path}: rewrite the finding, since the last cell does not print {', '.join(sorted(stale))}")

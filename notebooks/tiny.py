@@ -50,9 +50,11 @@ def run(client, source, watch=None, **options):
     shown = {}
 
     def hook(message):
-        shown.update(message["content"].get("data", {}))
-        if watch and message["msg_type"] == "stream":
-            watch(message["content"]["text"])
+        content = message["content"]
+        if not content.get("transient"):
+            shown.update(content.get("data", {}))
+        elif watch:  # a progress bar, which is written over in place
+            watch(content["data"].get("text/plain", ""))
 
     reply = client.execute_interactive(source, output_hook=hook, timeout=PATIENCE, stop_on_error=False, **options)
     return reply["content"], shown

@@ -54,3 +54,8 @@ def plain_search(board, depth, ply=0, alpha=-32000, beta=32000):
         alpha = max(alpha, -plain_search(board, depth - 1, ply + 1, -beta, -alpha))
         board.pop()
     return alpha
+
+
+def flat(text):
+    """Without the terminal's line breaks."""
+    return " ".join(str(text).split())

@@ -74,3 +74,13 @@ def test_a_cell_shows_progress_and_can_be_interrupted(kernel):
     assert shown["text/plain"] == "True"
     wait = "import threading; [t.join(60) or t.is_alive() for t in threading.enumerate() if 'search' in t.name]"
     assert "True" not in run(client, wait)[1]["text/plain"]
+
+
+def test_progress_bars_leave_no_trail(kernel):
+    written = []
+    slow = "import time; from workbench.progress import progress_bar\n"
+    slow += "[time.sleep(0.4) for _ in 'ab' for _ in progress_bar(2, 'x', True, iterable='ab')]"
+    kernel[1].execute_interactive(slow, output_hook=written.append, timeout=tiny.PATIENCE)
+    kinds = [message["msg_type"] for message in written]
+    assert (kinds.count("display_data"), kinds.count("stream")) == (1, 0)
+    assert [it["content"]["data"] for it in written if it["msg_type"] == "update_display_data"][-1] == {}

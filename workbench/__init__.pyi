@@ -1,9 +1,7 @@
 """The public names. Type checkers read this file, and so does `__init__.py`, to load each name on first use."""
 
 from .api.compare import compare as compare
-from .api.comparison import Comparison as Comparison
 from .api.count import count as count
-from .api.counts import Counts as Counts
 from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
 from .api.export import export as export
@@ -25,12 +23,12 @@ from .api.resolving import searcher as searcher
 from .api.revision import revision as revision
 from .api.searches import list_searches as list_searches
 from .api.train import train as train
-from .api.tune import Tuning as Tuning
 from .api.tune import tune as tune
 from .api.uci import engine as engine
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import ScoreMismatch as ScoreMismatch
+from .judging.decision import Decision as Decision
 from .kernel.constants import BISHOP as BISHOP
 from .kernel.constants import BLACK as BLACK
 from .kernel.constants import KING as KING
@@ -54,6 +52,9 @@ from .orderers.views import count_squares as count_squares
 from .orderers.views import piece_value as piece_value
 from .orderers.views import square_set as square_set
 from .parameters import Parameter as Parameter
+from .results.comparison import Comparison as Comparison
+from .results.counts import Counts as Counts
+from .results.tuning import Tuning as Tuning
 from .searches.rule import search_rule as search_rule
 from .searches.search import Search as Search
 from .searches.views import SearchMove as SearchMove

@@ -8,7 +8,7 @@ import io
 import math
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -126,3 +126,12 @@ def exists(path: Path) -> bool:
         return path.exists()
     except (OSError, ValueError):
         return False
+
+
+def flattened(values: Mapping[str, Any], leaves: Collection[str] = ()) -> Iterator[tuple[str, Any]]:
+    """TOML reads an unquoted dotted name as tables within tables. One that has a key of `leaves` stays a table."""
+    for key, value in values.items():
+        if isinstance(value, Mapping) and not (leaves and (not value or value.keys() & leaves)):
+            yield from ((f"{key}.{inner}", item) for inner, item in flattened(value, leaves))
+        else:
+            yield key, value

@@ -1,4 +1,4 @@
-"""Prints the constants of workbench/measure/strength.py, fitted on the design half, and how other models fit it."""
+"""Prints the constants of `strength`, fitted on the design half, and how other models fit it."""
 
 import numpy as np
 import pandas as pd

@@ -7,6 +7,7 @@ import pandas as pd
 from variants import BASELINE, HALVES, HERE, searcher
 
 from workbench import suites
+from workbench.judging.strength import NO_CALL, judge, pace_of
 from workbench.measure import paired, strength
 from workbench.measure.audit import audited
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -55,7 +56,7 @@ def measure(half, positions, jobs):
         exact = in_turns(runner, [KernelSearcher(one.orderer) for one in searchers], few, EXACT_DEPTHS)
     for at, name in enumerate(HALVES[half], 1):
         ours, theirs = work(audits[at]), work(audits[0])
-        times = (table(plain[side], lambda count: count.seconds).sum(axis=0) for side in (at, 0))
+        times = [table(plain[side], lambda count: count.seconds).sum(axis=0) for side in (at, 0)]
         time, missed = paired.ratio_of_totals(*times, games), strength.missed_ratio(ours, theirs, games)
         seen = searchers[at].definition.unaudited == BASELINE.definition.unaudited
         yield (
@@ -66,7 +67,7 @@ def measure(half, positions, jobs):
             | {"missed_ratio": missed.ratio, "missed_low": missed.low, "missed_high": missed.high}
             | {"miss_rate": ours.miss_rates.mean(), "baseline_miss_rate": theirs.miss_rates.mean()}
             | {"time_ratio": time.ratio}
-            | (strength.judge(ours, theirs, time, games) if seen else strength.NO_CALL)._asdict()
+            | (judge(ours, theirs, pace_of(ours, theirs, times, games), games) if seen else NO_CALL)._asdict()
             | {"nodes_seconds": seconds(plain[at], plain[0]), "exact_seconds": seconds(exact[at], exact[0])}
             | {"strength_seconds": seconds(plain[at], plain[0], audits[at], audits[0])}
         )

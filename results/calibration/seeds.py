@@ -8,7 +8,8 @@ from measure import DEPTHS, in_turns, table, work
 from variants import BASELINE, HERE
 
 from workbench import suites
-from workbench.measure import paired, strength
+from workbench.judging.strength import judge, pace_of
+from workbench.measure import paired
 from workbench.measure.audit import audited
 from workbench.measure.runner import Runner
 
@@ -23,10 +24,9 @@ def tries(runner):
         searchers = [BASELINE.with_parameters({"tie_seed": seed}) for seed in seeds]
         plain, audits = (in_turns(runner, it, positions, DEPTHS) for it in (searchers, map(audited, searchers)))
         for theirs, ours in pairwise(range(len(seeds))):
-            times = (table(plain[side], lambda count: count.seconds).sum(axis=0) for side in (ours, theirs))
-            call = strength.judge(
-                work(audits[ours]), work(audits[theirs]), paired.ratio_of_totals(*times, games), games
-            )
+            times = [table(plain[side], lambda count: count.seconds).sum(axis=0) for side in (ours, theirs)]
+            sides = work(audits[ours]), work(audits[theirs])
+            call = judge(*sides, pace_of(*sides, times, games), games)
             yield {"seed": seeds[ours], "against": seeds[theirs]} | call._asdict()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import workbench
 from benchmarks.board_search import BoardSearch
-from tests.support import BENCH
+from tests.support import BENCH, flat
 from workbench import Count, InputWarning
 
 
@@ -30,7 +30,7 @@ def test_a_change_that_did_nothing_is_named(tmp_path):
     [note] = [note for note in comparison.notes if "did nothing" in note]
     assert note.startswith("same and classical have identical counts in every position at depth 2, 3")
     workbench.report(comparison, tmp_path / "report.html")
-    assert note in str(comparison) and note in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert note in flat(comparison) and note in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 class Listed:
@@ -60,7 +60,7 @@ def test_a_ratio_of_one_alone_does_not_show_that_a_change_did_nothing(ours, thei
 def test_one_position_gives_no_verdict_and_says_so():
     comparison = workbench.compare("none", "classical", positions=chess.Board(), depth=3)
     assert comparison.frame.verdict[0] == "inconclusive"
-    assert "no interval" in str(comparison)
+    assert "no interval" in flat(comparison)
 
 
 def test_a_spent_budget_is_counted_and_named():

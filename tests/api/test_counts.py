@@ -16,6 +16,6 @@ def test_the_text_is_the_same_from_the_frame_and_follows_changes_to_it():
     counts = workbench.count(["classical", "hash"], limit=12, depth=2, cache=False)
     text = str(counts)
     counts.frame.loc[0, "nodes"] += 10**6
-    assert f"{counts.frame.nodes[:12].sum():,}" in str(counts).splitlines()[-2]
+    assert f"{counts.frame.nodes[:12].sum():,}" in str(counts).splitlines()[3]
     counts.frame.loc[0, "nodes"] -= 10**6
     assert str(counts) == text

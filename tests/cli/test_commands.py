@@ -11,7 +11,7 @@ import pytest
 
 import workbench
 from tests.support import BENCH, CASES
-from workbench.reports.rows import as_csv, as_json
+from workbench.rows import as_csv, as_json
 
 COUNT = "id fen orderer depth nodes main_nodes quiescence_nodes score best_move path_draws budget_hit seconds"
 COLUMNS = {
@@ -77,7 +77,7 @@ def test_a_count_prints_without_pandas():
     script = "import sys, workbench.cli; workbench.cli.main(); print('pandas' in sys.modules)"
     words = [sys.executable, "-c", script, "count", "classical", "--limit", "3", "--depth", "2"]
     lines = subprocess.run(words, capture_output=True, check=True, text=True).stdout.splitlines()
-    assert lines[0].startswith("id ")
+    assert lines[2].startswith("orderer ")
     assert lines[-1] == "False"
 
 

@@ -4,20 +4,23 @@ import json
 import math
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import chess.pgn
 import pytest
 
 import workbench
+from tests.support import flat
 from workbench import InputError
 from workbench.files import sole_writer
 from workbench.kernel.moves import encode
 from workbench.kernel.tally import BudgetSpent
 from workbench.matches import record as records
+from workbench.matches.conditions import Conditions, TimeControl
 from workbench.matches.games import Arena
-from workbench.matches.seats import TimeControl
 from workbench.measure.searcher import Stop
+from workbench.searches.rulebook import Rulebook
 from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker
 
@@ -118,7 +121,7 @@ def test_an_engine_is_told_both_clocks_and_both_are_on_the_wall_clock(monkeypatc
     monkeypatch.setattr("workbench.matches.games.thread_clock", None)
     monkeypatch.setattr("workbench.matches.seats.on_clock", lambda *_: Limits(nodes=500))
     sides = [workbench.searcher(mock("good", tmp_path)), workbench.searcher("classical")]
-    Arena(sides, "ab", TimeControl(100, 1000), 400).play(workbench.Position(chess.STARTING_FEN), 1, Stop())
+    Arena(sides, "ab", Conditions(TimeControl(100, 1000), 400)).play(workbench.Position(chess.STARTING_FEN), 1, Stop())
     first, second, *_ = (tmp_path / "clocks").read_text().splitlines()
     assert first == "wtime 100000 btime 100000 winc 1000000 binc 1000000"
     assert all(1_000_000 < int(left) < 1_100_000 for left in second.split()[1:4:2])
@@ -145,14 +148,14 @@ def test_an_engine_that_ignores_the_limit_is_named(tmp_path, mode, verdict, cave
     played = workbench.match(mock(mode, tmp_path), "classical", games=16, positions="b84-validation", jobs=1, nodes=300)
     row = played.frame.iloc[0]
     assert (row.high < 0, row.verdict, bool(row.caveat)) == (True, verdict, bool(caveat))
-    assert caveat in str(played).splitlines()[0]
+    assert caveat in flat(played)
 
 
 def test_an_engine_that_overruns_its_movetime_is_named(tmp_path):
     how = {"games": 2, "positions": "7k/8/8/8/8/8/R7/K7 w - - 96 80", "jobs": 1}
     played = workbench.match("classical", mock("slow", tmp_path), movetime=5, sprt="0,5,normalized", **how)
-    assert re.search(r"slow .* did not keep the limit: it used [\d,.]+ ms a move", str(played))
-    assert "+0 normalized Elo" in str(played)
+    assert re.search(r"slow .* did not keep the limit: it used [\d,.]+ ms a move", flat(played))
+    assert "+5 normalized Elo" in flat(played)
 
 
 def test_a_resumed_match_is_the_match_played_at_once(tmp_path):
@@ -164,7 +167,7 @@ def test_a_resumed_match_is_the_match_played_at_once(tmp_path):
     resumed = workbench.match("classical", "none", games=8, out=tmp_path, **QUICK)
     assert resumed.pgn == whole.pgn == (tmp_path / "games.pgn").read_text()
     assert record.read_bytes().splitlines(keepends=True)[:3] == kept  # with their times: not played again
-    assert len(records.read(record)[1]) == 4
+    assert len(records.read(record).entries) == 4
 
 
 def test_another_match_may_not_use_the_folder(tmp_path):
@@ -177,7 +180,7 @@ def test_another_match_may_not_use_the_folder(tmp_path):
     with sole_writer(tmp_path), pytest.raises(InputError, match="another run is writing"):
         workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
     (tmp_path / "match.jsonl").write_text((tmp_path / "match.jsonl").read_text() + "{}\n")
-    with pytest.raises(InputError, match=r"match\.jsonl:3: not a line"):
+    with pytest.raises(InputError, match=r"match\.jsonl:3: damaged"):
         workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
     (tmp_path / "match.jsonl").unlink()
     with pytest.raises(InputError, match="would be overwritten"):
@@ -196,7 +199,7 @@ def test_the_sprt_stops_a_match_with_a_weak_engine(cli, tmp_path):
 
 def test_a_match_at_fixed_time_and_one_out_of_time(cli):
     status, out, _ = cli("match", "classical", "none", "--movetime", 0.5, "--minutes", 0, "--jobs", 1)
-    assert (status, "at 0.5 ms a move" in out, "2 games" in out) == (0, True, True)
+    assert (status, "at 0.5 ms" in out, "2 games" in out) == (0, True, True)
 
 
 @pytest.mark.parametrize(
@@ -223,8 +226,9 @@ def test_the_oracle_does_not_play():
 
 
 def test_the_sample_record_opens():
-    terms, [pair] = records.read(HERE.parent / "formats" / "match-1.jsonl")
-    assert terms["names"] == ["classical", "none"]
+    record = records.read(HERE.parent / "formats" / "match-1.jsonl")
+    [pair] = record.entries
+    assert record.header["names"] == ["classical", "none"]
     assert [len(list(game.mainline_moves())) for game in read_games("".join(it.pgn for it in pair.games))] == [
         sum(game.moves) for game in pair.games
     ]
@@ -236,3 +240,25 @@ def test_the_sample_match_goes_on(tmp_path):
     resumed = workbench.match("classical", "none", games=4, out=tmp_path, **QUICK)
     assert (tmp_path / "match.jsonl").read_bytes().startswith(stored)
     assert resumed.pgn == workbench.match("classical", "none", games=4, **QUICK).pgn
+
+
+def test_a_match_and_a_study_do_not_go_on_after_a_built_in_rule_has_changed(tmp_path, monkeypatch):
+    sets = {part: {"from": f"openings-{part}", "limit": 64} for part in ("train", "test")}
+    spsa = {"start": "modern", "parameters": "rule.quiets.add.see", "objective": "games", "test_games": 2, **sets}
+    runs = [
+        partial(workbench.match, "modern", "tournament", games=2, out=tmp_path / "match"),
+        partial(workbench.tune, games=2, out=tmp_path / "study", report=False, **spsa),
+    ]
+    for run in runs:
+        run(nodes=200, search="engine")
+    hooks = Rulebook.hook  # as if a release had reduced by another rule's code, with the same names and numbers
+    monkeypatch.setattr(Rulebook, "hook", lambda self, name: hooks(self, "extend" if name == "reduce" else name))
+    for run in runs:
+        with pytest.raises(InputError, match=r"differ.* what the (sides compute|start computes)"):
+            run(nodes=200, search="engine")
+
+
+def test_a_signature_notices_every_rule():
+    engine = workbench.search("engine")
+    searches = [engine, *map(engine.without, engine.rules)]
+    assert len({workbench.searcher("modern", search).signature for search in searches}) == len(searches)

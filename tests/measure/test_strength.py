@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 import workbench
-from tests.support import BENCH
+from tests.support import BENCH, flat
 from workbench import Position, suites
+from workbench.judging.strength import judge, pace_of
 from workbench.measure import paired, strength
 from workbench.measure.audit import audited
 from workbench.measure.searcher import Count, Profile, Stop
-from workbench.tuning.scales import Weighing
+from workbench.tuning.objective import PairedCounts
 
 ENGINE = workbench.search("engine")
 TURNS = {"positions": "turns-train", "search": {"extends": "engine", "memory": "game"}}
@@ -53,7 +54,7 @@ def test_a_tuner_is_charged_for_misses_that_only_change_their_rule():
     assert strength.swap_cost(counts(futility=20, razoring=30), base) == 0
     swapped = counts(futility=5, razoring=24, null_move=3)
     assert strength.swap_cost(swapped, base) == pytest.approx(strength.MISS_COST * 0.007)
-    plain, charged = (Weighing([None], [swapped], [base], "strength", it).at([0]).logs()[0] for it in (False, True))
+    plain, charged = (PairedCounts([None], [swapped], [base], "strength", it).at([0]).logs()[0] for it in (False, True))
     assert charged - plain == pytest.approx(strength.swap_cost(swapped, base))
 
 
@@ -65,8 +66,7 @@ def simulated(random, nodes=1.0, rate=0.04, size=2000):
 
 def judged(ours, theirs, slowness=1.0):
     games = list(range(ours.nodes.size))
-    time = paired.ratio_of_totals(slowness * ours.nodes[0], theirs.nodes[0], games)
-    return strength.judge(ours, theirs, time, games)
+    return judge(ours, theirs, pace_of(ours, theirs, (slowness * ours.nodes[0], theirs.nodes[0]), games), games)
 
 
 def test_each_call():
@@ -98,7 +98,7 @@ def test_a_comparison_sees_through_saved_nodes(tmp_path):
     row = comparison.pooled.iloc[0]
     assert (row.verdict, row.strength) == ("better", "weaker")
     assert row.missed_low > 1
-    assert "Weaker: its nodes and misses suggest -" in " ".join(str(comparison).split())
+    assert "it looks weaker" in flat(comparison) and comparison.decision.worse
     assert comparison.missed_by_rule.missed.sum() == comparison.counts.frame.missed.sum()
     assert "misses in 100 cutoffs" in comparison.save(tmp_path).read_text()
     assert workbench.load_result(tmp_path).pooled.elo[0] == pytest.approx(row.elo)
@@ -107,9 +107,8 @@ def test_a_comparison_sees_through_saved_nodes(tmp_path):
 def test_a_comparison_ends_with_its_match_and_resumes_it(cli, tmp_path):
     words = "compare modern none --search engine --limit 4 --depth 2 --confirm-with nodes=200 --confirm-with sprt=0,200"
     for _ in range(2):
-        status, output, errors = cli(*words.split(), "--out", tmp_path / "result")
-        assert status == 0, errors
-        assert "none failed its confirming match at 200 nodes" in " ".join(output.split())
+        status, output, errors = cli(*words.split(), "--out", tmp_path / "result", "--fail-if-worse")
+        assert (status, "none lost its match: -" in flat(output)) == (1, True), errors
     saved = workbench.load_result(tmp_path / "result")
     assert (saved.frame.match_outcome[0], saved.frame.match_looks[0]) == ("lost", 1)
     assert "--confirm-with sprt=0,200" in saved.counts.provenance["command"]
@@ -120,6 +119,28 @@ def test_what_the_audit_cannot_see_gets_no_call_and_is_not_tuned(tmp_path):
     other = workbench.searcher("modern", ENGINE.without("check_extension"))
     comparison = workbench.compare("modern", other, search="engine", limit=20, depth=5)
     assert comparison.frame.strength[0] == "unknown"
-    assert "differs in search.check_extension.enabled, which the audit cannot judge" in str(comparison)
+    assert "differs in search.check_extension.enabled, which the audit cannot judge" in flat(comparison)
     with pytest.raises(workbench.InputError, match=r"cannot judge search\.singular_extension\.margin, search\.delta"):
         workbench.tune(start="modern", search="engine", parameters="search.*.margin", out=tmp_path)
+
+
+@pytest.mark.parametrize(("nodes", "call"), [(0.8, "stronger"), (1.25, "weaker")])
+def test_the_error_of_the_time_counts(nodes, call):
+    random = np.random.default_rng(0)
+    sides, games = (simulated(random, nodes=nodes), simulated(random)), list(range(2000))
+    sure, unsure = (judge(*sides, paired.Estimate(2000, 0.95, *ends), games) for ends in ((0.94, 0.96), (0.6, 1.5)))
+    assert (sure.strength, unsure.strength) == (call, "unknown")
+    assert unsure.strength_positions_needed > 2000
+
+
+def test_another_search_than_the_fitted_one_gets_its_measurements_but_no_call():
+    search = {"extends": "engine", "set": {"late_move_reduction.base": 250}}
+    comparison = workbench.compare("modern", "none", search=search, limit=40, depth=5)
+    row = comparison.pooled.iloc[0]
+    assert (row.missed_low > 1, row.strength, np.isnan(row.elo), comparison.decision.worse) == (
+        True,
+        "unknown",
+        True,
+        False,
+    )
+    assert "judges no other" in flat(comparison) and "Elo by the audit" not in str(comparison)

@@ -100,7 +100,8 @@ def flags(parser=None):
                 facts |= flags(command)
             continue
         repeats = isinstance(action, argparse._AppendAction)
-        ways = [f"takes {1 if action.nargs is None else action.nargs}"] + ["repeats"] * repeats
+        takes = {None: [1], "+": [1, "+"]}.get(action.nargs, [action.nargs]) if not action.option_strings else []
+        ways = [f"takes {it}" for it in takes or [1 if action.nargs is None else action.nargs]] + ["repeats"] * repeats
         place += not action.option_strings
         for word in action.option_strings or [f"argument {place}"]:
             facts[f"{parser.prog} {word}"] = ways + ["optional"] * (not action.required)

@@ -6,8 +6,8 @@ import pytest
 
 import workbench
 from tests.release import survey
-from workbench.api import count
 from workbench.cli import options
+from workbench.results import tabulating
 
 RELEASES = survey.recorded("surface.json")
 RELEASED = RELEASES["93ccf95"]
@@ -44,8 +44,8 @@ def test_a_lost_flag_is_noticed(today, monkeypatch):
 
 
 def test_a_lost_column_is_noticed(today, monkeypatch, tmp_path):
-    rows = count._rows
-    monkeypatch.setattr(count, "_rows", lambda *given: [row for row in rows(*given) if row.pop("path_draws") >= 0])
+    rows = tabulating._rows
+    monkeypatch.setattr(tabulating, "_rows", lambda *given: [it for it in rows(*given) if it.pop("path_draws") >= 0])
     assert newly_lost(today, {}, results(tmp_path)) == {"count.frame columns"}
 
 

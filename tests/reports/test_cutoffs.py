@@ -36,7 +36,7 @@ def test_an_engines_own_stages_come_through(tmp_path):
         ["TT", 0.6, 0],
         ["<GOOD_NOISY>", 0.4, 75],
     ]
-    assert "<GOOD_NOISY>" in str(counts)
+    assert "<GOOD_NOISY>" in counts.details()
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(text in html for text in ("&lt;GOOD_NOISY&gt;", ">60.0%<", "Nodes before the cutoff", "not always"))
 
@@ -47,12 +47,12 @@ def test_what_was_not_counted_is_missing_and_not_zero():
     assert (row.first_move_rate, math.isnan(row.baseline_first_move_rate)) == (0.6, True)
     assert comparison.counts.cutoffs_by_depth.waste.isna().all()
     assert "waste" not in comparison.tables["cutoffs-by-stage"].header
-    assert "nan" not in (str(comparison) + render(comparison, "markdown")).lower()
+    assert "nan" not in (comparison.details() + render(comparison, "markdown")).lower()
 
 
 def test_a_searcher_without_a_profile_gets_no_word_of_cutoffs():
     comparison = workbench.compare(Engine("a", None), Engine("b", None), limit=3, depth=2)
-    assert "cutoff" not in (str(comparison) + render(comparison, "markdown")).lower()
+    assert "cutoff" not in (comparison.details() + render(comparison, "markdown")).lower()
 
 
 def test_the_kernels_counters_agree_with_each_other(comparison):
@@ -67,13 +67,13 @@ def test_the_kernels_counters_agree_with_each_other(comparison):
 
 
 @pytest.mark.parametrize("missed", [0, 3])
-def test_an_audited_engine_is_told_that_the_model_is_not_its_own(missed, monkeypatch):
+def test_an_audited_engine_gets_no_call_and_no_elo(missed, monkeypatch):
     monkeypatch.setattr(audit, "can_audit", lambda searcher: True)
     monkeypatch.setattr(audit, "audited", lambda searcher: searcher)
     monkeypatch.setattr(Engine, "describe", lambda self: {"engine": self.name}, raising=False)
     found = {"audited_cutoffs": 50} | ({"missed": missed, "missed_by_rule.LMR": missed} if missed else {})
     comparison = workbench.compare(Engine("a", found), Engine("b", found), limit=3, depth=2)
     for text in (" ".join(str(comparison).split()), comparison._repr_html_(), render(comparison, "markdown")):
-        assert "not fitted for this engine" in text
-        assert "an untested guide" in text
+        assert "judges no other" in text and "Decision: play a match." in text
+    assert (comparison.frame.strength[0], comparison.frame.elo.isna().all()) == ("unknown", True)
     assert ("misses" in comparison.tables) == bool(missed)

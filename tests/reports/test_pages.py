@@ -61,7 +61,15 @@ def test_odd_names_stay_text_in_csv_and_markdown(odd):
 
 def test_a_comparison_has_its_verdict_first_and_its_recipe_last(comparison):
     html, row = render(comparison, "html"), comparison.pooled.nsmallest(1, "ratio").iloc[0]
-    marks = [f"{row.low:.3f} to {row.high:.3f}", "<table", "<svg", "<img", "--limit 30 --depth 2,3", "[[rule]]"]
+    marks = [
+        "Decision: ",
+        "<table",
+        f"{row.low:.3f} to {row.high:.3f}",
+        "<svg",
+        "<img",
+        "--limit 30 --depth 2,3",
+        "[[rule]]",
+    ]
     places = [html.index(mark) for mark in marks]
     assert places == sorted(places)
     assert html.count("<svg") == 10
@@ -70,9 +78,8 @@ def test_a_comparison_has_its_verdict_first_and_its_recipe_last(comparison):
 
 def test_one_position_has_no_interval_and_says_so():
     html = render(workbench.compare("classical", "hash", positions=chess.Board(), depth=3), "html")
-    assert "on 1 position," in html
+    assert ": 1 position of" in html
     assert "gives no interval" in html
-    assert "95%" not in html
     assert not re.search(r"\bnan\b", html, re.IGNORECASE)
 
 
@@ -84,7 +91,7 @@ def test_a_finished_game_can_be_reported(depth):
 
 def test_a_users_search_has_a_report_but_no_command():
     html = render(workbench.compare(Plain("mine", 4), Plain("yours", 3), limit=5, depth=2), "html")
-    assert "yours needs 25.0% fewer nodes than mine" in html
+    assert "yours needs 25.0% fewer nodes" in html
     assert "No command repeats it" in html
 
 
@@ -103,11 +110,11 @@ def test_the_limit_says_what_kind_of_bound_it_is(limited):
 
 def test_a_study_has_its_verdict_and_its_tables(study):
     page = Parsed((study.folder / "report.html").read_text(encoding="utf-8"))
-    assert f" {study.summary['sentence']}." in page.texts["span"]
+    assert page.texts["span"][:2] == ["Decision: use it.", f" {study.decision.reason}"]
     assert study.summary["winner"]
     values = {str(row[side]) for row in study.summary["parameters"] for side in ("start", "best")}
     assert values <= set(page.texts["text"])
-    assert study.summary["sentence"] in "".join(Parsed(study._repr_html_()).texts["b"])
+    assert study.decision.reason in study._repr_html_()
 
 
 def test_a_damaged_study_is_named(study, tmp_path):

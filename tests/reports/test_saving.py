@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.support import flat
 from workbench import InputError
-from workbench.api import saving
 from workbench.api.report import render
-from workbench.reports.rows import as_csv
+from workbench.results import saving
+from workbench.rows import as_csv
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "result-1.json.gz"
 
@@ -48,8 +49,8 @@ def test_format_1_opens():
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_format_shows(version):
     saved = workbench.load_result(SAMPLE.with_name(f"result-{version}.json.gz"))
-    assert f"ratio {saved.pooled.ratio[0]:.3f}," in " ".join(str(saved).split())
-    assert f"ratio {saved.pooled.ratio[0]:.3f}," in render(saved, "markdown")
+    assert f"needs {abs(saved.pooled.ratio[0] - 1):.1%}" in flat(saved)
+    assert f" {saved.pooled.ratio[0]:.3f} " in render(saved, "markdown")
     assert {"time_low", "time_high", "time_verdict"} <= set(saved.frame)
     assert saved.frame.first_move_rate.between(0.5, 1).all()
 

@@ -13,11 +13,11 @@ from numba import njit
 
 import workbench
 from workbench import KNIGHT, Parameter
-from workbench.api import saving
 from workbench.api.report import render
-from workbench.api.sources import Sources
 from workbench.orderers import plugins
 from workbench.orderers.term import EVALUATIONS, TERMS, known_terms
+from workbench.results import saving
+from workbench.results.sources import Sources
 from workbench.searches.rule import RULES, known_rules
 
 PLUGIN = """

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import workbench
 from workbench.api.report import render
 from workbench.reports import figures
-from workbench.reports.rows import as_json
+from workbench.rows import as_json
 
 PARTS = ["main_nodes", "quiescence_nodes"]
 NOTE = "Main and quiescence nodes are unknown for silent."

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import workbench
-from workbench.tuning.scales import Scales
+from workbench.tuning.objective import Objective
 
 distributed = pytest.importorskip("distributed")
 
@@ -104,13 +104,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 def test_several_trials_at_once_on_two_workers_give_the_same_trials_twice(client, tune, positions, monkeypatch):
     client.wait_for_workers(2)
-    together, sizes = Scales.together, []
+    together, sizes = Objective.together, []
 
     def counted(self, candidates, positions):
         sizes.append(len(candidates))
         return together(self, candidates, positions)
 
-    monkeypatch.setattr(Scales, "together", counted)
+    monkeypatch.setattr(Objective, "together", counted)
     keys = {"trials": 9, "transfer": [], "ties": 0, "finalists": 1, "cache": False}
     keys |= {"train": positions[:8], "validation": positions[8:10], "test": positions[10:12]}
     alone = tune("alone", **keys).frame.drop(columns="seconds")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import workbench
-from tests.support import FORMATS
+from tests.support import FORMATS, flat
 from workbench import Count, InputError, Tuning
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -46,7 +46,7 @@ def test_spsa_brings_a_spoilt_constant_back_and_wins_both_matches(tmp_path, play
     assert abs(found.best_search.parameters[MARGIN] - 200) < 80
     assert (found.verdict, found.summary["test"]["games"], len(found.frame)) == ("better", 100, 301)
     assert (found.summary["confirmation"]["outcome"], found.summary["confirmation"]["looks"]) == ("won", 2)
-    assert "but it takes 2.00 times as long a move" in str(found).splitlines()[-1]
+    assert flat(found).endswith("2.00 times as long a move, so play it at equal time. Decision: play a match.")
     tuned, judged = ([fen for names, fen in played if names[0] == name] for name in ("plus", "winner"))
     assert len(set(judged)) == len(judged) and not set(judged) & set(tuned)
     assert "The confirming match" in (found.folder / "report.html").read_text()
@@ -84,7 +84,7 @@ def test_steps_with_values_that_do_not_fit_together_are_not_played(tmp_path, pla
     change = KernelSearcher.with_parameters
 
     def fussy(self, values):
-        if values[DEPTH] < 7:
+        if values.get(DEPTH, 7) < 7:
             raise InputError("too shallow")
         return change(self, values)
 
@@ -92,16 +92,16 @@ def test_steps_with_values_that_do_not_fit_together_are_not_played(tmp_path, pla
     with pytest.warns(workbench.InputWarning, match="20 steps had values that were refused.*too shallow"):
         found = workbench.tune(out=tmp_path / "out", confirm=True, **SMALL | {"report": True})
     assert (played, found.verdict, found.best_search) == ([], "inconclusive", None)
-    assert str(found).endswith("no gain, keep the original.")
+    assert flat(found).endswith("Nothing beat the start. Decision: keep the original.")
 
 
 @pytest.mark.filterwarnings("ignore:the training set")
 @pytest.mark.parametrize(
     ("slope", "games", "ending"),
     [
-        (1, 400, "Unconfirmed: .* it failed its confirming match, -.*, keep the original."),
-        (-1, 400, "Better: .* it won its confirming match, .*, use best.toml with best-search.toml."),
-        (-1, 4, "Better: .*: fewer nodes; nothing was settled by its confirming match, .* is best-search.toml."),
+        (1, 400, "The winner lost its match: -.* Decision: keep the original."),
+        (-1, 400, "The winner won its match: .* Decision: use it."),
+        (-1, 4, "The winner scored .* do not decide it. Decision: play a match."),
     ],
 )
 def test_a_confirming_match_has_the_last_word(tune, played, monkeypatch, slope, games, ending):
@@ -116,10 +116,10 @@ def test_a_confirming_match_has_the_last_word(tune, played, monkeypatch, slope, 
         "objective": "nodes",
         "sampler": "coordinate",
     }
-    assert "fewer nodes; play a match" in tune(**keys, ties=0).summary["sentence"]
+    assert tune(**keys, ties=0).decision.action == "play a match"
     found = tune(**keys, ties=0, confirm={"games": games, "sprt": [0, 30]}, openings=SETS["test"])
     assert (found.verdict, found.summary["looks"]) == ("better", 1)
-    assert re.fullmatch(ending, str(found).splitlines()[-1])
+    assert re.fullmatch(ending, found.summary["sentence"]) and flat(found).endswith(found.summary["sentence"])
     played.clear()
     again = workbench.tune(found.folder / "experiment.toml", out=found.folder, report=False)
     assert (str(again), str(tune(**keys, ties=0)), played) == (str(found), str(found), [])
@@ -166,7 +166,7 @@ def test_real_games_by_the_command_line(cli, tmp_path, kind):
     flags = ("--from", start, "--parameters", name, "--positions", "openings-train", "--limit", 12, "--nodes", 200)
     flags += ("--objective", "games", "--games", 4, "--test-games", 2, "--confirm-with", "games=2")
     status, out, err = cli("tune", *flags, "--out", tmp_path / "out")
-    assert (status, "SPSA over 4 games at 200 nodes" in out) == (0, True), err
+    assert (status, "SPSA over 4 games at 200 nodes" in flat(out)) == (0, True), err
     assert Tuning.read(tmp_path / "out").frame.state.tolist() == ["complete"] * 3
 
 
@@ -174,7 +174,7 @@ def test_real_games_by_the_command_line(cli, tmp_path, kind):
 def test_a_stored_study_by_games_opens_and_goes_on(tmp_path):
     stored = shutil.copytree(FORMATS / "study-2", tmp_path / "stored")
     found, journal = Tuning.read(stored), (stored / "spsa.jsonl").read_text()
-    assert found.summary["sentence"] in str(found)
+    assert "keep the original" in found.summary["sentence"] and "Decision: " in str(found)
     assert workbench.report(found, tmp_path / "report.html").exists()
     (stored / "spsa.jsonl").write_text("".join(journal.splitlines(keepends=True)[:-2]))
     (stored / "summary.json").unlink()

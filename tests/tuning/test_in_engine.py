@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import workbench
+from tests.support import flat
 from workbench import Count, InputError, Tuning, suites
 from workbench.api.tune import _plan
 from workbench.measure import audit, strength
@@ -64,7 +65,7 @@ def test_a_search_keeps_its_rules_however_it_is_given(tmp_path):
 
 def test_a_changed_search_is_written_and_the_folder_gives_the_study_again(tune, searched, tmp_path):
     found = tune(**KEYS, parameters=MARGIN, set={MARGIN: 70, "search.razoring.base": 7}, objective="nodes", report=True)
-    assert found.summary["sentence"].endswith("fewer nodes; play a match. The winner's search is best-search.toml")
+    assert found.decision.action == "play a match" and "best-search.toml" in str(found)
     saved = workbench.search(Tuning.read(found.folder).best_search)
     assert saved.parameters == found.best_search.parameters
     assert (saved.parameters[MARGIN], saved.parameters["search.razoring.base"]) == (0, 7)
@@ -116,7 +117,7 @@ def test_strength_is_a_ratio_of_audited_totals_with_plain_nodes_and_time_beside_
         assert found.summary[part]["ratio"] == pytest.approx(best / start)
     assert found.frame.train_ratio[found.summary["winner"]] == pytest.approx(found.summary["train"]["ratio"])
     assert (test["nodes_ratio"] > 1, test["time_ratio"]) == (True, 1)
-    assert "in effective nodes: looks stronger; confirm with --confirm" in str(found)
+    assert "fewer effective nodes" in flat(found) and found.decision.action == "play a match"
     assert "effective nodes" in (found.folder / "report.html").read_text()
 
 

@@ -13,7 +13,7 @@ import pytest
 import workbench
 from workbench import InputError
 from workbench.files import sole_writer
-from workbench.tuning.journal import Journal
+from workbench.tuning.trial_log import TrialLog
 
 FORMATS = Path(__file__).parents[1] / "formats"
 EXPERIMENT = """
@@ -122,7 +122,7 @@ def test_a_damaged_journal_is_a_clear_error(tune):
 def test_a_stored_journal_still_opens(tmp_path):
     shutil.copy(FORMATS / "study-1" / "study.log", tmp_path)
     recorded = pd.read_csv(FORMATS / "study-1" / "trials.csv")
-    assert [trial.value for trial in Journal(tmp_path, {}).trials] == pytest.approx(recorded.value.tolist())
+    assert [trial.value for trial in TrialLog(tmp_path, {}).trials] == pytest.approx(recorded.value.tolist())
 
 
 def test_a_study_goes_on_under_a_later_release(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 import json
 import math
+import random
 import shutil
 import tomllib
 import warnings
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.support import flat
 from workbench import Count, InputError, InputWarning, Position, ScoreMismatch, Tuning, suites
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -67,10 +69,11 @@ def test_a_gain_on_train_alone_leaves_the_start_as_the_result(tune, bowl, sets):
     found = tune(start=Memoriser(), parameters={"x": [-10, 10]}, trials=500, patience=20)
     assert (found.summary["winner"], found.verdict, found.best.parameters["x"]) == (0, "inconclusive", 0)
     assert (found.summary["trials"]["stopped"], len(found.frame)) == ("patience", 21)
-    assert found.summary["sentence"].endswith("overfitted, keep the original")
+    assert found.summary["sentence"].startswith("The best trial was overfitted")
     with pytest.warns(InputWarning, match="picked on train"):
         naive = tune("naive", start=Memoriser(), parameters={"x": [-10, 10]}, select="train", sampler="coordinate")
-    assert naive.summary["sentence"] == "train -9.5%, test +10.5% (+10.5 to +10.5): overfitted, keep the original"
+    assert naive.decision.measured.startswith("The winner needs 10.5% more nodes (10.5 to 10.5)")
+    assert naive.summary["sentence"].endswith("It was overfitted: train showed -9.5%. Decision: keep the original.")
 
 
 def test_pruning_saves_searches_and_never_takes_the_best(tune):
@@ -200,7 +203,7 @@ def test_no_file_is_needed_and_the_saved_one_gives_the_same_study(cli, tmp_path,
     status, out, err = cli("tune", "--from", "mine.toml", "--positions", "my.epd", "--depth", 1, "--trials", 4)
     assert (status, "too small" in err, "left" in err) == (0, True, True)
     summary = json.loads(Path("runs/mine/summary.json").read_text())
-    assert summary["sentence"] in out
+    assert summary["sentence"] in flat(out)
     assert [summary[part]["positions"] for part in ("train", "validation", "test")] == [20, 10, 10]
     assert Path("runs/mine/report.html").exists()
     assert not [path for path in Path("runs/mine").iterdir() if str(tmp_path) in path.read_text()]
@@ -215,11 +218,47 @@ def test_no_file_is_needed_and_the_saved_one_gives_the_same_study(cli, tmp_path,
 def test_a_stored_study_still_opens():
     found = Tuning.read(FORMATS / "study-1")
     assert found.summary["trials"]["total"] == len(found.frame)
-    assert found.summary["sentence"] in str(found)
+    assert str(found).endswith("Nothing beat the start.\nDecision: keep the original.")
 
 
 def test_a_stored_look_still_counts(tune, tmp_path):
     shutil.copytree(FORMATS / "looks-1", tmp_path / "workbench-data")
     found = tune(test="startpos")
     assert found.summary["looks"] == 2
-    assert found.summary["sentence"].endswith("too small for a verdict, keep the original")
+    assert found.summary["sentence"].endswith("gives no interval. Decision: keep the original.")
+
+
+class Haystack:
+    """A made-up exact search with twenty idle values. Only those in `useful` matter, and are best at 8."""
+
+    name, exact_search = "haystack", "made up"
+
+    def __init__(self, useful, parameters=None):
+        self.useful, self.parameters = (
+            useful,
+            parameters or dict.fromkeys([f"p{at}" for at in range(20 + len(useful))], 0),
+        )
+
+    def with_parameters(self, values):
+        return Haystack(self.useful, self.parameters | values)
+
+    def search(self, positions, depth, stop):
+        cost = sum(0.02 * abs(self.parameters[name] - 8) for name in self.useful)
+        luck = [random.Random(f"{it.fen} {self.parameters}").gauss(0, 0.02) for it in positions]
+        return [Count(round(10_000 * math.exp(cost + own)), seconds=1) for own in luck]
+
+
+@pytest.mark.filterwarnings("ignore:the training set")
+@pytest.mark.parametrize("useful", [["p13"], ["p2", "p20"]])
+def test_the_changes_that_carry_the_gain_are_named_and_the_others_put_back(tune, useful):
+    found = tune(start=Haystack(useful), parameters={"*": [-10, 10]}, sampler="random", trials=40)
+    assert sum(row["start"] != row["best"] for row in found.summary["parameters"]) > 15
+    assert sorted(found.summary["carriers"]["shares"]) == useful
+    trimmed = tomllib.loads((found.folder / "trimmed.toml").read_text())["parameters"]
+    assert {name: value for name, value in trimmed.items() if value} == {it: found.best.parameters[it] for it in useful}
+    assert f"The gain comes from {len(useful)} of the" in str(found) and str(found).endswith("Decision: use it.")
+
+
+def test_the_size_warning_tells_games_from_positions(tune):
+    with pytest.warns(InputWarning, match="has 96 positions, but from only 6 games.* 64 different games"):
+        tune(train={"from": "turns-train", "limit": 96}, trials=1)

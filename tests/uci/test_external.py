@@ -14,6 +14,7 @@ import chess.engine
 import pytest
 
 import workbench
+from tests.support import flat
 from workbench import InputError
 from workbench.api.resolving import variant
 from workbench.uci.client import Option
@@ -59,10 +60,10 @@ def test_the_last_count_and_the_first_lines_score_are_read(mock):
     assert frame.orderer[0].endswith("width=4")
 
 
-def test_an_engine_that_audits_itself_gets_a_strength_though_it_misses_nothing(mock, cli):
+def test_an_engine_that_audits_itself_gets_its_misses_measured_though_it_misses_nothing(mock, cli):
     status, out, errors = cli("compare", mock("audit"), "--set", "Width=3", "--depth", 2, "--limit", 8, "--jobs", 1)
     assert (status, errors) == (0, "")
-    assert "strength" in out
+    assert "The audit makes no call" in flat(out)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""The public calls, which join the parts, and the results they return."""
+"""The public calls, a file a command. Each checks its arguments and joins the parts."""

@@ -1,101 +1,25 @@
 """`compare`: each orderer against a baseline, position by position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from workbench import documents, suites
-from workbench.api import confirming, repeating
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearcherSources, SearchSource
-from workbench.api.comparison import Comparison
-from workbench.api.count import Searches, search_all, tabulate
-from workbench.api.pooling import Pool
 from workbench.api.resolving import searcher, searchers
 from workbench.errors import InputError, warn
 from workbench.files import digest
-from workbench.kernel.constants import MAX_DEPTH
-from workbench.measure import audit, paired
+from workbench.matches.games import as_side
+from workbench.matches.held_out import OPENINGS, HeldOutMatch, confirming
+from workbench.measure import ties
 from workbench.measure.kernel_searcher import KernelSearcher, kernel_within
 from workbench.measure.runner import Runner, check_depths
-from workbench.measure.searcher import Count, Searcher, lasting_identity
-from workbench.suites import Position, Suite, looks
-
-
-def _row(positions: Sequence[Position], counts: list[Count], base: list[Count], comparisons: int) -> dict[str, Any]:
-    found = paired.compare_counts(counts, base, positions, comparisons)
-    nodes, base_nodes = sum(count.nodes for count in counts), sum(count.nodes for count in base)
-    return {
-        "positions": found.positions,
-        "ratio": found.ratio,
-        "low": found.low,
-        "high": found.high,
-        "time_ratio": None,  # holds the column's place until the times are known
-        "verdict": found.verdict,
-        "total_ratio": nodes / max(base_nodes, 1),
-        "nodes": nodes,
-        "baseline_nodes": base_nodes,
-        "positions_needed": found.positions_needed,
-        "budget_hits": sum(count.budget_hit or other.budget_hit for count, other in zip(counts, base, strict=True)),
-    }
-
-
-def _quality(positions: Sequence[Position], counts: list[Count], reference: list[Count] | None) -> dict[str, float]:
-    figures = paired.agreement(counts, reference) if reference else {}
-    if any(position.has_target for position in positions):
-        figures["solved"] = sum(
-            bool(position.solved_by(count.best_move, count.score))
-            for position, count in zip(positions, counts, strict=True)
-        )
-    return figures
-
-
-def _with_audit(
-    runner: Runner, measured: list[Searcher], searches: Searches, positions: Sequence[Position]
-) -> Searches:
-    """The audit is a run of its own, since it would spoil the times."""
-    audited = {searcher.name: audit.audited(searcher) for searcher in measured}
-    found = runner.run_all([(audited[name], depth) for name, depth in searches], positions)
-    return {
-        key: [replace(count, profile=twin.profile) for count, twin in zip(counts, twins, strict=True)]
-        for (key, counts), twins in zip(searches.items(), found, strict=True)
-    }
-
-
-def _compare(runner: Runner, measured: list[Searcher], suite: Suite, depths: list[int]) -> Comparison:
-    import pandas as pd
-
-    baseline, *others = measured
-    positions, searches = suite.positions, search_all(runner, measured, suite, depths)
-    references = {}
-    if all(map(audit.can_audit, measured)):
-        searches = _with_audit(runner, measured, searches, positions)
-    elif not all(paired.must_agree(other, baseline) for other in others) and _has_moves(searches):
-        judge = baseline.reference()
-        references = {depth: runner.run(judge, positions, min(depth + 1, MAX_DEPTH)) for depth in depths}
-    rows = []
-    for other in others:
-        for depth in depths:
-            counts, base, reference = searches[other.name, depth], searches[baseline.name, depth], references.get(depth)
-            paired.check_scores(other, counts, baseline, base, positions)
-            row = {"orderer": other.name, "depth": depth, **_row(positions, counts, base, len(others))}
-            own = {f"baseline_{name}": value for name, value in _quality(positions, base, reference).items()}
-            rows.append(row | {"baseline": baseline.name} | _quality(positions, counts, reference) | own)
-    kinds = {"low": float, "high": float, "positions_needed": "Int64"}
-    frame, table = pd.DataFrame(rows).astype(kinds), tabulate(runner, suite, measured, searches)
-    pool = Pool(table, baseline.name)
-    return Comparison(frame.assign(**pool.times(frame), **pool.rates(frame)), baseline.name, table)
-
-
-def _has_moves(searches: Searches) -> bool:
-    return any(count.best_move for counts in searches.values() for count in counts)
-
-
-def _with_gap(limit: Comparison, oracle: str) -> Comparison:
-    frame = limit.frame
-    possible = frame.depth.map(1 - frame[frame.orderer == oracle].set_index("depth").ratio)
-    frame["gap_closed"] = (1 - frame.ratio) / possible.where(possible > 0)
-    return limit
+from workbench.measure.searcher import Searcher, lasting_identity
+from workbench.results import repeating
+from workbench.results.comparison import Comparison
+from workbench.results.tabulating import compare_all, with_gap
+from workbench.suites import Suite, looks
 
 
 def _ablations(baseline: Searcher) -> list[Searcher]:
@@ -162,19 +86,25 @@ def compare(
             "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
         )
     with_oracle = searchers([*measured, searcher("oracle", search)], search) if sample else []
-    contest = confirming.Contest.of(measured, confirm) if confirm else None
+    match = HeldOutMatch.of(confirming(confirm, "confirm"), suites.load(OPENINGS), "confirm") if confirm else None
+    if match:
+        list(map(as_side, measured))  # or one is refused, before any search
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
-    with Runner(jobs, scheduler, cache, progress) as runner:
-        comparison = _compare(runner, measured, suite, depths)
-        if sample:
-            limit_run = _compare(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
-            comparison.limit = _with_gap(limit_run, with_oracle[-1].name)
-        if contest:
-            played = contest.play(Path(keep_games) if keep_games else None, runner)
-            comparison.frame = comparison.frame.join(played, on="orderer")
     command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
-    command += confirming.words(confirm)
-    counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
-    counts.provenance |= _look(suite, measured, depths)
-    counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
+    with Runner(jobs, scheduler, cache, progress) as runner:
+        comparison = compare_all(runner, measured, suite, depths)
+        counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
+        counts.provenance |= (looked := _look(suite, measured, depths))
+        command += repeating.confirm_words(confirm)
+        counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
+        if sample:
+            limit_run = compare_all(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
+            comparison.limit = with_gap(limit_run, with_oracle[-1].name)
+        if all(map(ties.lacks_seed, measured)) and (seed := ties.seed_gain(measured[0], runner)):
+            measured = [it.with_parameters(ties.SEED) for it in measured]
+            comparison.seeded = replace(compare_all(runner, measured, suite, depths), ablation=comparison.ablation)
+            comparison.seeded.counts.provenance |= looked | {"seed": seed.figures}
+        if match:
+            (base, *sides), folder = map(as_side, measured), Path(keep_games) if keep_games else None
+            comparison._add_matches({it.name: match.play([it, base], folder, runner, it.name)[1] for it in sides})
     return comparison

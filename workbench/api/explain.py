@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from workbench import documents, suites
-from workbench.api import explain_line, resolving
+from workbench.api import resolving
 from workbench.api.arguments import OrdererSource, Positions, SearchSource
-from workbench.api.explain_line import Moves
-from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.kernel.constants import HASH_RULE, MAX_DEPTH
 from workbench.kernel.exchange import see
@@ -21,7 +19,9 @@ from workbench.kernel.tally import BudgetSpent
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Stop
-from workbench.reports import explanations
+from workbench.reports import explanations, lines
+from workbench.reports.lines import Moves
+from workbench.results.result import Result
 from workbench.searches.player import Player
 from workbench.suites import Position
 
@@ -136,9 +136,9 @@ def _at_root(searcher: KernelSearcher, root: Position, depth: int | None) -> Exp
 
 def _along(searcher: KernelSearcher, root: Position, depth: int, moves: Moves, visit: int | None) -> Explanation:
     board = root.board()
-    line = explain_line.parsed(moves, board)
-    told = _before_last_iteration(searcher, root, depth, lambda it: explain_line.account(it, board, depth, line, visit))
-    fen = explain_line.after(board, line).fen()
+    line = lines.parsed(moves, board)
+    told = _before_last_iteration(searcher, root, depth, lambda it: lines.account(it, board, depth, line, visit))
+    fen = lines.after(board, line).fen()
     return Explanation(told.moves, fen, searcher.name, depth, None, told.story, told.path, told.visits)
 
 

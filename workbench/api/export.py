@@ -8,7 +8,6 @@ from pathlib import Path
 from workbench import documents, suites
 from workbench.api import resolving
 from workbench.api.arguments import OrdererSource, Positions
-from workbench.api.result import Result
 from workbench.errors import InputError, warn
 from workbench.files import write_whole
 from workbench.measure.runner import Runner, check_depths
@@ -17,6 +16,7 @@ from workbench.porting import checking, exporting, replay
 from workbench.porting.code.writing import LANGUAGES, Writer
 from workbench.porting.held_out import figure
 from workbench.porting.vectors import vectors
+from workbench.results.result import Result
 
 TARGETS = (*exporting.TARGETS, "cpp", "replay")
 

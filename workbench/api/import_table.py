@@ -6,11 +6,11 @@ from pathlib import Path
 from workbench import documents
 from workbench.api import resolving
 from workbench.api.arguments import OrdererSource
-from workbench.api.result import Result
 from workbench.errors import InputError
 from workbench.kernel.constants import PIECE_NAMES
 from workbench.orderers.orderer import Orderer
 from workbench.porting import importing
+from workbench.results.result import Result
 
 
 @dataclass(eq=False, repr=False)

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from workbench import documents, suites
 from workbench.api import resolving
 from workbench.api.arguments import OrdererSource, Positions, SearchSource
-from workbench.api.result import Result
 from workbench.errors import InputError, unknown, warn
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure.memory import Remembered, remembered
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Stop
 from workbench.reports.page import Chart, as_fragment, table
+from workbench.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

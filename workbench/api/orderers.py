@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from workbench.api.arguments import OrdererSource
 from workbench.api.resolving import orderer
-from workbench.api.result import Result
 from workbench.orderers.reading import preset_names
 from workbench.orderers.term import known_terms
-from workbench.reports.rows import as_text
+from workbench.results.result import Result
+from workbench.rows import as_text
 
 
 class Choices(Result):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from workbench import suites
 from workbench.api.arguments import Depths, Positions
-from workbench.api.result import Result
 from workbench.kernel.machine import Machine
 from workbench.kernel.settings import Settings
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.results.result import Result
 from workbench.suites import Position
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench import suites
-from workbench.api.result import Result
 from workbench.errors import InputError
-from workbench.reports.rows import as_text
+from workbench.results.result import Result
+from workbench.rows import as_text
 from workbench.suites import PHASES, Position, Suite
 
 if TYPE_CHECKING:

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Literal
 import chess
 
 from workbench import documents
-from workbench.api import saving
-from workbench.api.comparison import Comparison
-from workbench.api.counts import PARTS, POSITION_COLUMNS, Counts, with_parts_typed
-from workbench.api.result import Result
 from workbench.errors import InputError, unknown
 from workbench.files import write_whole
 from workbench.reports import pictures
 from workbench.reports.page import Page, as_html, as_latex, as_markdown
-from workbench.reports.rows import as_csv, read_csv
+from workbench.results import saving
+from workbench.results.comparison import Comparison
+from workbench.results.counts import PARTS, POSITION_COLUMNS, Counts, with_parts_typed
+from workbench.results.result import Result
+from workbench.rows import as_csv, read_csv
 
 if TYPE_CHECKING:
-    from workbench.api.tune import Tuning
+    from workbench.results.tuning import Tuning
 
 KINDS: dict[str, type[Counts | Comparison]] = {"count": Counts, "comparison": Comparison}
 WRITERS = {"html": as_html, "markdown": as_markdown, "latex": as_latex}
@@ -49,7 +49,7 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning":
     if (path / saving.RESULT).exists() and not (path / saving.STUDY).exists():
         return saving.load(path / saving.RESULT, KINDS)
     if (path / saving.STUDY).exists():
-        from workbench.api.tune import Tuning  # late, since it loads Optuna
+        from workbench.results.tuning import Tuning  # late, since it loads Optuna
 
         return Tuning.read(path)
     raise InputError(f"{path}: holds no saved result: neither {saving.RESULT} nor a study's {saving.STUDY}")
@@ -66,7 +66,7 @@ def _beside(source: Result | str | Path) -> Path:
 
 def _page(result: Result, title: str | None, notes: str | Sequence[str] | None) -> Page:
     if (page := result._page()) is None:
-        raise InputError("report: expected a count, a comparison or a study")
+        raise InputError("report: expected a count, a comparison, a study or a match")
     return page.headed(**saving.heading(title, notes))
 
 

@@ -1,47 +1,25 @@
 """`train`: learn a rule from the search's own tree, or a MoveMap from best moves."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from workbench import __version__, documents, suites
 from workbench.api import resolving
 from workbench.api.arguments import OrdererSource, Positions, SearchSource
-from workbench.api.result import Result
 from workbench.errors import InputError
-from workbench.files import write_whole
+from workbench.judging.studies import TrainingSummary, decide_training, round_cost
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.learning.losses import LOSSES
 from workbench.learning.target import Target
 from workbench.learning.trainer import Course, Trainer
+from workbench.measure import ties
 from workbench.measure.runner import Runner
-from workbench.orderers.orderer import Orderer
 from workbench.orderers.weights import MAX_UNITS
-from workbench.reports.rows import as_csv, as_text
+from workbench.results.training import Training
 
 FORMAT = 1
 MODELS = ("linear", "network", "patterns", "movemap")
-
-
-@dataclass(eq=False, repr=False)
-class Training(Result):
-    """`frame` has a row a round, with the nodes against the start's on the validation set."""
-
-    best: Orderer  # the best round's orderer; the start, if no rule that was learned beat it
-    epochs: list[dict[str, Any]]
-    summary: dict[str, Any]
-
-    def save(self, folder: str | Path) -> None:
-        import pandas as pd
-
-        self.best.save(Path(folder, "best.toml"))
-        write_whole(Path(folder, "epochs.csv"), as_csv(pd.DataFrame(self.epochs)))
-        write_whole(Path(folder, "training.json"), json.dumps(self.summary, indent=2) + "\n")
-
-    def __str__(self) -> str:
-        return f"{as_text(self.frame)}\n{self.summary['sentence']}"
 
 
 def train(
@@ -91,18 +69,18 @@ def train(
         raise InputError(f"{sets[0].name} and {sets[1].name} share positions or games: {', '.join(shared[:5])}")
 
     with Runner(jobs, progress=progress) as runner:
+        if gain := ties.seed_gain(searcher, runner):
+            start = start.with_parameters(ties.SEED)
         trainer = Trainer(runner, start, sets[0], sets[1], course, searcher.definition)
         made = trainer.rule_rounds(target) if target else trainer.movemap_rounds(rule)
         rows = trainer.judge(made)
-
-    figure = "effective_ratio" if "effective_ratio" in rows[0] else "ratio"
-    chosen = min(rows, key=lambda row: row[figure])
-    best = start if target and chosen[figure] >= 1 else made[chosen["round"] - 1][0]
-    kept = "No round beat the start, which is kept" if best is start else f"Round {chosen['round']} is kept"
-    summary = {
+    chosen = min(rows, key=lambda row: round_cost(row).ratio)
+    best = start if target and round_cost(chosen).ratio >= 1 else made[chosen["round"] - 1][0]
+    summary: TrainingSummary = {
         "format": FORMAT,
         "version": __version__,
-        "sentence": f"{kept}. Validation chose it, so judge it with `compare` on other positions.",
+        "sentence": str(decide_training(rows)),
+        "seed": gain.figures if gain else None,
         "rounds": rows,
         "plan": asdict(course) | (asdict(target) if target else {}),
         "start": searcher.describe(),

@@ -16,7 +16,7 @@ from workbench import __version__
 from workbench.cli import revisions
 from workbench.cli.options import check_output
 from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
-from workbench.reports.rows import printable
+from workbench.rows import printable
 
 COMMANDS = (
     *("count", "compare", "explain", "tune", "train", "report", "orderers", "searches", "positions", "perft"),

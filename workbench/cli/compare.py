@@ -2,8 +2,6 @@ from argparse import Namespace
 
 from workbench.cli import options, report
 
-WORSE = 1  # the exit status
-
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
@@ -22,10 +20,8 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--oracle", metavar="N", type=int, nargs="?", const=20, default=0, help=what)
     options.add_confirm(parser)
     options.add_workers(parser)
-    options.add_output(parser)
+    options.add_answer(parser)
     report.add_saving(parser)
-    what = "exit with status 1 if any verdict is `worse`; where there is a strength, if any is `weaker`"
-    parser.add_argument("--fail-if-worse", action="store_true", help=what)
     parser.set_defaults(run=run)
 
 
@@ -50,6 +46,4 @@ def run(arguments: Namespace) -> int:
         options.show(comparison, arguments)
     finally:  # a closed pipe must not cost the result
         report.save(comparison, arguments)
-    frame = comparison.frame
-    worse = frame.strength == "weaker" if "strength" in frame else frame.verdict == "worse"
-    return WORSE if arguments.fail_if_worse and worse.any() else 0
+    return options.status(comparison.decision, arguments)

@@ -4,14 +4,14 @@ from workbench.cli import options, report
 
 
 def add_parser(commands: options.Commands) -> None:
-    parser = commands.add_parser("count", help="count an orderer's nodes in each position")
-    parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
+    parser = commands.add_parser("count", help="count the nodes of one orderer or several")
+    parser.add_argument("orderer", metavar="ORDERER", nargs="+", help=options.ORDERER)
     options.add_positions(parser)
     options.add_depth(parser)
     options.add_search(parser)
     options.add_changes(parser)
     options.add_workers(parser)
-    options.add_output(parser)
+    options.add_answer(parser, decides=False)
     report.add_saving(parser)
     parser.set_defaults(run=run)
 
@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
 
     report.check_saving(arguments)
     counts = count(
-        options.changed(arguments.orderer, arguments),
+        [options.changed(orderer, arguments) for orderer in arguments.orderer],
         depth=arguments.depth,
         search=options.search(arguments),
         **options.positions(arguments),

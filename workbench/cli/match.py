@@ -27,11 +27,11 @@ def add_parser(commands: options.Commands) -> None:
     options.add_search(parser)
     options.add_changes(parser)
     parser.add_argument("--jobs", metavar="N", type=int, help="games at a time (default: all cores)")
-    options.add_output(parser)
+    options.add_answer(parser)
     parser.set_defaults(run=run)
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     from workbench.api.match import match
 
     names = ("nodes", "movetime", "tc", "games", "sprt", "minutes", "adjudicate", "out", "jobs")
@@ -43,3 +43,4 @@ def run(arguments: Namespace) -> None:
         **options.positions(arguments),
     )
     options.show(played, arguments)
+    return options.status(played.decision, arguments)

@@ -6,15 +6,17 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from workbench.errors import InputError
+from workbench.errors import InputError, warn
 from workbench.files import write_whole
-from workbench.reports.rows import as_csv, as_json, printable
+from workbench.rows import as_csv, as_json, printable
 
 if TYPE_CHECKING:
-    from workbench.api.result import Result
+    from workbench.judging.decision import Decision
+    from workbench.results.result import Result
 
 Commands: TypeAlias = "_SubParsersAction[Any]"
 
+WORSE = 1  # the exit status
 ORDERER = "a preset's name or an orderer file"
 
 
@@ -116,6 +118,21 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--json", metavar="FILE", help="write the rows as JSON; - for standard output")
 
 
+def add_answer(parser: ArgumentParser, decides: bool = True) -> None:
+    parser.add_argument("--details", action="store_true", help="print every table, and not just the answer")
+    if decides:
+        parser.add_argument(
+            "--fail-if-worse", action="store_true", help="exit with status 1 if it is shown to be worse"
+        )
+    add_output(parser)
+
+
+def status(decision: "Decision", arguments: Namespace) -> int:
+    if arguments.fail_if_worse and decision.action == "play a match" and decision.basis != "games":
+        warn("--fail-if-worse: without games, the exit status does not say which side is stronger; add --confirm")
+    return WORSE if arguments.fail_if_worse and decision.worse else 0
+
+
 def check_output(arguments: Namespace) -> None:
     """Refuse, before any search, what `show` could not write."""
     targets = [target for flag in ("csv", "json") if (target := getattr(arguments, flag, None))]
@@ -135,4 +152,4 @@ def show(result: "Result", arguments: Namespace) -> None:
         elif target:
             write_whole(Path(target), spell(result.frame))
     if "-" not in (arguments.csv, arguments.json):
-        print(printable(str(result)))
+        print(printable(result.details() if getattr(arguments, "details", False) else str(result)))

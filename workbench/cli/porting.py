@@ -6,7 +6,7 @@ from workbench.cli import options
 from workbench.documents import MAX_BYTES
 from workbench.errors import InputError
 from workbench.files import write_whole
-from workbench.reports.rows import printable
+from workbench.rows import printable
 
 
 def add_parser(commands: options.Commands) -> None:

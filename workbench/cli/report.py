@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, TextIO
 
 from workbench.cli import options
 from workbench.errors import InputError
-from workbench.reports.rows import printable
+from workbench.rows import printable
 
 if TYPE_CHECKING:
-    from workbench.api.saving import Savable
+    from workbench.results.saving import Savable
 
 
 def add_parser(commands: options.Commands) -> None:
@@ -61,7 +61,7 @@ def add_saving(parser: ArgumentParser) -> None:
 
 
 def check_saving(arguments: Namespace) -> None:
-    from workbench.api.saving import check_folder
+    from workbench.results.saving import check_folder
 
     if arguments.out:
         check_folder(Path(arguments.out))

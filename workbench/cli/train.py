@@ -28,7 +28,7 @@ def add_parser(commands: options.Commands) -> None:
         parser.add_argument(f"--{name.replace('_', '-')}", metavar="N", type=int, help=what)
     options.add_search(parser)
     options.add_changes(parser)
-    options.add_output(parser)
+    options.add_answer(parser, decides=False)
     parser.set_defaults(run=run, limit=1000)
 
 

@@ -46,7 +46,7 @@ def add_parser(commands: options.Commands) -> None:
     options.add_confirm(parser)
     options.add_search(parser)
     options.add_workers(parser)
-    options.add_output(parser)
+    options.add_answer(parser)
     parser.set_defaults(run=run)
 
 
@@ -58,7 +58,7 @@ def _positions(arguments: Namespace) -> dict[str, Any] | None:
     return {"from": arguments.positions, "limit": arguments.limit}
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     from workbench.api.tune import tune
 
     ranges = [word if "=" in word else f"{word}=true" for word in arguments.parameters or []]
@@ -76,3 +76,4 @@ def run(arguments: Namespace) -> None:
         **options.workers(arguments),
     )
     options.show(tuning, arguments)
+    return options.status(tuning.decision, arguments)

@@ -18,9 +18,10 @@ from workbench.learning.target import Target
 from workbench.measure import paired, strength
 from workbench.measure.audit import audited, can_audit
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.runner import Runner, progress_bar
+from workbench.measure.runner import Runner
 from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.weights import Weights
+from workbench.progress import progress_bar
 from workbench.searches.search import Search
 from workbench.suites import Suite
 
@@ -117,5 +118,6 @@ class Trainer:
         if can_audit(searchers[0]):
             base, *others = self.runner.run_all([(audited(it), depth) for it in searchers], positions)
             for row, counts in zip(rows, others, strict=True):
-                row["effective_ratio"] = float(np.exp(strength.log_costs(counts, base).mean()))
+                found = paired.estimate(strength.log_costs(counts, base), paired.clusters(positions))
+                row |= {"effective_ratio": found.ratio, "effective_low": found.low, "effective_high": found.high}
         return rows

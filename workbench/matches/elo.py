@@ -14,6 +14,7 @@ from workbench.errors import InputError
 
 SCORES = (0, 0.25, 0.5, 0.75, 1)
 CONFIDENCE = 0.95
+MOST_PER_DOUBLING = 200  # Elo for twice the time: an upper bound, by which a difference in speed is doubted
 TINY = 1e-9
 MODELS = {"logistic": 1000, "normalized": 200}  # the kinds of Elo, each with the widest bound that it takes
 T_VALUE_PER_ELO = math.sqrt(2) * math.log(10) / 800  # of a pair, for normalized Elo

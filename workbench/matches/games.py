@@ -8,15 +8,16 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import chess
 
+from workbench.errors import InputError
+from workbench.matches.conditions import Conditions, TimeControl
 from workbench.matches.scoresheet import Ending, Scoresheet
-from workbench.matches.seats import Control, EngineSeat, KernelSeat, TimeControl
+from workbench.matches.seats import EngineSeat, KernelSeat
 from workbench.measure.clock import thread_clock
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.searcher import Stop
+from workbench.measure.searcher import Adopted, Searcher, Stop
 from workbench.suites import Position
 from workbench.uci.external import UciEngine
 from workbench.uci.process import Interrupted
@@ -43,13 +44,24 @@ class Game:
     pgn: str
 
 
-class Pair(NamedTuple):
+@dataclass(frozen=True)
+class Pair:
     opening: str
     games: list[Game]
 
     @property
     def half_points(self) -> int:
         return round(2 * sum(game.points for game in self.games))
+
+
+def as_side(searcher: Searcher, name: str | None = None) -> Side:
+    """The searcher as it plays, with its memory kept through a game, and perhaps under another name."""
+    inner, name = searcher.inner if isinstance(searcher, Adopted) else searcher, name or searcher.name
+    if isinstance(inner, UciEngine):
+        return inner.named(name)
+    if type(inner) is KernelSearcher:  # not the oracle, which is a subclass
+        return KernelSearcher(inner.orderer.named(name), inner.definition.extended({"memory": "game"}))
+    raise InputError(f"{searcher.name}: only an orderer or a UCI engine can play a match")
 
 
 def opening_of(position: Position) -> str:
@@ -86,13 +98,13 @@ def _pgn(start: chess.Board, sans: Sequence[str], tags: dict[str, str], ending: 
 
 
 class Arena:
-    """Two sides and the terms of their games. Several threads play in it at once.
+    """Two sides and the conditions of their games. Several threads play in it at once.
 
     Making one costs nothing. A thread's first game makes its players, which takes a few milliseconds once compiled.
     """
 
-    def __init__(self, sides: Sequence[Side], names: Sequence[str], control: Control, adjudicate: int) -> None:
-        self.sides, self.names, self.control, self.adjudicate = sides, names, control, adjudicate
+    def __init__(self, sides: Sequence[Side], names: Sequence[str], conditions: Conditions) -> None:
+        self.sides, self.names, self.conditions, self.control = sides, names, conditions, conditions.control
         self._on_the_wall_clock = any(isinstance(side, UciEngine) for side in sides)
         self._thinkers: dict[tuple[int, int], Thinker] = {}  # by thread and side
 
@@ -121,7 +133,7 @@ class Arena:
         with self._seated(0, board, stop) as first, self._seated(1, board, stop) as second:
             if tc:
                 gc.freeze()  # or a full collection walks all of Numba, on the clock
-            while not (end := sheet.ending() or _by_scores(scores, self.adjudicate)):
+            while not (end := sheet.ending() or _by_scores(scores, self.conditions.adjudicate)):
                 index = white if board.turn else 1 - white
                 thought = (first, second)[index].think(board, clocks)
                 if stop.is_set():

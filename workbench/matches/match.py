@@ -2,18 +2,19 @@
 
 import gc
 import time
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
 
 from workbench import suites
 from workbench.errors import InputError, warn
-from workbench.matches.elo import Sprt
-from workbench.matches.games import Arena, Pair
-from workbench.matches.record import Record
+from workbench.matches import record
+from workbench.matches.games import Arena
+from workbench.matches.score import Score
 from workbench.matches.scoresheet import by_rule
-from workbench.measure.runner import Runner, progress_bar
+from workbench.measure.runner import Runner
+from workbench.progress import progress_bar
 from workbench.suites import Position, Suite
 
 
@@ -38,36 +39,24 @@ def openings(suite: Suite, wanted: int | None) -> list[Position]:
     return list(distinct.values())
 
 
-def tally_of(pairs: Sequence[Pair]) -> list[int]:
-    return [sum(pair.half_points == halves for pair in pairs) for halves in range(5)]
-
-
-def _in_order(arena: Arena, positions: Sequence[Position], record: Record, runner: Runner) -> Iterator[Pair]:
-    """The recorded pairs, then new ones. Taking them as they finish would favour short games."""
-    yield from record.pairs[: len(positions)]
-    waiting = deque(list(enumerate(positions, 1))[len(record.pairs) :])
-    running: deque[Future[Pair]] = deque()
-    while waiting or running:
-        while waiting and len(running) < 3 * runner.workers.size:
-            number, position = waiting.popleft()
-            running.append(runner.workers.executor.submit(arena.play, position, number, runner.stop))
-        record.add(running.popleft().result())
-        yield record.pairs[-1]
-
-
-def play(
-    arena: Arena, positions: Sequence[Position], record: Record, runner: Runner, sprt: Sprt | None, seconds: float
-) -> list[Pair]:
-    """Until the openings run out, the SPRT decides or the time is up."""
-    pairs, tally, deadline = [], [0] * 5, time.monotonic() + seconds
+def play(arena: Arena, positions: Sequence[Position], folder: Path | None, runner: Runner) -> Score:
+    """Until the openings run out, the SPRT decides or the time is up. It goes on from the pairs in `folder`."""
+    pairs, tally, sprt, deadline = [], [0] * 5, arena.conditions.sprt, time.monotonic() + arena.conditions.seconds
     if sprt:
         sprt.llr([1] * 5)  # loads SciPy before any clock runs
-    with progress_bar(2 * len(positions), "games", runner.progress) as bar, ExitStack() as exits:
+    with record.opened(folder, arena, positions) as journal, ExitStack() as exits:
+        bar = exits.enter_context(progress_bar(2 * len(positions), "games", runner.progress))
         exits.callback(gc.unfreeze)  # games on a clock freeze what exists
-        for pair in _in_order(arena, positions, record, runner):
+        stored = journal.entries[: len(positions)]
+        tasks = (
+            (arena.play, it, number, runner.stop) for number, it in enumerate(positions, 1) if number > len(stored)
+        )
+        for pair in chain(stored, runner.workers.in_order(tasks)):  # as they finish, short games would be favoured
             pairs.append(pair)
+            if len(pairs) > len(stored):
+                journal.add(pair)
             tally[pair.half_points] += 1
             bar.update(2)
-            if (sprt and sprt.decision(tally)) or (time.monotonic() > deadline and len(pairs) == len(record.pairs)):
+            if (sprt and sprt.decision(tally)) or (time.monotonic() > deadline and len(pairs) >= len(stored)):
                 break
-    return pairs
+    return Score(arena, pairs)

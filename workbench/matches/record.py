@@ -1,20 +1,21 @@
 """A match's folder: `match.jsonl` has its terms and then a line a pair, and `games.pgn` is made from it."""
 
-import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from workbench import documents
 from workbench.errors import InputError
-from workbench.files import sole_writer, write_whole
-from workbench.matches.games import Game, Pair
+from workbench.files import digest, sole_writer, write_whole
+from workbench.journal import Journal
+from workbench.matches.games import Arena, Game, Pair, opening_of
+from workbench.measure.searcher import lasting_identity, released_identity, signature
+from workbench.suites import Position
 
 FORMAT = 1
-OPTIONAL = ("plug-ins",)  # terms that the first release did not store
+RECORD, PGN = "match.jsonl", "games.pgn"
+COMPUTED = "what the sides compute"
+OPTIONAL = ("plug-ins", COMPUTED)  # terms that an earlier release did not store
 
 
 def _pair(line: Mapping[str, Any]) -> Pair:
@@ -26,60 +27,40 @@ def _pair(line: Mapping[str, Any]) -> Pair:
     return Pair(line["opening"], [first, second])
 
 
-def read(path: Path) -> tuple[dict[str, object], list[Pair]]:
-    """The terms and the pairs. A last line without its end was cut short by a kill, and is played again."""
-    terms, pairs = None, []
-    for number, line in enumerate(path.read_bytes().split(b"\n")[:-1] or [b""], 1):
-        try:
-            if terms is None:
-                terms = documents.table(json.loads(line), f"{path}:1")
-                documents.check_format(terms, str(path), FORMAT)
-            else:
-                pairs.append(_pair(json.loads(line)))
-        except InputError:
-            raise
-        except (ValueError, TypeError, KeyError):
-            raise InputError(f"{path}:{number}: not a line of a match's record") from None
-    return terms or {}, pairs
+def read(path: Path | None) -> Journal[Pair]:
+    return Journal(path, FORMAT, _pair, "a match's record")
 
 
-class Record:
-    """Use it only while `opened`. Without a folder it keeps the pairs in memory only."""
+def _terms(arena: Arena) -> dict[str, object]:
+    return {
+        "format": FORMAT,
+        "names": list(arena.names),
+        "limit": arena.conditions.limit,
+        "adjudicate": arena.conditions.adjudicate,
+        "sides": [digest(released_identity(side)) for side in arena.sides],
+        "plug-ins": [digest(lasting_identity(side)) for side in arena.sides],
+        COMPUTED: list(map(signature, arena.sides)),
+    }
 
-    def __init__(self, folder: Path | None, terms: Mapping[str, object], openings: Sequence[str]) -> None:
-        self.folder, self.terms, self.openings = folder, json.loads(json.dumps({"format": FORMAT, **terms})), openings
-        self.pairs: list[Pair] = []
 
-    @contextmanager
-    def opened(self) -> Iterator[None]:
-        if not self.folder:
-            yield
-            return
-        self.path = self.folder / "match.jsonl"
-        with sole_writer(self.folder):
-            self._resume() if self.path.exists() else self._begin()
-            try:
-                yield
-            finally:
-                write_whole(self.folder / "games.pgn", "".join(game.pgn for pair in self.pairs for game in pair.games))
-
-    def _begin(self) -> None:
-        if (pgn := self.path.with_name("games.pgn")).exists():
-            raise InputError(f"{pgn}: is not from a match, and would be overwritten; choose another --out")
-        write_whole(self.path, json.dumps(self.terms) + "\n")
-
-    def _resume(self) -> None:
-        terms, self.pairs = read(self.path)
-        compared = [key for key in self.terms if key in terms or key not in OPTIONAL]
-        changed = [key for key in compared if terms.get(key) != self.terms[key]]
-        if any(pair.opening != opening for pair, opening in zip(self.pairs, self.openings, strict=False)):
+@contextmanager
+def opened(folder: Path | None, arena: Arena, openings: Sequence[Position]) -> Iterator[Journal[Pair]]:
+    """The pairs of this very match that the folder holds. Without a folder, they are kept in memory only."""
+    if not folder:
+        yield read(None)
+        return
+    with sole_writer(folder):
+        if (folder / PGN).exists() and not (folder / RECORD).exists():
+            raise InputError(f"{folder / PGN}: is not from a match, and would be overwritten; choose another --out")
+        journal, terms = read(folder / RECORD), _terms(arena)
+        compared = [key for key in terms if key in journal.header or key not in OPTIONAL]
+        changed = [key for key in compared if journal.header.get(key) != terms[key]]
+        if any(pair.opening != opening_of(it) for pair, it in zip(journal.entries, openings, strict=False)):
             changed.append("positions")
-        if changed:
-            raise InputError(f"{self.path}: holds another match (it differs in {changed[0]}); choose another --out")
-        os.truncate(self.path, self.path.read_bytes().rindex(b"\n") + 1)
-
-    def add(self, pair: Pair) -> None:
-        if self.folder:
-            with self.path.open("a", encoding="utf-8") as file:
-                file.write(json.dumps({"opening": pair.opening, "games": list(map(asdict, pair.games))}) + "\n")
-        self.pairs.append(pair)
+        if changed and journal.entries:
+            raise InputError(f"{journal.path}: holds another match (it differs in {changed[0]}); choose another --out")
+        journal.begin(terms)
+        try:
+            yield journal
+        finally:
+            write_whole(folder / PGN, "".join(game.pgn for pair in journal.entries for game in pair.games))

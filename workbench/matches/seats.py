@@ -3,40 +3,17 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
 
 import chess
 
-from workbench import documents
-from workbench.errors import InputError
+from workbench.matches.conditions import Control, TimeControl
 from workbench.measure.clock import Clock
 from workbench.measure.searcher import Stop
 from workbench.uci.client import Client
-from workbench.uci.limits import Limits, on_clock
+from workbench.uci.limits import on_clock
 from workbench.uci.thinker import Thinker, Thought
 
 Clocks = Mapping[chess.Color, float]  # the seconds left
-
-
-class TimeControl(NamedTuple):
-    """The seconds that each side has for a game, and those that it gains after each move."""
-
-    base: float
-    increment: float = 0
-
-    @classmethod
-    def parse(cls, value: object, place: str = "tc") -> Self:
-        given = value.split("+") if isinstance(value, str) else documents.listed(value)
-        if len(given) not in (1, 2):
-            raise InputError(f"{place}: expected SECONDS or SECONDS+INCREMENT, such as 2+0.02; not {value!r}")
-        base = documents.number(given[0], f"{place}: the seconds for a game", 0.001, 10**6)
-        return cls(base, *(documents.number(item, f"{place}: the increment", 0, 10**6) for item in given[1:]))
-
-    def __str__(self) -> str:
-        return "+".join(f"{seconds:f}".rstrip("0").rstrip(".") for seconds in self)
-
-
-Control = Limits | TimeControl  # for each move, or for the game
 
 
 @dataclass

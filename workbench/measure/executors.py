@@ -5,10 +5,11 @@ import hashlib
 import os
 import sys
 import sysconfig
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -37,6 +38,15 @@ class Workers:
 
     def result(self, future: Future[Result]) -> Result:
         return future.result()
+
+    def in_order(self, tasks: Iterable[tuple[Any, ...]], ahead: int | None = None) -> Iterator[Any]:
+        """The result of each task, a function and its arguments. At most `ahead` are taken before their turn."""
+        waiting, running = iter(tasks), deque[Future[Any]]()
+        while True:
+            running.extend(self.submit(*task) for task in islice(waiting, (ahead or 3 * self.size) - len(running)))
+            if not running:
+                return
+            yield self.result(running.popleft())
 
     def check(self) -> None:
         """Raise `InputError` if what was submitted can no longer finish."""

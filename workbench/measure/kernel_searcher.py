@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from workbench import suites
 from workbench.files import digest
-from workbench.kernel.constants import QUIESCENCE_NODE
+from workbench.kernel.constants import MAX_DEPTH, QUIESCENCE_NODE
 from workbench.kernel.moves import decode
 from workbench.kernel.settings import Settings
 from workbench.kernel.tally import BudgetSpent
 from workbench.measure.clock import thread_clock
 from workbench.measure.packed import PackedRows
+from workbench.measure.runner import aside
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
@@ -27,6 +29,7 @@ from workbench.searches.rulebook import Rulebook
 from workbench.searches.search import SearchSource
 from workbench.suites import Position
 
+SIGNATURE_NODES = 10_000  # a position: enough for the rules of deep nodes to act
 _this_thread = threading.local()
 clock = thread_clock()
 
@@ -79,6 +82,15 @@ class KernelSearcher(Searcher):
         unnamed = counted.rebuilt(name="start", description="")
         evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation, as_released)
         return digest(str(unnamed), code, self.definition.identity, evaluation)
+
+    @cached_property
+    def signature(self) -> str | None:
+        """A hash of some short searches along a game. None for a plug-in that is slow or may not repeat."""
+        if not self.fingerprint or any(term.is_sketch for term in self.plugged):
+            return None
+        short, turns = self.with_settings(max_nodes=SIGNATURE_NODES), suites.load("turns-train", limit=16).positions
+        counts = aside(lambda stop: short.search(turns, MAX_DEPTH if self.settings.deepening else 4, stop))
+        return digest([(count.nodes, count.quiescence_nodes, count.score, count.best_move) for count in counts])
 
     def __getstate__(self) -> dict[str, Any]:
         """Another machine must run what the fingerprint stands for, so plug-ins travel frozen."""

@@ -1,8 +1,9 @@
 """Paired statistics: the geometric mean of per-position ratios, or a ratio of totals, with an interval over games."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +19,17 @@ SCORE_TOLERANCE = 25  # centipawns within which two scores agree
 Floats = NDArray[np.float64]
 
 
+class Figures(TypedDict):
+    """An estimate as a summary holds it."""
+
+    positions: int
+    ratio: float
+    low: float | None
+    high: float | None
+    positions_needed: int | None
+    verdict: str
+
+
 @dataclass(frozen=True)
 class Estimate:
     positions: int
@@ -25,6 +37,14 @@ class Estimate:
     low: float | None = None  # one position, or one game, gives no interval
     high: float | None = None
     positions_needed: int | None = None  # to settle an inconclusive difference of this size
+
+    @classmethod
+    def of(cls, figures: Mapping[str, Any]) -> Self:
+        return cls(figures["positions"], figures["ratio"], figures["low"], figures["high"])
+
+    @property
+    def figures(self) -> Figures:
+        return Figures(**vars(self), verdict=self.verdict)  # type: ignore[typeddict-item]
 
     @property
     def verdict(self) -> str:

@@ -1,6 +1,5 @@
 """Runs searchers over positions on all workers. The counts do not depend on how the work is divided."""
 
-import sys
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -16,6 +15,7 @@ from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import executors
 from workbench.measure.cache import Cache
 from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.progress import progress_bar
 from workbench.suites import Position
 
 Found = TypeVar("Found")
@@ -33,14 +33,6 @@ def check_depths(depth: object, place: str = "depth") -> list[int]:
     if not given:
         raise InputError(f"{place}: expected at least one depth")
     return list(dict.fromkeys(documents.integer(item, place, 1, MAX_DEPTH) for item in given))
-
-
-def progress_bar(total: int | None, unit: str, shown: bool, **options: Any) -> Any:
-    """A bar on standard error, where that is a terminal or a notebook."""
-    from tqdm import tqdm
-
-    watched = sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel")
-    return tqdm(total=total, unit=f" {unit}", disable=not (shown and watched), leave=False, delay=0.5, **options)
 
 
 def _search_batch(searcher: Searcher, positions: list[Position], depth: int, stop: Stop) -> list[Count]:

@@ -130,3 +130,8 @@ def lasting_identity(searcher: Searcher) -> object:
 def released_identity(searcher: Searcher) -> object:
     """The part of `lasting_identity` that release 0.1.0 stored. What is stored now holds both."""
     return getattr(searcher, "released_key", None) or lasting_identity(searcher)
+
+
+def signature(searcher: Searcher) -> object:
+    """What a searcher computes in a few fixed positions, which a change of the product's own code can alter."""
+    return getattr(getattr(searcher, "inner", searcher), "signature", None)

@@ -9,15 +9,11 @@ from typing import Any
 import numpy as np
 
 from workbench.files import digest
+from workbench.orderers.bytecode import codes
 from workbench.orderers.term import Term
 
 NAMED_ONLY = ("workbench", "numpy", "numba")  # their functions count by name
 LIBRARIES = {*NAMED_ONLY, "chess", *sys.stdlib_module_names}
-
-
-def _names(code: CodeType) -> tuple[str, ...]:
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return code.co_names + tuple(name for nested in inner for name in _names(nested))
 
 
 def _is_users(module: str) -> bool:
@@ -56,7 +52,7 @@ class _Walk:
             return {name: self.contents(vars(value)[name], names) for name in found}
         if (value.__module__ or "").partition(".")[0] in NAMED_ONLY:
             return value.__name__
-        names = _names(value.__code__)
+        names = tuple(name for code in codes(value.__code__) for name in code.co_names)
         self.names.update(names)
         used = [value.__globals__.get(name) for name in names] + [it.cell_contents for it in value.__closure__ or ()]
         return self.contents((value.__code__, value.__defaults__, *used), names)

@@ -69,12 +69,6 @@ def _at(nested: Any, path: Keys) -> Any:
     return nested
 
 
-def _flatten(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads an unquoted dotted name as tables within tables."""
-    for key, value in values.items():
-        yield from _flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else [(f"{prefix}{key}", value)]
-
-
 def _reordered(rules: list[dict[str, Any]], value: object, place: str) -> list[dict[str, Any]]:
     names = [name.strip() for name in value.split(",")] if isinstance(value, str) else documents.listed(value)
     by_name = {rule["name"]: rule for rule in rules}
@@ -106,7 +100,7 @@ def _sums(orderer: Definition) -> dict[str, Keys]:
 
 def new_terms(orderer: Definition, values: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The terms that these values bring into the orderer, each with the sum that it enters."""
-    matches = [match for name, _ in _flatten(values) if (match := ADDED.fullmatch(name))]
+    matches = [match for name, _ in documents.flattened(values) if (match := ADDED.fullmatch(name))]
     return [
         (match["term"], match["sum"])
         for match in matches
@@ -116,7 +110,7 @@ def new_terms(orderer: Definition, values: Mapping[str, Any]) -> list[tuple[str,
 
 def assign(orderer: Definition, values: Mapping[str, Any], place: str) -> dict[str, Any]:
     """The orderer's document with these values in it. Building it checks them."""
-    document, known, given = orderer.document(), slots(orderer), dict(_flatten(values))
+    document, known, given = orderer.document(), slots(orderer), dict(documents.flattened(values))
     for name, instance in orderer.all_terms.items():
         document["terms"][name] |= copy.deepcopy(instance.values)
     order = given.pop("order", None)

@@ -5,6 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
+from workbench.judging.comparisons import games_of, known, listed
+from workbench.judging.decision import Action, Decision
+from workbench.judging.evidence import elo_text
+from workbench.measure.paired import Estimate
 from workbench.reports.counts import (
     DIAGRAMS,
     MAX_SERIES,
@@ -18,14 +22,14 @@ from workbench.reports.counts import (
     tree_charts,
 )
 from workbench.reports.cutoffs import FIRST_MOVE, WARNING
-from workbench.reports.headline import badge, interval, sentence
-from workbench.reports.page import Block, Chart, Diagram, Page, Table, plural, table
-from workbench.reports.recipes import recipe
+from workbench.reports.page import Answer, Block, Chart, Diagram, Page, Table, interval, plural, table
+from workbench.reports.recipes import recipe, seed_note, setup
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 ORACLE = "oracle"
+MOST_POSITIONS = 20_000  # that it is worth advising
 RATIOS = {
     "orderer": ("orderer", ""),
     "depth": ("depth", "d"),
@@ -41,7 +45,6 @@ RATIOS = {
     "past_horizon": ("waste past the horizon", ".0%"),
     "move_agreement": ("same move", ".1%"),
     "score_agreement": ("same score", ".1%"),
-    "positions_needed": ("positions to settle it", ",d"),
     "solved": ("solved", ",.0f"),
 }
 STRENGTHS = {
@@ -56,10 +59,17 @@ STRENGTHS = {
 }
 SPEEDS = {"better": "faster", "worse": "slower"}
 MISSES = "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
-UNFITTED = (
-    "The Elo model was fitted for the workbench's own engine search. For a UCI engine it is an untested guide, and "
-    "blind to a changed evaluation or extension: confirm it by games."
-)
+ANSWER = {  # the nodes and the Elo with their 95% intervals
+    "orderer": ("", ""),
+    "depth": ("depth", "s"),
+    "nodes": ("nodes (95% interval)", "s"),
+    "misses": ("misses", "+z.0%"),
+    "time": ("time", "+z.0%"),
+    "guess": ("Elo by the audit", "s"),
+    "played": ("Elo in games", "s"),
+    "action": ("", ""),
+}
+ACTIONS = {Action.USE: "use", Action.PLAY: "play", Action.KEEP: "drop"}
 BOUND = (
     "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
     "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
@@ -73,24 +83,35 @@ class Compared(Protocol):
 
     @property
     def counts(self) -> Counted: ...
+
     @property
     def limit(self) -> "Compared | None": ...
-    @property
-    def caveats(self) -> list[str]: ...
+
     @property
     def pooled(self) -> "DataFrame": ...
+
     @property
     def by_phase(self) -> "DataFrame": ...
+
     @property
     def missed_by_rule(self) -> "DataFrame": ...
+
     @property
     def waste(self) -> "DataFrame": ...
+
+    @property
+    def caveats(self) -> list[str]: ...
+
+    @property
+    def notes(self) -> list[str]: ...
+
+    @property
+    def decisions(self) -> Mapping[str, Decision]: ...
+
+    @property
+    def decision(self) -> Decision: ...
+
     def worst(self, number: int) -> Any: ...
-
-
-def has_engine(comparison: Compared) -> bool:
-    """Whether a side is a UCI engine."""
-    return any("engine" in about for about in comparison.counts.provenance.get("searchers", {}).values())
 
 
 def looks_note(looks: int) -> str:
@@ -222,7 +243,7 @@ def limit_table(limit: Compared) -> Table:
     totals = waste.groupby(["orderer", "depth"]).waste.sum()
     past = waste[waste.past_horizon].groupby(["orderer", "depth"]).waste.sum() / totals.where(totals > 0)
     frame = limit.frame.join(past.rename("past_horizon"), on=["orderer", "depth"]) if len(waste) else limit.frame
-    unshown = ["solved", "positions_needed", "first_move_rate", "baseline_first_move_rate"]
+    unshown = ["solved", "first_move_rate", "baseline_first_move_rate"]
     return ratio_table(frame.drop(columns=unshown, errors="ignore"), "limit")
 
 
@@ -240,7 +261,42 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
     return [BOUND, f"{sample} {gap}", limit_table(limit), charts]
 
 
-def comparison_page(comparison: Compared) -> Page:
+def _answer_row(row: Mapping[str, Any], comparison: Compared) -> dict[str, object]:
+    name, is_pooled, figures = row["orderer"], "depth" not in row, known(row)
+    games = games_of(comparison.frame[comparison.frame.orderer == name])
+    cells = {"orderer": name, "depth": "all" if is_pooled else str(row["depth"]), "nodes": str(Estimate.of(figures))}
+    cells |= {key: figures.get(of) and row[of] - 1 for key, of in (("misses", "missed_ratio"), ("time", "time_ratio"))}
+    if games and is_pooled:
+        cells["played"] = elo_text(games.elo, games.low, games.high, "")
+    elif figures.get("elo") is not None and not games:
+        cells["guess"] = elo_text(row["elo"], row["elo_low"], row["elo_high"], "")
+    return cells
+
+
+def _depth_note(frame: "DataFrame", pooled: "DataFrame") -> str:
+    if pooled.depths_disagree.any():
+        return f"The depths disagree on {listed(pooled.orderer[pooled.depths_disagree])}."
+    if (frame.depth % 2).nunique() > 1:
+        return ""
+    these = f"These depths are all {'odd' if frame.depth.max() % 2 else 'even'}"
+    return f"{'This is one depth' if frame.depth.nunique() == 1 else these}: odd and even depths can disagree."
+
+
+def comparison_answer(comparison: Compared) -> Answer:
+    """A row for each depth of one orderer; or for each of several orderers, over all the depths."""
+    frame, pooled, made = comparison.frame, comparison.pooled, comparison.counts.provenance
+    ranked = pooled.sort_values("ratio", ascending=not comparison.ablation, kind="stable").to_dict("records")
+    rows = [_answer_row(row, comparison) | {"depth": None} for row in ranked]
+    if len(rows) > 1 and not comparison.ablation:
+        rows = [row | {"action": ACTIONS[comparison.decisions[str(row["orderer"])].action]} for row in rows]
+    elif len(rows) == 1 and len(frame) > 1:
+        rows = [_answer_row(row, comparison) | {"orderer": None} for row in [*frame.to_dict("records"), *ranked]]
+    whom = pooled.orderer[0] if len(pooled) == 1 else plural(len(pooled), "orderer")
+    head = [seed_note(comparison.baseline, made.get("seed")), f"{whom} against {comparison.baseline}: {setup(made)}"]
+    return Answer([*head, table(rows, ANSWER), *comparison.caveats, _depth_note(frame, pooled)], comparison.decision)
+
+
+def comparison_page(comparison: Compared, answer: Answer) -> Page:
     frame, baseline, few = comparison.frame, comparison.baseline, _few(comparison.frame)
     names, pooled = list(frame.orderer.unique()), comparison.pooled
     rows = frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame
@@ -252,13 +308,12 @@ def comparison_page(comparison: Compared) -> Page:
     )
     page = Page(
         f"{baseline}, part by part" if comparison.ablation else title,
-        sentence(frame, pooled, comparison.ablation, has_engine(comparison)),
-        badge(pooled),
+        answer,
         [
             *_tables(rows, pooled),
             key,
             WARNING * bool(frame.first_move_rate.notna().any()),
-            *comparison.caveats,
+            *(note for note in comparison.notes if note not in answer.blocks),
             *budget_notes(comparison.counts.frame)[:MAX_SERIES],
         ],
         {

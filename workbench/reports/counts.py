@@ -1,16 +1,17 @@
 """The report of a count, and the parts that a comparison's shares with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
 import chess
 
+from workbench.judging.comparisons import listed
 from workbench.measure.timing import Sample
-from workbench.reports.cutoffs import FIRST_MOVE, MEANING, WARNING, WithCutoffs, cutoff_tables
-from workbench.reports.page import Block, Chart, Diagram, Page, plural, table
-from workbench.reports.recipes import recipe
-from workbench.reports.rows import cells_of
+from workbench.reports.cutoffs import FIRST_MOVE, MEANING, WARNING, cutoff_tables
+from workbench.reports.page import Answer, Block, Chart, Diagram, Page, plural, table
+from workbench.reports.recipes import recipe, setup
+from workbench.rows import Row, cells_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,17 +33,24 @@ TOTALS = {
 }
 
 
-class Counted(WithCutoffs, Protocol):
+class Counted(Protocol):
     frame: "DataFrame"
     provenance: dict[str, Any]
-    sample: Sample | None
 
     @property
     def totals(self) -> "DataFrame": ...
+
     @property
     def cutoffs_by_index(self) -> "DataFrame": ...
+
     @property
     def cutoffs_by_rule(self) -> "DataFrame": ...
+
+    @property
+    def cutoffs_by_depth(self) -> "DataFrame": ...
+
+    @property
+    def cutoffs_by_stage(self) -> "DataFrame": ...
 
 
 def chart(title: str, caption: str, figure: str, *data: object, **options: object) -> Chart:
@@ -81,7 +89,10 @@ def tree_charts(counts: Counted, few: Sequence[str]) -> list[Chart]:
 
 
 def cutoff_blocks(counts: Counted, few: Sequence[str]) -> list[Block]:
-    tables, rows = cutoff_tables(counts, few), among(counts.cutoffs_by_depth, few)
+    tables, rows = (
+        cutoff_tables(counts.cutoffs_by_depth, counts.cutoffs_by_stage, few),
+        among(counts.cutoffs_by_depth, few),
+    )
     caption = "The nodes under the moves that were tried before the one that cut off."
     charts = [chart("Nodes before the cutoff", caption, "cutoffs_by_depth", rows, order=few)]
     return [MEANING, charts if rows.waste.notna().any() else "", *tables] if tables else []
@@ -98,8 +109,7 @@ def diagram(row: Any, *lines: str) -> Diagram:
 def budget_notes(rows: "DataFrame") -> list[str]:
     notes = []
     for (name, depth), ids in rows[rows.budget_hit].groupby(["orderer", "depth"], sort=False).id:
-        listed = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if len(ids) > 10 else "")
-        notes.append(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed}.")
+        notes.append(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed(ids, 10)}.")
     return notes
 
 
@@ -117,37 +127,36 @@ def time_notes(sample: Sample | None, seconds: Sequence[float | None]) -> list[s
         timed, size = len(sample.places), len(seconds) // len(sample.seconds)
         if timed == size:
             return [f"Counts came from the cache, so the times are from {plural(size, 'position')} timed afresh."]
-        return [
-            f"Counts came from the cache, so times are estimated from {timed:,} of the {size:,} positions, "
-            "timed afresh. --no-cache times them all."
-        ]
+        return [f"Counts came from the cache, so times are estimated from {timed:,} of the {size:,} positions."]
     return ["Counts from the cache were saved without a time."] if None in seconds else []
 
 
-def count_page(counts: Counted) -> Page:
-    rows, totals = counts.frame, counts.totals
-    names, deepest = list(totals.orderer.unique()), rows[rows.depth == rows.depth.max()]
-    cheapest = totals[totals.depth == totals.depth.max()].nsmallest(1, "nodes").iloc[0]
-    nodes = deepest.nodes[deepest.orderer == cheapest.orderer]
-    sentence = f"{cheapest.orderer} needs {'the fewest nodes, ' * (len(names) > 1)}{cheapest.nodes:,}"
-    sentence += f"{',' if len(names) > 1 else ' nodes'} for {plural(len(nodes), 'position')} at depth {cheapest.depth}."
-    if len(nodes) > 1:
-        sentence += f" The median position takes {nodes.median():,.0f}, and the dearest {nodes.max():,}."
-    shown = totals if totals.budget_hit.any() else totals.drop(columns="budget_hit")
+def count_answer(totals: list[Row], provenance: Mapping[str, Any], notes: Sequence[str]) -> Answer:
+    """It needs no pandas."""
+    deepest = [row for row in totals if row["depth"] == max(row["depth"] for row in totals)]
+    first, rows = (
+        min(deepest, key=lambda row: row["nodes"]),
+        [it | {"budget_hit": it["budget_hit"] or None} for it in totals],
+    )
+    needs = f"the fewest nodes, {first['nodes']:,}," if len(deepest) > 1 else f"{first['nodes']:,} nodes"
+    sentence = (
+        f"{first['orderer']} needs {needs} for {plural(first['positions'], 'position')} at depth {first['depth']}."
+    )
+    return Answer([setup(provenance), table(rows, TOTALS, "totals"), *notes], sentence)
+
+
+def count_page(counts: Counted, answer: Answer) -> Page:
+    rows, names = counts.frame, list(counts.frame.orderer.unique())
+    deepest = rows[rows.depth == rows.depth.max()]
+    nodes = deepest.nodes[deepest.orderer == names[0]]
     few, spread = names[:MAX_SERIES], "The marker is the median."
     charts = [chart("Nodes by position", spread, "node_spread", among(rows, few), order=few)] * (len(nodes) > 1)
     dearest = deepest.sort_values("nodes", ascending=False).drop_duplicates(["id", "fen"]).head(DIAGRAMS)
     diagrams = [diagram(row, row.orderer, f"{row.nodes:,} nodes") for row in dearest.itertuples()]
     page = Page(
         f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
-        sentence,
-        summary=[
-            table(shown, TOTALS, "totals", f"Totals over {plural(len(nodes), 'position')}."),
-            WARNING * ("first_move_rate" in totals),
-            *_unknown_in(rows),
-            *time_notes(counts.sample, cells_of(rows.seconds)),
-            *budget_notes(rows),
-        ],
+        answer,
+        summary=[WARNING if "first_move_rate" in counts.totals else "", *budget_notes(rows)],
         sections={
             "Inside the search": [
                 f"The figures show the first {len(few)} orderers." * (len(few) < len(names)),

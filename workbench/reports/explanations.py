@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from workbench.reports.page import Block, Table, as_fragment, table
 from workbench.reports.pictures import arrows_svg
-from workbench.reports.rows import as_text
+from workbench.rows import as_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame

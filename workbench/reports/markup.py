@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from workbench.reports.rows import encodable, printable
+from workbench.rows import encodable, printable
 
 Cells = Sequence[str]
 NAME_WIDTH, HEADING_WIDTH = 26, 10  # letters, past which a LaTeX cell breaks between words

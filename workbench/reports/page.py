@@ -8,14 +8,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.judging.decision import Action, Decision
 from workbench.reports import markup, pictures
 from workbench.reports.markup import markdown_text, tidy
+from workbench.rows import Row, cells_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
+Columns = Mapping[str, tuple[str, str]]  # the heading and the number format of each
 VERDICTS = ("verdict", "strength")  # the columns that are shown as badges
 
 
@@ -75,11 +78,34 @@ Block = str | Table | Listing | Facts | list[Chart] | list[Diagram]
 
 
 @dataclass
+class Answer:
+    """What a result says at a glance: in a terminal, in a notebook, and at the head of its report."""
+
+    blocks: list[Block]  # the setup in a line, one table, and what must be known to trust it
+    decision: Decision | str  # or, where there is nothing to decide, a sentence
+    hints: Sequence[str] = ()  # of flags and files, for a terminal alone
+
+    @property
+    def reason(self) -> str:
+        return self.decision if isinstance(self.decision, str) else self.decision.reason
+
+    @property
+    def advice(self) -> str:
+        return "" if isinstance(self.decision, str) else f"Decision: {self.decision.advice}."
+
+    @property
+    def tone(self) -> str:
+        """The colour of the advice."""
+        if isinstance(self.decision, str) or self.decision.action not in (Action.USE, Action.KEEP):
+            return ""
+        return "better" if self.decision.action == Action.USE else "worse" if self.decision.worse else ""
+
+
+@dataclass
 class Page:
     title: str
-    sentence: str
-    verdict: str = ""
-    summary: list[Block] = field(default_factory=list)  # what a notebook shows
+    answer: Answer
+    summary: list[Block] = field(default_factory=list)  # the answer's figures in full
     sections: dict[str, list[Block]] = field(default_factory=dict)
     notes: Sequence[str] = ()  # the user's own paragraphs
 
@@ -90,11 +116,11 @@ class Page:
         return replace(self, title=title or self.title, notes=paragraphs)
 
     def _blocks(self) -> list[Block]:
-        return [*self.summary, *(block for blocks in self.sections.values() for block in blocks)]
+        return [*self.answer.blocks, *self.summary, *(block for blocks in self.sections.values() for block in blocks)]
 
     @property
     def tables(self) -> dict[str, Table]:
-        return {block.name: block for block in self._blocks() if isinstance(block, Table)}
+        return {block.name: block for block in self._blocks() if isinstance(block, Table) and block.name}
 
     @property
     def charts(self) -> dict[str, Chart]:
@@ -107,18 +133,27 @@ class Page:
         return charts
 
 
-def table(frame: "DataFrame", columns: Mapping[str, tuple[str, str]], name: str = "table", caption: str = "") -> Table:
-    """`columns` gives each column's heading and number format. One that is absent or empty is left out."""
-    import pandas as pd
-
-    shown = {key: how for key, how in columns.items() if key in frame and frame[key].notna().any()}
-    cells = [["" if pd.isna(cell) else format(cell, spec) for cell in frame[key]] for key, (_, spec) in shown.items()]
+def table(rows: "DataFrame | list[Row]", columns: Columns, name: str = "", caption: str = "") -> Table:
+    """A column that is absent or empty is left out. Only a table with a name is among a result's `tables`."""
+    found = {
+        key: [row.get(key) for row in rows] if isinstance(rows, list) else cells_of(rows[key]) if key in rows else []
+        for key in columns
+    }
+    shown = {key: how for key, how in columns.items() if any(cell is not None for cell in found[key])}
+    cells = [["" if cell is None else format(cell, spec) for cell in found[key]] for key, (_, spec) in shown.items()]
     kinds = ["verdict" if key in VERDICTS else "number" if spec else "name" for key, (_, spec) in shown.items()]
     return Table([heading for heading, _ in shown.values()], list(zip(*cells, strict=True)), kinds, name, caption)
 
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def interval(low: float, high: float) -> str | None:
+    if not low > 0:  # there is none
+        return None
+    digits = 4 if 0 < high - low < 0.003 else 3  # or its ends would look alike
+    return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
 
 
 def kind_of(block: Block) -> str:
@@ -140,10 +175,12 @@ def as_html(page: Page) -> str:
     return tidy(_templates().get_template("report.html").render(page=page))
 
 
-def as_fragment(blocks: Iterable[Block], sentence: str = "", verdict: str = "", picture: str = "") -> str:
+def as_fragment(blocks: Iterable[Block], lead: Answer | str = "", picture: str = "") -> str:
     """For a notebook, perhaps with an SVG picture beside the blocks."""
     template = _templates().get_template("fragment.html")
-    return tidy(template.render(blocks=blocks, sentence=sentence, verdict=verdict, picture=picture))
+    return tidy(
+        template.render(blocks=blocks, lead=Answer([], lead) if isinstance(lead, str) else lead, picture=picture)
+    )
 
 
 def _markdown(block: Block) -> str:
@@ -164,17 +201,17 @@ def _markdown(block: Block) -> str:
 
 
 def as_markdown(page: Page) -> str:
-    """For a pull request: the verdict and its table, then the other sections folded. It has no figures."""
-    verdict = f"**{markdown_text(page.verdict.capitalize())}.** " if page.verdict else ""
-    parts = [f"### {markdown_text(page.title)}", verdict + markdown_text(page.sentence)]
-    parts += [*map(markdown_text, page.notes), *map(_markdown, page.summary)]
-    for heading, blocks in page.sections.items():
+    """For a pull request: the answer, then the other sections folded. It has no figures."""
+    advice = f"**{markdown_text(page.answer.advice)}** " if page.answer.advice else ""
+    parts = [f"### {markdown_text(page.title)}", advice + markdown_text(page.answer.reason)]
+    parts += [*map(markdown_text, page.notes), *map(_markdown, page.answer.blocks)]
+    for heading, blocks in ({"In full": page.summary} | page.sections).items():
         if not all(kind_of(block) in ("Charts", "str") for block in blocks if block):
             parts += [f"<details><summary>{heading}</summary>", *map(_markdown, blocks), "</details>"]
     return tidy("\n\n".join(filter(None, parts)) + "\n")
 
 
 def as_latex(page: Page) -> str:
-    """Every table, for a paper. The title, the verdict and the notes are comments."""
-    head = [*map(markup.latex_comment, [page.title, page.sentence, *page.notes]), markup.PACKAGES]
+    """Every table, for a paper. The title, the decision and the notes are comments."""
+    head = [*map(markup.latex_comment, [page.title, str(page.answer.decision), *page.notes]), markup.PACKAGES]
     return "\n\n".join(["\n".join(head), *(table.to_latex() for table in page.tables.values())]) + "\n"

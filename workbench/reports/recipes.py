@@ -1,11 +1,13 @@
-"""The last part of a report: all that is needed to make the result again."""
+"""How a result was made: in a line for its answer, and in full for whoever would make it again."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from workbench.judging.comparisons import listed
 from workbench.kernel.settings import Settings
+from workbench.measure.paired import Estimate, Figures
 from workbench.reports.page import Block, Facts, Listing, plural
 
 About = Mapping[str, Any]  # what a searcher says of itself
@@ -60,6 +62,39 @@ def _search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
     first = next(iter(ours.values()))
     others = [f"For {name}: {text}." for name, about in ours.items() if (text := _difference(about, first))]
     return {"search": settings_text(first)} | ({"other searches": " ".join(others)} if others else {})
+
+
+def search_name(about: About) -> str:
+    """In a few words."""
+    if "orderer" not in about:
+        return "its own search"
+    settings = Settings(**about["search"])
+    name = "the exact search" if settings.exact else "a search that prunes"
+    return (f"the search {about['rules']['name']}" if "rules" in about else name) + (
+        ", with memory through each game" if settings.memory == "game" else ""
+    )
+
+
+def depths_text(depths: Sequence[int]) -> str:
+    return f"depth{'s' if len(depths) > 1 else ''} {listed(depths, 8)}"
+
+
+def setup(provenance: Mapping[str, Any]) -> str:
+    """Of a count or a comparison. One that was read from a CSV file has none."""
+    if "searchers" not in provenance:
+        return ""
+    positions, search = provenance["positions"], search_name(next(iter(provenance["searchers"].values())))
+    size = f"{plural(positions['count'], 'position')} of {positions['name']}"
+    return f"{size}, at {depths_text(provenance['depths'])}, in {search}."
+
+
+def seed_note(name: str, seed: Figures | None) -> str:
+    if not seed:
+        return ""
+    return (
+        f"A tie seed alone beats {name}: {Estimate.of(seed)} effective nodes. Without one, equal moves go by their "
+        "squares, and the same moves are always pruned. So every side has tie_seed=1 here."
+    )
 
 
 def set_text(positions: Mapping[str, Any]) -> str:

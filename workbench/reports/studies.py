@@ -1,4 +1,4 @@
-"""The report of a study."""
+"""The report of a study, and of a training."""
 
 import shlex
 import tomllib
@@ -8,20 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.reports.comparisons import RATIOS, looks_note, with_intervals, worst_diagrams
+from workbench.judging.comparisons import known, listed
+from workbench.judging.decision import Decision
+from workbench.judging.studies import StudySummary, TrainingSummary, decide_study, round_cost, unit
+from workbench.measure.paired import Estimate
+from workbench.reports.comparisons import MOST_POSITIONS, RATIOS, looks_note, with_intervals, worst_diagrams
 from workbench.reports.counts import DIAGRAMS, SEEN, chart
-from workbench.reports.page import Block, Chart, Facts, Listing, Page, Table, plural, table
+from workbench.reports.matches import held_out_lines
+from workbench.reports.page import Answer, Block, Chart, Facts, Listing, Page, Table, plural, table
 from workbench.reports.recipes import (
+    depths_text,
     description,
     plugin_listings,
     plugin_remark,
     search_listing,
+    search_name,
+    seed_note,
     set_text,
     settings_text,
 )
-from workbench.tuning import wording
 
-Summary = Mapping[str, Any]
 SETS = ("train", "validation", "test")
 INTERVAL = {name: RATIOS[name] for name in ("ratio", "interval")}
 ESTIMATES = {"name": ("", ""), "positions": ("positions", ",d"), **INTERVAL, "verdict": ("verdict", "")}
@@ -30,26 +36,30 @@ METHOD = ("sampler", "seed", "select", "prune", "pull", "probe", "rate", "lag")
 STOPS = {
     "trials": "it had run them all",
     "budget": "its time was spent",
-    "patience": "validation no longer improved",
+    "patience": "validation no longer improved; more patience would go on",
     "converged": "the sampler had converged",
 }
+
+
+def _changes_in(unit: str) -> dict[str, tuple[str, str]]:
+    return {"name": ("", ""), "positions": ("positions", ",d"), "change": (f"{unit} (95% interval)", "s")}
 
 
 def _frame(named: Mapping[str, Any]) -> pd.DataFrame:
     return pd.DataFrame([{"name": name, **estimate} for name, estimate in named.items() if estimate])
 
 
-def _sets(summary: Summary) -> pd.DataFrame:
+def _sets(summary: StudySummary) -> pd.DataFrame:
     deeper = {f"test at depth {estimate['depth']}": estimate for estimate in summary["transfer"]}
-    return _frame({name: summary[name] for name in SETS} | deeper)
+    return _frame({name: summary.get(name) for name in SETS} | deeper)
 
 
-def _notes(summary: Summary) -> Iterator[str]:
-    test, looks, hits = summary["test"], summary["looks"], summary["budget_hits"]
+def _notes(summary: StudySummary) -> Iterator[str]:
+    test = summary["test"]
     seen = "train" if summary["provenance"]["select"] == "train" else "train and validation"
     depths = ", ".join(map(str, summary["depths"]))
     yield (
-        f"A ratio is the winner's {wording.unit(summary)} over the start's, tuned at depth {depths}. The winner was "
+        f"A ratio is the winner's {unit(summary)} over the start's, tuned at depth {depths}. The winner was "
         f"chosen on {seen}, which flatters it there: the verdict comes from test alone."
     )
     if summary["objective"] == "strength":
@@ -57,22 +67,17 @@ def _notes(summary: Summary) -> Iterator[str]:
     time = f", in {test['time_ratio']:.2f} times its time" if test["time_ratio"] else ""
     if summary["winner"]:
         yield f"Summed over test, the winner needs {test['total_ratio']:.3f} times the start's nodes{time}."
-    if test["positions_needed"]:
+    if 0 < (test["positions_needed"] or 0) <= MOST_POSITIONS:
         yield f"About {test['positions_needed']:,} test positions would settle a difference of this size."
-    yield looks_note(looks)
-    if hits:
-        yield f"Counted at the node budget: {', '.join(hits[:10])}{f' and {len(hits) - 10} more' * (len(hits) > 10)}."
-    yield from (f"Warning: {warning}" for warning in summary["warnings"])
 
 
-def _evidence(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None) -> list[Chart]:
-    unit = wording.unit(summary)
+def _evidence(summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame | None) -> list[Chart]:
     charts = [
         chart("Over the trials", "Lines follow the best trial so far on train.", "progress", trials, summary),
-        chart("The winner on each set", "With 95% intervals.", "estimates", _sets(summary), unit=unit),
+        chart("The winner on each set", "With 95% intervals.", "estimates", _sets(summary), unit=unit(summary)),
     ]
     if summary["winner"] and len(phases := _frame({row["phase"]: row for row in summary["phases"]})) > 1:
-        charts.append(chart("By phase", "On test.", "estimates", phases, unit=unit))
+        charts.append(chart("By phase", "On test.", "estimates", phases, unit=unit(summary)))
     if summary["winner"] and test is not None:
         sides = {"start": test.start_nodes, "winner": test.best_nodes}
         rows = pd.concat(test[["depth"]].assign(orderer=name, nodes=nodes) for name, nodes in sides.items())
@@ -81,7 +86,7 @@ def _evidence(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None)
     return charts
 
 
-def _checks(summary: Summary) -> list[Block]:
+def _checks(summary: StudySummary) -> list[Block]:
     luck = _frame({"start against itself": summary["noise_floor"], "winner against start": summary["random_ties"]})
     blocks: list[Block] = []
     if len(luck):
@@ -95,7 +100,7 @@ def _checks(summary: Summary) -> list[Block]:
     return blocks
 
 
-def capture_tables(about: Summary) -> dict[str, Any]:
+def capture_tables(about: Mapping[str, Any]) -> dict[str, Any]:
     """The capture tables, by their terms' names, in a searcher's description."""
     terms = tomllib.loads(about.get("orderer", "")).get("terms", {})
     return {name: term["table"] for name, term in terms.items() if np.shape(term.get("table")) == (5, 6)}
@@ -105,7 +110,7 @@ def _spelled(value: object) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value).replace(",", ", ")
 
 
-def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
+def _parameters(summary: StudySummary, trials: pd.DataFrame) -> list[Block]:
     before, after = (capture_tables(summary["provenance"][side]) for side in ("start", "best"))
     charts, drawn = [], tuple(f"{name}.table." for name in before if before[name] != after.get(name, before[name]))
     for name in (prefix.removesuffix(".table.") for prefix in drawn):
@@ -113,7 +118,7 @@ def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
             chart(f"{name} before", "Higher goes first.", "capture_table", before[name], other=after[name]),
             chart(f"{name} after", "With the changes.", "capture_table", after[name], other=before[name], changes=True),
         ]
-    if summary["objective"] != "games":
+    if "depths" in summary:
         caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
         charts.append(chart("Parameter importance", caption, "importance", trials))
     changed = [row for row in summary["parameters"] if row["start"] != row["best"]]
@@ -133,7 +138,7 @@ def _parameters(summary: Summary, trials: pd.DataFrame) -> list[Block]:
     return [tally, Table(header, rows, kinds, "parameters", "The values that changed.") if rows else "", charts or ""]
 
 
-def _trials(summary: Summary) -> list[Block]:
+def _trials(summary: StudySummary) -> list[Block]:
     trials, winner = summary["trials"], summary["winner"]
     states = ", ".join(f"{trials[state]:,} {state}" for state in ("complete", "pruned", "failed") if trials[state])
     name = f"trial {winner}" if winner else "the start"
@@ -153,7 +158,7 @@ def _worst(test: pd.DataFrame) -> list[Block]:
     return [SEEN, worst_diagrams(rows.assign(orderer="winner", nodes=rows.best_nodes, baseline_nodes=rows.start_nodes))]
 
 
-def _recipe(summary: Summary, experiment: str) -> list[Block]:
+def _recipe(summary: StudySummary, experiment: str) -> list[Block]:
     made = summary["provenance"]
     start, names = made["start"], made["start"].get("plugins")
     unkept = {"load": ["plugin.py"], "remarks": [plugin_remark(names)]} if names else {"load": [], "remarks": []}
@@ -177,50 +182,89 @@ def _recipe(summary: Summary, experiment: str) -> list[Block]:
     ]
 
 
-def _confirmation(summary: Summary) -> list[str]:
-    return wording.match_lines("The confirming match", summary.get("confirmation"))
+def _change(row: Mapping[str, Any], share: float | None = None) -> str:
+    return f"{row['name']} {_spelled(row['start'])} to {_spelled(row['best'])}" + (f" ({share:.0%})" if share else "")
 
 
-def games_page(summary: Summary, steps: pd.DataFrame, experiment: str = "") -> Page:
-    """Of a study whose objective is games."""
-    story = (
-        f"SPSA played {plural(summary['trials']['games'], 'game')} at {summary['limit']}, which took "
-        f"{summary['trials']['seconds']:,.0f} s of thought. The verdict comes from the test match alone."
-    )
-    matches = [*wording.match_lines("The test match", summary["test"]), *_confirmation(summary)]
-    caption = "A value that matters settles; one that does not wanders."
-    return Page(
-        f"Tuning: {summary['name']}",
-        f"{summary['sentence']}.",
-        wording.headline(summary),
-        [summary["description"], story, *matches, *(f"Warning: {warning}" for warning in summary["warnings"])],
-        {
-            "The evidence": [[chart("Over the games", caption, "progress", steps, summary)]],
-            "What changed": _parameters(summary, steps),
-            "To repeat it": _recipe(summary, experiment),
-        },
+def _carriers(summary: StudySummary) -> str:
+    if not (carriers := summary.get("carriers")):
+        return ""
+    changed = {row["name"]: row for row in summary["parameters"] if row["start"] != row["best"]}
+    named = listed(_change(changed[name], share) for name, share in carriers["shares"].items())
+    if len(carriers["shares"]) == len(changed):
+        return f"The gain comes from {named}."
+    return (
+        f"The gain comes from {len(carriers['shares'])} of the {len(changed)} changes: {named}. "
+        f"trimmed.toml has the others put back, and gives {Estimate.of(carriers['validation'])} on validation."
     )
 
 
-def study_page(summary: Summary, trials: pd.DataFrame, test: pd.DataFrame | None = None, experiment: str = "") -> Page:
-    """`test` holds the rows of test.csv, and `experiment` the text of experiment.toml."""
-    sets = _sets(summary)
+def _answer(summary: StudySummary, what: str, shown: Block, *notes: str) -> Answer:
+    made, last = summary["provenance"], summary.get("confirmation")
+    values = plural(len(summary["parameters"]), "value")
+    setup = f"{summary['name']}: {values} tuned by {what}, in {search_name(made['start'])}."
+    blocks = [seed_note("the start", summary.get("seed")), setup, shown, *notes, last["caveat"] if last else ""]
+    return Answer(blocks, decide_study(summary))
+
+
+def _by_games(summary: StudySummary, steps: pd.DataFrame) -> tuple[Answer, list[Block], dict[str, list[Block]]]:
+    what, test = f"SPSA over {plural(summary['trials']['games'], 'game')} at {summary['limit']}", summary["test"]
+    changes = listed(_change(row) for row in summary["parameters"] if row["start"] != row["best"]) if test else ""
+    answer = _answer(
+        summary,
+        what,
+        changes and f"It moved {changes}.",
+        *held_out_lines("The test match", test),
+        test and test["caveat"],
+    )
+    charts = [
+        chart("Over the games", "A value that matters settles; one that does not wanders.", "progress", steps, summary)
+    ]
+    return answer, [], {"The evidence": [charts], "What changed": _parameters(summary, steps)}
+
+
+def _by_counts(
+    summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame | None
+) -> tuple[Answer, list[Block], dict[str, list[Block]]]:
+    sets, winner, beside = _sets(summary), summary["winner"], summary.get("reference") or {}
     sets["verdict"] = sets.verdict.where(~sets.name.isin(SETS[:2]))
-    caption = f"The winner's {wording.unit(summary)} against the start's."
-    ratios = table(with_intervals(sets), ESTIMATES, "ratios", caption)
-    rows = _frame(wording.reference_rows(summary))
-    reference = table(with_intervals(rows), ESTIMATES, "reference", "The reference, on test.") if len(rows) else ""
-    return Page(
-        f"Tuning: {summary['name']}",
-        f"{summary['sentence']}.",
-        wording.headline(summary),
-        [summary["description"], ratios, reference, *_confirmation(summary), *_notes(summary)],
-        {
-            "The evidence": [_evidence(summary, trials, test)],
-            "What changed": _parameters(summary, trials),
-            "Checks": _checks(summary),
-            "The trials": _trials(summary),
-            "The worst test positions": _worst(test) if summary["winner"] and test is not None else [],
-            "To repeat it": _recipe(summary, experiment),
-        },
+    beside = beside and {
+        f"{beside['name']} against the start": beside["against_start"],
+        f"the winner against {beside['name']}": winner and beside["winner_against"],
+    }
+    rows = [*(sets.to_dict("records") if winner else []), *_frame(beside).to_dict("records")]
+    rows = [row | {"change": str(Estimate.of(known(row)))} for row in rows]
+    shown = table(rows, _changes_in(unit(summary))) if rows else ""
+    what = f"{plural(summary['trials']['total'], 'trial')} at {depths_text(summary['depths'])}"
+    answer = _answer(summary, what, shown, _carriers(summary), looks_note(summary["looks"]))
+    ratios = table(with_intervals(sets), ESTIMATES, "ratios", f"The winner's {unit(summary)} against the start's.")
+    reference = (
+        table(with_intervals(_frame(beside)), ESTIMATES, "reference", "The reference, on test.") if beside else ""
     )
+    sections: dict[str, list[Block]] = {
+        "The evidence": [_evidence(summary, trials, test)],
+        "What changed": _parameters(summary, trials),
+        "Checks": _checks(summary),
+        "The trials": _trials(summary),
+        "The worst test positions": _worst(test) if winner and test is not None else [],
+    }
+    return answer, [ratios, reference, *_notes(summary)], sections
+
+
+def study_page(summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame | None, experiment: str) -> Page:
+    """`test` holds the rows of test.csv, and `experiment` the text of experiment.toml."""
+    answer, full, sections = _by_counts(summary, trials, test) if "depths" in summary else _by_games(summary, trials)
+    full += held_out_lines("The confirming match", summary.get("confirmation"))
+    full = [summary["description"], *full, *(f"Warning: {warning}" for warning in summary["warnings"])]
+    return Page(f"Tuning: {summary['name']}", answer, full, sections | {"To repeat it": _recipe(summary, experiment)})
+
+
+def training_page(summary: TrainingSummary, decision: Decision) -> Page:
+    plan, rounds = summary["plan"], summary["rounds"]
+    rows = [row | {"name": f"round {row['round']}", "change": str(round_cost(row))} for row in rounds]
+    columns = _changes_in("effective nodes" if "effective_ratio" in rounds[0] else "nodes")
+    setup = (
+        f"A {plan['model']} model, trained at depth {plan['depth']} in {search_name(summary['start'])}. On validation:"
+    )
+    shown = table(rows, columns | {"time_ratio": RATIOS["time_ratio"]}, "rounds")
+    return Page("Training", Answer([seed_note("the start", summary["seed"]), setup, shown], decision))

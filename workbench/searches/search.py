@@ -199,7 +199,7 @@ def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | 
     for name, table in documents.table(document.get("rules", {}), _within(place, "rules")).items():
         rules[name] = _use(name, table, rules.get(name), _within(place, f"rules.{name}"))
     dropped = [documents.text(name, _within(place, "drop")) for name in documents.listed(document.get("drop", []))]
-    values = _flattened(documents.table(document.get("set", {}), _within(place, "set")))
+    values = documents.flattened(documents.table(document.get("set", {}), _within(place, "set")))
     of_evaluation = {}
     for full, value in [*((f"{name}.enabled", False) for name in dropped), *values]:
         name, _, key = full.removeprefix(PREFIX).partition(".")
@@ -242,12 +242,6 @@ def _with_evaluation_values(search: Search, values: dict[str, Any], place: str) 
     given = documents.table(values, place, declared)
     checked = {key: declared[key].check(value, f"{place}.{key}") for key, value in given.items()}
     return replace(search, evaluation_values=search.evaluation_values | checked)
-
-
-def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads an unquoted dotted name as tables within tables."""
-    for key, value in values.items():
-        yield from _flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else [(f"{prefix}{key}", value)]
 
 
 def _no_such(name: str, key: str, rules: Mapping[str, Use]) -> str:

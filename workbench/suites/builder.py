@@ -8,13 +8,13 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError
 from workbench.files import write_whole
+from workbench.progress import progress_bar
 from workbench.suites.drawing import Drawing, Entry
 from workbench.suites.epd import epd_line
 from workbench.suites.faults import Log
@@ -80,18 +80,15 @@ def _draw(
     drawing: Drawing, sources: list[Part], progress: bool
 ) -> tuple[dict[str, list[Position]], list[dict[str, str]]]:
     """The sets, and what the manifest says of the sources."""
-    from tqdm import tqdm
-
-    bar = partial(tqdm, leave=False, delay=1, disable=None if progress else True)
     paths = [locate(source) for source in sources]
     with tempfile.TemporaryDirectory() as scratch:
         copies = [_copy_pipe(path, Path(scratch, str(index))) for index, path in enumerate(paths)]
 
         def entries(log: Log) -> Iterable[Entry]:
             streams = (stream(source, log, copy) for source, copy in zip(sources, copies, strict=True))
-            return bar(chain.from_iterable(streams), "reading", unit=" games")
+            return progress_bar(None, "games read", progress, iterable=chain.from_iterable(streams))
 
-        with bar(desc="drawing", total=sum(drawing.recipe.sets.values()), unit=" positions") as drawn:
+        with progress_bar(sum(drawing.recipe.sets.values()), "positions drawn", progress) as drawn:
             sets = drawing.sets(entries, drawn.update)
         return sets, [_describe(path, copy or path) for path, copy in zip(paths, copies, strict=True) if path]
 

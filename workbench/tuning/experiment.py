@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
-from workbench.matches.seats import TimeControl
+from workbench.matches.conditions import LIMITS, TimeControl, check_games
 from workbench.measure.runner import check_depths
 from workbench.orderers.reading import preset_names
 from workbench.searches import search as searches
@@ -22,7 +22,6 @@ from workbench.suites.sets import PARTS
 FORMAT = 1
 SAMPLERS = ("cma-es", "tpe", "random", "coordinate")
 OBJECTIVES = ("nodes", "time", "strength", "games")
-LIMITS = ("nodes", "movetime", "tc")
 SELECTIONS = ("positions", *PARTS, "openings")
 FOR_COUNTS = (  # the keys that a study by games has no use for
     *("validation", "depth", "sampler", "steps", "prune", "pull", "trials", "budget", "patience"),
@@ -122,12 +121,6 @@ def _set(value: object, place: str) -> dict[str, Any]:
     return given | {f"{searches.PREFIX}{key}": item for key, item in nested.items()}
 
 
-def _games(value: object, place: str) -> int:
-    if (games := documents.integer(value, place, 2, 2 * MAX_TRIALS)) % 2:
-        raise InputError(f"{place}: {games} is odd, and games are played in pairs")
-    return games
-
-
 def _confirm(value: object, place: str) -> bool | dict[str, Any]:
     return (dict(value) or True) if isinstance(value, Mapping) else documents.switch(value, place)
 
@@ -160,8 +153,8 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "transfer": _each(documents.integer, 8, low=0, high=10**9),
     "ties": partial(documents.integer, low=0, high=10**9),
     "agreement": partial(documents.integer, low=0, high=10**9),
-    "games": _games,
-    "test_games": _games,
+    "games": check_games,
+    "test_games": check_games,
     "probe": partial(documents.number, low=0.001, high=0.5),
     "rate": partial(documents.number, low=0.001, high=100),
     "lag": partial(documents.integer, low=1, high=1024),

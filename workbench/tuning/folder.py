@@ -8,29 +8,28 @@ from typing import Any
 
 import pandas as pd
 import tomli_w
-from optuna.trial import FrozenTrial
 
 from workbench import documents, suites
 from workbench.errors import InputError
 from workbench.files import write_whole
+from workbench.judging.studies import StudySummary
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
+from workbench.rows import as_csv
 from workbench.suites import Suite
-from workbench.tuning import experiment, study
+from workbench.tuning import experiment
+from workbench.tuning.by_games import STEPS
 from workbench.tuning.experiment import Selection
-from workbench.tuning.journal import JOURNAL, another_study
 from workbench.tuning.plan import Plan, search_of
-from workbench.tuning.scales import Weighing
 from workbench.tuning.splits import selections
-from workbench.tuning.spsa import Walk
-from workbench.tuning.steps import STEPS, Step
+from workbench.tuning.trial_log import JOURNAL, another_study
 
+FORMAT, FORMAT_OF_GAMES = 1, 2  # of a summary
 BEST_SEARCH, START_SEARCH, REFERENCE = "best-search.toml", "start-search.toml", "start-reference.toml"
-RESULTS = ("summary.json", "best.toml", BEST_SEARCH, "trials.csv", "test.csv")
+FOUND = ("best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
+RESULTS = ("summary.json", *FOUND, "trials.csv", "test.csv")
 INPUTS = ("experiment.toml", "start.toml", START_SEARCH, REFERENCE, "train.epd", "validation.epd", "test.epd")
 FILES = (*RESULTS, "report.html", *INPUTS)
-STEP_FACTS = ("number", "lead", "state", "seconds")
-FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
 
 
 def default_folder(name: str) -> Path:
@@ -39,7 +38,7 @@ def default_folder(name: str) -> Path:
 
 def refuse_foreign_files(plan: Plan, folder: Path) -> None:
     """The journal is a study's first file, so without one these files are somebody else's."""
-    own, other = (STEPS, JOURNAL) if plan.experiment.objective == "games" else (JOURNAL, STEPS)
+    own, other = (STEPS, JOURNAL) if plan.test_match else (JOURNAL, STEPS)
     if documents.exists(folder / other):
         raise another_study(folder, ["objective"])
     if not documents.exists(folder / own):
@@ -60,7 +59,7 @@ def save_searcher(searcher: Searcher, path: Path, name: str | None = None) -> No
     else:
         values = json.loads(json.dumps(dict(searcher.parameters), default=str))
         known = {key: value for key, value in values.items() if value is not None}
-        write_whole(path, tomli_w.dumps({"format": study.FORMAT, "name": searcher.name, "parameters": known}))
+        write_whole(path, tomli_w.dumps({"format": FORMAT, "name": searcher.name, "parameters": known}))
 
 
 def _save_set(suite: Suite, selection: Selection | None, path: Path) -> object:
@@ -76,8 +75,8 @@ def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
     given = plan.experiment
     chosen = {} if given.positions else selections(given, plan.whole_games)
     named = {part: _save_set(suite, chosen.get(part), folder / f"{part}.epd") for part, suite in plan.sets.items()}
-    if plan.openings and given.openings:
-        named["openings"] = _save_set(plan.openings, given.openings, folder / "confirm-openings.epd")
+    if plan.confirming_match and given.openings:
+        named["openings"] = _save_set(plan.confirming_match.suite, given.openings, folder / "confirm-openings.epd")
     return named
 
 
@@ -104,7 +103,7 @@ def save_experiment(plan: Plan, folder: Path) -> None:
         return
     save_searcher(plan.start, folder / "start.toml")
     document = {"format": experiment.FORMAT, "name": given.name, "description": given.description}
-    length = ("test_games",) if given.objective == "games" else ("trials", "budget", "patience")
+    length = ("test_games",) if plan.test_match else ("trials", "budget", "patience")
     document |= {"start": "start.toml", **{key: getattr(given, key) for key in length}, **plan.method}
     document |= given.limit | {"confirm": given.confirm or None} | _save_sets(plan, folder)
     if plan.reference:
@@ -113,67 +112,32 @@ def save_experiment(plan: Plan, folder: Path) -> None:
     write_whole(path, tomli_w.dumps({key: value for key, value in document.items() if value not in (None, "", {})}))
 
 
-def trial_rows(plan: Plan, trials: list[FrozenTrial]) -> pd.DataFrame:
-    rows = []
-    for trial in trials:
-        facts, values = trial.user_attrs, study.plain_values(plan, trial.params)
-        row: dict[str, Any] = {"number": trial.number, "value": trial.value}
-        row |= {f"parameter.{name}" if name in FACTS else name: value for name, value in values.items()}
-        row |= {"state": study.STATES[trial.state], "train_ratio": facts.get("train_ratio")}
-        row |= {"positions": facts["positions"], "budget_hits": len(facts.get("budget_hits", ()))}
-        rows.append(row | {"seconds": facts["seconds"]})
-    return pd.DataFrame(rows)
-
-
-def step_rows(walk: Walk, steps: list[Step]) -> pd.DataFrame:
-    """The start, and then the values after each step."""
-    rows = []
-    for number, (units, step) in enumerate(zip(walk.path, [Step([], 0, 0), *steps], strict=True)):
-        values = {f"parameter.{name}" if name in STEP_FACTS else name: it for name, it in walk.point(units).items()}
-        state = "failed" if step.error else "complete"
-        rows.append({"number": number, "lead": step.lead, **values, "state": state, "seconds": step.seconds})
-    return pd.DataFrame(rows)
-
-
-def held_out_rows(test: Weighing, depths: tuple[int, ...]) -> pd.DataFrame:
-    rows = [
-        {"id": position.id, "fen": position.root_fen, "game": position.game, "phase": position.phase, "depth": depth}
-        | {"start_nodes": start.nodes, "best_nodes": best.nodes, "ratio": max(best.nodes, 1) / max(start.nodes, 1)}
-        | {"start_score": start.score, "best_score": best.score}
-        | {"start_move": start.best_move, "best_move": best.best_move}
-        | {"start_seconds": start.seconds, "best_seconds": best.seconds}
-        | {"budget_hit": start.budget_hit or best.budget_hit}
-        for depth, starts, bests in zip(depths, test.base, test.counts, strict=True)
-        for position, start, best in zip(test.positions, starts, bests, strict=True)
-    ]
-    return pd.DataFrame(rows).astype({"start_score": "Int64", "best_score": "Int64"}).round(6)
-
-
 def save_summary(summary: Mapping[str, Any], folder: Path) -> None:
     write_whole(folder / "summary.json", json.dumps(summary, indent=1, default=str) + "\n")
 
 
 def save_findings(
-    plan: Plan, best: Searcher, summary: Mapping[str, Any], tables: Mapping[str, str], folder: Path
+    plan: Plan, found: Mapping[str, Searcher], summary: StudySummary, tables: Mapping[str, pd.DataFrame], folder: Path
 ) -> None:
     """The summary goes first and comes last, so that it never stands beside another run's files."""
     for name in RESULTS:
         (folder / name).unlink(missing_ok=True)
-    save_searcher(best, folder / "best.toml", plan.best_name)
-    if search := plan.new_search(best):
-        search.save(folder / BEST_SEARCH)
-    for name, text in tables.items():
-        write_whole(folder / name, text)
+    for name, searcher in found.items():
+        save_searcher(searcher, folder / f"{name}.toml", plan.best_name)
+        if search := plan.new_search(searcher):
+            search.save(folder / f"{name}-search.toml")
+    for name, rows in tables.items():
+        write_whole(folder / name, as_csv(rows))
     save_summary(summary, folder)
 
 
-def read_summary(folder: Path) -> dict[str, Any]:
+def read_summary(folder: Path) -> StudySummary:
     path = folder / "summary.json"
     try:
         summary = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: not a finished study: {getattr(error, 'strerror', error)}") from None
-    documents.check_format(documents.table(summary, str(path)), str(path), study.FORMAT_OF_GAMES)
+    documents.check_format(documents.table(summary, str(path)), str(path), FORMAT_OF_GAMES)
     if summary.get("kind") != "tuning":
         raise InputError(f"{path}: not the summary of a study")
     return summary
@@ -186,16 +150,20 @@ def read_trials(folder: Path) -> pd.DataFrame:
         raise InputError(f"{folder / 'trials.csv'}: cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def is_concluded(
-    folder: Path, study_id: str, trials: int, test_games: int | None = None, reference: str | None = None
-) -> bool:
+def is_concluded(folder: Path, plan: Plan, study_id: str, trials: int, is_seeded: bool) -> bool:
     """Whether the folder already holds the findings of just these trials."""
     try:
         summary = read_summary(folder)
-        judged = summary["provenance"]["study"], summary["trials"]["total"], summary.get("test_games")
-        is_beside = (summary.get("reference") or {}).get("key") == reference
-        absent = {BEST_SEARCH: not summary.get("best_search"), "test.csv": not summary["test"]}
+        judged = summary["provenance"]["study"], summary["trials"]["total"], bool(summary.get("seed"))
+        is_as_long = summary.get("test_games") in (None, plan.experiment.test_games)
+        is_beside = (summary.get("reference") or {}).get("key") == plan.reference_key
+        wanted = {
+            "best.toml": True,
+            "trials.csv": True,
+            BEST_SEARCH: summary.get("best_search"),
+            "test.csv": summary["test"],
+        }
     except (InputError, KeyError):
         return False
-    is_whole = all(absent.get(it) or (folder / it).exists() for it in RESULTS)
-    return judged == (study_id, trials, test_games) and is_beside and is_whole
+    is_whole = all((folder / name).exists() for name in wanted if wanted[name])
+    return judged == (study_id, trials, is_seeded) and is_as_long and is_beside and is_whole

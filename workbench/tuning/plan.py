@@ -8,17 +8,20 @@ from typing import Self
 
 from workbench.errors import InputError
 from workbench.files import digest
+from workbench.matches.conditions import LIMITS, Conditions
+from workbench.matches.games import Side, as_side
+from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.measure import audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.paired import clusters
-from workbench.measure.searcher import Searcher, lasting_identity, released_identity
+from workbench.measure.searcher import Searcher, lasting_identity, released_identity, signature
 from workbench.searches.search import Search
 from workbench.suites import Suite
 from workbench.tuning.axes import Range
-from workbench.tuning.experiment import LIMITS, Experiment
-from workbench.tuning.journal import PLUG_INS
+from workbench.tuning.experiment import Experiment
 from workbench.tuning.space import Point, Space
 from workbench.tuning.splits import load_openings, load_sets
+from workbench.tuning.trial_log import COMPUTED, PLUG_INS
 
 METHOD = (
     *("depth", "objective", "sampler", "steps", "seed", "prune", "pull"),
@@ -52,13 +55,30 @@ def _check_objective(experiment: Experiment, start: Searcher, space: Space) -> N
             )
 
 
+def _matches(
+    given: Experiment, start: Searcher, sets: dict[str, Suite]
+) -> tuple[HeldOutMatch | None, HeldOutMatch | None]:
+    """The test match of a study by games, and the confirming match, which shares no opening with it."""
+    test, last = None, None
+    if given.objective == "games":
+        test = HeldOutMatch.of(Conditions.parse(given.limit | {"games": given.test_games}), sets["test"], given.place)
+    if given.confirm:
+        conditions = confirming(given.confirm, f"{given.place}: confirm", given.limit)
+        played = test.openings[: given.test_games // 2] if test else ()
+        last = HeldOutMatch.of(conditions, load_openings(given, sets), given.place, played)
+    if test or last:
+        as_side(start)  # or it is refused
+    return test, last
+
+
 @dataclass(frozen=True)
 class Plan:
     experiment: Experiment
     start: Searcher
     space: Space
     sets: dict[str, Suite]
-    openings: Suite | None = None  # of the confirming match
+    test_match: HeldOutMatch | None = None  # a study by games has one
+    confirming_match: HeldOutMatch | None = None
     whole_games: bool = False  # no limit cuts a game short; the first release's searches keep their cuts
     objective_is_default: bool = False
     reference: Searcher | None = None  # is shown beside the start, and changes no trial
@@ -77,8 +97,9 @@ class Plan:
             raise InputError(f"{filled.place}: reference: {reference.name} cannot be audited, as 'strength' needs")
         whole_games = selective and start.carries_memory and filled.objective != "games"
         sets = load_sets(filled, whole_games)
-        openings = load_openings(filled, sets) if filled.confirm else None
-        return cls(filled, start, space, sets, openings, whole_games, not experiment.objective, reference)
+        return cls(
+            filled, start, space, sets, *_matches(filled, start, sets), whole_games, not experiment.objective, reference
+        )
 
     def earlier(self) -> Iterator[Self]:
         """What a stored study may follow instead: the first release's ranges, or nodes as its objective."""
@@ -92,6 +113,9 @@ class Plan:
     def searcher(self, point: Point) -> Searcher:
         return self.start if point == self.space.start else self.start.with_parameters(self.space.values(point))
 
+    def sides(self, best: Searcher) -> list[Side]:
+        return [as_side(best, "winner"), as_side(self.start, "start")]
+
     @property
     def best_name(self) -> str:
         return f"{self.experiment.name}-best"
@@ -103,7 +127,7 @@ class Plan:
 
     @property
     def method(self) -> dict[str, object]:
-        keys = METHOD_OF_GAMES if self.experiment.objective == "games" else METHOD
+        keys = METHOD_OF_GAMES if self.test_match else METHOD
         return {key: getattr(self.experiment, key) for key in keys}
 
     @property
@@ -112,6 +136,7 @@ class Plan:
         parts: dict[str, object] = {
             "start (its numbers, search settings or code)": released_identity(self.start),
             PLUG_INS: lasting_identity(self.start),
+            COMPUTED: signature(self.start),
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},
             **self.method,
@@ -139,9 +164,11 @@ class Plan:
         games, size = len(set(clusters(self.sets["train"].positions))), len(self.space.names)
         wanted, found = max(MIN_GAMES, GAMES_A_PARAMETER * size), []
         if games < wanted:
+            positions = len(self.sets["train"].positions)
+            has = f"{positions:,} positions" + (f", but from only {games:,} games" if games < positions else "")
             found.append(
-                f"the training set is too small: its independent positions number {games:,}, and the parameters "
-                f"{size}. Expect overfitting; use {wanted:,} or more."
+                f"the training set is too small: it has {has}. Expect overfitting; {size} tuned "
+                f"{'value needs' if size == 1 else 'values need'} positions from {wanted:,} different games or more."
             )
         if self.experiment.select == "train":
             found.append("the winner is picked on train, with no check on validation")

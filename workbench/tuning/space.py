@@ -1,7 +1,7 @@
 """The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from numbers import Integral, Real
@@ -26,15 +26,6 @@ Point = dict[str, Any]  # a value for each axis
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def _flatten(given: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads an unquoted dotted name as tables within tables."""
-    for key, value in given.items():
-        if isinstance(value, Mapping) and value and not set(value) & set(RANGE_KEYS):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def _usual_names(parameters: Mapping[str, Any]) -> list[str]:
@@ -135,7 +126,7 @@ class Space:
         """Where several patterns match a name, the last one holds. With none, an orderer's usual numbers are tuned."""
         wanted = dict.fromkeys(_usual_names(searcher.parameters), True) if wanted is None else wanted
         requests: dict[str, tuple[dict[str, Any] | None, str]] = {}
-        for pattern, value in _flatten(wanted):
+        for pattern, value in documents.flattened(wanted, RANGE_KEYS):
             known = searcher.parameters
             matches = [name for name in known if name == pattern or fnmatchcase(name, pattern)]
             matches = matches or [name for name in known if name.startswith(f"{pattern}.")]
@@ -176,6 +167,19 @@ class Space:
             else point[name]
             for name in self.names
         }
+
+    def plain_values(self, point: Point) -> dict[str, Any]:
+        """The same, with an order as one word."""
+        return {name: ",".join(it) if name in self.orders else it for name, it in self.values(point).items()}
+
+    def changed(self, point: Point) -> list[str]:
+        start = self.values(self.start)
+        return [name for name, value in self.values(point).items() if value != start[name]]
+
+    def only(self, point: Point, names: Collection[str]) -> Point:
+        """The start, with these parameters as they are at a point."""
+        axes = [*names, *(f"{name}.{item}" for name in names for item in self.orders.get(name, ()))]
+        return self.start | {axis: point[axis] for axis in axes if axis in self.axes}
 
     def distance(self, point: Point) -> float:
         """The mean squared distance from the start, with each range as 1."""

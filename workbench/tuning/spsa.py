@@ -5,30 +5,26 @@ The schedules are Spall's, set by where they end as in fishtest and OpenBench. A
 
 import math
 import random
-import sys
-import time
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from workbench.errors import InputError
-from workbench.matches.games import Pair
-from workbench.measure.runner import Runner, progress_bar
-from workbench.measure.searcher import Searcher
-from workbench.suites import Position
-from workbench.suites.sets import shuffled
 from workbench.tuning.axes import Range
 from workbench.tuning.plan import Plan
 from workbench.tuning.space import Point
-from workbench.tuning.standing import LINE_SECONDS
-from workbench.tuning.steps import Step, Steps
 
 ALPHA, GAMMA = 0.602, 0.101
 STABILITY = 0.1  # of all the steps: Spall's A
 LAST_GAIN = 0.12  # over the root of the number of steps, so that luck moves a value as far in a run of any length
 LEAST_PROBE = 0.6  # of a grid's step, so that the two sides differ
 
-Play = Callable[[Sequence[Searcher], Position, int], Pair]
+
+@dataclass(frozen=True)
+class Step:
+    signs: list[int]  # of each value's shift on the first side
+    lead: int  # the first side's wins less its losses
+    seconds: float
+    error: str = ""  # why no games were played
 
 
 class Walk:
@@ -68,43 +64,12 @@ class Walk:
             ]
         )
 
-    def winner(self) -> tuple[int, Point]:
-        """The last step whose values fit together, and those; 0 if they are the start's."""
+    def winner(self) -> int:
+        """The last step whose values fit together; 0 if they are the start's."""
         for number in range(len(self.path) - 1, 0, -1):
             try:
-                searcher = self.plan.searcher(point := self.point(self.path[number]))
+                searcher = self.plan.searcher(self.point(self.path[number]))
             except InputError:
                 continue
-            return 0 if searcher is self.plan.start else number, point
-        return 0, self.plan.space.start
-
-
-def _begin(walk: Walk, number: int, opening: Position, play: Play, runner: Runner) -> Future[Step]:
-    signs, points = walk.probe(number)
-    try:
-        sides = list(map(walk.plan.searcher, points))
-    except InputError as error:  # values that are each in range, but do not fit together
-        return runner.workers.submit(Step, signs, 0, 0.0, str(error))
-
-    def played() -> Step:
-        pair = play(sides, opening, number)
-        return Step(signs, pair.half_points - 2, round(sum(sum(game.seconds) for game in pair.games), 4))
-
-    return runner.workers.submit(played)
-
-
-def run(plan: Plan, journal: Steps, openings: Sequence[Position], play: Play, runner: Runner) -> Walk:
-    """Take the steps that the journal lacks, in order, with up to `lag` of them at play."""
-    walk, running, next_line = Walk(plan, journal.steps), deque[Future[Step]](), time.monotonic() + LINE_SECONDS
-    openings = shuffled(openings, plan.experiment.seed)
-    with progress_bar(2 * walk.length, "games", runner.progress, initial=2 * len(journal.steps)) as bar:
-        while len(journal.steps) < walk.length:
-            while len(running) < plan.experiment.lag and (begun := len(journal.steps) + len(running)) < walk.length:
-                running.append(_begin(walk, begun + 1, openings[begun % len(openings)], play, runner))
-            journal.add(running.popleft().result())
-            walk.take(journal.steps[-1])
-            bar.update(2)
-            if runner.progress and bar.disable and time.monotonic() >= next_line:
-                print(f"game {2 * len(journal.steps):,} of {2 * walk.length:,}", file=sys.stderr, flush=True)
-                next_line = time.monotonic() + LINE_SECONDS
-    return walk
+            return 0 if searcher is self.plan.start else number
+        return 0

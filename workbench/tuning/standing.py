@@ -1,21 +1,16 @@
 """Where a study stands, and how that is shown. It follows from the recorded trials alone, also after a resume."""
 
 import math
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
 from optuna.trial import FrozenTrial, TrialState
 
-from workbench.measure.runner import progress_bar
+from workbench.tuning.attribution import MAX_TRIES
 from workbench.tuning.plan import Plan
 from workbench.tuning.samplers import loss
 
 BRANCHING, PRUNED_BRANCHING = 4.5, 2  # about what one more ply costs an exact search, and any other
-LINE_SECONDS = 10
 
 
 class Standing:
@@ -48,7 +43,8 @@ class Standing:
         test = len(sets["test"].positions)
         branching = BRANCHING if self.plan.start.exact_search else PRUNED_BRANCHING
         deeper = sum(min(size, test) * branching**plies for plies, size in enumerate(experiment.transfer, 1))
-        searches = experiment.finalists * len(sets["validation"].positions) + 3 * min(experiment.ties, test)
+        tries = experiment.finalists + min(2 * len(self.plan.space.names), MAX_TRIES)
+        searches = tries * len(sets["validation"].positions) + 3 * min(experiment.ties, test)
         searches += 2 * test * (experiment.objective == "strength")  # again, with no audit
         searches += 3 * test * (self.plan.reference is not None)
         return (searches + 2 * (test + deeper)) * self.seconds / max(self.searches, 1)
@@ -77,29 +73,10 @@ class Standing:
             return "trials"
         return "budget" if self.trials > 1 and self._budget_left <= 0 else None
 
-
-def _status(standing: Standing) -> str:
-    trials, incumbent = standing.plan.experiment.trials, standing.incumbent
-    train = incumbent.user_attrs["train_ratio"] if incumbent else 1
-    left = timedelta(seconds=round(standing.seconds_left))
-    return (
-        f"trial {standing.trials:,}{f' of {trials:,}' if trials else ''}: best so far train {train - 1:+.1%}, "
-        f"validation {standing.best_check['ratio'] - 1:+.1%}; up to {left} left"
-    )
-
-
-@contextmanager
-def watching(standing: Standing, shown: bool) -> Iterator[Callable[[], None]]:
-    """A bar in a terminal or a notebook, and a line now and then in a log. Call what it yields after each trial."""
-    next_line = 0.0
-
-    def show() -> None:
-        nonlocal next_line
-        bar.set_description_str(_status(standing), refresh=False)
-        bar.update(standing.seconds / (standing.seconds + standing.seconds_left or 1) - bar.n)
-        if shown and bar.disable and standing.trials > 1 and time.monotonic() >= next_line:
-            print(_status(standing), file=sys.stderr, flush=True)
-            next_line = time.monotonic() + LINE_SECONDS
-
-    with progress_bar(1, "", shown, bar_format="{desc} |{bar}|", miniters=0) as bar:
-        yield show
+    def __str__(self) -> str:
+        trials, left = self.plan.experiment.trials, timedelta(seconds=round(self.seconds_left))
+        train = self.incumbent.user_attrs["train_ratio"] if self.incumbent else 1
+        return (
+            f"trial {self.trials:,}{f' of {trials:,}' if trials else ''}: best so far train {train - 1:+.1%}, "
+            f"validation {self.best_check['ratio'] - 1:+.1%}; up to {left} left"
+        )

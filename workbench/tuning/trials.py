@@ -17,14 +17,15 @@ from optuna.trial import FrozenTrial, TrialState, create_trial
 from workbench.errors import InputError
 from workbench.measure import paired
 from workbench.measure.searcher import Searcher
+from workbench.progress import Status
 from workbench.suites import Position
 from workbench.tuning.experiment import MAX_TRIALS
-from workbench.tuning.journal import Journal
+from workbench.tuning.objective import Objective, PairedCounts
 from workbench.tuning.samplers import make_sampler
-from workbench.tuning.scales import Scales, Weighing
 from workbench.tuning.space import Point
 from workbench.tuning.splits import mixed
-from workbench.tuning.standing import Standing, watching
+from workbench.tuning.standing import Standing
+from workbench.tuning.trial_log import TrialLog
 
 PRUNE_SHARES = (1 / 4, 1 / 2)
 MIN_STAGE = 24  # positions, below which no trial is judged hopeless
@@ -47,24 +48,24 @@ def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]
 
 
 class Trials:
-    def __init__(self, scales: Scales, journal: Journal, parallel: int | None = None) -> None:
-        self.scales, self.journal, self.plan = scales, journal, scales.plan
+    def __init__(self, objective: Objective, journal: TrialLog, parallel: int | None = None) -> None:
+        self.objective, self.journal, self.plan = objective, journal, objective.plan
         experiment = self.plan.experiment
         positions = mixed(self.plan.sets["train"].positions, experiment.seed)
         self.stages, self.games = _stages(positions, experiment.prune), paired.clusters(positions)
         self.sampler, self.standing = make_sampler(experiment, self.plan.space), Standing(self.plan)
-        self._weighings: dict[int, Weighing] = {}  # the incumbent's, by its number
-        runner = scales.runner
+        self._paired_counts: dict[int, PairedCounts] = {}  # the incumbent's, by its number
+        runner = objective.runner
         in_cluster = runner.scheduler and experiment.objective != "time"
         self.parallel = parallel or (min(runner.workers.size, USUAL_PARALLEL) if in_cluster else 1)
-        self._ahead: dict[Key, list[Weighing]] = {}  # the stages that have been searched for the coming points
+        self._ahead: dict[Key, list[PairedCounts]] = {}  # the stages that have been searched for the coming points
         self._sharers, self._unshared = 0, 0.0  # the trials that still have to share those seconds
         for trial in journal.trials:
             self.standing.record(trial)
 
     def run(self, progress: bool) -> str:
         """Add trials until none is due, and say why."""
-        with watching(self.standing, progress) as show:
+        with Status(self.standing.__str__, progress, delay=0) as status:
             while not (reason := self.standing.stopped):
                 began, clock = datetime.now(), perf_counter()
                 if (point := self.sampler.after(self.journal.trials)) is None:
@@ -77,7 +78,8 @@ class Trials:
                 trial.datetime_start = min(began, trial.datetime_complete or began)
                 self.journal.add(trial)
                 self.standing.record(trial)
-                show()
+                if trial.number:
+                    status.update(self.standing.seconds / (self.standing.seconds + self.standing.seconds_left or 1))
         return reason
 
     def _search_ahead(self, point: Point) -> None:
@@ -92,9 +94,9 @@ class Trials:
                 hopeful[key] = self.plan.searcher(points[key])
         with suppress(InputError):
             for stage in self.stages:
-                weighings = self.scales.together(list(hopeful.values()), stage)
-                for key, weighing in zip(list(hopeful), weighings, strict=True):
-                    self._ahead[key].append(weighing)
+                paired_counts = self.objective.together(list(hopeful.values()), stage)
+                for key, counted in zip(list(hopeful), paired_counts, strict=True):
+                    self._ahead[key].append(counted)
                     if self._hopeless(points[key], reduce(add, self._ahead[key])):
                         del hopeful[key]
 
@@ -105,28 +107,28 @@ class Trials:
         self._sharers, self._unshared = self._sharers - 1, self._unshared - share
         return share
 
-    def _weigh(self, point: Point, searcher: Searcher, stage: int) -> Weighing:
+    def _count(self, point: Point, searcher: Searcher, stage: int) -> PairedCounts:
         if stage < len(ahead := self._ahead.get(_key(point), [])):
-            return self.scales.checked(searcher, self.plan.start, ahead[stage])
-        return self.scales.against_start(searcher, self.stages[stage], cache=False)
+            return self.objective.checked(searcher, self.plan.start, ahead[stage])
+        return self.objective.against_start(searcher, self.stages[stage], cache=False)
 
     def _trial(self, point: Point) -> FrozenTrial:
         try:
             searcher = self.plan.searcher(point)
         except InputError as error:  # values that are each in range, but do not fit together
             return self._frozen(point, TrialState.FAIL, None, positions=0, error=str(error))
-        weighing, state = self._weigh(point, searcher, 0), TrialState.COMPLETE
+        counted, state = self._count(point, searcher, 0), TrialState.COMPLETE
         for stage in range(1, len(self.stages)):
-            if ratio := self._hopeless(point, weighing):
+            if ratio := self._hopeless(point, counted):
                 state = TrialState.PRUNED
                 break
-            weighing += self._weigh(point, searcher, stage)
+            counted += self._count(point, searcher, stage)
         else:
-            ratio = math.exp(weighing.logs().mean())
-        value, size, hits = round(ratio * self._penalty(point), 9), len(weighing.positions), weighing.budget_hits
+            ratio = math.exp(counted.logs().mean())
+        value, size, hits = round(ratio * self._penalty(point), 9), len(counted.positions), counted.budget_hits
         trial = self._frozen(point, state, value, train_ratio=round(ratio, 9), positions=size, budget_hits=hits)
         if self.standing.leader(trial) is trial:
-            self._weighings = {trial.number: weighing}
+            self._paired_counts = {trial.number: counted}
         return trial
 
     def _frozen(self, point: Point, state: TrialState, value: float | None, **facts: object) -> FrozenTrial:
@@ -138,21 +140,21 @@ class Trials:
     def _penalty(self, point: Point) -> float:
         return 1 + self.plan.experiment.pull * self.plan.space.distance(point)
 
-    def _hopeless(self, point: Point, weighing: Weighing) -> float | None:
+    def _hopeless(self, point: Point, counted: PairedCounts) -> float | None:
         """The trial's estimated ratio, if its interval so far lies wholly behind the incumbent."""
         incumbent = self.standing.incumbent
         if incumbent is None:
             return None
-        if incumbent.number not in self._weighings:  # after a resume
-            self._weighings = {incumbent.number: self._on_all(self.plan.searcher(incumbent.params))}
-        size = len(weighing.positions)
-        ahead = self._weighings[incumbent.number].at(range(size))
-        gap = paired.estimate(weighing.logs() - ahead.logs(), self.games[:size])
+        if incumbent.number not in self._paired_counts:  # after a resume
+            self._paired_counts = {incumbent.number: self._on_all(self.plan.searcher(incumbent.params))}
+        size = len(counted.positions)
+        ahead = self._paired_counts[incumbent.number].at(range(size))
+        gap = paired.estimate(counted.logs() - ahead.logs(), self.games[:size])
         behind = gap.low is not None and gap.low * self._penalty(point) > self._penalty(incumbent.params)
         return incumbent.user_attrs["train_ratio"] * gap.ratio if behind else None
 
-    def _on_all(self, searcher: Searcher) -> Weighing:
-        return reduce(add, (self.scales.against_start(searcher, stage, cache=True) for stage in self.stages))
+    def _on_all(self, searcher: Searcher) -> PairedCounts:
+        return reduce(add, (self.objective.against_start(searcher, stage, cache=True) for stage in self.stages))
 
     def _check(self, trial: FrozenTrial) -> dict[str, Any]:
         """The incumbent on validation, searched only if it has changed."""
@@ -160,7 +162,7 @@ class Trials:
         if curve and curve[-1]["incumbent"] == leader.number:
             return curve[-1] | {"trial": trial.number}
         positions = self.plan.sets["validation"].positions
-        weighing = self.scales.against_start(self.plan.searcher(leader.params), positions, cache=True)
-        found = weighing.estimate
+        counted = self.objective.against_start(self.plan.searcher(leader.params), positions, cache=True)
+        found = counted.estimate
         facts = {"trial": trial.number, "incumbent": leader.number, "train": leader.user_attrs["train_ratio"]}
-        return facts | {"ratio": found.ratio, "low": found.low, "high": found.high, "budget_hits": weighing.budget_hits}
+        return facts | {"ratio": found.ratio, "low": found.low, "high": found.high, "budget_hits": counted.budget_hits}

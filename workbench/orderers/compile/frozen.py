@@ -5,12 +5,10 @@ its digest does not cover, so the digest stands for what really runs. What canno
 """
 
 import builtins
-import dis
 import enum
 import hashlib
 import sys
 import uuid
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -20,6 +18,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from workbench.files import digest
+from workbench.orderers.bytecode import codes, globals_read
 from workbench.orderers.lasting import lasting_digests
 from workbench.orderers.term import Function, Term
 
@@ -34,13 +33,6 @@ class Frozen(Term):
     lasting_digests: tuple[str, str] = ("", "")
     is_pinned: bool = True  # if not, the digest holds in this process alone
     typed_helpers: list[tuple[Any, list[Any]]] = field(default_factory=list)  # with the signatures they are bound to
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
 
 
 def _library_name(value: object) -> str | None:
@@ -125,14 +117,14 @@ class _Copier:
 
     def _fill(self, copy: FunctionType, function: Function) -> None:
         scope, given = copy.__globals__, function.__globals__
-        for code in _codes(function.__code__):
+        for code in codes(function.__code__):
             constants = [constant for constant in code.co_consts if not isinstance(constant, CodeType)]
             self.mentioned |= {*code.co_names, *(text for text in constants if isinstance(text, str))}
             self.seen.append([code.co_code, code.co_exceptiontable, code.co_names, code.co_varnames, repr(constants)])
-            for step in dis.get_instructions(code):
-                if step.opname == "LOAD_GLOBAL" and step.argval in given and step.argval not in scope:
-                    self.seen.append(step.argval)
-                    scope[step.argval] = self.copy(given[step.argval])
+            for name in globals_read(code):
+                if name in given and name not in scope:
+                    self.seen.append(name)
+                    scope[name] = self.copy(given[name])
         for cell, original in zip(copy.__closure__ or (), function.__closure__ or (), strict=True):
             cell.cell_contents = self.copy(original.cell_contents)
 

@@ -1,6 +1,5 @@
 """Figures of a study: its trials, which are `Tuning.frame`, and its `summary`."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,23 +9,23 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from workbench.judging.studies import StudySummary, unit
 from workbench.kernel.constants import PIECE_NAMES
 from workbench.reports.figures import style
 from workbench.reports.figures.paired import forest
 from workbench.reports.figures.positions import MAX_VECTOR_POINTS
 from workbench.reports.importance import importances
-from workbench.tuning import wording
 
 MAX_PATHS = 7
 SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", style.SKY])
 WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.GREEN, "s")}
 
 
-def _paths(steps: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None) -> Axes:
+def _paths(steps: pd.DataFrame, summary: StudySummary, ax: Axes | None) -> Axes:
     """The values that moved furthest, each within its range."""
     ax, values = style.prepare(ax, 3.5), steps.iloc[:, 2:-2]  # between `lead` and `state`
     shares = {
-        row["name"]: 100 * (values[column] - row["low"]) / (row["high"] - row["low"] or 1)
+        row["name"]: 100 * (values[column] - row["low"]) / ((row["high"] or 0) - (row["low"] or 0) or 1)
         for row, column in zip(summary["parameters"], values, strict=True)
     }
     furthest = sorted(shares, key=lambda name: -abs(shares[name].iloc[-1] - shares[name].iloc[0]))
@@ -40,7 +39,7 @@ def _paths(steps: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None) -> 
     return style.label(ax, f"games{which}", "place in its range (%)")
 
 
-def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None = None) -> Axes:
+def progress(trials: pd.DataFrame, summary: StudySummary, ax: Axes | None = None) -> Axes:
     """The best trial so far, on train and where it was checked on validation; at the end, the winner on each set.
 
     For a study by games, the path of each value.
@@ -66,7 +65,8 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
     band = np.clip([*curve.low, *curve.high], curve.ratio.min() * 0.9, curve.ratio.max() * 1.1)
     shown = [1, *best, *curve.ratio, *band, done.train_ratio.median()]
     for name, (place, colour, marker) in WINNER.items():
-        ratio, low, high = (summary[name][key] or summary[name]["ratio"] for key in ("ratio", "low", "high"))
+        figures: Any = summary.get(name)
+        ratio, low, high = (figures[key] or figures["ratio"] for key in ("ratio", "low", "high"))
         ax.vlines(last * place, low, high, color=colour, linewidth=1.5)
         entries[name] = ax.plot(last * place, ratio, marker, color=colour, markersize=6)[0]
         shown += [max(low, ratio / 2), min(high, ratio * 2)]
@@ -76,7 +76,7 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
     ax.set_xticks([*ticks, last * 1.16], [*(f"{tick:.0f}" for tick in ticks), "winner"])
     style.log_axis(ax, "y", shown)
     style.legend(ax, entries)
-    style.label(ax, y=f"{wording.unit(summary)} / the start's (log scale)")
+    style.label(ax, y=f"{unit(summary)} / the start's (log scale)")
     ax.set_xlabel("trial", loc="center")
     return ax
 

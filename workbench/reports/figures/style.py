@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from numpy.typing import ArrayLike
 from pandas import DataFrame
 
-from workbench.reports.rows import printable
+from workbench.rows import printable
 
 # The first seven are Okabe and Ito's, which stay apart under colour blindness. Markers repeat what colours say.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"

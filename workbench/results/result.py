@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench.errors import InputError
-from workbench.reports.page import Page, Table, as_fragment
-from workbench.reports.rows import as_text
+from workbench.reports.page import Answer, Page, Table, as_fragment
+from workbench.reports.terminal import as_terminal
+from workbench.rows import as_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,19 +20,30 @@ class Result:
     frame: "DataFrame"
 
     def __str__(self) -> str:
-        return as_text(self.frame, max_rows=100)
+        answer = self._answer()
+        return as_terminal(answer) if answer else as_text(self.frame, max_rows=100)
 
     def __repr__(self) -> str:
         return str(self)
+
+    def details(self) -> str:
+        """The long output: all the tables of its report, and then the answer."""
+        page = self._page()
+        return as_terminal(page.answer, page) if page else str(self)
 
     def _page(self) -> Page | None:
         """The report, for a result that has one."""
         return None
 
+    def _answer(self) -> Answer | None:
+        page = self._page()
+        return page.answer if page else None
+
     def _repr_html_(self) -> str:
-        if page := self._page():
-            return as_fragment(page.summary, page.sentence, page.verdict)
-        return self.frame.to_html(index=False, max_rows=100, na_rep="")
+        answer = self._answer()
+        return (
+            as_fragment(answer.blocks, answer) if answer else self.frame.to_html(index=False, max_rows=100, na_rep="")
+        )
 
     @property
     def tables(self) -> dict[str, Table]:

@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from workbench import suites
-from workbench.api.sources import INPUTS, Sources
+from workbench import documents, suites
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Searcher
 from workbench.orderers import reading
 from workbench.orderers.orderer import Orderer, load
+from workbench.results.sources import INPUTS, Sources
 from workbench.searches import search as searches
 from workbench.searches.search import Search
 from workbench.suites import Suite
@@ -81,6 +81,13 @@ def _stranger(verb: str, named: Mapping[str, Searcher], used: Sequence[Search]) 
         if not fits and not isinstance(searcher, UciEngine):
             return name
     return None
+
+
+def confirm_words(confirm: bool | Mapping[str, Any]) -> list[str]:
+    if isinstance(confirm, bool):
+        return ["--confirm"] if confirm else []
+    spelled = {key: ",".join(map(str, documents.listed(value))) for key, value in confirm.items()}
+    return [word for key, value in spelled.items() for word in ("--confirm-with", f"{key}={value}")]
 
 
 def record(

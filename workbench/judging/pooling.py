@@ -1,14 +1,13 @@
 """Estimates from a comparison's counts: its times and strengths, its depths taken together, and which orderers lead."""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.api import cutoffs
-from workbench.api.counts import Counts
-from workbench.measure import paired, strength
+from workbench.judging.strength import NO_CALL, is_fitted, judge, pace_of
+from workbench.measure import cutoffs, paired, strength
 from workbench.measure.paired import Estimate, Floats
 from workbench.measure.searcher import Profile
 
@@ -22,11 +21,17 @@ TIME_KINDS: dict[str, object] = dict.fromkeys(("time_ratio", "time_low", "time_h
 class Pool:
     """Each orderer's nodes and seconds, as arrays with a row for each depth and a column for each position."""
 
-    def __init__(self, counts: Counts, baseline: str) -> None:
-        rows = counts.frame.assign(seconds=counts._seconds())
+    def __init__(
+        self,
+        rows: "DataFrame",
+        baseline: str,
+        about: Mapping[str, Mapping[str, Any]],
+        profiles: cutoffs.Profiles,
+        games: Sequence[Hashable],
+        timed_games: int | None,
+    ) -> None:
         self.baseline, self.depths = baseline, rows.depth.unique().tolist()
-        self.about, self.profiles = counts.provenance.get("searchers", {}), counts.profiles
-        self.games, self.timed_games = counts._clusters(), counts._timed_games()
+        self.about, self.profiles, self.games, self.timed_games = about, profiles, games, timed_games
         self.nodes, self.seconds, *self.audit = (
             {
                 name: own.to_numpy(float).reshape(len(self.depths), -1)
@@ -52,21 +57,25 @@ class Pool:
             "time_low": found.low,
             "time_high": found.high,
             "time_verdict": found.verdict,
-            **(self._strength(name, rows, found) if self.audit else {}),
+            **(self._strength(name, rows, (ours, theirs)) if self.audit else {}),
         }
 
-    def unaudited(self, name: str) -> list[str]:
-        """Where a side differs from the baseline in a way that the audit cannot judge."""
-        ours, theirs = (self.about.get(side, {}).get("unaudited", {}) for side in (name, self.baseline))
-        return sorted({key for key, _ in ours.items() ^ theirs.items()})
+    def blind_spot(self, name: str) -> str:
+        """Why the audit can make no call on this side, if it cannot."""
+        sides = [self.about.get(side, {}) for side in (name, self.baseline)]
+        if not any(map(is_fitted, sides)):
+            return "The audit's Elo was fitted for the search `engine` as it is bundled, and judges no other."
+        ours, theirs = (about.get("unaudited", {}) for about in sides)
+        differing = sorted(key for key, _ in ours.items() ^ theirs.items())
+        return f"{name} differs in {differing[0]}, which the audit cannot judge." if differing else ""
 
-    def _strength(self, name: str, rows: list[int], time: Estimate) -> Row:
+    def _strength(self, name: str, rows: list[int], seconds: Sequence[Floats]) -> Row:
         ours, theirs = (
             strength.Work(*(part[side][rows] for part in (self.nodes, *self.audit))) for side in (name, self.baseline)
         )
         missed = strength.missed_ratio(ours, theirs, self.games, len(self.others))
-        blind = self.unaudited(name)
-        judged = strength.NO_CALL if blind else strength.judge(ours, theirs, time, self.games, len(self.others))
+        pace = pace_of(ours, theirs, seconds, self.games, len(self.others), self.timed_games)
+        judged = NO_CALL if self.blind_spot(name) else judge(ours, theirs, pace, self.games, len(self.others))
         return {"missed_ratio": missed.ratio, "missed_low": missed.low, "missed_high": missed.high} | judged._asdict()
 
     @property

@@ -11,7 +11,9 @@ FENS = BENCH[:40]
 
 
 class Made:
-    """A search with the given share of the nodes at each depth, and the given time a node."""
+    """An exact search with the given share of the nodes at each depth, and the given time a node."""
+
+    exact_search = "made"
 
     def __init__(self, name, shares, pace=1.0, seed=0):
         self.name, self.shares, self.pace = name, shares, pace
@@ -39,13 +41,14 @@ def test_a_slower_orderer_is_called_slower_everywhere():
     row = comparison.frame.iloc[0]
     assert (row.verdict, row.time_verdict) == ("better", "worse")
     assert row.time_low < 1.2 < row.time_high
-    assert all("but is slower: 1.20 times" in text and "This is one depth" in text for text in shown(comparison))
-    assert "**Better but slower.**" in render(comparison, "markdown")
+    assert all("takes 1.20 times as long" in text and "This is one depth" in text for text in shown(comparison))
+    assert "**Decision: play a match.**" in render(comparison, "markdown")
 
 
 def test_a_slower_orderer_that_is_not_first_is_named():
     comparison = compare(Made("a", {4: 0.5}), Made("b", {4: 0.8}, pace=1.5, seed=1))
-    assert all("a comes first of 2" in text and "but slower: b." in text for text in shown(comparison))
+    assert all("Decision: use a." in text for text in shown(comparison))
+    assert [it.action for it in comparison.decisions.values()] == ["use it", "play a match"]
 
 
 def test_depths_are_pooled_and_said_to_disagree():
@@ -55,7 +58,7 @@ def test_depths_are_pooled_and_said_to_disagree():
     wanted = np.exp([logs.mean(), *stats.ttest_1samp(logs, 0).confidence_interval()])
     assert comparison.pooled.loc[0, ["ratio", "low", "high"]].tolist() == pytest.approx(wanted)
     assert comparison.frame.verdict.tolist() == ["worse", "better"]
-    assert all("disagree on a: 1.100 at depth 4, 0.800 at depth 5" in text for text in shown(comparison))
+    assert all("disagree on a." in text and "clearly worse at depth 4" in text for text in shown(comparison))
 
 
 def test_depths_that_agree_need_both_parities():
@@ -65,7 +68,7 @@ def test_depths_that_agree_need_both_parities():
 
 def test_orderers_are_told_apart_by_their_paired_difference():
     close = compare(Made("a", {5: 0.874}), Made("b", {5: 0.876}, seed=1), Made("c", {5: 0.95}, seed=2))
-    assert all("a and b come first of 3, and cannot be told apart" in text for text in shown(close))
+    assert all("it cannot be told from b." in text for text in shown(close))
     steady = compare(Made("a", {5: 0.874}), Made("b", {5: 0.876}))  # the same luck in every position
     assert steady.frame.high[0] > steady.frame.low[1]
     assert steady.pooled.leads.tolist() == [True, False]
@@ -94,3 +97,24 @@ def test_cached_counts_are_timed_on_a_bounded_sample_of_whole_games(tmp_path):
     counts = workbench.count(base, positions, 1)
     assert counts.totals.seconds[0] == pytest.approx(6)
     assert "36 of the 120 positions" in render(counts, "markdown")
+
+
+@pytest.mark.parametrize("search", ["exact", "engine"])
+def test_the_answer_fits_a_screen_and_the_details_have_the_rest(cli, search):
+    words = "compare", "classical", "modern", "--depth", "3,4", "--limit", 20, "--search", search
+    for _ in ("fresh", "from the cache"):
+        lines = cli(*words, "--set", "rule.quiets.add.piece_square=50")[1].splitlines()
+        assert len(lines) <= 20 and max(map(len, lines)) <= 100
+    details = cli(*words, "--details")[1]
+    assert "Cutoffs in the search to depth 4" in details and details.splitlines()[-1].startswith("Decision: ")
+
+
+def test_advice_that_nobody_can_take_is_left_out():
+    near, far = (compare(Made("a", {4: share})) for share in (0.992, 0.9999))
+    assert far.frame.positions_needed[0] > 10**5 > near.frame.positions_needed[0]
+    assert ["would settle it" in it.details() for it in (near, far)] == [True, False]
+
+
+def test_count_takes_several_orderers_and_leads_with_their_totals(cli):
+    lines = cli("count", "hash", "classical", "--limit", 3, "--depth", 2)[1].splitlines()
+    assert [line.split()[0] for line in lines[2:5]] == ["orderer", "hash", "classical"]

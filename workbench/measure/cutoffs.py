@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 from workbench.measure.searcher import Profile
-from workbench.reports.rows import Row
 
+Row = dict[str, Any]
 Profiles = Mapping[tuple[str, int], Profile]  # by orderer and depth
 
 # The columns of each table, with their types in a frame.

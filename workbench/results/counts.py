@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from workbench.api import cutoffs, saving
+from workbench.judging.pooling import Pool
 from workbench.kernel.constants import MOVE_KINDS, QUIESCENCE_NODE
-from workbench.measure import paired, timing
+from workbench.measure import cutoffs, paired, timing
 from workbench.measure.searcher import Profile
-from workbench.reports.counts import count_page, time_notes, unknown_parts
-from workbench.reports.cutoffs import cutoff_lines
-from workbench.reports.page import Page
-from workbench.reports.rows import Row, as_text, cells_of, without_blanks
+from workbench.reports.counts import count_answer, count_page, time_notes, unknown_parts
+from workbench.reports.page import Answer, Page
+from workbench.results import saving
+from workbench.rows import Row, as_text, cells_of
 from workbench.suites import Position
 
 if TYPE_CHECKING:
@@ -91,21 +91,17 @@ class Counts(saving.Savable):
             row["solved"] = _sum([solved[at] for at in places if solved[at] is not None])
             row["seconds"] = _known(seconds[places].sum())
             rows.append(row | {"first_move_rate": _known(cutoffs.first_move_rate(self.profiles.get(key)))})
-        return without_blanks(rows, ("solved", "seconds", "first_move_rate"))
+        return rows
 
-    def _cutoffs_by_depth(self) -> list[Row]:
-        nodes = self._column("nodes")
-        return cutoffs.by_depth(
-            self.profiles, {key: sum(nodes[at] for at in own) for key, own in self._groups().items()}
-        )
-
-    def _cutoff_lines(self, names: Sequence[str]) -> list[str]:
-        return cutoff_lines(self._cutoffs_by_depth(), cutoffs.by_stage(self.profiles), names)
+    def _pool(self, baseline: str) -> Pool:
+        rows, about = self.frame.assign(seconds=self._seconds()), self.provenance.get("searchers", {})
+        return Pool(rows, baseline, about, self.profiles, self._clusters(), self._timed_games())
 
     @property
     def totals(self) -> "DataFrame":
         """A row for each orderer and depth. A sum with an unknown part is missing; cached times are estimated."""
         totals = with_parts_typed(type(self.frame)(self._totals()))
+        totals = totals.drop(columns=[it for it in ("solved", "seconds", "first_move_rate") if totals[it].isna().all()])
         return totals.astype({"solved": "Int64"}) if "solved" in totals else totals
 
     @property
@@ -114,7 +110,8 @@ class Counts(saving.Savable):
 
         Those nodes hold the waste further down, so the rows do not add up.
         """
-        return type(self.frame)(self._cutoffs_by_depth(), columns=list(cutoffs.BY_DEPTH)).astype(cutoffs.BY_DEPTH)
+        rows = cutoffs.by_depth(self.profiles, self.frame.groupby(["orderer", "depth"]).nodes.sum().to_dict())
+        return type(self.frame)(rows, columns=list(cutoffs.BY_DEPTH)).astype(cutoffs.BY_DEPTH)
 
     @property
     def cutoffs_by_stage(self) -> "DataFrame":
@@ -181,16 +178,15 @@ class Counts(saving.Savable):
     def _provenance(self) -> dict[str, Any]:
         return self.provenance
 
-    def _page(self) -> Page:
-        return count_page(self)
+    def _answer(self) -> Answer:
+        notes = unknown_parts(self._column("orderer"), self._column("quiescence_nodes"))
+        return count_answer(self._totals(), self.provenance, notes + time_notes(self.sample, self._column("seconds")))
 
-    def __str__(self) -> str:
-        shown = {name: self._column(name) for name in SHOWN}
-        rows = [dict(zip(SHOWN, row, strict=True)) for row in zip(*shown.values(), strict=True)]
-        notes = unknown_parts(shown["orderer"], self._column("quiescence_nodes"))
-        notes += time_notes(self.sample, shown["seconds"])
-        inside = self._cutoff_lines(list(dict.fromkeys(shown["orderer"])))
-        return "\n".join([as_text(rows, max_rows=20), *inside, "", as_text(self._totals()), *notes])
+    def _page(self) -> Page:
+        return count_page(self, self._answer())
+
+    def details(self) -> str:
+        return f"{as_text(self.frame[list(SHOWN)], max_rows=100)}\n\n{super().details()}"
 
 
 def _sum(cells: Sequence[Any]) -> int | None:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from workbench import documents
-from workbench.api.result import Result
-from workbench.api.sources import INPUTS
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.reports.page import Page, as_html
-from workbench.reports.rows import cells_of
+from workbench.results.result import Result
+from workbench.results.sources import INPUTS
+from workbench.rows import cells_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame

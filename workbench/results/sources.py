@@ -6,13 +6,13 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.api.gathering import Gathered, UnwritableError
 from workbench.files import write_whole
 from workbench.measure.kernel_searcher import kernel_within
 from workbench.measure.searcher import Searcher
 from workbench.orderers import plugins
 from workbench.orderers.term import Term
 from workbench.reports.recipes import plugin_remark
+from workbench.results.gathering import Gathered, UnwritableError
 
 INPUTS = "inputs"  # the folder, in a saved result, of the files that its command reads
 
@@ -78,4 +78,5 @@ def add_to_study(start: Searcher, folder: Path) -> None:
     if sources.load and "plugins" not in summary["provenance"]:
         for name, content in sources.files.items():
             write_whole(folder / INPUTS / name, content)
-        save_summary(summary | {"provenance": summary["provenance"] | sources.provenance}, folder)
+        summary["provenance"] |= sources.provenance
+        save_summary(summary, folder)

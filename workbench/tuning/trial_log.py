@@ -1,6 +1,5 @@
 """A study on disk: Optuna's journal, with one writer and one line a trial, so that a kill can tear only the last."""
 
-import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,11 +12,12 @@ from optuna.trial import FrozenTrial
 
 from workbench import documents
 from workbench.errors import InputError
+from workbench.journal import drop_torn_line, writing
 
 FORMAT = 1
 JOURNAL, STUDY = "study.log", "tuning"
 OPENING = b'{"op_code":'  # of each of Optuna's lines
-PLUG_INS = "start's plug-ins"  # the part of an identity that the first release did not store
+LATER = PLUG_INS, COMPUTED = "start's plug-ins", "what the start computes"  # not in an earlier release's identities
 
 
 class _Held(JournalFileOpenLock):
@@ -33,31 +33,18 @@ class _Held(JournalFileOpenLock):
         pass
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written: {error.strerror}. The same command will go on from here."
-        ) from None
-
-
-def _drop_torn_line(path: Path) -> None:
+def _mend(path: Path) -> None:
     with path.open("ab+") as file:
         file.seek(0)
         if not OPENING.startswith(file.read(len(OPENING))):
             raise InputError(f"{path}: not a study's journal; choose another --out")
-        file.seek(0)
-        whole = sum(len(line) for line in file if line.endswith(b"\n"))
-    if whole < path.stat().st_size:
-        os.truncate(path, whole)
+    drop_torn_line(path)
 
 
 def _changes(stored: dict[str, str], identity: dict[str, str]) -> list[str]:
-    """The plug-ins' part covers the whole start, so it is named only where nothing else differs."""
+    """The later parts cover the whole start, so they are named only where nothing else differs."""
     changed = [name for name, part in identity.items() if stored.get(name) != part]
-    return [name for name in changed if name != PLUG_INS] or [name for name in changed if name in stored]
+    return [name for name in changed if name not in LATER] or [name for name in changed if name in stored]
 
 
 def another_study(folder: Path, changed: list[str]) -> InputError:
@@ -72,13 +59,13 @@ def refuse_changes(folder: Path, stored: dict[str, str], identity: dict[str, str
         raise another_study(folder, changed)
 
 
-class Journal:
+class TrialLog:
     """Open it only within `sole_writer`. A study that is under way may have one of the `earlier` identities instead."""
 
     def __init__(self, folder: Path, identity: dict[str, str], *earlier: dict[str, str]) -> None:
         self.path = folder / JOURNAL
         with writing(self.path):
-            _drop_torn_line(self.path)
+            _mend(self.path)
             self._study = self._open()
             self.trials = list(self._study.get_trials(deepcopy=False))
             header = self._study.user_attrs.get("workbench")

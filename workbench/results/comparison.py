@@ -1,44 +1,40 @@
 """What `compare` returns, and all that can be worked out from its counts with no further search."""
 
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from workbench import documents
-from workbench.api import saving
-from workbench.api.arguments import SearcherSource
-from workbench.api.counts import Counts
-from workbench.api.pooling import Pool
-from workbench.api.result import Result
 from workbench.errors import InputError, unknown
+from workbench.judging.comparisons import decide_all, decide_each
+from workbench.judging.decision import Action, Decision
+from workbench.matches.score import MatchFigures
 from workbench.measure import paired
 from workbench.reports.comparisons import (
-    BOUND,
+    MOST_POSITIONS,
     ORACLE,
-    UNFITTED,
-    baseline_rates,
+    comparison_answer,
     comparison_page,
-    has_engine,
+    limit_table,
     looks_note,
-    miss_table,
     worst_diagrams,
 )
 from workbench.reports.counts import time_notes
-from workbench.reports.headline import sentence
-from workbench.reports.page import Page, Table, as_fragment
-from workbench.reports.rows import as_text
+from workbench.reports.page import Answer, Page, as_fragment
+from workbench.results import saving
+from workbench.results.counts import Counts
+from workbench.results.result import Result
 from workbench.suites import PHASES, Position
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-SHOWN = ("orderer", "depth", "positions", "ratio", "low", "high", "total_ratio", "time_ratio", "verdict")
 TIMES = ("time_low", "time_high", "time_verdict")
-STRENGTHS = ("missed_ratio", "missed_low", "missed_high", "elo", "elo_low", "elo_high", "timed_elo", "strength")
+MATCH = ("outcome", "elo", "low", "high", "games", "limit", "looks")
 BY_RULE = "missed_by_rule."
 EXTRAS = ("gap_closed", "move_agreement", "score_agreement", "solved")
 
@@ -58,6 +54,7 @@ class Comparison(saving.Savable):
     counts: Counts  # position by position
     limit: "Comparison | None" = None  # the same orderers and the oracle, on the oracle's sample
     ablation: bool = False
+    seeded: "Comparison | None" = None  # all sides with a tie seed, where that alone beats the baseline. It decides
 
     def _pairs(self) -> "DataFrame":
         """Each search of another orderer, beside the baseline's."""
@@ -68,7 +65,7 @@ class Comparison(saving.Savable):
         )
         return pairs.assign(ratio=pairs.nodes.clip(lower=1) / pairs.baseline_nodes.clip(lower=1))
 
-    def worst(self, number: int | SearcherSource = 10, orderer: SearcherSource | None = None) -> Worst:
+    def worst(self, number: object = 10, orderer: object = None) -> Worst:
         """The positions that cost the most against the baseline's nodes, each with its worst search.
 
         `orderer`, or its name, keeps to that one's searches. It may also stand alone: `worst("modern")`.
@@ -91,10 +88,10 @@ class Comparison(saving.Savable):
         """The looks that its test set had had, this one included; 0 if the positions are no test set."""
         return self.counts.provenance.get("looks", 0)
 
-    @property
+    @cached_property
     def pooled(self) -> "DataFrame":
-        """A row for each orderer but the baseline, over all the depths. The headline comes from it."""
-        return Pool(self.counts, self.baseline).pooled(dearest_first=self.ablation)
+        """A row for each orderer but the baseline, over all the depths. The decision comes from it."""
+        return self.counts._pool(self.baseline).pooled(dearest_first=self.ablation)
 
     @property
     def missed_by_rule(self) -> "DataFrame":
@@ -139,6 +136,12 @@ class Comparison(saving.Savable):
         frame = frame.fillna(0).astype({"nodes": int, "oracle_nodes": int})
         return frame.assign(waste=frame.nodes - frame.oracle_nodes)
 
+    def _add_matches(self, matches: Mapping[str, MatchFigures]) -> None:
+        rows = type(self.frame).from_dict(matches, orient="index")[list(MATCH)]
+        rows = rows.astype(dict.fromkeys(("elo", "low", "high"), float)).add_prefix("match_")
+        for own in filter(None, (self, self.seeded)):
+            own.frame = own.frame.join(rows, on="orderer")
+
     def _pack(self) -> dict[str, Any]:
         return self.counts._pack() | {
             "kind": "comparison",
@@ -146,17 +149,18 @@ class Comparison(saving.Savable):
             "ablation": self.ablation,
             "columns": saving.pack_frame(self.frame),
             "limit": self.limit and self.limit._pack(),
+            "seeded": self.seeded and self.seeded._pack(),
         }
 
     @classmethod
     def _unpack(cls, packed: dict[str, Any], folder: Path) -> Self:
-        counts, limit = Counts._unpack(packed, folder), packed["limit"] and cls._unpack(packed["limit"], folder)
-        frame = saving.unpack_frame(packed["columns"])
+        limit, seeded = (packed.get(part) and cls._unpack(packed[part], folder) for part in ("limit", "seeded"))
+        counts, frame = Counts._unpack(packed, folder), saving.unpack_frame(packed["columns"])
         if "time_verdict" not in frame:  # format 1
-            frame = frame.join(Pool(counts, packed["baseline"]).times(frame)[list(TIMES)])
+            frame = frame.join(counts._pool(packed["baseline"]).times(frame)[list(TIMES)])
         if "first_move_rate" not in frame:  # formats 1 and 2
-            frame = frame.join(Pool(counts, packed["baseline"]).rates(frame))
-        return cls(frame, packed["baseline"], counts, limit, packed["ablation"])
+            frame = frame.join(counts._pool(packed["baseline"]).rates(frame))
+        return cls(frame, packed["baseline"], counts, limit, packed["ablation"], seeded)
 
     def _inputs(self) -> Mapping[str, bytes]:
         return self.counts.inputs
@@ -164,24 +168,45 @@ class Comparison(saving.Savable):
     def _provenance(self) -> dict[str, Any]:
         return self.counts.provenance
 
-    def _page(self) -> Page:
-        return comparison_page(self)
+    def _answer(self) -> Answer:
+        answer = comparison_answer(self.seeded or self)
+        if self.limit:
+            answer.blocks.append(limit_table(self.limit))
+        if self.decision.action == Action.PLAY and self.decision.basis != "games":
+            answer.hints = ["The same command with --confirm plays the match."]
+        return answer
 
-    def _repr_html_(self) -> str:
-        page = self._page()
-        limit = [block for block in page.sections["The limit"] if not isinstance(block, list)]
-        last = max(place for place, block in enumerate(page.summary) if isinstance(block, Table))
-        tables = page.summary[: last + 1]
-        return as_fragment([*tables, *self.caveats, *limit], page.sentence, page.verdict)
+    def _page(self) -> Page:
+        return comparison_page(self, self._answer())
+
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        """What to do with each orderer but the baseline."""
+        own, frame = self.seeded or self, self.frame
+        usual = (
+            [] if "strength" in frame or "move_agreement" in frame else list(frame.orderer)
+        )  # where it was not stored
+        return decide_each(own.frame, own.pooled, self.counts.provenance.get("exact", usual))
+
+    @property
+    def decision(self) -> Decision:
+        """The one that ends the output. It is `worse` if that of any orderer is."""
+        return decide_all(self.decisions, (self.seeded or self).pooled, self.ablation)
 
     @property
     def notes(self) -> list[str]:
-        """What the table alone does not say."""
-        needs = [
-            f"{row.orderer} at depth {row.depth}: about {row.positions_needed:,} positions would settle it."
-            for row in self.frame.dropna(subset="positions_needed").itertuples()
-        ]
-        return needs + self.caveats
+        """The caveats, and all else that the tables do not say."""
+        notes = ["These tables are of the sides as they were given, with no tie seed."] if self.seeded else []
+        for row in self.frame[self.frame.positions_needed.fillna(0).between(1, MOST_POSITIONS)].itertuples():
+            notes.append(
+                f"{row.orderer} at depth {row.depth}: about {row.positions_needed:,} positions would settle it."
+            )
+        for row in self.frame.drop_duplicates("depth").to_dict("records"):
+            own = [f"{name} {row[f'baseline_{name}']:.4g}" for name in EXTRAS if f"baseline_{name}" in row]
+            notes += [f"{self.baseline} itself at depth {row['depth']}: {', '.join(own)}."] if own else []
+        if "move_agreement" in self.frame:
+            notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
+        return notes + self.caveats
 
     def _sameness(self) -> list[str]:
         """A note for each orderer whose searches all equal the baseline's, and were not cut short by the budget."""
@@ -201,46 +226,11 @@ class Comparison(saving.Savable):
     def caveats(self) -> list[str]:
         """What to know before trusting the table."""
         notes = ([looks_note(self.looks)] if self.looks else []) + self._sameness()
-        if self.frame.low.isna().all():
-            notes.append("One position, or one game, gives no interval and so no verdict.")
         for row in self.frame[self.frame.budget_hits > 0].itertuples():
             notes.append(
                 f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."
             )
-        for row in self.frame.drop_duplicates("depth").to_dict("records"):
-            own = [f"{name} {row[f'baseline_{name}']:.4g}" for name in EXTRAS if f"baseline_{name}" in row]
-            notes += [f"{self.baseline} itself at depth {row['depth']}: {', '.join(own)}."] if own else []
         if "strength" in self.frame:
-            pool = Pool(self.counts, self.baseline)
-            blind = {name: keys[0] for name in pool.others if (keys := pool.unaudited(name))}
-            notes += [f"{name} differs in {key}, which the audit cannot judge." for name, key in blind.items()]
-            notes += [UNFITTED] * has_engine(self)
-        if "move_agreement" in self.frame:
-            notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
+            pool = self.counts._pool(self.baseline)
+            notes += filter(None, dict.fromkeys(map(pool.blind_spot, pool.others)))
         return notes + time_notes(self.counts.sample, self.counts._column("seconds"))
-
-    def _table(self) -> str:
-        extras = [name for name in ("first_move_rate", *EXTRAS) if name in self.frame]
-        return as_text(self.frame[[*SHOWN, *TIMES]].join(self.frame[extras].dropna(axis=1, how="all")))
-
-    def __str__(self) -> str:
-        pooled = self.pooled
-        parts = [f"Nodes against {self.baseline}, with 95% intervals:", self._table(), *baseline_rates(self.frame)]
-        parts += self.notes
-        if self.frame.depth.nunique() > 1:
-            shown = [name for name in (*SHOWN, *TIMES) if name != "depth"]
-            parts += ["", "Pooled over the depths:", as_text(pooled[shown])]
-        if "strength" in pooled:
-            strengths = pooled[["orderer", *STRENGTHS]].round(dict.fromkeys(STRENGTHS[3:-1], 0))
-            strengths = strengths.astype(dict.fromkeys(STRENGTHS[3:-1], "Int64"))
-            parts += ["", "Missed refutations, and the Elo that they and the nodes suggest:", as_text(strengths)]
-            if len(misses := self.missed_by_rule):
-                parts += ["", "Misses in 100 cutoffs, by rule:", as_text(miss_table(misses))]
-        if self.limit:
-            parts += ["", "On the oracle's sample:", self.limit._table(), textwrap.fill(BOUND, 110)]
-        ranked = pooled.sort_values("ratio", ascending=not self.ablation, kind="stable").orderer
-        parts += self.counts._cutoff_lines([self.baseline, *ranked])
-        worst = self.worst(3).frame[["id", "orderer", "depth", "nodes", "baseline_nodes", "ratio"]]
-        said = sentence(self.frame, pooled, self.ablation, has_engine(self))
-        headline = textwrap.fill(said, 110, break_on_hyphens=False)
-        return "\n".join([*parts, "", "Worst positions:", as_text(worst), "", headline])

@@ -2,19 +2,18 @@
 
 import ast
 import builtins
-import dis
 import inspect
 import math
 import sys
-from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 import workbench
+from workbench.orderers.bytecode import codes, globals_read
 from workbench.orderers.lasting import LIBRARIES
 from workbench.orderers.term import Evaluation, Function, Term
 from workbench.parameters import Parameter
@@ -27,20 +26,13 @@ class UnwritableError(Exception):
     """No source text would give this value back."""
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
 def _definition(function: Function) -> tuple[ast.FunctionDef, str]:
     """A function's tree, and its text without the decorators."""
     code = function.__code__
     try:
         text = "".join(inspect.findsource(code)[0])
         tree = ast.parse(text)
-        edited = Path(code.co_filename).is_file() and code not in _codes(compile(text, "", "exec", dont_inherit=True))
+        edited = Path(code.co_filename).is_file() and code not in codes(compile(text, "", "exec", dont_inherit=True))
     except (OSError, SyntaxError) as error:
         raise UnwritableError from error
     for node in ast.walk(tree):
@@ -59,9 +51,9 @@ def _scope(function: Function) -> dict[str, Any]:
 
 def _names(function: Function, expressions: list[ast.expr | None]) -> list[str]:
     """Those that a function reads from outside, and those in some expressions."""
-    steps = [step for code in _codes(function.__code__) for step in dis.get_instructions(code)]
+    read = [name for code in codes(function.__code__) for name in globals_read(code)]
     names = [node.id for part in expressions if part for node in ast.walk(part) if isinstance(node, ast.Name)]
-    return [*names, *function.__code__.co_freevars, *(step.argval for step in steps if step.opname == "LOAD_GLOBAL")]
+    return [*names, *function.__code__.co_freevars, *read]
 
 
 def _is_library(module: object) -> bool:

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from numbers import Integral, Real
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +72,7 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return printable(re.sub(r"[\t-\r\x85\u2028\u2029]", " ", text))
 
 
@@ -84,34 +83,16 @@ def cells_of(column: "Series") -> list[Any]:
 
 def _aligned(name: str, cells: Sequence[object], kind: str) -> list[str]:
     spell = {"f": "{:.3f}", "i": "{:,}"}.get(kind, "{}").format
-    texts = [_one_line(name), *("" if cell is None else _one_line(spell(cell)) for cell in cells)]
+    texts = [one_line(name), *("" if cell is None else one_line(spell(cell)) for cell in cells)]
     width = max(map(len, texts))
     return [text.rjust(width) if kind in "fi" else text.ljust(width) for text in texts]
 
 
-def _kind(cells: Sequence[object]) -> str:
-    """The letter that pandas has for such a column."""
-    known = [cell for cell in cells if cell is not None]
-    if not all(isinstance(cell, Real) for cell in known):
-        return "O"
-    return "i" if all(isinstance(cell, Integral) for cell in known) else "f"
-
-
-def as_text(rows: "DataFrame | list[Row]", max_rows: int | None = None) -> str:
+def as_text(rows: "DataFrame", max_rows: int | None = None) -> str:
     """Numbers to the right, words to the left, and nothing where a value is missing."""
     shown = rows[:max_rows]
-    if isinstance(shown, list):
-        cells = {name: [row[name] for row in shown] for name in shown[0]}
-        columns = [_aligned(name, own, _kind(own)) for name, own in cells.items()]
-    else:
-        columns = [_aligned(str(name), cells_of(own), own.dtype.kind) for name, own in shown.items()]
+    columns = [_aligned(str(name), cells_of(own), own.dtype.kind) for name, own in shown.items()]
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
     if len(shown) < len(rows):
         lines.append(f"... and {len(rows) - len(shown):,} more rows; --csv writes them all")
     return "\n".join(lines)
-
-
-def without_blanks(rows: list[Row], names: Collection[str]) -> list[Row]:
-    """Less each of these columns that has no value in any row."""
-    blank = {name for name in names if all(row[name] is None for row in rows)}
-    return [{name: cell for name, cell in row.items() if name not in blank} for row in rows]

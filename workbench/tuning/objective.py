@@ -1,4 +1,4 @@
-"""Weighs a candidate against the start, position by position, in the experiment's objective."""
+"""Counts a candidate against the start, position by position, in the experiment's objective."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,8 +26,8 @@ def _log_costs(rows: Rows, objective: str) -> Logs:
 
 
 @dataclass(frozen=True)
-class Weighing:
-    """Join or cut weighings, never their logs: for strength, each of those depends on all the positions."""
+class PairedCounts:
+    """Join or cut these, never their logs: for strength, each of those depends on all the positions."""
 
     positions: Sequence[Position]
     counts: Rows
@@ -35,11 +35,11 @@ class Weighing:
     objective: str
     charges_swaps: bool = False  # of misses between rules, which a tuner of those rules would otherwise seek out
 
-    def __add__(self, other: "Weighing") -> "Weighing":
+    def __add__(self, other: "PairedCounts") -> "PairedCounts":
         counts, base = (list(map(add, *both)) for both in ((self.counts, other.counts), (self.base, other.base)))
         return replace(self, positions=[*self.positions, *other.positions], counts=counts, base=base)
 
-    def at(self, places: Sequence[int]) -> "Weighing":
+    def at(self, places: Sequence[int]) -> "PairedCounts":
         counts, base = ([[row[at] for at in places] for row in rows] for rows in (self.counts, self.base))
         return replace(self, positions=[self.positions[at] for at in places], counts=counts, base=base)
 
@@ -60,7 +60,7 @@ class Weighing:
         return [position.id for position, *counts in columns if any(count.budget_hit for count in counts)]
 
 
-class Scales:
+class Objective:
     def __init__(self, plan: Plan, runner: Runner, objective: str = "") -> None:
         self.plan, self.runner, self.objective = plan, runner, objective or plan.experiment.objective
         self.budget_hits: set[str] = set()
@@ -73,15 +73,15 @@ class Scales:
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 
-    def _weighing(self, positions: Sequence[Position], counts: Rows, base: Rows) -> Weighing:
+    def _paired(self, positions: Sequence[Position], counts: Rows, base: Rows) -> PairedCounts:
         tunes_rules = any(name.startswith(PREFIX) for name in self.plan.space.names)
-        return Weighing(positions, counts, base, self.objective, tunes_rules)
+        return PairedCounts(positions, counts, base, self.objective, tunes_rules)
 
-    def checked(self, candidate: Searcher, baseline: Searcher, weighing: Weighing) -> Weighing:
-        for counts, base in zip(weighing.counts, weighing.base, strict=True):
-            paired.check_scores(candidate, counts, baseline, base, weighing.positions)
-        self.budget_hits.update(weighing.budget_hits)
-        return weighing
+    def checked(self, candidate: Searcher, baseline: Searcher, counted: PairedCounts) -> PairedCounts:
+        for counts, base in zip(counted.counts, counted.base, strict=True):
+            paired.check_scores(candidate, counts, baseline, base, counted.positions)
+        self.budget_hits.update(counted.budget_hits)
+        return counted
 
     def side_by_side(
         self,
@@ -92,14 +92,14 @@ class Scales:
         *,
         timed: bool = False,
         progress: bool = True,
-    ) -> Weighing:
+    ) -> PairedCounts:
         """Search both in turns, so that their times compare."""
         searchers = [baseline] if candidate is baseline else [candidate, baseline]
         cache = not timed and self.objective != "time"
         rows = self._rows(searchers, positions, depths or self.plan.experiment.depth, cache=cache, progress=progress)
-        return self.checked(candidate, baseline, self._weighing(positions, rows[0], rows[-1]))
+        return self.checked(candidate, baseline, self._paired(positions, rows[0], rows[-1]))
 
-    def against_start(self, candidate: Searcher, positions: tuple[Position, ...], *, cache: bool) -> Weighing:
+    def against_start(self, candidate: Searcher, positions: tuple[Position, ...], *, cache: bool) -> PairedCounts:
         """For the positions that a study returns to. The start's nodes there are counted once."""
         start, depths = self.plan.start, self.plan.experiment.depth
         if self.objective == "time":
@@ -107,13 +107,13 @@ class Scales:
         base = self._start_rows(positions)
         options = {"cache": cache, "progress": False, "alike": True}
         rows = base if candidate is start else self._rows([candidate], positions, depths, **options)[0]
-        return self.checked(candidate, start, self._weighing(positions, rows, base))
+        return self.checked(candidate, start, self._paired(positions, rows, base))
 
-    def together(self, candidates: list[Searcher], positions: tuple[Position, ...]) -> list[Weighing]:
+    def together(self, candidates: list[Searcher], positions: tuple[Position, ...]) -> list[PairedCounts]:
         """`against_start` for several at once. Each is to be `checked` if it comes to be used."""
         base, depths = self._start_rows(positions), self.plan.experiment.depth
         found = self._rows(candidates, positions, depths, cache=False, progress=False, alike=True)
-        return [self._weighing(positions, rows, base) for rows in found]
+        return [self._paired(positions, rows, base) for rows in found]
 
     def _start_rows(self, positions: tuple[Position, ...]) -> Rows:
         if positions not in self._starts:

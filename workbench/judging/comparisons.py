@@ -1,0 +1,69 @@
+"""A comparison's decisions: one for each orderer, and one for the whole."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from workbench.judging.decision import Action, Decision, decide
+from workbench.judging.evidence import Evidence, Games, slower
+from workbench.judging.strength import Strength
+from workbench.measure.paired import Estimate
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def listed(items: Iterable[object], most: int = 4) -> str:
+    words = list(map(str, items))
+    *first, last = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def known(row: Mapping[str, Any]) -> Any:
+    """A frame's row, with None for what is missing."""
+    return {key: None if value != value else value for key, value in row.items()}
+
+
+def games_of(rows: "DataFrame", slowness: float | None = None) -> Games | None:
+    """An orderer's confirming match, from its rows of the comparison's frame."""
+    match = known(rows.filter(like="match_").rename(columns=lambda name: name.removeprefix("match_")).iloc[0])
+    return Games.of(match | {"time_ratio": slowness}) if match else None
+
+
+def decide_each(frame: "DataFrame", pooled: "DataFrame", exact: Collection[str]) -> dict[str, Decision]:
+    """From a comparison's rows by depth, and its pooled ones. `exact` names those that share the baseline's scores."""
+    decisions = {}
+    for row in pooled.to_dict("records"):
+        name, own = row["orderer"], frame[frame.orderer == row["orderer"]]
+        evidence = Evidence(
+            name,
+            row["baseline"],
+            Estimate.of(known(row)),
+            exact=name in exact,
+            slower=slower(row["time_ratio"], row["time_verdict"]),
+            dearer_at=tuple(own.depth[own.verdict == "worse"]),
+            strength=Strength(*map(row.get, Strength._fields)) if "strength" in row else None,
+            games=games_of(own, row["time_ratio"] / row["total_ratio"] if row["total_ratio"] else None),
+        )
+        decisions[name] = decide(evidence)
+    return decisions
+
+
+def decide_all(decisions: Mapping[str, Decision], pooled: "DataFrame", ablation: bool) -> Decision:
+    """That of the most promising orderer, or of the part that matters most. It is `worse` if any is."""
+    rows = pooled.sort_values("ratio", ascending=not ablation, kind="stable")
+    if "elo" in rows:
+        rows = rows.sort_values("elo", ascending=ablation, kind="stable")
+    first = min(rows.orderer, key=lambda name: list(Action).index(decisions[name].action) * (-1 if ablation else 1))
+    decision, leaders = decisions[first], list(rows.orderer[rows.leads])
+    said = [decision.trust]
+    if ablation:
+        decision = replace(
+            decision, measured=f"{first.removeprefix('without ')} matters most: a copy {decision.measured}"
+        )
+    if first in leaders and len(leaders) > 1:
+        said.append(f"By nodes it cannot be told from {listed(name for name in leaders if name != first)}.")
+    if (worse := [name for name, other in decisions.items() if other.worse and name != first]) and not ablation:
+        what = "Worse" if all(decisions[name].action == Action.KEEP for name in worse) else "More nodes"
+        said.append(f"{what} than the baseline: {listed(worse)}.")
+    return replace(decision, trust=" ".join(said).strip(), worse=decision.worse or bool(worse))

@@ -1,0 +1,61 @@
+"""All that a decision can rest on, whichever command found it."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from workbench.judging.strength import Strength
+from workbench.matches.score import MatchFigures
+from workbench.measure.paired import Estimate
+
+NOTICEABLE = 1.01  # a time ratio that is worth a word, if its interval bears it out
+
+
+def elo_text(elo: float, low: float, high: float, unit: str = " Elo") -> str:
+    return f"{elo:+z.0f}{unit}" + (f" ({low:+z.0f} to {high:+z.0f})" if low <= high else "")
+
+
+def slower(time_ratio: float | None, verdict: str) -> float | None:
+    return time_ratio if verdict == "worse" and (time_ratio or 0) > NOTICEABLE else None
+
+
+class Games(NamedTuple):
+    """A match, from the candidate's side."""
+
+    outcome: str  # won, lost or undecided
+    elo: float
+    low: float
+    high: float
+    games: int
+    limit: str
+    slowness: float | None = None  # its time a move over the baseline's, where both had the same nodes
+
+    @classmethod
+    def of(cls, match: MatchFigures) -> Self:
+        low = -math.inf if match["low"] is None else match["low"]
+        high = math.inf if match["high"] is None else match["high"]
+        elo = (-math.inf if match["low"] is None else math.inf) if match["elo"] is None else match["elo"]
+        outcome = match.get("outcome") or {"better": "won", "worse": "lost"}.get(match["verdict"], "undecided")
+        slowness = match["time_ratio"] if match["limit"].endswith("nodes") else None
+        return cls(outcome, elo, low, high, match["games"], match["limit"], slowness)
+
+    def __str__(self) -> str:
+        return f"{elo_text(self.elo, self.low, self.high)} in {self.games:,} games at {self.limit}"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Of a candidate against its baseline. Any part may be missing."""
+
+    name: str
+    baseline: str
+    cost: Estimate | None = None  # in `unit`, as a ratio
+    unit: str = "nodes"  # or time, or effective nodes
+    exact: bool = False  # both reach the same score in every position
+    slower: float | None = None  # its time ratio, where that is clearly above 1
+    dearer_at: tuple[int, ...] = ()  # the depths at which it clearly costs more
+    objection: str = ""  # another check that speaks against it
+    tuned: bool = False  # it was chosen for its cost, and has nothing else to say for it
+    held_out: bool = True  # the cost is from positions that had no part in that choice
+    strength: Strength | None = None  # the audit's
+    games: Games | None = None

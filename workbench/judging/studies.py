@@ -1,0 +1,138 @@
+"""What a study or a training found, as its summary holds it, and the decision that follows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict
+
+from workbench.judging.decision import Decision, decide
+from workbench.judging.evidence import Evidence, Games, slower
+from workbench.matches.score import MatchFigures
+from workbench.measure.paired import Estimate, Figures
+
+AGREEMENT_LOSS = 0.05
+
+
+class Change(TypedDict):
+    name: str
+    start: float | str
+    best: float | str
+    low: float | None
+    high: float | None
+
+
+class Carriers(TypedDict):
+    """The changes that carry a winner's gain on validation."""
+
+    shares: dict[str, float | None]  # of the gain, that is lost without each; None where it was not tried alone
+    validation: Figures  # of the winner with its other changes put back
+
+
+class StudySummary(TypedDict, total=False):
+    """What summary.json holds. docs/experiments.md describes each key, and says which a study by games lacks."""
+
+    format: int
+    kind: str
+    name: str
+    description: str
+    verdict: str
+    sentence: str
+    objective: str
+    exact: bool
+    best_search: bool
+    seed: Figures | None
+    winner: int
+    trials: dict[str, Any]
+    parameters: list[Change]
+    test: Any  # `Figures` with the totals; in a study by games `MatchFigures`, or None
+    confirmation: MatchFigures | None
+    warnings: list[str]
+    provenance: dict[str, Any]
+    limit: str
+    test_games: int
+    depths: list[int]
+    train: Figures
+    validation: Figures
+    carriers: Carriers | None
+    phases: list[dict[str, Any]]
+    transfer: list[dict[str, Any]]
+    noise_floor: Figures | None
+    random_ties: Figures | None
+    agreement: dict[str, Any] | None
+    reference: dict[str, Any] | None
+    curve: list[dict[str, Any]]
+    finalists: list[dict[str, Any]]
+    looks: int
+    budget_hits: list[str]
+
+
+class TrainingSummary(TypedDict):
+    """What training.json holds."""
+
+    format: int
+    version: str
+    sentence: str
+    seed: Figures | None
+    rounds: list[dict[str, Any]]
+    plan: dict[str, Any]
+    start: dict[str, Any]
+    sets: list[dict[str, Any]]
+
+
+def unit(summary: StudySummary) -> str:
+    return "effective nodes" if summary["objective"] == "strength" else summary["objective"]
+
+
+def _against_all(summary: StudySummary) -> str:
+    first = next(iter(summary.get("finalists", ())), None)
+    if first is None or first["train"] >= 1:
+        return "Nothing beat the start."
+    return f"The best trial was overfitted: {first['train'] - 1:+.1%} on train, {Estimate.of(first)} on validation."
+
+
+def _objection(summary: StudySummary) -> str:
+    test, train, ties, agreement = summary["test"], summary["train"], summary["random_ties"], summary["agreement"]
+    if test["verdict"] != "better":
+        overfitted = test["low"] is not None and train["ratio"] < min(test["low"], 1)
+        return f"It was overfitted: train showed {train['ratio'] - 1:+.1%}." if overfitted else ""
+    if ties and ties["verdict"] != "better" and ties["ratio"] > test["ratio"] ** 0.5:
+        return f"But the gain rests on the order of equal moves: with random ties it is {Estimate.of(ties)}."
+    if agreement and any(agreement["best"][key] < share - AGREEMENT_LOSS for key, share in agreement["start"].items()):
+        return "But it agrees less often with a deeper search."
+    return ""
+
+
+def decide_study(summary: StudySummary) -> Decision:
+    evidence, test = Evidence("The winner", "the start", tuned=True), summary["test"]
+    if not summary["winner"]:
+        evidence = replace(evidence, objection=_against_all(summary))
+    elif summary["objective"] == "games":
+        evidence = replace(evidence, games=Games.of(test))
+    else:
+        evidence = replace(
+            evidence,
+            cost=Estimate.of(test),
+            unit=unit(summary),
+            exact=summary.get("exact", summary["agreement"] is None),  # the first release did not record it
+            slower=slower(test["time_ratio"], test.get("time_verdict", "")),
+            dearer_at=tuple(row["depth"] for row in summary["transfer"] if row["verdict"] == "worse"),
+            objection=_objection(summary),
+        )
+    if (match := summary.get("confirmation")) and (match["outcome"] != "undecided" or not evidence.games):
+        evidence = replace(evidence, games=Games.of(match))
+    return decide(evidence, as_tuned=True)
+
+
+def round_cost(row: Mapping[str, Any]) -> Estimate:
+    """Of a training's round on validation: effective nodes where the search can be audited, or else nodes."""
+    if "effective_ratio" not in row:
+        return Estimate.of(row)
+    return Estimate(row["positions"], row["effective_ratio"], row["effective_low"], row["effective_high"])
+
+
+def decide_training(rounds: Sequence[Mapping[str, Any]]) -> Decision:
+    best = min(rounds, key=lambda row: round_cost(row).ratio)
+    evidence = Evidence(f"Round {best['round']}", "the start", tuned=True, held_out=False)
+    if round_cost(best).ratio >= 1:
+        return decide(replace(evidence, objection="No round beat the start."), as_tuned=True)
+    unit = "effective nodes" if "effective_ratio" in best else "nodes"
+    return decide(replace(evidence, cost=round_cost(best), unit=unit), as_tuned=True)

@@ -1,0 +1,38 @@
+"""What `train` returns."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from workbench.files import write_whole
+from workbench.judging.decision import Decision
+from workbench.judging.studies import TrainingSummary, decide_training
+from workbench.orderers.orderer import Orderer
+from workbench.reports.page import Page
+from workbench.reports.studies import training_page
+from workbench.results.result import Result
+from workbench.rows import as_csv
+
+
+@dataclass(eq=False, repr=False)
+class Training(Result):
+    """`frame` has a row a round, with the nodes against the start's on the validation set."""
+
+    best: Orderer  # the best round's orderer; the start, if no rule that was learned beat it
+    epochs: list[dict[str, Any]]
+    summary: TrainingSummary
+
+    @property
+    def decision(self) -> Decision:
+        return decide_training(self.summary["rounds"])
+
+    def save(self, folder: str | Path) -> None:
+        import pandas as pd
+
+        self.best.save(Path(folder, "best.toml"))
+        write_whole(Path(folder, "epochs.csv"), as_csv(pd.DataFrame(self.epochs)))
+        write_whole(Path(folder, "training.json"), json.dumps(self.summary, indent=2) + "\n")
+
+    def _page(self) -> Page:
+        return training_page(self.summary, self.decision)
