@@ -1,8 +1,13 @@
 import csv
+import os
 import random
+import shlex
+import shutil
+import sys
 from pathlib import Path
 
 import chess
+import pytest
 
 from benchmarks import board_search
 from workbench import Position, searcher
@@ -59,3 +64,17 @@ def plain_search(board, depth, ply=0, alpha=-32000, beta=32000):
 def flat(text):
     """Without the terminal's line breaks."""
     return " ".join(str(text).split())
+
+
+def need(program):
+    """Its path. Without it a test is skipped; but it fails where .ci/run has seen that the machine has it."""
+    if path := shutil.which(program) or shutil.which(program, path="/usr/games"):
+        return path
+    if program in os.environ.get("WORKBENCH_TEST_PROGRAMS", "").split():
+        pytest.fail(f"this machine has {program}, but the tests do not find it")
+    pytest.skip(f"{program} is not installed")
+
+
+def faulty(fault, settings=""):
+    """Names the mock engine with one real-life fault."""
+    return "uci:" + shlex.join([sys.executable, str(CASES / "engines" / "mock.py"), fault]) + settings

@@ -1,7 +1,6 @@
 """The notebooks give their recorded numbers at a tiny size, in one real kernel, which survives an interrupt."""
 
 import re
-import shutil
 from pathlib import Path
 
 import nbformat
@@ -9,6 +8,7 @@ import pytest
 
 from notebooks import tiny
 from notebooks.tiny import run
+from tests.support import need
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 FITTED = 0.1  # how far the numbers of a cell with the tag `fitted` may be out: another processor fits other weights
@@ -22,8 +22,8 @@ def kernel(tmp_path_factory):
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_gives_the_numbers_that_it_was_committed_with(kernel, path):
-    if "your-engine" in path.stem and not (shutil.which("git") and shutil.which("c++")):
-        pytest.skip("it needs git and a C++ compiler")
+    if "your-engine" in path.stem:
+        need("git"), need("c++")
     checked = 0
     for cell, kinds, found in tiny.records(kernel[1], nbformat.read(path, as_version=4)):
         stored, advice = cell.metadata.get("tiny", {}), f"run notebooks/renew.py on {path.name}, for\n{cell.source}"

@@ -17,6 +17,7 @@ from workbench.files import as_text
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 32  # tables and lists within one another
+KINDS = {"an engine": {"uci"}, "an experiment": {"start"}, "an orderer": {"rule"}, "a search": {"rules", "algorithm"}}
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -43,6 +44,15 @@ def read_toml(path: Path) -> dict[str, Any]:
     for key, value in document.items():
         if _is_deeper(value, MAX_NESTING):
             raise InputError(f"{path}: {key}: nested deeper than the limit of {MAX_NESTING} tables or lists")
+    return document
+
+
+def read_kind(path: Path, wanted: str) -> dict[str, Any]:
+    """A TOML file that is not plainly of another of the `KINDS`, whose format would be misjudged too."""
+    document = read_toml(path)
+    for kind in (kind for kind, keys in KINDS.items() if kind != wanted and document.keys() & keys):
+        hint = "; to tune it, use --from" if wanted == "an experiment" else ""
+        raise InputError(f"{path}: this is {kind}, not {wanted}{hint}")
     return document
 
 

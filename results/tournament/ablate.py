@@ -3,13 +3,16 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import numpy as np
 
 import workbench
 from workbench import suites
+from workbench.learning import store
 from workbench.learning.patterns import STARTS, Patterns
-from workbench.learning.ranking import fit_ranking
+from workbench.learning.ranking import NODES_A_BATCH, fit_ranking
+from workbench.learning.sampling import Samples
 from workbench.learning.target import Target
 from workbench.learning.trainer import Course, Trainer
 from workbench.measure.runner import Runner
@@ -30,8 +33,12 @@ def refitted(start, sets, terms, table=None):
         at = list(SHAPES).index(table)
         for samples in sets:
             samples.features[:, len(terms) + at] = STARTS[at]
-    model = Patterns(sets[0].features)
-    epochs = fit_ranking(model, *sets, "refutation", 4, np.random.default_rng(0))
+    model, random, batches = Patterns(sets[0].features), np.random.default_rng(0), []
+    with TemporaryDirectory() as folder, TemporaryFile() as scratch:
+        for samples in sets:
+            store.write(path := Path(folder, "samples"), [samples])
+            batches.append(store.SampleFiles([path], len(columns)).batches(NODES_A_BATCH, random, scratch))
+        epochs = fit_ranking(model, *batches, "refutation", 4, random)
     if table:
         model.arrays["cells"][STARTS[at] : STARTS[at + 1]] = model.arrays["cells"][STARTS[at]]
     made = Target.find(start, "quiets", terms, with_patterns=True).with_model(start, model)
@@ -45,8 +52,8 @@ def variants(jobs):
     target = Target.find(wider, "quiets", TERMS, with_patterns=True)
     sets = suites.load("turns-train", limit=3200), suites.load("turns-validation", limit=480)
     with Runner(jobs) as runner:
-        trainer = Trainer(runner, wider, *sets, Course("patterns", "refutation", 8, 1, 4, 1, 100, 0), SEARCH)
-        samples = [trainer.sample(wider, target, it, 0) for it in sets]
+        trainer = Trainer(runner, wider, *sets, Course("patterns", "refutation", 8, 1, 4, 1, 100, 0), SEARCH, Path())
+        samples = [Samples.join(list(trainer.sample(wider, target, it, 0))) for it in sets]
     whole = refitted(TOURNAMENT, samples, TERMS[:3])
     yield "whole", *whole
     for table in SHAPES:

@@ -143,3 +143,22 @@ def test_help_is_no_error(cli):
 
 def test_every_public_name_exists():
     assert all(getattr(workbench, name) is not None for name in workbench.__all__)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits")
+@pytest.mark.parametrize("words", [["--csv", "rows.csv"], ["--csv", "-"]])
+def test_a_file_that_is_too_large_is_named(tmp_path, words):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    command = [sys.executable, "-B", "-m", "workbench", "positions", "check", "train", "--limit", "200", *words]
+    with (tmp_path / "output").open("w") as output:
+        run = subprocess.run(command, cwd=tmp_path, preexec_fn=limit, stdout=output, stderr=subprocess.PIPE, text=True)
+    name = "standard output" if "-" in words else "rows.csv"
+    assert (run.returncode, run.stderr.count("\n"), f"{name}: cannot be written: File too large" in run.stderr) == (
+        2,
+        1,
+        True,
+    )

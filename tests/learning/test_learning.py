@@ -129,7 +129,7 @@ def test_weights_do_not_depend_on_the_number_of_cores():
         samples = Samples(features, moves % 33 == 0, moves % 33 == 5, 1 + moves % 7, np.ones_like(moves))
         model = Network(features, 32, random)
         with threadpool_limits(cores, "blas"):
-            fit_ranking(model, samples, samples, "cheapest", 3, random)
+            fit_ranking(model, [samples], [samples], "cheapest", 3, random)
         return [array.tobytes() for array in model.arrays.values()]
 
     assert fitted(1) == fitted(2)

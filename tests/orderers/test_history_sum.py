@@ -54,3 +54,26 @@ def test_a_search_that_does_not_read_it_is_the_same_without_it(drop):
     given, plain = (workbench.searcher(it, {"lmr": True}) for it in (orderer, orderer.rebuilt(history=None)))
     assert (given.lasting_key, given.parameters) == (plain.lasting_key, plain.parameters)
     assert given.program.source.hooks.get("history") == plain.program.source.hooks.get("history")
+
+
+@workbench.term(parameters={"step": 1}, memory={"cells": 64})
+def arrivals(node, move, own):
+    return own.cells[move.target]
+
+
+@arrivals.on_cutoff
+def _arrive(node, move, own):
+    own.cells[move.target] += own.step
+
+
+@pytest.mark.parametrize("name", ["modern", "classical"])
+def test_a_term_is_replaced_wherever_it_is_read(name):
+    """In `classical` the sum is not written, and stands for the term `history`."""
+    before = workbench.orderer(name)
+    after = before.replacing("term.history", arrivals)
+    assert (after.rule_lists, after.history_sum) == (before.rule_lists, before.history_sum)
+    assert after.all_terms["history"].term is arrivals and "history" in after.history_sum
+    typed = workbench.orderer(name, set={"history.use": "arrivals", "history.step": 3})
+    assert str(typed.named("x")) == str(after.with_parameters({"history.step": 3}).named("x"))
+    with pytest.raises(workbench.InputError, match="did you mean 'history'"):
+        before.replacing("histroy", arrivals)

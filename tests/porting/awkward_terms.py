@@ -69,3 +69,17 @@ def views(node, move):
     """Those that no preset reads."""
     total = node.pawn_key % 97 + node.key % 89 + count_squares(node.attackers(move.target) & node.ours)
     return total + node.previous(3).victim + count_squares(move.after.threats(KNIGHT)) + move.evaluation + node.phase
+
+
+@term(memory={"history": 64})
+def overflows(node, move, own):
+    """All that C leaves undefined in a signed number, and a debug build of Rust panics at."""
+    history, key = own.history[move.target] - 5, node.key % 2**61 + 1
+    hashed = (history << 4) + (history * 6364136223846793005 >> 50) + (key * key + key - -key * 7 >> 55)
+    least = (history | 1) << 63
+    return hashed + (abs(least) >> 62) + (-least >> 61) + (least + 3) % 97 + (history << move.target) % 13
+
+
+@overflows.on_failure
+def _fail(node, move, own):
+    own.history[move.target] -= node.depth

@@ -1,7 +1,6 @@
 import pytest
 
-from workbench import InputError
-from workbench.porting import checking
+from tests.support import need
 
 
 @pytest.fixture
@@ -9,9 +8,7 @@ def needs():
     """Skip unless this language can be built."""
 
     def require(language):
-        try:
-            checking.require_compilers(language)
-        except InputError as error:
-            pytest.skip(str(error))
+        need({"c": "cc", "cpp": "c++", "rust": "rustc"}[language])
+        need("c++")
 
     return require

@@ -1,6 +1,5 @@
 """Exported code, held against the kernel. `python -m benchmarks.porting check` does so for every preset."""
 
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +7,13 @@ import pytest
 
 import workbench
 from benchmarks.porting import LINTERS, warnings_of
-from tests.support import BENCH
+from tests.support import BENCH, need
 from workbench import InputError, ScoreMismatch
 from workbench.orderers.reading import preset_names
 from workbench.orderers.term import known_terms
 from workbench.orderers.weights import Weights
+from workbench.porting.code.language import infix
+from workbench.porting.code.parts import INT, WORDS
 from workbench.porting.code.writing import LANGUAGES, Writer
 
 
@@ -26,7 +27,10 @@ def awkward():
     weights = Weights(arrays | {"scales": np.float32([100, 3])}, ("see", "piece_square"))
     rules = [
         {"name": 'a "name" */ \\', "when": ["see <= -100"], "add": {"network": 1}},
-        {"name": "rest", "add": {"double": {"weight": -7, "divide": 3, "min": -4000, "max": 4000}, "views": 1}},
+        {
+            "name": "rest",
+            "add": {"double": {"weight": -7, "divide": 3, "min": -4000, "max": 4000}, "views": 1, "overflows": 50},
+        },
     ]
     document = {"rule": rules, "terms": {"network": {"weights": weights}}, "horizon": "mvv-lva", "tie_seed": 5}
     return workbench.orderer(document)
@@ -54,8 +58,7 @@ def test_a_preset_passes_the_check(cli, name, language, needs, tmp_path):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_built_in_term_compiles_without_a_warning(language, tmp_path):
-    if not shutil.which(LINTERS[language][0]):
-        pytest.skip(f"there is no {LINTERS[language][0]} on the PATH")
+    need(LINTERS[language][0])
     names = [name for name, term in known_terms().items() if term.is_built_in and not term.layout]
     everything = workbench.orderer("champion").extended({"rule": [{"name": "quiets", "add": dict.fromkeys(names, 1)}]})
     for orderer in (everything, workbench.orderer("none"), workbench.orderer("tournament")):
@@ -126,3 +129,31 @@ def test_a_sketch_and_a_language_without_code_are_refused():
 @pytest.mark.parametrize("name", [name for name in preset_names() if name not in ("movemap", "champion")])
 def test_every_preset_is_translated(name):
     assert "fn score<N: Node>" in workbench.export(name, "rust", code=True).text
+
+
+@pytest.mark.parametrize("language", ["c", "rust"])
+def test_the_check_stops_at_an_overflow(awkward, language, needs, monkeypatch):
+    needs(language)
+    signs = {"add": "+", "sub": "-", "mul": "*"}
+    safe = LANGUAGES[language].overflowing
+
+    def plain(self, name, given):
+        is_signed = name in signs and given[0].kind is INT
+        return infix(given[0], signs[name], given[1], INT) if is_signed else safe(self, name, given)
+
+    monkeypatch.setattr(LANGUAGES[language], "overflowing", plain)
+    with pytest.raises(ScoreMismatch, match="undefined" if language == "c" else "overflow"):
+        workbench.export(awkward, language, check=True, positions=BENCH[:1], depth=2)
+
+
+@pytest.mark.parametrize("prefix", ["class", "static_cast", "time", "std", "size_t"])
+def test_a_prefix_that_cpp_has_a_use_for_is_refused(prefix):
+    with pytest.raises(InputError, match=f"prefix: C.. has a use of its own for '{prefix}'"):
+        workbench.export("classical", "cpp", code=True, prefix=prefix)
+
+
+def test_no_term_returns_an_unsigned_number(awkward):
+    for orderer in (awkward, workbench.orderer("tournament"), workbench.orderer("champion-fast")):
+        terms = Writer(orderer, LANGUAGES["c"]("")).terms
+        assert not {it.functions["value"].result for it in terms} & {*WORDS}
+    assert "int64_t mo_patterns(" in workbench.export("tournament", "c", code=True).text.replace("uint64_t", "")

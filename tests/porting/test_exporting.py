@@ -1,6 +1,5 @@
 import json
 import runpy
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.support import need
 from workbench.orderers.reading import preset_names
 from workbench.orderers.weights import Weights
 from workbench.porting import exporting, held_out
@@ -49,8 +49,7 @@ def whole(orderer):
 
 
 def run(*words):
-    if not shutil.which(words[0]):
-        pytest.skip(f"there is no {words[0]} on the PATH")
+    need(words[0])
     done = subprocess.run(words, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout.splitlines()

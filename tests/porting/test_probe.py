@@ -11,8 +11,7 @@ import pytest
 
 import workbench
 from benchmarks.porting import ROOT
-from tests.support import BENCH
-from workbench import InputError
+from tests.support import BENCH, need
 from workbench.kernel.picker import MIXER
 from workbench.measure.audit import DEEPEST, ONE_IN
 from workbench.porting import checking, host
@@ -125,10 +124,7 @@ def test_an_unknown_language_is_refused(cli):
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
-    try:
-        checking.require_compilers("cpp")
-    except InputError as error:
-        pytest.skip(str(error))
+    need("c++")
     folder = tmp_path_factory.mktemp("example")
     workbench.export("modern", "cpp", code=True).save(folder / "order.hpp")
     flags = ["-O0", "-Wall", "-Wextra", "-Werror", "-DWORKBENCH_PROBE", "-pthread", "-I", folder]

@@ -1,16 +1,29 @@
 """Titles, notes, tables for a paper, and figures as files."""
 
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
 import workbench
+from tests.support import need
 from workbench.api.report import render
 from workbench.reports.page import Table
 
 NASTY = r"50% of $x_1^2$ & {a} #1 ~ \input{b} <i> [2pt] *"
+FOREIGN = {
+    "\u03b1=2": r"\ensuremath{\alpha}=2",
+    "Δ≥1": r"\ensuremath{\Delta}\ensuremath{\ge}1",
+    "R\u00e9ti Šah x²": r"R\'{e}ti \v{S}ah x2",
+    "中♞": r"\textlangle{}U+4E2D\textrangle{}\textlangle{}U+265E\textrangle{}",
+    "ßæÆœŒøØłŁ°±\u00d7÷§\u2013—\u2018\u2019“”→←": "ßæÆ",
+    "àâãāăȧäåőçµλΩ\u0391ð": r"\`{a}\^{a}",
+}
+
+
+@pytest.mark.parametrize("name", FOREIGN)
+def test_letters_beyond_ascii_are_spelled_for_pdflatex(name):
+    assert FOREIGN[name] in Table(["name"], [[name]], ["name"]).to_latex()
 
 
 def test_a_title_and_notes_stay_with_the_result_and_stay_text(cli, tmp_path):
@@ -54,9 +67,11 @@ def test_latex_spells_every_special_character():
 
 
 def test_latex_compiles(odd, tmp_path):
-    if not shutil.which("pdflatex") or subprocess.run(["kpsewhich", "booktabs.sty"], check=False).returncode:
-        pytest.skip("needs pdflatex and booktabs")
+    need("pdflatex")
+    if subprocess.run(["kpsewhich", "booktabs.sty"], check=False).returncode:
+        pytest.skip("needs booktabs")
     tables = render(odd, "latex", notes="one\n\\undefined") + Table([NASTY], [[NASTY]] * 2, ["name"]).to_latex(NASTY)
+    tables += Table(["name"], [[name] for name in FOREIGN], ["name"]).to_latex()
     head = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
     (tmp_path / "paper.tex").write_text(f"{head}\n{tables}\n\\end{{document}}", encoding="utf-8")
     run = subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True, check=False)

@@ -68,3 +68,17 @@ def test_a_wrong_declaration_is_refused():
     ]:
         with pytest.raises(InputError, match=message):
             workbench.search_rule(moment)(function)
+
+
+def test_a_view_that_is_given_the_wrong_kind_says_so_in_a_line():
+    @workbench.search_rule("lower")
+    def no_move(node):
+        return node.score_without(0, 1, node.beta) < node.beta
+
+    @workbench.search_rule("reduce")
+    def no_square(node, move):
+        return node.attackers(move) != 0
+
+    for rule, cause in ((no_move, "score_without.. takes a move as `move`"), (no_square, "a whole number as `square`")):
+        with pytest.raises(InputError, match=rf"^\S*test_plugins.py:\d+: \w+ does not compile: .*{cause}$"):
+            count_with(rule)

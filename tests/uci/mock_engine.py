@@ -35,6 +35,8 @@ def go(words):
         time.sleep(60)
     while mode == "flood":
         print("info string", "x" * 1000)
+    while mode == "probe-flood":
+        print('info string workbench-probe {"cutoffs_by_index": [1]}')
     if mode == "crash":
         sys.exit("out of memory")
     nodes = depth * (100 + zlib.crc32(board.board_fen().encode()) % 50) * (1 + abs(int(options["Width"]) - 3))

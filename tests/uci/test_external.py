@@ -1,7 +1,6 @@
 import json
 import pickle
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -14,7 +13,7 @@ import chess.engine
 import pytest
 
 import workbench
-from tests.support import flat
+from tests.support import faulty, flat, need
 from workbench import InputError
 from workbench.api.resolving import variant
 from workbench.uci.client import Option
@@ -22,12 +21,6 @@ from workbench.uci.client import Option
 HERE = Path(__file__).parent
 BENCH = HERE.parent / "cases" / "bench.fen"
 MATED = "7k/6Q1/6K1/8/8/8/8/8 b - - 0 1"
-
-
-def installed(name):
-    if not (path := shutil.which(name) or shutil.which(name, path="/usr/games")):
-        pytest.skip(f"{name} is not installed; see docs/engines.md")
-    return path
 
 
 def eventually(condition):
@@ -85,6 +78,7 @@ def test_two_settings_of_one_engine_are_compared(mock, cli):
     [
         ("hang", ",uci.timeout=2", r"sent no bestmove within 2 s on `go depth 2` in .*raise uci.timeout"),
         ("flood", ",uci.timeout=2", "sent no bestmove within 2 s"),
+        ("probe-flood", "", "its probe's reports in .* pass the limit of 4 MB"),
         ("mute", ",uci.timeout=0.5", "sent no uciok .* is it a UCI engine"),
         ("crash", "", "exited with status 1 .*out of memory"),
         ("per-iteration", "", "`nodes` fell from .* running total"),
@@ -214,7 +208,7 @@ def test_a_saved_engine_is_the_same_engine(mock, tmp_path):
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_the_sample_engine_files_open(version):
-    installed("toga2")
+    need("toga2")
     engine = workbench.searcher(HERE.parent / "formats" / f"engine-{version}.toml")
     assert (engine.name, engine.timeout, engine.parameters["History Threshold"]) == ("toga-sample", 30, 60)
 
@@ -232,10 +226,25 @@ def test_an_engines_option_is_tuned(mock, tmp_path):
 @pytest.mark.parametrize("name", ["stockfish", "ethereal-chess", "toga2"])
 def test_real_engines_count_as_through_python_chess(name):
     fens = [BENCH.read_text().splitlines()[line] for line in (0, 2, 3)]  # Toga's count of line 1 varies by a node
-    with chess.engine.SimpleEngine.popen_uci(installed(name)) as engine:
+    with chess.engine.SimpleEngine.popen_uci(need(name)) as engine:
         engine.configure({"OwnBook": False} if "OwnBook" in engine.options else {})
         limit = chess.engine.Limit(depth=5)
         expected = [engine.play(chess.Board(fen), limit, game=object(), info=chess.engine.INFO_ALL) for fen in fens]
     frame = workbench.count(f"uci:{name}", fens, 5, jobs=1).frame
     assert frame.nodes.tolist() == [played.info["nodes"] for played in expected]
     assert frame.best_move.tolist() == [played.move.uci() for played in expected]
+
+
+@pytest.mark.parametrize("fault", ["logs-nodes", "logs-bestmove", "logs-dots"])
+def test_standard_error_is_no_part_of_uci(fault):
+    assert workbench.count(faulty(fault), "startpos", 2, jobs=1).frame.nodes[0] == 100
+    played = workbench.match(faulty(fault), "none", nodes=100, games=2, jobs=1)
+    assert played.frame.nodes_a[0] == 100 and set(played.games.ending) <= {"adjudication", "checkmate", "repetition"}
+
+
+@pytest.mark.parametrize("name", ["ENG.TOML", "engine.txt", "engine"])
+def test_an_engine_file_is_known_by_what_it_holds(mock, tmp_path, name, cli):
+    workbench.searcher(mock()).save(path := tmp_path / name)
+    assert workbench.searcher(path).parameters["Width"] == 10
+    for words, kind in ((["count", "hash", "--search", path], "a search"), (["tune", path], "an experiment")):
+        assert f"this is an engine, not {kind}" in cli(*words)[2]

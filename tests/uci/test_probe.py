@@ -31,6 +31,11 @@ def test_any_counter_may_be_left_out_and_late_places_are_joined():
         ('{"cutoffs_by_depth": {"1": 2}}', "cutoffs_by_depth: expected a list"),
         ('{"waste_by_stage": {"quiets": 18446744073709551615}}', "waste_by_stage: .* out of range"),
         ('{"audited_cutoffs": 0.5}', "audited_cutoffs: expected a whole number"),
+        ('{"cutoffs_by_depth": [0, 5], "first_cutoffs_by_depth": [0, 50]}', "50 first-move cutoffs of 5, at depth 1"),
+        ('{"cutoffs_by_depth": [5], "cutoffs_by_index": [7, 1]}', "add up differently"),
+        ('{"cutoffs_by_stage": {"a": 1}, "waste_by_stage": {"b": 9}}', "at 'b', where there was no cutoff"),
+        (r'{"cutoffs_by_stage": {"\ud800": 1}}', "is not text"),
+        (r'{"missed_by_rule": {"x\udfff": 1}}', "is not text"),
     ],
 )
 def test_a_bad_report_is_refused(report, message):

@@ -2,13 +2,19 @@
 
 import os
 import shlex
+import shutil
+import signal
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
+import chess
 import pytest
 
 import workbench
+from tests.support import need
+from tests.uci.test_external import eventually, is_running
 from workbench import InputError, InputWarning
 from workbench.uci import builds
 
@@ -136,3 +142,117 @@ def test_bad_input_is_refused(repo, cli, monkeypatch, words, message):
     status, _, errors = cli("count", *words, "--limit", 1)
     assert status == 2
     assert message in errors
+
+
+NETWORK = """make EXE={exe} && sed -i "s/\\"Width\\": \\"[0-9]*\\"/\\"Width\\": \\"$(%s)\\"/" mock.py"""
+
+
+def width(repo, reads, revision="HEAD"):
+    """Of the engine whose build takes it from the shell command `reads`."""
+    return nodes(workbench.revision(revision, repo=repo / "src", build=NETWORK % reads)) // UNIT + 2
+
+
+UNIT = 100 + zlib.crc32(chess.STARTING_BOARD_FEN.encode()) % 50  # the mock's nodes at a Width of 3
+
+
+def test_another_variable_or_another_file_is_another_build(repo, tmp_path, monkeypatch):
+    (repo / "src/read.sh").write_text('cat "$EVALFILE"')
+    commit(repo, 3)
+    for name, text in {"a.nnue": "5", "b.nnue": "6"}.items():
+        (tmp_path / name).write_text(text)
+    found = []
+    for name in ("a.nnue", "b.nnue", "a.nnue"):
+        monkeypatch.setenv("EVALFILE", str(tmp_path / name))
+        monkeypatch.setenv("UNREAD", name + str(len(found)))
+        found.append(width(repo, "sh read.sh"))
+    assert (found, len(built())) == ([5, 6, 5], 2)
+    (tmp_path / "a.nnue").write_text("7")
+    assert width(repo, "sh read.sh") == 7
+    monkeypatch.setenv("CC", "cc -O1")
+    assert (width(repo, "sh read.sh"), len(built())) == (7, 4)
+
+
+def test_a_file_that_the_command_names_and_the_commit_lacks_is_taken_from_the_checkout(repo):
+    for value in (5, 6):
+        (repo / "src/untracked.nnue").write_text(str(value))
+        assert width(repo, "cat untracked.nnue") == value
+
+
+def test_git_lfs_gives_the_file_and_never_its_pointer(repo):
+    need("git-lfs")
+    git(repo, "lfs", "install", "--local")
+    git(repo, "lfs", "track", "*.nnue")
+    for value in (5, 6, 7):
+        (repo / "src/net.nnue").write_text(str(value))
+        commit(repo, 3)
+    assert [width(repo, "cat net.nnue", it) for it in ("HEAD", "HEAD~1")] == [7, 6]
+    shutil.rmtree(repo / ".git/lfs/objects")
+    with pytest.raises(InputError, match=r"src/net\.nnue is kept in Git LFS, and is not here"):
+        width(repo, "cat net.nnue", "HEAD~2")
+
+
+def test_a_submodule_at_a_local_path_with_a_commit_that_is_not_pushed(repo, tmp_path):
+    git(tmp_path, "init", "nets")
+    git(tmp_path / "nets", "commit", "--allow-empty", "-m", "Begin")
+    git(repo, "-c", "protocol.file.allow=always", "submodule", "add", tmp_path / "nets", "src/nets")
+    (repo / "src/nets/net").write_text("5")
+    git(repo / "src/nets", "add", ".")
+    git(repo / "src/nets", "commit", "-m", "Not pushed")
+    commit(repo, 3)
+    assert width(repo, "cat nets/net") == 5
+    git(tmp_path, "clone", repo, "clone")
+    with pytest.raises(InputError, match=r"the submodule src/nets needs commit .* neither here nor at its address"):
+        width(tmp_path / "clone", "cat  nets/net")
+
+
+def test_a_partial_clone_and_a_sha_256_repository(repo, tmp_path):
+    git(repo, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:none", repo.as_uri(), "partial")
+    before = snapshot(tmp_path / "partial")
+    assert [nodes(workbench.revision(it, repo=tmp_path / "partial/src")) for it in ("HEAD", "HEAD~1")] == [
+        UNIT,
+        2 * UNIT,
+    ]
+    assert snapshot(tmp_path / "partial") == before
+    shutil.rmtree(repo / ".git")
+    with pytest.raises(InputError, match="cannot fetch them, as a partial clone must"):
+        workbench.revision("HEAD~1", repo=tmp_path / "partial/src", build="make -s EXE={exe}")
+    git(repo, "init", "--object-format=sha256")
+    commit(repo, 5)
+    assert nodes(workbench.revision("HEAD", repo=repo / "src")) == 3 * UNIT
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_a_build_ends_with_the_workbench(repo, tmp_path, how):
+    build, noted = f"sleep 60 & echo $! > '{tmp_path}/pid'; wait; make EXE={{exe}}", tmp_path / "pid"
+    words = [sys.executable, "-m", "workbench", "count", "git:main", "--repo", repo / "src", "--build", build]
+    with subprocess.Popen(words, env=os.environ | {"WORKBENCH_CACHE": str(tmp_path / "own")}) as command:
+        assert eventually(lambda: noted.exists() and noted.read_text().strip())
+        command.send_signal(how)
+    assert eventually(lambda: not is_running(noted.read_text().strip()))
+
+
+@pytest.mark.filterwarnings("ignore:the training set")
+def test_a_study_names_its_commit_and_outlives_the_cache(repo, cli, tmp_path):
+    words = ["--parameters", "Width", "--positions", "train", "--limit", 8, "--depth", 1, "--out", tmp_path / "study"]
+    words += [
+        "--from",
+        "git:main",
+        "--repo",
+        repo / "src",
+        "--build",
+        "date +%N > stamp; make EXE={exe}; cat stamp >> {exe}",
+    ]
+    assert cli("tune", *words, "--trials", 2, "--jobs", 1)[0] == 0
+    assert "the cache" not in (tmp_path / "study/best.toml").read_text() + (tmp_path / "study/start.toml").read_text()
+    shutil.rmtree(tmp_path / "the cache")
+    longer = workbench.tune(tmp_path / "study/experiment.toml", out=tmp_path / "study", trials=3, report=False, jobs=1)
+    assert len(longer.frame) == 3 and workbench.searcher(tmp_path / "study/best.toml").build.commit == git(
+        repo, "rev-parse", "main"
+    )
+
+
+def test_the_sample_file_of_a_revision_opens(repo):
+    git(repo, "tag", "v1.0", "main")
+    engine = workbench.searcher(shutil.copy(Path(__file__).parents[1] / "formats/engine-3.toml", repo))
+    assert (engine.name, engine.timeout, nodes(engine)) == ("mine-1.0", 30, 3 * UNIT)

@@ -5,9 +5,11 @@ import threading
 from pathlib import Path
 
 import chess
+import numpy as np
 import pytest
 
 import workbench
+from tests.support import search_one
 from workbench.kernel.moves import encode
 from workbench.searches.player import Player
 from workbench.uci.commands import read_limits, read_position
@@ -208,3 +210,68 @@ def test_isready_is_answered_while_the_search_still_compiles(monkeypatch):
     warning, ready, *_, info, best = output.getvalue().splitlines()
     assert warning.startswith("info string still compiling")
     assert (ready, info.split()[:3], best.split()[0]) == ("readyok", ["info", "depth", "2"], "bestmove")
+
+
+def mates_in(board, moves):
+    """By python-chess alone: whether the side that has just moved mates within so many more moves."""
+    if board.is_checkmate() or not moves or board.is_game_over():
+        return board.is_checkmate()
+
+    def after(move, test):
+        board.push(move)
+        found = test()
+        board.pop()
+        return found
+
+    def is_answered():
+        return any(after(move, lambda: mates_in(board, moves - 1)) for move in list(board.legal_moves))
+
+    return all(after(reply, is_answered) for reply in list(board.legal_moves))
+
+
+@pytest.mark.parametrize("search", ["engine", {"null_move": True, "null_depth": 1, "lmr": True, "lmr_after": 1}])
+@pytest.mark.parametrize(
+    ("fen", "moves"),
+    [
+        ("8/8/4K3/7k/R7/8/8/8 w - - 0 90", 3),
+        ("5Kbk/6pp/6P1/8/8/8/8/7R w - - 0 1", 2),
+        ("8/8/8/8/8/1K6/2R5/k7 w - - 0 1", 2),
+    ],
+)
+def test_go_mate_finds_a_quiet_mate_in_a_search_that_prunes(search, fen, moves):
+    [found] = answers(talk(f"position fen {fen}", f"go mate {moves}", orderer="modern", search=search))
+    board = chess.Board(fen)
+    board.push_uci(found["move"])
+    assert 0 < int(found["mate"]) <= moves and mates_in(board, int(found["mate"]) - 1)
+
+
+def test_go_mate_finds_the_mate_in_two_that_pruning_hid():
+    [found] = answers(talk("position fen 8/8/4K3/7k/R7/8/8/8 w - - 0 90", "go mate 2", search="engine"))
+    assert found["mate"] == "2"
+
+
+@pytest.mark.parametrize("orderer", ["classical", "modern"])
+@pytest.mark.parametrize(
+    "fen", ["r3r1k1/2q2p1p/1nNb2pB/1ppP4/5P2/8/PQ4PP/3R1RK1 b - - 1 26", "3r2k1/5ppp/8/n7/8/8/R4PPP/6K1 w - - 0 1"]
+)
+def test_an_unfinished_iteration_proves_no_loss(fen, orderer):
+    """Each position has a defence. Wherever the nodes run out, no mate is claimed, by `go` or by `count`."""
+    budgets = range(20, 400, 4)
+    lines = [line for nodes in budgets for line in ("ucinewgame", f"position fen {fen}", f"go nodes {nodes}")]
+    said = talk(*lines, orderer=orderer, search="engine")
+    assert not [line for line in said if "score mate -" in line]
+    scores = [search_one(orderer, fen, 9, extends="engine", max_nodes=nodes).score for nodes in budgets[::3]]
+    assert min(score or 0 for score in scores) > -30_000
+
+
+def test_a_table_too_large_for_memory_is_named_and_an_engine_plays_on(monkeypatch, cli):
+    zeros = np.zeros
+
+    def scarce(size, kind=float):
+        return zeros(2**60 if np.prod(size) > 2**24 else size, "u1" if np.prod(size) > 2**24 else kind)
+
+    monkeypatch.setattr("workbench.kernel.machine.np.zeros", scarce)
+    status, _, errors = cli("count", "hash", "--limit", 1, "--search", "table_bits=28")
+    assert (status, "table_bits: 28 needs 4,096 MB a thread, and memory ran out" in errors) == (2, True)
+    said = talk("setoption name Hash value 4096", "go depth 1")
+    assert "memory ran out" in said[0] and said[-1].startswith("bestmove") and "0000" not in said[-1]

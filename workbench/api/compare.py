@@ -1,6 +1,7 @@
 """`compare`: each orderer against a baseline, position by position."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from workbench.measure import ties
 from workbench.measure.kernel_searcher import KernelSearcher, kernel_within
 from workbench.measure.runner import Runner, check_depths
 from workbench.measure.searcher import Searcher, lasting_identity
-from workbench.results import repeating
+from workbench.results import repeating, saving
 from workbench.results.comparison import Comparison
 from workbench.results.tabulating import compare_all, with_gap
 from workbench.suites import Suite, looks
@@ -54,6 +55,21 @@ def _look(suite: Suite, measured: list[Searcher], depths: list[int]) -> dict[str
         return {}
 
 
+@contextmanager
+def _keeping(comparison: Comparison, folder: Path | None) -> Iterator[None]:
+    """The finished counts are saved before the slow part, and are told if that is cut short."""
+    folder = None if folder and (folder / saving.STUDY).exists() else folder
+    if folder:
+        comparison.save(folder)
+    try:
+        yield
+    except BaseException as error:
+        error.add_note(str(comparison))
+        raise
+    if folder:
+        comparison.save(folder)
+
+
 def compare(
     baseline: SearcherSource,
     *others: SearcherSources,
@@ -75,7 +91,7 @@ def compare(
 
     `ablate` adds the baseline without each of its parts. `oracle` also runs the oracle, on that many positions.
     `confirm=True` ends with an SPRT of each against the baseline; a table sets its `nodes`, `movetime` or `tc`, its
-    `games` and its `sprt`. The folder `keep_games` keeps those games, and resumes.
+    `games` and its `sprt`. The folder `keep_games` keeps the comparison and those games, and resumes.
     On a test set, it is recorded as a look. The other keywords are those of `count`.
     """
     depths, measured = check_depths(depth), searchers([baseline, *others], search)
@@ -97,14 +113,16 @@ def compare(
         counts.provenance |= (looked := _look(suite, measured, depths))
         command += repeating.confirm_words(confirm)
         counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
-        if sample:
-            limit_run = compare_all(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
-            comparison.limit = with_gap(limit_run, with_oracle[-1].name)
         if all(map(ties.lacks_seed, measured)) and (seed := ties.seed_gain(measured[0], runner)):
             measured = [it.with_parameters(ties.SEED) for it in measured]
             comparison.seeded = replace(compare_all(runner, measured, suite, depths), ablation=comparison.ablation)
             comparison.seeded.counts.provenance |= looked | {"seed": seed.figures}
-        if match:
-            (base, *sides), folder = map(as_side, measured), Path(keep_games) if keep_games else None
-            comparison._add_matches({it.name: match.play([it, base], folder, runner, it.name)[1] for it in sides})
+        folder = Path(keep_games) if keep_games else None
+        with _keeping(comparison, folder) if sample or match else nullcontext():
+            if sample:
+                limit_run = compare_all(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
+                comparison.limit = with_gap(limit_run, with_oracle[-1].name)
+            if match:
+                base, *sides = map(as_side, measured)
+                comparison._add_matches({it.name: match.play([it, base], folder, runner, it.name)[1] for it in sides})
     return comparison

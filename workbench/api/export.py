@@ -50,7 +50,7 @@ def _check(writer: Writer, text: str, suite: suites.Suite, depth: int) -> str:
     with Runner(None, None, True, False) as runner:
         counts = runner.run(searcher, suite.positions, depth)
     with tempfile.TemporaryDirectory() as folder:
-        program = checking.build(writer, text, Path(folder))
+        program = checking.build(writer, text, Path(folder), checking.SANITIZERS[writer.language.name])
         met = checking.replay(program, _script(orderer))
         checking.compare(program, suite.positions, depth, counts)
     stopped = sum(count.budget_hit for count in counts)

@@ -45,7 +45,7 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning":
     if not documents.exists(path):
         raise InputError(f"{path}: no such file or folder")
     if path.is_file():
-        return saving.load(path, KINDS) if path.suffix == ".gz" else _load_csv(path)
+        return saving.load(path, KINDS) if path.suffix.lower() == ".gz" else _load_csv(path)
     if (path / saving.RESULT).exists() and not (path / saving.STUDY).exists():
         return saving.load(path / saving.RESULT, KINDS)
     if (path / saving.STUDY).exists():
@@ -61,7 +61,7 @@ def _beside(source: Result | str | Path) -> Path:
     path = Path(source)
     if path.is_dir():
         return path / saving.REPORT
-    return path.with_name(saving.REPORT) if path.suffix == ".gz" else path.with_suffix(".html")
+    return path.with_name(saving.REPORT) if path.suffix.lower() == ".gz" else path.with_suffix(".html")
 
 
 def _page(result: Result, title: str | None, notes: str | Sequence[str] | None) -> Page:

@@ -8,13 +8,16 @@ from workbench import __version__, documents, suites
 from workbench.api import resolving
 from workbench.api.arguments import OrdererSource, Positions, SearchSource
 from workbench.errors import InputError
+from workbench.files import digest
 from workbench.judging.studies import TrainingSummary, decide_training, round_cost
 from workbench.kernel.constants import MAX_DEPTH
+from workbench.learning import folder as folders
 from workbench.learning.losses import LOSSES
 from workbench.learning.target import Target
 from workbench.learning.trainer import Course, Trainer
 from workbench.measure import ties
 from workbench.measure.runner import Runner
+from workbench.measure.searcher import lasting_identity
 from workbench.orderers.weights import MAX_UNITS
 from workbench.results.training import Training
 
@@ -40,12 +43,16 @@ def train(
     density: float = 100,
     seed: int = 0,
     search: SearchSource | None = None,
-    out: str | Path | None = None,
+    out: str | Path | bool | None = None,
     skip_invalid: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = True,
 ) -> Training:
-    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md."""
+    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md.
+
+    The folder `out` keeps each round, and the same call goes on there. With `True` it gets one of its own in runs/.
+    """
     import pandas as pd
 
     course = Course(
@@ -68,26 +75,31 @@ def train(
     if shared := [position.id for position, _ in suites.overlaps(*sets)] or suites.shared_games(*sets):
         raise InputError(f"{sets[0].name} and {sets[1].name} share positions or games: {', '.join(shared[:5])}")
 
-    with Runner(jobs, progress=progress) as runner:
+    plan = asdict(course) | (asdict(target) if target else {})
+    parts = {"start": [lasting_identity(searcher), searcher.signature], "rule": rule, **plan}
+    parts |= {name: suite.digest for name, suite in zip(("positions", "validation"), sets, strict=True)}
+    identity = {name: digest(part) for name, part in parts.items()}
+    folder = folders.own_folder(identity) if out is True else Path(out) if out else None
+    with Runner(jobs, scheduler, progress=progress) as runner, folders.opened(folder, identity) as (place, journal):
         if gain := ties.seed_gain(searcher, runner):
             start = start.with_parameters(ties.SEED)
-        trainer = Trainer(runner, start, sets[0], sets[1], course, searcher.definition)
-        made = trainer.rule_rounds(target) if target else trainer.movemap_rounds(rule)
+        trainer = Trainer(runner, start, sets[0], sets[1], course, searcher.definition, place)
+        made = trainer.rounds(journal, target, rule)
         rows = trainer.judge(made)
-    chosen = min(rows, key=lambda row: round_cost(row).ratio)
-    best = start if target and round_cost(chosen).ratio >= 1 else made[chosen["round"] - 1][0]
-    summary: TrainingSummary = {
-        "format": FORMAT,
-        "version": __version__,
-        "sentence": str(decide_training(rows)),
-        "seed": gain.figures if gain else None,
-        "rounds": rows,
-        "plan": asdict(course) | (asdict(target) if target else {}),
-        "start": searcher.describe(),
-        "sets": [suite.provenance for suite in sets],
-    }
-    history = [{"round": number} | row for number, (_, epoch_rows) in enumerate(made, 1) for row in epoch_rows]
-    training = Training(pd.DataFrame(rows), best.named(f"{start.name}-trained"), history, summary)
-    if out is not None:
-        training.save(out)
+        chosen = min(rows, key=lambda row: round_cost(row).ratio)
+        best = start if target and round_cost(chosen).ratio >= 1 else made[chosen["round"] - 1]
+        summary: TrainingSummary = {
+            "format": FORMAT,
+            "version": __version__,
+            "sentence": str(decide_training(rows)),
+            "seed": gain.figures if gain else None,
+            "rounds": rows,
+            "plan": plan,
+            "start": searcher.describe(),
+            "sets": [suite.provenance for suite in sets],
+        }
+        history = [{"round": at} | row for at, done in enumerate(journal.entries, 1) for row in done.epochs]
+        training = Training(pd.DataFrame(rows), best.named(f"{start.name}-trained"), history, summary, folder)
+        if folder:
+            training.save(folder)
     return training

@@ -53,6 +53,8 @@ class Keys(TypedDict, total=False):
     ties: int
     agreement: int
     reference: SearcherSource | None
+    repo: str | Path | None
+    build: str | None
     games: int
     test_games: int
     probe: float
@@ -76,6 +78,10 @@ def _reference(experiment: experiments.Experiment, start: Searcher) -> Searcher 
 
 
 def _plan(experiment: experiments.Experiment) -> Plan:
+    built = (
+        naming.in_repository(it, experiment.repo, experiment.build) for it in (experiment.start, experiment.reference)
+    )
+    experiment = replace(experiment, start=next(built), reference=next(built))
     try:
         plain = resolving.searcher(experiment.start, experiment.search)
         changed = experiment.set and resolving.variant(experiment.start, experiment.set, ())
@@ -122,12 +128,12 @@ def tune(
     with Runner(jobs, scheduler, cache, progress) as runner, sole_writer(folder), quiet_optuna():
         for warning in plan.warnings:
             warn(warning)
-        best = study.run(plan, folder, runner, parallel)
-        sources.add_to_study(plan.start, folder)
-        tuning = Tuning.read(folder)
-        if report:
-            write_whole(folder / REPORT, as_html(tuning._page()))
+        for best in study.run(plan, folder, runner, parallel):  # so that an interrupted match costs no finding
+            sources.add_to_study(plan.start, folder)
+            tuning = Tuning.read(folder)
+            tuning.best, tuning.best_search = folders.unwrapped(best, plan.best_name), plan.new_search(best)
+            if report:
+                write_whole(folder / REPORT, as_html(tuning._page()))
     for warning in tuning.summary["warnings"][len(plan.warnings) :]:
         warn(warning)
-    tuning.best, tuning.best_search = folders.unwrapped(best, plan.best_name), plan.new_search(best)
     return tuning

@@ -2,10 +2,12 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import importlib
 import io
 import os
+import signal
 import sys
 import traceback
 import warnings
@@ -23,7 +25,7 @@ COMMANDS = (
     *("porting", "uci", "match"),
 )
 NO_SEARCH = ("report", "orderers", "searches", "positions", "import", "probe")
-BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
+BAD_INPUT, BUG, SIGNALLED = 2, 3, 128
 TRACEBACK = "WORKBENCH_TRACEBACK"
 
 
@@ -47,8 +49,22 @@ def make_parser() -> Parser:
     return parser
 
 
-def _say(kind: str, message: object) -> None:
-    print(printable(f"{kind}: {message}"), file=sys.stderr, flush=True)
+def _say(kind: str, message: object, error: BaseException | None = None) -> None:
+    """An error's notes tell what the run had reached, and come first."""
+    print(printable("\n".join([*getattr(error, "__notes__", ()), f"{kind}: {message}"])), file=sys.stderr, flush=True)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return f"memory ran out; use fewer --jobs, or a smaller table or memory. {error}".strip()
+    if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.ENOSPC) and not error.filename:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # all our other writes name their file
+        return f"standard output: cannot be written: {error.strerror}"
+    return str(error)
+
+
+def _interrupt(number: int, _frame: object) -> None:
+    raise KeyboardInterrupt(number)
 
 
 def _unforeseen(error: BaseException) -> int:
@@ -88,7 +104,12 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is None:  # the process is ours
         gc.set_threshold(100_000)  # loading Numba and pandas makes many objects and little garbage
         atexit.register(gc.freeze)  # nor need they be collected on the way out
+        if isinstance(sys.stdout.buffer, io.RawIOBase):  # under PYTHONUNBUFFERED, a full disk would go unnoticed
+            sys.stdout = io.TextIOWrapper(
+                io.BufferedWriter(sys.stdout.buffer), sys.stdout.encoding, line_buffering=True
+            )
         _take_any_text(sys.stdout)
+        signal.signal(signal.SIGTERM, _interrupt)  # `kill` stops a run as Ctrl-C does
     with warnings.catch_warnings():
         warnings.simplefilter("default", InputWarning)
         warnings.showwarning = lambda message, *_details, **_more: _say("warning", message)
@@ -100,12 +121,14 @@ def main(words: Sequence[str] | None = None) -> int:
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
-        except (InputError, OSError) as error:
-            _say("error", error)
+        except (InputError, OSError, MemoryError) as error:
+            _say("error", _cause(error), error)
             return BAD_INPUT
-        except KeyboardInterrupt:
-            _say("stopped", "interrupted")
-            os._exit(INTERRUPTED)  # a worker may be inside the compiler, or in a user's endless loop
+        except KeyboardInterrupt as error:
+            _say("stopped", "interrupted", error)
+            os._exit(
+                SIGNALLED + (error.args or [signal.SIGINT])[0]
+            )  # a worker may be in the compiler, or an endless loop
         except BaseException as error:
             if isinstance(error, SystemExit) and not error.code:  # --help or --version
                 raise

@@ -89,10 +89,11 @@ def confirm(arguments: Namespace) -> dict[str, Any] | bool:
     return pairs(arguments.confirm_with, "--confirm-with") or bool(arguments.confirm)
 
 
-def add_workers(parser: ArgumentParser) -> None:
-    parser.add_argument("--jobs", metavar="N", type=int, help="threads (default: all cores)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
-    parser.add_argument("--no-cache", action="store_true", help="search again, and so time every position")
+def add_workers(parser: ArgumentParser, caches: bool = True) -> None:
+    parser.add_argument("--jobs", metavar="N", type=int, help="searches or games at a time (default: all cores)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    if caches:
+        parser.add_argument("--no-cache", action="store_true", help="search again, and so time every position")
 
 
 def workers(arguments: Namespace) -> dict[str, Any]:

@@ -1,12 +1,17 @@
 """`--repo` and `--build`, for the commands that take `git:REVISION` in place of an orderer."""
 
 from argparse import Namespace
-from typing import Any
 
 from workbench.cli import options
+from workbench.documents import listed
 from workbench.errors import InputError
 
-SIDES = {"count": ("orderer",), "compare": ("baseline", "others"), "match": ("a", "b")}  # their arguments
+SIDES: dict[str, tuple[str, ...]] = {
+    "count": ("orderer",),
+    "compare": ("baseline", "others"),
+    "match": ("a", "b"),
+}  # their arguments
+SIDES["tune"] = ()  # which takes both as keys of its experiment
 
 
 def add_flags(commands: options.Commands) -> None:
@@ -22,21 +27,11 @@ def build(arguments: Namespace) -> None:
     """Put its engine in the place of each revision. Without either flag, the API does that."""
     if arguments.command not in SIDES or (arguments.repo is None and arguments.build is None):
         return
-    from workbench.uci import naming, revisions
+    from workbench.uci.naming import in_repository
 
-    given = {revisions.REPO: arguments.repo, revisions.COMMAND: arguments.build}
-    defaults, built = {key: value for key, value in given.items() if value is not None}, []
-
-    def engine(word: Any) -> Any:
-        if isinstance(word, list):
-            return list(map(engine, word))
-        if not word.startswith(revisions.PREFIX):
-            return word
-        revision, values = naming.split(word.removeprefix(revisions.PREFIX))
-        built.append(revision)
-        return revisions.load(revision, defaults | values)
-
-    for name in SIDES[arguments.command]:
-        setattr(arguments, name, engine(getattr(arguments, name)))
-    if not built:
+    given = {name: getattr(arguments, name) for name in SIDES[arguments.command]}
+    for name, words in given.items():
+        built = [in_repository(word, arguments.repo, arguments.build) for word in listed(words)]
+        setattr(arguments, name, built if isinstance(words, list) else built[0])
+    if given and all(getattr(arguments, name) == words for name, words in given.items()):
         raise InputError("--repo and --build are for revisions, which are named as in git:main")

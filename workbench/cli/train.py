@@ -10,14 +10,14 @@ NUMBERS = {
     "units": "in a network's hidden layer (default: 32)",
     "density": "how thickly a search is sampled (default: 100)",
     "seed": "(default: 0)",
-    "jobs": "threads (default: all cores)",
 }
 
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("train", help="learn a rule from the search's own tree")
     parser.add_argument("orderer", metavar="ORDERER", nargs="?", default="modern", help="the start (default: modern)")
-    parser.add_argument("--out", metavar="DIR", default="runs/train", help="gets best.toml (default: runs/train)")
+    what = "gets best.toml; the same command goes on there (default: runs/train, or the next that is free)"
+    parser.add_argument("--out", metavar="DIR", default=True, help=what)
     parser.add_argument("--rule", metavar="NAME", help="the rule to learn, or horizon.NAME (default: the last)")
     parser.add_argument("--terms", metavar="A,B", help="the terms to make it of (default: those it has)")
     parser.add_argument("--model", default="linear", help="linear (the default), network, patterns or movemap")
@@ -28,6 +28,7 @@ def add_parser(commands: options.Commands) -> None:
         parser.add_argument(f"--{name.replace('_', '-')}", metavar="N", type=int, help=what)
     options.add_search(parser)
     options.add_changes(parser)
+    options.add_workers(parser, caches=False)
     options.add_answer(parser, decides=False)
     parser.set_defaults(run=run, limit=1000)
 
@@ -40,7 +41,10 @@ def run(arguments: Namespace) -> None:
         terms=arguments.terms and arguments.terms.replace(",", " ").split(),
         search=options.search(arguments),
         **options.positions(arguments),
-        **{name: getattr(arguments, name) for name in ("out", "rule", "model", "label", "validation")},
+        **{
+            name: getattr(arguments, name)
+            for name in ("out", "rule", "model", "label", "validation", "jobs", "scheduler")
+        },
         **{name: getattr(arguments, name) for name in NUMBERS if getattr(arguments, name) is not None},
     )
     options.show(training, arguments)

@@ -72,7 +72,7 @@ def run(arguments: Namespace) -> int:
         skip_invalid=arguments.skip_invalid or None,
         search=options.search(arguments),
         confirm=options.confirm(arguments) or None,
-        **{name: getattr(arguments, name) for name in OVERRIDES},
+        **{name: getattr(arguments, name) for name in (*OVERRIDES, "repo", "build")},
         **options.workers(arguments),
     )
     options.show(tuning, arguments)

@@ -21,7 +21,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Without Numba's runtime there is no allocation, and so no reference counting.
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 PART_OPTIONS = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": PartCompiler}
-NO_FRACTION = "takes a whole number"
 
 
 @functools.cache
@@ -41,7 +40,8 @@ def refuse_floats(function: Callable[..., Any], given: Sequence[object]) -> None
     """Numba would cut the fraction off an argument that is declared `int`."""
     for argument, kind in zip(inspect.signature(function).parameters.values(), given, strict=False):
         if argument.annotation is int and isinstance(kind, numba.types.Float):
-            raise TypingError(f"{function.__name__}() {NO_FRACTION} as `{argument.name}`, not a float; use // or int()")
+            wanted = f"{function.__name__}() takes a whole number as `{argument.name}`"
+            raise TypingError(f"{wanted}, not a float; use // or int()")
 
 
 @functools.cache

@@ -42,7 +42,7 @@ def play_at_root(address: int, move: int) -> None:
 def zero_counts(address: int) -> None:
     state = state_at(address)
     state.nodes = state.checkpoint = state.path_draws = state.line = 0
-    state.best_move = state.best_score = state.best_length = state.reached = 0
+    state.best_move = state.best_score = state.best_length = state.reached = state.reached_score = 0
     state.frozen = False
     clear_array(state.nodes_by_ply)
     clear_array(state.cutoffs_by_index)
@@ -59,7 +59,7 @@ def run_hook(address: int, hook: int, number: int) -> int:
 @inline
 def _finish(state: State, depth: int) -> bool:
     """Note that an iteration is whole, and say whether it is to be the last."""
-    state.reached = depth
+    state.reached, state.reached_score = depth, state.best_score
     return state.until_mate and MATE - abs(state.best_score) <= depth
 
 

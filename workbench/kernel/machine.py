@@ -12,7 +12,9 @@ from workbench.errors import InputError
 from workbench.kernel import entries
 from workbench.kernel.board import CASTLING_ROOKS
 from workbench.kernel.compiler import compiled_folder
+from workbench.kernel.constants import MATE_BOUND
 from workbench.kernel.moves import encode
+from workbench.kernel.picker import move_in
 from workbench.kernel.records import Board, Entry, State
 from workbench.kernel.search.reductions import late_move_reductions, null_reductions
 from workbench.kernel.settings import Settings
@@ -57,7 +59,11 @@ class Machine:
             _announce_first_run(settings.selective)
         self.settings = settings
         self._memory = np.zeros(1, State)
-        self._table = np.zeros(2**settings.table_bits, Entry)
+        try:
+            self._table = np.zeros(2**settings.table_bits, Entry)
+        except MemoryError:
+            size = f"{Entry.itemsize << settings.table_bits >> 20:,} MB"
+            raise InputError(f"table_bits: {settings.table_bits} needs {size} a thread, and memory ran out") from None
         self._table["generation"] = 0  # takes the page faults now, before any clock runs
         self._stop, self._deepen = (
             ctypes.c_int64(),
@@ -114,6 +120,16 @@ class Machine:
     def deepen(self, first: int, last: int) -> None:
         """Search each of these depths in turn. Raises `BudgetSpent` or `Stopped`, with the last whole result kept."""
         self._deepen(self.address, first, last)
+
+    def choice(self) -> tuple[int, int]:
+        """The move to play, or 0, and its score. An iteration that was cut short may find a better move, but no loss.
+
+        Where each move that it tried is mated, the one that it was searching is at least not known to be.
+        """
+        move, score, whole = (int(self.state[name]) for name in ("best_move", "best_score", "reached_score"))
+        if score >= min(whole, -MATE_BOUND):
+            return move, score
+        return move if whole < -MATE_BOUND else move_in(self.root, self.root["moves"][self.root["tried"] - 1]), whole
 
     def principal_variation(self) -> list[int]:
         """The line that the last whole iteration expects. The exact search keeps only its first move."""

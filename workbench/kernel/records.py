@@ -148,6 +148,7 @@ else:
         best_move="i8",
         best_score="i8",
         reached="i8",  # the depth of the last whole iteration
+        reached_score="i8",
         root_marks=("i8", MAX_MOVES),  # the count as each root move's search began
         nodes_by_ply=("i8", (MAX_PLY + 2, 8)),  # and by kind
         cutoffs_by_index=("i8", CUTOFF_INDICES),

@@ -1,18 +1,23 @@
 """The rounds of a training run: gather examples, fit, and measure the result on validation."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import chess
 import numpy as np
 
 from workbench.errors import InputError
+from workbench.journal import Journal, writing
+from workbench.learning import store
+from workbench.learning.folder import SAMPLES, Round
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap, fit_movemap
 from workbench.learning.patterns import Patterns
-from workbench.learning.ranking import fit_ranking
+from workbench.learning.ranking import NODES_A_BATCH, fit_ranking
 from workbench.learning.sampling import Collector, Samples
 from workbench.learning.target import Target
 from workbench.measure import paired, strength
@@ -25,7 +30,7 @@ from workbench.progress import progress_bar
 from workbench.searches.search import Search
 from workbench.suites import Suite
 
-Round = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
+Made = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
 MOVEMAP_WEIGHT = 0.01  # where a MoveMap first joins a rule; `tune` can improve on it
 
 
@@ -49,43 +54,57 @@ class Trainer:
     validation: Suite
     course: Course
     search: Search
+    folder: Path
 
-    def sample(self, orderer: Orderer, target: Target, suite: Suite, round_index: int) -> Samples:
+    def sample(self, orderer: Orderer, target: Target, suite: Suite, round_index: int) -> Iterator[Samples]:
         """From a round's share of the positions, or of the games where memory is kept along them."""
         course, searcher = self.course, KernelSearcher(target.with_features(orderer), self.search)
         where = target.index, target.key == "horizon", target.features
         collector = Collector(searcher, *where, course.label, course.density, course.seed)
         runs = groupby(enumerate(suite.positions), lambda it: (searcher.carries_memory and it[1].game) or it[0])
         games = [[position for _, position in run] for _, run in runs]
-        share = games[round_index % len(games) :: course.rounds]
-        parts = self.runner.workers.executor.map(
-            partial(collector.sample, depth=course.depth, stop=self.runner.stop), share
-        )
+        share, has_choice = games[round_index % len(games) :: course.rounds], False
+        parts = self.runner.workers.in_order((collector.sample, it, course.depth, self.runner.stop) for it in share)
         unit = "games" if searcher.carries_memory else "positions"
-        samples = Samples.join(list(progress_bar(len(share), unit, self.runner.progress, iterable=parts)))
-        if not samples.first.any():
+        for part in progress_bar(len(share), unit, self.runner.progress, iterable=parts):
+            has_choice |= part.first.any()
+            yield part
+        if not has_choice:
             raise InputError(f"the rule {target.name} never had a choice to make; use more positions or more depth")
-        return samples
 
     def _model(self, features: Any, random: np.random.Generator) -> Linear | Network | Patterns:
         if self.course.model == "network":
             return Network(features, self.course.units, random)
         return Patterns(features) if self.course.model == "patterns" else Linear(features)
 
-    def rule_rounds(self, target: Target) -> list[Round]:
-        """Each round adds samples from the trees of the last one's orderer, since a new order meets new nodes."""
-        course, random, current = self.course, np.random.default_rng(self.course.seed), self.start
-        pools: tuple[list[Samples], list[Samples]] = [], []
-        rounds = []
-        for number in range(course.rounds):
-            for pool, suite in zip(pools, (self.train, self.validation), strict=True):
-                pool.append(self.sample(current, target, suite, number))
-            train, validation = map(Samples.join, pools)
-            model = self._model(train.features, random)
-            epochs = fit_ranking(model, train, validation, course.label, course.epochs, random)
-            current = target.with_model(self.start, model)
-            rounds.append((current, epochs))
-        return rounds
+    def _rule_round(self, target: Target, current: Orderer, number: int, random: np.random.Generator) -> Made:
+        """It adds samples from the trees of the last round's orderer, since a new order meets new nodes."""
+        pools = []
+        for name, suite in {"train": self.train, "validation": self.validation}.items():
+            paths = [self.folder / SAMPLES / f"{name}-{at + 1}.bin" for at in range(number + 1)]
+            if not paths[-1].exists():
+                store.write(paths[-1], self.sample(current, target, suite, number))
+            pools.append(store.SampleFiles(paths, len(target.features)))
+        model = self._model(pools[0].head(), random)
+        with writing(self.folder / SAMPLES), TemporaryFile(dir=self.folder / SAMPLES) as scratch:
+            train, validation = (pool.batches(NODES_A_BATCH, random, scratch) for pool in pools)
+            epochs = fit_ranking(model, train, validation, self.course.label, self.course.epochs, random)
+        return target.with_model(self.start, model), epochs
+
+    def rounds(self, journal: Journal[Round], target: Target | None, rule: str | None) -> list[Orderer]:
+        """Each round's orderer. Those that the journal has are read from the folder. With no `target`, a MoveMap."""
+        random, made = np.random.default_rng(self.course.seed), list[Orderer]()
+        for number in range(self.course.rounds if target else 1):
+            path = self.folder / f"round-{number + 1}.toml"
+            if number < len(journal.entries):
+                orderer, random.bit_generator.state = load(path), journal.entries[number].random
+            else:
+                last = made[-1] if made else self.start
+                orderer, epochs = self._rule_round(target, last, number, random) if target else self._movemap(rule)
+                orderer.save(path)
+                journal.add(Round(epochs, dict(random.bit_generator.state)))
+            made.append(orderer)
+        return made
 
     def _best_moves(self, suite: Suite) -> Examples:
         counts = self.runner.run(KernelSearcher(load("classical"), self.search), suite.positions, self.course.depth)
@@ -94,7 +113,7 @@ class Trainer:
             raise InputError(f"{suite.name}: no position has a best move to learn")
         return Examples.of([at.board() for at, _ in known], [chess.Move.from_uci(move) for _, move in known])
 
-    def movemap_rounds(self, rule: str | None) -> list[Round]:
+    def _movemap(self, rule: str | None) -> Made:
         model = MoveMap(self.course.units, np.random.default_rng(self.course.seed))
         epochs = fit_movemap(model, self._best_moves(self.train), self._best_moves(self.validation), self.course.epochs)
         weights = Weights({name: array.astype(np.float16) for name, array in model.arrays.items()})
@@ -102,12 +121,12 @@ class Trainer:
         if "movemap" not in self.start.terms:
             name = rule or (self.start.rules[-1].name if self.start.rules else "moves")
             changes["rule"] = [{"name": name.removeprefix("rule."), "add": {"movemap": MOVEMAP_WEIGHT}}]
-        return [(self.start.extended(changes), epochs)]
+        return self.start.extended(changes), epochs
 
-    def judge(self, rounds: list[Round]) -> list[dict[str, Any]]:
+    def judge(self, rounds: list[Orderer]) -> list[dict[str, Any]]:
         """Each round's nodes and time against the start's, and its effective nodes where the search can be audited."""
         positions, depth = self.validation.positions, self.course.depth
-        searchers = [KernelSearcher(orderer, self.search) for orderer in (self.start, *(made for made, _ in rounds))]
+        searchers = [KernelSearcher(orderer, self.search) for orderer in (self.start, *rounds)]
         base, *others = self.runner.run_all([(it, depth) for it in searchers], positions, cache=False)
         rows = []
         for number, (searcher, counts) in enumerate(zip(searchers[1:], others, strict=True), 1):

@@ -115,7 +115,7 @@ class Arena:
         if isinstance(side, UciEngine):
             with side.running(stop) as client:
                 client.new_game(stop)
-                yield EngineSeat(client, self.control, stop)
+                yield EngineSeat(client, self.control, stop, board)
         else:
             thinker = self._thinkers[key] = self._thinkers.get(key) or Thinker(side)
             thinker.new_game()

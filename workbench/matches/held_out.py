@@ -13,9 +13,10 @@ from workbench.matches.conditions import LIMITS, Conditions
 from workbench.matches.games import Arena, Side, opening_of
 from workbench.matches.score import MatchFigures, Score
 from workbench.measure.runner import Runner
-from workbench.measure.searcher import lasting_identity
+from workbench.measure.searcher import as_released, lasting_identity
 from workbench.suites import Position, Suite, twin_identity
 from workbench.suites.looks import record_look
+from workbench.uci.external import without_timeout
 
 OPENINGS, SPRT = "openings-test", (0, 10)
 
@@ -46,12 +47,17 @@ class HeldOutMatch:
             raise InputError(f"{place}: {suite.name} {has}, not {games:,}")
         return cls(conditions, suite, openings)
 
+    def _record_name(self, sides: Sequence[Side]) -> str:
+        players = [(without_timeout(side.name), lasting_identity(side)) for side in sides]
+        return f"match-{digest(players, self.conditions.limit, list(map(opening_of, self.openings)))[:8]}"
+
     def play(
         self, sides: Sequence[Side], folder: Path | None, runner: Runner, name: str, study: str = ""
     ) -> tuple[Score, MatchFigures]:
         """It is a look, under `name`. The same call goes on from the games in `folder`, for any length or SPRT."""
-        conditions, players = self.conditions, [(side.name, lasting_identity(side)) for side in sides]
-        record = f"match-{digest(players, conditions.limit, list(map(opening_of, self.openings)))[:8]}"
+        conditions, record = self.conditions, self._record_name(list(map(as_released, sides)))
+        if not (folder and (folder / record).exists()):
+            record = self._record_name(sides)
         games = conditions.games or 2 * len(self.openings)
         looks = record_look(self.suite, name, f"{study} {record} {conditions.sprt}".lstrip(), games)
         arena = Arena(sides, [side.name for side in sides], conditions)

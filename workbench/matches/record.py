@@ -8,14 +8,14 @@ from typing import Any
 from workbench.errors import InputError
 from workbench.files import digest, sole_writer, write_whole
 from workbench.journal import Journal
-from workbench.matches.games import Arena, Game, Pair, opening_of
-from workbench.measure.searcher import lasting_identity, released_identity, signature
+from workbench.matches.games import Arena, Game, Pair, Side, opening_of
+from workbench.measure.searcher import as_released, lasting_identity, released_identity, signature
 from workbench.suites import Position
+from workbench.uci.external import without_timeout
 
 FORMAT = 1
 RECORD, PGN = "match.jsonl", "games.pgn"
 COMPUTED = "what the sides compute"
-OPTIONAL = ("plug-ins", COMPUTED)  # terms that an earlier release did not store
 
 
 def _pair(line: Mapping[str, Any]) -> Pair:
@@ -31,16 +31,26 @@ def read(path: Path | None) -> Journal[Pair]:
     return Journal(path, FORMAT, _pair, "a match's record")
 
 
-def _terms(arena: Arena) -> dict[str, object]:
+def _identities(sides: Sequence[Side]) -> dict[str, object]:
     return {
-        "format": FORMAT,
-        "names": list(arena.names),
-        "limit": arena.conditions.limit,
-        "adjudicate": arena.conditions.adjudicate,
-        "sides": [digest(released_identity(side)) for side in arena.sides],
-        "plug-ins": [digest(lasting_identity(side)) for side in arena.sides],
-        COMPUTED: list(map(signature, arena.sides)),
+        "sides": [digest(released_identity(side)) for side in sides],
+        "plug-ins": [digest(lasting_identity(side)) for side in sides],
     }
+
+
+def _differences(stored: Mapping[str, Any], terms: Mapping[str, Any]) -> list[str]:
+    """A term that an earlier release did not store is no difference, and nor is a signature that does not repeat."""
+
+    def plain(names: Sequence[str]) -> list[str]:
+        return [without_timeout(name).removesuffix(" (2)") for name in names]
+
+    same = {key: stored.get(key) == terms[key] for key in terms}
+    same["names"] = plain(stored.get("names", ())) == plain(terms["names"])
+    same["plug-ins"] |= "plug-ins" not in stored
+    same[COMPUTED] = all(
+        old == new for old, new in zip(stored.get(COMPUTED, ()), terms[COMPUTED], strict=False) if old and new
+    )
+    return [key for key in terms if not same[key]]
 
 
 @contextmanager
@@ -52,9 +62,16 @@ def opened(folder: Path | None, arena: Arena, openings: Sequence[Position]) -> I
     with sole_writer(folder):
         if (folder / PGN).exists() and not (folder / RECORD).exists():
             raise InputError(f"{folder / PGN}: is not from a match, and would be overwritten; choose another --out")
-        journal, terms = read(folder / RECORD), _terms(arena)
-        compared = [key for key in terms if key in journal.header or key not in OPTIONAL]
-        changed = [key for key in compared if journal.header.get(key) != terms[key]]
+        journal, conditions = read(folder / RECORD), arena.conditions
+        terms = {
+            "format": FORMAT,
+            "names": list(arena.names),
+            "limit": conditions.limit,
+            "adjudicate": conditions.adjudicate,
+        }
+        terms |= _identities(arena.sides) | {COMPUTED: list(map(signature, arena.sides))}
+        earlier = terms | _identities(list(map(as_released, arena.sides)))
+        changed = min((_differences(journal.header, it) for it in (terms, earlier)), key=len)
         if any(pair.opening != opening_of(it) for pair, it in zip(journal.entries, openings, strict=False)):
             changed.append("positions")
         if changed and journal.entries:

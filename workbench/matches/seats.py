@@ -33,14 +33,13 @@ class KernelSeat:
         return self.thinker.think(limits, self.stop, self.clock)
 
 
-@dataclass
 class EngineSeat:
-    client: Client
-    control: Control
-    stop: Stop
+    def __init__(self, client: Client, control: Control, stop: Stop, board: chess.Board) -> None:
+        self.client, self.control, self.stop, self.start = client, control, stop, board.root().fen()
+        self.moves = "".join(f" {move}" for move in board.move_stack)
 
     def follow(self, board: chess.Board) -> None:
-        """An engine is told the whole game at each of its turns."""
+        self.moves += f" {board.peek()}"
 
     def think(self, board: chess.Board, clocks: Clocks) -> Thought:
         control = self.control
@@ -52,6 +51,6 @@ class EngineSeat:
             limit, allowed = f"nodes {control.nodes}", 0
         else:
             limit, allowed = f"movetime {math.ceil(control.seconds * 1000)}", control.seconds
-        count = self.client.go(board, limit, self.stop, allowed)
-        move = chess.Move.from_uci(count.best_move)
-        return Thought(move, count.score, self.client.depth, count.nodes, count.seconds or 0)
+        position = f"{self.start} moves{self.moves}" if self.moves else self.start
+        answer = self.client.go(position, limit, self.stop, self.client.timeout + allowed)
+        return Thought(self.client.legal(answer, board), answer.score, answer.depth, answer.nodes, answer.seconds)

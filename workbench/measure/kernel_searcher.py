@@ -30,6 +30,7 @@ from workbench.searches.search import SearchSource
 from workbench.suites import Position
 
 SIGNATURE_NODES = 10_000  # a position: enough for the rules of deep nodes to act
+UNPRUNED: dict[str, Any] = {"null_move": False, "lmr": False, "key_bits": 64}
 _this_thread = threading.local()
 clock = thread_clock()
 
@@ -107,10 +108,14 @@ class KernelSearcher(Searcher):
     def with_settings(self, **changes: object) -> "KernelSearcher":
         return KernelSearcher(self.orderer, self.definition.extended(changes))
 
+    def unpruned(self) -> "KernelSearcher":
+        """It finds every mate within its depth."""
+        return KernelSearcher(self.orderer, self.definition.without(*self.definition.rules).extended(UNPRUNED))
+
     def reference(self) -> "KernelSearcher":
         if self.settings.selective:  # no exact search reaches its depths
             return self
-        exact = replace(self.settings, null_move=False, lmr=False, memory="position", key_bits=64)
+        exact = replace(self.settings, memory="position", **UNPRUNED)
         return KernelSearcher(load("classical"), replace(self.definition, chosen=exact.changes))
 
     @property
@@ -177,12 +182,12 @@ def kernel_within(searcher: Searcher) -> KernelSearcher | None:
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:
     state = player.state
-    by_ply, by_rule, move = state["nodes_by_ply"], state["cutoffs_by_rule"], int(state["best_move"])
+    by_ply, by_rule, (move, score) = state["nodes_by_ply"], state["cutoffs_by_rule"], player.choice()
     rules = {player.rule_name(index): int(by_rule[index]) for index in np.flatnonzero(by_rule).tolist()}
     plies = PackedRows(by_ply[: np.count_nonzero(by_ply.any(axis=1))].tolist())
     return Count(
         nodes=int(state["nodes"]),
-        score=int(state["best_score"]) if finished or move else None,
+        score=score if finished or move else None,
         best_move=decode(move).uci() if move else "",
         quiescence_nodes=int(by_ply[:, QUIESCENCE_NODE:].sum()),
         path_draws=int(state["path_draws"]),

@@ -135,3 +135,8 @@ def released_identity(searcher: Searcher) -> object:
 def signature(searcher: Searcher) -> object:
     """What a searcher computes in a few fixed positions, which a change of the product's own code can alter."""
     return getattr(getattr(searcher, "inner", searcher), "signature", None)
+
+
+def as_released(searcher: Searcher) -> Any:
+    """The same searcher with the identity that an earlier release stored for it, where that is another."""
+    return searcher.as_released() if hasattr(searcher, "as_released") else searcher

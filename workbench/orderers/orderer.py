@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from workbench.errors import InputError, unknown
 from workbench.orderers import reading, writing
 from workbench.orderers.definition import Definition
 from workbench.orderers.term import Term
@@ -45,8 +46,18 @@ class Orderer(Definition):
         declared = {} if isinstance(term, str) else {name: {"use": term}}
         return self.extended({"name": f"{self.name}+{name}", "rule": [added], "terms": declared})
 
+    def replacing(self, old: str, new: Term | str) -> "Orderer":
+        """With a term in the place of another, under its name: in every rule, past the horizon, and in `history`."""
+        old, name = old.removeprefix("term."), getattr(new, "name", new)
+        if old not in self.all_terms:
+            raise InputError(f"{self.name}: {unknown('term', old, self.all_terms)}")
+        changed = self.with_parameters({f"{old}.use": new}).named(f"{self.name} {old}.use={name}")
+        if isinstance(self.horizon, Orderer) and old in self.horizon.all_terms:
+            return replace(changed, horizon=self.horizon.replacing(old, new))
+        return changed
+
     def without(self, *names: str) -> "Orderer":
-        """Drop rules (`rule.NAME`), or terms from every sum (`term.NAME`)."""
+        """Drop rules (`rule.NAME`), or terms from every sum (`term.NAME`). To swap a term, see `replacing`."""
         return self.extended({"name": " ".join([self.name, *(f"-{name}" for name in names)]), "drop": list(names)})
 
     def named(self, name: str) -> "Orderer":

@@ -39,7 +39,7 @@ def load(kind: type[Kind], source: str | Path, relative_to: Path = Path(), withi
         raise InputError(where + unknown("orderer", str(source), preset_names()))
     if len(within) > MAX_NESTING or path.resolve() in [earlier.resolve() for earlier in within]:
         raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
-    document = {"name": path.stem} | documents.read_toml(path)
+    document = {"name": path.stem} | documents.read_kind(path, "an orderer")
     if len(document) == 1:
         raise InputError(f"{path}: the file is empty")
     return build(kind, document, str(source) if preset else str(path), path.parent, within=(*within, path))
@@ -67,7 +67,12 @@ def build(
         for name in dropped:
             variants.drop(document, documents.text(name, f"{place}: drop"), f"{place}: drop")
         orderer = _parse(kind, document, place, folder, within)
-    if documents.table(values, f"{place}: set"):
+    values = dict(documents.flattened(documents.table(values, f"{place}: set")))
+    if uses := variants.replaced(orderer, values):  # first, so that the same values can set the new terms' parameters
+        document = orderer.document()
+        document["terms"] |= {name.removesuffix(".use"): {"use": values.pop(name)} for name in uses}
+        orderer = _parse(kind, document, place, folder, within)
+    if values:
         if added := variants.new_terms(orderer, values):  # so that the same values can set their parameters
             document = orderer.document()
             document["terms"] = {**given.get("terms", {}), **document["terms"]}

@@ -108,6 +108,11 @@ def new_terms(orderer: Definition, values: Mapping[str, Any]) -> list[tuple[str,
     ]
 
 
+def replaced(orderer: Definition, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Of these values, those named `TERM.use`. Each puts another term wherever that one is read."""
+    return {name: it for name, it in values.items() if name.endswith(".use") and name[:-4] in orderer.all_terms}
+
+
 def assign(orderer: Definition, values: Mapping[str, Any], place: str) -> dict[str, Any]:
     """The orderer's document with these values in it. Building it checks them."""
     document, known, given = orderer.document(), slots(orderer), dict(documents.flattened(values))

@@ -21,6 +21,9 @@ COMPILERS = {"c": "CC", "cpp": "CXX", "rust": "RUSTC"}
 COMPARED = ("nodes", "quiescence_nodes", "score", "best_move", "path_draws")
 # As an engine is built, which lets the compiler fuse multiplications and additions if the code does not forbid it.
 NATIVE = ["-O2", *["-march=native"] * (platform.machine().lower() in ("x86_64", "amd64"))]
+# The check stops at what C leaves undefined, or a debug build of Rust would panic at. A trap needs no library.
+SANITIZERS = dict.fromkeys(("c", "cpp"), ("-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"))
+SANITIZERS["rust"] = "-Coverflow-checks=on", "-Cdebug-assertions=on"
 
 
 def require_compilers(language: str) -> None:
@@ -70,9 +73,8 @@ def build(writer: Writer, text: str, folder: Path, flags: Sequence[str] = ()) ->
 def _run(program: Path, words: Sequence[str], given: str) -> list[str]:
     done = subprocess.run([program, *words], input=given, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
-        said = (done.stdout.splitlines()[:5] if done.returncode == 1 else done.stderr.splitlines()[:5]) or [
-            "it crashed"
-        ]
+        said = (done.stdout if done.returncode == 1 else done.stderr).splitlines()[:5]
+        said = said or ["it crashed, or did what its language leaves undefined"]
         raise ScoreMismatch("\n".join(["the exported code fails its check:", *said]))
     return done.stdout.splitlines()
 

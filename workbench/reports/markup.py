@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 from workbench.rows import encodable, printable
@@ -15,6 +16,17 @@ LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\textasciigrave{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
 )
+GREEK = {
+    "SMALL": "Alpha Beta Gamma Delta Epsilon Zeta Eta Theta Iota Kappa Lambda Mu Nu Xi Pi Rho Sigma Tau Upsilon Phi "
+    "Chi Psi Omega",
+    "CAPITAL": "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega",
+}
+ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+SIGNS = {sign: sign for sign in "ßæÆœŒøØłŁ°±\u00d7÷§\u2013—\u2018\u2019“”→←"} | {
+    sign: rf"\ensuremath{{{name}}}" for sign, name in {"\u2212": "-", "≤": r"\le", "≥": r"\ge", "≈": r"\approx"}.items()
+}
 
 
 def tidy(text: str) -> str:
@@ -33,8 +45,20 @@ def markdown_table(header: Cells, rows: Sequence[Cells], kinds: Cells) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def _latex_letter(match: re.Match[str]) -> str:
+    """A letter beyond ASCII, in what pdfLaTeX has with no package. One that it lacks shows as its code."""
+    letter, parts = match[0], unicodedata.normalize("NFD", match[0])
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(letter, ""))
+    if greek and (name := greek[2].replace("LAMDA", "LAMBDA").title()) in GREEK[greek[1]].split():
+        return rf"\ensuremath{{\{name.lower() if greek[1] == 'SMALL' else name}}}"
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in ACCENTS:
+        return rf"\{ACCENTS[parts[1]]}{{{parts[0]}}}"
+    return SIGNS.get(letter) or rf"\textlangle{{}}U+{ord(letter):04X}\textrangle{{}}"
+
+
 def latex_text(text: str) -> str:
-    return re.sub(r"([-',])(?=\1)", r"\1{}", tidy(" ".join(text.split())).translate(LATEX))  # no ligatures
+    plain = unicodedata.normalize("NFKC", tidy(" ".join(text.split()))).translate(LATEX)
+    return re.sub(r"[^\0-\x7f]", _latex_letter, re.sub(r"([-',])(?=\1)", r"\1{}", plain))  # no ligatures
 
 
 def latex_comment(text: str) -> str:

@@ -259,7 +259,7 @@ def study_page(summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame |
     return Page(f"Tuning: {summary['name']}", answer, full, sections | {"To repeat it": _recipe(summary, experiment)})
 
 
-def training_page(summary: TrainingSummary, decision: Decision) -> Page:
+def training_page(summary: TrainingSummary, decision: Decision, hints: list[str]) -> Page:
     plan, rounds = summary["plan"], summary["rounds"]
     rows = [row | {"name": f"round {row['round']}", "change": str(round_cost(row))} for row in rounds]
     columns = _changes_in("effective nodes" if "effective_ratio" in rounds[0] else "nodes")
@@ -267,4 +267,4 @@ def training_page(summary: TrainingSummary, decision: Decision) -> Page:
         f"A {plan['model']} model, trained at depth {plan['depth']} in {search_name(summary['start'])}. On validation:"
     )
     shown = table(rows, columns | {"time_ratio": RATIOS["time_ratio"]}, "rounds")
-    return Page("Training", Answer([seed_note("the start", summary["seed"]), setup, shown], decision))
+    return Page("Training", Answer([seed_note("the start", summary["seed"]), setup, shown], decision, hints))

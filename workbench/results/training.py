@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.judging.decision import Decision
 from workbench.judging.studies import TrainingSummary, decide_training
+from workbench.learning.folder import JOURNALS
 from workbench.orderers.orderer import Orderer
 from workbench.reports.page import Page
 from workbench.reports.studies import training_page
@@ -22,6 +24,7 @@ class Training(Result):
     best: Orderer  # the best round's orderer; the start, if no rule that was learned beat it
     epochs: list[dict[str, Any]]
     summary: TrainingSummary
+    folder: Path | None = None
 
     @property
     def decision(self) -> Decision:
@@ -30,9 +33,12 @@ class Training(Result):
     def save(self, folder: str | Path) -> None:
         import pandas as pd
 
+        is_own = self.folder and Path(folder).resolve() == self.folder.resolve()
+        for journal in (it for it in JOURNALS if not is_own and Path(folder, it).exists()):
+            raise InputError(f"{folder}: holds another run ({journal}), whose best.toml this would replace")
         self.best.save(Path(folder, "best.toml"))
         write_whole(Path(folder, "epochs.csv"), as_csv(pd.DataFrame(self.epochs)))
         write_whole(Path(folder, "training.json"), json.dumps(self.summary, indent=2) + "\n")
 
     def _page(self) -> Page:
-        return training_page(self.summary, self.decision)
+        return training_page(self.summary, self.decision, [f"In {self.folder}: best.toml."] if self.folder else [])

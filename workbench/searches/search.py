@@ -174,9 +174,8 @@ def load(source: SearchSource | Settings, place: str = "search", folder: Path = 
         raise InputError(f"{place}: {unknown('search', str(source), search_names())}{hint and '.'}{hint}")
     if nesting > MAX_NESTING:
         raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
-    document = documents.read_toml(path)
-    if not document or "rule" in document:
-        raise InputError(f"{path}: {'this is an orderer, not a search' if document else 'the file is empty'}")
+    if not (document := documents.read_kind(path, "a search")):
+        raise InputError(f"{path}: the file is empty")
     return _build({"name": path.stem} | document, f"{source if bundled else path}:", path.parent, None, nesting + 1)
 
 

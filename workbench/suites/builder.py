@@ -104,7 +104,7 @@ def _copy_pipe(path: Path | None, copy: Path) -> Path | None:
         ):
             shutil.copyfileobj(pipe, to)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise InputError(f"{path}: cannot be copied to {copy}: {error.strerror}") from None
     return copy
 
 

@@ -23,7 +23,7 @@ from workbench.tuning.method import Findings
 from workbench.tuning.plan import Plan
 from workbench.tuning.space import Point
 from workbench.tuning.spsa import Step, Walk
-from workbench.tuning.trial_log import refuse_changes
+from workbench.tuning.trial_log import followed
 
 FORMAT = 1
 STEPS = "spsa.jsonl"
@@ -49,7 +49,7 @@ class ByGames:
         self.journal = Journal(folder / STEPS, FORMAT, partial(_step, size=len(plan.space.axes)), "a study's journal")
         self.id, self.steps = self.journal.header.get("id") or uuid.uuid4().hex[:16], self.journal.entries
         if self.steps:
-            refuse_changes(folder, self.journal.header.get("identity", {}), plan.identity)
+            followed(folder, self.journal.header.get("identity", {}), *(it.identity for it in (plan, *plan.earlier())))
         self.journal.begin({"format": FORMAT, "id": self.id, "identity": plan.identity})
         self.walk = Walk(plan, self.steps)
 

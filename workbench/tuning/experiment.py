@@ -1,5 +1,6 @@
 """An experiment: what to tune, on which positions, and for how long. Reading one runs no code."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -77,6 +78,8 @@ class Experiment:
     ties: int = 500
     agreement: int = 100
     reference: Any = None
+    repo: Path | None = None
+    build: str | None = None
 
     games: int = 1500
     test_games: int = 1000
@@ -162,14 +165,15 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "movetime": partial(documents.number, low=0.1, high=10**7),
     "tc": lambda value, place: str(TimeControl.parse(value, place)),
     "confirm": _confirm,
+    "build": documents.text,
 }
-KEYS = ("format", "start", "reference", "search", *SELECTIONS, *CHECKS)
+KEYS = ("format", "start", "reference", "repo", "search", *SELECTIONS, *CHECKS)
 
 
 def _start(value: Any, place: str, folder: Path) -> Any:
     if isinstance(value, bool | int | float | list) or value == "":
         raise InputError(f"{place}: expected an orderer's name or path, not {value!r}")
-    if not isinstance(value, str) or value in preset_names():
+    if not isinstance(value, str) or value in preset_names() or value.startswith("git:"):
         return value
     if value.startswith("uci:"):
         program, comma, options = value.removeprefix("uci:").partition(",")
@@ -177,6 +181,10 @@ def _start(value: Any, place: str, folder: Path) -> Any:
         return f"uci:{(folder / program).absolute()}{comma}{options}" if beside else value
     is_file = "." in value or "/" in value or documents.exists(folder / value)
     return str(folder / value) if is_file else value
+
+
+def _repo(value: object, place: str, folder: Path) -> Path:
+    return folder / os.path.expanduser(value if isinstance(value, Path) else documents.text(value, place))  # noqa: PTH111
 
 
 def _selection(value: object, place: str, folder: Path) -> Selection:
@@ -199,7 +207,7 @@ def _checked(document: Mapping[str, Any], prefix: str, folder: Path) -> dict[str
     documents.check_format(document, prefix.removesuffix(": ") or "tune", FORMAT)
     checks: dict[str, Callable[..., Any]] = CHECKS | {key: partial(_selection, folder=folder) for key in SELECTIONS}
     checks |= dict.fromkeys(("start", "reference"), partial(_start, folder=folder))
-    checks |= {"search": partial(searches.load, folder=folder)}
+    checks |= {"search": partial(searches.load, folder=folder), "repo": partial(_repo, folder=folder)}
     given = documents.table(document, prefix.removesuffix(": ") or "tune", KEYS)
     return {key: checks[key](value, prefix + key) for key, value in given.items() if key != "format"}
 
@@ -216,8 +224,7 @@ def _read(source: str | Path) -> dict[str, Any]:
             raise InputError(f"{path}: no such experiment file")
         hint = f" To tune that orderer, use --from {source}." if source in preset_names() else ""
         raise InputError(unknown("experiment", str(source), experiment_names()) + (hint and f".{hint}"))
-    document = documents.read_toml(path)
-    if {"rule", "extends"} & set(document):
+    if "extends" in (document := documents.read_kind(path, "an experiment")):
         raise InputError(f"{path}: this is an orderer, not an experiment; to tune it, use --from")
     return {"place": str(source), "name": path.stem} | _checked(document, f"{source}: ", path.parent)
 
@@ -273,6 +280,10 @@ def load(source: str | Path | None = None, changes: Mapping[str, Any] | None = N
     _refuse_idle_keys(values)
     if "start" not in values:
         raise InputError(f"{values['place']}: nothing to tune: name an experiment, or give `start` (--from)")
+    if {"repo", "build"} & values.keys() and not any(
+        str(values.get(it)).startswith("git:") for it in ("start", "reference")
+    ):
+        raise InputError(f"{values['place']}: repo and build are for revisions, which are named as in git:main")
     if "positions" in values and any(part in values for part in PARTS):
         raise InputError(f"{values['place']}: give `positions` to be split, or train, validation and test; not both")
     if values.get("steps") and values.get("sampler") != "coordinate":

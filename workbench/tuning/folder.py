@@ -23,6 +23,7 @@ from workbench.tuning.experiment import Selection
 from workbench.tuning.plan import Plan, search_of
 from workbench.tuning.splits import selections
 from workbench.tuning.trial_log import JOURNAL, another_study
+from workbench.uci.external import without_timeout
 
 FORMAT, FORMAT_OF_GAMES = 1, 2  # of a summary
 BEST_SEARCH, START_SEARCH, REFERENCE = "best-search.toml", "start-search.toml", "start-reference.toml"
@@ -33,7 +34,9 @@ FILES = (*RESULTS, "report.html", *INPUTS)
 
 
 def default_folder(name: str) -> Path:
-    return Path("runs") / (re.sub(r"[^\w.+-]+", "-", name).strip(".-")[:100] or "study")
+    spelled = (re.sub(r"[^\w.+-]+", "-", it).strip(".-")[:100] or "study" for it in (name, without_timeout(name)))
+    earlier, folder = (Path("runs", it) for it in spelled)
+    return earlier if documents.exists(earlier) else folder
 
 
 def refuse_foreign_files(plan: Plan, folder: Path) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from workbench.errors import InputError
@@ -14,7 +15,7 @@ from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.measure import audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.paired import clusters
-from workbench.measure.searcher import Searcher, lasting_identity, released_identity, signature
+from workbench.measure.searcher import Searcher, as_released, lasting_identity, released_identity, signature
 from workbench.searches.search import Search
 from workbench.suites import Suite
 from workbench.tuning.axes import Range
@@ -102,7 +103,9 @@ class Plan:
         )
 
     def earlier(self) -> Iterator[Self]:
-        """What a stored study may follow instead: the first release's ranges, or nodes as its objective."""
+        """What a stored study may follow instead: an earlier release's ranges, objective, or identity of an engine."""
+        if (start := as_released(self.start)) is not self.start:
+            yield replace(self, start=start)
         with suppress(InputError):
             space = Space.of(self.start, self.experiment.parameters, "", first_release=True)
             if space != self.space:
@@ -130,13 +133,13 @@ class Plan:
         keys = METHOD_OF_GAMES if self.test_match else METHOD
         return {key: getattr(self.experiment, key) for key in keys}
 
-    @property
+    @cached_property
     def identity(self) -> dict[str, str]:
         """A hash of each part that a study must keep to the end. Only its budget may change."""
         parts: dict[str, object] = {
             "start (its numbers, search settings or code)": released_identity(self.start),
             PLUG_INS: lasting_identity(self.start),
-            COMPUTED: signature(self.start),
+            **({COMPUTED: computed} if (computed := signature(self.start)) else {}),
             "parameters": self.space.document(),
             **{part: [suite.digest, clusters(suite.positions)] for part, suite in self.sets.items()},
             **self.method,

@@ -1,5 +1,6 @@
 """A whole study, from its plan to the files in its folder."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,8 +60,8 @@ def _conclude(method: Method, plan: Plan, seed: Estimate | None, folder: Path) -
     folders.save_findings(plan, found, summary, tables, folder)
 
 
-def run(plan: Plan, folder: Path, runner: Runner, parallel: int | None) -> Searcher:
-    """Leave a finished study in the folder, and return its winner."""
+def run(plan: Plan, folder: Path, runner: Runner, parallel: int | None) -> Iterator[Searcher]:
+    """Yields the winner once the folder holds a finished study, and again once it holds its confirming match."""
     method: Method = (ByGames if plan.test_match else ByCounts)(plan, folder, runner, parallel)
     folders.save_experiment(plan := method.plan, folder)
     done = method.move()
@@ -70,9 +71,10 @@ def run(plan: Plan, folder: Path, runner: Runner, parallel: int | None) -> Searc
         _conclude(method, plan, seed, folder)
     summary = folders.read_summary(folder)
     best = plan.searcher(method.point(summary["winner"]))
+    yield best
     if plan.confirming_match and summary["winner"]:
         played = plan.confirming_match.play(plan.sides(best), folder, runner, plan.experiment.name, method.id)
         summary["confirmation"] = played[1]
         summary["sentence"] = str(decide_study(summary))
         folders.save_summary(summary, folder)
-    return best
+        yield best

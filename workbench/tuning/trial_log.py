@@ -54,9 +54,12 @@ def another_study(folder: Path, changed: list[str]) -> InputError:
     )
 
 
-def refuse_changes(folder: Path, stored: dict[str, str], identity: dict[str, str]) -> None:
+def followed(folder: Path, stored: dict[str, str], *identities: dict[str, str]) -> dict[str, str]:
+    """The identity that the stored study has. It is refused if that is none of these."""
+    identity = min(identities, key=lambda it: len(_changes(stored, it)))
     if changed := _changes(stored, identity):
         raise another_study(folder, changed)
+    return identity
 
 
 class TrialLog:
@@ -73,8 +76,7 @@ class TrialLog:
                 header = {"format": FORMAT, "id": uuid.uuid4().hex[:16], "identity": {} if self.trials else identity}
                 self._study.set_user_attr("workbench", header)
         documents.check_format(header, str(self.path), FORMAT)
-        self.identity = min((identity, *earlier), key=lambda it: len(_changes(header["identity"], it)))
-        refuse_changes(folder, header["identity"], self.identity)
+        self.identity = followed(folder, header["identity"], identity, *earlier)
         self.id: str = header["id"]
 
     def _open(self) -> optuna.Study:

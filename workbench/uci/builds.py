@@ -1,43 +1,56 @@
-"""Building a commit of an engine's repository, once, in the cache. The repository itself is only read."""
+"""Building a commit of an engine's repository in the cache, once for all that the build reads."""
 
-import functools
+import json
 import os
 import platform
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+import uuid
+from collections.abc import Collection, Iterable
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import documents
 from workbench.errors import InputError, warn
 from workbench.files import cache_folder, digest, write_whole
+from workbench.journal import writing
+from workbench.uci.checkout import check_out, environment, file_hash, git
+from workbench.uci.watchdog import Group
 
 EXE = "{exe}"
 BUILD = f"make EXE={EXE}"  # as OpenBench builds
 LOG_LINES = 20  # that a failed build shows
+COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "rustc", "go", "zig")
+# The variables that tools read without being told to, and those of a shell that no build depends on.
+TOOLS = re.compile(r"CC|CXX|AR|LD|LDLIBS|\w*FLAGS|\w*(INCLUDE|LIBRARY)_PATH|CPATH|(CARGO|CMAKE|RUSTC|RUSTUP|GO)\w*")
+SHELL = re.compile(r"_|(OLD)?PWD|SHLVL|PATH|TERM|COLUMNS|LINES|DISPLAY|(SSH|WORKBENCH|PYTEST|DASK)_\w+")
 
 
-@functools.cache
-def _repository_variables() -> list[str]:
-    try:
-        return subprocess.check_output(["git", "rev-parse", "--local-env-vars"], text=True).split()
-    except (OSError, subprocess.CalledProcessError):
-        raise InputError("building a revision needs git, which is not on the PATH") from None
+def _variables(mentioned: Collection[str]) -> dict[str, str]:
+    found = {name: it for name, it in environment().items() if name in mentioned or TOOLS.fullmatch(name)}
+    return {name: value for name, value in found.items() if not SHELL.fullmatch(name)}
 
 
-def _environment() -> dict[str, str]:
-    """In a git hook, GIT_DIR and its like would turn a checkout on the user's own tree."""
-    return {name: value for name, value in os.environ.items() if name not in _repository_variables()}
+def _surroundings(mentioned: Collection[str]) -> str:
+    """A hash of the variables that a build may read, and of the compilers that it would find."""
+    variables = _variables(mentioned)
+    programs = [
+        shutil.which(it) for it in (*COMPILERS, *variables.get("CC", "").split(), *variables.get("CXX", "").split())
+    ]
+    return digest(variables, [(it, Path(it).stat().st_size, Path(it).stat().st_mtime) for it in programs if it])
 
 
-def _git(folder: Path, *words: str | Path, fault: str = "") -> str:
-    command: list[str | Path] = ["git", "--no-optional-locks", "-c", "protocol.version=2", "-C", folder, *words]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=_environment(), check=False)
-    if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
-        raise InputError(f"{folder}: {fault or said}")
-    return os.fsdecode(done.stdout).removesuffix("\n")
+def _words(texts: Iterable[str]) -> set[str]:
+    """Whatever in a command or a value could be a file's name."""
+    found = set(texts)
+    for text in list(found):
+        with suppress(ValueError):
+            found.update(shlex.split(text))
+    return (found | {part for word in found for part in re.split(r"""[=;,&|<>()"' ]""", word)}) - {""}
 
 
 @dataclass(frozen=True)
@@ -56,66 +69,90 @@ class Build:
         if not (documents.exists(folder) and folder.is_dir()):
             raise InputError(f"{folder}: no such folder")
         folder = folder.resolve()
-        bare = _git(folder, "rev-parse", "--is-bare-repository") == "true"
-        fault = f"has no commit {revision!r}; a shallow clone may need to fetch it"
+        bare = git(folder, "rev-parse", "--is-bare-repository") == "true"
+        fault = f"{folder}: has no commit {revision!r}; a shallow clone may need to fetch it"
         if not revision.isprintable():
-            raise InputError(f"{folder}: {fault}")
-        commit = _git(folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", fault=fault)
-        status = "" if bare else _git(folder, "status", "--porcelain=2", "--branch", "--untracked-files=no", ".")
+            raise InputError(fault)
+        commit = git(folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", fault=fault)
+        status = "" if bare else git(folder, "status", "--porcelain=2", "--branch", "--untracked-files=no", ".")
         if f"# branch.oid {commit}" in status and any(not line.startswith("#") for line in status.splitlines()):
             warn(f"{folder}: has changes that are not committed, and {revision} is built without them")
         return cls(folder, commit, command)
+
+    @property
+    def inner(self) -> str:
+        return git(self.repo, "rev-parse", "--show-prefix")
+
+    @property
+    def home(self) -> Path:
+        """It has a folder for each build of this commit by this command."""
+        name = f"{self.commit[:12]}-{digest(self.commit, self.inner, self.command, platform.machine())[:8]}"
+        return cache_folder().absolute() / "builds" / name
+
+    def _hashes(self, names: Iterable[str]) -> dict[str, str | None]:
+        return {name: file_hash(self.repo / os.path.expanduser(name)) for name in names}  # noqa: PTH111
+
+    def _is_current(self, inputs: Path) -> bool:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            read = json.loads(inputs.read_bytes())
+            return read["surroundings"] == _surroundings(set(read["words"])) and read["files"] == self._hashes(
+                read["files"]
+            )
+        return False
 
     def program(self) -> tuple[Path, Path]:
         """The engine, and the folder that it was built in. Another process that wants the same waits for this one."""
         from filelock import FileLock
 
-        inner = _git(self.repo, "rev-parse", "--show-prefix")
-        name = f"{self.commit[:12]}-{digest(self.commit, inner, self.command, platform.machine())[:8]}"
-        home = cache_folder().absolute() / "builds" / name
-        home.mkdir(parents=True, exist_ok=True)
-        tree, done = home / "tree", home / "done"
+        (home := self.home).mkdir(parents=True, exist_ok=True)
         with FileLock(home / ".lock"):
-            if not (done.exists() and (program := self._made(tree))):
-                if sys.stderr.isatty():
-                    print(f"Building {self.commit[:7]} in {home}", file=sys.stderr)
-                done.unlink(missing_ok=True)
-                self._check_out(tree)
-                program = self._make(tree, inner, home / "build.log")
-                write_whole(done, "")
-        return program, tree / inner
+            for folder in sorted(home.glob("build-*")):
+                if not (folder / "inputs.json").exists():  # it failed, or was killed
+                    shutil.rmtree(folder, ignore_errors=True)
+                elif self._is_current(folder / "inputs.json") and (program := self.made(folder / "tree")):
+                    return program, folder / "tree" / self.inner
+            folder = home / f"build-{uuid.uuid4().hex[:8]}"
+            if sys.stderr.isatty():
+                print(f"Building {self.commit[:7]} in {folder}", file=sys.stderr)
+            return self._build(folder), folder / "tree" / self.inner
+
+    def _build(self, folder: Path) -> Path:
+        tree = folder / "tree"
+        check_out(self.repo, self.commit, tree)
+        if not (inner := tree / self.inner).is_dir():
+            raise InputError(f"{self.repo}: commit {self.commit[:7]} has no folder {self.inner}")
+        words = set(re.findall(r"\w+", self.command))
+        with suppress(InputError):  # it found none
+            words.update(git(tree, "grep", "--no-index", "-Ihow", "[A-Z][A-Z0-9_]*").split())
+        names = _words([self.command, *_variables(words).values()])
+        outside = [it for it in names if Path(it).is_absolute() or not documents.exists(inner / it)]
+        before = self._hashes(outside)
+        for name in (it for it in outside if before[it] and (inner / it).resolve().is_relative_to(tree.resolve())):
+            (inner / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(self.repo / name, inner / name)  # a file that the user's checkout has, and the commit lacks
+        program = self._make(tree, inner, folder / "build.log")
+        files = dict(before.items() & self._hashes(outside).items())  # what the build itself wrote to is no input
+        inputs = {"words": sorted(words), "surroundings": _surroundings(words), "files": files}
+        write_whole(folder / "inputs.json", json.dumps(inputs))
+        return program
 
     @property
     def _exe(self) -> str:
         return f"engine-{self.commit[:8]}"
 
-    def _made(self, tree: Path) -> Path | None:
+    def made(self, tree: Path) -> Path | None:
         """Wherever the build left it, as `make -C src` does."""
         found = [path for path in tree.rglob(f"{self._exe}*") if path.name.removesuffix(".exe") == self._exe]
         return min(filter(Path.is_file, found), key=lambda path: (len(path.parts), path), default=None)
 
-    def _check_out(self, tree: Path) -> None:
-        """Into a repository of its own, since many builds ask git for the version. A worktree would leave a trace."""
-        shutil.rmtree(tree, ignore_errors=True)
-        tree.mkdir()
-        source = _git(self.repo, "rev-parse", "--absolute-git-dir")
-        _git(tree, "init", "--quiet")
-        _git(tree, "fetch", "--quiet", "--depth=1", "--no-recurse-submodules", source, self.commit)
-        _git(tree, "checkout", "--quiet", "--detach", self.commit)
-        if (tree / ".gitmodules").exists():  # their addresses may be relative to the origin's
-            origin = _git(self.repo, "config", "--default", source.removesuffix("/.git"), "remote.origin.url")
-            _git(tree, "config", "remote.origin.url", origin)
-            _git(tree, "submodule", "update", "--quiet", "--init", "--recursive")
-
-    def _make(self, tree: Path, inner: str, log: Path) -> Path:
-        command, place = self.command.replace(EXE, self._exe), f"{self.repo}: commit {self.commit[:7]}"
-        if not (tree / inner).is_dir():
-            raise InputError(f"{place} has no folder {inner}")
-        with log.open("wb") as output:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-            status = subprocess.call(command, shell=True, cwd=tree / inner, env=_environment(), **streams)  # type: ignore[arg-type]
-        if not status and (program := self._made(tree)):
+    def _make(self, tree: Path, folder: Path, log: Path) -> Path:
+        command = self.command.replace(EXE, self._exe)
+        with writing(log), log.open("wb") as output, closing(Group()) as group:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output, "process_group": group.id}
+            status = subprocess.call(command, shell=True, cwd=folder, env=environment(), **streams)  # type: ignore[arg-type]
+        if not status and (program := self.made(tree)):
             return program
         cause = f"failed with status {status}" if status else f"made no file named {self._exe}"
         last = log.read_text(errors="replace").splitlines()[-LOG_LINES:]
+        place = f"{self.repo}: commit {self.commit[:7]}"
         raise InputError("\n".join([f"{place}: `{command}` {cause}; its output is in {log}", *last]))

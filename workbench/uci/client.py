@@ -2,25 +2,30 @@
 
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.kernel.constants import MATE
-from workbench.measure.searcher import Count, Stop
-from workbench.uci import probe
-from workbench.uci.process import Process
+from workbench.measure.searcher import Stop
+from workbench.uci.process import ILLEGAL_MOVE, Process
 
-GREETING_SECONDS = 15
+GREETING_SECONDS, GREETING_BLOCKS = 15, 64
 MORE_TIME = "; if it only needs longer, raise uci.timeout"
 NO_NODE_LIMIT = "; some engines ignore `go nodes`, and need --movetime or --tc"
 OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(spin|check|combo|string|button)\b(.*)")
 SPIN_NUMBER = re.compile(r"\b(default|min|max)\s+([-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?)(?!\S)")
 
+NODES, DEPTH = re.compile(r"\snodes\s+(\d{1,18})\b"), re.compile(r"\sdepth\s+(\d{1,9})\b")
+SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})\b")
+ASIDE = re.compile(r"multipv\s+(?!1\b)\d|(?:lower|upper)bound\b")
 Value = bool | int | float | str
 
 
@@ -72,9 +77,30 @@ def find_name(kind: str, name: str, names: Sequence[str], place: str) -> str:
     return known[key]
 
 
-def _score(unit: str, number: int) -> int:
-    """A mate in so many moves, as the kernel scores it."""
-    return number if unit == "cp" else MATE - (2 * number - 1) if number > 0 else -MATE - 2 * number
+class Answer(NamedTuple):
+    move: str  # as it was spelled, legal or not
+    score: int | None  # the last exact one, of the best line
+    depth: int  # that the score came from
+    nodes: int  # the last that it reported, or 0
+    seconds: float
+    doing: str  # for a message
+
+
+def _info(line: str) -> str:
+    return line.partition(" string ")[0] if line.lstrip().startswith("info") else ""
+
+
+def nodes_in(line: str) -> re.Match[str] | None:
+    return NODES.search(_info(line))
+
+
+def _scored(line: str) -> tuple[int, int] | None:
+    """A line's score, with a mate as the kernel has it, and its depth."""
+    if not (found := SCORE.search(info := _info(line))) or ASIDE.search(info):
+        return None
+    number, depth = int(found[2]), DEPTH.search(info)
+    score = number if found[1] == "cp" else MATE - (2 * number - 1) if number > 0 else -MATE - 2 * number
+    return score, int(depth[1]) if depth else 0
 
 
 class Client(Process):
@@ -90,13 +116,12 @@ class Client(Process):
         folder: Path | None = None,
     ) -> None:
         super().__init__(command, name, folder)
-        self.timeout, self.depth = timeout, 0  # the depth that its last score came from
-        self.fall: tuple[int, int] | None = None  # two `nodes` of its last search, where the later was the smaller
-        self.reports: list[str] = []  # what its probe printed in that search
+        self.timeout = timeout
         try:
             self.send("uci")
             patience = min(timeout, GREETING_SECONDS)
-            lines = list(self.read_until("uciok", patience, stop, "after `uci`", "; is it a UCI engine?"))
+            greeting = self.read_until("uciok", patience, stop, "after `uci`", "; is it a UCI engine?")
+            lines = [line.strip() for text in deque(greeting, GREETING_BLOCKS) for line in text.splitlines()]
         except BaseException:
             self.close()
             raise
@@ -111,34 +136,25 @@ class Client(Process):
             for _ in self.read_until("readyok", self.timeout, stop, "before a new game", MORE_TIME):
                 pass
 
-    def go(self, board: chess.Board, limit: str, stop: Stop, allowed: float = 0) -> Count:
-        """Search a position that has a legal move. `nodes` is 0 where the engine reports none.
-
-        The wait is longer by `allowed`, the seconds that the limit lets it take.
-        """
-        moves = "".join(f" {move.uci()}" for move in board.move_stack)
-        self.send(f"position fen {board.root().fen()}{moves and ' moves'}{moves}")
-        nodes, score, start, doing = 0, None, time.perf_counter(), f"on `go {limit}` in {board.fen()}"
+    def go(
+        self, position: str, limit: str, stop: Stop, seconds: float, heard: Callable[[str], None] | None = None
+    ) -> Answer:
+        """Search a position that has a legal move, given as `FEN moves …`. `heard` is shown all that it prints."""
         advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
-        self.depth, self.fall, self.reports = 0, None, []
-        self.send(f"go {limit}")
-        for line in self.read_until("bestmove", self.timeout + allowed, stop, doing, advice):
-            if line.startswith(probe.PREFIX):
-                self.reports.append(line)
-            info = line.partition(" string ")[0] if line.startswith("info") else ""
-            if match := re.search(r"\snodes\s+(\d{1,18})\b", info):
-                before, nodes = nodes, int(match[1])
-                if nodes < before:
-                    self.fall = before, nodes
-            match = re.search(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})\b", info)
-            if match and not re.search(r"\s(multipv\s+(?!1\b)\d|(lower|upper)bound\b)", info):
-                score = _score(match[1], int(match[2]))
-                self.depth = int([0, *re.findall(r"\sdepth\s+(\d{1,9})\b", info)][-1])
-        seconds, answer = time.perf_counter() - start, [*line.split(), ""][1]
-        try:
-            move = board.parse_uci(answer.lower())
-        except ValueError:
-            move = chess.Move.null()
-        if not move:
-            raise InputError(f"{self.name}: answered the illegal move {answer[:20]!r} {doing}")
-        return Count(nodes, score, move.uci(), seconds=seconds)
+        nodes, scored, doing = 0, None, f"on `go {limit}` in {position}"
+        start = time.perf_counter()
+        self.send(f"position fen {position}", f"go {limit}")
+        for text in self.read_until("bestmove", seconds, stop, doing, advice):
+            took, lines = time.perf_counter() - start, text.splitlines()
+            if heard:
+                heard(text)
+            nodes = next((int(found[1]) for line in reversed(lines) if (found := nodes_in(line))), nodes)
+            scored = next(filter(None, map(_scored, reversed(lines))), scored)
+        score, depth = scored or (None, 0)
+        return Answer([*lines[-1].split(), ""][1], score, depth, nodes, took, doing)
+
+    def legal(self, answer: Answer, board: chess.Board) -> chess.Move:
+        with suppress(ValueError):
+            if move := board.parse_uci(answer.move.lower()):
+                return move
+        raise self.fault(ILLEGAL_MOVE, f"answered the illegal move {answer.move[:20]!r} {answer.doing}")

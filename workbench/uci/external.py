@@ -1,13 +1,11 @@
 """A user's UCI engine as a `Searcher`."""
 
 import copy
-import hashlib
 import re
 import shlex
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,15 +16,19 @@ from workbench import documents
 from workbench.errors import InputError, warn
 from workbench.files import digest, write_whole
 from workbench.kernel.constants import MATE
+from workbench.measure.runner import aside
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.parameters import Parameter
 from workbench.suites import Position
 from workbench.uci import pool, probe
-from workbench.uci.client import Client, Value, find_name
+from workbench.uci.checkout import file_hash
+from workbench.uci.client import Client, Value, find_name, nodes_in
+from workbench.uci.process import EngineFault
 
-FORMAT = 2
+FORMAT = 3  # which only a revision needs
 PREFIX = "uci:"
 TIMEOUT = 60  # seconds
+SIGNATURE_DEPTH, SIGNATURE_SECONDS = 6, 5
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
 BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
@@ -37,15 +39,42 @@ _checking = threading.Lock()
 _repeating: set[tuple[str, int]] = set()  # the settings and depths that have passed
 
 
-def _file_hashes(command: Sequence[str]) -> Iterator[str]:
-    for path in map(Path, command):
-        if documents.exists(path) and path.is_file():
-            with path.open("rb") as file:
-                yield hashlib.file_digest(file, "sha256").hexdigest()[:16]
+def file_hashes(command: Sequence[str]) -> list[str]:
+    return [found[:16] for word in command if (found := file_hash(Path(word)))]
+
+
+def without_timeout(name: str) -> str:
+    """How long we wait for an engine is no part of what it is."""
+    return re.sub(r" uci\.timeout=\S+", "", name)
+
+
+class _Listener:
+    """Keeps one search's probe reports, and sees that its nodes are a running total."""
+
+    def __init__(self, name: str, fen: str) -> None:
+        self.name, self.fen, self.nodes, self.reports, self.size = name, fen, 0, list[str](), 0
+
+    def take(self, text: str) -> None:
+        for line in map(str.strip, text.splitlines()):
+            if line.startswith(probe.PREFIX):
+                self.reports.append(line)
+                self.size += len(line)
+            elif found := nodes_in(line):
+                before, self.nodes = self.nodes, int(found[1])
+                if self.nodes < before:
+                    raise InputError(
+                        f"{self.name}: its `nodes` fell from {before:,} to {self.nodes:,} during the search of "
+                        f"{self.fen}. It must be the running total since `go`, not the count of one iteration or move"
+                    )
+        if self.size > probe.MOST_TEXT:
+            limit = f"the limit of {probe.MOST_TEXT // 2**20} MB"
+            raise InputError(f"{self.name}: its probe's reports in {self.fen} pass {limit}; report once a search")
 
 
 class UciEngine(Searcher):
     """It has no fingerprint, so its counts are never cached: a rebuilt library or network would go unseen."""
+
+    _released_key: object = None
 
     def __init__(
         self,
@@ -60,7 +89,7 @@ class UciEngine(Searcher):
         self.folder, self._complaints = folder, set[str]()
         with Client(command, name, {}, timeout, Stop(), folder) as client:
             self.identity, self.options = client.identity, client.options
-        self.hashes = list(_file_hashes(command))
+        self.hashes = file_hashes(command)
         spins = [option for option in self.options.values() if option.kind == "spin"]
         self.declarations = {spin.name: Parameter(spin.default, spin.low, spin.high) for spin in spins}
         # What is sent to it. Unless the user says otherwise: one thread and no book.
@@ -105,9 +134,47 @@ class UciEngine(Searcher):
     def describe(self) -> dict[str, Any]:
         return {"engine": self.identity, "files": self.hashes, "uci": self._how(), "options": self.values}
 
+    @property
+    def lasting_key(self) -> object:
+        """What a study or a match knows it by. It may go on with another timeout."""
+        return self._released_key or [
+            without_timeout(self.name),
+            self.describe() | {"uci": self._how() | {"timeout": TIMEOUT}},
+        ]
+
+    def as_released(self) -> Self:
+        """As releases before 0.2.0 knew it."""
+        changed = copy.copy(self)
+        changed._released_key = [self.name, self.describe()]
+        return changed
+
+    @property
+    def signature(self) -> str | None:
+        """A hash of two short searches, which shows another network or build. None if they do not repeat."""
+
+        def search(stop: Stop) -> str:
+            with Client(
+                self.command, self.name, self.values, min(self.timeout, SIGNATURE_SECONDS), stop, self.folder
+            ) as client:
+                client.new_game(stop)
+                answers = [
+                    client.go(fen, f"depth {SIGNATURE_DEPTH}", stop, client.timeout) for fen in (TRIAL, OTHER_TRIAL)
+                ]
+            return digest([(it.move, it.score, f"{it.nodes:.3g}") for it in answers])  # some are a node out at times
+
+        if any(THREADS.fullmatch(name) and value != 1 for name, value in self.parameters.items()):
+            return None
+        try:
+            first, second = aside(search), aside(search)
+        except EngineFault:
+            return None
+        return first if first == second else None
+
+    def _file(self) -> dict[str, object]:
+        return {"format": 2, "name": self.name, "uci": self._how() | {"folder": str(self.folder or Path.cwd())}}
+
     def save(self, path: str | Path) -> None:
-        how = self._how() | {"folder": str(self.folder or Path.cwd())}
-        document = {"format": FORMAT, "name": self.name, "uci": how, "options": self.values}
+        document = self._file() | {"options": self.values}
         write_whole(Path(path), tomli_w.dumps(document))
 
     def _spelled_program(self) -> list[str] | None:
@@ -153,18 +220,17 @@ class UciEngine(Searcher):
         if not (choices := board.legal_moves.count()):
             return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None, profile=self._profile([], board))
         client.new_game(stop)
-        count = client.go(board, f"depth {depth}", stop)
-        if not count.nodes and choices > 1:  # an only move may be played without a search
+        heard, moves = _Listener(self.name, board.fen()), [move.uci() for move in board.move_stack]
+        position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
+        answer = client.go(position, f"depth {depth}", stop, self.timeout, heard.take)
+        move = client.legal(answer, board)
+        if not answer.nodes and choices > 1:  # an only move may be played without a search
             raise InputError(
                 f"{self.name}: reported no nodes in {board.fen()}. It must print `info nodes N` before `bestmove`; "
                 "turn off any opening book or endgame table of its own"
             )
-        if client.fall:
-            raise InputError(
-                f"{self.name}: its `nodes` fell from {client.fall[0]:,} to {client.fall[1]:,} during the search of "
-                f"{board.fen()}. It must be the running total since `go`, not the count of one iteration or move"
-            )
-        return replace(count, quiescence_nodes=None, profile=self._profile(client.reports, board))
+        profile = self._profile(heard.reports, board)
+        return Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
 
     def _profile(self, reports: Sequence[str], board: chess.Board) -> Profile | None:
         profile = probe.read(reports, f"{self.name}: its probe's report in {board.fen()}")

@@ -4,11 +4,14 @@ import os
 import re
 import shlex
 import shutil
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from workbench import documents
 from workbench.errors import InputError
 from workbench.uci import revisions
+from workbench.uci.builds import BUILD, Build
 from workbench.uci.external import FORMAT, PREFIX, TIMEOUT, UciEngine
 
 GAMES = "/usr/games"  # where Debian puts engines; it is often not on the PATH
@@ -20,8 +23,9 @@ def is_engine(source: object) -> bool:
         return isinstance(source, UciEngine)
     if isinstance(source, str) and source.startswith((PREFIX, revisions.PREFIX)):
         return True
-    path = Path(source)
-    return path.suffix == ".toml" and documents.exists(path) and path.is_file() and "uci" in documents.read_toml(path)
+    with suppress(InputError):  # whoever reads it next says what is wrong with it
+        return documents.exists(path := Path(source)) and path.is_file() and "uci" in documents.read_toml(path)
+    return False
 
 
 def split(spelled: str) -> tuple[str, dict[str, str]]:
@@ -34,7 +38,7 @@ def load(source: str | Path | UciEngine) -> UciEngine:
     if isinstance(source, UciEngine):
         return source
     if isinstance(source, str) and source.startswith(revisions.PREFIX):
-        return revisions.load(*split(source.removeprefix(revisions.PREFIX)))
+        return in_repository(source, None, None)
     if not (isinstance(source, str) and source.startswith(PREFIX)):
         return _read(Path(source))
     command, values = split(source.removeprefix(PREFIX))
@@ -45,22 +49,40 @@ def load(source: str | Path | UciEngine) -> UciEngine:
     return engine.named(" ".join([name, *(f"{key}={value}" for key, value in values.items())]))
 
 
+def in_repository(source: object, repo: str | Path | None, build: str | None) -> Any:
+    """A `git:` word as the engine that it builds with these, unless it names its own. Anything else as it is."""
+    if not (isinstance(source, str) and source.startswith(revisions.PREFIX)):
+        return source
+    revision, values = split(source.removeprefix(revisions.PREFIX))
+    return revisions.load(revision, values, "." if repo is None else repo, BUILD if build is None else build)
+
+
 def _read(path: Path) -> UciEngine:
     document = documents.read_toml(path)
     documents.check_format(document, str(path), FORMAT)
     documents.table(document, str(path), ("format", "name", "uci", "options"))
-    how = documents.table(document.get("uci"), f"{path}: uci", ("command", "timeout", "restart", "folder"))
-    folder = (path.parent / documents.text(how.get("folder", ""), f"{path}: uci.folder")).absolute()
+    of_revision = "commit" in documents.table(document.get("uci"), f"{path}: uci")
+    keys = ("commit", "repo", "build") if of_revision else ("command", "folder")
+    how = documents.table(document["uci"], f"{path}: uci", (*keys, "timeout", "restart"))
+    texts = {key: documents.text(how[key], f"{path}: uci.{key}") for key in keys if key in how and key != "command"}
+    name = documents.text(document.get("name", path.stem), f"{path}: name")
+    timeout = documents.number(how.get("timeout", TIMEOUT), f"{path}: uci.timeout", 0.01, 10**6)
+    folder = (path.parent / texts.get(keys[1], "")).absolute()
     if not (documents.exists(folder) and folder.is_dir()):
-        raise InputError(f"{path}: uci.folder: no such folder: {folder}")
-    place = f"{path}: uci.command"
-    engine = UciEngine(
-        _located(_words(how.get("command", []), path.parent, place), path.parent, place),
-        documents.text(document.get("name", path.stem), f"{path}: name"),
-        documents.number(how.get("timeout", TIMEOUT), f"{path}: uci.timeout", 0.01, 10**6),
-        documents.switch(how.get("restart", False), f"{path}: uci.restart"),
-        folder,
-    )
+        raise InputError(f"{path}: uci.{keys[1]}: no such folder: {folder}")
+    if of_revision:
+        engine: UciEngine = revisions.Revision(
+            Build.of(texts["commit"], folder, texts.get("build", BUILD)), name, timeout
+        )
+    else:
+        place = f"{path}: uci.command"
+        engine = UciEngine(
+            _located(_words(how.get("command", []), path.parent, place), path.parent, place),
+            name,
+            timeout,
+            folder=folder,
+        )
+    engine.restart = documents.switch(how.get("restart", False), f"{path}: uci.restart")
     return engine.with_parameters(documents.table(document.get("options", {}), f"{path}: options"), f"{path}: options")
 
 

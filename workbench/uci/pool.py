@@ -1,32 +1,25 @@
-"""Keeps an engine running between two batches of positions, since a start can cost more than a batch."""
+"""Keeps an engine running between two batches of positions or games, since a start can cost more than a batch."""
 
-import threading
-import time
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from workbench.measure.searcher import Stop
+from workbench.uci import watchdog
 from workbench.uci.client import Client
-from workbench.uci.process import POLL_SECONDS
 
 IDLE_SECONDS = 2
 
-_idle: dict[object, tuple[Hashable, Client]] = {}  # by ticket: whoever takes the ticket out owns the engine
+_idle = defaultdict[Hashable, list[tuple[object, Client]]](list)  # whoever cancels an engine's end owns it
 
 
 def _take(key: Hashable) -> Client | None:
-    for ticket, (kept_key, client) in reversed(_idle.copy().items()):
-        if kept_key == key and _idle.pop(ticket, None) is not None:
-            return client
+    with suppress(IndexError):
+        while True:
+            end, client = _idle[key].pop()
+            if watchdog.cancel(end):
+                return client
     return None
-
-
-def _retire(ticket: object, stop: Stop) -> None:
-    deadline = time.monotonic() + IDLE_SECONDS
-    while ticket in _idle and not stop.is_set() and time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
-    if kept := _idle.pop(ticket, None):
-        kept[1].close()
 
 
 @contextmanager
@@ -38,6 +31,10 @@ def borrowed(key: Hashable, start: Callable[[Stop], Client], stop: Stop) -> Iter
     except BaseException:
         client.close()
         raise
-    ticket = object()
-    _idle[ticket] = key, client
-    threading.Thread(target=_retire, args=(ticket, stop), daemon=True).start()
+
+    def retire() -> None:
+        client.close()
+        with suppress(ValueError):
+            _idle[key].remove(kept)
+
+    _idle[key].append(kept := (watchdog.after(IDLE_SECONDS, stop, retire), client))

@@ -14,6 +14,7 @@ PREFIX = "info string workbench-probe "
 AUDIT_OPTION = "Probe Audit"
 LISTS = ("cutoffs_by_index", "cutoffs_by_depth", "first_cutoffs_by_depth", "waste_by_depth")
 NAMED = ("cutoffs_by_stage", "waste_by_stage", "missed_by_rule")
+MOST_TEXT = 2**22  # of one search's reports
 MOST = 10**15  # a count that has wrapped round is far above this
 
 
@@ -23,7 +24,23 @@ def _cells(report: dict[str, Any], counter: str, place: str) -> dict[Any, int]:
     if not isinstance(given := report.get(counter, kind()), kind):
         raise InputError(f"{place}: expected {'a list of counts' if kind is list else 'counts by name'}")
     cells = given.items() if isinstance(given, dict) else enumerate(given)
+    for name in (it for it in given if kind is dict and any(0xD800 <= ord(letter) < 0xE000 for letter in it)):
+        raise InputError(f"{place}: the name {name!a} is not text")
     return {key: count for key, value in cells if (count := documents.integer(value, place, 0, MOST))}
+
+
+def _refuse_the_impossible(cells: dict[str, dict[Any, int]], place: str) -> None:
+    by_depth, by_stage = cells["cutoffs_by_depth"], cells["cutoffs_by_stage"]
+    for depth, firsts in cells["first_cutoffs_by_depth"].items():
+        if firsts > by_depth.get(depth, 0):
+            raise InputError(f"{place}: {firsts:,} first-move cutoffs of {by_depth.get(depth, 0):,}, at depth {depth}")
+    for counter, cutoffs in (("waste_by_depth", by_depth), ("waste_by_stage", by_stage)):
+        for key in cells[counter].keys() - cutoffs.keys():
+            raise InputError(f"{place}: {counter} has waste before a cutoff at {key!r}, where there was no cutoff")
+    totals = {name: sum(own.values()) for name, own in cells.items() if name.startswith("cutoffs_") and own}
+    if len(set(totals.values())) > 1:
+        sums = " and ".join(f"{name} to {total:,}" for name, total in totals.items())
+        raise InputError(f"{place}: each cutoff counts once in each list, but they add up differently: {sums}")
 
 
 def _profile(line: str, place: str) -> Profile:
@@ -34,6 +51,7 @@ def _profile(line: str, place: str) -> Profile:
     documents.check_format(documents.table(report, place), place, FORMAT)
     documents.table(report, place, ("format", *LISTS, *NAMED, "audited_cutoffs"))
     cells = {counter: _cells(report, counter, place) for counter in (*LISTS, *NAMED)}
+    _refuse_the_impossible(cells, place)
     by_index = [0] * CUTOFF_INDICES
     for index, cutoffs in cells.pop("cutoffs_by_index").items():
         by_index[min(index, CUTOFF_INDICES - 1)] += cutoffs

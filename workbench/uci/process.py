@@ -1,103 +1,124 @@
-"""An engine's process, as lines in and lines out.
+"""An engine's process, as lines in and lines out. Its standard error is no part of UCI, and is only shown.
 
 python-chess's client is not used here: it has no time-out on a depth limit, and an engine that hangs outlives it.
 """
 
+import functools
 import os
-import queue
 import re
 import signal
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from subprocess import PIPE, STDOUT, Popen, TimeoutExpired
+from subprocess import PIPE, Popen, TimeoutExpired
 from typing import IO, Self
 
 from workbench.errors import InputError
 from workbench.measure.searcher import Stop
+from workbench.uci import watchdog
 
-MAX_LINE = 2**16
-POLL_SECONDS = 0.02
+BLOCK = 2**16  # bytes that are read at once, and so the longest line
+SHOWN = 200  # letters of an engine's own words
 COMPLAINT = re.compile(
-    r"(?!option |id |info string workbench-probe ).*\b(error|cannot|could not|unable to|failed to|not found)\b",
-    re.IGNORECASE,
+    r"^(?!info depth|bestmove |option |id |info string workbench-probe )"
+    r".*\b(?i:error|cannot|could not|unable to|failed to|not found)\b.*",
+    re.MULTILINE,
 )
-# Leads the engine's process group, and ends it when its own input closes: so also when this process is killed.
-WARDEN = ("/bin/sh", "-c", "read -r line; kill -s KILL 0")
+CRASH, HANG, ILLEGAL_MOVE = FAULTS = "crash", "hang", "illegal move"
 
 
 class Interrupted(Exception):
     """The run was stopped while an engine was at work."""
 
 
+class EngineFault(InputError):
+    """An engine broke down. It ends a count, and loses a game."""
+
+    def __init__(self, message: str, kind: str = CRASH) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+@functools.cache
+def _line_of(word: str) -> re.Pattern[bytes]:
+    return re.compile(rf"^[ \t]*{word}(?=\s).*\n".encode(), re.MULTILINE)
+
+
 class Process:
     def __init__(self, command: Sequence[str], name: str, folder: Path | None = None) -> None:
-        self.name, self._last_line, self._closed = name, "", False
+        self.name, self._unread, self._output, self._errors, self._closed = name, b"", "", "", False
         self.complaint = ""  # its first line that reads like an error
-        self._lines: queue.Queue[str | None] = queue.Queue(maxsize=256)
-
-        def start(words: Sequence[str], group: int | None, cwd: Path | None = None) -> Popen[bytes]:
-            return Popen(words, stdin=PIPE, stdout=PIPE, stderr=STDOUT, cwd=cwd, process_group=group)
-
-        self._warden = start(WARDEN, 0) if os.name == "posix" else None
+        self._group = watchdog.Group()
         try:
-            self._engine = start(command, self._warden.pid if self._warden else None, folder)
+            pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
+            self._engine = Popen(command, bufsize=0, cwd=folder, process_group=self._group.id, **pipes)  # type: ignore[call-overload]
         except (OSError, ValueError) as error:
-            self._end_group()
+            self._group.close()
             raise InputError(f"{name}: cannot be started: {getattr(error, 'strerror', error)}") from None
-        threading.Thread(target=self._listen, args=[self._engine.stdout], daemon=True).start()
+        self.pid: int = self._engine.pid
+        self._listener = threading.Thread(target=self._listen, args=[self._engine.stderr], daemon=True)
+        self._listener.start()
 
-    def _listen(self, output: IO[bytes]) -> None:
-        with output:
-            while not self._closed and (line := output.readline(MAX_LINE)):
-                self._lines.put(line.decode(errors="replace").strip())
-        self._lines.put(None)
+    def _heard(self, data: bytes) -> str:
+        text = data.decode(errors="replace")
+        if not self.complaint and (found := COMPLAINT.search(text)):
+            self.complaint = found[0].strip()[:SHOWN]
+        return text
+
+    def _listen(self, errors: IO[bytes]) -> None:
+        with errors:
+            while data := errors.read(BLOCK):
+                self._errors = (self._errors + self._heard(data))[-SHOWN:]
 
     def send(self, *lines: str) -> None:
-        assert self._engine.stdin
         with suppress(OSError):  # a dead engine is reported by the next read, with its last words
-            self._engine.stdin.write("".join(f"{line}\n" for line in lines).encode())
-            self._engine.stdin.flush()
+            self._engine.stdin.write("\n".join([*lines, ""]).encode())
 
     def read_until(self, word: str, seconds: float, stop: Stop, doing: str, advice: str = "") -> Iterator[str]:
-        """The lines up to and with the first that begins with `word`."""
-        deadline = time.monotonic() + seconds
-        while not stop.is_set():
-            if time.monotonic() > deadline:
-                raise self._fault(f"sent no {word} within {seconds:g} s {doing}{advice}")
-            try:
-                line = self._lines.get(timeout=POLL_SECONDS)
-            except queue.Empty:
-                continue
-            if line is None:
-                raise self._fault(f"{self._ending()} {doing}")
-            self._last_line = line or self._last_line
-            if not self.complaint and not line.startswith("info depth") and COMPLAINT.match(line):
-                self.complaint = line[:200]
-            yield line
-            if line.split()[:1] == [word]:
-                return
-        raise Interrupted
+        """The lines up to and with the first that begins with `word`: in one piece, unless they are many."""
+        data, wanted, output, found = self._unread, word.encode(), self._engine.stdout.fileno(), None
+        alarm = watchdog.after(seconds, stop, self._kill)
+        try:
+            while wanted not in data or not (found := _line_of(word).search(data)):
+                if len(data) >= BLOCK:
+                    end = data.rfind(b"\n") + 1 or len(data)
+                    self._output, data = self._heard(data[:end]), data[end:]
+                    yield self._output
+                if not (more := os.read(output, BLOCK)):
+                    break
+                data += more
+            else:
+                self._output, self._unread = self._heard(data[: found.end()]), data[found.end() :]
+        finally:
+            is_in_time = watchdog.cancel(alarm)
+        if stop.is_set():
+            raise Interrupted
+        if is_in_time and found:
+            yield self._output
+            return
+        self._output = self._heard(data) or self._output
+        if is_in_time:
+            raise self.fault(CRASH, f"{self._ending()} {doing}")
+        raise self.fault(HANG, f"sent no {word} within {seconds:g} s {doing}{advice}")
 
     def _ending(self) -> str:
         try:
             status = self._engine.wait(1)
         except TimeoutExpired:
             return "closed its output"
+        self._listener.join(1)
         return f"exited with status {status}" if status >= 0 else f"crashed ({signal.strsignal(-status)})"
 
-    def _fault(self, cause: str) -> InputError:
-        last = f" (its last line: {self._last_line[:200]!r})" if self._last_line else ""
-        earlier = "" if self._last_line.startswith(self.complaint) else f" (and before it: {self.complaint!r})"
-        return InputError(f"{self.name}: {cause}{last}{earlier}")
+    def fault(self, kind: str, cause: str) -> EngineFault:
+        last = self._output.strip().rpartition("\n")[2][:SHOWN]
+        said = {"on standard error": self._errors.strip(), "its last line": last}
+        said["before it"] = "" if any(self.complaint in text for text in said.values()) else self.complaint
+        return EngineFault(f"{self.name}: {cause}" + "".join(f" ({it}: {said[it]!r})" for it in said if said[it]), kind)
 
-    def _end_group(self) -> None:
-        if self._warden:
-            with suppress(OSError):
-                os.killpg(self._warden.pid, signal.SIGKILL)
-            self._warden.communicate()
+    def _kill(self) -> None:
+        self._engine.kill()
+        self._group.kill()
 
     def close(self) -> None:
         """End the engine, and whatever it started."""
@@ -107,14 +128,11 @@ class Process:
         self.send("quit")
         with suppress(TimeoutExpired):
             self._engine.wait(0.1)
-        self._engine.kill()
-        self._end_group()
+        self._kill()
+        self._group.close()
         self._engine.wait()
-        with suppress(OSError):
-            self._engine.stdin.close()  # type: ignore[union-attr]
-        with suppress(queue.Empty):  # frees a listener that waits for room
-            while True:
-                self._lines.get_nowait()
+        self._engine.stdin.close()
+        self._engine.stdout.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,12 +1,13 @@
 """A commit of an engine's repository, as an engine."""
 
+import copy
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from workbench import documents
 from workbench.uci.builds import BUILD, Build
-from workbench.uci.external import TIMEOUT, UciEngine
+from workbench.uci.external import FORMAT, TIMEOUT, UciEngine, file_hashes
 
 PREFIX = "git:"
 REPO, COMMAND = "git.repo", "git.build"  # the settings that may follow the revision
@@ -22,6 +23,22 @@ class Revision(UciEngine):
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"commit": self.build.commit, "build": self.build.command}
+
+    @property
+    def lasting_key(self) -> object:
+        """Not where it was built, nor the bytes that came of it: the cache may be emptied."""
+        return self._released_key or [self.build.commit, self.build.command, self.values, self.restart]
+
+    def as_released(self) -> Self:
+        tree, changed = self.build.home / "tree", copy.copy(self)
+        then = tree.joinpath(*Path(self.command[0]).relative_to(self.build.home).parts[2:])
+        about = {"files": file_hashes([str(then)]) or self.hashes, "uci": self._how() | {"command": [str(then)]}}
+        changed._released_key = [self.name, self.describe() | about]
+        return changed
+
+    def _file(self) -> dict[str, object]:
+        how = {"repo": str(self.build.repo), "commit": self.build.commit, "build": self.build.command}
+        return {"format": FORMAT, "name": self.name, "uci": how | {"timeout": self.timeout, "restart": self.restart}}
 
     def _spelled_program(self) -> list[str] | None:
         command = [f"{COMMAND}={self.build.command}"] * (self.build.command != BUILD)

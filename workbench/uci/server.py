@@ -168,8 +168,11 @@ class Server:
             self._overhead = number / 1000
         elif option.name == "Hash":
             bits = max(((number << 20) // ENTRY_BYTES).bit_length() - 1, 0)
-            self.searcher = self.searcher.with_settings(table_bits=bits)
-            self._prepare()
+            searcher = self.searcher.with_settings(table_bits=bits)
+            try:
+                self.searcher, self._thinker = searcher, Thinker(searcher)
+            except InputError as error:  # the table that it has stays
+                self._say(f"info string error: Hash: {error}")
 
     def _bench(self, words: list[str]) -> None:
         """A node count that tells one build from another, and the speed, in the line that OpenBench reads."""
@@ -225,4 +228,18 @@ class Server:
         thought = self._thinker.think(replace(limits, seconds=limits.seconds - waited), search.stop, report=report)
         if thought.depth != limits.depth:
             report(thought)  # with the nodes of the unfinished iteration
+        elif "mate" in words and not self.searcher.settings.exact and (thought.score or 0) < MATE - thought.depth:
+            left = replace(limits, seconds=limits.seconds - waited - thought.seconds)
+            return self._find_mate(board, left, thought, search.stop)
         return thought.move
+
+    def _find_mate(self, board: chess.Board, limits: Limits, pruned: Thought, stop: Stop) -> chess.Move:
+        """Pruning hides most quiet mates at their own depth, so `go mate` searches again without it."""
+        thinker = Thinker(self.searcher.unpruned())
+        thinker.set_up(board)
+        found = thinker.think(replace(limits, nodes=limits.nodes and max(limits.nodes - pruned.nodes, 1)), stop)
+        if (found.score or 0) < MATE_BOUND:
+            return pruned.move
+        spent = found._replace(nodes=found.nodes + pruned.nodes, seconds=found.seconds + pruned.seconds)
+        self._say(_info(spent, [found.move] if limits.moves else thinker.line(found.move)))
+        return found.move

@@ -111,7 +111,7 @@ class Thinker:
                         break
             except (BudgetSpent, Stopped):
                 if not limits.moves:  # a search may have found better in the iteration that was cut short
-                    move, score = int(state["best_move"]), int(state["best_score"])
+                    move, score = player.choice()
         chosen = decode(move) if move else limits.moves[0] if limits.moves else self._first_move()
         return Thought(chosen, score if move else None, reached, int(state["nodes"]), clock() - start)
 
@@ -122,7 +122,7 @@ class Thinker:
         state["until_mate"] = not limits.depth
         with suppress(BudgetSpent, Stopped):
             self.player.deepen(depths[0], depths[-1])
-        move, score, reached = int(state["best_move"]), int(state["best_score"]), int(state["reached"])
+        (move, score), reached = self.player.choice(), int(state["reached"])
         chosen = decode(move) if move else self._first_move()
         return Thought(chosen, score if move else None, reached, int(state["nodes"]), clock() - start)
 
@@ -137,7 +137,7 @@ class Thinker:
 
     def _best(self, depth: int) -> tuple[int, int]:
         self.player.deepen(depth, depth)
-        return int(self.player.state["best_move"]), int(self.player.state["best_score"])
+        return self.player.choice()
 
     def _best_among(self, moves: tuple[chess.Move, ...], depth: int) -> tuple[int, int]:
         """The kernel cannot leave out a root move, so each of these gets a search of its own."""

@@ -9,7 +9,7 @@ from typing import Any
 from numba import types
 
 from workbench.errors import InputError
-from workbench.kernel.compiler import NO_FRACTION, inline
+from workbench.kernel.compiler import inline
 from workbench.orderers.compile.frozen import Frozen, frozen
 from workbench.orderers.compile.guard import guarded
 from workbench.orderers.compile.sketches import bridge
@@ -64,8 +64,8 @@ def _line(error: Exception, code: CodeType) -> int:
 
 def _cause(error: Exception) -> str:
     lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", str(error)).splitlines()]
-    if fraction := re.search(rf"\w+\(\) {NO_FRACTION}.*", "\n".join(lines)):  # Numba buries it among its candidates
-        return fraction[0]
+    if ours := re.search(r"\w+\(\) takes a [\w ]+ as `.*", "\n".join(lines)):  # Numba buries it among its candidates
+        return ours[0]
     telling = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
     cause = " ".join(telling[:2]) if telling[0].endswith(":") else telling[0]
     return re.sub(r"Record\(.*\)", "own", cause)

@@ -1,11 +1,14 @@
 """Numba types that are read only through the accessors of a class, and so can be neither written nor forged."""
 
 import functools
+import inspect
+from collections.abc import Sequence
 from typing import Any
 
 import numba
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
 from workbench.kernel.compiler import PART_OPTIONS, refuse_floats
@@ -62,6 +65,16 @@ def _member(index: int, kind: Any) -> Any:
 state_of, frame_of, code_of = _member(0, STATE), _member(1, FRAME), _member(2, types.int64)
 
 
+def _refuse_strangers(function: Any, given: Sequence[object]) -> None:
+    """A number in place of a move, or the reverse, would pass Numba's typing and fail deep in its compiler."""
+    for argument, kind in zip(list(inspect.signature(function).parameters.values())[1:], given[1:], strict=False):
+        is_move = getattr(argument.annotation, "__name__", "") == "Move"
+        if not isinstance(kind, MoveType if is_move else (types.Integer, types.Boolean, types.Omitted, int)):
+            raise TypingError(
+                f"{function.__name__}() takes a {'move' if is_move else 'whole number'} as `{argument.name}`"
+            )
+
+
 def expose(accessors: type, kind: type) -> None:
     """Give a sealed type the properties and methods of a class."""
 
@@ -69,6 +82,7 @@ def expose(accessors: type, kind: type) -> None:
         @functools.wraps(function)
         def choose(*given: object) -> Any:
             refuse_floats(function, given)
+            _refuse_strangers(function, given)
             return function
 
         overload(kind, name, jit_options=PART_OPTIONS | {"forceinline": True})(choose)

@@ -36,6 +36,7 @@ FOLDS: dict[str, Callable[[int, int], int]] = {
     "|": python.or_,
     "^": python.xor,
 }
+OVERFLOWING = {"+": "add", "-": "sub", "*": "mul"}
 OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 LARGEST_NUMBER = 2**40  # a larger constant is taken for a bitboard, which changes only its spelling
 
@@ -76,9 +77,15 @@ def _common(*codes: Code) -> Scalar:
     return F32 if kinds == {F32} else F64 if kinds & {*FLOATS} else INT
 
 
+def _bits(code: Code) -> int:
+    return 1 if code.kind is BOOL else code.bits if code.value is None else int(code.value).bit_length()
+
+
 class Arithmetic:
-    def __init__(self, language: Language) -> None:
-        self.language = language
+    """With `wraps`, as for a plug-in, whatever might overflow goes round, as in the kernel."""
+
+    def __init__(self, language: Language, wraps: bool = False) -> None:
+        self.language, self.wraps = language, wraps
 
     def numeral(self, value: float, kind: Scalar | None = None) -> Code:
         kind = kind or kind_of(value)
@@ -92,7 +99,7 @@ class Arithmetic:
         if code.kind == kind:
             return code
         if code.kind is I32:
-            return self.convert(self.language.extended(code), kind)
+            return self.convert(replace(self.language.extended(code), bits=31), kind)
         if code.kind not in NUMBERS or not isinstance(kind, Scalar) or kind not in (*NUMBERS, I32):
             raise Untranslatable("a value of the wrong type")
         if kind is BOOL:
@@ -144,15 +151,19 @@ class Arithmetic:
             return self._bitwise(left, operator, right, kinds)
         if operator in ("//", "%"):
             arguments = [self.convert(it, _common(left, right)) for it in (left, right)]
-            return self.runtime("floor_div" if operator == "//" else "floor_mod", arguments, INT)
+            found = self.runtime("floor_div" if operator == "//" else "floor_mod", arguments, INT)
+            return replace(found, bits=_bits(left if operator == "//" else right))
         kind = _common(left, right)
         if kind is INT and operator == "/":
             kind = F64
         if kind is INT and any(it.kind is BITS and not it.is_one_bit for it in (left, right)):
             return self.wrapping(left, operator, right)
-        is_small = operator == "*" and BOOL in kinds
+        is_small, sizes = operator == "*" and BOOL in kinds, (_bits(left), _bits(right))
+        bits = sum(sizes) if operator == "*" else max(sizes) + 1
         left, right = self.convert(left, kind), self.convert(right, kind)
-        return infix(left if right.wide or is_small else self._wide(left), operator, right, kind)
+        if kind is INT and self.wraps and bits > 62 and not is_small:
+            return self.language.overflowing(OVERFLOWING[operator], [left, right])
+        return replace(infix(left if right.wide or is_small else self._wide(left), operator, right, kind), bits=bits)
 
     def wrapping(self, left: Code, operator: str, right: Code) -> Code:
         left, right = self.convert(left, BITS), self.convert(right, BITS)
@@ -185,7 +196,15 @@ class Arithmetic:
         if _numbers(code, places) & {*FLOATS}:
             raise Untranslatable(f"{operator} on a float")
         places, kind = self.convert(places, INT), INT if code.kind is BOOL else code.kind
-        if kind is INT and operator == "<<" and (places.value is None or places.value >= 32 or (code.value or 0) < 0):
+        if self.wraps and places.value is None:  # as processors take it
+            places = infix(places, "&", self.numeral(63), INT)
+        if kind is INT and operator == "<<" and self.wraps and not code.is_numeral:
+            return self.language.overflowing("shl", [self.convert(code, INT), places])
+        if (
+            kind is INT
+            and operator == "<<"
+            and (places.value is None or places.value >= 32 or not 0 <= (code.value or 0) < 2**31)
+        ):
             kind = BITS  # it may well reach the sign
         if kind is BITS and operator == ">>" and keeps_sign:
             return self.convert(self.shift(self.convert(code, INT), operator, places), BITS)
@@ -198,6 +217,8 @@ class Arithmetic:
         if code.kind is BITS:
             return self.wrapping(self.numeral(0), "-", code)
         signed = self.convert(code, kind)
+        if kind is INT and self.wraps and _bits(code) > 62:
+            return self.language.overflowing("sub", [self.numeral(0), signed])
         return replace(
             prefixed("-", signed if code.value else self._wide(signed), kind), value=code.value and -code.value
         )
@@ -218,6 +239,8 @@ class Arithmetic:
         """min, max or abs."""
         kind = _common(*arguments)
         converted = [self.convert(argument, kind) for argument in arguments]
+        if name == "abs" and kind is INT and self.wraps and _bits(arguments[0]) > 62:
+            return self.language.overflowing("abs", converted)
         if name == "abs":
             return self.language.standard(name, converted)
         return reduce(lambda one, other: self.language.standard(name, [one, other]), converted)

@@ -27,6 +27,8 @@ KEYWORDS = """
     int linux long mutable namespace new noexcept not_eq nullptr operator private protected public register requires
     restrict short signed sizeof sqrt static std struct switch template this throw true typedef typeid typename typeof
     union unix unsigned using virtual void volatile xor EOF INFINITY NAN NULL
+    and and_eq break char8_t char16_t char32_t co_await co_return co_yield const_cast continue dynamic_cast else for
+    if not or or_eq reinterpret_cast return static_assert static_cast thread_local try wchar_t while xor_eq
 """
 
 

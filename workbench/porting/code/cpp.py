@@ -1,12 +1,17 @@
 """C++20: one class template, whose parameter is the engine's node."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from workbench.errors import InputError
 from workbench.porting.code.c import KEYWORDS, C, sizes
 from workbench.porting.code.language import Language, call, indented, operand
 from workbench.porting.code.parts import INT, NODE, Access, Array, Code, Function, Kind, Parameter, Record, Scalar
+
+FUNCTIONS = "abs clock div exit free index main rand random remove round select signal system time"
+LIBRARY = {*dir(math), *FUNCTIONS.split()}  # of C, whose names lie beside a namespace's
 
 
 class Cpp(C):
@@ -14,6 +19,11 @@ class Cpp(C):
     file = "order.hpp"
     reserved: ClassVar = {*KEYWORDS.split(), "host", "Host", "HASH_MOVE", "STAGED", "STAGE_FLOOR", "TIE_SEED"}
     constants_are_wide = True
+
+    def __init__(self, prefix: str) -> None:
+        if prefix in self.reserved or prefix in LIBRARY or prefix.endswith("_t"):
+            raise InputError(f"prefix: C++ has a use of its own for {prefix!r}, so it cannot name the namespace")
+        super().__init__(prefix)
 
     def global_name(self, name: str) -> str:
         return name

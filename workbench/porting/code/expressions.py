@@ -17,6 +17,7 @@ from workbench.kernel import native
 from workbench.orderers import views
 from workbench.orderers.terms import _vectors
 from workbench.porting.code import seam
+from workbench.porting.code.arithmetic import Arithmetic
 from workbench.porting.code.language import infix, operand
 from workbench.porting.code.module import Module
 from workbench.porting.code.own import Own
@@ -76,7 +77,8 @@ def _looked_up(function: object) -> np.ndarray | None:
 
 class Expressions(ABC):
     def __init__(self, module: Module, source: Source) -> None:
-        self.module, self.source, self.language, self.arithmetic = module, source, module.language, module.arithmetic
+        self.module, self.source, self.language = module, source, module.language
+        self.arithmetic = Arithmetic(self.language, wraps=source.function.__module__.partition(".")[0] != "workbench")
         self.line = source.line
 
     @abstractmethod

@@ -238,7 +238,8 @@ class Translation(Expressions):
         given = [*([owner.node] if owner.node else []), owner, *(arguments or ())]
         if isinstance(vars(accessors)[name], property) != (arguments is None) or len(given) != len(view.parameters):
             raise Untranslatable(f"{name} is given the wrong arguments")
-        return invocation(self.module, view, given)
+        found = invocation(self.module, view, given)
+        return replace(found, bits=31) if found.kind is INT and "key" not in name else found
 
     def helper(self, function: FunctionType, call: ast.Call) -> Code:
         try:
@@ -337,8 +338,9 @@ class Translation(Expressions):
     def _return(self, value: Code, is_last: bool) -> str:
         if value.kind not in NUMBERS:
             raise Untranslatable("a result that is not a number")
-        if not self.fixed_result:
-            self.function.result = joined(self.function.result, value.kind)
+        if not self.fixed_result:  # a term's value is a signed number, whatever it was worked out from
+            is_score = self.function.section == "term" and value.kind is BITS
+            self.function.result = joined(self.function.result, INT if is_score else value.kind)
         return self.language.returning(self.arithmetic.convert(value, self.function.result), is_last)
 
     def _branches(self, statement: ast.If, is_last: bool) -> Iterator[str]:

@@ -16,7 +16,17 @@ WIDTH = 120
 INDENT = "    "
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 # Functions that each template brings, if they are called.
-RUNTIME = ("floor_div", "floor_mod", "count_squares", "lowest", "highest", "mirrored", "add_row", "rectified_dot")
+RUNTIME = (
+    "floor_div",
+    "floor_mod",
+    "count_squares",
+    "lowest",
+    "highest",
+    "mirrored",
+    "add_row",
+    "rectified_dot",
+    *(f"wrapping_{name}" for name in ("add", "sub", "mul", "shl", "abs")),
+)
 
 
 def indented(lines: Iterable[str]) -> list[str]:
@@ -154,6 +164,10 @@ class Language(ABC):
 
     def wrapping(self, left: Code, operator: str, right: Code) -> Code:
         return infix(left, operator, right, left.kind)
+
+    def overflowing(self, name: str, arguments: Sequence[Code]) -> Code:
+        """add, sub, mul, shl or abs of signed integers, whose result goes round."""
+        return call(self.global_name(f"wrapping_{name}"), arguments, Scalar.INT)
 
     def within(self, code: Code, low: Code, operator: str, high: Code) -> Code:
         return infix(infix(low, "<=", code, BOOL), "&&", infix(code, operator, high, BOOL), BOOL)

@@ -58,6 +58,7 @@ class Code:
     value: float | None = None  # of a constant
     right: "Code | None" = None  # the operand of a binary operator
     is_one_bit: bool = False
+    bits: int = 64  # that its size is known to fit in
     home: str = ""  # of what can be written: MEMORY, or a parameter's name
     node: "Code | None" = None  # of a move
 

@@ -86,7 +86,12 @@ class Rust(Language):
         return call(f"{_receiver(first)}.{name}", arguments[1:], first.kind)
 
     def wrapping(self, left: Code, operator: str, right: Code) -> Code:
-        return self._method("wrapping_" + {"+": "add", "-": "sub", "*": "mul"}[operator], [left, right])
+        return self.overflowing({"+": "add", "-": "sub", "*": "mul"}[operator], [left, right])
+
+    def overflowing(self, name: str, arguments: Sequence[Code]) -> Code:
+        first, *others = arguments
+        counts = [it if it.is_numeral else Code(f"{operand(it, 'as')} as u32", INT) for it in others]
+        return self._method(f"wrapping_{name}", [first, *(counts if name == "shl" else others)])
 
     def within(self, code: Code, low: Code, operator: str, high: Code) -> Code:
         span = f"{operand(low, '..')}..{'=' * (operator == '<=')}{operand(high, '..')}"

@@ -1,0 +1,110 @@
+"""A commit's files in a folder of their own, taken from what the user's repository holds. That is only read."""
+
+import functools
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.errors import InputError
+
+POINTER = re.compile(rb"version https://git-lfs\S+\n.*?oid sha256:(\w{64})", re.DOTALL)
+OPTIONS = ("protocol.version=2", "protocol.file.allow=always", "core.hooksPath=" + os.devnull)
+NO_LFS = ("filter.lfs.smudge=", "filter.lfs.process=", "filter.lfs.required=false")  # its files are put in afterwards
+
+
+@functools.cache
+def _repository_variables() -> list[str]:
+    try:
+        return subprocess.check_output(["git", "rev-parse", "--local-env-vars"], text=True).split()
+    except (OSError, subprocess.CalledProcessError):
+        raise InputError("building a revision needs git, which is not on the PATH") from None
+
+
+def environment() -> dict[str, str]:
+    """In a git hook, GIT_DIR and its like would turn a checkout on the user's own tree."""
+    return {name: value for name, value in os.environ.items() if name not in _repository_variables()}
+
+
+def git(folder: Path, *words: str | Path, fault: str = "", options: tuple[str, ...] = ()) -> str:
+    """Its output. `fault` is the message if it fails, with {} for git's own."""
+    settings = [word for option in (*OPTIONS, *options) for word in ("-c", option)]
+    command: list[str | Path] = ["git", "--no-optional-locks", *settings, "-C", folder, *words]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment(), check=False)
+    if done.returncode:
+        said = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")[:300]
+        raise InputError(fault.replace("{}", said) or f"{folder}: {said}")
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def _maybe(folder: Path, *words: str | Path) -> str:
+    with suppress(InputError):
+        return git(folder, *words)
+    return ""
+
+
+def _listed(tree: Path, *words: str) -> list[str]:
+    return git(tree, "ls-files", "-z", *words).split("\0")[:-1]
+
+
+def file_hash(path: Path) -> str | None:
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def _large_files(source: Path, store: Path, tree: Path) -> None:
+    """Put each file of Git LFS in the place of its pointer: from the user's store or checkout, or else its server."""
+    for name in _listed(tree, ":(attr:filter=lfs)"):
+        path = tree / name
+        if path.is_file() and path.stat().st_size < 1024 and (pointer := POINTER.match(path.read_bytes())):
+            oid = pointer[1].decode()
+            stored = store / (_maybe(source, "config", "lfs.storage") or "lfs") / "objects" / oid[:2] / oid[2:4] / oid
+            if found := next((it for it in (stored, source / name) if file_hash(it) == oid), None):
+                shutil.copyfile(found, path)
+            elif _maybe(tree, "lfs", "install", "--local", "--skip-repo"):
+                _maybe(tree, "lfs", "pull", "--include", name)
+            if file_hash(path) != oid:
+                raise InputError(f"{source}: {name} is kept in Git LFS, and is not here; run `git lfs fetch --all`")
+
+
+def _submodules(source: Path, store: Path, tree: Path) -> None:
+    """From the user's own copy of each where that has the commit, pushed or not; else from its address."""
+    paths = _maybe(tree, "config", "--file", ".gitmodules", "--null", "--get-regexp", r"^submodule\..*\.path$")
+    for key, _, path in (entry.partition("\n") for entry in paths.split("\0")[:-1]):
+        if not (entry := git(tree, "ls-tree", "HEAD", path)).startswith("160000"):
+            continue
+        commit, name = entry.split()[2], key.removeprefix("submodule.").removesuffix(".path")
+        copies = [
+            it for it in (source / path, store / "modules" / name) if (it / ".git").exists() or (it / "HEAD").exists()
+        ]
+        if own := next((it for it in copies if _maybe(it, "cat-file", "-t", commit)), None):
+            check_out(own, commit, tree / path)
+        else:
+            fault = f"{source}: the submodule {path} needs commit {commit[:7]}, "
+            fault += "which is neither here nor at its address ({})"
+            git(tree, "submodule", "update", "--quiet", "--init", "--recursive", "--", path, fault=fault)
+
+
+def check_out(source: Path, commit: str, tree: Path) -> None:
+    """As a repository with no history, since many builds ask git for the version. A worktree would leave a trace."""
+    source = Path(_maybe(source, "rev-parse", "--show-toplevel") or source)
+    store = (source / git(source, "rev-parse", "--git-common-dir")).resolve()
+    tree.mkdir(parents=True, exist_ok=True)
+    git(tree, "init", "--quiet", f"--object-format={git(source, 'rev-parse', '--show-object-format')}")
+    (tree / ".git/objects/info/alternates").write_bytes(os.fsencode(store / "objects"))
+    (tree / ".git/shallow").write_text(f"{commit}\n")
+    git(tree, "config", "remote.origin.url", source)  # which a submodule's address may be relative to
+    # A partial clone gets the files that it lacks from its remote.
+    shared = _maybe(source, "config", "--local", "--null", "--get-regexp", r"^(remote\.|submodule\..*\.url$|lfs\.url$)")
+    for key, _, value in (entry.partition("\n") for entry in shared.split("\0")[:-1]):
+        git(tree, "config", key, value)
+    fault = f"{source}: lacks files of commit {commit[:7]}, and cannot fetch them, as a partial clone must ({{}})"
+    git(tree, "checkout", "--quiet", "--detach", commit, fault=fault, options=NO_LFS)
+    _large_files(source, store, tree)
+    _submodules(source, store, tree)
