@@ -20,6 +20,7 @@ MATCHES = {
     "others": [("modern", 10, 200, FINAL)],
 }
 MATCHES["others"] += [(name, 10, 100, FINAL) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
+SEEDED = ("classical", "rank", "movemap", "champion-fast")  # their quiet moves often tie: see ../ties
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"of {', '.join(MATCHES)} (default: all)")
@@ -30,7 +31,7 @@ for name, milliseconds, games, openings in (it for group in arguments.groups or 
     if ROWS.exists() and len(pd.read_csv(ROWS).query("orderer == @name & movetime == @milliseconds & games == @games")):
         continue
     match = workbench.match(
-        name,
+        workbench.orderer(name, set={"tie_seed": 1}) if name in SEEDED else name,
         "modern-tuned",
         search="engine",
         movetime=milliseconds,

@@ -92,3 +92,11 @@ def test_batches_hold_every_node_once_and_the_samples_are_never_all_in_memory(tm
     tracemalloc.stop()
     assert seen != sorted(seen) == list(range(4000))
     assert peak < (tmp_path / "samples").stat().st_size / 8
+
+
+def test_the_sample_training_goes_on(tmp_path):
+    stored = shutil.copytree(FORMATS / "training-1", tmp_path / "stored")
+    resumed = workbench.train("classical", out=stored, **SMALL)
+    assert (stored / "rounds.jsonl").read_bytes().startswith((FORMATS / "training-1/rounds.jsonl").read_bytes())
+    whole = workbench.train("classical", out=tmp_path / "whole", **SMALL)
+    assert resumed.frame.ratio.tolist() == pytest.approx(whole.frame.ratio.tolist(), rel=0.02)

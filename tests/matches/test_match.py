@@ -112,7 +112,7 @@ def test_a_side_that_oversteps_loses_unless_it_cannot_be_mated(monkeypatch, fen,
     played = workbench.match("classical", "none", tc="0.5+9", games=2, positions=f"{fen} w - - 0 1", jobs=1)
     losses = points.count(0)
     assert played.games.points.tolist() == points
-    assert f"Losses on time: {losses} by classical, {losses} by none" in str(played)
+    assert (f"Losses on time: {losses} by classical, {losses} by none" in str(played)) == bool(losses)
     for game in read_games(played.pgn):
         assert (game.headers["Termination"], game.headers["TimeControl"]) == ("time forfeit", "0.5+9")
 
@@ -155,7 +155,7 @@ def test_an_engine_that_overruns_its_movetime_is_named(tmp_path):
     how = {"games": 2, "positions": "7k/8/8/8/8/8/R7/K7 w - - 96 80", "jobs": 1}
     played = workbench.match("classical", mock("slow", tmp_path), movetime=5, sprt="0,5,normalized", **how)
     assert re.search(r"slow .* did not keep the limit: it used [\d,.]+ ms a move", flat(played))
-    assert "+5 normalized Elo" in flat(played)
+    assert "[0.00, 5.00] normalized" in flat(played)
 
 
 def test_a_resumed_match_is_the_match_played_at_once(tmp_path):
@@ -199,7 +199,7 @@ def test_the_sprt_stops_a_match_with_a_weak_engine(cli, tmp_path):
 
 def test_a_match_at_fixed_time_and_one_out_of_time(cli):
     status, out, _ = cli("match", "classical", "none", "--movetime", 0.5, "--minutes", 0, "--jobs", 1)
-    assert (status, "at 0.5 ms" in out, "2 games" in out) == (0, True, True)
+    assert (status, "at 0.5 ms" in out, "N: 2 " in out) == (0, True, True)
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_a_match_at_fixed_time_and_one_out_of_time(cli):
         (["--games", 3], "odd"),
         (["--nodes", 5, "--movetime", 5], "not both"),
         (["--nodes", 5, "--tc", 5], "not both"),
-        (["--tc", "40/60+1"], "tc: the seconds for a game: expected a number"),
+        (["--tc", "40/soon+1"], "tc: the seconds for a game: expected a number"),
         (["--tc", "1+2+3"], "SECONDS+INCREMENT"),
         (["--nodes", 0], "out of range"),
         (["--games", 4, "--positions", "startpos"], "has openings for 2 games"),

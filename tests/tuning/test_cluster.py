@@ -4,10 +4,12 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 
 import workbench
+from tests.support import faulty
 from workbench.tuning.objective import Objective
 
 distributed = pytest.importorskip("distributed")
@@ -64,19 +66,17 @@ def _work_done(dask_worker):
     return os.getpid(), dask_worker.state.executed_count, len(dask_worker.state.executing)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
-def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp_path):
-    (tmp_path / "plugin.py").write_text(PLUGIN)
-    workbench.load_plugin(tmp_path / "plugin.py")  # here only: the workers never see the file
-    (tmp_path / "plugin.py").unlink()
-    start = workbench.orderer("mvv-lva").with_term("near_file")
-    keys = {"start": start, "parameters": {"near_file.file": [0, 7]}, "trials": 4, "transfer": [], "ties": 0}
+@contextmanager
+def losing_a_worker(client, after):
+    """One is killed in the middle of a task, once it has finished so many more. Its nanny starts another."""
     killed, finished = [], threading.Event()
+    client.wait_for_workers(2)
+    before = {pid: done for pid, done, _ in client.run(_work_done).values()}
 
     def kill_a_busy_worker():
         while not killed and not finished.is_set():
             for pid, done, busy in client.run(_work_done).values():
-                if done >= 5 and busy and not killed:
+                if done >= before.get(pid, 0) + after and busy and not killed:
                     os.kill(pid, signal.SIGKILL)
                     killed.append(pid)
             time.sleep(0.01)
@@ -84,12 +84,23 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
     killer = threading.Thread(target=kill_a_busy_worker)
     killer.start()
     try:
-        remote = tune("cluster", scheduler=client.scheduler.address, parallel=3, cache=False, **keys)
+        yield client.scheduler.address
     finally:
         finished.set()
         killer.join()
-    local = tune("threads", cache=False, **keys)
     assert killed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp_path):
+    (tmp_path / "plugin.py").write_text(PLUGIN)
+    workbench.load_plugin(tmp_path / "plugin.py")  # here only: the workers never see the file
+    (tmp_path / "plugin.py").unlink()
+    start = workbench.orderer("mvv-lva").with_term("near_file")
+    keys = {"start": start, "parameters": {"near_file.file": [0, 7]}, "trials": 4, "transfer": [], "ties": 0}
+    with losing_a_worker(client, 5) as address:
+        remote = tune("cluster", scheduler=address, parallel=3, cache=False, **keys)
+    local = tune("threads", cache=False, **keys)
     assert remote.frame.drop(columns="seconds").equals(local.frame.drop(columns="seconds"))
     assert remote.frame.value.nunique() > 1
     assert remote.summary["sentence"].partition(":")[0] == local.summary["sentence"].partition(":")[0]
@@ -130,6 +141,46 @@ def test_workers_need_no_module_that_lies_beside_a_plug_in(client, tmp_path, nam
     orderer, options = workbench.orderer("mvv-lva").with_term(name), {"limit": 1, "depth": 2, "cache": False}
     there, here = (workbench.count(orderer, scheduler=at, **options).frame for at in (client.scheduler.address, None))
     assert there.nodes.equals(here.nodes)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_match_that_loses_a_worker_has_the_games_of_a_local_one(client):
+    sides, how = ("classical", faulty("crashes")), {"nodes": 200, "games": 40, "adjudicate": 0}
+    with losing_a_worker(client, 2) as address:
+        there = workbench.match(*sides, scheduler=address, **how)
+    assert there.pgn == workbench.match(*sides, **how).pgn
+
+
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_spsa_that_loses_a_worker_has_the_games_of_a_local_one(client, tmp_path):
+    keys = {"start": faulty("crashes"), "parameters": "Margin", "objective": "games", "nodes": 9, "draw": "1,4,10"}
+    keys |= {"games": 40, "test_games": 4, "confirm": {"games": 4, "draw": "1,4,10"}, "report": False}
+    with losing_a_worker(client, 2) as address:
+        there = workbench.tune(out=tmp_path / "there", scheduler=address, **keys)
+    here = workbench.tune(out=tmp_path / "here", **keys)
+    assert there.frame.drop(columns="seconds").equals(here.frame.drop(columns="seconds"))
+    assert there.frame.Margin.nunique() > 1
+    games = [[path.read_text() for path in sorted(it.folder.glob("*/games.pgn"))] for it in (there, here)]
+    assert games[0] == games[1] and len(games[0]) == 2
+
+
+def test_a_clock_is_kept_on_a_cluster(client):
+    played = workbench.match("classical", "none", movetime=1, games=2, scheduler=client.scheduler.address)
+    assert played.frame.games[0] == 2 and played.frame.nodes_a[0] > 0
+
+
+def test_a_training_on_a_cluster_is_the_local_one(client):
+    keys = {"limit": 24, "validation_limit": 8, "depth": 3, "epochs": 2, "density": 2000, "terms": ["piece_square"]}
+    there, here = (workbench.train("classical", scheduler=at, **keys) for at in (client.scheduler.address, None))
+    assert there.frame.ratio.equals(here.frame.ratio)
+
+
+def test_a_worker_whose_engine_counts_other_nodes_is_refused(client, tmp_path):
+    (script := tmp_path / "engine.sh").write_text(f"exec {faulty('').removeprefix('uci:')[:-2]} ${{MOCK_BUILD:-sound}}")
+    client.run(lambda: os.environ.update(MOCK_BUILD="bound-last"))
+    with pytest.raises(workbench.InputError, match=r"the worker at .* is refused: .* counts other nodes there"):
+        workbench.match(f"uci:sh '{script}'", "none", nodes=9, games=2, scheduler=client.scheduler.address)
 
 
 def test_a_worker_with_other_source_or_an_earlier_release_is_refused(client):

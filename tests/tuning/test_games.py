@@ -12,9 +12,11 @@ import pytest
 import workbench
 from tests.support import FORMATS, flat
 from workbench import Count, InputError, Tuning
+from workbench.api.tune import _plan
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.tuning import experiment
+from workbench.tuning.spsa import Step, Walk
 
 MARGIN, DEPTH = "search.futility.margin", "search.futility.depth"
 SPOILT = {"start": "hash", "search": "engine", "set": {MARGIN: 10, DEPTH: 7}, "parameters": [MARGIN, DEPTH]}
@@ -138,7 +140,6 @@ def test_a_confirming_match_has_the_last_word(tune, played, monkeypatch, slope, 
         ({"confirm": {"gmes": 2}}, "confirm: unknown key 'gmes'"),
         ({"confirm": {"tc": "soon"}}, "confirm: tc"),
         ({"confirm": True, "openings": SETS["train"]}, "train and openings share positions"),
-        ({"scheduler": "unused"}, "games are played on this machine"),
     ],
 )
 def test_refusals_come_before_anything_is_written(tmp_path, keys, message):
@@ -181,3 +182,55 @@ def test_a_stored_study_by_games_opens_and_goes_on(tmp_path):
     resumed = workbench.tune(stored / "experiment.toml", out=stored, report=False)
     assert resumed.frame.drop(columns="seconds").equals(found.frame.drop(columns="seconds"))
     assert resumed.summary["test"]["pair_scores"] == found.summary["test"]["pair_scores"]
+
+
+LINES = f"# from OpenBench\r\n{MARGIN}, int, 10.0, 0, 300, 40, 0.02\r\n{DEPTH},int,7,1,8,1,0.002\r\n"
+BY_LINES = {key: value for key, value in SMALL.items() if key not in ("set", "parameters", "objective")}
+
+
+def test_openbenchs_lines_set_the_steps_and_come_back_with_what_moved(tmp_path, played):
+    (tmp_path / "spsa.csv").write_text(LINES, encoding="utf-8-sig")
+    found = workbench.tune(out=tmp_path / "out", parameters=str(tmp_path / "spsa.csv"), **BY_LINES | {"games": 2000})
+    margin, depth = (found.frame[it].iloc[-1] for it in (MARGIN, DEPTH))
+    assert (tmp_path / "out/spsa.txt").read_text().splitlines() == [
+        f"{DEPTH}, int, {depth}, 1, 8, 1, 0.002",
+        f"{MARGIN}, int, {margin}, 0, 300, 40, 0.02",
+    ]
+    assert (found.frame[MARGIN][0], found.summary["moved"]) == (10, [MARGIN]) and margin > 100
+    assert found.summary["games_needed"] > 2000
+
+
+def test_a_step_moves_a_value_as_openbench_does(tmp_path):
+    keys = BY_LINES | {"objective": "games", "parameters": {MARGIN: {"low": 0, "high": 300, "c_end": 40, "r_end": 0.5}}}
+    walk = Walk(
+        _plan(experiment.load(None, {key: it for key, it in keys.items() if key not in ("report", "progress")}))
+    )
+    start, steps = walk.path[0][0], 20
+    walk.take(Step([1], 2, 0))
+    c, a = 40 * steps**0.101, 0.5 * 40**2 * (1.1 * steps) ** 0.602 / (0.1 * steps + 1) ** 0.602
+    assert walk.axes[MARGIN].span * (walk.path[1][0] - start) == pytest.approx(2 * a / c)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("a, int, 1, 0, 2, 1", ":1: expected name, int or float"),
+        ("a, int, 3, 0, 2, 1, 0.002", ":1: the value must lie from min to max"),
+        ("a, int, 1.5, 0, 2, 1, 0.002", ":1: value"),
+        ("a, int, 1, 0, 2, 1, 1\na, int, 1, 0, 2, 1, 1", ":2: a is given twice"),
+    ],
+)
+def test_a_bad_line_of_openbench_is_named(tmp_path, line, message):
+    (tmp_path / "spsa.txt").write_text(line)
+    with pytest.raises(InputError, match=message):
+        workbench.tune(out=tmp_path / "out", parameters=str(tmp_path / "spsa.txt"), **BY_LINES)
+
+
+@pytest.mark.filterwarnings("ignore:the training set")
+def test_a_stored_study_with_steps_of_its_own_goes_on(tmp_path):
+    stored = shutil.copytree(FORMATS / "study-3", tmp_path / "stored")
+    found, journal = Tuning.read(stored), (stored / "spsa.jsonl").read_text()
+    (stored / "spsa.jsonl").write_text("".join(journal.splitlines(keepends=True)[:-2]))
+    (stored / "summary.json").unlink()
+    resumed = workbench.tune(stored / "experiment.toml", out=stored, report=False)
+    assert resumed.frame.drop(columns="seconds").equals(found.frame.drop(columns="seconds"))

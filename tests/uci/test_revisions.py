@@ -1,6 +1,7 @@
 """Revisions of a repository whose engine is the mock, with a Width that each commit sets."""
 
 import os
+import pickle
 import shlex
 import shutil
 import signal
@@ -16,7 +17,7 @@ import workbench
 from tests.support import need
 from tests.uci.test_external import eventually, is_running
 from workbench import InputError, InputWarning
-from workbench.uci import builds
+from workbench.uci import builds, revisions
 
 MOCK = Path(__file__).with_name("mock_engine.py").read_text()
 MAKEFILE = "all:\n\techo $(EXE) >> $$BUILD_LOG\n\tcp engine.sh $(EXE)\n\tchmod +x $(EXE)\n"
@@ -256,3 +257,16 @@ def test_the_sample_file_of_a_revision_opens(repo):
     git(repo, "tag", "v1.0", "main")
     engine = workbench.searcher(shutil.copy(Path(__file__).parents[1] / "formats/engine-3.toml", repo))
     assert (engine.name, engine.timeout, nodes(engine)) == ("mine-1.0", 30, 3 * UNIT)
+
+
+@pytest.mark.parametrize("has_the_path", [True, False])
+def test_another_machine_builds_a_revision_for_itself(repo, tmp_path, monkeypatch, has_the_path):
+    git(tmp_path, "clone", repo, tmp_path / "clone")
+    engine = workbench.searcher(f"git:HEAD,git.repo={tmp_path / 'clone/src'}")
+    sent, wanted = pickle.dumps(engine), nodes(engine)
+    shutil.rmtree(tmp_path / "the cache")
+    if not has_the_path:
+        shutil.rmtree(tmp_path / "clone")
+    for module in (builds, revisions):
+        monkeypatch.setattr(module, "cache_folder", lambda: tmp_path / "its cache")
+    assert (nodes(pickle.loads(sent)), len(built())) == (wanted, 2)

@@ -11,8 +11,8 @@ from workbench.api.arguments import Depths, Positions, SearcherSource, SearcherS
 from workbench.api.resolving import searcher, searchers
 from workbench.errors import InputError, warn
 from workbench.files import digest
-from workbench.matches.games import as_side
 from workbench.matches.held_out import OPENINGS, HeldOutMatch, confirming
+from workbench.matches.sides import as_side
 from workbench.measure import ties
 from workbench.measure.kernel_searcher import KernelSearcher, kernel_within
 from workbench.measure.runner import Runner, check_depths

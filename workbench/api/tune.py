@@ -63,6 +63,8 @@ class Keys(TypedDict, total=False):
     nodes: int
     movetime: float
     tc: str | float | tuple[float, float]
+    time_margin: float
+    draw: str | Sequence[int]
     confirm: bool | Mapping[str, Any] | None
     openings: Selection
 
@@ -96,7 +98,7 @@ def tune(
     *,
     out: str | Path | None = None,
     start: SearcherSource | None = None,
-    parameters: Mapping[str, Any] | Sequence[str] | str | None = None,
+    parameters: Mapping[str, Any] | Sequence[str] | str | Path | None = None,
     positions: "Selection | None" = None,
     trials: int | None = None,
     budget: str | float | None = None,
@@ -118,8 +120,6 @@ def tune(
     named = {"start": start, "parameters": parameters, "positions": positions, "trials": trials, "budget": budget}
     plan = _plan(experiments.load(experiment, {**keys, **named}))
     folder = folders.default_folder(plan.experiment.name) if out is None else Path(out)
-    if plan.test_match and scheduler:
-        raise InputError("scheduler: games are played on this machine, so the objective 'games' takes none")
     if parallel is not None:
         parallel = documents.integer(parallel, "parallel", 1, MAX_PARALLEL)
         if parallel > 1 and plan.experiment.objective in ("time", "games"):

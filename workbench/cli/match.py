@@ -5,16 +5,17 @@ from workbench.cli import options
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser(
-        "match", help="play two orderers against each other", epilog="The Elo is A's, and --set and --drop change A."
+        "match",
+        help="play two orderers or engines against each other",
+        epilog="The Elo is A's, and --set and --drop change A.",
     )
     parser.add_argument("a", metavar="A", help=f"{options.ORDERER}, uci:COMMAND or git:REVISION")
     parser.add_argument("b", metavar="B")
-    parser.add_argument("--nodes", metavar="N", help="nodes a move (default: 10000)")
-    parser.add_argument("--movetime", metavar="MS", help="milliseconds a move, in place of --nodes")
-    parser.add_argument(
-        "--tc", metavar="S+INC", help="a clock in place of --nodes: seconds a game and a move, as in 2+0.02"
-    )
-    what = "play at most so many (default: 200; with --sprt or --minutes, two for each opening)"
+    options.add_games(parser, "nodes a move (default: 10000); several, as in 5000,20000, play a ladder")
+    what = "with --nodes: measure both sides' speeds, and give the slower one fewer nodes"
+    parser.add_argument("--equal-time", action="store_true", help=what)
+    parser.add_argument("--odds", metavar="SHARE", help="with --nodes: give A this share of B's nodes")
+    what = "play at most so many (default: 200; with --sprt or --minutes, no limit)"
     parser.add_argument("--games", metavar="N", type=int, help=what)
     what = "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each), "
     what += "and then ,normalized for the Elo of fastchess and fishtest (default: logistic)"
@@ -26,7 +27,7 @@ def add_parser(commands: options.Commands) -> None:
     options.add_positions(parser)
     options.add_search(parser)
     options.add_changes(parser)
-    parser.add_argument("--jobs", metavar="N", type=int, help="games at a time (default: all cores)")
+    options.add_workers(parser, caches=False)
     options.add_answer(parser)
     parser.set_defaults(run=run)
 
@@ -34,7 +35,7 @@ def add_parser(commands: options.Commands) -> None:
 def run(arguments: Namespace) -> int:
     from workbench.api.match import match
 
-    names = ("nodes", "movetime", "tc", "games", "sprt", "minutes", "adjudicate", "out", "jobs")
+    names = (*options.GAMES, "equal_time", "odds", "games", "sprt", "minutes", "adjudicate", "out", "jobs", "scheduler")
     played = match(
         options.changed(arguments.a, arguments),
         arguments.b,

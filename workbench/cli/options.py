@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Commands: TypeAlias = "_SubParsersAction[Any]"
 
 WORSE = 1  # the exit status
+GAMES = ("nodes", "movetime", "tc", "time_margin", "draw")  # what `add_games` adds
 ORDERER = "a preset's name or an orderer file"
 
 
@@ -79,9 +80,18 @@ def changed(source: str, arguments: Namespace) -> Any:
     return variant(source, pairs(arguments.set, "--set"), arguments.drop)
 
 
+def add_games(parser: ArgumentParser, nodes: str) -> None:
+    parser.add_argument("--nodes", metavar="N", help=nodes)
+    parser.add_argument("--movetime", metavar="MS", help="milliseconds a move, in place of --nodes")
+    parser.add_argument("--tc", metavar="CLOCK", help="a clock in place of --nodes, as in 2+0.02, 1:30+1 or 40/60+0.6")
+    parser.add_argument("--time-margin", metavar="MS", help="by which a side may overstep its clock (default: 0)")
+    what = "after move N, draw once both sides have seen at most CP for COUNT moves, as in 40,8,10"
+    parser.add_argument("--draw", metavar="N,COUNT,CP", help=what)
+
+
 def add_confirm(parser: ArgumentParser) -> None:
     parser.add_argument("--confirm", action="store_true", help="end with an SPRT on held-out openings")
-    what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, movetime or tc"
+    what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, equal_time, tc and so on"
     parser.add_argument("--confirm-with", metavar="KEY=VALUE", action="append", default=[], help=what)
 
 

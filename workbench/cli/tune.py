@@ -1,7 +1,9 @@
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from workbench.cli import options
+from workbench.documents import exists
 from workbench.errors import InputError
 
 OVERRIDES = {
@@ -17,9 +19,7 @@ OVERRIDES = {
     "pull": ("X", "how hard to pull toward the starting values (default: 0)"),
     "games": ("N", "to tune with, for the objective games (default: 1500)"),
     "test_games": ("N", "of the match that judges such a study (default: 1000)"),
-    "nodes": ("N", "nodes a move in all games (default: 10000)"),
-    "movetime": ("MS", "milliseconds a move, in place of --nodes"),
-    "tc": ("S+INC", "a clock in place of --nodes, as in 2+0.02"),
+    "lag": ("N", "the most pairs of such a study at play at once (default: 8)"),
 }
 
 
@@ -35,14 +35,14 @@ def add_parser(commands: options.Commands) -> None:
     )
     parser.add_argument("--out", metavar="DIR", help="the study's folder (default: runs/NAME)")
     parser.add_argument("--from", metavar="ORDERER", dest="start", help=f"the start: {options.ORDERER}, or an engine")
-    what = (
-        "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]' (default: the orderer's)"
-    )
+    what = "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]'; "
+    what += "or a file of OpenBench's SPSA lines (default: the orderer's numbers)"
     parser.add_argument("--parameters", metavar="NAME", nargs="+", action="extend", help=what)
     parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help="change the start first")
     options.add_positions(parser, default=None)
     for name, (metavar, what) in OVERRIDES.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=what)
+    options.add_games(parser, "nodes a move in all games (default: 10000)")
     options.add_confirm(parser)
     options.add_search(parser)
     options.add_workers(parser)
@@ -61,18 +61,20 @@ def _positions(arguments: Namespace) -> dict[str, Any] | None:
 def run(arguments: Namespace) -> int:
     from workbench.api.tune import tune
 
-    ranges = [word if "=" in word else f"{word}=true" for word in arguments.parameters or []]
+    words = arguments.parameters or []
+    ranges = [word if "=" in word else f"{word}=true" for word in words]
+    is_file = len(words) == 1 and exists(Path(words[0])) and Path(words[0]).is_file()
     tuning = tune(
         arguments.experiment,
         out=arguments.out,
         start=arguments.start,
         set=options.pairs(arguments.set, "--set"),
-        parameters=options.pairs(ranges, "--parameters") or None,
+        parameters=Path(words[0]) if is_file else options.pairs(ranges, "--parameters") or None,
         positions=_positions(arguments),
         skip_invalid=arguments.skip_invalid or None,
         search=options.search(arguments),
         confirm=options.confirm(arguments) or None,
-        **{name: getattr(arguments, name) for name in (*OVERRIDES, "repo", "build")},
+        **{name: getattr(arguments, name) for name in (*OVERRIDES, *options.GAMES, "repo", "build")},
         **options.workers(arguments),
     )
     options.show(tuning, arguments)

@@ -62,7 +62,7 @@ def _cost(evidence: Evidence) -> str:
 def _by_games(games: Games) -> Ruling:
     if games.outcome == "undecided":
         return Action.PLAY, False, "These games do not decide it."
-    size = games.limit.removesuffix(" nodes").replace(",", "")
+    size = games.limit.partition(" nodes")[0].replace(",", "")
     is_small = size.isdecimal() and int(size) < PROOF_NODES
     screen = f"Games under {PROOF_NODES:,} nodes a move are a screen, not a proof." if is_small else ""
     if games.outcome == "lost":

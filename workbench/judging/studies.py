@@ -10,6 +10,7 @@ from workbench.matches.score import MatchFigures
 from workbench.measure.paired import Estimate, Figures
 
 AGREEMENT_LOSS = 0.05
+WORTH = 10  # Elo, of the value that `games_needed` would show
 
 
 class Change(TypedDict):
@@ -49,6 +50,8 @@ class StudySummary(TypedDict, total=False):
     provenance: dict[str, Any]
     limit: str
     test_games: int
+    moved: list[str]
+    games_needed: int
     depths: list[int]
     train: Figures
     validation: Figures

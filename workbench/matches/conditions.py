@@ -1,8 +1,9 @@
 """A match's conditions: what a side may spend, when a game is over, and when the match is."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from workbench import documents
@@ -11,28 +12,63 @@ from workbench.matches.elo import Sprt
 from workbench.uci.limits import Limits
 
 LIMITS = ("nodes", "movetime", "tc")
+GAME_KEYS = (*LIMITS, "draw", "time_margin")  # that bear on a single game
 DEFAULT_NODES, MAX_GAMES = 10_000, 2_000_000
+LEAST, MOST = 0.5, 1.2  # of a move's limit, that an engine may use on average
+PIPE_SECONDS = 0.002  # that an engine's answer may take to arrive
 
 
 class TimeControl(NamedTuple):
-    """The seconds that each side has for a game, and those that it gains after each move."""
+    """The seconds that each side has for a game, or anew for every so many `moves`; and those that a move gains."""
 
     base: float
     increment: float = 0
+    moves: int = 0
 
     @classmethod
     def parse(cls, value: object, place: str = "tc") -> Self:
+        """As cutechess writes it: `2+0.02`, `1:30+1` or `40/60+0.6`."""
         given = value.split("+") if isinstance(value, str) else documents.listed(value)
-        if len(given) not in (1, 2):
-            raise InputError(f"{place}: expected SECONDS or SECONDS+INCREMENT, such as 2+0.02; not {value!r}")
-        base = documents.number(given[0], f"{place}: the seconds for a game", 0.001, 10**6)
-        return cls(base, *(documents.number(item, f"{place}: the increment", 0, 10**6) for item in given[1:]))
+        if len(given) not in (1, 2) or not (found := re.fullmatch(r"(?:(.*)/)?(?:(.*):)?(.*)", str(given[0]).strip())):
+            raise InputError(f"{place}: expected [MOVES/]SECONDS+INCREMENT, such as 2+0.02 or 40/1:30; not {value!r}")
+        moves = 0 if found[1] is None else documents.integer(found[1], f"{place}: the moves", 1, 1000)
+        minutes = 0 if found[2] is None else documents.integer(found[2], f"{place}: the minutes", 0, 10**4)
+        seconds = documents.number(found[3], f"{place}: the seconds for a game", 0 if minutes else 0.001, 10**6)
+        increment = documents.number([*given, 0][1], f"{place}: the increment", 0, 10**6)
+        return cls(60 * minutes + seconds, increment, moves)
 
     def __str__(self) -> str:
-        return "+".join(f"{seconds:f}".rstrip("0").rstrip(".") for seconds in self)
+        times = "+".join(f"{seconds:f}".rstrip("0").rstrip(".") for seconds in self[:2])
+        return f"{self.moves}/{times}" if self.moves else times
 
 
 Control = Limits | TimeControl  # for each move, or for the game
+
+
+class Draw(NamedTuple):
+    """After move `movenumber`, a game is drawn once both sides have seen at most `score` for `movecount` moves."""
+
+    movenumber: int
+    movecount: int
+    score: int
+
+    @classmethod
+    def parse(cls, value: object, place: str = "draw") -> Self:
+        """`40,8,10`, or with cutechess's names: `movenumber=40 movecount=8 score=10`."""
+        words = re.split(r"[,\s]+", value.strip()) if isinstance(value, str) else documents.listed(value)
+        named = dict(str(word).split("=", 1) for word in words if "=" in str(word))
+        given = value if isinstance(value, Mapping) else named or dict(zip(cls._fields, words, strict=False))
+        if set(given) != set(cls._fields) or len(words) not in (1, 3):
+            raise InputError(f"{place}: expected MOVENUMBER,MOVECOUNT,SCORE, such as 40,8,10; not {value!r}")
+        return cls(*(documents.integer(given[it], f"{place}: {it}", it == "movecount", 10**4) for it in cls._fields))
+
+
+class Odds(NamedTuple):
+    """The first side's nodes as a share of the second's, and the interval of that where it was measured."""
+
+    share: float
+    low: float
+    high: float
 
 
 def check_games(value: object, place: str = "games") -> int:
@@ -41,9 +77,32 @@ def check_games(value: object, place: str = "games") -> int:
     return games
 
 
+def sizes(nodes: object) -> Sequence[int | None]:
+    """One count of nodes, or a ladder's from the smallest up."""
+    if isinstance(nodes, str) and (re.fullmatch(r"\d\d?(,\d{3})+", nodes) or re.search(r",0\d", nodes)):
+        raise InputError(f"nodes: commas part a ladder's sizes, so write {nodes} as {nodes.replace(',', '')}")
+    given = nodes.split(",") if isinstance(nodes, str) else documents.listed(nodes)
+    return [None] if nodes is None else sorted({documents.integer(it, "nodes", 1, 10**12) for it in given or [given]})
+
+
+def breach(control: Control, nodes: float, seconds: float) -> tuple[int, str]:
+    """1 if an engine's mean move took more than the limit, -1 if it took far less, or 0; and what it took."""
+    if isinstance(control, TimeControl):
+        return 0, ""
+    if control.nodes:
+        return (nodes > MOST * control.nodes) - (nodes < LEAST * control.nodes), f"{nodes:,.0f} nodes"
+    over = seconds > MOST * control.seconds + PIPE_SECONDS
+    return over - (seconds < LEAST * control.seconds), f"{1000 * seconds:,.1f} ms"
+
+
 def _control(given: Mapping[str, object]) -> Control:
     if len(limits := [key for key in LIMITS if key in given]) > 1:
         raise InputError(f"a match has one limit: give {limits[0]} or {limits[1]}, not both")
+    if "time_margin" in given and "tc" not in given:
+        raise InputError("time_margin: only a clock has one, so it needs tc")
+    evened = [key for key in ("equal_time", "odds") if key in given]
+    if evened and (evened[1:] or {*limits} - {"nodes"}):
+        raise InputError(f"{evened[0]}: it shares out nodes, so it goes with `nodes` alone")
     if "tc" in given:
         return TimeControl.parse(given["tc"])
     if "movetime" in given:
@@ -55,20 +114,30 @@ def _control(given: Mapping[str, object]) -> Control:
 class Conditions:
     control: Control
     adjudicate: int = 800  # the lead in centipawns that wins a game; 0 for none
-    games: int | None = None  # at most; by default two for each opening
+    games: int | None = None  # at most
     sprt: Sprt | None = None
     seconds: float = math.inf  # for the whole run
+    draw: Draw | None = None
+    time_margin: float = 0  # the seconds by which a side may overstep its clock
+    equal_time: bool = False  # the odds are to be measured
+    odds: Odds | None = None
 
     @classmethod
     def parse(cls, keywords: Mapping[str, object]) -> Self:
         """From the keywords of `match`. None stands for the default."""
         given = {key: value for key, value in keywords.items() if value is not None}
+        if not documents.switch(given.get("equal_time", False), "equal_time"):
+            given.pop("equal_time", None)
         return cls(
             _control(given),
             documents.integer(given.get("adjudicate", cls.adjudicate), "adjudicate", low=0),
             check_games(given["games"]) if "games" in given else None,
             Sprt.parse(given["sprt"]) if "sprt" in given else None,
             60 * documents.number(given["minutes"], "minutes", low=0) if "minutes" in given else math.inf,
+            Draw.parse(given["draw"]) if "draw" in given else None,
+            documents.number(given.get("time_margin", 0), "time_margin", 0, 10**7) / 1000,
+            "equal_time" in given,
+            Odds(*[documents.number(given["odds"], "odds", 0.001, 1000)] * 3) if "odds" in given else None,
         )
 
     @property
@@ -76,4 +145,20 @@ class Conditions:
         """As results and records spell it."""
         if isinstance(control := self.control, TimeControl):
             return f"{control} s"
-        return f"{control.nodes:,} nodes" if control.nodes else f"{1000 * control.seconds:g} ms"
+        if not control.nodes:
+            return f"{1000 * control.seconds:g} ms"
+        odds = ", equal time" if self.equal_time else f", odds {self.odds.share:g}" if self.odds else ""
+        return f"{control.nodes:,} nodes{odds}"
+
+    def control_of(self, side: int) -> Control:
+        """Under odds, the favoured side has the whole limit."""
+        if isinstance(self.control, TimeControl) or not (self.odds and self.control.nodes):
+            return self.control
+        share = min(1 / self.odds.share if side else self.odds.share, 1)
+        return Limits(nodes=max(round(self.control.nodes * share), 1))
+
+    def slowed(self, factor: float) -> Self:
+        """For a machine that needs so many times as long."""
+        if isinstance(control := self.control, TimeControl):
+            return replace(self, control=TimeControl(control.base * factor, control.increment * factor, control.moves))
+        return replace(self, control=replace(control, seconds=control.seconds * factor))

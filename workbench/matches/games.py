@@ -1,33 +1,36 @@
 """Playing a pair of games from one opening, each side once with each colour."""
 
 import gc
-import math
 import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import chess
 
-from workbench.errors import InputError
-from workbench.matches.conditions import Conditions, TimeControl
+from workbench.matches.conditions import Conditions, Draw, TimeControl
 from workbench.matches.scoresheet import Ending, Scoresheet
-from workbench.matches.seats import EngineSeat, KernelSeat
+from workbench.matches.seats import Clocks, EngineSeat, KernelSeat
 from workbench.measure.clock import thread_clock
-from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.searcher import Adopted, Searcher, Stop
+from workbench.measure.searcher import Stop
 from workbench.suites import Position
 from workbench.uci.external import UciEngine
-from workbench.uci.process import Interrupted
-from workbench.uci.thinker import Thinker, Thought
+from workbench.uci.limits import Thought
+from workbench.uci.process import CRASH, HANG, ILLEGAL_MOVE, EngineFault, Interrupted
 
-Side = KernelSearcher | UciEngine
+if TYPE_CHECKING:  # a process that referees engines does without Numba
+    from workbench.measure.kernel_searcher import KernelSearcher
+    from workbench.uci.thinker import Thinker
+
+Side: TypeAlias = "KernelSearcher | UciEngine"
 RESULTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
 ADJUDICATION_PLIES = 6
 LOST_ON_TIME, DRAWN_ON_TIME = "time forfeit", "time forfeit against insufficient material"
 TERMINATIONS = {"adjudication": "adjudication", LOST_ON_TIME: LOST_ON_TIME, DRAWN_ON_TIME: LOST_ON_TIME}
+TERMINATIONS |= {CRASH: "abandoned", HANG: "abandoned", ILLEGAL_MOVE: "rules infraction"}
 PGN_LINE = re.compile(r"(.{1,79})(?: |$)")
 
 
@@ -42,6 +45,7 @@ class Game:
     nodes: list[int]
     seconds: list[float]
     pgn: str
+    fault: str = ""  # of the side that lost by one: a message, and the commands that led to it
 
 
 @dataclass(frozen=True)
@@ -54,25 +58,31 @@ class Pair:
         return round(2 * sum(game.points for game in self.games))
 
 
-def as_side(searcher: Searcher, name: str | None = None) -> Side:
-    """The searcher as it plays, with its memory kept through a game, and perhaps under another name."""
-    inner, name = searcher.inner if isinstance(searcher, Adopted) else searcher, name or searcher.name
-    if isinstance(inner, UciEngine):
-        return inner.named(name)
-    if type(inner) is KernelSearcher:  # not the oracle, which is a subclass
-        return KernelSearcher(inner.orderer.named(name), inner.definition.extended({"memory": "game"}))
-    raise InputError(f"{searcher.name}: only an orderer or a UCI engine can play a match")
-
-
 def opening_of(position: Position) -> str:
     return " ".join((position.fen, *position.moves))
 
 
-def _by_scores(white_scores: Sequence[int], margin: int) -> Ending | None:
-    last = white_scores[-ADJUDICATION_PLIES:]
-    if margin and len(last) == ADJUDICATION_PLIES and (min(last) >= margin or max(last) <= -margin):
-        return float(last[0] > 0), "adjudication"
-    return None
+class _Adjudicator:
+    """Ends a game by the scores that both sides give. A draw needs a run of moves with no capture or pawn's move."""
+
+    def __init__(self, margin: int, draw: Draw | None) -> None:
+        self.margin, self.draw, self.lead, self.level = margin, draw, 0, 0  # runs of plies; a lead is White's
+
+    def hear(self, score: int | None, board: chess.Board) -> None:
+        """Of the side that has just moved."""
+        white = (score or 0) * (-1 if board.turn else 1)
+        ahead = (white >= self.margin) - (white <= -self.margin)
+        self.lead = self.lead + ahead if self.lead * ahead > 0 else ahead
+        if self.draw:
+            is_level = score is not None and abs(score) <= self.draw.score
+            self.level = (self.level if board.halfmove_clock else 0) + 1 if is_level else 0
+
+    def ending(self, board: chess.Board) -> Ending | None:
+        if self.margin and abs(self.lead) >= ADJUDICATION_PLIES:
+            return float(self.lead > 0), "adjudication"
+        if self.draw and self.level >= 2 * self.draw.movecount and board.fullmove_number > self.draw.movenumber:
+            return 0.5, "adjudication"
+        return None
 
 
 def _on_time(board: chess.Board) -> Ending:
@@ -103,60 +113,98 @@ class Arena:
     Making one costs nothing. A thread's first game makes its players, which takes a few milliseconds once compiled.
     """
 
-    def __init__(self, sides: Sequence[Side], names: Sequence[str], conditions: Conditions) -> None:
-        self.sides, self.names, self.conditions, self.control = sides, names, conditions, conditions.control
-        self._on_the_wall_clock = any(isinstance(side, UciEngine) for side in sides)
+    def __init__(
+        self, sides: Sequence[Side], names: Sequence[str], conditions: Conditions, by_processor: bool = False
+    ) -> None:
+        """With `by_processor`, a game's seconds are processor time, an engine's too."""
+        self.sides, self.names, self.conditions, self.by_processor = sides, names, conditions, by_processor
+        self._on_the_wall_clock = any(isinstance(side, UciEngine) for side in sides) and not by_processor
         self._thinkers: dict[tuple[int, int], Thinker] = {}  # by thread and side
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_thinkers": {}}
 
     @contextmanager
     def _seated(self, index: int, board: chess.Board, stop: Stop) -> Iterator[KernelSeat | EngineSeat]:
         """One side, with nothing in memory."""
-        side, key = self.sides[index], (threading.get_ident(), index)
+        side, key, control = self.sides[index], (threading.get_ident(), index), self.conditions.control_of(index)
         if isinstance(side, UciEngine):
             with side.running(stop) as client:
                 client.new_game(stop)
-                yield EngineSeat(client, self.control, stop, board)
+                yield EngineSeat(client, control, stop, board)
         else:
+            from workbench.uci.thinker import Thinker
+
             thinker = self._thinkers[key] = self._thinkers.get(key) or Thinker(side)
             thinker.new_game()
             thinker.set_up(board)
             clock = time.perf_counter if self._on_the_wall_clock else thread_clock(watched=True)
-            yield KernelSeat(thinker, self.control, clock, stop)
+            yield KernelSeat(thinker, control, clock, stop)
+
+    def first_move(self, position: Position, stop: Stop) -> Thought:
+        """The first side's."""
+        with self._seated(0, board := position.board(), stop) as seat:
+            return seat.think(board, Clocks(self.conditions.control, 0))
+
+    def _moves(
+        self, seats: Sequence[KernelSeat | EngineSeat], white: int, sheet: Scoresheet, thoughts: list[list[Thought]]
+    ) -> Ending:
+        conditions, board = self.conditions, sheet.board
+        clocks, judge = (
+            Clocks(conditions.control, conditions.time_margin),
+            _Adjudicator(conditions.adjudicate, conditions.draw),
+        )
+        if isinstance(conditions.control, TimeControl):
+            gc.freeze()  # or a full collection walks all of Numba, on the clock
+        while not (end := sheet.ending() or judge.ending(board)):
+            index = white if board.turn else 1 - white
+            thought = seats[index].think(board, clocks)
+            if seats[index].stop.is_set():
+                raise Interrupted
+            if not clocks.charge(board.turn, thought.seconds):
+                return _on_time(board)
+            thoughts[index].append(thought)
+            sheet.push(thought.move)
+            judge.hear(thought.score, board)
+            move = thought.move.uci()
+            for seat in seats:
+                seat.follow(board, move)
+        return end
 
     def _game(self, opening: Position, white: int, round_name: str, stop: Stop) -> Game:
-        sheet, scores = Scoresheet(opening), list[int]()
-        board = sheet.board
+        sheet, seats, fault = Scoresheet(opening), list[KernelSeat | EngineSeat](), ""
         thoughts: list[list[Thought]] = [[], []]
-        tags = {"Round": round_name, "White": self.names[white], "Black": self.names[1 - white]}
-        tc = self.control if isinstance(self.control, TimeControl) else None
-        clocks = dict.fromkeys(chess.COLORS, tc.base if tc else math.inf)
-        with self._seated(0, board, stop) as first, self._seated(1, board, stop) as second:
-            if tc:
-                gc.freeze()  # or a full collection walks all of Numba, on the clock
-            while not (end := sheet.ending() or _by_scores(scores, self.conditions.adjudicate)):
-                index = white if board.turn else 1 - white
-                thought = (first, second)[index].think(board, clocks)
-                if stop.is_set():
-                    raise Interrupted
-                if thought.seconds > clocks[board.turn]:
-                    end = _on_time(board)
-                    break
-                clocks[board.turn] += (tc.increment if tc else 0) - thought.seconds
-                thoughts[index].append(thought)
-                scores.append((thought.score or 0) * (1 if board.turn else -1))
-                sheet.push(thought.move)
-                first.follow(board)
-                second.follow(board)
-        points, ending = end
-        tags |= {"Result": RESULTS[points]} | ({"TimeControl": str(tc)} if tc else {})
+        spent = dict[int, float]()  # by the engines' processes
+        try:
+            with ExitStack() as exits:
+                for index in (0, 1):
+                    seats.append(exits.enter_context(self._seated(index, sheet.board, stop)))
+                timed = {
+                    at: it.client for at, it in enumerate(seats) if self.by_processor and isinstance(it, EngineSeat)
+                }
+                before = {at: client.processor_seconds() for at, client in timed.items()}
+                points, ending = self._moves(seats, white, sheet, thoughts)
+                spent = {at: client.processor_seconds() - before[at] for at, client in timed.items()}
+        except EngineFault as error:  # both engines are ended, and start anew for the next game
+            culprit = len(seats) if len(seats) < 2 else white if sheet.board.turn else 1 - white
+            points, ending = float(culprit != white), error.kind
+            fault = "\n".join([f"# Game {round_name}: {error}", *error.commands])
+        tags = {
+            "Round": round_name,
+            "White": self.names[white],
+            "Black": self.names[1 - white],
+            "Result": RESULTS[points],
+        }
+        tags |= {"TimeControl": str(tc)} if isinstance(tc := self.conditions.control, TimeControl) else {}
         return Game(
             1 - points if white else points,
             ending,
             moves=list(map(len, thoughts)),
             depths=[sum(thought.depth for thought in side) for side in thoughts],
             nodes=[sum(thought.nodes for thought in side) for side in thoughts],
-            seconds=[round(sum(thought.seconds for thought in side), 6) for side in thoughts],
-            pgn=_pgn(board.root(), sheet.sans, tags, ending),
+            seconds=[round(spent.get(at, sum(it.seconds for it in side)), 6) for at, side in enumerate(thoughts)],
+            pgn=_pgn(sheet.board.root(), sheet.sans, tags, ending),
+            fault=fault,
         )
 
     def play(self, opening: Position, number: int, stop: Stop) -> Pair:

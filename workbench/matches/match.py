@@ -2,61 +2,85 @@
 
 import gc
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack
-from itertools import chain
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-from workbench import suites
-from workbench.errors import InputError, warn
-from workbench.matches import record
-from workbench.matches.games import Arena
+from workbench.matches import record, speeds
+from workbench.matches.book import Book
+from workbench.matches.conditions import MAX_GAMES, Odds
+from workbench.matches.faults import FaultLog
+from workbench.matches.games import Arena, Pair
 from workbench.matches.score import Score
-from workbench.matches.scoresheet import by_rule
+from workbench.measure import executors
 from workbench.measure.runner import Runner
-from workbench.progress import progress_bar
-from workbench.suites import Position, Suite
+from workbench.progress import Status
+from workbench.suites import Position
+from workbench.uci.external import UciEngine
+from workbench.uci.limits import Limits
+
+GAMES_A_PROCESS = 6  # between engines at once, that one Python process can referee without holding them up
+
+Task = Callable[[Arena, Position, int], tuple[Any, ...]]
 
 
-def openings(suite: Suite, wanted: int | None) -> list[Position]:
-    """None twice: the same pair again would narrow the interval and tell nothing."""
-    distinct: dict[str, Position] = {}
-    skipped = 0
-    for position in suite.positions:
-        if len(distinct) == wanted:
-            break
-        if (key := suites.twin_identity(position)) in distinct or by_rule(position.board()):
-            skipped += 1
-        else:
-            distinct[key] = position
-    if len(distinct) < (wanted or 1):
-        raise InputError(
-            f"{suite.name}: has openings for {2 * len(distinct):,} games, not {2 * (wanted or 1):,}; "
-            "each pair needs a position of its own that is still in play"
-        )
-    if skipped:
-        warn(f"{suite.name}: {skipped:,} positions are no openings: repeated, colour-flipped or already decided")
-    return list(distinct.values())
+def _is_timed(arena: Arena) -> bool:
+    return not (isinstance(control := arena.conditions.control, Limits) and control.nodes)
 
 
-def play(arena: Arena, positions: Sequence[Position], folder: Path | None, runner: Runner) -> Score:
-    """Until the openings run out, the SPRT decides or the time is up. It goes on from the pairs in `folder`."""
-    pairs, tally, sprt, deadline = [], [0] * 5, arena.conditions.sprt, time.monotonic() + arena.conditions.seconds
+@contextmanager
+def referees(arena: Arena, runner: Runner, speed: float | None = None) -> Iterator[tuple[executors.Workers, Task]]:
+    """Where games like this arena's are played, and what makes a task of a pair.
+
+    On a cluster, each worker's clocks are scaled so that the second side has the `speed` that it has here.
+    """
+    is_crowded = not runner.scheduler and min(runner.jobs, executors.cores()) > GAMES_A_PROCESS
+    with ExitStack() as exits:
+        exits.callback(gc.unfreeze)  # games on a clock freeze what exists
+        workers, gauge = runner.workers, list[object]()
+        if runner.scheduler and _is_timed(arena):
+            gauge = [arena.sides[1], speed or speeds.speed(arena.sides[1])]
+        elif is_crowded and all(isinstance(side, UciEngine) for side in arena.sides):
+            workers = exits.enter_context(executors.processes(runner.jobs))
+        yield workers, lambda *pair: (speeds.play_scaled if gauge else Arena.play, *pair, runner.stop, *gauge)
+
+
+def _measured(arena: Arena, book: Book, runner: Runner) -> dict[str, Any]:
+    """What is measured once, and kept in the record."""
+    if arena.conditions.equal_time:
+        return {"odds": speeds.odds(arena, book, runner)}
+    return {"speed": speeds.speed(arena.sides[1])} if runner.scheduler and _is_timed(arena) else {}
+
+
+def play(arena: Arena, book: Book, folder: Path | None, runner: Runner) -> Score:
+    """Until the games are played, the SPRT decides or the time is up. It goes on from the pairs in `folder`."""
+    conditions, pairs, tally = arena.conditions, list[Pair](), [0] * 5
+    most, sprt = (conditions.games or MAX_GAMES) // 2, conditions.sprt
     if sprt:
         sprt.llr([1] * 5)  # loads SciPy before any clock runs
-    with record.opened(folder, arena, positions) as journal, ExitStack() as exits:
-        bar = exits.enter_context(progress_bar(2 * len(positions), "games", runner.progress))
-        exits.callback(gc.unfreeze)  # games on a clock freeze what exists
-        stored = journal.entries[: len(positions)]
-        tasks = (
-            (arena.play, it, number, runner.stop) for number, it in enumerate(positions, 1) if number > len(stored)
-        )
-        for pair in chain(stored, runner.workers.in_order(tasks)):  # as they finish, short games would be favoured
-            pairs.append(pair)
-            if len(pairs) > len(stored):
-                journal.add(pair)
-            tally[pair.half_points] += 1
-            bar.update(2)
-            if (sprt and sprt.decision(tally)) or (time.monotonic() > deadline and len(pairs) >= len(stored)):
-                break
+    with record.opened(folder, arena, book, lambda: _measured(arena, book, runner)) as kept, ExitStack() as exits:
+        if "odds" in kept.measured:
+            arena = Arena(arena.sides, arena.names, replace(conditions, odds=Odds(*kept.measured["odds"])))
+        stored, deadline = kept.pairs[:most], time.monotonic() + conditions.seconds
+        workers, task = exits.enter_context(referees(arena, runner, kept.measured.get("speed")))
+        status = exits.enter_context(Status(lambda: str(Score(arena, pairs)), runner.progress))
+        exits.callback((faults := FaultLog(folder, (it.fault for pair in kept.pairs for it in pair.games))).save)
+        tasks = (task(arena, it, number) for number, it in islice(enumerate(book, 1), len(stored), most))
+        try:
+            for pair in chain(stored, workers.in_order(tasks)):  # as they finish, short games would be favoured
+                pairs.append(pair)
+                tally[pair.half_points] += 1
+                if len(pairs) > len(stored):
+                    kept.add(pair)
+                    faults.add(game.fault for game in pair.games)
+                    status.update(len(pairs) / most if conditions.games else 0)
+                if (sprt and sprt.decision(tally)) or (time.monotonic() > deadline and len(pairs) >= len(stored)):
+                    break
+        except BaseException as error:
+            if pairs:
+                error.add_note(f"So far: {Score(arena, pairs)}." + (f" The games are in {folder}." if folder else ""))
+            raise
     return Score(arena, pairs)

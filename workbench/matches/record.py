@@ -1,19 +1,20 @@
 """A match's folder: `match.jsonl` has its terms and then a line a pair, and `games.pgn` is made from it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError
 from workbench.files import digest, sole_writer, write_whole
-from workbench.journal import Journal
+from workbench.journal import Journal, writing
+from workbench.matches.faults import FAULTS
 from workbench.matches.games import Arena, Game, Pair, Side, opening_of
 from workbench.measure.searcher import as_released, lasting_identity, released_identity, signature
 from workbench.suites import Position
 from workbench.uci.external import without_timeout
 
-FORMAT = 1
+FORMAT = 2
 RECORD, PGN = "match.jsonl", "games.pgn"
 COMPUTED = "what the sides compute"
 
@@ -53,31 +54,52 @@ def _differences(stored: Mapping[str, Any], terms: Mapping[str, Any]) -> list[st
     return [key for key in terms if not same[key]]
 
 
+class Record:
+    """Each pair goes into the journal and into the PGN as it ends."""
+
+    def __init__(self, journal: Journal[Pair], measured: Mapping[str, Any], pgn: Path | None) -> None:
+        self.journal, self.pairs, self.measured, self.pgn = journal, journal.entries, measured, pgn
+
+    def add(self, pair: Pair) -> None:
+        self.journal.add(pair)
+        if self.pgn:
+            with writing(self.pgn), self.pgn.open("a", encoding="utf-8", newline="") as file:
+                file.write("".join(game.pgn for game in pair.games))
+
+
+def _terms(arena: Arena) -> dict[str, Any]:
+    given = arena.conditions
+    terms = {"names": list(arena.names), "limit": given.limit, "adjudicate": given.adjudicate}
+    terms |= {"draw": given.draw and list(given.draw), "time_margin": given.time_margin or None}
+    return terms | _identities(arena.sides) | {COMPUTED: list(map(signature, arena.sides))}
+
+
 @contextmanager
-def opened(folder: Path | None, arena: Arena, openings: Sequence[Position]) -> Iterator[Journal[Pair]]:
+def opened(
+    folder: Path | None, arena: Arena, openings: Iterable[Position], measure: Callable[[], Mapping[str, Any]]
+) -> Iterator[Record]:
     """The pairs of this very match that the folder holds. Without a folder, they are kept in memory only."""
     if not folder:
-        yield read(None)
+        yield Record(read(None), measure(), None)
         return
     with sole_writer(folder):
-        if (folder / PGN).exists() and not (folder / RECORD).exists():
-            raise InputError(f"{folder / PGN}: is not from a match, and would be overwritten; choose another --out")
-        journal, conditions = read(folder / RECORD), arena.conditions
-        terms = {
-            "format": FORMAT,
-            "names": list(arena.names),
-            "limit": conditions.limit,
-            "adjudicate": conditions.adjudicate,
-        }
-        terms |= _identities(arena.sides) | {COMPUTED: list(map(signature, arena.sides))}
+        for name in (it for it in (PGN, FAULTS) if (folder / it).exists() and not (folder / RECORD).exists()):
+            raise InputError(f"{folder / name}: is not from a match, and would be overwritten; choose another --out")
+        journal, terms = read(folder / RECORD), _terms(arena)
         earlier = terms | _identities(list(map(as_released, arena.sides)))
         changed = min((_differences(journal.header, it) for it in (terms, earlier)), key=len)
         if any(pair.opening != opening_of(it) for pair, it in zip(journal.entries, openings, strict=False)):
             changed.append("positions")
         if changed and journal.entries:
             raise InputError(f"{journal.path}: holds another match (it differs in {changed[0]}); choose another --out")
-        journal.begin(terms)
-        try:
-            yield journal
-        finally:
+        measured = (not changed and journal.header.get("measured")) or measure()
+        journal.begin({"format": FORMAT, **terms, "measured": measured})
+
+        def write_pgn() -> None:
             write_whole(folder / PGN, "".join(game.pgn for pair in journal.entries for game in pair.games))
+
+        write_pgn()
+        try:
+            yield Record(journal, measured, folder / PGN)
+        finally:  # an interruption may have come between the two files
+            write_pgn()

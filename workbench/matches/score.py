@@ -7,14 +7,12 @@ from functools import cached_property
 from typing import Any, NotRequired, TypedDict
 
 from workbench.matches import elo
-from workbench.matches.conditions import TimeControl
+from workbench.matches.conditions import breach
 from workbench.matches.games import LOST_ON_TIME, Arena, Game, Pair
 from workbench.uci.external import UciEngine
 
 VERDICTS = {1: "better", 0: "inconclusive", -1: "worse"}
 OUTCOMES = {1: "won", 0: "undecided", -1: "lost"}
-LEAST, MOST = 0.5, 1.2  # of a move's limit, that an engine may use on average
-PIPE_SECONDS = 0.002  # that an engine's answer may take to arrive
 
 
 class MatchFigures(TypedDict):
@@ -32,6 +30,9 @@ class MatchFigures(TypedDict):
     low: float | None
     high: float | None
     time_ratio: float | None  # a move
+    faults_a: NotRequired[int]
+    faults_b: NotRequired[int]
+    odds: NotRequired[float]
     outcome: NotRequired[str]  # of `OUTCOMES`
     sprt: NotRequired[dict[str, Any]]
     openings: NotRequired[dict[str, Any]]
@@ -57,14 +58,17 @@ class Score:
         return sum(getattr(game, field)[side] for game in self.games) / max(moves, 1)
 
     def _breach(self, side: int) -> tuple[int, str]:
-        """1 if an engine's mean move took more than the limit, -1 if it took far less, or 0; and what it took."""
-        control, nodes, seconds = self.arena.conditions.control, self._mean("nodes", side), self._mean("seconds", side)
-        if not isinstance(self.arena.sides[side], UciEngine) or isinstance(control, TimeControl):
+        if not isinstance(self.arena.sides[side], UciEngine) or not any(game.moves[side] for game in self.games):
             return 0, ""
-        if control.nodes:
-            return (nodes > MOST * control.nodes) - (nodes < LEAST * control.nodes), f"{nodes:,.0f} nodes"
-        over = seconds > MOST * control.seconds + PIPE_SECONDS
-        return over - (seconds < LEAST * control.seconds), f"{1000 * seconds:,.1f} ms"
+        return breach(self.arena.conditions.control_of(side), self._mean("nodes", side), self._mean("seconds", side))
+
+    def _estimate(self) -> tuple[float, float, float]:
+        """Elo and its interval, which takes in the error of measured odds."""
+        gain, low, high = elo.estimate(self.tally)
+        if not (odds := self.arena.conditions.odds) or odds.low == odds.high or math.isinf(gain):
+            return gain, low, high
+        doubt = elo.MOST_PER_DOUBLING * math.log2(odds.high / odds.low) / 2
+        return gain, gain - math.hypot(gain - low, doubt), gain + math.hypot(high - gain, doubt)
 
     def _fair(self, winner: int) -> int:
         """A win does not count where a side that did not keep the limit may account for it."""
@@ -81,7 +85,7 @@ class Score:
     def row(self) -> dict[str, Any]:
         """The columns of `match`."""
         names, conditions, sprt = self.arena.names, self.arena.conditions, self.arena.conditions.sprt
-        points, (gain, low, high) = [game.points for game in self.games], elo.estimate(self.tally)
+        points, (gain, low, high) = [game.points for game in self.games], self._estimate()
         winner = (low > 0) - (high < 0)
         row: dict[str, Any] = {"a": names[0], "b": names[1], "limit": conditions.limit, "games": len(points)}
         row |= {"wins": points.count(1), "draws": points.count(0.5), "losses": points.count(0)}
@@ -93,10 +97,24 @@ class Score:
             row |= {f"{column}_{letter}": self._mean(field, side) for column, field in columns.items()}
         for loss, letter in enumerate("ab"):
             row[f"time_losses_{letter}"] = sum(it.ending == LOST_ON_TIME and it.points == loss for it in self.games)
-        if sprt:
-            winner = {"H1": 1, "H0": -1}.get(row["sprt"], min(winner, 0))
+        if sprt:  # which knows nothing of the odds' error
+            is_sure = {"H1": low > sprt.elo0, "H0": high < sprt.elo1}.get(row["sprt"]) or not conditions.equal_time
+            winner = {"H1": 1, "H0": -1}.get(row["sprt"] if is_sure else "", min(winner, 0))
         row |= {"sprt_model": sprt and sprt.model, "caveat": self._caveat(winner)}
-        return row | {"outcome": OUTCOMES[self._fair(winner)]}
+        row |= {"outcome": OUTCOMES[self._fair(winner)]}
+        for loss, letter in enumerate("ab"):
+            row[f"faults_{letter}"] = sum(bool(it.fault) and it.points == loss for it in self.games)
+        return row | (
+            dict(zip(("odds", "odds_low", "odds_high"), conditions.odds, strict=True)) if conditions.odds else {}
+        )
+
+    def __str__(self) -> str:
+        row = self.row
+        said = "{games:,} games, +{wins:,} ={draws:,} -{losses:,}, {elo:+.1f} Elo ({low:+.1f} to {high:+.1f})"
+        said += ", LLR {llr:.2f}" if row["sprt"] else ""
+        return (
+            said + (", faults {faults_a:,} and {faults_b:,}" if row["faults_a"] or row["faults_b"] else "")
+        ).format_map(row)
 
     @property
     def game_rows(self) -> list[dict[str, Any]]:

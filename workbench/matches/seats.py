@@ -1,8 +1,8 @@
 """A side at the board for one game: an orderer in this thread, or a UCI engine."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import chess
 
@@ -10,26 +10,46 @@ from workbench.matches.conditions import Control, TimeControl
 from workbench.measure.clock import Clock
 from workbench.measure.searcher import Stop
 from workbench.uci.client import Client
-from workbench.uci.limits import on_clock
-from workbench.uci.thinker import Thinker, Thought
+from workbench.uci.limits import MOVES_AHEAD, Thought, on_clock
 
-Clocks = Mapping[chess.Color, float]  # the seconds left
+if TYPE_CHECKING:
+    from workbench.uci.thinker import Thinker
+
+GRACE_SECONDS = 10  # that an engine is waited for at most, once its clock has run out
+
+
+class Clocks:
+    """Both sides' time. Without a time control it never runs out."""
+
+    def __init__(self, control: Control, margin: float) -> None:
+        self.control, self.margin = control if isinstance(control, TimeControl) else TimeControl(math.inf), margin
+        self.left, self.to_go = [self.control.base] * 2, [self.control.moves] * 2  # by colour
+
+    def charge(self, colour: chess.Color, seconds: float) -> bool:
+        """Whether the move was in time."""
+        if seconds > self.left[colour] + self.margin:
+            return False
+        self.left[colour] = max(self.left[colour] - seconds, 0) + self.control.increment
+        if self.to_go[colour] == 1:
+            self.left[colour] += self.control.base
+        self.to_go[colour] = max(self.to_go[colour] - 1, 0) or self.control.moves
+        return True
 
 
 @dataclass
 class KernelSeat:
-    thinker: Thinker
+    thinker: "Thinker"
     control: Control
     clock: Clock
     stop: Stop
 
-    def follow(self, board: chess.Board) -> None:
+    def follow(self, board: chess.Board, _move: str) -> None:
         self.thinker.follow(board)
 
     def think(self, board: chess.Board, clocks: Clocks) -> Thought:
         limits = self.control
         if isinstance(limits, TimeControl):
-            limits = on_clock(board, clocks[board.turn], limits.increment)
+            limits = on_clock(board, clocks.left[board.turn], limits.increment, clocks.to_go[board.turn] or MOVES_AHEAD)
         return self.thinker.think(limits, self.stop, self.clock)
 
 
@@ -38,19 +58,21 @@ class EngineSeat:
         self.client, self.control, self.stop, self.start = client, control, stop, board.root().fen()
         self.moves = "".join(f" {move}" for move in board.move_stack)
 
-    def follow(self, board: chess.Board) -> None:
-        self.moves += f" {board.peek()}"
+    def follow(self, _board: chess.Board, move: str) -> None:
+        self.moves += f" {move}"
 
     def think(self, board: chess.Board, clocks: Clocks) -> Thought:
-        control = self.control
+        control, patience = self.control, self.client.timeout
         if isinstance(control, TimeControl):
-            white, black = (max(int(1000 * clocks[colour]), 1) for colour in chess.COLORS)  # to some, 0 is no limit
-            gain = round(1000 * control.increment)
-            limit, allowed = f"wtime {white} btime {black} winc {gain} binc {gain}", clocks[board.turn]
+            white, black = (max(int(1000 * clocks.left[it]), 1) for it in chess.COLORS)  # to some, 0 is no limit
+            gain, to_go = round(1000 * control.increment), clocks.to_go[board.turn]
+            limit = f"wtime {white} btime {black} winc {gain} binc {gain}" + (f" movestogo {to_go}" if to_go else "")
+            patience = clocks.left[board.turn] + clocks.margin + min(patience, GRACE_SECONDS)
         elif control.nodes:
-            limit, allowed = f"nodes {control.nodes}", 0
+            limit = f"nodes {control.nodes}"
         else:
-            limit, allowed = f"movetime {math.ceil(control.seconds * 1000)}", control.seconds
-        position = f"{self.start} moves{self.moves}" if self.moves else self.start
-        answer = self.client.go(position, limit, self.stop, self.client.timeout + allowed)
+            limit, patience = f"movetime {math.ceil(control.seconds * 1000)}", patience + control.seconds
+        answer = self.client.go(
+            f"{self.start} moves{self.moves}" if self.moves else self.start, limit, self.stop, patience
+        )
         return Thought(self.client.legal(answer, board), answer.score, answer.depth, answer.nodes, answer.seconds)

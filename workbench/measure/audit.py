@@ -1,4 +1,4 @@
-"""The audit: how often the selective search's rules make a node decide wrongly. docs/strength.md has the method.
+"""The audit: how often the selective search's rules make a node decide wrongly. docs/decisions.md has the method.
 
 A drawn node is searched again without its own shortcuts, with the table and the memory frozen, so no count changes.
 """

@@ -1,10 +1,11 @@
-"""Threads or a Dask cluster, behind one interface."""
+"""Threads, processes or a Dask cluster, behind one interface."""
 
 import functools
 import hashlib
 import os
 import sys
 import sysconfig
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 MAX_JOBS = 1024
+AHEAD = 4  # tasks for each worker, so that one slow task holds up no others
+COUNT_SECONDS = 2  # between two counts of a cluster's workers
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 Result = TypeVar("Result")
@@ -43,7 +46,9 @@ class Workers:
         """The result of each task, a function and its arguments. At most `ahead` are taken before their turn."""
         waiting, running = iter(tasks), deque[Future[Any]]()
         while True:
-            running.extend(self.submit(*task) for task in islice(waiting, (ahead or 3 * self.size) - len(running)))
+            running.extend(
+                self.submit(*task) for task in islice(waiting, max((ahead or AHEAD * self.size) - len(running), 0))
+            )
             if not running:
                 return
             yield self.result(running.popleft())
@@ -67,6 +72,18 @@ def threads(jobs: int) -> Iterator[Workers]:
         yield Workers(pool, jobs, 0.05)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def processes(jobs: int) -> Iterator[Workers]:
+    """For work that Python itself would hold up. They do not see a `Stop`, and are killed at the end."""
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(jobs, timeout=10)  # an idle one ends by itself, as after a kill of this process
+    try:
+        yield Workers(pool, jobs, 0.05)
+    finally:
+        pool.shutdown(wait=True, kill_workers=True)
 
 
 @functools.cache
@@ -106,7 +123,10 @@ def _task() -> Callable[[str, bytes], Any]:
                 f"the worker at {get_worker().address} has another release of the workbench, other source, or none; "
                 "install this one there and start the worker again"
             )
-        function, arguments = pickle.loads(work)
+        try:
+            function, arguments = pickle.loads(work)  # where an engine is built and checked
+        except ValueError as error:
+            raise ImportError(f"the worker at {get_worker().address} is refused: {error}") from None
         return function(*arguments)
 
     return search
@@ -115,7 +135,7 @@ def _task() -> Callable[[str, bytes], Any]:
 class _Cluster(Workers):
     def __init__(self, client: "Client", address: str) -> None:
         super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()), 0.5, 0.2)
-        self.client, self.address, self.modules = client, address, _users_modules()
+        self.client, self.address, self.modules, self._counted = client, address, _users_modules(), time.monotonic()
 
     def _gone(self) -> InputError:
         return InputError(f"scheduler: the Dask scheduler at {self.address} has gone; start it and run this again")
@@ -140,6 +160,8 @@ class _Cluster(Workers):
     def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
         work = self._pack((function, arguments))
         try:
+            if time.monotonic() > self._counted + COUNT_SECONDS:  # workers may join and leave
+                self.size, self._counted = sum(self.client.nthreads().values()) or self.size, time.monotonic()
             return super().submit(_task(), product_digest(), work)
         except Exception:
             self.check()

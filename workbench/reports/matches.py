@@ -1,14 +1,22 @@
 """What is said of a match: on its own, and where it checks a comparison or a study."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from workbench.judging.decision import Decision
-from workbench.judging.evidence import Games
-from workbench.matches.score import MatchFigures
-from workbench.reports.page import Answer, Page, table
+from workbench.judging.evidence import Games, elo_text
+from workbench.matches.score import MatchFigures, Score
+from workbench.reports.page import Answer, Block, Listing, Page, table
 
-SIDES = {"side": ("a move of", ""), "depth": ("depth", ".1f"), "nodes": ("nodes", ",.0f"), "ms": ("ms", ",.2f")}
+SIDES = {
+    "side": ("", ""),
+    "limit": ("at", ""),
+    "depth": ("depth", ".1f"),
+    "nodes": ("nodes", ",.0f"),
+    "ms": ("ms", ",.2f"),
+}
+LADDER = {"limit": ("a move", ""), "games": ("games", ",d"), "gain": ("Elo (95% interval)", "s"), "llr": ("LLR", ".2f")}
+LADDER |= {"odds": ("odds", ".3f"), "verdict": ("verdict", "")}
 
 
 def _games(match: MatchFigures) -> list[str]:
@@ -16,6 +24,8 @@ def _games(match: MatchFigures) -> list[str]:
         f"{match['games']:,} games: {match['wins']:,} won, {match['draws']:,} drawn, {match['losses']:,} lost. "
         f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {match['pair_scores']}."
     ]
+    if match.get("faults_a") or match.get("faults_b"):
+        lines.append(f"Faults lost it {match['faults_a']:,} games, and won it {match['faults_b']:,}.")
     if test := match.get("sprt"):
         lines.append(
             f"The SPRT of {test['elo0']:+g} against {test['elo1']:+g} {test['model']} Elo is {match['outcome']}: "
@@ -32,13 +42,50 @@ def held_out_lines(title: str, match: MatchFigures | None) -> list[str]:
     return [" ".join([f"{title}: {Games.of(match)}.", *_games(match), where])]
 
 
-def match_page(row: Mapping[str, Any], match: MatchFigures, decision: Decision) -> Page:
+def _block(score: Score) -> Listing:
+    """As OpenBench prints it, and as authors paste it into commit messages."""
+    row, sprt = score.row, score.arena.conditions.sprt
+    margin = (row["high"] - row["low"]) / 2
+    lines = {"Elo": f"{row['elo']:.2f} +- {margin:.2f} (95%)", "SPRT" if sprt else "Conf": row["limit"]}
+    if sprt:
+        low, high = sprt.bounds
+        lines["LLR"] = f"{row['llr']:.2f} ({low:.2f}, {high:.2f}) [{sprt.elo0:.2f}, {sprt.elo1:.2f}] {sprt.model}"
+    lines |= {"Games": "N: {games} W: {wins} L: {losses} D: {draws}".format_map(row), "Penta": str(score.tally)}
+    return Listing("", "\n".join(f"{name:<5} | {text}" for name, text in lines.items()))
+
+
+def _notes(row: Mapping[str, Any]) -> Iterator[str]:
+    for key, what in (("time_losses", "on time"), ("faults", "by a crash, a hang or an illegal move")):
+        if row[f"{key}_a"] or row[f"{key}_b"]:
+            yield f"Losses {what}: {row[f'{key}_a']:,} by {row['a']}, {row[f'{key}_b']:,} by {row['b']}."
+    if row.get("odds_low") != row.get("odds_high"):
+        share = "{odds:.3f} ({odds_low:.3f} to {odds_high:.3f})".format_map(row)
+        yield f"{row['a']} has {share} of the other's speed, and so of its nodes."
+    yield row["caveat"]
+
+
+def match_page(scores: Sequence[Score], decision: Decision) -> Page:
+    rows, title = [score.row for score in scores], "{a} against {b}".format_map(scores[0].row)
     sides = [
-        {"side": row[it], "depth": row[f"depth_{it}"], "nodes": row[f"nodes_{it}"], "ms": 1000 * row[f"seconds_{it}"]}
+        {"side": row[it], "limit": row["limit"], "depth": row[f"depth_{it}"], "nodes": row[f"nodes_{it}"]}
+        | {"ms": 1000 * row[f"seconds_{it}"]}
+        for row in rows
         for it in "ab"
     ]
-    notes = [*_games(match), row["caveat"]]
-    if row["limit"].endswith(" s"):
-        notes.append(f"Losses on time: {row['time_losses_a']:,} by {row['a']}, {row['time_losses_b']:,} by {row['b']}.")
-    title = f"{row['a']} against {row['b']}"
-    return Page(title, Answer([f"{title}, at {row['limit']}.", table(sides, SIDES, "sides"), *notes], decision))
+    full: list[Block] = [table(sides, SIDES, "sides", "The mean of a move.")]
+    if len(scores) == 1:
+        return Page(
+            title, Answer([f"{title}, at {rows[0]['limit']}.", _block(scores[0]), *_notes(rows[0])], decision), full
+        )
+    ladder = table(
+        [row | {"gain": elo_text(row["elo"], row["low"], row["high"], "")} for row in rows], LADDER, "ladder"
+    )
+    notes = [
+        f"At {row['limit']}: {note}"
+        for row in rows
+        for note in _notes(row | {"odds_low": row.get("odds_high")})
+        if note
+    ]
+    return Page(
+        title, Answer([f"{title}, at {len(rows)} sizes.", ladder, *notes], decision), [*map(_block, scores), *full]
+    )

@@ -10,7 +10,7 @@ import pandas as pd
 
 from workbench.judging.comparisons import known, listed
 from workbench.judging.decision import Decision
-from workbench.judging.studies import StudySummary, TrainingSummary, decide_study, round_cost, unit
+from workbench.judging.studies import WORTH, StudySummary, TrainingSummary, decide_study, round_cost, unit
 from workbench.measure.paired import Estimate
 from workbench.reports.comparisons import MOST_POSITIONS, RATIOS, looks_note, with_intervals, worst_diagrams
 from workbench.reports.counts import DIAGRAMS, SEEN, chart
@@ -32,6 +32,8 @@ SETS = ("train", "validation", "test")
 INTERVAL = {name: RATIOS[name] for name in ("ratio", "interval")}
 ESTIMATES = {"name": ("", ""), "positions": ("positions", ",d"), **INTERVAL, "verdict": ("verdict", "")}
 FINALISTS = {"name": ("", ""), "train": ("train", ".3f"), **INTERVAL, "ratio": ("validation", ".3f")}
+VALUES = {"name": ("", ""), "start": ("start", "s"), "best": ("end", "s"), "moved": ("by more than chance", "")}
+MOST_VALUES = 8  # in an answer
 METHOD = ("sampler", "seed", "select", "prune", "pull", "probe", "rate", "lag")
 STOPS = {
     "trials": "it had run them all",
@@ -209,11 +211,23 @@ def _answer(summary: StudySummary, what: str, shown: Block, *notes: str) -> Answ
 
 def _by_games(summary: StudySummary, steps: pd.DataFrame) -> tuple[Answer, list[Block], dict[str, list[Block]]]:
     what, test = f"SPSA over {plural(summary['trials']['games'], 'game')} at {summary['limit']}", summary["test"]
-    changes = listed(_change(row) for row in summary["parameters"] if row["start"] != row["best"]) if test else ""
+    changed = sorted(
+        (it for it in summary["parameters"] if it["start"] != it["best"]),
+        key=lambda it: it["name"] not in summary.get("moved", ()),
+    )
+    rows = [
+        {"name": it["name"], "start": _spelled(it["start"]), "best": _spelled(it["best"])}
+        | ({"moved": "yes" if it["name"] in summary["moved"] else "no"} if "moved" in summary else {})
+        for it in changed[:MOST_VALUES]
+    ]
+    notes = [f"{len(changed) - MOST_VALUES} more values changed."] if len(changed) > MOST_VALUES else []
+    if needed := summary.get("games_needed"):
+        notes.append(f"It takes about {needed:,} games to show a value whose two shifts differ by {WORTH} Elo.")
     answer = _answer(
         summary,
         what,
-        changes and f"It moved {changes}.",
+        table(rows, VALUES) if rows else "",
+        *notes,
         *held_out_lines("The test match", test),
         test and test["caveat"],
     )

@@ -1,12 +1,14 @@
 """What `match` returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from workbench.files import write_whole
-from workbench.judging.decision import Decision, decide
-from workbench.judging.evidence import Evidence, Games
+from workbench.judging.decision import Decision
+from workbench.judging.evidence import Games
+from workbench.judging.ladders import decide_ladder, trend
 from workbench.matches.conditions import Control
 from workbench.matches.elo import Sprt
 from workbench.matches.score import Score
@@ -20,28 +22,38 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Match(Result):
-    """`frame` has one row, seen from the first side; `games` has a row a game."""
+    """`frame` has a row for each size, seen from the first side; `games` has a row a game."""
 
     games: "DataFrame"
     pgn: str
     sprt: Sprt | None
     control: Control
-    _score: Score
+    _scores: Sequence[Score]
 
     @classmethod
-    def _of(cls, score: Score) -> Self:
+    def _of(cls, scores: Sequence[Score]) -> Self:
         import pandas as pd
 
-        frames, conditions = (pd.DataFrame([score.row]), pd.DataFrame(score.game_rows)), score.arena.conditions
-        return cls(*frames, "".join(game.pgn for game in score.games), conditions.sprt, conditions.control, score)
+        rows = [row | ({"limit": it.row["limit"]} if len(scores) > 1 else {}) for it in scores for row in it.game_rows]
+        pgn, last = "".join(game.pgn for it in scores for game in it.games), scores[-1].arena.conditions
+        return cls(pd.DataFrame([it.row for it in scores]), pd.DataFrame(rows), pgn, last.sprt, last.control, scores)
+
+    @property
+    def _ladder(self) -> dict[int, Games]:
+        return {getattr(it.arena.conditions.control, "nodes", None) or 1: Games.of(it.figures) for it in self._scores}
+
+    @property
+    def trend(self) -> str:
+        """Whether a ladder's gain `grows`, `holds` or `fades` with size; else `unknown`."""
+        return trend(self._ladder)[0]
 
     @property
     def decision(self) -> Decision:
         """Whether to use the first side in place of the second."""
-        return decide(Evidence(self._score.row["a"], self._score.row["b"], games=Games.of(self._score.figures)))
+        return decide_ladder(self._scores[0].row["a"], self._scores[0].row["b"], self._ladder)
 
     def save_pgn(self, path: str | Path) -> None:
         write_whole(Path(path), self.pgn)
 
     def _page(self) -> Page:
-        return match_page(self._score.row, self._score.figures, self.decision)
+        return match_page(self._scores, self.decision)

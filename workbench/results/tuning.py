@@ -55,7 +55,8 @@ class Tuning(Result):
         except (OSError, ValueError, LookupError, TypeError) as error:
             cause = f"summary.json lacks {error}" if isinstance(error, KeyError) else error
             raise InputError(f"{folder}: a damaged study: {cause}") from None
-        hints = [f"In {folder}: {', '.join(it for it in (*folders.FOUND, 'report.html') if (folder / it).exists())}."]
+        files = [it for it in (*folders.FOUND, folders.VALUES, "report.html") if (folder / it).exists()]
+        hints = [f"In {folder}: {', '.join(files)}."]
         if self.decision.action == Action.PLAY and self.decision.basis != "games":
             hints.append("The same command with --confirm plays the match.")
         return replace(page, answer=replace(page.answer, hints=hints))

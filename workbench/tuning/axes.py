@@ -22,6 +22,8 @@ class Range:
     high: float
     step: float | None = None
     log: bool = False
+    c_end: float | None = None  # for SPSA, as OpenBench has them: the last shift, and the last move as a share of that
+    r_end: float | None = None
 
     @cached_property
     def distribution(self) -> BaseDistribution:
@@ -37,6 +39,11 @@ class Range:
         """Half a step wider, so that the ends are drawn as often as the values between."""
         low, high = self.low - (self.step or 0) / 2, self.high + (self.step or 0) / 2
         return (math.log(low), math.log(high)) if self.log else (low, high)
+
+    @property
+    def span(self) -> float:
+        """That the unit interval stands for; on a log scale, at the start."""
+        return (self._ends[1] - self._ends[0]) * (self.start if self.log else 1) or 1
 
     def nearest(self, value: float) -> float:
         if self.step:
@@ -65,6 +72,7 @@ class Range:
     def document(self) -> Mapping[str, object]:
         extras = {"step": self.step} if self.step and not (self.step == 1 and isinstance(self.start, int)) else {}
         extras |= {"log": True} if self.log else {}
+        extras |= {key: value for key, value in (("c_end", self.c_end), ("r_end", self.r_end)) if value}
         return {"low": self.low, "high": self.high} | extras
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
-from workbench.matches.conditions import LIMITS, TimeControl, check_games
+from workbench.matches.conditions import GAME_KEYS, LIMITS, Draw, TimeControl, check_games
 from workbench.measure.runner import check_depths
 from workbench.orderers.reading import preset_names
 from workbench.searches import search as searches
@@ -19,6 +19,7 @@ from workbench.searches.search import Search
 from workbench.suites import bundled_names
 from workbench.suites.reader import Part, locate, parts
 from workbench.suites.sets import PARTS
+from workbench.tuning import openbench
 
 FORMAT = 1
 SAMPLERS = ("cma-es", "tpe", "random", "coordinate")
@@ -90,13 +91,15 @@ class Experiment:
     nodes: int | None = None
     movetime: float | None = None
     tc: str | None = None
+    time_margin: float | None = None
+    draw: list[int] | None = None
     confirm: bool | dict[str, Any] = False
     openings: Selection | None = None
 
     @property
     def limit(self) -> dict[str, Any]:
-        """What a side may spend in a game, as `match` takes it."""
-        return {key: getattr(self, key) for key in LIMITS if getattr(self, key) is not None}
+        """What a side may spend in a game, and when that is drawn, as `match` takes them."""
+        return {key: getattr(self, key) for key in GAME_KEYS if getattr(self, key) is not None}
 
 
 def duration(value: object, place: str) -> float:
@@ -164,6 +167,8 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "nodes": partial(documents.integer, low=1, high=10**12),
     "movetime": partial(documents.number, low=0.1, high=10**7),
     "tc": lambda value, place: str(TimeControl.parse(value, place)),
+    "time_margin": partial(documents.number, low=0, high=10**7),
+    "draw": lambda value, place: list(Draw.parse(value, place)),
     "confirm": _confirm,
     "build": documents.text,
 }
@@ -209,6 +214,12 @@ def _checked(document: Mapping[str, Any], prefix: str, folder: Path) -> dict[str
     checks |= dict.fromkeys(("start", "reference"), partial(_start, folder=folder))
     checks |= {"search": partial(searches.load, folder=folder), "repo": partial(_repo, folder=folder)}
     given = documents.table(document, prefix.removesuffix(": ") or "tune", KEYS)
+    lines = given.get("parameters")
+    if isinstance(lines, Path) or (
+        isinstance(lines, str) and documents.exists(folder / lines) and (folder / lines).is_file()
+    ):
+        values, given["parameters"] = openbench.read(folder / lines)
+        given = {"objective": "games"} | given | {"set": values | _set(given.get("set", {}), f"{prefix}set")}
     return {key: checks[key](value, prefix + key) for key, value in given.items() if key != "format"}
 
 
@@ -247,9 +258,9 @@ def _overridden(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, An
     if changed.get("objective") == "games":
         unused += [*FOR_COUNTS, *(PARTS if "validation" in values else ())]
     elif "objective" in changed and values.get("objective") == "games":
-        unused += [*FOR_GAMES, *(() if (values | changed).get("confirm") else LIMITS)]
+        unused += [*FOR_GAMES, *(() if (values | changed).get("confirm") else GAME_KEYS)]
     if changed.get("confirm") is False:
-        unused += ["openings", *(() if (values | changed).get("objective") == "games" else LIMITS)]
+        unused += ["openings", *(() if (values | changed).get("objective") == "games" else GAME_KEYS)]
     elif changed.get("confirm") is True and values.get("confirm"):
         del changed["confirm"]  # the file's terms hold
     if "set" in values and "set" in changed:
@@ -262,7 +273,7 @@ def _refuse_idle_keys(values: Mapping[str, Any]) -> None:
     for keys, in_use, cause in (
         (FOR_COUNTS, not by_games, "the objective 'games' has no use for it; `games` sets that study's length"),
         (FOR_GAMES, by_games, "only the objective 'games' takes it"),
-        (LIMITS, by_games or confirms, "it limits games, so it needs the objective 'games', or `confirm`"),
+        (GAME_KEYS, by_games or confirms, "it limits games, so it needs the objective 'games', or `confirm`"),
         (("openings",), confirms, "they are for the confirming match, so they need `confirm`"),
     ):
         for key in (key for key in keys if key in values and not in_use):

@@ -13,12 +13,13 @@ from workbench import documents, suites
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.judging.studies import StudySummary
+from workbench.matches.faults import FAULTS
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
 from workbench.rows import as_csv
 from workbench.suites import Suite
 from workbench.tuning import experiment
-from workbench.tuning.by_games import STEPS
+from workbench.tuning.by_games import STEPS, VALUES
 from workbench.tuning.experiment import Selection
 from workbench.tuning.plan import Plan, search_of
 from workbench.tuning.splits import selections
@@ -30,7 +31,7 @@ BEST_SEARCH, START_SEARCH, REFERENCE = "best-search.toml", "start-search.toml", 
 FOUND = ("best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
 RESULTS = ("summary.json", *FOUND, "trials.csv", "test.csv")
 INPUTS = ("experiment.toml", "start.toml", START_SEARCH, REFERENCE, "train.epd", "validation.epd", "test.epd")
-FILES = (*RESULTS, "report.html", *INPUTS)
+FILES = (*RESULTS, "report.html", *INPUTS, VALUES, FAULTS)
 
 
 def default_folder(name: str) -> Path:
@@ -79,7 +80,7 @@ def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
     chosen = {} if given.positions else selections(given, plan.whole_games)
     named = {part: _save_set(suite, chosen.get(part), folder / f"{part}.epd") for part, suite in plan.sets.items()}
     if plan.confirming_match and given.openings:
-        named["openings"] = _save_set(plan.confirming_match.suite, given.openings, folder / "confirm-openings.epd")
+        named["openings"] = _save_set(plan.confirming_match.book.suite, given.openings, folder / "confirm-openings.epd")
     return named
 
 

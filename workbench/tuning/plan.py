@@ -10,8 +10,9 @@ from typing import Self
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.matches.conditions import LIMITS, Conditions
-from workbench.matches.games import Side, as_side
+from workbench.matches.games import Side
 from workbench.matches.held_out import HeldOutMatch, confirming
+from workbench.matches.sides import as_side
 from workbench.measure import audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.paired import clusters
@@ -65,7 +66,7 @@ def _matches(
         test = HeldOutMatch.of(Conditions.parse(given.limit | {"games": given.test_games}), sets["test"], given.place)
     if given.confirm:
         conditions = confirming(given.confirm, f"{given.place}: confirm", given.limit)
-        played = test.openings[: given.test_games // 2] if test else ()
+        played = test.book.first(given.test_games) if test else ()
         last = HeldOutMatch.of(conditions, load_openings(given, sets), given.place, played)
     if test or last:
         as_side(start)  # or it is refused
@@ -130,7 +131,7 @@ class Plan:
 
     @property
     def method(self) -> dict[str, object]:
-        keys = METHOD_OF_GAMES if self.test_match else METHOD
+        keys = (*METHOD_OF_GAMES, *self.experiment.limit) if self.test_match else METHOD
         return {key: getattr(self.experiment, key) for key in keys}
 
     @cached_property

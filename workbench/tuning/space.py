@@ -16,7 +16,7 @@ from workbench.parameters import LIMIT, Parameter
 from workbench.searches.search import PREFIX
 from workbench.tuning.axes import DECIMALS, Axis, Choice, Range
 
-RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices")
+RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices", "c_end", "r_end")
 MAX_AXES = 1000
 ZERO_SPREAD = 10
 FAR, FAR_TIMES = 10_000, 100  # a declared end this large, and this many times the default, is only a limit
@@ -80,7 +80,8 @@ def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str, fir
             first, last = min(max(round(first, DECIMALS), low), start), max(min(round(last, DECIMALS), high), start)
         low, high = first + 0, last + 0  # not -0.0
     kind = int if whole else float
-    return Range(kind(start), kind(low), kind(high), step or (1 if whole else None), log)
+    ends = {key: documents.number(given[key], f"{place}.{key}", 1e-9) for key in ("c_end", "r_end") if key in given}
+    return Range(kind(start), kind(low), kind(high), step or (1 if whole else None), log, **ends)
 
 
 def _choice(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Choice:

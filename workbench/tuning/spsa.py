@@ -7,8 +7,12 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 from workbench.errors import InputError
+from workbench.judging.studies import WORTH
+from workbench.matches.elo import score_of
+from workbench.tuning import openbench
 from workbench.tuning.axes import Range
 from workbench.tuning.plan import Plan
 from workbench.tuning.space import Point
@@ -25,6 +29,7 @@ class Step:
     lead: int  # the first side's wins less its losses
     seconds: float
     error: str = ""  # why no games were played
+    faults: Sequence[str] = ()  # of its games, as a match keeps them
 
 
 class Walk:
@@ -34,6 +39,13 @@ class Walk:
         self.plan, self.length = plan, plan.experiment.games // 2
         self.axes = {name: axis for name, axis in plan.space.axes.items() if isinstance(axis, Range)}
         self.path = [[axis.to_unit(axis.start) for axis in self.axes.values()]]
+        experiment, usual = plan.experiment, plan.experiment.rate * LAST_GAIN / math.sqrt(self.length)
+        self.shifts = [it.c_end / it.span if it.c_end else experiment.probe for it in self.axes.values()]  # the last
+        rates = [axis.r_end for axis in self.axes.values()]
+        self.gains = [
+            experiment.rate * it * shift if it else usual for it, shift in zip(rates, self.shifts, strict=True)
+        ]
+        self.pulls, self.luck, self.squares = [0.0] * len(self.axes), 0.0, 0  # sums over the steps
         for step in steps:
             self.take(step)
 
@@ -47,21 +59,49 @@ class Walk:
         experiment = self.plan.experiment
         generator = random.Random(f"{experiment.seed} {number}")
         signs = [1 if generator.random() < 0.5 else -1 for _ in self.axes]
-        width, centre = experiment.probe * (self.length / number) ** GAMMA, self.path[max(number - experiment.lag, 0)]
+        wider, centre = (self.length / number) ** GAMMA, self.path[max(number - experiment.lag, 0)]
         grids = [axis.to_unit(axis.low + (axis.step or 0)) - axis.to_unit(axis.low) for axis in self.axes.values()]
-        shifts = [sign * max(width, LEAST_PROBE * grid) for sign, grid in zip(signs, grids, strict=True)]
+        shifts = [
+            sign * max(last * wider, LEAST_PROBE * grid)
+            for sign, last, grid in zip(signs, self.shifts, grids, strict=True)
+        ]
         sides = [[unit + way * shift for unit, shift in zip(centre, shifts, strict=True)] for way in (1, -1)]
         return signs, list(map(self.point, sides))
 
     def take(self, step: Step) -> None:
         number, length = len(self.path), self.length
         decay = ((1 + STABILITY) * length / (STABILITY * length + number)) ** ALPHA * (number / length) ** GAMMA
-        move = self.plan.experiment.rate * LAST_GAIN / math.sqrt(length) * decay * step.lead
+        self.pulls = [pull + sign * decay * step.lead for pull, sign in zip(self.pulls, step.signs, strict=True)]
+        self.luck, self.squares = self.luck + (decay * step.lead) ** 2, self.squares + step.lead**2
         self.path.append(
             [
-                min(max(unit + sign * move, axis.to_unit(axis.low)), axis.to_unit(axis.high))
-                for unit, sign, axis in zip(self.path[-1], step.signs, self.axes.values(), strict=True)
+                min(max(unit + sign * (gain * decay * step.lead), axis.to_unit(axis.low)), axis.to_unit(axis.high))
+                for unit, sign, gain, axis in zip(
+                    self.path[-1], step.signs, self.gains, self.axes.values(), strict=True
+                )
             ]
+        )
+
+    @property
+    def _bar(self) -> float:
+        """In standard deviations, what luck reaches for any of the values in one study of twenty."""
+        return NormalDist().inv_cdf(1 - 0.025 / len(self.axes))
+
+    def moved(self) -> list[str]:
+        """The values that the games pulled one way by more than chance."""
+        pulls = zip(self.axes, self.pulls, strict=True)
+        return [name for name, pull in pulls if abs(pull) > self._bar * math.sqrt(self.luck)]
+
+    def games_needed(self) -> int:
+        """To show, four times in five, a value whose two shifts differ by `WORTH` Elo. It is rounded to hundreds."""
+        lead, variance = 4 * (score_of(WORTH) - 0.5), self.squares / (len(self.path) - 1) or 1  # of a pair
+        return 100 * math.ceil(2 * variance * ((self._bar + NormalDist().inv_cdf(0.8)) / lead) ** 2 / 100)
+
+    def lines(self) -> str:
+        """The values that it has reached, as OpenBench reads them."""
+        values, parts = self.point(self.path[-1]), zip(self.axes.items(), self.shifts, self.gains, strict=True)
+        return openbench.spelled(
+            (name, values[name], it.low, it.high, shift * it.span, gain / shift) for (name, it), shift, gain in parts
         )
 
     def winner(self) -> int:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from workbench import documents
 from workbench.errors import InputError, warn
-from workbench.files import cache_folder, digest, write_whole
+from workbench.files import cache_folder, digest, sole_writer, write_whole
 from workbench.journal import writing
 from workbench.uci.checkout import check_out, environment, file_hash, git
 from workbench.uci.watchdog import Group
@@ -84,6 +84,10 @@ class Build:
         return git(self.repo, "rev-parse", "--show-prefix")
 
     @property
+    def origin(self) -> str:
+        return git(self.repo, "config", "--default", "", "remote.origin.url")
+
+    @property
     def home(self) -> Path:
         """It has a folder for each build of this commit by this command."""
         name = f"{self.commit[:12]}-{digest(self.commit, self.inner, self.command, platform.machine())[:8]}"
@@ -102,10 +106,7 @@ class Build:
 
     def program(self) -> tuple[Path, Path]:
         """The engine, and the folder that it was built in. Another process that wants the same waits for this one."""
-        from filelock import FileLock
-
-        (home := self.home).mkdir(parents=True, exist_ok=True)
-        with FileLock(home / ".lock"):
+        with sole_writer(home := self.home, wait=True):
             for folder in sorted(home.glob("build-*")):
                 if not (folder / "inputs.json").exists():  # it failed, or was killed
                     shutil.rmtree(folder, ignore_errors=True)

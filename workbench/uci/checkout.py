@@ -108,3 +108,12 @@ def check_out(source: Path, commit: str, tree: Path) -> None:
     git(tree, "checkout", "--quiet", "--detach", commit, fault=fault, options=NO_LFS)
     _large_files(source, store, tree)
     _submodules(source, store, tree)
+
+
+def fetch(address: str, commit: str, clone: Path, fault: str) -> None:
+    """Make a clone that has this commit, for a machine that lacks the user's repository."""
+    clone.mkdir(parents=True, exist_ok=True)
+    git(clone, "init", "--quiet", f"--object-format={'sha1' if len(commit) == 40 else 'sha256'}")
+    git(clone, "config", "remote.origin.url", address)
+    git(clone, "fetch", "--quiet", "--depth=1", "origin", commit, fault=f"{fault}; push it ({{}})")
+    git(clone, "checkout", "--quiet", "--detach", commit, options=NO_LFS)

@@ -128,7 +128,10 @@ class Client(Process):
         self.identity = next((line[8:].strip() for line in lines if line.startswith("id name ")), name)
         self.options = {option.name: option for option in map(Option.parse, lines) if option}
         for key, value in values.items():
-            self.send(f"setoption name {key} value {str(value).lower() if isinstance(value, bool) else value}")
+            self.settings.append(
+                f"setoption name {key} value {str(value).lower() if isinstance(value, bool) else value}"
+            )
+            self.send(self.settings[-1])
 
     def new_game(self, stop: Stop) -> None:
         for commands in (["isready"], ["ucinewgame", "isready"]):  # some make their tables at the first `isready`

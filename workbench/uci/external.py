@@ -31,12 +31,13 @@ TIMEOUT = 60  # seconds
 SIGNATURE_DEPTH, SIGNATURE_SECONDS = 6, 5
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
+DECIMAL = re.compile(r"-?\d{1,9}\.\d+")  # the default of a text option that is a number, as for OpenBench
 BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
 TRIAL = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
 OTHER_TRIAL = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
 
 _checking = threading.Lock()
-_repeating: set[tuple[str, int]] = set()  # the settings and depths that have passed
+_repeating: set[tuple[str, int | str]] = set()  # the settings that have passed, with the depth or the signature
 
 
 def file_hashes(command: Sequence[str]) -> list[str]:
@@ -92,6 +93,9 @@ class UciEngine(Searcher):
         self.hashes = file_hashes(command)
         spins = [option for option in self.options.values() if option.kind == "spin"]
         self.declarations = {spin.name: Parameter(spin.default, spin.low, spin.high) for spin in spins}
+        texts = {name: str(it.default) for name, it in self.options.items() if it.kind == "string"}
+        self.declarations |= {name: Parameter(float(it)) for name, it in texts.items() if DECIMAL.fullmatch(it)}
+        self._vouchers: dict[str, tuple[dict[str, Value], str | None]] = {}  # shared with its copies
         # What is sent to it. Unless the user says otherwise: one thread and no book.
         self.values: dict[str, Value] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
         self.values |= {key: False for key, it in self.options.items() if it.kind == "check" and BOOK.fullmatch(key)}
@@ -99,7 +103,36 @@ class UciEngine(Searcher):
         self._read_parameters()
 
     def _read_parameters(self) -> None:
-        self.parameters = {name: self.values.get(name, spin.default) for name, spin in self.declarations.items()}
+        values = {name: self.values.get(name, kind.default) for name, kind in self.declarations.items()}
+        self.parameters = {
+            name: float(documents.number(it, name)) if isinstance(it, str) else it for name, it in values.items()
+        }
+
+    def __copy__(self) -> Self:
+        vars(twin := object.__new__(type(self))).update(vars(self))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It travels with a signature, of itself or of a copy that differs only in numbers, as those of a study do."""
+        key = digest({name: it for name, it in self.values.items() if name not in self.parameters})
+        if key not in self._vouchers:
+            self._vouchers[key] = self.values, self.signature
+        return vars(self) | {"_vouchers": {key: self._vouchers[key]}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A worker finds the engine on its own machine, and makes sure, once, that it counts the same."""
+        vars(self).update(state)
+        self._arrive()
+        for values, wanted in self._vouchers.values():
+            (twin := copy.copy(self)).values = values
+            with _checking:
+                if wanted and (key := (twin._key, wanted)) not in _repeating:
+                    if twin.signature != wanted:
+                        raise InputError(f"{self.name}: counts other nodes there than here; is it the same build?")
+                    _repeating.add(key)
+
+    def _arrive(self) -> None:
+        """A command must be at the same path on every machine."""
 
     def with_parameters(self, values: Mapping[str, object], place: str | None = None) -> Self:
         """Change any of the engine's options, `uci.timeout` or `uci.restart`."""

@@ -1,7 +1,8 @@
-"""What one move may spend, and how much of a game's clock that is."""
+"""What one move may spend and did spend, and how much of a game's clock that is."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import chess
 
@@ -17,6 +18,16 @@ class Limits:
     seconds: float = math.inf  # the hard limit: the search is cut short here
     enough: float = math.inf  # the soft limit: no iteration begins after so many seconds
     moves: tuple[chess.Move, ...] = ()  # choose among these only
+
+
+class Thought(NamedTuple):
+    """`depth` is the last whole iteration's. With no score, nothing was chosen: the move is the orderer's first."""
+
+    move: chess.Move
+    score: int | None = None
+    depth: int = 0
+    nodes: int = 0
+    seconds: float = 0
 
 
 def on_clock(

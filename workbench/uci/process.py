@@ -25,7 +25,7 @@ COMPLAINT = re.compile(
     r".*\b(?i:error|cannot|could not|unable to|failed to|not found)\b.*",
     re.MULTILINE,
 )
-CRASH, HANG, ILLEGAL_MOVE = FAULTS = "crash", "hang", "illegal move"
+CRASH, HANG, ILLEGAL_MOVE = "crash", "hang", "illegal move"
 
 
 class Interrupted(Exception):
@@ -35,9 +35,9 @@ class Interrupted(Exception):
 class EngineFault(InputError):
     """An engine broke down. It ends a count, and loses a game."""
 
-    def __init__(self, message: str, kind: str = CRASH) -> None:
+    def __init__(self, message: str, kind: str = CRASH, commands: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.commands = kind, commands  # those that repeat it
 
 
 @functools.cache
@@ -48,6 +48,10 @@ def _line_of(word: str) -> re.Pattern[bytes]:
 class Process:
     def __init__(self, command: Sequence[str], name: str, folder: Path | None = None) -> None:
         self.name, self._unread, self._output, self._errors, self._closed = name, b"", "", "", False
+        self.settings, self._sent = (
+            list[str](),
+            tuple[str, ...](),
+        )  # the options that it was given, and the last commands
         self.complaint = ""  # its first line that reads like an error
         self._group = watchdog.Group()
         try:
@@ -56,7 +60,6 @@ class Process:
         except (OSError, ValueError) as error:
             self._group.close()
             raise InputError(f"{name}: cannot be started: {getattr(error, 'strerror', error)}") from None
-        self.pid: int = self._engine.pid
         self._listener = threading.Thread(target=self._listen, args=[self._engine.stderr], daemon=True)
         self._listener.start()
 
@@ -72,6 +75,7 @@ class Process:
                 self._errors = (self._errors + self._heard(data))[-SHOWN:]
 
     def send(self, *lines: str) -> None:
+        self._sent = lines
         with suppress(OSError):  # a dead engine is reported by the next read, with its last words
             self._engine.stdin.write("\n".join([*lines, ""]).encode())
 
@@ -114,7 +118,17 @@ class Process:
         last = self._output.strip().rpartition("\n")[2][:SHOWN]
         said = {"on standard error": self._errors.strip(), "its last line": last}
         said["before it"] = "" if any(self.complaint in text for text in said.values()) else self.complaint
-        return EngineFault(f"{self.name}: {cause}" + "".join(f" ({it}: {said[it]!r})" for it in said if said[it]), kind)
+        message = f"{self.name}: {cause}" + "".join(f" ({it}: {said[it]!r})" for it in said if said[it])
+        return EngineFault(message, kind, list(dict.fromkeys(["uci", *self.settings, *self._sent])))
+
+    def processor_seconds(self) -> float:
+        """Its own so far, and those of whatever it started."""
+        import psutil
+
+        with suppress(psutil.Error):
+            own = psutil.Process(self._engine.pid)
+            return sum(sum(it.cpu_times()[:4]) for it in (own, *own.children(recursive=True)))
+        return 0
 
     def _kill(self) -> None:
         self._engine.kill()

@@ -1,16 +1,39 @@
 """A commit of an engine's repository, as an engine."""
 
 import copy
+import functools
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from workbench import documents
+from workbench.files import cache_folder, digest, sole_writer
 from workbench.uci.builds import BUILD, Build
+from workbench.uci.checkout import fetch
 from workbench.uci.external import FORMAT, TIMEOUT, UciEngine, file_hashes
 
 PREFIX = "git:"
 REPO, COMMAND = "git.repo", "git.build"  # the settings that may follow the revision
+
+
+_building = threading.Lock()
+
+
+@functools.cache
+def _built_here(build: Build, origin: str, inner: str) -> tuple[Path, Path]:
+    """A worker builds from the same path if it has that, and otherwise fetches the commit from the origin."""
+    if not documents.exists(build.repo):
+        clone = cache_folder().absolute() / "clones" / digest(origin, build.commit)
+        with sole_writer(clone.with_suffix(".lock"), wait=True):
+            fetch(
+                origin,
+                build.commit,
+                clone,
+                f"{build.repo} is not there, and {origin or 'no origin'} gives no commit {build.commit[:7]}",
+            )
+        build = Build(clone / inner, build.commit, build.command)
+    return build.program()
 
 
 class Revision(UciEngine):
@@ -19,7 +42,12 @@ class Revision(UciEngine):
     def __init__(self, build: Build, name: str, timeout: float = TIMEOUT) -> None:
         program, folder = build.program()
         super().__init__([str(program)], name, timeout, folder=folder)
-        self.build = build
+        self.build, self._source = build, (build.origin, build.inner)
+
+    def _arrive(self) -> None:
+        with _building:
+            program, self.folder = _built_here(self.build, *self._source)
+        self.command = (str(program),)
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"commit": self.build.commit, "build": self.build.command}

@@ -25,8 +25,8 @@ from workbench.measure.searcher import Stop
 from workbench.uci import commands
 from workbench.uci.client import Option, find_name
 from workbench.uci.limits import OVERHEAD as OVERHEAD_SECONDS
-from workbench.uci.limits import Limits
-from workbench.uci.thinker import Thinker, Thought
+from workbench.uci.limits import Limits, Thought
+from workbench.uci.thinker import Thinker
 
 THREADS = Option("Threads", "spin", 1, 1, 1)  # match runners set it
 OVERHEAD = Option("Move Overhead", "spin", round(1000 * OVERHEAD_SECONDS), 0, 10_000)  # milliseconds

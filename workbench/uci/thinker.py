@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import NamedTuple
 
 import chess
 
@@ -17,20 +16,10 @@ from workbench.kernel.tally import NODES_BETWEEN_CHECKS, BudgetSpent, Stopped
 from workbench.measure.clock import Clock
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
-from workbench.uci.limits import Limits
+from workbench.uci.limits import Limits, Thought
 
 AT_PLAY = {"memory": "game", "max_nodes": 10**15}  # the search's defaults in a game
 POLL_SECONDS = 0.01
-
-
-class Thought(NamedTuple):
-    """`depth` is the last whole iteration's. With no score, nothing was chosen: the move is the orderer's first."""
-
-    move: chess.Move
-    score: int | None = None
-    depth: int = 0
-    nodes: int = 0
-    seconds: float = 0
 
 
 @contextmanager

@@ -1,0 +1,66 @@
+"""What the referee of a match costs: `python -m benchmarks.referee share ENGINE`, `local` or `cluster`.
+
+`share` is its part of the processor time between two copies of a real engine. In the others the engines only sleep,
+and stand in for cores that this machine lacks; the rate is that of the whole run, with the engines' start.
+"""
+
+import itertools
+import sys
+import time
+from pathlib import Path
+
+import chess
+import psutil
+
+import workbench
+
+WAVES = 4
+
+
+def share(engine, games=400, nodes=2000):
+    def seconds():
+        ours = psutil.Process()
+        engines = sum(sum(child.cpu_times()[:4]) for child in ours.children(recursive=True))
+        return time.process_time(), engines + sum(ours.cpu_times()[2:4])
+
+    sides = [f"uci:{engine}"] * 2
+    workbench.match(*sides, nodes=nodes, games=4)  # imports
+    before = seconds()
+    workbench.match(*sides, nodes=nodes, games=games, positions="openings-train", progress=False)
+    ours, engines = (after - then for after, then in zip(seconds(), before, strict=True))
+    print(
+        f"{games} games at {nodes:,} nodes: referee {ours:.1f} s, engines {engines:.1f} s: {ours / (ours + engines):.1%}"
+    )
+
+
+def _openings(size):
+    for white, black in itertools.islice(itertools.product(range(1, 256), repeat=2), size):
+        board = chess.Board("7k/8/8/8/8/8/8/K7 w - - 0 1")
+        for square in chess.SquareSet(white << 24 | black << 32):
+            board.set_piece_at(square, chess.Piece(chess.PAWN, square < 32))
+        yield workbench.Position(board.fen())
+
+
+def _sleeping(at_once, sleep, **where):
+    engine = workbench.searcher(f"uci:'{sys.executable}' -IS '{Path(__file__).with_name('sleeper.py')}' {sleep}")
+    positions = list(_openings(WAVES * at_once))
+    began = time.perf_counter()
+    played = workbench.match(engine, engine, nodes=100, games=2 * len(positions), positions=positions, **where)
+    ideal, taken = played.games.plies.sum() * sleep / at_once, time.perf_counter() - began
+    print(f"{at_once} games at once, {sleep} s a move: {taken:.1f} s for an ideal {ideal:.1f}: {ideal / taken:.1%}")
+
+
+def local():
+    _sleeping(64, 0.1, jobs=64, progress=False)
+
+
+def cluster():
+    from distributed import LocalCluster
+
+    place = {"protocol": "tcp", "host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=4, threads_per_worker=64, memory_limit=0, **place) as workers:
+        _sleeping(256, 0.25, scheduler=workers.scheduler_address, progress=False)
+
+
+if __name__ == "__main__":
+    {"share": share, "local": local, "cluster": cluster}[sys.argv[1]](*sys.argv[2:])

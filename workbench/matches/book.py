@@ -1,0 +1,78 @@
+"""A match's openings. None comes twice: the same pair again would narrow the interval and tell nothing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
+
+import chess
+
+from workbench import suites
+from workbench.errors import InputError, warn
+from workbench.matches.scoresheet import by_rule
+from workbench.suites import Position, Suite, twin_identity
+from workbench.suites.sets import shuffled
+
+WORTH = (0, 1, 3, 3, 5, 9, 99)  # by piece type
+LEAST_TO_VARY = 100  # openings
+ROUNDS_A_LENGTH = 50  # of variations, before they get two plies longer
+
+
+def _has_loose_piece(board: chess.Board, colour: chess.Color) -> bool:
+    """One that is attacked, and is either undefended or worth more than its attacker."""
+    for square in chess.scan_forward(board.occupied_co[colour]):
+        if attackers := board.attackers(not colour, square):
+            cheapest = min(WORTH[board.piece_type_at(it) or 0] for it in attackers)
+            if cheapest < WORTH[board.piece_type_at(square) or 0] or not board.is_attacked_by(colour, square):
+                return True
+    return False
+
+
+def _varied(opening: Position, plies: int, seed: int) -> Position | None:
+    """After some random quiet moves that neither miss a free piece nor leave one. None where there are none."""
+    board, played = opening.board(), list[str]()
+    for _ in range(plies):
+        if _has_loose_piece(board, not board.turn):
+            return None
+        quiet = sorted(it.uci() for it in board.generate_legal_moves(~board.kings, ~board.occupied) if not it.promotion)
+        for move in shuffled(quiet, f"{seed} {opening.fen} {played}"):
+            board.push_uci(move)
+            if not board.is_check() and not _has_loose_piece(board, not board.turn):
+                played.append(move)
+                break
+            board.pop()
+        else:
+            return None
+    return None if by_rule(board) else Position(opening.fen, (*opening.moves, *played))
+
+
+class Book:
+    """A suite's own positions, less those that were `played`. A whole bundled set goes on with variations of them."""
+
+    def __init__(self, suite: Suite, played: Iterable[Position] = ()) -> None:
+        distinct = {twin_identity(it): it for it in reversed(suite.positions)}
+        firsts = set(map(id, distinct.values()))
+        self.suite, self._all = suite, [it for it in suite.positions if id(it) in firsts and not by_rule(it.board())]
+        self._played = set(map(twin_identity, played))
+        self._seen = distinct.keys() | self._played
+        self.own = [it for it in self._all if not self._played or twin_identity(it) not in self._played]
+        is_bundled = suite.name in suites.bundled_names() and len(self._all) >= LEAST_TO_VARY
+        self.is_endless = is_bundled and suite.positions == suites.load(suite.name).positions
+
+    def check(self, games: int, place: str = "") -> None:
+        """Refuse more games than there are openings for."""
+        if games > 2 * len(self.own) and not self.is_endless:
+            has = f"has openings{' left' if self._played else ''} for {2 * len(self.own):,} games, not {games:,}"
+            raise InputError(f"{place}{self.suite.name}: {has}; each pair needs a position of its own that is in play")
+        if skipped := len(self.suite.positions) - len(self._all):
+            warn(f"{self.suite.name}: {skipped:,} positions are no openings: repeated, colour-flipped or decided")
+
+    def __iter__(self) -> Iterator[Position]:
+        yield from self.own
+        seen = set(self._seen)
+        for seed in count() if self.is_endless else ():
+            for found in filter(None, (_varied(it, 2 + 2 * (seed // ROUNDS_A_LENGTH), seed) for it in self._all)):
+                if (key := twin_identity(found)) not in seen:
+                    seen.add(key)
+                    yield found
+
+    def first(self, games: int) -> Sequence[Position]:
+        return list(islice(self, games // 2))
