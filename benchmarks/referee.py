@@ -1,23 +1,25 @@
 """What the referee of a match costs: `python -m benchmarks.referee share ENGINE`, `local` or `cluster`.
 
 `share` is its part of the processor time between two copies of a real engine. In the others the engines only sleep,
-and stand in for cores that this machine lacks; the rate is that of the whole run, with the engines' start.
+and stand in for cores that this machine lacks. The steady rate leaves out the first and the last wave of pairs.
 """
 
 import itertools
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import chess
 import psutil
 
 import workbench
+from workbench.matches.record import Record
 
-WAVES = 4
+WAVES = 8
 
 
-def share(engine, games=400, nodes=2000):
+def share(engine, games=1000, nodes=2000):
     def seconds():
         ours = psutil.Process()
         engines = sum(sum(child.cpu_times()[:4]) for child in ours.children(recursive=True))
@@ -28,9 +30,7 @@ def share(engine, games=400, nodes=2000):
     before = seconds()
     workbench.match(*sides, nodes=nodes, games=games, positions="openings-train", progress=False)
     ours, engines = (after - then for after, then in zip(seconds(), before, strict=True))
-    print(
-        f"{games} games at {nodes:,} nodes: referee {ours:.1f} s, engines {engines:.1f} s: {ours / (ours + engines):.1%}"
-    )
+    print(f"referee {ours:.1f} s, engines {engines:.1f} s: {ours / (ours + engines):.1%}")
 
 
 def _openings(size):
@@ -44,10 +44,12 @@ def _openings(size):
 def _sleeping(at_once, sleep, **where):
     engine = workbench.searcher(f"uci:'{sys.executable}' -IS '{Path(__file__).with_name('sleeper.py')}' {sleep}")
     positions = list(_openings(WAVES * at_once))
-    began = time.perf_counter()
-    played = workbench.match(engine, engine, nodes=100, games=2 * len(positions), positions=positions, **where)
-    ideal, taken = played.games.plies.sum() * sleep / at_once, time.perf_counter() - began
-    print(f"{at_once} games at once, {sleep} s a move: {taken:.1f} s for an ideal {ideal:.1f}: {ideal / taken:.1%}")
+    began, ends = time.perf_counter(), []
+    with patch.object(Record, "add", lambda *_: ends.append(time.perf_counter())):
+        played = workbench.match(engine, engine, nodes=100, games=2 * len(positions), positions=positions, **where)
+    wave = played.games.plies.sum() * sleep / at_once / WAVES
+    steady, whole = (WAVES - 2) * wave / (ends[-at_once - 1] - ends[at_once - 1]), WAVES * wave / (ends[-1] - began)
+    print(f"{at_once} games at once, {sleep} s a move: steady {steady:.1%} of the ideal rate, whole run {whole:.1%}")
 
 
 def local():

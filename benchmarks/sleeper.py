@@ -1,9 +1,9 @@
-"""A UCI engine that sleeps for its move and walks its king in a circle. A game ends by repetition after 80 plies."""
+"""A UCI engine that sleeps for its move and walks its king in a circle. A game ends by repetition after 24 plies."""
 
 import sys
 import time
 
-CIRCLES = ("a1b1 b1b2 b2a2 a2a1".split(), "h8g8 g8f8 f8f7 f7g7 g7h8".split())  # noqa: SIM905
+CIRCLES = ("a1b1", "b1a1"), ("h8g8", "g8g7", "g7h8")
 
 for line in sys.stdin:
     if line.startswith("position"):

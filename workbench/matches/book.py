@@ -1,6 +1,7 @@
 """A match's openings. None comes twice: the same pair again would narrow the interval and tell nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count, islice
 
 import chess
@@ -54,8 +55,11 @@ class Book:
         self._played = set(map(twin_identity, played))
         self._seen = distinct.keys() | self._played
         self.own = [it for it in self._all if not self._played or twin_identity(it) not in self._played]
-        is_bundled = suite.name in suites.bundled_names() and len(self._all) >= LEAST_TO_VARY
-        self.is_endless = is_bundled and suite.positions == suites.load(suite.name).positions
+
+    @cached_property
+    def is_endless(self) -> bool:
+        is_bundled = self.suite.name in suites.bundled_names() and len(self._all) >= LEAST_TO_VARY
+        return is_bundled and self.suite.positions == suites.load(self.suite.name).positions
 
     def check(self, games: int, place: str = "") -> None:
         """Refuse more games than there are openings for."""

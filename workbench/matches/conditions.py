@@ -141,6 +141,11 @@ class Conditions:
         )
 
     @property
+    def nodes(self) -> int | None:
+        """A move; None where time is the limit."""
+        return self.control.nodes if isinstance(self.control, Limits) else None
+
+    @property
     def limit(self) -> str:
         """As results and records spell it."""
         if isinstance(control := self.control, TimeControl):
@@ -152,10 +157,10 @@ class Conditions:
 
     def control_of(self, side: int) -> Control:
         """Under odds, the favoured side has the whole limit."""
-        if isinstance(self.control, TimeControl) or not (self.odds and self.control.nodes):
+        if not (self.odds and self.nodes):
             return self.control
         share = min(1 / self.odds.share if side else self.odds.share, 1)
-        return Limits(nodes=max(round(self.control.nodes * share), 1))
+        return Limits(nodes=max(round(self.nodes * share), 1))
 
     def slowed(self, factor: float) -> Self:
         """For a machine that needs so many times as long."""

@@ -1,11 +1,12 @@
 """Playing a pair of games from one opening, each side once with each colour."""
 
 import gc
+import os
 import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -94,6 +95,14 @@ def _on_time(board: chess.Board) -> Ending:
     )
 
 
+def _give_way(exits: ExitStack) -> None:
+    """On Linux this thread then waits for a free core, and does not break in on an engine at each of its lines."""
+    with suppress(AttributeError, OSError):
+        if os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            exits.callback(os.sched_setscheduler, 0, os.SCHED_OTHER, os.sched_param(0))
+
+
 def _pgn(start: chess.Board, sans: Sequence[str], tags: dict[str, str], ending: str) -> str:
     def spelled(value: str) -> str:
         return "".join(it if it.isprintable() else " " for it in value).replace("\\", "/").replace('"', "'")
@@ -150,10 +159,8 @@ class Arena:
         self, seats: Sequence[KernelSeat | EngineSeat], white: int, sheet: Scoresheet, thoughts: list[list[Thought]]
     ) -> Ending:
         conditions, board = self.conditions, sheet.board
-        clocks, judge = (
-            Clocks(conditions.control, conditions.time_margin),
-            _Adjudicator(conditions.adjudicate, conditions.draw),
-        )
+        clocks = Clocks(conditions.control, conditions.time_margin)
+        judge = _Adjudicator(conditions.adjudicate, conditions.draw)
         if isinstance(conditions.control, TimeControl):
             gc.freeze()  # or a full collection walks all of Numba, on the clock
         while not (end := sheet.ending() or judge.ending(board)):
@@ -182,6 +189,8 @@ class Arena:
                 timed = {
                     at: it.client for at, it in enumerate(seats) if self.by_processor and isinstance(it, EngineSeat)
                 }
+                if self.conditions.nodes:  # no clock is running
+                    _give_way(exits)
                 before = {at: client.processor_seconds() for at, client in timed.items()}
                 points, ending = self._moves(seats, white, sheet, thoughts)
                 spent = {at: client.processor_seconds() - before[at] for at, client in timed.items()}

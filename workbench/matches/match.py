@@ -20,15 +20,10 @@ from workbench.measure.runner import Runner
 from workbench.progress import Status
 from workbench.suites import Position
 from workbench.uci.external import UciEngine
-from workbench.uci.limits import Limits
 
 GAMES_A_PROCESS = 6  # between engines at once, that one Python process can referee without holding them up
 
 Task = Callable[[Arena, Position, int], tuple[Any, ...]]
-
-
-def _is_timed(arena: Arena) -> bool:
-    return not (isinstance(control := arena.conditions.control, Limits) and control.nodes)
 
 
 @contextmanager
@@ -41,7 +36,7 @@ def referees(arena: Arena, runner: Runner, speed: float | None = None) -> Iterat
     with ExitStack() as exits:
         exits.callback(gc.unfreeze)  # games on a clock freeze what exists
         workers, gauge = runner.workers, list[object]()
-        if runner.scheduler and _is_timed(arena):
+        if runner.scheduler and not arena.conditions.nodes:
             gauge = [arena.sides[1], speed or speeds.speed(arena.sides[1])]
         elif is_crowded and all(isinstance(side, UciEngine) for side in arena.sides):
             workers = exits.enter_context(executors.processes(runner.jobs))
@@ -52,7 +47,7 @@ def _measured(arena: Arena, book: Book, runner: Runner) -> dict[str, Any]:
     """What is measured once, and kept in the record."""
     if arena.conditions.equal_time:
         return {"odds": speeds.odds(arena, book, runner)}
-    return {"speed": speeds.speed(arena.sides[1])} if runner.scheduler and _is_timed(arena) else {}
+    return {"speed": speeds.speed(arena.sides[1])} if runner.scheduler and not arena.conditions.nodes else {}
 
 
 def play(arena: Arena, book: Book, folder: Path | None, runner: Runner) -> Score:

@@ -40,7 +40,7 @@ class Match(Result):
 
     @property
     def _ladder(self) -> dict[int, Games]:
-        return {getattr(it.arena.conditions.control, "nodes", None) or 1: Games.of(it.figures) for it in self._scores}
+        return {it.arena.conditions.nodes or 1: Games.of(it.figures) for it in self._scores}
 
     @property
     def trend(self) -> str:

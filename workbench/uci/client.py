@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,6 +104,9 @@ def _scored(line: str) -> tuple[int, int] | None:
     return score, int(depth[1]) if depth else 0
 
 
+_MOVES = {move.uci(): move for move in starmap(chess.Move, permutations(chess.SQUARES, 2))}
+
+
 class Client(Process):
     """An engine that has been greeted and given its options. `timeout` is the longest wait for an answer."""
 
@@ -157,7 +161,9 @@ class Client(Process):
         return Answer([*lines[-1].split(), ""][1], score, depth, nodes, took, doing)
 
     def legal(self, answer: Answer, board: chess.Board) -> chess.Move:
-        with suppress(ValueError):
+        if (move := _MOVES.get(answer.move)) and not board.kings >> move.from_square & 1 and board.is_legal(move):
+            return move
+        with suppress(ValueError):  # a promotion, or castling in either spelling
             if move := board.parse_uci(answer.move.lower()):
                 return move
         raise self.fault(ILLEGAL_MOVE, f"answered the illegal move {answer.move[:20]!r} {answer.doing}")

@@ -48,10 +48,7 @@ def _line_of(word: str) -> re.Pattern[bytes]:
 class Process:
     def __init__(self, command: Sequence[str], name: str, folder: Path | None = None) -> None:
         self.name, self._unread, self._output, self._errors, self._closed = name, b"", "", "", False
-        self.settings, self._sent = (
-            list[str](),
-            tuple[str, ...](),
-        )  # the options that it was given, and the last commands
+        self.settings, self._sent = list[str](), tuple[str, ...]()  # its options, and the last commands
         self.complaint = ""  # its first line that reads like an error
         self._group = watchdog.Group()
         try:
@@ -65,7 +62,8 @@ class Process:
 
     def _heard(self, data: bytes) -> str:
         text = data.decode(errors="replace")
-        if not self.complaint and (found := COMPLAINT.search(text)):
+        is_usual = text.count("\n") == text.count("info depth") + text.count("bestmove ") > 0  # and quick to see
+        if not (is_usual or self.complaint) and (found := COMPLAINT.search(text)):
             self.complaint = found[0].strip()[:SHOWN]
         return text
 
@@ -77,14 +75,14 @@ class Process:
     def send(self, *lines: str) -> None:
         self._sent = lines
         with suppress(OSError):  # a dead engine is reported by the next read, with its last words
-            self._engine.stdin.write("\n".join([*lines, ""]).encode())
+            self._engine.stdin.write(("\n".join(lines) + "\n").encode())
 
     def read_until(self, word: str, seconds: float, stop: Stop, doing: str, advice: str = "") -> Iterator[str]:
         """The lines up to and with the first that begins with `word`: in one piece, unless they are many."""
         data, wanted, output, found = self._unread, word.encode(), self._engine.stdout.fileno(), None
-        alarm = watchdog.after(seconds, stop, self._kill)
+        line, alarm = _line_of(word), watchdog.after(seconds, stop, self._kill)
         try:
-            while wanted not in data or not (found := _line_of(word).search(data)):
+            while (at := data.find(wanted)) < 0 or not (found := line.search(data, data.rfind(b"\n", 0, at) + 1)):
                 if len(data) >= BLOCK:
                     end = data.rfind(b"\n") + 1 or len(data)
                     self._output, data = self._heard(data[:end]), data[end:]
