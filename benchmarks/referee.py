@@ -57,8 +57,10 @@ def local():
 
 
 def cluster():
+    import dask
     from distributed import LocalCluster
 
+    dask.config.set({"distributed.worker.profile.enabled": False})  # it reads all 256 threads' stacks, on our two cores
     place = {"protocol": "tcp", "host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
     with LocalCluster(n_workers=4, threads_per_worker=64, memory_limit=0, **place) as workers:
         _sleeping(256, 0.25, scheduler=workers.scheduler_address, progress=False)
