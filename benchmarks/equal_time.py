@@ -1,4 +1,4 @@
-"""Whether `--equal-time` agrees with the clock, for a side that is slowed by a third: `python -m benchmarks.equal_time`."""
+"""`--equal-time` against the clock, for a side that is slowed by a third: `python -m benchmarks.equal_time`."""
 
 import workbench
 

@@ -1,7 +1,7 @@
 """What the referee of a match costs: `python -m benchmarks.referee share ENGINE`, `local` or `cluster`.
 
 `share` is its part of the processor time between two copies of a real engine. In the others the engines only sleep,
-and stand in for cores that this machine lacks. The steady rate leaves out the first and the last wave of pairs.
+and stand in for cores that this machine lacks. The steady rate is from the first wave of pairs to the last but one.
 """
 
 import itertools
@@ -14,7 +14,7 @@ import chess
 import psutil
 
 import workbench
-from workbench.matches.record import Record
+from workbench.measure.executors import Workers
 
 WAVES = 8
 
@@ -44,11 +44,19 @@ def _openings(size):
 def _sleeping(at_once, sleep, **where):
     engine = workbench.searcher(f"uci:'{sys.executable}' -IS '{Path(__file__).with_name('sleeper.py')}' {sleep}")
     positions = list(_openings(WAVES * at_once))
-    began, ends = time.perf_counter(), []
-    with patch.object(Record, "add", lambda *_: ends.append(time.perf_counter())):
+    began, ends, submit = time.perf_counter(), [], Workers.submit
+
+    def watched(workers, function, *arguments):
+        future = submit(workers, function, *arguments)
+        if workers.size == at_once:
+            future.add_done_callback(lambda _: ends.append(time.perf_counter()))
+        return future
+
+    with patch.object(Workers, "submit", watched):
         played = workbench.match(engine, engine, nodes=100, games=2 * len(positions), positions=positions, **where)
     wave = played.games.plies.sum() * sleep / at_once / WAVES
-    steady, whole = (WAVES - 2) * wave / (ends[-at_once - 1] - ends[at_once - 1]), WAVES * wave / (ends[-1] - began)
+    middles = ends[at_once // 2 :: at_once]
+    steady, whole = (WAVES - 2) * wave / (middles[-2] - middles[0]), WAVES * wave / (ends[-1] - began)
     print(f"{at_once} games at once, {sleep} s a move: steady {steady:.1%} of the ideal rate, whole run {whole:.1%}")
 
 
@@ -57,10 +65,8 @@ def local():
 
 
 def cluster():
-    import dask
     from distributed import LocalCluster
 
-    dask.config.set({"distributed.worker.profile.enabled": False})  # it reads all 256 threads' stacks, on our two cores
     place = {"protocol": "tcp", "host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
     with LocalCluster(n_workers=4, threads_per_worker=64, memory_limit=0, **place) as workers:
         _sleeping(256, 0.25, scheduler=workers.scheduler_address, progress=False)
