@@ -2,7 +2,7 @@
 
 import workbench
 
-NODES, GAMES, SPEED = 5000, 800, 2 / 3
+MOVETIME, GAMES, SPEED = 6, 600, 2 / 3
 HOW = {"search": "engine", "positions": "openings-train", "adjudicate": 400, "progress": False}
 
 
@@ -24,11 +24,11 @@ def slowed(turns):
 def main():
     turns = 100
     for _ in range(3):
-        odds = workbench.match(slowed(turns), "modern", nodes=NODES, equal_time=True, games=2, **HOW).frame.odds[0]
+        odds = workbench.match(slowed(turns), "modern", nodes=10_000, equal_time=True, games=2, **HOW).frame.odds[0]
         turns = round(turns * (1 / SPEED - 1) / (1 / odds - 1))
-    by_nodes = workbench.match(slowed(turns), "modern", nodes=NODES, equal_time=True, games=GAMES, **HOW).frame
-    movetime = round(1000 * by_nodes.seconds_b[0], 1)
-    by_clock = workbench.match(slowed(turns), "modern", movetime=movetime, games=GAMES, **HOW).frame
+    by_clock = workbench.match(slowed(turns), "modern", movetime=MOVETIME, games=GAMES, **HOW).frame
+    size = round(by_clock.nodes_b[0])
+    by_nodes = workbench.match(slowed(turns), "modern", nodes=size, equal_time=True, games=GAMES, **HOW).frame
     for row in (by_nodes.iloc[0], by_clock.iloc[0]):
         nodes = f"{row.nodes_a:,.0f} nodes a move against {row.nodes_b:,.0f}"
         print(f"{row.limit}: {row.elo:+.0f} Elo ({row.low:+.0f} to {row.high:+.0f}) in {row.games} games; {nodes}")

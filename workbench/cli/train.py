@@ -15,7 +15,9 @@ NUMBERS = {
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("train", help="learn a rule from the search's own tree")
-    parser.add_argument("orderer", metavar="ORDERER", nargs="?", default="modern", help="the start (default: modern)")
+    parser.add_argument(
+        "orderer", metavar="ORDERER", nargs="?", default="modern", help="the start, or a UCI engine (default: modern)"
+    )
     what = "gets best.toml; the same command goes on there (default: runs/train, or the next that is free)"
     parser.add_argument("--out", metavar="DIR", default=True, help=what)
     parser.add_argument("--rule", metavar="NAME", help="the rule to learn, or horizon.NAME (default: the last)")

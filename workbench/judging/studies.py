@@ -134,6 +134,8 @@ def round_cost(row: Mapping[str, Any]) -> Estimate:
 
 def decide_training(rounds: Sequence[Mapping[str, Any]]) -> Decision:
     best = min(rounds, key=lambda row: round_cost(row).ratio)
+    if "scale" in best:  # of an add-on
+        return decide(Evidence(f"Round {best['round']}", "its history alone", cost=round_cost(best), unit="tries"))
     evidence = Evidence(f"Round {best['round']}", "the start", tuned=True, held_out=False)
     if round_cost(best).ratio >= 1:
         return decide(replace(evidence, objection="No round beat the start."), as_tuned=True)

@@ -38,10 +38,12 @@ def expected_cost(scores: Any, labels: Labels) -> tuple[float, Any]:
 
 
 def cross_entropy(scores: Any, labels: Labels) -> tuple[float, Any]:
-    """Minus the log of the chance that the one chosen move is drawn first."""
+    """Minus the log of the chance that a chosen move is drawn first."""
     odds = labels.odds(scores)
     share = odds / labels.spread(labels.total(odds))
-    return float(-np.log(share[labels.chosen]).sum()) / len(labels.starts), (share - labels.chosen) / len(labels.starts)
+    right = labels.total(share * labels.chosen)
+    slope = share - labels.chosen * share / labels.spread(right)
+    return float(-np.log(right).sum()) / len(labels.starts), slope / len(labels.starts)
 
 
 def surprise(scores: Any, labels: Labels) -> tuple[float, Any]:

@@ -276,6 +276,14 @@ def study_page(summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame |
 def training_page(summary: TrainingSummary, decision: Decision, hints: list[str]) -> Page:
     plan, rounds = summary["plan"], summary["rounds"]
     rows = [row | {"name": f"round {row['round']}", "change": str(round_cost(row))} for row in rounds]
+    if "scale" in rounds[0]:
+        setup = f"The add-on against history alone, on held-out games at depth {plan['depth']}."
+        rates = {"first_move_rate": ("first refutes", ".0%"), "baseline_first_move_rate": ("without it", ".0%")}
+        shown = table(
+            rows, _changes_in("tries") | {"positions": ("nodes", ",d")} | {"scale": ("scale", ",d")} | rates, "rounds"
+        )
+        note = "Tries are the quiet moves up to the first that refutes. Round 1 fits only the scale."
+        return Page("Training", Answer([setup, shown, note], decision, hints))
     columns = _changes_in("effective nodes" if "effective_ratio" in rounds[0] else "nodes")
     setup = (
         f"A {plan['model']} model, trained at depth {plan['depth']} in {search_name(summary['start'])}. On validation:"
