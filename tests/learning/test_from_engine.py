@@ -23,7 +23,8 @@ for line in sys.stdin:
         print(*random.Random(board.fen()).sample(lines, min(len(lines), 25)), sep="\\n")
         print("info depth 1 nodes 9 score cp 0\\nbestmove", next(iter(board.legal_moves)), flush=True)
     elif line.startswith(("uci\\n", "isready")):
-        print("option name Samples type spin default 0 min 0 max 999\\nuciok" if "uci" in line else "readyok", flush=True)
+        print("option name Samples type spin default 0 min 0 max 999\\nuciok" * ("uci" in line) or "readyok")
+        sys.stdout.flush()
 """
 SMALL = {"limit": 16, "validation_limit": 6, "epochs": 12}
 LIKED = STARTS[-1] - 1

@@ -160,7 +160,7 @@ def test_the_example_engines_audit_finds_misses_only_where_it_reduces(example, t
     assert rows.groupby("orderer").audited_cutoffs.sum().all()
     assert rows[["missed", "audited_cutoffs"]].notna().all(axis=None)
     assert comparison.missed_by_rule[["orderer", "rule"]].values.tolist() == [["reckless", "reduction"]]
-    assert comparison.frame.elo.notna().all()
+    assert comparison.frame.elo.isna().all()
     audited = workbench.count(reckless.self_audited(), [*BENCH[10:13], MATED], 5, jobs=1).frame
     assert audited.nodes.tolist() == rows[rows.orderer == "reckless"].nodes.tolist()
     assert "good-captures" in str(comparison)
