@@ -40,7 +40,7 @@ LINES = [
         "if (limits->nodeLimit) return thread->depth > 1 && thread->nodes >= limits->nodeLimit;",
     ),
 ]
-for name, most in {"AddOnScale": 100_000, "AddOnDepth": 20, "Samples": 10**6}.items():
+for name, most in {"AddOnScale": 100_000, "AddOnDepth": 20, "AddOnMargin": 30_000, "Samples": 10**6}.items():
     start = f'"setoption name {name} value "'
     declared = f'printf("option name {name} type spin default %d min 0 max {most}\\n", {name});'
     LINES += [

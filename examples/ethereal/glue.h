@@ -19,7 +19,7 @@ static inline uint64_t attacksOf(int piece, int square, uint64_t occupied) {
 #include "add_on.h"
 
 // UCI options. A scale of 0 turns the add-on off. `workbench train` sets Samples, to one node in so many.
-int AddOnScale = MO_SCALE, AddOnDepth = MO_DEPTH, Samples = 0;
+int AddOnScale = MO_SCALE, AddOnDepth = MO_DEPTH, AddOnMargin = MO_MARGIN, Samples = 0;
 
 static MoNode nodeOf(Board *board, int depth, int lead) {
     MoNode node = {.board = board, .ours = board->colours[board->turn], .theirs = board->colours[!board->turn],
@@ -29,8 +29,8 @@ static MoNode nodeOf(Board *board, int depth, int lead) {
 }
 
 static void addOn(MovePicker *picker, Board *board) {
-    if (!AddOnScale || picker->depth < AddOnDepth) return;
     const MoNode node = nodeOf(board, picker->depth, picker->lead);
+    if (!AddOnScale || !mo_pays(&node, AddOnDepth, AddOnMargin)) return;
     mo_add(&node, picker->moves + picker->split, picker->values + picker->split, picker->quietSize, AddOnScale);
 }
 

@@ -1,11 +1,14 @@
-"""Builds Ethereal with the add-on, trains it, and plays it against itself without. It goes on where it was stopped."""
+"""Builds Ethereal with the add-on, trains it, tunes its scale, and plays it against itself without.
 
-from build import BUILD, build
+It goes on where it was stopped. The last match takes hours.
+"""
+
+from build import BUILD, HERE, build
 
 import workbench
 
 TRAINED = BUILD / "trained" / "best.toml"
-ENDINGS = {"adjudicate": 500, "draw": (35, 6, 12)}
+DRAW = (35, 6, 12)
 
 
 def ethereal(**options):
@@ -17,15 +20,15 @@ if not TRAINED.exists():
     sizes = {"depth": 11, "limit": 400, "validation_limit": 80, "density": 400}
     print(workbench.train(ethereal(AddOnScale=0), model="patterns", out=TRAINED.parent, **sizes))
 build(TRAINED)
-plain = ethereal(AddOnScale=0).named("plain")
 
-# The add-on costs most where it pays least, next to the leaves. Small games choose the least depth.
-screens = {}
-for depth in (1, 2):
-    side, folder = ethereal(AddOnDepth=depth).named(f"from depth {depth}"), BUILD / f"screen-{depth}"
-    how = {"nodes": 10_000, "equal_time": True, "games": 300, "positions": "openings-train"}
-    print(screen := workbench.match(side, plain, out=folder, **how, **ENDINGS))
-    screens[screen.frame.elo[0]] = side
+sizes = {"nodes": 10_000, "games": 400, "test_games": 100, "draw": DRAW}
+scale = {"AddOnScale": [2_000, 30_000]}
+print(tuned := workbench.tune(start=ethereal(), parameters=scale, objective="games", out=BUILD / "spsa", **sizes))
 
-how = {"tc": "2+0.02", "games": 400, "positions": "openings-test"}
-print(workbench.match(screens[max(screens)], plain, out=BUILD / "clock", **how, **ENDINGS).details())
+sides = tuned.best.named("add-on"), ethereal(AddOnScale=0).named("plain")
+for name, limit in {
+    "ladder": {"nodes": [5_000, 20_000], "equal_time": True, "games": 300, "positions": "openings-test"},
+    "2+0.02": {"tc": "2+0.02", "games": 2_000, "positions": HERE / "openings.epd"},
+    "8+0.08": {"tc": "8+0.08", "games": 1_000, "positions": HERE / "openings.epd"},
+}.items():
+    print(workbench.match(*sides, adjudicate=500, draw=DRAW, out=BUILD / name, **limit))

@@ -163,5 +163,5 @@ def test_the_example_engines_audit_finds_misses_only_where_it_reduces(example, t
     assert comparison.frame.elo.isna().all()
     audited = workbench.count(reckless.self_audited(), [*BENCH[10:13], MATED], 5, jobs=1).frame
     assert audited.nodes.tolist() == rows[rows.orderer == "reckless"].nodes.tolist()
-    assert "good-captures" in str(comparison)
+    assert "good-captures" in comparison.details()
     assert "good-captures" in workbench.report(comparison, tmp_path / "report.html").read_text()

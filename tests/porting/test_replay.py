@@ -1,12 +1,15 @@
 import re
+import shutil
+import subprocess
 from itertools import count
+from pathlib import Path
 
 import pytest
 
 import workbench
-from tests.support import FORMATS
+from tests.support import FORMATS, need
 from workbench import ScoreMismatch
-from workbench.porting import checking
+from workbench.porting import checking, replay
 from workbench.porting.code.c import C
 from workbench.porting.code.writing import Writer
 
@@ -82,3 +85,29 @@ def test_a_rule_that_is_never_reached_is_named(monkeypatch):
     orderer = workbench.orderer("classical", set={"rule.losing-captures.when.see": -5000})
     with pytest.warns(workbench.InputWarning, match="the rule losing-captures is never reached"):
         assert "# the rule losing-captures is never reached\n" in workbench.export(orderer, "replay").text
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "replay.c"],
+        ["rustc", "--edition=2021", "-Dwarnings", "replay.rs"],
+    ],
+    ids=["c", "rust"],
+)
+def test_an_engine_without_our_see_and_evaluation_is_given_them(build, tmp_path):
+    for folder in (Path(__file__).with_name("toys"), Path(replay.__file__).parent):
+        shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    subprocess.run([need(build[0]), *build[1:], "-o", "toy"], cwd=tmp_path, check=True)
+    (tmp_path / "sum.toml").write_text('format = 1\n[[rule]]\nname = "all"\nadd = { see = 3, static_eval = 1 }\n')
+    script = workbench.export(tmp_path / "sum.toml", "replay").text
+
+    def played(text):
+        done = subprocess.run(tmp_path / "toy", input=text, text=True, capture_output=True, check=False)
+        return done.returncode, done.stdout + done.stderr
+
+    expected = len(re.findall(r"^(score|horizon) ", script, re.MULTILINE))
+    assert played(script) == played(script.replace("\n", "\r\n")) == (0, f"{expected} of {expected} expectations met\n")
+    assert played(script.replace("#given", "# given"))[0] == 1
+    assert played(script.replace("replay 1", "replay 2")) == (2, "line 2: not a line of format 1 here: replay 2\n")
+    assert played("replay 1\n") == (2, "the script expects nothing\n")

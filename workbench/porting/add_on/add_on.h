@@ -10,7 +10,7 @@
 //   MO_ATTACKS(piece, square, occupied)  the squares that a knight, bishop, rook, queen or king attacks
 //   MO_HOLDS(board, move)                whether the move's exchange value (SEE) is 0 or more
 //
-// Then call mo_add once for each list of quiet moves, when it holds their histories.
+// Then call mo_add once for each list of quiet moves, when it holds their histories. Skip it unless mo_pays.
 // A node costs one MO_ATTACKS for each enemy piece, and up to four for each of ours that is attacked. A move costs
 // one, and an MO_HOLDS if only an equal or greater piece attacks its target.
 
@@ -22,7 +22,8 @@
 
 // Make UCI options of these, and tune them by games.
 #define MO_SCALE $scale  // the history that e times the odds of a refutation is worth
-#define MO_DEPTH 1  // the least depth at which to call mo_add
+#define MO_DEPTH 1  // the least depth at which it pays
+#define MO_MARGIN 70  // how far below beta it pays, in centipawns for each ply after the first
 
 typedef struct {
     void *board;         // yours, for MO_PIECE and MO_HOLDS
@@ -77,12 +78,13 @@ static inline uint64_t mo_undefended(const MoNode *node, uint64_t squares) {
 // Prey is worth more than its attacker, or has no defender. 1 without any; 2 to 5 by its worth; 6 or 7 for a fork.
 static inline int mo_threat(const MoNode *node, uint64_t attacked, uint64_t prey) {
     const uint64_t pieces = prey & ~node->pieces[0];
-    if (prey & (prey - 1)) return 6 + !!(pieces & (pieces - 1));
-    return !!attacked + !!prey + !!pieces + !!(prey & node->pieces[3]) + 2 * !!(prey & node->pieces[4]);
+    const int single = !!attacked + !!prey + !!pieces + !!(prey & node->pieces[3]) + 2 * !!(prey & node->pieces[4]);
+    return prey & (prey - 1) ? 6 + !!(pieces & (pieces - 1)) : single;
 }
 
-// Finds the seven cells that each move reads. Only a direct check counts as one.
-static inline void mo_find(const MoNode *node, const MO_MOVE *moves, int count, int16_t (*found)[7]) {
+// Finds the seven cells that each move reads. It lists them in `found`, or without that adds them to `scores`.
+__attribute__((always_inline)) static inline void mo_find(const MoNode *node, const MO_MOVE *moves, int count,
+                                                          int (*found)[7], int *scores, int scale) {
     const uint64_t *pieces = node->pieces, occupied = node->ours | node->theirs, king = node->theirs & pieces[5];
     uint64_t up_to[6], prey[6], hung = 0, attacked = up_to[0] = mo_pawn_attacks(pieces[0] & node->theirs, !node->black);
     for (int piece = 1; piece < 6; up_to[piece++] = attacked)
@@ -101,33 +103,42 @@ static inline void mo_find(const MoNode *node, const MO_MOVE *moves, int count, 
                       4 * __builtin_popcountll(pieces[4]);
     const int stage = phase <= 8 ? 6 : 0, urgency = (16 * mo_depth(node) + mo_lead(node)) / 2;
 
-    for (int i = 0; i < count; i++) {
-        const int origin = mo_origin(moves[i]), target = mo_target(moves[i]), piece = mo_piece(node, origin);
-        const uint64_t attacks = piece ? mo_attacks(piece, target, occupied) : mo_pawn_attacks(1ULL << target, node->black);
-        const int is_met = mo_has(attacked, target), is_cheap = mo_has(lesser[piece], target);
-        const int lost = is_cheap || (is_met && !mo_holds(node, moves[i])), check = !!(attacks & king);
-        const int leaves = mo_has(attacked, origin) + mo_has(loose | lesser[piece], origin) + mo_has(lesser[piece], origin);
-        const int threat = mo_threat(node, attacks & node->theirs, attacks & prey[piece]);
-        int16_t *cells = found[i];
-        cells[0] = MO_URGENCY + 2 * (3 * urgency + (check ? 2 : threat > 1)) + lost;
-        cells[1] = MO_ARRIVAL + 32 * (stage + piece) + mo_half_board(target, node->black);
-        cells[2] = MO_DEPARTURE + 32 * (stage + piece) + mo_half_board(origin, node->black);
-        cells[3] = MO_SAFETY + 4 * (4 * piece + leaves) + is_met + lost + is_cheap;
-        cells[4] = MO_THREAT + 2 * (8 * piece + threat) + lost;
-        cells[5] = MO_KING_ZONE + 4 * (2 * (stage + piece) + check) + mo_clamp(__builtin_popcountll(attacks & zone), 0, 3);
-        cells[6] = MO_HANGING + 2 * (4 * hanging + 2 * mo_has(hung, origin) + !!(hung & attacks)) + check;
+    for (int i = 0; i < count;) {
+        const int origin = mo_origin(moves[i]), piece = mo_piece(node, origin);
+        const uint64_t cheap = lesser[piece], its_prey = prey[piece];
+        const int leaves = mo_has(attacked, origin) + mo_has(loose | cheap, origin) + mo_has(cheap, origin);
+        const int departure = MO_DEPARTURE + 32 * (stage + piece) + mo_half_board(origin, node->black);
+        const int rescue = MO_HANGING + 8 * hanging + 4 * mo_has(hung, origin);
+        do {  // the moves of one piece mostly stand together
+            const int target = mo_target(moves[i]), is_met = mo_has(attacked, target), is_cheap = mo_has(cheap, target);
+            const uint64_t attacks = piece ? mo_attacks(piece, target, occupied) : mo_pawn_attacks(1ULL << target, node->black);
+            const int lost = is_met == is_cheap ? is_cheap : !mo_holds(node, moves[i]);
+            const int check = !!(attacks & king), threat = mo_threat(node, attacks & node->theirs, attacks & its_prey);
+            const int cells[7] = {
+                MO_URGENCY + 2 * (3 * urgency + check + (check | (threat > 1))) + lost,
+                MO_ARRIVAL + 32 * (stage + piece) + mo_half_board(target, node->black),
+                departure,
+                MO_SAFETY + 4 * (4 * piece + leaves) + is_met + lost + is_cheap,
+                MO_THREAT + 2 * (8 * piece + threat) + lost,
+                MO_KING_ZONE + 4 * (2 * (stage + piece) + check) + mo_clamp(__builtin_popcountll(attacks & zone), 0, 3),
+                rescue + 2 * !!(hung & attacks) + check,
+            };
+            int total = 0;
+            for (int table = 0; table < 7; table++) total += MO_CELLS[cells[table]];
+            for (int table = 0; found && table < 7; table++) found[i][table] = cells[table];
+            if (!found) scores[i] += (int)((int64_t)total * scale / 1000);
+        } while (++i < count && mo_origin(moves[i]) == origin);
     }
 }
 
-// Adds each move's own part to its score. There are 256 at most.
+// In check there is little to order, and far below beta a quiet move hardly ever refutes.
+static inline int mo_pays(const MoNode *node, int least_depth, int margin) {
+    return !node->in_check && node->depth >= least_depth && node->lead >= -margin * (node->depth - 1);
+}
+
+// Adds each move's own part to its score. Only a direct check counts as one.
 static inline void mo_add(const MoNode *node, const MO_MOVE *moves, int *scores, int count, int scale) {
-    int16_t cells[256][7];
-    mo_find(node, moves, count, cells);
-    for (int i = 0; i < count; i++) {
-        int64_t total = 0;
-        for (int table = 0; table < 7; table++) total += MO_CELLS[cells[i][table]];
-        scores[i] += (int)(total * scale / 1000);
-    }
+    mo_find(node, moves, count, 0, scores, scale);
 }
 
 // The part that all of a node's moves share. It changes no order, so add it only where history prunes or reduces.
@@ -139,8 +150,8 @@ static inline int mo_node_part(const MoNode *node, int cut_node, int hash_move, 
 
 // For `workbench train`: prints a zero-window node's quiet moves, with your history of each, and whether it holds beta.
 static inline void mo_sample(const MoNode *node, const MO_MOVE *moves, const int *history, const int *refutes, int count) {
-    int16_t cells[256][7];
-    mo_find(node, moves, count, cells);
+    int cells[256][7];
+    mo_find(node, moves, count, cells, 0, 0);
     printf("info string workbench-sample 1");
     for (int i = 0; i < count; i++) {
         printf(" %d %d", !!refutes[i], history[i]);

@@ -4,14 +4,17 @@
 // Squares run from a1 = 0 to h8 = 63. Pieces run from pawn = 0 to king = 5.
 //
 // Implement `Board`. Then call `Node::add` once for each list of quiet moves, when it holds their histories.
+// Skip it unless `Node::pays`.
 // A node costs one `attacks` for each enemy piece, and up to four for each of ours that is attacked. A move costs
 // one, and a `holds` if only an equal or greater piece attacks its target.
 
 // Make UCI options of these, and tune them by games.
 /// The history that e times the odds of a refutation is worth.
 pub const SCALE: i32 = $scale;
-/// The least depth at which to call `add`.
+/// The least depth at which it pays.
 pub const DEPTH: i32 = 1;
+/// How far below beta it pays, in centipawns for each ply after the first.
+pub const MARGIN: i32 = 70;
 
 pub trait Board {
     type Move: Copy;
@@ -60,6 +63,11 @@ fn scaled(total: i32, scale: i32) -> i32 {
 }
 
 impl Node {
+    /// In check there is little to order, and far below beta a quiet move hardly ever refutes.
+    pub fn pays(&self, least_depth: i32, margin: i32) -> bool {
+        !self.in_check && self.depth >= least_depth && self.lead >= -margin * (self.depth - 1)
+    }
+
     fn depth_and_lead(&self) -> (usize, usize) {
         let lead = if self.in_check { 0 } else { ((self.lead + 275) / 25).clamp(1, 15) };
         (self.depth.clamp(1, 5) as usize - 1, lead as usize)

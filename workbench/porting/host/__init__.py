@@ -43,7 +43,8 @@ def headers() -> dict[str, str]:
     rows = ",".join("{" + ",".join(map(str, table)) + "}" for table in PIECE_SQUARES)
     tables = f"constexpr uint64_t POLYGLOT[] = {{{keys}}};\nconstexpr int8_t PIECE_SQUARES[8][64] = {{{rows}}};\n"
     own = {path.name: path.read_text() for path in sorted(FOLDER.glob("*.h"))}
-    return {"tables.h": tables, "probe.h": probe.source("c")} | own
+    reader = (FOLDER.parent / "replay" / "reader.h").read_text()
+    return {"tables.h": tables, "probe.h": probe.source("c"), "reader.h": reader} | own
 
 
 def write_headers(folder: Path) -> None:

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <ctime>
+#include <iostream>
 
 #include "replay.h"
 
@@ -48,7 +49,10 @@ int run_command(Orderer& orderer, std::vector<std::string> words) try {
     if (settings.table_bits < 0 || settings.table_bits > 28) throw std::invalid_argument("table_bits must be 0 to 28");
     init_attacks();
     Search search(orderer, settings);
-    if (words[0] == "replay") return replay(search, std::cin) != 0;
+    if (words[0] == "replay") {
+        const int wrong = replay(search, stdin);
+        return wrong < 0 ? 2 : wrong > 0;
+    }
     int depth = std::atoi(words[0].c_str());
     if (depth < 1 || depth > MAX_DEPTH) throw std::invalid_argument("depth must be from 1 to 64, not " + words[0]);
 

@@ -1,86 +1,54 @@
-// Plays the script of `workbench export --to replay` to an orderer. docs/porting.md has the format.
+// Joins the search to the reader of replay scripts. Its SEE and evaluation are the workbench's, so it needs none given.
 #pragma once
 
-#include <iostream>
-
+#include "reader.h"
 #include "search.h"
 
-// Prints each line whose expectation is not met, and returns how many there were.
 template <class Orderer>
-int replay(Search<Orderer>& search, std::istream& script) {
-    Orderer& orderer = search.orderer;
-    Frame* node = nullptr;
-    int number = 0, expected = 0, wrong = 0;
-    for (std::string line; std::getline(script, line);) {
-        ++number;
-        std::istringstream words(line.substr(0, line.find('#')));
-        std::string command;
-        if (!(words >> command)) continue;
+struct Replayer {
+    Search<Orderer>& search;
+    Frame* frame = nullptr;
 
-        auto refuse = [&](const std::string& why) {
-            return std::invalid_argument("line " + std::to_string(number) + ": " + why);
-        };
-        auto word = [&] {
-            std::string text;
-            return words >> text ? text : throw refuse("it ends too early");
-        };
-        auto integer = [&] {
-            int64_t value;
-            return words >> value ? value : throw refuse("expected a number");
-        };
-        auto move_or_none = [&] {
-            std::string name = word();
-            return name == "-" ? Move(0) : node->board.parse(name);
-        };
-        auto expect = [&](auto found, auto wanted) {
-            ++expected;
-            if (found != wanted) ++wrong, std::cout << "line " << number << ": found " << found << ": " << line << '\n';
-        };
-
-        if (command == "replay") {
-            if (integer() != 1) throw refuse("only format 1 is known");
-        } else if (command == "clear") {
-            search.forget();
-        } else if (command == "root") {
-            std::string fen;
-            std::getline(words, fen);
-            search.set_up(fen), search.table.clear(), node = &search.root();
-        } else if (!node) {
-            throw refuse("there is no root yet");
-        } else if (command == "play") {
-            if (node->ply == MAX_DEPTH) throw refuse("the path is too long");
-            node = &node->descend(node->board.parse(word()));
-        } else if (command == "node") {
-            node->depth = integer(), node->alpha = integer(), node->beta = integer(), node->cut_node = integer();
-            node->hash_move = move_or_none(), node->forget_peek();
-        } else if (command == "entry") {
-            Move move = move_or_none();
-            const Frame& owner = move ? node->peek(move) : *node;
-            int depth = integer(), score = integer();
-            search.table.store(owner.board.key, owner.ply, depth, score, Bound(integer()), 0);
-        } else if (command == "cutoff") {
-            orderer.on_cutoff(*node, node->board.parse(word()));
-            for (std::string name; words >> name;) orderer.on_failure(*node, node->board.parse(name));
-        } else if (command == "new_search") {
-            orderer.on_new_search(*node);
-        } else if (command == "score" || command == "horizon") {
-            Move move = node->board.parse(word());
-            expect(command == "score" ? orderer.score(*node, move) : orderer.score_horizon(*node, move), integer());
-        } else if (command == "history") {
-            Move move = node->board.parse(word());
-            if constexpr (requires { orderer.history_sum(*node, move); })  // only a search that prunes needs it
-                expect(orderer.history_sum(*node, move), integer());
-        } else if (command == "order") {
-            Picker picker(orderer, *node);
-            picker.begin_main();
-            std::string found, wanted;
-            for (std::string name; words >> name;) wanted += name + ' ', found += uci(picker.next()) + ' ';
-            expect(found, wanted);
-        } else {
-            throw refuse("unknown command " + command);
-        }
+    using Text = const char*;
+    Move move(Text name) const { return *name == '-' ? Move(0) : frame->board.parse(name); }
+    void clear() { search.forget(); }
+    void root(Text fen) { search.set_up(fen), search.table.clear(), frame = &search.root(); }
+    void play(Text name) {
+        if (frame->ply == MAX_DEPTH) throw std::invalid_argument("the script's path is too long");
+        frame = &frame->descend(frame->board.parse(name));
     }
-    if (!expected) throw std::invalid_argument("the script expects nothing");
-    std::cout << expected - wrong << " of " << expected << " expectations met\n";
-    return wrong;
+    void node(int depth, int alpha, int beta, int cut_node, Text hash_move) {
+        frame->depth = depth, frame->alpha = alpha, frame->beta = beta, frame->cut_node = cut_node;
+        frame->hash_move = move(hash_move), frame->forget_peek();
+    }
+    void entry(Text name, int depth, int score, int bound) {
+        const Frame& owner = move(name) ? frame->peek(move(name)) : *frame;
+        search.table.store(owner.board.key, owner.ply, depth, score, Bound(bound), 0);
+    }
+    void cutoff(Text name) { search.orderer.on_cutoff(*frame, frame->board.parse(name)); }
+    void failure(Text name) { search.orderer.on_failure(*frame, frame->board.parse(name)); }
+    void new_search() { search.orderer.on_new_search(*frame); }
+    long long score(Text name, int past_horizon) {
+        const Move scored = frame->board.parse(name);
+        return past_horizon ? search.orderer.score_horizon(*frame, scored) : search.orderer.score(*frame, scored);
+    }
+    long long history(Text name) { return search.orderer.history_sum(*frame, frame->board.parse(name)); }
+    int is_nth(int n, Text name) {
+        Picker picker(search.orderer, *frame);
+        for (picker.begin_main(); n; --n) picker.next();
+        return uci(picker.next()) == name;
+    }
+};
+
+template <class Orderer>
+int replay(Search<Orderer>& search, FILE* script) {
+    Replayer<Orderer> replayer{search};
+    Replay it{};
+    it.engine = &replayer;
+#define JOIN(name) it.name = [](void* engine, auto... given) { return static_cast<Replayer<Orderer>*>(engine)->name(given...); }
+    JOIN(clear), JOIN(root), JOIN(play), JOIN(node), JOIN(entry), JOIN(cutoff), JOIN(failure), JOIN(new_search);
+    JOIN(score), JOIN(is_nth);
+    if constexpr (requires { search.orderer.history_sum(search.root(), Move()); }) JOIN(history);
+#undef JOIN
+    return replay_script(&it, script);
 }

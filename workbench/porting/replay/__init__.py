@@ -18,6 +18,7 @@ from workbench import __version__
 from workbench.kernel import table
 from workbench.kernel.compiler import jit
 from workbench.kernel.constants import INFINITY, NO_RULE
+from workbench.kernel.exchange import see
 from workbench.kernel.frames import descend, evaluate, forget_peek, peek
 from workbench.kernel.moves import decode, encode
 from workbench.kernel.native import call
@@ -67,6 +68,11 @@ def _play(_state: State, frame: Frame, move: int) -> int:
 @jit
 def _evaluate(state: State, frame: Frame, _number: int) -> int:
     return evaluate(state, frame)
+
+
+@jit
+def _see(_state: State, frame: Frame, move: int) -> int:
+    return see(frame.board, move)
 
 
 @jit
@@ -156,6 +162,13 @@ class Scene:
         self.board = chess.Board(fen)
         self.player.set_up(fen)
         self.player.clear_table()
+        self._give()
+
+    def _give(self) -> None:
+        """What differs from engine to engine. To a reader that has no use for it, the line is a comment."""
+        values = {it.uci(): self._run(_address(_see), encode(it)) for it in self.board.legal_moves}
+        exchanges = [f"{move} {value}" for move, value in sorted(values.items()) if value]
+        self.lines.append(" ".join(["#given", str(self._run(_address(_evaluate))), *exchanges]))
 
     def _walk(self, fen: str, line: Sequence[chess.Move]) -> Iterator[None]:
         self._set_up(fen)
@@ -164,6 +177,7 @@ class Scene:
             self.lines.append(f"play {move}")
             self._run(_address(_play), encode(move))
             self.board.push(move)
+            self._give()
             yield
 
     @property
