@@ -40,25 +40,35 @@ LINES = [
         "if (limits->nodeLimit) return thread->depth > 1 && thread->nodes >= limits->nodeLimit;",
     ),
 ]
-for name, most in {"AddOnScale": 100_000, "AddOnDepth": 20, "AddOnMargin": 30_000, "Samples": 10**6}.items():
+
+
+def option(name, most):
+    """The lines that make a UCI option of a global."""
     start = f'"setoption name {name} value "'
     declared = f'printf("option name {name} type spin default %d min 0 max {most}\\n", {name});'
-    LINES += [
+    return [
         ("uci.c", '"zobrist.h"', f"extern int {name};"),
         ("uci.c", '"option name Hash', declared),
         ("uci.c", "void uciSetOption(", f"if (strStartsWith(str, {start})) {name} = atoi(str + strlen({start}));"),
     ]
 
 
-def build(orderer):
+LINES += option("AddOnScale", 100_000) + option("AddOnDepth", 20) + option("AddOnMargin", 30_000)
+LINES += option("Samples", 10**6)
+
+
+def build(orderer, name="ethereal", more_lines=(), more_files=None):
     if not any(BUILD.glob("ethereal-chess-12.00*/src")):
         BUILD.mkdir(exist_ok=True)
         subprocess.run(["apt-get", "source", "-qq", "ethereal-chess"], cwd=BUILD, check=True)
-    source = shutil.copytree(next(BUILD.glob("ethereal-chess-12.00*/src")), BUILD / "src", dirs_exist_ok=True)
-    for file, words, ours in LINES:
-        lines = (source / file).read_text().splitlines()
-        [at] = [at for at, line in enumerate(lines, 1) if words in line]
-        (source / file).write_text("\n".join([*lines[:at], ours, *lines[at:], ""]))
-    shutil.copy(HERE / "glue.h", source)
-    workbench.export(orderer, "c", add_on=True).save(source / "add_on.h")
-    subprocess.run(["make", "-s", "SRC=*.c", "LIBS=-lpthread -lm -lfathom", "EXE=../ethereal"], cwd=source, check=True)
+    source = shutil.copytree(next(BUILD.glob("ethereal-chess-12.00*/src")), BUILD / f"{name}-src", dirs_exist_ok=True)
+    for file, words, ours in [*LINES, *more_lines]:
+        text = (source / file).read_text()
+        assert text.count(words) == 1, f"{file} should say {words!r} once"
+        end = text.index("\n", text.index(words) + len(words))
+        (source / file).write_text(f"{text[:end]}\n{ours}{text[end:]}")
+    files = {"glue.h": (HERE / "glue.h").read_text(), "add_on.h": workbench.export(orderer, "c", add_on=True).text}
+    for file, text in (files | (more_files or {})).items():
+        (source / file).write_text(text)
+    subprocess.run(["make", "-s", "SRC=*.c", "LIBS=-lpthread -lm -lfathom", f"EXE=../{name}"], cwd=source, check=True)
+    return BUILD / name

@@ -248,3 +248,47 @@ def test_an_engine_file_is_known_by_what_it_holds(mock, tmp_path, name, cli):
     assert workbench.searcher(path).parameters["Width"] == 10
     for words, kind in ((["count", "hash", "--search", path], "a search"), (["tune", path], "an experiment")):
         assert f"this is an engine, not {kind}" in cli(*words)[2]
+
+
+@pytest.fixture(scope="module")
+def stockfish():
+    return f"uci:{need('stockfish')}"
+
+
+def test_with_memory_an_engine_counts_as_it_does_along_a_game(stockfish):
+    turns, wanted = workbench.suites.load("turns-train", limit=32).positions, []
+    with chess.engine.SimpleEngine.popen_uci(need("stockfish")) as engine:
+        for turn in turns:
+            info = engine.analyse(turn.board(), chess.engine.Limit(depth=6), game=turn.game)
+            wanted.append(info["nodes"])
+    for jobs in (1, 2):
+        warm = workbench.count(stockfish, "turns-train", 6, limit=32, search={"memory": "game"}, jobs=jobs)
+        assert warm.frame.nodes.tolist() == wanted
+    assert "with memory through each game" in flat(warm) and "--search=memory=game" in warm.provenance["command"]
+    assert workbench.count(stockfish, "turns-train", 6, limit=32).frame.nodes.tolist() != wanted
+
+
+def test_at_equal_nodes_the_depth_that_is_reached_is_compared(stockfish):
+    comparison = workbench.compare(stockfish, f"{stockfish},MultiPV=4", nodes=3000, limit=12)
+    rows = comparison.counts.frame
+    assert rows.nodes[rows.budget_hit].between(3000, 3100).all() and comparison.pooled.deeper_high[0] < -1
+    assert "at 3,000 nodes" in flat(comparison) and "plies deeper" in comparison.decision.measured
+
+
+def test_a_change_with_no_effect_is_not_called_worthless(stockfish):
+    for size in ({"depth": 4}, {"nodes": 500}):
+        decision = workbench.compare(stockfish, f"{stockfish},Move Overhead=20", limit=4, **size).decision
+        assert "had no effect at this size" in decision.measured and decision.action == "play a match"
+
+
+def test_a_patch_plays_at_equal_time_up_a_ladder_until_it_is_decided(stockfish, monkeypatch, tmp_path):
+    monkeypatch.setattr("workbench.matches.confirmation.SIZES", (200, 400, 800))
+    monkeypatch.setattr("workbench.matches.speeds.MOST_GAMES", 6)
+    how = {"depth": 3, "limit": 2, "keep_games": tmp_path}
+    comparison = workbench.compare(stockfish, f"{stockfish},Hash=2", confirm={"sprt": "0,100", "games": 20, "odds": 0.05}, **how)
+    [played] = comparison.counts.provenance["matches"].values()
+    assert [it["limit"] for it in played] == ["200 nodes, odds 0.05", "400 nodes, odds 0.05"]
+    assert comparison.decision.action == "keep the original" and "at 400 nodes" in comparison.decision.measured
+    hurried = workbench.compare(stockfish, f"{stockfish},Hash=1", confirm={"minutes": 1e-9}, **how)
+    assert hurried.frame.match_limit[0] == "400 nodes, equal time" and hurried.frame.match_games[0] == 2
+    assert hurried.decision.advice == "play more games"

@@ -8,14 +8,14 @@ from typing import Any
 
 from workbench import documents, suites
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearcherSources, SearchSource
-from workbench.api.resolving import searcher, searchers
+from workbench.api.resolving import searcher, searchers, sized
 from workbench.errors import InputError, warn
 from workbench.files import digest
-from workbench.matches.held_out import OPENINGS, HeldOutMatch, confirming
+from workbench.matches.confirmation import Confirmation
 from workbench.matches.sides import as_side
 from workbench.measure import ties
 from workbench.measure.kernel_searcher import KernelSearcher, kernel_within
-from workbench.measure.runner import Runner, check_depths
+from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher, lasting_identity
 from workbench.results import repeating, saving
 from workbench.results.comparison import Comparison
@@ -75,6 +75,7 @@ def compare(
     *others: SearcherSources,
     positions: Positions = "validation",
     depth: Depths = 5,
+    nodes: int | None = None,
     search: SearchSource | None = None,
     ablate: bool = False,
     oracle: int = 0,
@@ -91,20 +92,20 @@ def compare(
 
     `ablate` adds the baseline without each of its parts. `oracle` also runs the oracle, on that many positions.
     `confirm=True` ends with an SPRT of each against the baseline; a table sets its `nodes`, `movetime` or `tc`, its
-    `games` and its `sprt`. The folder `keep_games` keeps the comparison and those games, and resumes.
+    `games`, `minutes` and `sprt`. UCI engines play at equal time, at growing sizes, unless it sets a limit.
+    The folder `keep_games` keeps the comparison and those games, and resumes.
     On a test set, it is recorded as a look. The other keywords are those of `count`.
     """
-    depths, measured = check_depths(depth), searchers([baseline, *others], search)
-    sample = documents.integer(oracle, "oracle", low=0)
+    depths, search = sized(depth, nodes, search)
+    measured = searchers([baseline, *others], search)
+    sample, folder = documents.integer(oracle, "oracle", low=0), Path(keep_games) if keep_games else None
     named, measured = measured, measured + (_ablations(measured[0]) if ablate else [])
     if len(measured) < 2:
         raise InputError(
             "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
         )
     with_oracle = searchers([*measured, searcher("oracle", search)], search) if sample else []
-    match = HeldOutMatch.of(confirming(confirm, "confirm"), suites.load(OPENINGS), "confirm") if confirm else None
-    if match:
-        list(map(as_side, measured))  # or one is refused, before any search
+    match = Confirmation.of(confirm, list(map(as_side, measured)), folder) if confirm else None
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
     with Runner(jobs, scheduler, cache, progress) as runner:
@@ -117,12 +118,11 @@ def compare(
             measured = [it.with_parameters(ties.SEED) for it in measured]
             comparison.seeded = replace(compare_all(runner, measured, suite, depths), ablation=comparison.ablation)
             comparison.seeded.counts.provenance |= looked | {"seed": seed.figures}
-        folder = Path(keep_games) if keep_games else None
         with _keeping(comparison, folder) if sample or match else nullcontext():
             if sample:
                 limit_run = compare_all(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)
                 comparison.limit = with_gap(limit_run, with_oracle[-1].name)
             if match:
                 base, *sides = map(as_side, measured)
-                comparison._add_matches({it.name: match.play([it, base], folder, runner, it.name)[1] for it in sides})
+                comparison._add_matches({it.name: match.play([it, base], folder, runner) for it in sides})
     return comparison

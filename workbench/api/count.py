@@ -2,8 +2,8 @@
 
 from workbench import suites
 from workbench.api.arguments import Depths, Positions, SearcherSources, SearchSource
-from workbench.api.resolving import searchers
-from workbench.measure.runner import Runner, check_depths
+from workbench.api.resolving import searchers, sized
+from workbench.measure.runner import Runner
 from workbench.results import repeating
 from workbench.results.counts import Counts
 from workbench.results.tabulating import search_all, tabulate
@@ -14,6 +14,7 @@ def count(
     positions: Positions = "validation",
     depth: Depths = 5,
     *,
+    nodes: int | None = None,
     search: SearchSource | None = None,
     limit: int | None = None,
     skip_invalid: bool = False,
@@ -24,11 +25,13 @@ def count(
 ) -> Counts:
     """Count the nodes of an orderer, of any `Searcher`, or of each in a list.
 
+    With `nodes`, each position is searched to that many in place of a depth.
     `limit` takes only the first positions, and `skip_invalid` goes on without those that are refused. `search` sets
     up the search. It runs on `jobs` threads (default: all cores), or on the Dask cluster at `scheduler`. Counts from
     the cache have no time of their own, so `totals` estimates it from a sample; `cache=False` searches them all again.
     """
-    depths, measured = check_depths(depth), searchers([orderer], search)
+    depths, search = sized(depth, nodes, search)
+    measured = searchers([orderer], search)
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     with Runner(jobs, scheduler, cache, progress) as runner:
         counts = tabulate(runner, suite, measured, search_all(runner, measured, suite, depths))

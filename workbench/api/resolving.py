@@ -6,15 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
-from workbench.api.arguments import OrdererSource, SearcherSource, SearcherSources, SearchSource
+from workbench.api.arguments import Depths, OrdererSource, SearcherSource, SearcherSources, SearchSource
 from workbench.errors import InputError
+from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.runner import check_depths
 from workbench.measure.searcher import Adopted, Searcher
 from workbench.orderers.orderer import Orderer, build, load
 from workbench.orderers.term import Term, sketch
 from workbench.searches import search as searches
 from workbench.searches.search import Search
 from workbench.uci import naming
+from workbench.uci.external import SETTINGS
 
 
 def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
@@ -108,14 +111,13 @@ def searcher(source: SearcherSource, search: SearchSource | None = None) -> Sear
     return _searcher(source, searches.load(search))
 
 
-def _searcher(source: Any, search: Search) -> Searcher:
+def _searcher(source: Any, search: Search, among_orderers: bool = False) -> Searcher:
     if naming.is_engine(source):
-        if search.chosen:
+        for key in (it for it in search.chosen if it not in SETTINGS and not among_orderers):
             raise InputError(
-                f"search.{next(iter(search.chosen))}: a UCI engine has its own search; set its options instead, "
-                "as in uci:stockfish,Hash=64"
+                f"search.{key}: a UCI engine has its own search; set its options instead, as in uci:stockfish,Hash=64"
             )
-        return naming.load(source)
+        return naming.load(source).with_settings(search.chosen)
     if hasattr(source, "search"):
         return source if Searcher in type(source).__mro__ else Adopted(source)
     if isinstance(source, str) and source == "oracle":
@@ -125,13 +127,20 @@ def _searcher(source: Any, search: Search) -> Searcher:
     return kernel_searcher(source, search)
 
 
+def sized(depth: Depths, nodes: int | None, search: SearchSource | None) -> tuple[list[int], Search]:
+    """A number of nodes stands in place of the depths: the search then deepens until it has spent them."""
+    if nodes is None:
+        return check_depths(depth), searches.load(search)
+    return [MAX_DEPTH], searches.load(search).extended({"max_nodes": documents.integer(nodes, "nodes", 1, 10**12)})
+
+
 def searchers(sources: Iterable[SearcherSources], search: SearchSource | None) -> list[Searcher]:
     """Each with a name of its own, since results are keyed by name."""
     found: dict[str, Searcher] = {}
     listed = [item for given in sources for item in documents.listed(given)]
-    mixed = not all(map(naming.is_engine, listed))  # then the search settings are for the orderers
+    mixed, loaded = not all(map(naming.is_engine, listed)), searches.load(search)
     for source in listed:
-        made, copies = searcher(source, None if mixed and naming.is_engine(source) else search), 1
+        made, copies = _searcher(source, loaded, mixed), 1
         name, twin = made.name, found.get(made.name)
         if isinstance(made, KernelSearcher) and isinstance(twin, KernelSearcher):
             name += f" in {made.definition.name}" * (made.definition.name != twin.definition.name)

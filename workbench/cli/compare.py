@@ -34,6 +34,7 @@ def run(arguments: Namespace) -> int:
         arguments.baseline,
         *(options.changed(other, arguments) for other in others),
         depth=arguments.depth,
+        nodes=arguments.nodes,
         search=options.search(arguments),
         ablate=arguments.ablate,
         oracle=arguments.oracle,

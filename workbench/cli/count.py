@@ -23,6 +23,7 @@ def run(arguments: Namespace) -> None:
     counts = count(
         [options.changed(orderer, arguments) for orderer in arguments.orderer],
         depth=arguments.depth,
+        nodes=arguments.nodes,
         search=options.search(arguments),
         **options.positions(arguments),
         **options.workers(arguments),

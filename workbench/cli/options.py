@@ -39,8 +39,11 @@ def positions(arguments: Namespace) -> dict[str, Any]:
     }
 
 
-def add_depth(parser: ArgumentParser) -> None:
-    parser.add_argument("--depth", metavar="N", default="5", help="one depth, or several such as 4,5,6 (default: 5)")
+def add_depth(parser: ArgumentParser, or_nodes: bool = True) -> None:
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument("--depth", metavar="N", default="5", help="one depth, or several such as 4,5,6 (default: 5)")
+    if or_nodes:
+        size.add_argument("--nodes", metavar="N", help="search each position to so many nodes, in place of --depth")
 
 
 def add_plugin(parser: ArgumentParser) -> None:
@@ -92,11 +95,13 @@ def add_games(parser: ArgumentParser, nodes: str) -> None:
 def add_confirm(parser: ArgumentParser) -> None:
     parser.add_argument("--confirm", action="store_true", help="end with an SPRT on held-out openings")
     what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, equal_time, tc and so on"
+    parser.add_argument("--minutes", metavar="M", help="the same, for so long at most")
     parser.add_argument("--confirm-with", metavar="KEY=VALUE", action="append", default=[], help=what)
 
 
 def confirm(arguments: Namespace) -> dict[str, Any] | bool:
-    return pairs(arguments.confirm_with, "--confirm-with") or bool(arguments.confirm)
+    minutes = {"minutes": arguments.minutes} if arguments.minutes else {}
+    return minutes | pairs(arguments.confirm_with, "--confirm-with") or bool(arguments.confirm)
 
 
 def add_workers(parser: ArgumentParser, caches: bool = True) -> None:

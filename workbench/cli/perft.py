@@ -6,7 +6,7 @@ from workbench.cli import options
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("perft", help="count the leaves of the full move tree")
     options.add_positions(parser, default="startpos")
-    options.add_depth(parser)
+    options.add_depth(parser, or_nodes=False)
     options.add_workers(parser)
     options.add_output(parser)
     parser.set_defaults(run=run)

@@ -30,7 +30,9 @@ def games_of(rows: "DataFrame", slowness: float | None = None) -> Games | None:
     return Games.of(match | {"time_ratio": slowness}) if match else None
 
 
-def decide_each(frame: "DataFrame", pooled: "DataFrame", exact: Collection[str]) -> dict[str, Decision]:
+def decide_each(
+    frame: "DataFrame", pooled: "DataFrame", exact: Collection[str], idle: Mapping[str, Collection[int]]
+) -> dict[str, Decision]:
     """From a comparison's rows by depth, and its pooled ones. `exact` names those that share the baseline's scores."""
     decisions = {}
     for row in pooled.to_dict("records"):
@@ -39,7 +41,9 @@ def decide_each(frame: "DataFrame", pooled: "DataFrame", exact: Collection[str])
             name,
             row["baseline"],
             Estimate.of(known(row)),
-            exact=name in exact,
+            exact=name in exact and "deeper" not in row,
+            idle=len(idle.get(name, ())) == len(own),
+            deeper=(row["deeper"], row["deeper_low"], row["deeper_high"]) if "deeper" in row else None,
             slower=slower(row["time_ratio"], row["time_verdict"]),
             dearer_at=tuple(own.depth[own.verdict == "worse"]),
             strength=Strength(*map(row.get, Strength._fields)) if "strength" in row else None,
@@ -52,8 +56,8 @@ def decide_each(frame: "DataFrame", pooled: "DataFrame", exact: Collection[str])
 def decide_all(decisions: Mapping[str, Decision], pooled: "DataFrame", ablation: bool) -> Decision:
     """That of the most promising orderer, or of the part that matters most. It is `worse` if any is."""
     rows = pooled.sort_values("ratio", ascending=not ablation, kind="stable")
-    if "elo" in rows:
-        rows = rows.sort_values("elo", ascending=ablation, kind="stable")
+    for better in rows.filter(["deeper", "elo"]):
+        rows = rows.sort_values(better, ascending=ablation, kind="stable")
     first = min(rows.orderer, key=lambda name: list(Action).index(decisions[name].action) * (-1 if ablation else 1))
     decision, leaders = decisions[first], list(rows.orderer[rows.leads])
     said = [decision.trust]

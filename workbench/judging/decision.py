@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from workbench.judging.evidence import Evidence, Games, elo_text
-from workbench.judging.strength import Strength
+from workbench.judging.strength import RECORD, Strength
 from workbench.matches.elo import MOST_PER_DOUBLING
 
 PROOF_NODES = 20_000  # a move. Smaller games are a screen
@@ -46,6 +46,12 @@ Ruling = tuple[Action, bool, str]  # the action, whether a loss is shown, and th
 
 
 def _cost(evidence: Evidence) -> str:
+    if evidence.idle:
+        return f"{evidence.name} had no effect at this size."
+    if evidence.deeper:
+        return "{} gets {:+z.2f} plies deeper ({:+z.2f} to {:+z.2f}) in the same nodes.".format(
+            evidence.name, *evidence.deeper
+        )
     if not (cost := evidence.cost):
         return ""
     more, less = "more", "less" if evidence.unit == "time" else "fewer"
@@ -61,7 +67,8 @@ def _cost(evidence: Evidence) -> str:
 
 def _by_games(games: Games) -> Ruling:
     if games.outcome == "undecided":
-        return Action.PLAY, False, "These games do not decide it."
+        more = f" About {games.needed:,} in all would." if games.needed else ""
+        return Action.PLAY, False, f"These games do not decide it.{more}"
     size = games.limit.partition(" nodes")[0].replace(",", "")
     is_small = size.isdecimal() and int(size) < PROOF_NODES
     screen = f"Games under {PROOF_NODES:,} nodes a move are a screen, not a proof." if is_small else ""
@@ -79,9 +86,10 @@ def _by_audit(strength: Strength) -> Ruling:
     if math.isfinite(strength.timed_elo):
         guess += f", and {strength.timed_elo:+z.0f} at equal time"
     if strength.strength == "weaker":
-        return Action.KEEP, True, f"{guess}: it looks weaker. The audit is only a screen."
-    looks = "it looks stronger. The audit is only a screen" if strength.strength == "stronger" else "that is no call"
-    return Action.PLAY, False, f"{guess}: {looks}."
+        return Action.KEEP, True, f"{guess}: it looks weaker. The audit is only a screen. {RECORD}"
+    if strength.strength == "stronger":
+        return Action.PLAY, False, f"{guess}: it looks stronger. The audit is only a screen. {RECORD}"
+    return Action.PLAY, False, f"{guess}: that is no call."
 
 
 def _by_nodes(evidence: Evidence) -> Ruling:
@@ -117,6 +125,9 @@ def decide(evidence: Evidence, as_tuned: bool = False) -> Decision:
         lost = "lost its match" if games.elo < 0 else "did not show the gain that was asked for"
         result = {"won": "won its match", "lost": lost, "undecided": "scored"}[games.outcome]
         measured = f"{evidence.name} {result}{'' if games.outcome == 'undecided' else ':'} {games}."
+    elif evidence.idle and not evidence.exact:
+        larger = "That does not make it worth 0: it may act only in a larger search, or with memory through each game."
+        basis, (action, worse, trust) = "nodes", (Action.PLAY, False, larger)
     elif evidence.strength:
         basis, (action, worse, trust) = "audit", _by_audit(evidence.strength)
     else:

@@ -8,6 +8,7 @@ from workbench.judging.strength import Strength
 from workbench.matches.score import MatchFigures
 from workbench.measure.paired import Estimate
 
+LEAST_ELO = 5
 NOTICEABLE = 1.01  # a time ratio that is worth a word, if its interval bears it out
 
 
@@ -39,6 +40,12 @@ class Games(NamedTuple):
         slowness = match["time_ratio"] if match["limit"].endswith("nodes") else None
         return cls(outcome, elo, low, high, match["games"], match["limit"], slowness)
 
+    @property
+    def needed(self) -> int | None:
+        """The games in all that would show an Elo of this size, or of `LEAST_ELO`, four times in five."""
+        games = 2 * self.games * ((self.high - self.low) / 2 / max(abs(self.elo), LEAST_ELO)) ** 2
+        return int(float(f"{games:.2g}")) if self.games < games < math.inf else None
+
     def __str__(self) -> str:
         return f"{elo_text(self.elo, self.low, self.high)} in {self.games:,} games at {self.limit}"
 
@@ -59,3 +66,5 @@ class Evidence:
     held_out: bool = True  # the cost is from positions that had no part in that choice
     strength: Strength | None = None  # the audit's
     games: Games | None = None
+    idle: bool = False  # every search was the same as the baseline's
+    deeper: tuple[float, float, float] | None = None  # the plies that it gains in the same nodes, with their interval

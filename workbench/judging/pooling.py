@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.judging.strength import NO_CALL, is_fitted, judge, pace_of
+from workbench.judging.strength import NO_CALL, OUTSIDE, is_fitted, judge, pace_of
 from workbench.measure import cutoffs, paired, strength
 from workbench.measure.paired import Estimate, Floats
 from workbench.measure.searcher import Profile
@@ -40,6 +40,11 @@ class Pool:
             for column in ("nodes", "seconds", *strength.AUDIT)
             if column in rows
         )
+        self.reached = (
+            {name: own.to_numpy(float) for name, own in rows.reached.groupby(rows.orderer)}
+            if "reached" in rows and len(self.depths) == 1
+            else {}
+        )
         self.others = [name for name in rows.orderer.unique() if name != baseline]
 
     def _logs(self, name: str, against: str) -> Floats:
@@ -58,13 +63,22 @@ class Pool:
             "time_high": found.high,
             "time_verdict": found.verdict,
             **(self._strength(name, rows, (ours, theirs)) if self.audit else {}),
+            **(self._deeper(name) if self.reached else {}),
         }
+
+    def _deeper(self, name: str) -> Row:
+        """The plies gained in the same nodes. A position that either side searched to its end gains none."""
+        found = self._estimate(np.nan_to_num(self.reached[name] - self.reached[self.baseline]))
+        ends = {"deeper": found.ratio, "deeper_low": found.low, "deeper_high": found.high}
+        return {key: math.log(it) if it else math.nan for key, it in ends.items()}
 
     def blind_spot(self, name: str) -> str:
         """Why the audit can make no call on this side, if it cannot."""
         sides = [self.about.get(side, {}) for side in (name, self.baseline)]
         if not any(map(is_fitted, sides)):
-            return "The audit's Elo was fitted for the search `engine` as it is bundled, and judges no other."
+            return OUTSIDE
+        if self.reached:
+            return "The audit's Elo was fitted for searches to a depth."
         ours, theirs = (about.get("unaudited", {}) for about in sides)
         differing = sorted(key for key, _ in ours.items() ^ theirs.items())
         return f"{name} differs in {differing[0]}, which the audit cannot judge." if differing else ""

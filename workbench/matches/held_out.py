@@ -20,11 +20,12 @@ from workbench.suites.looks import record_look
 from workbench.uci.external import without_timeout
 
 OPENINGS, SPRT = "openings-test", (0, 10)
+KEYS = (*GAME_KEYS, "games", "minutes", "sprt", "equal_time", "odds")
 
 
 def confirming(value: object, place: str, usual: Mapping[str, object] | None = None) -> Conditions:
     """From the key `confirm`: true, or a table. Its keys replace those of `usual`, and a limit replaces any other."""
-    given = documents.table({} if value is True else value, place, (*GAME_KEYS, "games", "sprt", "equal_time", "odds"))
+    given = documents.table({} if value is True else value, place, KEYS)
     replaced = (*LIMITS, "time_margin") if given.keys() & LIMITS else ()
     try:
         return Conditions.parse(
@@ -53,13 +54,16 @@ class HeldOutMatch:
         rules = filter(None, (self.conditions.draw, self.conditions.time_margin))
         return f"match-{digest(players, self.conditions.limit, list(map(opening_of, self.book.own)), *rules)[:8]}"
 
+    def begun_in(self, folder: Path | None, sides: Sequence[Side]) -> str | None:
+        """The name of its record, if the folder has one."""
+        names = map(self._record_name, (list(map(as_released, sides)), sides))
+        return next((name for name in names if folder and (folder / name).exists()), None)
+
     def play(
         self, sides: Sequence[Side], folder: Path | None, runner: Runner, name: str, study: str = ""
     ) -> tuple[Score, MatchFigures]:
         """It is a look, under `name`. The same call goes on from the games in `folder`, for any length or SPRT."""
-        conditions, record = self.conditions, self._record_name(list(map(as_released, sides)))
-        if not (folder and (folder / record).exists()):
-            record = self._record_name(sides)
+        conditions, record = self.conditions, self.begun_in(folder, sides) or self._record_name(sides)
         looks = record_look(
             self.book.suite, name, f"{study} {record} {conditions.sprt}".lstrip(), conditions.games or 0
         )

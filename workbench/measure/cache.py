@@ -26,12 +26,12 @@ def _plain(value: Any) -> object:
 def _encode(count: Count) -> str:
     profile = count.profile and [getattr(count.profile, part.name) for part in fields(Profile)]
     figures = count.nodes, count.score, count.best_move, count.quiescence_nodes, count.path_draws, count.budget_hit
-    return json.dumps([*figures, profile], separators=(",", ":"), default=_plain)
+    return json.dumps([*figures, profile, count.reached], separators=(",", ":"), default=_plain)
 
 
 def _decode(text: str) -> Count:
-    nodes, score, move, quiescence, draws, budget_hit, profile = json.loads(text)
-    return Count(nodes, score, move, quiescence, draws, bool(budget_hit), None, profile and Profile(*profile))
+    nodes, score, move, quiescence, draws, budget_hit, profile, *reached = json.loads(text)
+    return Count(nodes, score, move, quiescence, draws, bool(budget_hit), None, profile and Profile(*profile), *reached)
 
 
 class Cache:

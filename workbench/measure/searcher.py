@@ -50,6 +50,7 @@ class Count:
     budget_hit: bool = False
     seconds: float | None = None
     profile: Profile | None = None
+    reached: int | None = None  # the last depth that it finished, if the budget stopped it
 
 
 class Stop:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from workbench.judging.comparisons import listed
+from workbench.kernel.constants import MAX_DEPTH
 from workbench.kernel.settings import Settings
 from workbench.measure.paired import Estimate, Figures
 from workbench.reports.page import Block, Facts, Listing, plural
@@ -66,10 +67,10 @@ def _search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
 
 def search_name(about: About) -> str:
     """In a few words."""
-    if "orderer" not in about:
-        return "its own search"
-    settings = Settings(**about["search"])
-    name = "the exact search" if settings.exact else "a search that prunes"
+    settings = Settings(**about.get("search", {})) if about.keys() & {"orderer", "uci"} else Settings()
+    name = (
+        "its own search" if "orderer" not in about else "the exact search" if settings.exact else "a search that prunes"
+    )
     return (f"the search {about['rules']['name']}" if "rules" in about else name) + (
         ", with memory through each game" if settings.memory == "game" else ""
     )
@@ -79,13 +80,20 @@ def depths_text(depths: Sequence[int]) -> str:
     return f"depth{'s' if len(depths) > 1 else ''} {listed(depths, 8)}"
 
 
+def size_text(provenance: Mapping[str, Any], depths: Sequence[int]) -> str:
+    """The greatest depth stands for none: the budget of nodes ends such a search."""
+    about: About = next(iter(provenance.get("searchers", {}).values()), {})
+    budget = about.get("search", {}).get("max_nodes")
+    return f"{budget:,} nodes" if budget and list(depths) == [MAX_DEPTH] else depths_text(depths)
+
+
 def setup(provenance: Mapping[str, Any]) -> str:
     """Of a count or a comparison. One that was read from a CSV file has none."""
     if "searchers" not in provenance:
         return ""
     positions, search = provenance["positions"], search_name(next(iter(provenance["searchers"].values())))
     size = f"{plural(positions['count'], 'position')} of {positions['name']}"
-    return f"{size}, at {depths_text(provenance['depths'])}, in {search}."
+    return f"{size}, at {size_text(provenance, provenance['depths'])}, in {search}."
 
 
 def seed_note(name: str, seed: Figures | None) -> str:

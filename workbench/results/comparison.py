@@ -25,6 +25,7 @@ from workbench.reports.comparisons import (
 )
 from workbench.reports.counts import time_notes
 from workbench.reports.page import Answer, Page, as_fragment
+from workbench.reports.recipes import size_text
 from workbench.results import saving
 from workbench.results.counts import Counts
 from workbench.results.result import Result
@@ -136,11 +137,13 @@ class Comparison(saving.Savable):
         frame = frame.fillna(0).astype({"nodes": int, "oracle_nodes": int})
         return frame.assign(waste=frame.nodes - frame.oracle_nodes)
 
-    def _add_matches(self, matches: Mapping[str, MatchFigures]) -> None:
-        rows = type(self.frame).from_dict(matches, orient="index")[list(MATCH)]
+    def _add_matches(self, matches: Mapping[str, list[MatchFigures]]) -> None:
+        """Each side's, from the smallest games up. The frame has the last."""
+        rows = type(self.frame).from_dict({name: it[-1] for name, it in matches.items()}, orient="index")[list(MATCH)]
         rows = rows.astype(dict.fromkeys(("elo", "low", "high"), float)).add_prefix("match_")
         for own in filter(None, (self, self.seeded)):
             own.frame = own.frame.join(rows, on="orderer")
+            own.counts.provenance["matches"] = dict(matches)
 
     def _pack(self) -> dict[str, Any]:
         return self.counts._pack() | {
@@ -186,7 +189,7 @@ class Comparison(saving.Savable):
         usual = (
             [] if "strength" in frame or "move_agreement" in frame else list(frame.orderer)
         )  # where it was not stored
-        return decide_each(own.frame, own.pooled, self.counts.provenance.get("exact", usual))
+        return decide_each(own.frame, own.pooled, self.counts.provenance.get("exact", usual), own._idle())
 
     @property
     def decision(self) -> Decision:
@@ -208,25 +211,28 @@ class Comparison(saving.Savable):
             notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
         return notes + self.caveats
 
-    def _sameness(self) -> list[str]:
-        """A note for each orderer whose searches all equal the baseline's, and were not cut short by the budget."""
-        outcomes = self.counts.frame.set_index(["orderer", "depth"])[["nodes", "score", "best_move"]]
+    def _idle(self) -> dict[str, list[int]]:
+        """The depths at which all of an orderer's searches equal the baseline's, and none was cut short."""
+        outcomes = self.counts.frame.set_index(["orderer", "depth"]).filter(["nodes", "score", "best_move", "reached"])
         depths: dict[str, list[int]] = {}
-        for row in self.frame[(self.frame.ratio == 1) & (self.frame.budget_hits == 0)].itertuples():
+        for row in self.frame[
+            (self.frame.ratio == 1) & ((self.frame.budget_hits == 0) | ("deeper" in self.frame))
+        ].itertuples():
             own, base = (outcomes[outcomes.index.isin([(name, row.depth)])] for name in (row.orderer, self.baseline))
             if own.reset_index(drop=True).equals(base.reset_index(drop=True)):
                 depths.setdefault(row.orderer, []).append(row.depth)
-        return [
-            f"{name} and {self.baseline} have identical counts in every position at depth "
-            f"{', '.join(map(str, same))}: the change did nothing there."
-            for name, same in depths.items()
-        ]
+        return depths
 
     @property
     def caveats(self) -> list[str]:
         """What to know before trusting the table."""
-        notes = ([looks_note(self.looks)] if self.looks else []) + self._sameness()
-        for row in self.frame[self.frame.budget_hits > 0].itertuples():
+        notes = [looks_note(self.looks)] if self.looks else []
+        for name, depths in self._idle().items():
+            size = size_text(self.counts.provenance, depths)
+            notes.append(
+                f"{name} and {self.baseline} have identical counts in every position at {size}."
+            )
+        for row in self.frame[(self.frame.budget_hits > 0) & ("deeper" not in self.frame)].itertuples():
             notes.append(
                 f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."
             )

@@ -125,7 +125,8 @@ def record(
     flags += [word for path in sources.load for word in ("--plugin", path)]
     lines = []
     for run in [list(inner)] if verb == "compare" else [[name] for name in inner]:
-        own = searching if ours.keys() & run else []  # an engine alone refuses them
+        settings = next((it.search_settings for it in inner.values() if isinstance(it, UciEngine)), {})
+        own = searching if ours.keys() & run else [f"--search={key}={it}" for key, it in settings.items()]
         lines.append(shlex.join(["workbench", verb, *(words[name] for name in run), *flags, *own]))
     provenance |= {"command": "\n".join(lines), "remarks": remarks + sources.remarks, "files": list(files)}
     return files

@@ -46,6 +46,7 @@ def _rows(positions: Sequence[Position], searches: Searches) -> list[Row]:
             "game": position.game,
             "first_move_rate": cutoffs.first_move_rate(count.profile),
             **_audit_of(count),
+            **({"reached": count.reached or None} if depth == MAX_DEPTH else {}),
         }
         for (name, depth), counts in searches.items()
         for (position, fen, phase), count in zip(facts, counts, strict=True)
@@ -75,7 +76,8 @@ def search_all(runner: Runner, measured: Sequence[Searcher], suite: Suite, depth
     found = runner.run_all(wanted, suite.positions)
     searches = {(searcher.name, depth): counts for (searcher, depth), counts in zip(wanted, found, strict=True)}
     for (name, depth), counts in searches.items():
-        if ids := [position.id for position, count in zip(suite.positions, counts, strict=True) if count.budget_hit]:
+        ids = [position.id for position, count in zip(suite.positions, counts, strict=True) if count.budget_hit]
+        if ids and depth < MAX_DEPTH:
             warn(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed(ids, 10)}")
     return searches
 
@@ -128,9 +130,13 @@ def compare_all(runner: Runner, measured: list[Searcher], suite: Suite, depths: 
     references = {}
     if all(map(audit.can_audit, measured)):
         searches = _with_audit(runner, measured, searches, positions)
-    elif not all(paired.must_agree(other, baseline) for other in others) and _has_moves(searches):
+    elif (
+        not all(paired.must_agree(other, baseline) for other in others)
+        and _has_moves(searches)
+        and MAX_DEPTH not in depths
+    ):
         judge = baseline.reference()
-        references = {depth: runner.run(judge, positions, min(depth + 1, MAX_DEPTH)) for depth in depths}
+        references = {depth: runner.run(judge, positions, depth + 1) for depth in depths}
     rows = []
     for other in others:
         for depth in depths:

@@ -6,6 +6,8 @@ import shlex
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +17,7 @@ import tomli_w
 from workbench import documents
 from workbench.errors import InputError, warn
 from workbench.files import digest, write_whole
-from workbench.kernel.constants import MATE
+from workbench.kernel.constants import MATE, MAX_DEPTH
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.parameters import Parameter
@@ -28,6 +30,7 @@ from workbench.uci.process import EngineFault
 FORMAT = 3  # which only a revision needs
 PREFIX = "uci:"
 TIMEOUT = 60  # seconds
+SETTINGS = ("memory", "max_nodes")  # of a search, that an engine can follow too
 SIGNATURE_DEPTH, SIGNATURE_SECONDS = 6, 5
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
@@ -76,6 +79,7 @@ class UciEngine(Searcher):
     """It has no fingerprint, so its counts are never cached: a rebuilt library or network would go unseen."""
 
     _released_key: object = None
+    search_settings: Mapping[str, Any] = {}  # those of `SETTINGS` that were given
 
     def __init__(
         self,
@@ -149,6 +153,16 @@ class UciEngine(Searcher):
         changed._read_parameters()
         return changed
 
+    def with_settings(self, settings: Mapping[str, Any]) -> Self:
+        """Others than `SETTINGS` are not for an engine, and are passed over."""
+        changed = copy.copy(self)
+        changed.search_settings = {
+            **self.search_settings,
+            **{key: settings[key] for key in SETTINGS if key in settings},
+        }
+        changed.carries_memory = changed.search_settings.get("memory") == "game"
+        return changed
+
     def named(self, name: str) -> Self:
         changed = copy.copy(self)
         changed.name = name
@@ -165,7 +179,8 @@ class UciEngine(Searcher):
         return {"command": list(self.command), "timeout": self.timeout, "restart": self.restart}
 
     def describe(self) -> dict[str, Any]:
-        return {"engine": self.identity, "files": self.hashes, "uci": self._how(), "options": self.values}
+        about = {"engine": self.identity, "files": self.hashes, "uci": self._how(), "options": self.values}
+        return about | ({"search": dict(self.search_settings)} if self.search_settings else {})
 
     @property
     def lasting_key(self) -> object:
@@ -244,18 +259,24 @@ class UciEngine(Searcher):
                 (self._check_audit if self._audits else self._check_repeats)(depth, stop)
                 _repeating.add(key)
         counts = []
-        for position in positions:
+        for _, turns in groupby(positions, lambda it: (self.carries_memory and it.game) or object()):
             with self.running(stop) as client:
-                counts.append(self._count(client, position.board(), depth, stop))
+                client.new_game(stop)
+                counts += [self._count(client, position.board(), depth, stop) for position in turns]
         return counts
 
     def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
         if not (choices := board.legal_moves.count()):
             return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None, profile=self._profile([], board))
-        client.new_game(stop)
         heard, moves = _Listener(self.name, board.fen()), [move.uci() for move in board.move_stack]
         position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
-        answer = client.go(position, f"depth {depth}", stop, self.timeout, heard.take)
+        budget = self.search_settings.get("max_nodes")
+        limit = (
+            f"nodes {budget}"
+            if budget and depth == MAX_DEPTH
+            else f"depth {depth}" + (f" nodes {budget}" if budget else "")
+        )
+        answer = client.go(position, limit, stop, self.timeout, heard.take)
         move = client.legal(answer, board)
         if not answer.nodes and choices > 1:  # an only move may be played without a search
             raise InputError(
@@ -263,7 +284,10 @@ class UciEngine(Searcher):
                 "turn off any opening book or endgame table of its own"
             )
         profile = self._profile(heard.reports, board)
-        return Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
+        count = Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
+        if not budget or answer.depth >= depth:
+            return count
+        return replace(count, budget_hit=True, reached=answer.depth)
 
     def _profile(self, reports: Sequence[str], board: chess.Board) -> Profile | None:
         profile = probe.read(reports, f"{self.name}: its probe's report in {board.fen()}")
@@ -277,6 +301,7 @@ class UciEngine(Searcher):
         return Profile(counters={"audited_cutoffs": 0})
 
     def _nodes(self, client: Client, depth: int, stop: Stop, fen: str = TRIAL) -> int:
+        client.new_game(stop)
         return self._count(client, chess.Board(fen), depth, stop).nodes
 
     def _check_repeats(self, depth: int, stop: Stop) -> None:
