@@ -1,4 +1,4 @@
-"""Nodes a second of `modern` in `engine`, beside Debian's engines: `python -m benchmarks.engine_speed`.
+"""Nodes a second of `modern-2026` in `engine-2026`, beside Debian's engines: `python -m benchmarks.engine_speed`.
 
 They take turns, position by position, with the same time each. Each one's nodes are divided by its processor time.
 """
@@ -15,7 +15,7 @@ from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker
 
 ENGINES = ("glaurung", "toga2", "ethereal-chess")
-POSITIONS, MILLISECONDS = 30, 300
+POSITIONS, MILLISECONDS = 30, 150
 
 
 def _whole_life(client):
@@ -27,7 +27,7 @@ def _whole_life(client):
 
 
 def engines(_folder=None):
-    stop, thinker = Stop(), Thinker(workbench.searcher("modern", "engine"))
+    stop, thinker = Stop(), Thinker(workbench.searcher("modern-2026", "engine-2026"))
     peers = {name: workbench.searcher(f"uci:{name}") for name in ENGINES if shutil.which(name)}
     for name in set(ENGINES) - set(peers):
         print(f"skipped: {name} is not on the path", file=sys.stderr)
@@ -40,13 +40,13 @@ def engines(_folder=None):
         nodes["ours"] += thinker.think(Limits(seconds=MILLISECONDS / 1000), stop).nodes
         seconds += time.thread_time() - start
         for name, client in clients.items():
-            nodes[name] += client.go(board, f"movetime {MILLISECONDS}", stop).nodes
+            nodes[name] += client.go(fen, f"movetime {MILLISECONDS}", stop, client.timeout).nodes
     ours = nodes["ours"] / seconds
-    show("modern in engine", [ours / 1e6], "million nodes a second")
+    show("modern-2026 in engine-2026", [ours / 1e6], "million nodes a second")
     for name, client in clients.items():
         theirs = nodes[name] / (_whole_life(client) - starting[name])
         show(name, [theirs / 1e6], "million nodes a second")
-        show(f"engine against {name}", [ours / theirs], "times")
+        show(f"engine-2026 against {name}", [ours / theirs], "times")
 
 
 if __name__ == "__main__":

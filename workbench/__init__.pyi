@@ -41,6 +41,8 @@ from .measure.searcher import Count as Count
 from .measure.searcher import Searcher as Searcher
 from .orderers.orderer import Orderer as Orderer
 from .orderers.plugins import load_plugin as load_plugin
+from .orderers.search_views import SearchMove as SearchMove
+from .orderers.search_views import SearchNode as SearchNode
 from .orderers.term import Term as Term
 from .orderers.term import evaluation as evaluation
 from .orderers.term import sketch as sketch
@@ -57,8 +59,6 @@ from .results.counts import Counts as Counts
 from .results.tuning import Tuning as Tuning
 from .searches.rule import search_rule as search_rule
 from .searches.search import Search as Search
-from .searches.views import SearchMove as SearchMove
-from .searches.views import SearchNode as SearchNode
 from .suites.position import Position as Position
 
 __version__: str

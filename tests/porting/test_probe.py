@@ -12,7 +12,7 @@ import pytest
 import workbench
 from benchmarks.porting import ROOT
 from tests.support import BENCH, need
-from workbench.kernel.picker import MIXER
+from workbench.kernel.constants import MIXER
 from workbench.measure.audit import DEEPEST, ONE_IN
 from workbench.porting import checking, host
 from workbench.uci import probe

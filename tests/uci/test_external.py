@@ -285,7 +285,9 @@ def test_a_patch_plays_at_equal_time_up_a_ladder_until_it_is_decided(stockfish, 
     monkeypatch.setattr("workbench.matches.confirmation.SIZES", (200, 400, 800))
     monkeypatch.setattr("workbench.matches.speeds.MOST_GAMES", 6)
     how = {"depth": 3, "limit": 2, "keep_games": tmp_path}
-    comparison = workbench.compare(stockfish, f"{stockfish},Hash=2", confirm={"sprt": "0,100", "games": 20, "odds": 0.05}, **how)
+    comparison = workbench.compare(
+        stockfish, f"{stockfish},Hash=2", confirm={"sprt": "0,100", "games": 20, "odds": 0.05}, **how
+    )
     [played] = comparison.counts.provenance["matches"].values()
     assert [it["limit"] for it in played] == ["200 nodes, odds 0.05", "400 nodes, odds 0.05"]
     assert comparison.decision.action == "keep the original" and "at 400 nodes" in comparison.decision.measured

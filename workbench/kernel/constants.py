@@ -11,6 +11,8 @@ MATE_BOUND = 30000  # scores beyond this are mates
 MAX_EVALUATION = MATE_BOUND - 1000
 EXACT, LOWER, UPPER = range(3)
 
+MIXER = 0x2545F4914F6CDD1D  # a multiplier for hashes
+
 MAX_DEPTH = 64
 MAX_PLY = 100
 MAX_SCORE = 2**31 - 1  # of a move
@@ -21,3 +23,7 @@ CUTOFF_INDICES = 16  # the last takes in all later moves
 # A node's kind is the sum of these flags, which describe the move that led to it.
 TACTICAL_NODE, CHECK_NODE, QUIESCENCE_NODE = 1, 2, 4
 MOVE_KINDS = ("quiet", "tactical", "quiet check", "tactical check")
+
+# What the selective search tells terms and rules of, with whether a move comes with it.
+EVENTS = {"on_enter": False, "on_table_cutoff": True, "on_research": True, "on_leave": False}
+ENTER, TABLE_CUTOFF, RESEARCH, LEAVE = range(len(EVENTS))

@@ -32,7 +32,7 @@ def renew(frame: Frame, move: int, moved: int, taken: int) -> None:
     frame.move, frame.moved, frame.taken = move, moved, taken
     frame.size = frame.hash_move = 0
     frame.static = -INFINITY
-    frame.sound = frame.knows_checks = frame.knows_threats = frame.knows_exchanges = False
+    frame.sound = frame.knows_checks = frame.knows_threats = frame.knows_exchanges = frame.knows_captures = False
 
 
 @inline

@@ -6,7 +6,7 @@ mover sees it (15 bits, inverted so that low squares come first), and 6 for the 
 
 from workbench.kernel.board import is_tactical
 from workbench.kernel.compiler import inline, jit
-from workbench.kernel.constants import HASH_RULE, MAX_SCORE
+from workbench.kernel.constants import HASH_RULE, MAX_SCORE, MIXER
 from workbench.kernel.exchange import see_at_least
 from workbench.kernel.frames import forget_peek
 from workbench.kernel.generation import ALL, FORCING, QUIET, TACTICAL, generate
@@ -15,7 +15,6 @@ from workbench.kernel.records import Frame, State
 
 SCORE_SHIFT, TIE_SHIFT, MOVE_SHIFT = 32, 21, 6
 LOWEST_KEY = -(2**63)
-MIXER = 0x2545F4914F6CDD1D
 PICKS_BEFORE_SORT = 2  # most cutoffs come this early; a node that goes on will probably need every move
 
 # Stages: what is still to be done when the listed moves run out.

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numba
 import numpy as np
 
-from workbench.kernel.constants import CUTOFF_INDICES, HASH_RULE, MAX_DEPTH, MAX_PLY, MAX_RULES
+from workbench.kernel.constants import CUTOFF_INDICES, EVENTS, HASH_RULE, MAX_DEPTH, MAX_PLY, MAX_RULES
 from workbench.kernel.native import pointer_to
 
 MAX_MOVES = 448  # fifteen queens' moves, their captures once more, and padding for the sort
+MAX_CAPTURES = 128
+PAWN_SLOTS = 2**12
+RULE_HOOKS = ("window", "correct", "exit", "lower", "skip", "extend", "reduce", "search_again", "horizon_skip")
 MAX_PLAYED = 100  # no earlier position can recur before the fifty-move rule ends the game
 
 
@@ -69,13 +72,23 @@ else:
         evaluated_key="i8",  # the position that the tapered evaluation last saw here
         evaluated="i8",
         # For the selective search.
-        static="i8",  # the evaluation; -INFINITY in check
+        raw="i8",  # the evaluation, as the table keeps it; -INFINITY in check
+        static="i8",  # the same, corrected by the rules
         estimate="i8",  # the same, corrected by the table
         principal="?",
         improving="?",
         excluded="i8",
         history_of="i8",  # the move whose history was last asked for
         history="i8",
+        best="i8",  # the score so far
+        best_move="i8",  # the last that raised alpha
+        move_score="i8",  # of the move that was searched last
+        reduction="i8",  # of the search that is under way below
+        asked_without="i8",  # the last search without a move that a rule asked for, and its score
+        score_without="i8",
+        knows_captures="?",
+        capture_count="i8",
+        captures=("i2", MAX_CAPTURES),
         line_length="i8",
         rule="i8",  # the index of the rule that spoke last
         full_depth="i8",  # before any rule lowered it
@@ -106,7 +119,8 @@ else:
         on_cutoff="i8",
         history="i8",  # of this move, for reductions
         evaluate="i8",
-        rules=record(window="i8", exit="i8", lower="i8", skip="i8", extend="i8", reduce="i8", horizon_skip="i8"),
+        rules=record(**dict.fromkeys(RULE_HOOKS, "i8")),
+        listeners=("i8", (len(EVENTS), 2)),  # the orderer's and the rules'
         aside="i8",  # searches for a rule
         audit="i8",  # is shown each zero-window node's score
         # The orderer.
@@ -167,6 +181,8 @@ else:
         best_line=("i2", MAX_PLY + 2),
         best_length="i8",
         auditor="i8",  # the address of what the audit needs
+        # What the tapered evaluation found for some pawns and kings.
+        pawn_table=(record(white="i8", black="i8", kings="i8", lead="i8"), PAWN_SLOTS),
     )
 
 HOOK = numba.int64(numba.from_dtype(State), numba.from_dtype(Frame), numba.int64)

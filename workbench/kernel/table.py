@@ -7,10 +7,10 @@ from numba import int16
 
 from workbench.kernel.board import likely_key
 from workbench.kernel.compiler import inline, jit
-from workbench.kernel.constants import EXACT, INFINITY, LOWER, MATE_BOUND, UPPER
-from workbench.kernel.frames import evaluate
+from workbench.kernel.constants import EXACT, INFINITY, LOWER, MATE_BOUND, MAX_EVALUATION, UPPER
+from workbench.kernel.frames import evaluate, forget_peek
 from workbench.kernel.generation import ALL, generate
-from workbench.kernel.native import prefetch
+from workbench.kernel.native import call, prefetch
 from workbench.kernel.records import Entry, Frame, State, entry_at
 
 ENTRY_BYTES = Entry.itemsize
@@ -87,17 +87,27 @@ def store(state: State, frame: Frame, depth: int, score: int, bound: int, move: 
 
 
 @inline
+def _corrected(state: State, frame: Frame) -> int:
+    """The node is not yet open, so the rules see only its position and the path to it."""
+    frame.static = frame.estimate = frame.raw
+    frame.depth = frame.alpha = frame.beta = frame.best = frame.best_move = 0
+    frame.cut_node = frame.principal = frame.improving = False
+    forget_peek(frame)
+    return min(max(frame.raw + call(state.rules.correct, state, frame, 0), -MAX_EVALUATION), MAX_EVALUATION)
+
+
+@inline
 def appraise(state: State, frame: Frame, entry: Entry, known: bool) -> None:
     """Give a node of the selective search its hash move, its static evaluation, and the entry's correction of that."""
     frame.hash_move = entry.move if known else 0
     if frame.board.checkers:
-        frame.static = frame.estimate = -INFINITY
-    elif known:
-        frame.static, score = int16(entry.key), score_of(entry, frame)
-        corrects = abs(score) < MATE_BOUND and entry.bound != (UPPER if score > frame.static else LOWER)
-        frame.estimate = score if corrects else frame.static
-    else:
-        frame.static = frame.estimate = evaluate(state, frame)
+        frame.raw = frame.static = frame.estimate = -INFINITY
+        return
+    frame.raw = int16(entry.key) if known else evaluate(state, frame)
+    frame.static = frame.estimate = _corrected(state, frame) if state.rules.correct else frame.raw
+    score = score_of(entry, frame)
+    if known and abs(score) < MATE_BOUND and entry.bound != (UPPER if score > frame.static else LOWER):
+        frame.estimate = score
 
 
 @inline
@@ -107,4 +117,4 @@ def keep(state: State, frame: Frame, depth: int, score: int, bound: int, move: i
         entry = slot_of(state, frame)
         if bound == EXACT or entry.generation != state.generation or depth + DEPTH_KEPT > entry.depth:
             store(state, frame, depth, score, bound, move or frame.hash_move)
-            entry.key = entry.key & ~STATIC_BITS | frame.static & STATIC_BITS
+            entry.key = entry.key & ~STATIC_BITS | frame.raw & STATIC_BITS

@@ -16,7 +16,7 @@ from workbench.kernel.generation import ALL, generate
 from workbench.kernel.native import call, lookup, pointer_to, shift_down
 from workbench.kernel.picker import mix
 from workbench.kernel.records import Frame, State, hook_address, record
-from workbench.kernel.search.selective import AFTER_MOVE, NO_SHORTCUT, WITHOUT_MOVE
+from workbench.kernel.search.selective import AFTER_MOVE, NO_MOVE, NO_SHORTCUT, WITHOUT_MOVE
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Count, Searcher, Stop
 from workbench.orderers.compile.hooks import COMPILING
@@ -24,7 +24,6 @@ from workbench.searches.player import Player
 
 ONE_IN = (0, 8, 4, 2, 2, 2, 2)  # nodes are drawn, by depth. A deep one is dear, but rare
 DEEPEST = len(ONE_IN) - 1
-NO_MOVE = -1  # to leave out, so that a node is searched whole and no rule leaves it early
 FINDINGS = record(audited_cutoffs="i8", missed="i8", missed_by_rule=("i8", MAX_RULES))
 
 _findings_at, _one_in = pointer_to(FINDINGS), lookup("audit_one_in", ONE_IN)

@@ -194,5 +194,5 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
         budget_hit=not finished,
         seconds=seconds,
         profile=Profile(plies, state["cutoffs_by_index"].tolist(), rules, player.counters()),
-        reached=None if finished else int(state["root_depth"]) - 1,
+        reached=None if finished else int(state["reached"]),
     )

@@ -83,6 +83,22 @@ class Term:
         """Called before a search that keeps the memory of the last."""
         return self._add("on_new_search", function, "node, own")
 
+    def on_enter(self, function: NodeHook) -> NodeHook:
+        """Called when the selective search opens a node, once it has the evaluation."""
+        return self._add("on_enter", function, "node, own")
+
+    def on_table_cutoff(self, function: MoveHook) -> MoveHook:
+        """Called with the hash move, where its entry makes a node of the selective search fail high."""
+        return self._add("on_table_cutoff", function, "node, move, own")
+
+    def on_research(self, function: MoveHook) -> MoveHook:
+        """Called with a move whose reduced search beat alpha, once it has been searched again."""
+        return self._add("on_research", function, "node, move, own")
+
+    def on_leave(self, function: NodeHook) -> NodeHook:
+        """Called when a node of the selective search is done with its moves. `node.score` is its result."""
+        return self._add("on_leave", function, "node, own")
+
     def at_least(self, function: MoveHook) -> MoveHook:
         """A quicker way to tell whether the value reaches a threshold."""
         return self._add("at_least", function, "node, move, threshold")
@@ -110,8 +126,23 @@ def _built_in(name: str) -> Term:
     return known_terms()[name]
 
 
-def _declared(parameters: Parameters | None) -> dict[str, Parameter]:
+def declared(parameters: Parameters | None) -> dict[str, Parameter]:
     return {name: it if isinstance(it, Parameter) else Parameter(it) for name, it in (parameters or {}).items()}
+
+
+def shapes(memory: Memory | None) -> dict[str, tuple[int, ...]]:
+    return {name: tuple(it) if isinstance(it, Sequence) else (it,) for name, it in (memory or {}).items()}
+
+
+def check_memory(made: Term) -> None:
+    for name, shape in made.memory.items():
+        cells = 1
+        for size in shape:
+            cells *= size if isinstance(size, int) and size > 0 else MAX_MEMORY + 1
+        if cells > MAX_MEMORY:
+            raise InputError(
+                f"{made.place}: memory {name!r} needs a shape of whole numbers, {MAX_MEMORY:,} cells at most"
+            )
 
 
 def _register(made: Term, registry: dict[str, Term], arguments: tuple[str, ...]) -> Term:
@@ -131,14 +162,7 @@ def _register(made: Term, registry: dict[str, Term], arguments: tuple[str, ...])
             raise InputError(f"{made.place}: {name!r} cannot name a parameter or memory; choose another")
     for name, parameter in made.parameters.items():
         parameter.check(parameter.default, f"{made.place}: {name}")
-    for name, shape in made.memory.items():
-        cells = 1
-        for size in shape:
-            cells *= size if isinstance(size, int) and size > 0 else MAX_MEMORY + 1
-        if cells > MAX_MEMORY:
-            raise InputError(
-                f"{made.place}: memory {name!r} needs a shape of whole numbers, {MAX_MEMORY:,} cells at most"
-            )
+    check_memory(made)
     registry[made.name] = made
     return made
 
@@ -159,10 +183,7 @@ def term(
     """
 
     def declare(function: Scorer) -> Term:
-        shapes = {
-            name: tuple(shape) if isinstance(shape, Sequence) else (shape,) for name, shape in (memory or {}).items()
-        }
-        made = Term(function.__name__, {"value": function}, _declared(parameters), shapes)
+        made = Term(function.__name__, {"value": function}, declared(parameters), shapes(memory))
         return _register(made, TERMS, ("(node)", "(node, move)", "(node, move, own)"))
 
     return declare(function) if function else declare
@@ -190,7 +211,7 @@ def evaluation(
     """
 
     def declare(function: Evaluator) -> Term:
-        made = Evaluation(function.__name__, {"value": function}, _declared(parameters))
+        made = Evaluation(function.__name__, {"value": function}, declared(parameters))
         for name in (name for name, parameter in made.parameters.items() if parameter.shape):
             raise InputError(f"{made.place}: {name!r} holds more than one value; give each a parameter of its own")
         return _register(made, EVALUATIONS, ("(node)", "(node, own)"))

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, Protocol
 from workbench.kernel import board, exchange, frames, moves, table
 from workbench.kernel.attacks import pawn_attacks
 from workbench.kernel.compiler import inline
-from workbench.kernel.constants import BISHOP, INFINITY, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
+from workbench.kernel.constants import BISHOP, INFINITY, KING, KNIGHT, MIXER, PAWN, QUEEN, ROOK, WHITE
 from workbench.kernel.evaluation.piece_squares import placement_gain, value_of
 from workbench.kernel.generation import count_moves
 from workbench.kernel.native import bit, multiply, neighbour, popcount, shift_down
-from workbench.kernel.picker import MIXER
 from workbench.kernel.records import Frame
 from workbench.kernel.search import leaves
 from workbench.orderers.compile.sealed import MoveType, NodeType, code_of, expose, frame_of, node_view, state_of

@@ -229,9 +229,7 @@ class Comparison(saving.Savable):
         notes = [looks_note(self.looks)] if self.looks else []
         for name, depths in self._idle().items():
             size = size_text(self.counts.provenance, depths)
-            notes.append(
-                f"{name} and {self.baseline} have identical counts in every position at {size}."
-            )
+            notes.append(f"{name} and {self.baseline} have identical counts in every position at {size}.")
         for row in self.frame[(self.frame.budget_hits > 0) & ("deeper" not in self.frame)].itertuples():
             notes.append(
                 f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."

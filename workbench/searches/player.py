@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.kernel.constants import HASH_RULE, MAX_SCORE, NO_RULE
+from workbench.kernel.constants import EVENTS, HASH_RULE, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
 from workbench.kernel.moves import decode
 from workbench.kernel.picker import ScoreOverflow
+from workbench.kernel.records import RULE_HOOKS
 from workbench.kernel.settings import EVALUATIONS, Settings
 from workbench.kernel.tally import BudgetSpent, Stopped
 from workbench.orderers import plugins, term
@@ -46,11 +47,14 @@ class Player(Machine):
         with COMPILING:
             state["evaluate"] = evaluation_address(self.settings, evaluation)
             if rulebook and self.settings.selective:
-                state["rules"] = rulebook.hooks
+                state["rules"] = tuple(rulebook.hooks[name] for name in RULE_HOOKS)
+                state["listeners"] = [(program.hook(event), rulebook.hooks[event]) for event in EVENTS]
                 state["history"] = program.hook("history_sum")
             elif self.settings.lmr:
                 state["history"] = program.hook("history")
-        state["constants"] = rulebook.constants["rules"].ctypes.data if rulebook else 0
+        self._rules_at_start = rulebook.constants.view(np.uint8) if rulebook else np.zeros(0, np.uint8)
+        self._rules = self._rules_at_start.copy()  # their memory is this player's own
+        state["constants"] = self._rules.view(rulebook.constants.dtype)["rules"].ctypes.data if rulebook else 0
         self._on_new_search, state["audit"] = program.hook("on_new_search"), 0
         state["hash_first"] = switches["hash_move"]
         for name in ("staged", "stage_floor", "tie_seed"):
@@ -73,7 +77,7 @@ class Player(Machine):
 
     def forget(self) -> None:
         self.clear_table()
-        self._storage[:] = self.program.initial
+        self._storage[:], self._rules[:] = self.program.initial, self._rules_at_start
 
     def next_turn(self) -> None:
         """Get ready to search the game's next position, which is set up."""
@@ -108,7 +112,7 @@ class Player(Machine):
     @contextmanager
     def undone(self) -> Iterator[None]:
         """Afterwards, the search's state and the orderer's memory are as they were."""
-        parts = [self._memory.view(np.uint8), self._storage]
+        parts = [self._memory.view(np.uint8), self._storage, self._rules]
         copies = [part.copy() for part in parts]
         yield
         for part, copy in zip(parts, copies, strict=True):

@@ -9,11 +9,23 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, SupportsIndex
 
 from workbench.errors import InputError, unknown
-from workbench.kernel.constants import MATE, MAX_DEPTH
-from workbench.orderers.term import Function, Term
+from workbench.kernel.constants import EVENTS, MATE, MAX_DEPTH
+from workbench.orderers.term import Function, Hook, Memory, Term, check_memory, declared, shapes
 from workbench.parameters import Parameter
 
-MomentName = Literal["window", "exit", "lower", "skip", "skip_quiets", "extend", "reduce", "horizon_skip"]
+MomentName = Literal[
+    "window",
+    "correct",
+    "exit",
+    "lower",
+    "skip",
+    "skip_quiets",
+    "extend",
+    "reduce",
+    "reduce_finely",
+    "search_again",
+    "horizon_skip",
+]
 
 
 class Moment(NamedTuple):
@@ -27,12 +39,15 @@ class Moment(NamedTuple):
 
 MOMENTS = {
     "window": Moment(False, "a width", 0, 2**31),
+    "correct": Moment(False, "centipawns", -MATE, MATE),
     "exit": Moment(False, "None or a score", -MATE, MATE),
-    "lower": Moment(False, "plies", 0, MAX_DEPTH),
+    "lower": Moment(False, "plies", -MAX_DEPTH, MAX_DEPTH),
     "skip": Moment(True, "True or False", 0, 1),
     "skip_quiets": Moment(True, "True or False", 0, 1),
-    "extend": Moment(True, "plies", 0, MAX_DEPTH),
+    "extend": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
     "reduce": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
+    "reduce_finely": Moment(True, "hundredths of a ply", -100 * MAX_DEPTH, 100 * MAX_DEPTH),
+    "search_again": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
     "horizon_skip": Moment(True, "True or False", 0, 1),
 }
 RULES: dict[str, "SearchRule"] = {}
@@ -42,13 +57,18 @@ RULES: dict[str, "SearchRule"] = {}
 class SearchRule(Term):
     """What `search_rule` makes of a function. It is compiled and guarded like a term."""
 
+    def _add(self, role: str, function: Hook, arguments: str) -> Hook:
+        if role not in EVENTS:
+            raise InputError(f"{self.place}: {role} is for terms; a rule has {', '.join(EVENTS)}")
+        return super()._add(role, function, arguments)
+
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         return (_built_in, (self.name,)) if self.is_built_in else object.__reduce_ex__(self, protocol)
 
 
 def moment_of(rule: Term) -> str:
     """A rule's function stands in `functions` under its moment too."""
-    return list(rule.functions)[-1]
+    return next(role for role in rule.functions if role in MOMENTS)
 
 
 @functools.cache
@@ -76,21 +96,29 @@ def _check(rule: SearchRule, moment: str) -> None:
         if name in ("enabled", "use") or not name.isidentifier() or parameter.shape:
             raise InputError(f"{rule.place}: {name!r} is no constant's name, or holds more than one value")
         parameter.check(parameter.default, f"{rule.place}: {name}")
+    for name in (it for it in rule.memory if it in ("enabled", *rule.parameters) or not it.isidentifier()):
+        raise InputError(f"{rule.place}: {name!r} cannot name memory; choose another")
+    check_memory(rule)
 
 
 def search_rule(
-    moment: MomentName, *, parameters: Mapping[str, Parameter | float | bool] | None = None
+    moment: MomentName,
+    *,
+    parameters: Mapping[str, Parameter | float | bool] | None = None,
+    memory: Memory | None = None,
 ) -> Callable[[Function], SearchRule]:
     """Make a function a rule of the selective search, under its own name. See docs/engine-search.md.
 
-    `parameters` gives each constant's default, or a `Parameter`. They are attributes of the function's last argument.
+    `parameters` gives each constant's default, or a `Parameter`; `memory` gives the shapes of arrays of 32-bit
+    integers, which start at 0. Both are attributes of the function's last argument.
     """
     if callable(moment):
         raise InputError(f'{moment.__name__}: say when the rule is asked, as in @search_rule("skip")')
 
     def declare(function: Function) -> SearchRule:
-        declared = {name: it if isinstance(it, Parameter) else Parameter(it) for name, it in (parameters or {}).items()}
-        rule = SearchRule(function.__name__, {"value": function, moment: function}, declared)
+        rule = SearchRule(
+            function.__name__, {"value": function, moment: function}, declared(parameters), shapes(memory)
+        )
         _check(rule, moment)
         RULES[rule.name] = rule
         return rule

@@ -85,7 +85,9 @@ class Search:
     @property
     def unaudited(self) -> dict[str, Any]:
         """What no audit can judge, by dotted name: it sees only what the main search skips and reduces."""
-        rules = [name for name, use in self.rules.items() if moment_of(use.rule) in ("extend", "horizon_skip")]
+        rules = [
+            name for name, use in self.rules.items() if moment_of(use.rule) in ("correct", "extend", "horizon_skip")
+        ]
         constants = {
             name: value for name, value in self.parameters.items() if name.split(".")[1] in [*rules, "evaluation"]
         }

@@ -17,10 +17,20 @@ from workbench.kernel.attacks import (
     westward,
 )
 from workbench.kernel.compiler import inline, jit
-from workbench.kernel.constants import BISHOP, KING, KNIGHT, MAX_EVALUATION, PAWN, QUEEN, ROOK
+from workbench.kernel.constants import BISHOP, KING, KNIGHT, MAX_EVALUATION, MIXER, PAWN, QUEEN, ROOK
 from workbench.kernel.evaluation.features import CELLS, STARTS, read_weights
-from workbench.kernel.native import bit, lookup, lowest, mirrored, pointer_to, popcount, shift_down, without_lowest
-from workbench.kernel.records import Board, Frame, State, record, state_at
+from workbench.kernel.native import (
+    bit,
+    lookup,
+    lowest,
+    mirrored,
+    multiply,
+    pointer_to,
+    popcount,
+    shift_down,
+    without_lowest,
+)
+from workbench.kernel.records import PAWN_SLOTS, Board, Frame, State, record, state_at
 
 AT: Any = namedtuple("AT", STARTS)(**STARTS)  # each feature's first cell
 OPENING_PHASE, FULL_SCALE = 24, 16
@@ -255,14 +265,39 @@ def _interplay(notes: int, us: Army, them: Army, ours: Reach, theirs: Reach, to_
 
 
 @inline
+def _structure(board: Board, our_notes: int, their_notes: int) -> int:
+    """The part of the lead that depends on the pawns and the kings alone."""
+    side = board.side & 1
+    us, facing_us = _army(board, board.ours, side), _army(board, board.theirs, side)
+    them, facing_them = _army(board, board.theirs, side ^ 1), _army(board, board.ours, side ^ 1)
+    ours = _pawns(our_notes, us, facing_us) + _shelter(our_notes, us, facing_us)
+    return ours - _pawns(their_notes, them, facing_them) - _shelter(their_notes, them, facing_them)
+
+
+@jit
+def _fresh_structure(board: Board) -> int:
+    return _structure(board, 0, 0)
+
+
+@inline
+def _known_structure(state: State, board: Board) -> int:
+    white, sign = (board.theirs, -1) if board.side else (board.ours, 1)
+    pawns, kings = board.pieces[PAWN], board.pieces[KING]
+    ours, theirs, squares = pawns & white, pawns & ~white, lowest(kings & white) << 6 | lowest(kings & ~white)
+    slot = state.pawn_table[shift_down(multiply(multiply(ours ^ squares, MIXER) ^ theirs, MIXER), 52) % PAWN_SLOTS]
+    if (slot.white ^ ours) | (slot.black ^ theirs) | (slot.kings ^ squares):
+        slot.white, slot.black, slot.kings, slot.lead = ours, theirs, squares, sign * _fresh_structure(board)
+    return sign * slot.lead
+
+
+@inline
 def _lead(board: Board, our_notes: int, their_notes: int) -> int:
+    """All but the structure."""
     side = board.side & 1
     us, facing_us = _army(board, board.ours, side), _army(board, board.theirs, side)
     them, facing_them = _army(board, board.theirs, side ^ 1), _army(board, board.ours, side ^ 1)
     ours, our_reach = _pieces(our_notes, us, facing_us)
     theirs, their_reach = _pieces(their_notes, them, facing_them)
-    ours += _pawns(our_notes, us, facing_us) + _shelter(our_notes, us, facing_us)
-    theirs += _pawns(their_notes, them, facing_them) + _shelter(their_notes, them, facing_them)
     ours += _interplay(our_notes, us, facing_us, our_reach, their_reach, True)
     theirs += _interplay(their_notes, them, facing_them, their_reach, our_reach, False)
     return ours - theirs + _worth(our_notes, AT.tempo, 1)
@@ -301,7 +336,7 @@ def evaluate(state: State, frame: Frame, _given: int) -> int:
     """The hook. A frame remembers its last result, since terms may ask once a move."""
     board = frame.board
     if frame.evaluated_key != board.key:
-        lead, phase = _lead(board, 0, 0), min(_phase(board, -1), OPENING_PHASE)
+        lead, phase = _lead(board, 0, 0) + _known_structure(state, board), min(_phase(board, -1), OPENING_PHASE)
         middlegame = (lead + 2**31) >> 32
         score = middlegame * phase + (lead - (middlegame << 32)) * (OPENING_PHASE - phase)
         strong, weak = (board.ours, board.theirs) if score > 0 else (board.theirs, board.ours)
@@ -316,6 +351,7 @@ def count_features(address: int, our_counts: int, their_counts: int) -> int:
     """Add the root's features to each side's 16-bit counts. Returns its phase; -1 if a lead would not count in full."""
     board = state_at(address).frames[0].board
     _lead(board, our_counts, their_counts)
+    _structure(board, our_counts, their_counts)
     scales = _scale(board, board.ours, board.theirs) + _scale(board, board.theirs, board.ours)
     is_bare = not without_lowest(board.ours) or not without_lowest(board.theirs)
     return -1 if scales < 2 * FULL_SCALE or is_bare else min(_phase(board, -1), OPENING_PHASE)

@@ -32,6 +32,7 @@ def quiesce(state: State, frame: Frame, alpha: int, beta: int) -> int:
 
     frame.depth, frame.alpha, frame.beta, frame.cut_node = 0, alpha, beta, False
     frame.principal, frame.improving, frame.history_of = beta - alpha > 1, False, 0
+    frame.best, frame.best_move, frame.reduction = best, 0, 0
     forget_peek(frame)
     list_horizon_moves(frame)
     score_horizon_moves(state, frame)

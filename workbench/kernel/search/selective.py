@@ -8,7 +8,20 @@ from numba import int64
 
 from workbench.kernel.board import is_tactical
 from workbench.kernel.compiler import inline, jit
-from workbench.kernel.constants import EXACT, INFINITY, LOWER, MATE, MATE_BOUND, MAX_DEPTH, MAX_PLY, UPPER
+from workbench.kernel.constants import (
+    ENTER,
+    EXACT,
+    INFINITY,
+    LEAVE,
+    LOWER,
+    MATE,
+    MATE_BOUND,
+    MAX_DEPTH,
+    MAX_PLY,
+    RESEARCH,
+    TABLE_CUTOFF,
+    UPPER,
+)
 from workbench.kernel.frames import descend, descend_null, forget_peek
 from workbench.kernel.native import call, copy_of, copy_record, neighbour
 from workbench.kernel.picker import begin_picking, drop_quiets, has_next, take_listed
@@ -22,7 +35,8 @@ SEARCH_ON = INFINITY  # what the `exit` hook says where no rule leaves the node
 SKIP_MOVE, SKIP_QUIETS = 1, 2  # what the `skip` hook may say
 AFTER_PASS, AT_HORIZON, WITHOUT_MOVE, AFTER_MOVE = range(4)  # the searches that can be asked for aside
 NO_SHORTCUT = -1
-MAX_EXTENSION = 2
+NO_MOVE = -1  # to leave out, so that a node is searched whole and no rule leaves it early
+MAX_EXTENSION = 3
 MAX_FAILURES = 12  # of the root's window, before it is opened wide
 
 
@@ -64,9 +78,48 @@ def _open(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_nod
     frame.depth, frame.alpha, frame.beta, frame.cut_node = depth, alpha, beta, cut_node
     earlier = neighbour(frame, -2).static if frame.ply >= 2 else -INFINITY
     frame.improving, frame.full_depth = frame.static > earlier, depth
-    frame.tried = frame.shortened = frame.history_of = 0
+    frame.tried = frame.shortened = frame.history_of = frame.best_move = frame.reduction = frame.asked_without = 0
+    frame.best = frame.move_score = -INFINITY
     frame.left_by = frame.lowered_by = frame.quiets_cut_by = NO_SHORTCUT
     forget_peek(frame)
+
+
+@inline
+def _tell(state: State, frame: Frame, event: int, move: int) -> None:
+    for party in range(2):
+        if state.listeners[event, party] and not state.frozen:
+            call(state.listeners[event, party], state, frame, move)
+
+
+@jit
+def _tell_of_table(state: State, frame: Frame, depth: int, beta: int, cut_node: bool) -> None:
+    appraise(state, frame, slot_of(state, frame), True)
+    frame.principal, frame.excluded = False, 0
+    _open(state, frame, min(depth, MAX_DEPTH), beta - 1, beta, cut_node)
+    _tell(state, frame, TABLE_CUTOFF, frame.hash_move)
+
+
+@inline
+def _most_added(state: State, frame: Frame, plies: int) -> int:
+    """No line grows past twice the iteration's depth."""
+    return plies if frame.ply < 2 * state.root_depth else 0
+
+
+@inline
+def _again(frame: Frame, move: int) -> Frame:
+    """The child after a move that was searched. A rule may have looked at another since."""
+    child = neighbour(frame, 1)
+    return child if child.move == move else descend(frame, move)
+
+
+@inline
+def _change_again(state: State, frame: Frame, move: int) -> int:
+    """The plies that the rules add to the second search of a move whose reduced search beat alpha."""
+    change = call(state.rules.search_again, state, frame, move) if state.rules.search_again else 0
+    change = min(max(change, -1), _most_added(state, frame, 1))
+    if change:
+        count_rule(state, frame.rule)
+    return change
 
 
 @jit
@@ -88,13 +141,18 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
     entry = slot_of(state, frame)
     known = probe(state, entry, frame)
     if known and not principal and not excluded and settles(state, entry, frame, depth, alpha, beta):
-        return score_of(entry, frame)
+        score = score_of(entry, frame)
+        if state.listeners[TABLE_CUTOFF, 0] | state.listeners[TABLE_CUTOFF, 1] and score >= beta and entry.move:
+            _tell_of_table(state, frame, depth, beta, cut_node)
+        return score
     appraise(state, frame, entry, known)
     if root and state.best_move:
         frame.hash_move = state.best_move
     frame.principal, frame.excluded = principal, excluded
     _open(state, frame, min(depth, MAX_DEPTH), alpha, beta, cut_node)
 
+    if not excluded:
+        _tell(state, frame, ENTER, 0)
     if not (root or excluded):
         if not principal and not frame.board.checkers and abs(beta) < MATE_BOUND:
             score = call(state.rules.exit, state, frame, 0)
@@ -105,6 +163,9 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         lower = min(call(state.rules.lower, state, frame, 0), frame.depth - 1)
         if lower > 0:
             frame.depth, frame.lowered_by = frame.depth - lower, frame.rule
+            count_rule(state, frame.rule)
+        elif lower < 0:
+            frame.depth = min(frame.depth + _most_added(state, frame, 1), MAX_DEPTH)
             count_rule(state, frame.rule)
 
     depth, best, best_move, searched, trusted = frame.depth, -INFINITY, 0, 0, False
@@ -133,25 +194,36 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         deeper, reduction = depth - 1, 0
         if not root and frame.ply < 2 * state.root_depth:
             extension = min(call(state.rules.extend, state, frame, move), MAX_EXTENSION)
-            if extension > 0:
-                deeper += extension
+            if extension:
+                deeper = max(deeper + extension, 0)
                 count_rule(state, frame.rule)
         if searched > 1 and deeper > 1:
             reduction = min(call(state.rules.reduce, state, frame, move), deeper - 1)
+            deeper += _most_added(state, frame, reduction < 0)
 
         child, score, none = descend(frame, move), INFINITY, int64(0)
         if reduction > 0:
             _note_shortcut(state, frame, move)
-            score = -search(state, child, deeper - reduction, -alpha - 1, -alpha, reduction > 0, none)
-            frame.shortened -= score > alpha
-        if score > alpha and (searched > 1 or not principal):
+            frame.reduction, reduced = reduction, deeper - reduction
+            score = frame.move_score = -search(state, child, reduced, -alpha - 1, -alpha, reduction > 0, none)
+            frame.reduction = 0
+            if score > alpha:
+                frame.shortened -= 1
+                deeper += _change_again(state, frame, move)
+                if deeper > reduced:
+                    score = frame.move_score = -search(
+                        state, _again(frame, move), deeper, -alpha - 1, -alpha, not cut_node, none
+                    )
+                _tell(state, frame, RESEARCH, move)
+        elif searched > 1 or not principal:
             score = -search(state, child, deeper, -alpha - 1, -alpha, not cut_node, none)
         if principal and (searched == 1 or score > alpha):
-            score = -search(state, child, deeper, -beta, -alpha, not principal, none)
+            score = -search(state, _again(frame, move), deeper, -beta, -alpha, not principal, none)
 
         best, trusted = max(best, score), trusted or move == frame.hash_move
+        frame.best = best
         if score > alpha:
-            alpha, best_move = score, move
+            alpha, best_move, frame.best_move = score, move, move
             if principal:
                 _extend_line(state, frame, move)
             if root and trusted:  # it is the last choice, or beats it: play it even if the iteration is cut short
@@ -167,6 +239,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         return alpha if excluded else game_over_score(frame)
     _audited(state, frame, best)
     if not excluded:
+        _tell(state, frame, LEAVE, 0)
         keep(state, frame, depth, best, LOWER if best >= beta else EXACT if best_move else UPPER, best_move)
     return best
 

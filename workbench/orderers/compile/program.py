@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from workbench.errors import warn
 from workbench.files import digest
 from workbench.kernel.compiler import compiled_folder, source_digest
+from workbench.kernel.constants import EVENTS
 from workbench.kernel.frames import forget_peek
 from workbench.kernel.native import pointer_to
 from workbench.kernel.picker import move_in, sort_key
@@ -18,7 +19,16 @@ from workbench.kernel.records import record
 from workbench.orderers.compile.dispatchers import compiled
 from workbench.orderers.compile.frozen import Frozen, fingerprint, frozen, is_pinned
 from workbench.orderers.compile.hooks import generated_hook, whole
-from workbench.orderers.compile.sealed import MOVE, NODE, move_view, node_view
+from workbench.orderers.compile.sealed import (
+    MOVE,
+    NODE,
+    SEARCH_MOVE,
+    SEARCH_NODE,
+    move_view,
+    node_view,
+    search_move,
+    search_node,
+)
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import Instance
@@ -93,11 +103,18 @@ class Program:
         return generated_hook(name, key, self.source.hooks[name], self._globals, None if places else folder)
 
     def _globals(self) -> dict[str, object]:
-        helpers = (node_view, move_view, sort_key, move_in, forget_peek, whole)
+        helpers = (node_view, move_view, sort_key, move_in, forget_peek, whole, search_node, search_move)
         names: dict[str, object] = {helper.__name__: helper for helper in helpers} | {"own_at": pointer_to(self.layout)}
         for index, role in sorted(self.source.calls):
             term, own = self.terms[index], numba.from_dtype(self.layout[f"term{index}"])
-            special = {"on_new_search": (NODE, own), "at_least": (NODE, MOVE, types.int64)}
+            special: dict[str, tuple[object, ...]] = {
+                "on_new_search": (NODE, own),
+                "at_least": (NODE, MOVE, types.int64),
+            }
+            special |= {
+                event: (SEARCH_NODE, SEARCH_MOVE, own) if has_move else (SEARCH_NODE, own)
+                for event, has_move in EVENTS.items()
+            }
             arguments = special.get(role, (NODE, MOVE, own))[: term.arity(role)]
             names[f"{role}{index}"] = compiled(term, role, arguments)
         return names

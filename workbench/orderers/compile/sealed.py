@@ -25,11 +25,22 @@ class MoveType(types.Type):
     pass
 
 
+class SearchNodeType(NodeType):
+    pass
+
+
+class SearchMoveType(MoveType):
+    pass
+
+
 NODE, MOVE = NodeType("Node"), MoveType("Move")
+SEARCH_NODE, SEARCH_MOVE = SearchNodeType("SearchNode"), SearchMoveType("SearchMove")
 
 
 @register_model(NodeType)
 @register_model(MoveType)
+@register_model(SearchNodeType)
+@register_model(SearchMoveType)
 class ViewModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("state", types.voidptr), ("frame", types.voidptr), ("code", types.int64)])
@@ -50,6 +61,16 @@ def node_view(_context: Any, state: Any, frame: Any) -> Any:
 @intrinsic
 def move_view(_context: Any, state: Any, frame: Any, code: Any) -> Any:
     return MOVE(state, frame, types.int64), seal
+
+
+@intrinsic
+def search_node(_context: Any, state: Any, frame: Any) -> Any:
+    return SEARCH_NODE(state, frame), seal
+
+
+@intrinsic
+def search_move(_context: Any, state: Any, frame: Any, code: Any) -> Any:
+    return SEARCH_MOVE(state, frame, types.int64), seal
 
 
 def _member(index: int, kind: Any) -> Any:

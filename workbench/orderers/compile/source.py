@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from workbench.kernel.constants import NO_RULE
+from workbench.kernel.constants import EVENTS, NO_RULE
 from workbench.orderers.definition import Definition
 from workbench.orderers.rules import Condition, Instance, Rule, Sum
 
@@ -43,6 +43,9 @@ class Source:
             self._define("at_once", self._matching(orderer.at_once, scope, set(), lambda _known: iter(["return 1"])))
         self._define("on_cutoff", self._cutoff())
         self._define("on_new_search", self._notify("on_new_search", "node"))
+        for event, has_move in EVENTS.items():
+            if told := list(self._notify(event, "node, move" if has_move else "node")):
+                self._define(event, ["node, move = search_node(state, frame), search_move(state, frame, given)", *told])
         self._define("inspect", self._inspector(scope))
         if "history" in orderer.terms:
             value = f"return term{scope['history']}"

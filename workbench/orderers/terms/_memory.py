@@ -20,6 +20,33 @@ HISTORY = {
     "ageing": Parameter(100, 0, 100),  # percent kept at a new search
 }
 
+# The histories of 2026: a bonus and a malus that grow with the depth, each up to its own cap.
+GRADED = {
+    "limit": Parameter(12000, 1, LIMIT),
+    "bonus": Parameter(260, 0, 2000),
+    "bonus_cap": Parameter(2200, 0, 10_000),
+    "malus": Parameter(260, 0, 2000),
+    "malus_cap": Parameter(1600, 0, 10_000),
+    "fail_low": Parameter(50, 0, 300),  # percent of the bonus, for the move before a node that fails low
+}
+
+
+@inline
+def reward(own: Own, depth: int) -> int:
+    return min(own.bonus * (3 * depth - 1) // 3, own.bonus_cap)
+
+
+@inline
+def penalty(own: Own, depth: int) -> int:
+    return -min(own.malus * (3 * depth - 1) // 3, own.malus_cap)
+
+
+@inline
+def nudge(own: Own, cell: int, amount: int) -> None:
+    """Move a cell of `own.scores`, by less the nearer it is to `own.limit`."""
+    amount = min(max(amount, -own.limit), own.limit)
+    own.scores[cell] += amount - int(own.scores[cell] * abs(amount) / own.limit)
+
 
 @inline
 def admits(admit: int, move: Move) -> bool:

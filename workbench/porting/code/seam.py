@@ -7,7 +7,7 @@ the engine; for `export --check` it then needs a line in `host/check.cpp`.
 from collections.abc import Callable
 from typing import Annotated, TypeAlias, TypeVar
 
-from workbench.kernel import constants, native, picker
+from workbench.kernel import constants, native
 from workbench.kernel.constants import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from workbench.kernel.evaluation import piece_squares
 from workbench.kernel.native import lowest, mirrored, multiply, shift_down
@@ -46,7 +46,7 @@ FILE_H = 0x8080808080808080
 RISING_DIAGONAL = 0x8040201008040201
 FALLING_DIAGONAL = 0x0102040810204080
 BACK_RANKS = 0xFF000000000000FF
-PAWN_MIXER = picker.MIXER
+PAWN_MIXER = constants.MIXER
 UNBOUNDED = constants.INFINITY
 PIECE_VALUES = constants.PIECE_VALUES[: KING + 1]  # centipawns, by piece
 PIECE_SQUARES = piece_squares.PIECE_SQUARES[PAWN:]  # Tomasz Michniewski's, from a1: pawn to king, then the endgame king

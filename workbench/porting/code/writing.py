@@ -116,6 +116,11 @@ class Writer:
         module, term, functions = self.module, instance.term, {}
         if term.is_sketch:
             raise InputError(f"{term.place}: cannot be exported: {term.name} is a sketch; write it with @term")
+        for event in sorted(term.functions.keys() & constants.EVENTS):
+            raise InputError(
+                f"{self.orderer.name}: cannot be exported as code: its term {name} learns {event}, inside a search "
+                "that prunes, and an export is checked in the exact search. Its constants can be exported"
+            )
         own = TermOwn(module, name, instance)
         for role, function in term.functions.items():
             special: dict[str, list[Value]] = {"on_new_search": [self.node, own]}

@@ -1,14 +1,10 @@
 """Late move reduction."""
 
-import numpy as np
-
-from workbench.kernel.records import MAX_MOVES
+from workbench.orderers.search_views import SearchMove, SearchNode
 from workbench.orderers.views import Own
 from workbench.parameters import Parameter
 from workbench.searches.rule import search_rule
-from workbench.searches.views import SearchMove, SearchNode
-
-LOG = np.round(100 * np.log(np.arange(MAX_MOVES).clip(1))).astype(np.int16)
+from workbench.searches.rules._late import lateness
 
 
 @search_rule(
@@ -29,7 +25,7 @@ def late_move_reduction(node: SearchNode, move: SearchMove, own: Own) -> int:
     """Search a late move less deeply. The constants are hundredths of a ply; `history` is what saves one ply."""
     if node.depth < own.depth or (node.principal and move.number <= 2):
         return 0
-    plies = own.base + own.growth * LOG[node.depth] * LOG[move.number] // 10_000 - 100 * move.history // own.history
+    plies = own.base + own.growth * lateness(node, move) // 10_000 - 100 * move.history // own.history
     plies += own.cut_node * node.cut_node + own.worsening * (not node.improving) - own.principal * node.principal
     plies -= own.tactical * move.is_tactical + own.check * (node.in_check or move.gives_check)
     return max(plies // 100, 0)

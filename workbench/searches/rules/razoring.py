@@ -1,9 +1,9 @@
 """Razoring."""
 
+from workbench.orderers.search_views import SearchNode
 from workbench.orderers.views import Own
 from workbench.parameters import Parameter
 from workbench.searches.rule import search_rule
-from workbench.searches.views import SearchNode
 
 
 @search_rule(

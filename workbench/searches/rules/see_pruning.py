@@ -1,9 +1,9 @@
 """See pruning."""
 
+from workbench.orderers.search_views import SearchMove, SearchNode
 from workbench.orderers.views import Own
 from workbench.parameters import Parameter
 from workbench.searches.rule import search_rule
-from workbench.searches.views import SearchMove, SearchNode
 
 
 @search_rule(

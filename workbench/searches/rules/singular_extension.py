@@ -1,10 +1,10 @@
 """Singular extension."""
 
 from workbench.kernel.constants import MAX_EVALUATION, UPPER
+from workbench.orderers.search_views import SearchMove, SearchNode
 from workbench.orderers.views import Own
 from workbench.parameters import Parameter
 from workbench.searches.rule import search_rule
-from workbench.searches.views import SearchMove, SearchNode
 
 
 @search_rule(

@@ -1,0 +1,30 @@
+"""Singular extension, from double and triple to negative."""
+
+from workbench.kernel.constants import MAX_EVALUATION, UPPER
+from workbench.orderers.search_views import SearchMove, SearchNode
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+
+
+@search_rule(
+    "extend",
+    parameters={
+        "depth": Parameter(6, 3, 12),
+        "margin": Parameter(12, 0, 60),
+        "double": Parameter(20, 0, 200),
+        "triple": Parameter(120, 0, 400),
+    },
+)
+def graded_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
+    """The further the hash move is ahead of all others, the more plies it gets. With a rival, it gets fewer."""
+    if node.depth < own.depth or not move.is_hash_move:
+        return 0
+    stored = node.stored
+    if stored.depth < max(node.depth - 3, 1) or stored.bound == UPPER or abs(stored.score) > MAX_EVALUATION:
+        return 0
+    bar = stored.score - own.margin * node.depth // 10
+    lead = bar - node.score_without(move, (node.depth - 1) // 2, bar)
+    if lead <= 0:
+        return -1 if stored.score >= node.beta or node.cut_node else 0
+    return 1 if node.principal else 1 + (lead > own.double) + (lead > own.triple and not move.is_tactical)

@@ -1,0 +1,19 @@
+"""Multi-cut."""
+
+from workbench.kernel.constants import MAX_EVALUATION, UPPER
+from workbench.orderers.search_views import SearchNode
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+
+
+@search_rule("exit", parameters={"depth": Parameter(6, 3, 12), "margin": Parameter(12, 0, 60)})
+def multi_cut(node: SearchNode, own: Own) -> int | None:
+    """Where the hash move holds beta, and another move does at half the depth, one of them will in the full search."""
+    if node.depth < own.depth or not node.has_hash_move:
+        return None
+    stored = node.stored
+    bar = stored.score - own.margin * node.depth // 10
+    if stored.depth < node.depth - 3 or stored.bound == UPPER or not node.beta <= bar < MAX_EVALUATION:
+        return None
+    return bar if node.score_without(node.hash_move, (node.depth - 1) // 2, bar) >= bar else None

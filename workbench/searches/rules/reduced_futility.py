@@ -1,0 +1,18 @@
+"""Futility, by the reduced depth."""
+
+from workbench.orderers.search_views import SearchMove, SearchNode
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+from workbench.searches.rules._late import reduced_depth
+
+
+@search_rule(
+    "skip", parameters={"depth": Parameter(8, 1, 12), "base": Parameter(110, 0, 400), "margin": Parameter(80, 0, 300)}
+)
+def reduced_futility(node: SearchNode, move: SearchMove, own: Own) -> bool:
+    """Where the evaluation is far below alpha, no late quiet move but a check will make that up."""
+    if node.in_check or move.is_tactical:
+        return False
+    depth = reduced_depth(node, move)
+    return depth <= own.depth and node.static + own.base + own.margin * depth <= node.alpha and not move.gives_check

@@ -1,0 +1,29 @@
+"""Null move, with a search against zugzwang."""
+
+from workbench.kernel.constants import MATE_BOUND
+from workbench.orderers.search_views import SearchNode
+from workbench.orderers.views import Own
+from workbench.parameters import Parameter
+from workbench.searches.rule import search_rule
+
+
+@search_rule(
+    "exit",
+    parameters={
+        "depth": Parameter(3, 1, 8),
+        "reduction": Parameter(3, 1, 7),
+        "depth_divisor": Parameter(4, 1, 12),
+        "lead_divisor": Parameter(150, 40, 600),
+        "verify": Parameter(12, 2, 64),
+    },
+)
+def verified_null_move(node: SearchNode, own: Own) -> int | None:
+    """If passing holds beta at a reduced depth, some move will. From the depth `verify` on, some move must."""
+    if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
+        return None
+    for_lead = min((node.estimate - node.beta) // own.lead_divisor, 3)
+    depth = node.depth - 1 - own.reduction - node.depth // own.depth_divisor - for_lead
+    score = node.score_after_pass(depth)
+    if score < node.beta or (node.depth >= own.verify and node.score_at(depth) < node.beta):
+        return None
+    return score if score < MATE_BOUND else node.beta
