@@ -6,6 +6,7 @@ from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
 from .api.export import export as export
 from .api.import_table import import_table as import_table
+from .api.influence import influence as influence
 from .api.match import match as match
 from .api.memory import Memory as Memory
 from .api.memory import memory as memory
@@ -31,11 +32,15 @@ from .errors import ScoreMismatch as ScoreMismatch
 from .judging.decision import Decision as Decision
 from .kernel.constants import BISHOP as BISHOP
 from .kernel.constants import BLACK as BLACK
+from .kernel.constants import EXACT as EXACT
 from .kernel.constants import KING as KING
 from .kernel.constants import KNIGHT as KNIGHT
+from .kernel.constants import LOWER as LOWER
+from .kernel.constants import MATE_BOUND as MATE_BOUND
 from .kernel.constants import PAWN as PAWN
 from .kernel.constants import QUEEN as QUEEN
 from .kernel.constants import ROOK as ROOK
+from .kernel.constants import UPPER as UPPER
 from .kernel.constants import WHITE as WHITE
 from .measure.searcher import Count as Count
 from .measure.searcher import Searcher as Searcher

@@ -18,6 +18,7 @@ from workbench.searches.player import Player
 SQUARES = tuple(chess.SQUARE_NAMES)
 LABELS: dict[str, tuple[str, ...]] = {
     "side": ("white", "black"),
+    **dict.fromkeys(("origin_attacked", "target_attacked"), ("no", "yes")),
     "victim": ("none", *PIECE_NAMES[:5]),
     **dict.fromkeys(("piece", "earlier_piece"), PIECE_NAMES),
     **dict.fromkeys(("origin", "target", "earlier_origin", "earlier_target", "square"), SQUARES),
@@ -31,6 +32,8 @@ AXES: dict[str, dict[str, tuple[str, ...]]] = {
     "continuation": {"": ("earlier_piece", "earlier_target", *BY_PIECE)},
     "pawn_history": {"": ("structure", *BY_PIECE)},
     "countermove": {"": ("side", "earlier_origin", "earlier_target")},
+    "threat_history": {"": ("side", "origin_attacked", "target_attacked", "origin", "target")},
+    "path_history": {"": ("earlier_move", *BY_PIECE)},
     "killer": {"": ("ply", "slot")},
 }
 HOLD_MOVES = ("countermove", "killer")
@@ -46,14 +49,25 @@ class Remembered:
     @property
     def squares(self) -> list[str]:
         """What can be laid out on a board, the most telling first."""
-        own = [axis for axis in reversed(self.axes) if LABELS.get(axis) is SQUARES]
+        own = [axis for axis in reversed(self.axes) if self._labels(axis) is SQUARES]
         return [*MOVE_SHIFTS, *own] if self.holds_moves else own
+
+    def _labels(self, axis: str) -> tuple[str, ...] | None:
+        """An axis with a name of the user's own is taken for squares if it has 64 cells."""
+        size = self.cells.shape[self.axes.index(axis)]
+        return (
+            LABELS[axis]
+            if len(LABELS.get(axis, ())) == size
+            else SQUARES
+            if size == 64 and not axis.startswith("axis")
+            else None
+        )
 
     def _index(self, axis: str, value: object) -> int:
         if axis not in self.axes:
             raise InputError(unknown("axis", axis, self.axes))
-        if axis in LABELS:
-            return LABELS[axis].index(documents.choice(value, axis, LABELS[axis]))
+        if labels := self._labels(axis):
+            return labels.index(documents.choice(value, axis, labels))
         return documents.integer(value, axis, 0, self.cells.shape[self.axes.index(axis)] - 1)
 
     def on_board(self, by: str | None, fixed: Mapping[str, object]) -> NDArray[np.int64]:
@@ -72,16 +86,16 @@ class Remembered:
 
 
 def _guessed_axes(shape: tuple[int, ...]) -> tuple[str, ...]:
-    """A plug-in's axes are known only by their sizes."""
+    """Axes that a plug-in did not name are known only by their sizes."""
     squares = [at for at, size in enumerate(shape) if size == 64]
     names = dict(zip(reversed(squares), ("target", "origin") if len(squares) > 1 else ("square",), strict=False))
     return tuple(names.get(at, f"axis{at}") for at in range(len(shape)))
 
 
-def _remembered(instance: Instance, cells: NDArray[np.int32]) -> Remembered:
+def _remembered(instance: Instance, array: str, cells: NDArray[np.int32]) -> Remembered:
     name = instance.term.name
     if not instance.term.is_built_in or name not in AXES:
-        return Remembered(cells, _guessed_axes(cells.shape))
+        return Remembered(cells, instance.term.axes.get(array) or _guessed_axes(cells.shape))
     axes = AXES[name][instance.values.get("index", "")]
     if cells.ndim == 1:
         shape = [len(LABELS[axis]) if axis in LABELS else -1 for axis in axes]
@@ -96,4 +110,4 @@ def remembered(player: Player) -> Iterator[tuple[str, Remembered]]:
         name = "horizon." * (scope is not source.scopes[0]) + next(name for name in scope if scope[name] == index)
         for array in (arrays := instance.term.memory):
             cells = player.storage[f"term{index}"][array].copy()
-            yield f"{name}.{array}" if len(arrays) > 1 else name, _remembered(instance, cells)
+            yield f"{name}.{array}" if len(arrays) > 1 else name, _remembered(instance, array, cells)

@@ -23,7 +23,7 @@ MoveHook = TypeVar("MoveHook", bound=Callable[[Any, Any, Any], object])
 NodeHook = TypeVar("NodeHook", bound=Callable[[Any, Any], object])
 Hook = TypeVar("Hook", bound=Function)
 Parameters = Mapping[str, Parameter | Value]
-Memory = Mapping[str, int | Sequence[int]]
+Memory = Mapping[str, int | Sequence[int] | Mapping[str, int]]
 
 RESERVED = ("rule", "horizon", "order", "staged", "stage_floor", "tie_seed", "at_once", "not", "use", "weights")
 MAX_MEMORY = 2**26  # cells
@@ -47,6 +47,7 @@ class Term:
     weight_type: str = "f4"  # of those arrays
     notes: tuple[int, ...] = ()  # the shape of the 64-bit words in which a built-in term keeps what it has worked out
     is_sketch: bool = False
+    axes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the names that were given for a memory's
 
     @property
     def is_built_in(self) -> bool:
@@ -131,7 +132,8 @@ def declared(parameters: Parameters | None) -> dict[str, Parameter]:
 
 
 def shapes(memory: Memory | None) -> dict[str, tuple[int, ...]]:
-    return {name: tuple(it) if isinstance(it, Sequence) else (it,) for name, it in (memory or {}).items()}
+    sizes = {name: list(it.values()) if isinstance(it, Mapping) else it for name, it in (memory or {}).items()}
+    return {name: tuple(it) if isinstance(it, Sequence) else (it,) for name, it in sizes.items()}
 
 
 def check_memory(made: Term) -> None:
@@ -179,11 +181,13 @@ def term(
     """Make a function of `(node)`, `(node, move)` or `(node, move, own)` a term, under its own name.
 
     `parameters` gives each one's default, or a `Parameter`; `memory` gives the shapes of arrays of 32-bit integers,
-    which start at 0. Both are attributes of the function's third argument.
+    which start at 0. Both are attributes of the function's third argument. A shape such as
+    `{"side": 2, "target": 64}` also names the axes, for `workbench.memory`.
     """
 
     def declare(function: Scorer) -> Term:
         made = Term(function.__name__, {"value": function}, declared(parameters), shapes(memory))
+        made.axes = {name: tuple(it) for name, it in (memory or {}).items() if isinstance(it, Mapping)}
         return _register(made, TERMS, ("(node)", "(node, move)", "(node, move, own)"))
 
     return declare(function) if function else declare

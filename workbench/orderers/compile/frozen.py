@@ -146,6 +146,7 @@ def frozen(term: Term) -> Term:
         term.parameters,
         term.memory,
         term.layout,
+        axes=term.axes,
         digest=digest(term.memory, list(functions), copier.seen),
         lasting_digests=lasting_digests(term),
         is_pinned=copier.is_pinned,

@@ -29,6 +29,7 @@ class Source:
         self.scopes: list[Scope] = []  # of each instance
         self.calls: set[tuple[int, str]] = set()  # the terms' functions that the text names
         self.hooks: dict[str, str] = {}
+        self.weights: list[tuple[int, int]] = []  # a term's index, and that of a number which multiplies it
 
         scope = self._enrol(orderer)
         self._define("score", self._scorer(orderer.rules, scope))
@@ -106,6 +107,7 @@ class Source:
     def _add(self, add: Sum, scope: Scope, known: set[int]) -> Lines:
         for name, how in add.items():
             yield from self._compute(scope[name], known)
+            self.weights.append((scope[name], len(self.numbers)))
             part = f"term{scope[name]} * {self._number(how['weight'])}"
             part = f"{part} // {self._number(how['divide'])}" if "divide" in how else part
             part = f"max({part}, {self._number(how['min'])})" if "min" in how else part

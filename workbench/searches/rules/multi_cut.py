@@ -1,6 +1,6 @@
 """Multi-cut."""
 
-from workbench.kernel.constants import MAX_EVALUATION, UPPER
+from workbench.kernel.constants import MATE_BOUND, UPPER
 from workbench.orderers.search_views import SearchNode
 from workbench.orderers.views import Own
 from workbench.parameters import Parameter
@@ -14,6 +14,6 @@ def multi_cut(node: SearchNode, own: Own) -> int | None:
         return None
     stored = node.stored
     bar = stored.score - own.margin * node.depth // 10
-    if stored.depth < node.depth - 3 or stored.bound == UPPER or not node.beta <= bar < MAX_EVALUATION:
+    if stored.depth < node.depth - 3 or stored.bound == UPPER or bar < node.beta or stored.score > MATE_BOUND:
         return None
     return bar if node.score_without(node.hash_move, (node.depth - 1) // 2, bar) >= bar else None
