@@ -16,6 +16,7 @@ from .api.perft import perft as perft
 from .api.positions import build_positions as build_positions
 from .api.positions import check_positions as check_positions
 from .api.probe import probe as probe
+from .api.report import list_runs as list_runs
 from .api.report import load_result as load_result
 from .api.report import report as report
 from .api.resolving import orderer as orderer

@@ -26,5 +26,5 @@ LINES = [
 ]
 
 engine = f"uci:'{build(BUILD / 'trained' / 'best.toml', 'feeding', LINES)}',uci.timeout=5"
-how = {"nodes": 20_000, "games": 400, "adjudicate": 500, "draw": (35, 6, 12), "positions": "openings-train"}
+how = {"nodes": 20_000, "games": 200, "adjudicate": 500, "draw": (35, 6, 12), "positions": "openings-train"}
 print(workbench.match(f"{engine},Feed=50", engine, out=BUILD / "fed", **how))

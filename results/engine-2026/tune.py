@@ -5,19 +5,19 @@ from pathlib import Path
 
 import workbench
 
-RANGES = {
-    "fine_reduction.base": [30, 230],
-    "fine_reduction.growth": [20, 70],
-    "reverse_futility.margin": [40, 130],
-    "late_move_pruning.base": [2, 10],
-    "reduced_futility.base": [30, 250],
-    "reduced_history_pruning.margin": [1000, 7000],
+RANGES = {  # each with its start
+    "fine_reduction.base": (130, [30, 230]),
+    "fine_reduction.growth": (42, [20, 70]),
+    "reverse_futility.margin": (80, [40, 130]),
+    "late_move_pruning.base": (5, [2, 10]),
+    "reduced_futility.base": (110, [30, 250]),
+    "reduced_history_pruning.margin": (3000, [1000, 7000]),
 }
 
 tuned = workbench.tune(
     start="modern-2026",
-    search="engine-2026",
-    parameters={f"search.{name}": ends for name, ends in RANGES.items()},
+    search=workbench.search("engine-2026", set={name: start for name, (start, _) in RANGES.items()}),
+    parameters={f"search.{name}": ends for name, (_, ends) in RANGES.items()},
     objective="games",
     nodes=20_000,
     games=400,

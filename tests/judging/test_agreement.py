@@ -53,8 +53,7 @@ def world(monkeypatch):
 
         monkeypatch.setattr(KernelSearcher, "search", search)
         monkeypatch.setattr(Arena, "play", play)
-        monkeypatch.setattr("workbench.results.saving.as_html", lambda page: "")  # figures are slow to draw
-        monkeypatch.setattr("workbench.api.tune.as_html", lambda page: "")
+        monkeypatch.setattr("workbench.results.reporting.as_html", lambda page: "")  # figures are slow to draw
 
     return make
 
@@ -78,7 +77,7 @@ def check(status, output, result, advice, worse):
     assert flat(output).endswith(str(decision)) and output.splitlines()[-1].startswith(ADVICE[advice])
     for text in (result._repr_html_(), render(result, "markdown")):
         assert f"Decision: {decision.advice}." in text and text.count("Decision:") == 1
-    assert ('advice worse"' in result._repr_html_()) == (worse and advice == "keep")
+    assert ('advice loss"' in result._repr_html_()) == (worse and advice == "keep")
 
 
 def mixes():
@@ -95,7 +94,7 @@ def confirming(games):
 @pytest.fixture(autouse=True)
 def _few_openings(monkeypatch):
     few = suites.load("openings-test", limit=100)
-    monkeypatch.setattr("workbench.api.compare.OPENINGS", few)
+    monkeypatch.setattr("workbench.matches.confirmation.OPENINGS", few)
     monkeypatch.setattr("workbench.tuning.plan.load_openings", lambda *_: few)
 
 

@@ -15,7 +15,7 @@ def test_report_needs_no_search(cli, tmp_path, monkeypatch):
     assert status == 0
     assert [line.split(",")[:11] for line in again.splitlines()] == [line.split(",")[:11] for line in rows.splitlines()]
     assert (tmp_path / "report.html").read_bytes().count(b"<svg") == first.count(b"<svg") == 6
-    assert (tmp_path / "report.md").read_text().startswith("### Nodes of classical")
+    assert (tmp_path / "report.md").read_text().startswith("### How many nodes does classical need?")
 
 
 @pytest.mark.parametrize(("pair", "status"), [("classical mvv-lva", 1), ("mvv-lva classical", 0), ("hash hash", 0)])
@@ -28,13 +28,12 @@ def test_fail_if_worse(cli, pair, status):
     ("words", "cause"),
     [
         ("report nowhere", "nowhere: no such file"),
-        ("report .", "holds no saved result"),
+        ("report empty", "holds no saved result"),
         ("report notes.txt", "not the CSV of a count"),
         ("report rows.csv --csv rows.csv", "the result itself"),
         ("report rows.csv --out a --markdown a", "named twice"),
         ("report rows.csv --csv - --markdown -", "only one"),
         ("report rows.csv --latex - --table ratios", "has no 'ratios', but totals"),
-        ("report rows.csv --table totals", "needs --markdown or --latex"),
         ("report rows.csv --figure-format svg", "needs --figures"),
         ("report rows.csv --figures notes.txt", "a file is in its path"),
         ("count classical --title Mine", "needs --out"),
@@ -43,6 +42,7 @@ def test_fail_if_worse(cli, pair, status):
     ],
 )
 def test_bad_input_is_refused_before_any_work(cli, tmp_path, monkeypatch, words, cause):
+    (tmp_path / "empty").mkdir()
     monkeypatch.chdir(tmp_path)
     cli("count", "classical", "--limit", 1, "--depth", 1, "--csv", "rows.csv")
     (tmp_path / "notes.txt").write_text("some words\n")

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 import workbench
 from workbench import suites
 from workbench.api.report import render
+from workbench.matches.elo import Sprt
 from workbench.reports import figures
 from workbench.reports.figures import style
 from workbench.reports.importance import importances
@@ -32,6 +33,10 @@ def arguments(comparison, limited, study):
         "cutoffs_by_rule": (counts.cutoffs_by_rule,),
         "progress": (study.frame, study.summary),
         "estimates": (comparison.frame.rename(columns={"orderer": "name"}),),
+        **dict.fromkeys(["elo_over_games", "pair_scores"], ([2, 4, 3, 0, 2],)),
+        "llr_over_games": ([2, 4, 3, 0, 2], Sprt(0, 10)),
+        "gains": (pd.DataFrame({"name": ["a", "b"], "gain": [5, np.inf], "low": [-3, 9], "high": [13, np.inf]}),),
+        "paths": (pd.DataFrame({"games": [0, 2, 4], "margin": [0, 3, 2]}),),
         "importance": (random_trials(),),
         "capture_table": (np.arange(30).reshape(5, 6),),
     }
@@ -64,6 +69,7 @@ def test_plot_draws_the_intervals_and_the_oracle(limited, ax):
     row = limited.frame.iloc[0]
     limited.plot(ax)
     assert ax.collections[0].get_segments()[0][:, 0].tolist() == [row.low, row.high]
+    limited._page().charts["nodes-against-the-baseline"].draw(ax)
     assert limited.limit.frame.ratio.iloc[-1] in [line.get_xdata()[0] for line in ax.lines]
 
 
@@ -144,7 +150,11 @@ def test_an_orderer_keeps_its_colour_even_where_another_is_missing():
     comparison = workbench.compare("classical", Bare(), "hash", limit=12, depth=[2, 3], jobs=1)
     seen = {name: [] for name in ("bare", "hash", "classical")}
     for title, chart in comparison._page().charts.items():
-        for name, colour in colours_in(chart.draw(Figure().subplots())) if title != "cutoffs-by-rule" else ():
+        for name, colour in (
+            colours_in(chart.draw(Figure().subplots()))
+            if title not in ("cutoffs-by-rule", "nodes-against-classical")
+            else ()
+        ):
             seen.get(name, []).append(to_hex(colour).upper())
     assert [set(colours) for colours in seen.values()] == [{colour} for colour in style.COLOURS[:3]]
     assert len(seen["hash"]) >= 8

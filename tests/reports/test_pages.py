@@ -63,16 +63,17 @@ def test_a_comparison_has_its_verdict_first_and_its_recipe_last(comparison):
     html, row = render(comparison, "html"), comparison.pooled.nsmallest(1, "ratio").iloc[0]
     marks = [
         "Decision: ",
-        "<table",
-        f"{row.low:.3f} to {row.high:.3f}",
         "<svg",
+        "<table",
+        "<nav>",
+        f"{row.low:.3f} to {row.high:.3f}",
         "<img",
         "--limit 30 --depth 2,3",
         "[[rule]]",
     ]
     places = [html.index(mark) for mark in marks]
     assert places == sorted(places)
-    assert html.count("<svg") == 10
+    assert html.count("<svg") == 11
     assert len(html) < 300_000
 
 
@@ -110,7 +111,7 @@ def test_the_limit_says_what_kind_of_bound_it_is(limited):
 
 def test_a_study_has_its_verdict_and_its_tables(study):
     page = Parsed((study.folder / "report.html").read_text(encoding="utf-8"))
-    assert page.texts["span"][:2] == ["Decision: use it.", f" {study.decision.reason}"]
+    assert {"Decision: use it.", study.decision.reason} <= set(page.texts["p"])
     assert study.summary["winner"]
     values = {str(row[side]) for row in study.summary["parameters"] for side in ("start", "best")}
     assert values <= set(page.texts["text"])

@@ -35,7 +35,7 @@ def test_a_title_and_notes_stay_with_the_result_and_stay_text(cli, tmp_path):
     assert "<script>" not in html
     saved = workbench.load_result(tmp_path)
     assert render(saved, "latex").startswith("% A <b> & B\n")
-    retitled = render(saved, "markdown", title="Another")
+    retitled = render(saved, "markdown", page=saved._page().headed(title="Another"))
     assert retitled.startswith("### Another\n")
     assert "\n\nOne.\n\nTwo.\n\n" in retitled
 
@@ -47,7 +47,7 @@ def test_a_title_must_be_text(comparison, tmp_path):
 
 
 def test_one_table_has_the_frames_numbers(comparison):
-    assert list(comparison.tables) == ["ratios", "pooled", "cutoffs-by-depth", "cutoffs-by-stage"]
+    assert list(comparison.tables) == ["ratios", "pooled", "nodes", "cutoffs-by-depth", "cutoffs-by-stage"]
     latex, markdown = (render(comparison, kind, table="pooled") for kind in ("latex", "markdown"))
     assert latex == comparison.tables["pooled"].to_latex() + "\n"
     assert r"\label{tab:pooled}" in latex

@@ -51,8 +51,12 @@ def test_the_audit_changes_no_count():
 
 
 def test_the_null_move_is_verified_against_zugzwang():
-    found = search_one("modern-2026", "5Kbk/6pp/6P1/8/8/8/8/7R w - - 0 1", 20, extends="engine-2026")
-    assert (found.best_move, found.score) == ("h1h6", 31000 - 3)
+    def score(**values):
+        return search_one(
+            "modern-2026", "5Kbk/6pp/6P1/8/8/8/8/7R w - - 0 1", 24, extends="engine-2026", set=values
+        ).score
+
+    assert score() == 31000 - 3 > score(**{"verified_null_move.verify": 64})
 
 
 def test_events_come_in_pairs_with_the_nodes_result():

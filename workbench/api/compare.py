@@ -19,6 +19,7 @@ from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher, lasting_identity
 from workbench.results import repeating, saving
 from workbench.results.comparison import Comparison
+from workbench.results.following import followed
 from workbench.results.tabulating import compare_all, with_gap
 from workbench.suites import Suite, looks
 
@@ -62,7 +63,8 @@ def _keeping(comparison: Comparison, folder: Path | None) -> Iterator[None]:
     if folder:
         comparison.save(folder)
     try:
-        yield
+        with followed(folder):
+            yield
     except BaseException as error:
         error.add_note(str(comparison))
         raise

@@ -15,6 +15,8 @@ from workbench.matches.score import Score
 from workbench.matches.sides import as_side
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
+from workbench.results import reporting
+from workbench.results.following import followed
 from workbench.results.match import Match
 from workbench.searches import search as searches
 from workbench.uci import naming
@@ -64,7 +66,8 @@ def match(
     The match ends after `games`, after `minutes`, or when `sprt`, such as (0, 20) or (0, 5, "normalized"), decides.
     A game is won once both sides see a lead of `adjudicate` centipawns; 0 plays it out. `draw`, such as (40, 8, 10),
     draws it after that move, once both have seen no more than that score for that many moves.
-    The folder `out` keeps the games, and resumes. They are played on `jobs` cores, or on the cluster at `scheduler`.
+    The folder `out` keeps the games and a report, and resumes.
+    They are played on `jobs` cores, or on the cluster at `scheduler`.
     """
     given = {"movetime": movetime, "tc": tc, "games": games, "sprt": sprt, "minutes": minutes, "adjudicate": adjudicate}
     given |= {"equal_time": equal_time, "odds": odds, "draw": draw, "time_margin": time_margin}
@@ -72,8 +75,9 @@ def match(
     sides = [_side(source, search, naming.is_engine(a) and naming.is_engine(b)) for source in (a, b)]
     first, second = (without_timeout(side.name) for side in sides)
     book, scores = Book(suites.load(positions, limit=limit, skip_invalid=skip_invalid)), list[Score]()
+    reported = Path(out) if out and reporting.kind_of(Path(out)) in (None, "match") else None
     book.check(next(iter(ladder.values())).games or 2)
-    with Runner(jobs, scheduler, cache=False, progress=progress) as runner:
+    with Runner(jobs, scheduler, cache=False, progress=progress) as runner, followed(reported):
         for size, conditions in ladder.items():
             most = conditions.games or (DEFAULT_GAMES if sprt is None and minutes is None else None)
             conditions = replace(conditions, games=most, seconds=conditions.seconds / len(ladder))
@@ -85,4 +89,7 @@ def match(
                 for score in scores:
                     error.add_note(f"At {score.arena.conditions.limit}: {score}.")
                 raise
-    return Match._of(scores)
+    played = Match._of(scores)
+    if reported:
+        reporting.write_report(played, reported)
+    return played

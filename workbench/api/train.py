@@ -26,6 +26,8 @@ from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher, lasting_identity, signature
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.weights import MAX_UNITS
+from workbench.results.following import followed
+from workbench.results.reporting import write_report
 from workbench.results.training import Training
 from workbench.uci import naming
 from workbench.uci.external import UciEngine
@@ -46,7 +48,7 @@ def _opened(
     parts |= {name: suite.digest for name, suite in zip(("positions", "validation"), sets, strict=True)}
     identity = {name: digest(part) for name, part in parts.items()}
     folder = folders.own_folder(identity) if out is True else Path(out) if out else None
-    with folders.opened(folder, identity) as (place, journal):
+    with folders.opened(folder, identity) as (place, journal), followed(folder):
         yield folder, place, journal
 
 
@@ -164,4 +166,6 @@ def train(
             raise InputError("train: an engine takes the model linear or patterns, and no rule or terms")
         else:
             training = _in_engine(resolving.searcher(orderer, search), sets, course, runner, out)
+    if training.folder:
+        write_report(training, training.folder)
     return training

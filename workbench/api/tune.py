@@ -9,12 +9,12 @@ from workbench import documents
 from workbench.api import resolving
 from workbench.api.arguments import Depths, Positions, SearcherSource, SearchSource
 from workbench.errors import InputError, warn
-from workbench.files import sole_writer, write_whole
+from workbench.files import sole_writer
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher
-from workbench.reports.page import as_html
 from workbench.results import sources
-from workbench.results.saving import REPORT
+from workbench.results.following import followed
+from workbench.results.reporting import write_report
 from workbench.results.tuning import Tuning
 from workbench.tuning import experiment as experiments
 from workbench.tuning import folder as folders
@@ -125,15 +125,22 @@ def tune(
         if parallel > 1 and plan.experiment.objective in ("time", "games"):
             raise InputError(f"parallel: the objective {plan.experiment.objective!r} cannot search trials at once")
     folders.refuse_foreign_files(plan, folder)
-    with Runner(jobs, scheduler, cache, progress) as runner, sole_writer(folder), quiet_optuna():
+    with (
+        Runner(jobs, scheduler, cache, progress) as runner,
+        sole_writer(folder),
+        quiet_optuna(),
+        followed(folder if report else None),
+    ):
         for warning in plan.warnings:
             warn(warning)
         for best in study.run(plan, folder, runner, parallel):  # so that an interrupted match costs no finding
             sources.add_to_study(plan.start, folder)
             tuning = Tuning.read(folder)
             tuning.best, tuning.best_search = folders.unwrapped(best, plan.best_name), plan.new_search(best)
-            if report:
-                write_whole(folder / REPORT, as_html(tuning._page()))
+            if report and plan.confirming_match and not tuning.summary["confirmation"]:
+                write_report(tuning, folder)
+    if report:
+        write_report(tuning, folder)
     for warning in tuning.summary["warnings"][len(plan.warnings) :]:
         warn(warning)
     return tuning

@@ -23,7 +23,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--minutes", metavar="N", help="stop after so long")
     what = "end a game once both sides see this lead; 0 plays it out (default: 800)"
     parser.add_argument("--adjudicate", metavar="CP", default=800, help=what)
-    parser.add_argument("--out", metavar="DIR", help="keep games.pgn here, and resume from it")
+    parser.add_argument("--out", metavar="DIR", help="keep the games and their report.html here, and resume from them")
     options.add_positions(parser)
     options.add_search(parser)
     options.add_changes(parser)

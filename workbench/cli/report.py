@@ -12,15 +12,21 @@ if TYPE_CHECKING:
 
 
 def add_parser(commands: options.Commands) -> None:
-    parser = commands.add_parser("report", help="turn a saved count, comparison or study into one HTML file")
-    parser.add_argument("result", metavar="RESULT", help="a folder saved with --out, or a file of `count --csv`")
+    parser = commands.add_parser("report", help="write a saved run, or an index of many, as one HTML file")
+    parser.add_argument(
+        "result", metavar="RUN", nargs="+", help="a run's folder, a folder of runs, or several runs to set side by side"
+    )
     parser.add_argument("--out", metavar="FILE", help="the HTML file (default: report.html in the folder)")
     parser.add_argument("--markdown", metavar="FILE", help="also write Markdown; - for standard output")
     parser.add_argument("--latex", metavar="FILE", help="also write the tables as LaTeX; - for standard output")
-    parser.add_argument("--table", metavar="NAME", help="keep --markdown and --latex to this table, such as ratios")
+    parser.add_argument(
+        "--table",
+        metavar="NAME",
+        help="print this table, such as nodes, as plain text; or keep --markdown and --latex to it",
+    )
     parser.add_argument("--csv", metavar="FILE", help="also write the rows as CSV; - for standard output")
     parser.add_argument("--figures", metavar="DIR", help="also write each figure to a file in this folder")
-    parser.add_argument("--figure-format", choices=("pdf", "svg"), help="of those files (default: pdf)")
+    parser.add_argument("--figure-format", choices=("pdf", "svg", "png"), help="of those files (default: pdf)")
     _add_heading(parser)
     parser.set_defaults(run=run)
 
@@ -31,14 +37,14 @@ def _add_heading(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from workbench.api.report import load_result, render, report
+    from workbench.api.report import opened, render, report
 
     targets = {"markdown": arguments.markdown, "latex": arguments.latex, "csv": arguments.csv}
     piped = [kind for kind, target in targets.items() if target == "-"]
     if len(piped) > 1 or "-" in (arguments.out, arguments.figures):
         raise InputError("only one of --markdown, --latex and --csv can write to standard output")
-    if arguments.table and not (arguments.markdown or arguments.latex):
-        raise InputError("--table needs --markdown or --latex")
+    if arguments.table and not (arguments.markdown or arguments.latex or piped):
+        piped = ["text"]
     if arguments.figure_format and not arguments.figures:
         raise InputError("--figure-format needs --figures")
     wording = {"title": arguments.title, "notes": arguments.notes, "table": arguments.table}
@@ -46,7 +52,8 @@ def run(arguments: Namespace) -> None:
     drawing = {"figures": arguments.figures, "figure_format": arguments.figure_format or "pdf"}
     path = report(arguments.result, arguments.out, **wording, **files, **drawing)
     if piped:
-        sys.stdout.write(render(load_result(arguments.result), piped[0], **wording))
+        result, page, _ = opened(arguments.result)
+        sys.stdout.write(render(result, piped[0], arguments.table, page.headed(arguments.title, arguments.notes)))
     else:
         announce(path, sys.stdout)
 

@@ -1,6 +1,6 @@
 """A comparison's decisions: one for each orderer, and one for the whole."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +8,7 @@ from workbench.judging.decision import Action, Decision, decide
 from workbench.judging.evidence import Evidence, Games, slower
 from workbench.judging.strength import Strength
 from workbench.measure.paired import Estimate
+from workbench.orderers.reading import preset_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -17,6 +18,11 @@ def listed(items: Iterable[object], most: int = 4) -> str:
     words = list(map(str, items))
     *first, last = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def subjects(names: Sequence[str]) -> list[str]:
+    """The sides that a comparison is about: the user's own, or all of them if all are bundled."""
+    return [name for name in names if name not in (*preset_names(), "oracle")] or list(names)
 
 
 def known(row: Mapping[str, Any]) -> Any:
@@ -54,11 +60,14 @@ def decide_each(
 
 
 def decide_all(decisions: Mapping[str, Decision], pooled: "DataFrame", ablation: bool) -> Decision:
-    """That of the most promising orderer, or of the part that matters most. It is `worse` if any is."""
+    """That of the most promising of its subjects, or of the part that matters most. It is `worse` if any is."""
     rows = pooled.sort_values("ratio", ascending=not ablation, kind="stable")
     for better in rows.filter(["deeper", "elo"]):
         rows = rows.sort_values(better, ascending=ablation, kind="stable")
-    first = min(rows.orderer, key=lambda name: list(Action).index(decisions[name].action) * (-1 if ablation else 1))
+    first = min(
+        subjects(list(rows.orderer)),
+        key=lambda name: list(Action).index(decisions[name].action) * (-1 if ablation else 1),
+    )
     decision, leaders = decisions[first], list(rows.orderer[rows.leads])
     said = [decision.trust]
     if ablation:

@@ -127,7 +127,8 @@ class Arena:
     ) -> None:
         """With `by_processor`, a game's seconds are processor time, an engine's too."""
         self.sides, self.names, self.conditions, self.by_processor = sides, names, conditions, by_processor
-        self._on_the_wall_clock = any(isinstance(side, UciEngine) for side in sides) and not by_processor
+        self.engines = [isinstance(side, UciEngine) for side in sides]
+        self._on_the_wall_clock = any(self.engines) and not by_processor
         self._thinkers: dict[tuple[int, int], Thinker] = {}  # by thread and side
 
     def __getstate__(self) -> dict[str, Any]:

@@ -1,21 +1,27 @@
 """A match's folder: `match.jsonl` has its terms and then a line a pair, and `games.pgn` is made from it."""
 
+import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
+from workbench import documents
 from workbench.errors import InputError
 from workbench.files import digest, sole_writer, write_whole
 from workbench.journal import Journal, writing
+from workbench.matches.conditions import Conditions, Odds
 from workbench.matches.faults import FAULTS
 from workbench.matches.games import Arena, Game, Pair, Side, opening_of
+from workbench.matches.score import Score, Terms
 from workbench.measure.searcher import as_released, lasting_identity, released_identity, signature
 from workbench.suites import Position
 from workbench.uci.external import without_timeout
 
 FORMAT = 2
-RECORD, PGN = "match.jsonl", "games.pgn"
+RECORD, PGN, LENGTH = "match.jsonl", "games.pgn", "length.json"
 COMPUTED = "what the sides compute"
 
 
@@ -30,6 +36,33 @@ def _pair(line: Mapping[str, Any]) -> Pair:
 
 def read(path: Path | None) -> Journal[Pair]:
     return Journal(path, FORMAT, _pair, "a match's record")
+
+
+def _conditions(header: Mapping[str, Any], length: Mapping[str, Any]) -> Conditions:
+    amount, unit, *odds = re.split(",? ", header["limit"])
+    limit = {{"nodes": "nodes", "ms": "movetime", "s": "tc"}[unit]: amount.replace(",", "")}
+    limit |= {"equal_time": odds == ["equal", "time"], "odds": odds[1] if "odds" in odds else None}
+    conditions = Conditions.parse(limit | {"games": length.get("games"), "sprt": length.get("sprt")})
+    return replace(conditions, odds=Odds(*header["measured"]["odds"])) if conditions.equal_time else conditions
+
+
+def score_in(folder: Path) -> Score:
+    """What a folder holds so far, as the last run there counted it. A released one does not say its length."""
+    journal = read(folder / RECORD)
+    try:
+        length = json.loads((folder / LENGTH).read_bytes()) if (folder / LENGTH).exists() else {}
+        documents.check_format(length, str(folder / LENGTH), 1)
+        conditions = _conditions(journal.header, length)
+        first, second = journal.header["names"]
+        terms = Terms([str(first), str(second)], conditions, length.get("engines", [False, False]))
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{folder}: a damaged match: {type(error).__name__}: {error}") from None
+    pairs, tally = journal.entries[: conditions.games and conditions.games // 2], [0] * 5
+    for played, pair in enumerate(pairs if conditions.sprt else (), 1):
+        tally[pair.half_points] += 1
+        if conditions.sprt and conditions.sprt.decision(tally):
+            return Score(terms, pairs[:played])
+    return Score(terms, pairs)
 
 
 def _identities(sides: Sequence[Side]) -> dict[str, object]:
@@ -94,6 +127,14 @@ def opened(
             raise InputError(f"{journal.path}: holds another match (it differs in {changed[0]}); choose another --out")
         measured = (not changed and journal.header.get("measured")) or measure()
         journal.begin({"format": FORMAT, **terms, "measured": measured})
+        given = arena.conditions  # a match can go on under others of these, so the journal does not have them
+        length = {
+            "format": 1,
+            "games": given.games,
+            "sprt": given.sprt and astuple(given.sprt),
+            "engines": arena.engines,
+        }
+        write_whole(folder / LENGTH, json.dumps(length) + "\n")
 
         def write_pgn() -> None:
             write_whole(folder / PGN, "".join(game.pgn for pair in journal.entries for game in pair.games))

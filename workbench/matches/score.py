@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from workbench.matches import elo
-from workbench.matches.conditions import breach
+from workbench.matches.conditions import Conditions, breach
 from workbench.matches.games import LOST_ON_TIME, Arena, Game, Pair
-from workbench.uci.external import UciEngine
 
 VERDICTS = {1: "better", 0: "inconclusive", -1: "worse"}
 OUTCOMES = {1: "won", 0: "undecided", -1: "lost"}
@@ -40,9 +39,17 @@ class MatchFigures(TypedDict):
     folder: NotRequired[str]
 
 
+class Terms(NamedTuple):
+    """All that a score needs of an arena."""
+
+    names: Sequence[str]
+    conditions: Conditions
+    engines: Sequence[bool]  # whether each side is a UCI engine
+
+
 @dataclass(frozen=True)
 class Score:
-    arena: Arena
+    arena: Arena | Terms
     pairs: Sequence[Pair]
 
     @cached_property
@@ -53,12 +60,18 @@ class Score:
     def tally(self) -> list[int]:
         return [sum(pair.half_points == halves for pair in self.pairs) for halves in range(5)]
 
+    @property
+    def is_over(self) -> bool:
+        """Whether its games are played, or its SPRT has decided."""
+        sprt = self.arena.conditions.sprt
+        return len(self.games) == self.arena.conditions.games or bool(sprt and sprt.decision(self.tally))
+
     def _mean(self, field: str, side: int) -> float:
         moves = sum(game.moves[side] for game in self.games)
         return sum(getattr(game, field)[side] for game in self.games) / max(moves, 1)
 
     def _breach(self, side: int) -> tuple[int, str]:
-        if not isinstance(self.arena.sides[side], UciEngine) or not any(game.moves[side] for game in self.games):
+        if not self.arena.engines[side] or not any(game.moves[side] for game in self.games):
             return 0, ""
         return breach(self.arena.conditions.control_of(side), self._mean("nodes", side), self._mean("seconds", side))
 

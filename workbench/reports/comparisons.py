@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from workbench.judging.comparisons import games_of, known, listed
+from workbench.judging.comparisons import games_of, known, listed, subjects
 from workbench.judging.decision import Action, Decision
-from workbench.judging.evidence import elo_text
+from workbench.judging.evidence import Games, elo_text
 from workbench.measure.paired import Estimate
 from workbench.reports.counts import (
     DIAGRAMS,
@@ -16,13 +16,14 @@ from workbench.reports.counts import (
     Counted,
     among,
     budget_notes,
-    chart,
     cutoff_blocks,
     diagram,
+    node_blocks,
     tree_charts,
 )
 from workbench.reports.cutoffs import FIRST_MOVE, WARNING
-from workbench.reports.page import Answer, Block, Chart, Diagram, Page, Table, interval, plural, table
+from workbench.reports.matches import size_chart
+from workbench.reports.page import Answer, Block, Chart, Diagram, Page, Table, chart, interval, plural, table
 from workbench.reports.recipes import recipe, seed_note, setup
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ RATIOS = {
     "verdict": ("verdict", ""),
     "ratio": ("ratio", ".3f"),
     "interval": ("95% interval", "s"),
-    "total_ratio": ("total nodes", ".3f"),
+    "total_ratio": ("ratio of totals", ".3f"),
     "time_ratio": ("time", ".2f"),
     "time_interval": ("its interval", "s"),
     "time_word": ("speed", ""),
@@ -63,6 +64,7 @@ ANSWER = {  # the nodes and the Elo with their 95% intervals
     "orderer": ("", ""),
     "depth": ("depth", "s"),
     "nodes": ("nodes (95% interval)", "s"),
+    "deeper": ("plies deeper (95% interval)", "s"),
     "misses": ("misses", "+z.0%"),
     "time": ("time", "+z.0%"),
     "guess": ("Elo by the audit", "s"),
@@ -230,7 +232,8 @@ def _ratio_charts(comparison: Compared, few: list[str]) -> list[Chart]:
         caption = "Above the dotted line, a node takes longer than one of the baseline's."
         charts.append(coloured("Nodes against time", caption, "nodes_against_time", among(frame, few)))
     if rows.positions.max() > 1:
-        name = rows.orderer[rows.ratio.idxmax() if comparison.ablation else rows.ratio.idxmin()]
+        own = among(rows, subjects(list(rows.orderer)))
+        name = own.orderer[own.ratio.idxmax() if comparison.ablation else own.ratio.idxmin()]
         caption = f"Below 1, {name} needs fewer nodes."
         charts.append(
             coloured("Position by position", caption, "scatter", comparison.counts.frame, comparison.baseline, name)
@@ -264,8 +267,14 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
 def _answer_row(row: Mapping[str, Any], comparison: Compared) -> dict[str, object]:
     name, is_pooled, figures = row["orderer"], "depth" not in row, known(row)
     games = games_of(comparison.frame[comparison.frame.orderer == name])
-    cells = {"orderer": name, "depth": "all" if is_pooled else str(row["depth"]), "nodes": str(Estimate.of(figures))}
+    cells: dict[str, object] = {
+        "orderer": name,
+        "depth": "all" if is_pooled else str(row["depth"]),
+        "nodes": str(Estimate.of(figures)),
+    }
     cells |= {key: figures.get(of) and row[of] - 1 for key, of in (("misses", "missed_ratio"), ("time", "time_ratio"))}
+    if "deeper" in row:
+        cells |= {"nodes": None, "deeper": "{deeper:+z.2f} ({deeper_low:+z.2f} to {deeper_high:+z.2f})".format_map(row)}
     if games and is_pooled:
         cells["played"] = elo_text(games.elo, games.low, games.high, "")
     elif figures.get("elo") is not None and not games:
@@ -276,7 +285,7 @@ def _answer_row(row: Mapping[str, Any], comparison: Compared) -> dict[str, objec
 def _depth_note(frame: "DataFrame", pooled: "DataFrame") -> str:
     if pooled.depths_disagree.any():
         return f"The depths disagree on {listed(pooled.orderer[pooled.depths_disagree])}."
-    if (frame.depth % 2).nunique() > 1:
+    if (frame.depth % 2).nunique() > 1 or "deeper" in frame:
         return ""
     these = f"These depths are all {'odd' if frame.depth.max() % 2 else 'even'}"
     return f"{'This is one depth' if frame.depth.nunique() == 1 else these}: odd and even depths can disagree."
@@ -292,22 +301,51 @@ def comparison_answer(comparison: Compared) -> Answer:
     elif len(rows) == 1 and len(frame) > 1:
         rows = [_answer_row(row, comparison) | {"orderer": None} for row in [*frame.to_dict("records"), *ranked]]
     whom = pooled.orderer[0] if len(pooled) == 1 else plural(len(pooled), "orderer")
-    head = [seed_note(comparison.baseline, made.get("seed")), f"{whom} against {comparison.baseline}: {setup(made)}"]
-    return Answer([*head, table(rows, ANSWER), *comparison.caveats, _depth_note(frame, pooled)], comparison.decision)
+    blocks: list[Block] = [table(rows, ANSWER)]
+    blocks += (
+        [*(f"Before that: {Games.of(it)}." for own in made.get("matches", {}).values() for it in own[:-1])]
+        if len(pooled) == 1
+        else []
+    )
+    blocks += [*comparison.caveats, _depth_note(frame, pooled)]
+    asked = f"{seed_note(comparison.baseline, made.get('seed'))} {whom} against {comparison.baseline}: {setup(made)}"
+    return Answer(asked.lstrip(), blocks, comparison.decision)
 
 
-def comparison_page(comparison: Compared, answer: Answer) -> Page:
+def _first_figure(comparison: Compared) -> Chart:
+    """Of the evidence that decided, with the answer's own numbers."""
+    frame, pooled = comparison.frame, comparison.pooled.sort_values("ratio", ascending=not comparison.ablation)
+    played = comparison.counts.provenance.get("matches", {})
+    if played and comparison.decision.basis == "games":
+        sizes = {it["limit"]: it for own in played.values() for it in own}
+        shown = sizes if len(played) == 1 else {name: own[-1] for name, own in played.items()}
+        return size_chart({name: Games.of(it) for name, it in shown.items()})
+    if "deeper" in pooled:
+        rows = pooled.assign(name=pooled.orderer, gain=pooled.deeper, low=pooled.deeper_low, high=pooled.deeper_high)
+        return chart("Depth in the same nodes", "With 95% intervals.", "gains", rows, unit="plies deeper", spec="+z.2f")
+    named = [row | {"name": row["orderer"]} for row in pooled.to_dict("records")]
+    if len(named) == 1 and len(frame) > 1:
+        named = [
+            *(row | {"name": f"depth {row['depth']}"} for row in frame.to_dict("records")),
+            named[0] | {"name": "all"},
+        ]
+    return chart(f"Nodes against {comparison.baseline}", "With 95% intervals.", "estimates", named)
+
+
+def comparison_page(comparison: Compared, answer: Answer, deciding: Compared) -> Page:
+    """`deciding` is the comparison that the answer is about: this one, or the same with a tie seed."""
     frame, baseline, few = comparison.frame, comparison.baseline, _few(comparison.frame)
     names, pooled = list(frame.orderer.unique()), comparison.pooled
     rows = frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame
-    title = f"{names[0] if len(names) == 1 else plural(len(names), 'orderer')} against {baseline}"
-    key = "The ratio is the geometric mean of nodes over the baseline's; total nodes and time are ratios of sums."
+    own = subjects(names)
+    title = f"Is {own[0] if len(own) == 1 else f'any of {len(own)} orderers'} better than {baseline}?"
+    key = "The ratio is the geometric mean of nodes over the baseline's; the time is a ratio of totals."
     key += " The intervals are widened so that they hold together." * (len(names) > 1 and bool(frame.low.notna().any()))
     chosen = (
         f"Most figures show {len(few)} of the {len(names)}: the best, and those that differ most from the baseline."
     )
     page = Page(
-        f"{baseline}, part by part" if comparison.ablation else title,
+        f"What is each part of {baseline} worth?" if comparison.ablation else title,
         answer,
         [
             *_tables(rows, pooled),
@@ -317,6 +355,7 @@ def comparison_page(comparison: Compared, answer: Answer) -> Page:
             *budget_notes(comparison.counts.frame)[:MAX_SERIES],
         ],
         {
+            "Node counts": node_blocks(deciding.counts, baseline),
             "Nodes and time": [chosen * (len(few) < len(names)), _ratio_charts(comparison, few)],
             "Missed refutations": _misses(comparison, few),
             "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
@@ -325,5 +364,6 @@ def comparison_page(comparison: Compared, answer: Answer) -> Page:
             "The worst positions": [SEEN, worst_diagrams(comparison.worst(DIAGRAMS).frame)],
             "To repeat it": recipe(comparison.counts.provenance, names if comparison.ablation else ()),
         },
+        figure=_first_figure(deciding),
     )
     return page.headed(**comparison.counts.provenance.get("heading", {}))

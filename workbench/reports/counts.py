@@ -5,16 +5,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
 import chess
+import numpy as np
 
 from workbench.judging.comparisons import listed
 from workbench.measure.timing import Sample
 from workbench.reports.cutoffs import FIRST_MOVE, MEANING, WARNING, cutoff_tables
-from workbench.reports.page import Answer, Block, Chart, Diagram, Page, plural, table
-from workbench.reports.recipes import recipe, setup
+from workbench.reports.page import Answer, Block, Chart, Diagram, Facts, Page, chart, plural, table
+from workbench.reports.recipes import recipe, setup, size_text, what_it_is
 from workbench.rows import Row, cells_of
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from pandas import DataFrame
 
 MAX_SERIES = 11  # orderers in a figure with a line or a bar for each
@@ -51,17 +51,6 @@ class Counted(Protocol):
 
     @property
     def cutoffs_by_stage(self) -> "DataFrame": ...
-
-
-def chart(title: str, caption: str, figure: str, *data: object, **options: object) -> Chart:
-    """By the figure's name, so that matplotlib loads only if it is drawn."""
-
-    def draw(ax: "Axes | None") -> "Axes":
-        from workbench.reports import figures
-
-        return getattr(figures, figure)(*data, ax=ax, **options)
-
-    return Chart(title, caption, draw)
 
 
 def among(frame: "DataFrame", names: Sequence[str]) -> "DataFrame":
@@ -126,9 +115,33 @@ def time_notes(sample: Sample | None, seconds: Sequence[float | None]) -> list[s
     if sample:
         timed, size = len(sample.places), len(seconds) // len(sample.seconds)
         if timed == size:
-            return [f"Counts came from the cache, so the times are from {plural(size, 'position')} timed afresh."]
-        return [f"Counts came from the cache, so times are estimated from {timed:,} of the {size:,} positions."]
-    return ["Counts from the cache were saved without a time."] if None in seconds else []
+            return [f"The times are from a second search of {plural(size, 'position')}."]
+        return [f"Times are estimated from {timed:,} of the {size:,} positions."]
+    return ["Some counts were saved without a time."] if None in seconds else []
+
+
+def node_blocks(counts: Counted, baseline: str) -> list[Block]:
+    """Its means are geometric, so that a saving here is the one that a comparison's decision names."""
+    rows = counts.frame.assign(log=np.log(counts.frame.nodes.clip(lower=1)))
+    logs = rows.pivot_table("log", "orderer", "depth", sort=False).sort_index(axis=1)
+    savings, deepest = 1 - np.exp((logs - logs.loc[baseline]).mean(axis=1)), logs.columns[-1]
+    cells = [
+        {"orderer": name, "saving": None if name == baseline else savings[name]}
+        | {str(depth): np.exp(log) for depth, log in own.items()}
+        | {"growth": None if "reached" in rows else np.exp(own[deepest] / deepest)}
+        for name, own in logs.iterrows()
+    ]
+    depths = {str(depth): (size_text(counts.provenance, [depth]), ",.0f") for depth in logs}
+    columns = {
+        "orderer": ("orderer", ""),
+        **depths,
+        "saving": ("saving", "z.1%"),
+        "growth": ("branching factor", ".2f"),
+    }
+    caption = f"Nodes a position, as a geometric mean. The saving is against {baseline}, over all the depths."
+    about = counts.provenance.get("searchers", {})
+    facts = {name: what_it_is(about[name]) for name in logs.index if name in about}
+    return [table(cells, columns, "nodes", caption), Facts(facts) if facts else ""]
 
 
 def count_answer(totals: list[Row], provenance: Mapping[str, Any], notes: Sequence[str]) -> Answer:
@@ -139,10 +152,9 @@ def count_answer(totals: list[Row], provenance: Mapping[str, Any], notes: Sequen
         [it | {"budget_hit": it["budget_hit"] or None} for it in totals],
     )
     needs = f"the fewest nodes, {first['nodes']:,}," if len(deepest) > 1 else f"{first['nodes']:,} nodes"
-    sentence = (
-        f"{first['orderer']} needs {needs} for {plural(first['positions'], 'position')} at depth {first['depth']}."
-    )
-    return Answer([setup(provenance), table(rows, TOTALS, "totals"), *notes], sentence)
+    size = size_text(provenance, [first["depth"]])
+    sentence = f"{first['orderer']} needs {needs} for {plural(first['positions'], 'position')} at {size}."
+    return Answer(setup(provenance), [table(rows, TOTALS, "totals"), *notes], sentence)
 
 
 def count_page(counts: Counted, answer: Answer) -> Page:
@@ -154,13 +166,15 @@ def count_page(counts: Counted, answer: Answer) -> Page:
     dearest = deepest.sort_values("nodes", ascending=False).drop_duplicates(["id", "fen"]).head(DIAGRAMS)
     diagrams = [diagram(row, row.orderer, f"{row.nodes:,} nodes") for row in dearest.itertuples()]
     page = Page(
-        f"Nodes of {names[0] if len(names) == 1 else plural(len(names), 'orderer')}",
+        f"How many nodes {f'does {names[0]}' if len(names) == 1 else f'do these {len(names)} orderers'} need?",
         answer,
         summary=[WARNING if "first_move_rate" in counts.totals else "", *budget_notes(rows)],
+        figure=charts[0] if charts else None,
         sections={
+            "Node counts": node_blocks(counts, names[0]),
             "Inside the search": [
                 f"The figures show the first {len(few)} orderers." * (len(few) < len(names)),
-                charts + tree_charts(counts, few),
+                tree_charts(counts, few),
             ],
             "Cutoffs": cutoff_blocks(counts, few),
             "The dearest positions" if len(nodes) > 1 else "The position": [SEEN, diagrams],

@@ -1,12 +1,13 @@
 """What is said of a match: on its own, and where it checks a comparison or a study."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from workbench.judging.decision import Decision
 from workbench.judging.evidence import Games, elo_text
 from workbench.matches.score import MatchFigures, Score
-from workbench.reports.page import Answer, Block, Listing, Page, table
+from workbench.reports.page import Answer, Block, Chart, Listing, Page, chart, plural, table
 
 SIDES = {
     "side": ("", ""),
@@ -16,7 +17,9 @@ SIDES = {
     "ms": ("ms", ",.2f"),
 }
 LADDER = {"limit": ("a move", ""), "games": ("games", ",d"), "gain": ("Elo (95% interval)", "s"), "llr": ("LLR", ".2f")}
-LADDER |= {"odds": ("odds", ".3f"), "verdict": ("verdict", "")}
+LADDER |= {"odds": ("share of nodes", ".3f")}
+ENDINGS = {"ending": ("how it ended", ""), "1": ("won", ",d"), "0.5": ("drawn", ",d"), "0": ("lost", ",d")}
+MOST_FAULTS = 10
 
 
 def _games(match: MatchFigures) -> list[str]:
@@ -64,19 +67,59 @@ def _notes(row: Mapping[str, Any]) -> Iterator[str]:
     yield row["caveat"]
 
 
-def match_page(scores: Sequence[Score], decision: Decision) -> Page:
-    rows, title = [score.row for score in scores], "{a} against {b}".format_map(scores[0].row)
+def _pairs(score: Score) -> list[int]:
+    return [pair.half_points for pair in score.pairs]
+
+
+def elo_chart(score: Score) -> Chart:
+    return chart("Elo over the games", "With its 95% interval.", "elo_over_games", _pairs(score))
+
+
+def size_chart(matches: Mapping[str, Games]) -> Chart:
+    rows = [{"name": name, "gain": it.elo, "low": it.low, "high": it.high} for name, it in matches.items()]
+    return chart("Elo in games", "With 95% intervals.", "gains", rows)
+
+
+def game_blocks(score: Score, with_elo: bool = True) -> list[Block]:
+    """All that one match's games show."""
+    row, sprt = score.row, score.arena.conditions.sprt
+    charts = [elo_chart(score)] if with_elo else []
+    if sprt:
+        charts.append(chart("The SPRT", "It ends at either dashed line.", "llr_over_games", _pairs(score), sprt))
+    charts.append(
+        chart(
+            "The pairs",
+            f"Each opening is played with both colours. The points are {row['a']}'s.",
+            "pair_scores",
+            _pairs(score),
+        )
+    )
+    ended = Counter((game.ending, f"{game.points:g}") for game in score.games)
+    endings = [
+        {"ending": ending} | {points: ended[ending, points] for points in ("1", "0.5", "0")}
+        for ending, _ in Counter(game.ending for game in score.games).most_common()
+    ]
     sides = [
         {"side": row[it], "limit": row["limit"], "depth": row[f"depth_{it}"], "nodes": row[f"nodes_{it}"]}
         | {"ms": 1000 * row[f"seconds_{it}"]}
-        for row in rows
         for it in "ab"
     ]
-    full: list[Block] = [table(sides, SIDES, "sides", "The mean of a move.")]
+    faults = [game.fault for game in score.games if game.fault]
+    return [
+        charts,
+        table(endings, ENDINGS, "endings", f"The games of {row['a']}, by how they ended."),
+        table(sides, SIDES, "sides", "The mean of a move."),
+        f"{plural(len(faults), 'game')} ended by a crash, a hang or an illegal move.",
+        *(Listing(f"Fault {number}", fault) for number, fault in enumerate(faults[:MOST_FAULTS], 1)),
+    ]
+
+
+def match_page(scores: Sequence[Score], decision: Decision) -> Page:
+    rows = [score.row for score in scores]
+    title, sides = "Is {a} stronger than {b}?".format_map(rows[0]), "{a} against {b}".format_map(rows[0])
     if len(scores) == 1:
-        return Page(
-            title, Answer([f"{title}, at {rows[0]['limit']}.", _block(scores[0]), *_notes(rows[0])], decision), full
-        )
+        answer = Answer(f"{sides}, at {rows[0]['limit']}.", [_block(scores[0]), *_notes(rows[0])], decision)
+        return Page(title, answer, sections={"The games": game_blocks(scores[0], False)}, figure=elo_chart(scores[0]))
     ladder = table(
         [row | {"gain": elo_text(row["elo"], row["low"], row["high"], "")} for row in rows], LADDER, "ladder"
     )
@@ -87,5 +130,8 @@ def match_page(scores: Sequence[Score], decision: Decision) -> Page:
         if note
     ]
     return Page(
-        title, Answer([f"{title}, at {len(rows)} sizes.", ladder, *notes], decision), [*map(_block, scores), *full]
+        title,
+        Answer(f"{sides}, at {len(rows)} sizes.", [ladder, *notes], decision),
+        sections={f"At {it.row['limit']}": [_block(it), *game_blocks(it)] for it in scores},
+        figure=size_chart({it.row["limit"]: Games.of(it.figures) for it in scores}),
     )

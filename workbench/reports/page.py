@@ -32,9 +32,14 @@ class Table:
     name: str = "table"
     caption: str = ""
     grouped: bool = False  # on a web page, each first cell heads the rows that share it
+    links: Sequence[str] = ()  # on a web page, the relative address of each first cell, or ""
 
     def groups(self) -> dict[str, list[Sequence[str]]]:
         return {name: [row[1:] for row in rows] for name, rows in groupby(self.rows, lambda row: row[0])}
+
+    def to_text(self) -> str:
+        """With its columns lined up, for a forum's code block."""
+        return "\n".join(markup.text_table(self.header, self.rows, self.kinds))
 
     def to_markdown(self) -> str:
         return markup.markdown_table(self.header, self.rows, self.kinds)
@@ -81,7 +86,8 @@ Block = str | Table | Listing | Facts | list[Chart] | list[Diagram]
 class Answer:
     """What a result says at a glance: in a terminal, in a notebook, and at the head of its report."""
 
-    blocks: list[Block]  # the setup in a line, one table, and what must be known to trust it
+    setup: str  # in a line
+    blocks: list[Block]  # one table, and what must be known to trust it
     decision: Decision | str  # or, where there is nothing to decide, a sentence
     hints: Sequence[str] = ()  # of flags and files, for a terminal alone
 
@@ -98,16 +104,18 @@ class Answer:
         """The colour of the advice."""
         if isinstance(self.decision, str) or self.decision.action not in (Action.USE, Action.KEEP):
             return ""
-        return "better" if self.decision.action == Action.USE else "worse" if self.decision.worse else ""
+        return "gain" if self.decision.action == Action.USE else "loss" if self.decision.worse else ""
 
 
 @dataclass
 class Page:
-    title: str
+    title: str  # the question
     answer: Answer
     summary: list[Block] = field(default_factory=list)  # the answer's figures in full
     sections: dict[str, list[Block]] = field(default_factory=dict)
     notes: Sequence[str] = ()  # the user's own paragraphs
+    figure: Chart | None = None  # the one that shows the decision
+    state: str = "finished"  # or running, which makes a browser load it again; or stopped
 
     def headed(self, title: str | None = None, notes: str | Sequence[str] | None = None) -> "Page":
         """With the user's title and notes, where they are given. An empty line parts paragraphs."""
@@ -116,7 +124,14 @@ class Page:
         return replace(self, title=title or self.title, notes=paragraphs)
 
     def _blocks(self) -> list[Block]:
-        return [*self.answer.blocks, *self.summary, *(block for blocks in self.sections.values() for block in blocks)]
+        first = [self.figure] if self.figure else []
+        return [first, *self.answer.blocks, *(block for blocks in self.details.values() for block in blocks)]
+
+    @property
+    def details(self) -> dict[str, list[Block]]:
+        """The sections that have anything to show, by their headings."""
+        sections = {"The figures in full": self.summary} | self.sections
+        return {heading: shown for heading, blocks in sections.items() if (shown := list(filter(None, blocks)))}
 
     @property
     def tables(self) -> dict[str, Table]:
@@ -143,6 +158,17 @@ def table(rows: "DataFrame | list[Row]", columns: Columns, name: str = "", capti
     cells = [["" if cell is None else format(cell, spec) for cell in found[key]] for key, (_, spec) in shown.items()]
     kinds = ["verdict" if key in VERDICTS else "number" if spec else "name" for key, (_, spec) in shown.items()]
     return Table([heading for heading, _ in shown.values()], list(zip(*cells, strict=True)), kinds, name, caption)
+
+
+def chart(title: str, caption: str, figure: str, *data: object, **options: object) -> Chart:
+    """By the figure's name, so that matplotlib loads only if it is drawn."""
+
+    def draw(ax: "Axes | None") -> "Axes":
+        from workbench.reports import figures
+
+        return getattr(figures, figure)(*data, ax=ax, **options)
+
+    return Chart(title, caption, draw)
 
 
 def plural(number: int, noun: str) -> str:
@@ -179,7 +205,7 @@ def as_fragment(blocks: Iterable[Block], lead: Answer | str = "", picture: str =
     """For a notebook, perhaps with an SVG picture beside the blocks."""
     template = _templates().get_template("fragment.html")
     return tidy(
-        template.render(blocks=blocks, lead=Answer([], lead) if isinstance(lead, str) else lead, picture=picture)
+        template.render(blocks=blocks, lead=Answer("", [], lead) if isinstance(lead, str) else lead, picture=picture)
     )
 
 
@@ -204,9 +230,9 @@ def as_markdown(page: Page) -> str:
     """For a pull request: the answer, then the other sections folded. It has no figures."""
     advice = f"**{markdown_text(page.answer.advice)}** " if page.answer.advice else ""
     parts = [f"### {markdown_text(page.title)}", advice + markdown_text(page.answer.reason)]
-    parts += [*map(markdown_text, page.notes), *map(_markdown, page.answer.blocks)]
-    for heading, blocks in ({"In full": page.summary} | page.sections).items():
-        if not all(kind_of(block) in ("Charts", "str") for block in blocks if block):
+    parts += [*map(markdown_text, page.notes), *map(_markdown, [page.answer.setup, *filter(None, page.answer.blocks)])]
+    for heading, blocks in page.details.items():
+        if not all(kind_of(block) in ("Charts", "str") for block in blocks):
             parts += [f"<details><summary>{heading}</summary>", *map(_markdown, blocks), "</details>"]
     return tidy("\n\n".join(filter(None, parts)) + "\n")
 

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "workbench", "svg.image_inline": True, "pdf.fonttype": 42}
-FORMATS = {"pdf": ("CreationDate",), "svg": ("Date", "Creator", "Format", "Type")}  # with the metadata to leave out
+# With the metadata to leave out.
+FORMATS = {"pdf": ("CreationDate",), "svg": ("Date", "Creator", "Format", "Type"), "png": ("Software",)}
 LIGHT, DARK, LIT = "#ECEFF1", "#A9BBC8", "#E69F00"
 SQUARE = 45  # the size that python-chess draws its pieces at
 

@@ -1,6 +1,7 @@
 """How a result was made: in a line for its answer, and in full for whoever would make it again."""
 
 import json
+import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -114,6 +115,17 @@ def description(about: About) -> str:
     return about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False)
 
 
+def what_it_is(about: About) -> str:
+    """In a line: an orderer's description or its rules, or an engine's name and options."""
+    if "orderer" not in about:
+        options = ", ".join(_pairs(about.get("options") or about.get("parameters") or {}, {}))
+        return about.get("engine", "A search of its own") + (f", with {options}." if options else ".")
+    orderer = tomllib.loads(about["orderer"])
+    rules = ["the hash move"] if orderer.get("hash_move") else []
+    rules += [rule["name"] for rule in orderer.get("rule", ()) if rule.get("enabled", True)]
+    return f"{orderer.get('description', '')} Its order: {', '.join(rules) or 'as generated'}.".strip()
+
+
 def search_listing(title: str, about: About) -> Block:
     """A search that has rules, as a file with every constant."""
     import tomli_w
@@ -132,7 +144,7 @@ def plugin_listings(provenance: Mapping[str, Any]) -> list[Listing]:
 def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
     """Of a count or a comparison. The command makes the `hidden` orderers itself."""
     if "searchers" not in provenance:
-        return ["A CSV file does not record how it was made. A folder saved with --out does."]
+        return ["A CSV file does not record how it was made."]
     searchers = {name: about for name, about in provenance["searchers"].items() if name not in hidden}
     facts = {
         "positions": set_text(provenance["positions"]),

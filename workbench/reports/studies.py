@@ -13,9 +13,9 @@ from workbench.judging.decision import Decision
 from workbench.judging.studies import WORTH, StudySummary, TrainingSummary, decide_study, round_cost, unit
 from workbench.measure.paired import Estimate
 from workbench.reports.comparisons import MOST_POSITIONS, RATIOS, looks_note, with_intervals, worst_diagrams
-from workbench.reports.counts import DIAGRAMS, SEEN, chart
+from workbench.reports.counts import DIAGRAMS, SEEN
 from workbench.reports.matches import held_out_lines
-from workbench.reports.page import Answer, Block, Chart, Facts, Listing, Page, Table, plural, table
+from workbench.reports.page import Answer, Block, Chart, Facts, Listing, Page, Table, chart, plural, table
 from workbench.reports.recipes import (
     depths_text,
     description,
@@ -76,7 +76,6 @@ def _notes(summary: StudySummary) -> Iterator[str]:
 def _evidence(summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame | None) -> list[Chart]:
     charts = [
         chart("Over the trials", "Lines follow the best trial so far on train.", "progress", trials, summary),
-        chart("The winner on each set", "With 95% intervals.", "estimates", _sets(summary), unit=unit(summary)),
     ]
     if summary["winner"] and len(phases := _frame({row["phase"]: row for row in summary["phases"]})) > 1:
         charts.append(chart("By phase", "On test.", "estimates", phases, unit=unit(summary)))
@@ -201,12 +200,12 @@ def _carriers(summary: StudySummary) -> str:
     )
 
 
-def _answer(summary: StudySummary, what: str, shown: Block, *notes: str) -> Answer:
+def _answer(summary: StudySummary, what: str, *shown: Block) -> Answer:
     made, last = summary["provenance"], summary.get("confirmation")
     values = plural(len(summary["parameters"]), "value")
     setup = f"{summary['name']}: {values} tuned by {what}, in {search_name(made['start'])}."
-    blocks = [seed_note("the start", summary.get("seed")), setup, shown, *notes, last["caveat"] if last else ""]
-    return Answer(blocks, decide_study(summary))
+    setup = f"{seed_note('the start', summary.get('seed'))} {setup}".lstrip()
+    return Answer(setup, [*shown, last["caveat"] if last else ""], decide_study(summary))
 
 
 def _by_games(summary: StudySummary, steps: pd.DataFrame) -> tuple[Answer, list[Block], dict[str, list[Block]]]:
@@ -231,10 +230,7 @@ def _by_games(summary: StudySummary, steps: pd.DataFrame) -> tuple[Answer, list[
         *held_out_lines("The test match", test),
         test and test["caveat"],
     )
-    charts = [
-        chart("Over the games", "A value that matters settles; one that does not wanders.", "progress", steps, summary)
-    ]
-    return answer, [], {"The evidence": [charts], "What changed": _parameters(summary, steps)}
+    return answer, [], {"What changed": _parameters(summary, steps)}
 
 
 def _by_counts(
@@ -250,7 +246,7 @@ def _by_counts(
     rows = [row | {"change": str(Estimate.of(known(row)))} for row in rows]
     shown = table(rows, _changes_in(unit(summary))) if rows else ""
     what = f"{plural(summary['trials']['total'], 'trial')} at {depths_text(summary['depths'])}"
-    answer = _answer(summary, what, shown, _carriers(summary), looks_note(summary["looks"]))
+    answer = _answer(summary, what, _carriers(summary), shown, looks_note(summary["looks"]))
     ratios = table(with_intervals(sets), ESTIMATES, "ratios", f"The winner's {unit(summary)} against the start's.")
     reference = (
         table(with_intervals(_frame(beside)), ESTIMATES, "reference", "The reference, on test.") if beside else ""
@@ -270,12 +266,33 @@ def study_page(summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame |
     answer, full, sections = _by_counts(summary, trials, test) if "depths" in summary else _by_games(summary, trials)
     full += held_out_lines("The confirming match", summary.get("confirmation"))
     full = [summary["description"], *full, *(f"Warning: {warning}" for warning in summary["warnings"])]
-    return Page(f"Tuning: {summary['name']}", answer, full, sections | {"To repeat it": _recipe(summary, experiment)})
+    if "depths" not in summary:
+        figure = chart(
+            "Over the games", "A value that matters settles; one that does not wanders.", "progress", trials, summary
+        )
+    elif summary["winner"]:
+        figure = chart(
+            "The winner on each set",
+            "With 95% intervals. Only test is unbiased.",
+            "estimates",
+            _sets(summary),
+            unit=unit(summary),
+        )
+    else:
+        figure = _evidence(summary, trials, test)[0]
+    sections["To repeat it"] = _recipe(summary, experiment)
+    return Page(f"Does tuning improve {summary['provenance']['start_name']}?", answer, full, sections, figure=figure)
 
 
 def training_page(summary: TrainingSummary, decision: Decision, hints: list[str]) -> Page:
     plan, rounds = summary["plan"], summary["rounds"]
     rows = [row | {"name": f"round {row['round']}", "change": str(round_cost(row))} for row in rounds]
+    cost = "tries" if "scale" in rounds[0] else "effective nodes" if "effective_ratio" in rounds[0] else "nodes"
+    costs = [{"name": row["name"], **round_cost(row).figures} for row in rows]
+    title, figure = (
+        "Does a learned order do better?",
+        chart("Each round", "With 95% intervals.", "estimates", costs, unit=cost),
+    )
     if "scale" in rounds[0]:
         setup = f"The add-on against history alone, on held-out games at depth {plan['depth']}."
         rates = {"first_move_rate": ("first refutes", ".0%"), "baseline_first_move_rate": ("without it", ".0%")}
@@ -283,10 +300,8 @@ def training_page(summary: TrainingSummary, decision: Decision, hints: list[str]
             rows, _changes_in("tries") | {"positions": ("nodes", ",d")} | {"scale": ("scale", ",d")} | rates, "rounds"
         )
         note = "Tries are the quiet moves up to the first that refutes. Round 1 fits only the scale."
-        return Page("Training", Answer([setup, shown, note], decision, hints))
-    columns = _changes_in("effective nodes" if "effective_ratio" in rounds[0] else "nodes")
-    setup = (
-        f"A {plan['model']} model, trained at depth {plan['depth']} in {search_name(summary['start'])}. On validation:"
-    )
+        return Page(title, Answer(setup, [shown, note], decision, hints), figure=figure)
+    columns, search = _changes_in(cost), search_name(summary["start"])
+    setup = f"A {plan['model']} model, trained at depth {plan['depth']} in {search}, on validation."
     shown = table(rows, columns | {"time_ratio": RATIOS["time_ratio"]}, "rounds")
-    return Page("Training", Answer([seed_note("the start", summary["seed"]), setup, shown], decision, hints))
+    return Page(title, Answer(setup, [seed_note("the start", summary["seed"]), shown], decision, hints), figure=figure)

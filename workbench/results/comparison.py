@@ -180,7 +180,7 @@ class Comparison(saving.Savable):
         return answer
 
     def _page(self) -> Page:
-        return comparison_page(self, self._answer())
+        return comparison_page(self, self._answer(), self.seeded or self)
 
     @property
     def decisions(self) -> dict[str, Decision]:

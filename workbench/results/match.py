@@ -9,6 +9,7 @@ from workbench.files import write_whole
 from workbench.judging.decision import Decision
 from workbench.judging.evidence import Games
 from workbench.judging.ladders import decide_ladder, trend
+from workbench.matches import record
 from workbench.matches.conditions import Control
 from workbench.matches.elo import Sprt
 from workbench.matches.score import Score
@@ -37,6 +38,18 @@ class Match(Result):
         rows = [row | ({"limit": it.row["limit"]} if len(scores) > 1 else {}) for it in scores for row in it.game_rows]
         pgn, last = "".join(game.pgn for it in scores for game in it.games), scores[-1].arena.conditions
         return cls(pd.DataFrame([it.row for it in scores]), pd.DataFrame(rows), pgn, last.sprt, last.control, scores)
+
+    @staticmethod
+    def _folders(folder: Path) -> list[Path]:
+        """Of a match, or of a ladder's sizes from the smallest up."""
+        sizes = sorted(folder.glob(f"nodes-[0-9]*/{record.RECORD}"), key=lambda it: (len(str(it)), it))
+        return [folder] if (folder / record.RECORD).exists() else [it.parent for it in sizes]
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self | None:
+        """None before its first pair of games has ended."""
+        scores = [score for score in map(record.score_in, cls._folders(folder)) if score.pairs]
+        return cls._of(scores) if scores else None
 
     @property
     def _ladder(self) -> dict[int, Games]:

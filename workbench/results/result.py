@@ -42,7 +42,9 @@ class Result:
     def _repr_html_(self) -> str:
         answer = self._answer()
         return (
-            as_fragment(answer.blocks, answer) if answer else self.frame.to_html(index=False, max_rows=100, na_rep="")
+            as_fragment([answer.setup, *answer.blocks], answer)
+            if answer
+            else self.frame.to_html(index=False, max_rows=100, na_rep="")
         )
 
     @property

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from workbench import documents
 from workbench.errors import InputError
 from workbench.files import write_whole
-from workbench.reports.page import Page, as_html
+from workbench.reports.page import Page
+from workbench.results.reporting import write_report
 from workbench.results.result import Result
 from workbench.results.sources import INPUTS
 from workbench.rows import cells_of
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from pandas.api.extensions import ExtensionArray
 
 FORMAT = 3
-RESULT, STUDY, REPORT = "result.json.gz", "summary.json", "report.html"
+RESULT, STUDY = "result.json.gz", "summary.json"
 MAX_BYTES = 2**31  # unpacked
 
 
@@ -54,8 +55,7 @@ class Savable(Result, ABC):
         if given := heading(title, notes):
             self._provenance().setdefault("heading", {}).update(given)
         save(self, Path(folder))
-        write_whole(Path(folder, REPORT), as_html(self._page()))
-        return Path(folder, REPORT)
+        return write_report(self, Path(folder))
 
 
 Saved = TypeVar("Saved", bound=Savable)

@@ -3,14 +3,14 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.judging.decision import Decision
 from workbench.judging.studies import TrainingSummary, decide_training
 from workbench.learning.folder import JOURNALS
-from workbench.orderers.orderer import Orderer
+from workbench.orderers.orderer import Orderer, load
 from workbench.reports.page import Page
 from workbench.reports.studies import training_page
 from workbench.results.result import Result
@@ -25,6 +25,19 @@ class Training(Result):
     epochs: list[dict[str, Any]]
     summary: TrainingSummary
     folder: Path | None = None
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self:
+        import pandas as pd
+
+        try:
+            summary = json.loads((folder / "training.json").read_bytes())
+            epochs = pd.read_csv(folder / "epochs.csv").to_dict("records")
+            training = cls(pd.DataFrame(summary["rounds"]), load(folder / "best.toml"), epochs, summary, folder)
+            training._page()
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise InputError(f"{folder}: a damaged training: {type(error).__name__}: {error}") from None
+        return training
 
     @property
     def decision(self) -> Decision:
@@ -41,4 +54,6 @@ class Training(Result):
         write_whole(Path(folder, "training.json"), json.dumps(self.summary, indent=2) + "\n")
 
     def _page(self) -> Page:
-        return training_page(self.summary, self.decision, [f"In {self.folder}: best.toml."] if self.folder else [])
+        return training_page(
+            self.summary, self.decision, [f"In {self.folder}: best.toml, report.html."] if self.folder else []
+        )

@@ -26,12 +26,12 @@ class ByCounts:
     def __init__(self, plan: Plan, folder: Path, runner: Runner, parallel: int | None) -> None:
         plans = [plan, *plan.earlier()]  # a stored study keeps its ranges and its objective
         identities = [it.identity for it in plans]
-        self.log, self.runner = TrialLog(folder, *identities), runner
+        self.log, self.runner, self.folder = TrialLog(folder, *identities), runner, folder
         self.plan, self.id = plans[identities.index(self.log.identity)], self.log.id
         self.trying = Trials(Objective(self.plan, runner), self.log, parallel)
 
     def move(self) -> int:
-        self.stopped = self.trying.run(self.runner.progress)
+        self.stopped = self.trying.run(self.folder, self.runner.progress)
         return len(self.log.trials)
 
     def point(self, number: int) -> Point:

@@ -20,7 +20,7 @@ from workbench.matches.games import Arena, Pair
 from workbench.matches.sides import as_side
 from workbench.matches.speeds import check_limit
 from workbench.measure.runner import Runner
-from workbench.progress import Status
+from workbench.progress import Status, Trail
 from workbench.suites.sets import shuffled
 from workbench.tuning.method import Findings
 from workbench.tuning.plan import Plan
@@ -80,10 +80,16 @@ class ByGames:
         named = listed(f"{name}={value:.6g}" for name, value in values.items())
         return f"game {2 * len(self.steps):,} of {2 * self.walk.length:,}: {named}"
 
+    def _reached(self, steps: int) -> dict[str, float]:
+        return {"games": 2 * steps} | {
+            "parameter.games" if name == "games" else name: it for name, it in self.point(steps).items()
+        }
+
     def move(self) -> int:
         lag, faults = self.plan.experiment.lag, FaultLog(self.folder, (it for step in self.steps for it in step.faults))
         if self.runner.workers.size > lag:
             warn(f"only {lag} of the {self.runner.workers.size} workers have a pair to play; begin with a higher lag")
+        trail = Trail(self.folder, list(map(self._reached, range(len(self.steps) + 1))))
         like_all = Arena([self.start] * 2, ("plus", "minus"), self.test_match.conditions)
         try:
             with (
@@ -94,6 +100,7 @@ class ByGames:
                     self.journal.add(step := _step_of(self.walk.probe(len(self.walk.path))[0], pair))
                     self.walk.take(step)
                     write_whole(self.folder / VALUES, self.walk.lines())
+                    trail.add(self._reached(len(self.steps)))
                     faults.add([] if isinstance(pair, str) else [game.fault for game in pair.games])
                     status.update(len(self.steps) / self.walk.length)
         except BaseException as error:

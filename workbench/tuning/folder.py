@@ -16,6 +16,7 @@ from workbench.judging.studies import StudySummary
 from workbench.matches.faults import FAULTS
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
+from workbench.progress import PROGRESS
 from workbench.rows import as_csv
 from workbench.suites import Suite
 from workbench.tuning import experiment
@@ -31,7 +32,7 @@ BEST_SEARCH, START_SEARCH, REFERENCE = "best-search.toml", "start-search.toml", 
 FOUND = ("best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
 RESULTS = ("summary.json", *FOUND, "trials.csv", "test.csv")
 INPUTS = ("experiment.toml", "start.toml", START_SEARCH, REFERENCE, "train.epd", "validation.epd", "test.epd")
-FILES = (*RESULTS, "report.html", *INPUTS, VALUES, FAULTS)
+FILES = (*RESULTS, "report.html", *INPUTS, VALUES, FAULTS, PROGRESS)
 
 
 def default_folder(name: str) -> Path:
@@ -132,6 +133,7 @@ def save_findings(
             search.save(folder / f"{name}-search.toml")
     for name, rows in tables.items():
         write_whole(folder / name, as_csv(rows))
+    (folder / PROGRESS).unlink(missing_ok=True)
     save_summary(summary, folder)
 
 

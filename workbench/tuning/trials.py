@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import reduce
 from itertools import islice, pairwise
 from operator import add
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -17,7 +18,7 @@ from optuna.trial import FrozenTrial, TrialState, create_trial
 from workbench.errors import InputError
 from workbench.measure import paired
 from workbench.measure.searcher import Searcher
-from workbench.progress import Status
+from workbench.progress import Status, Trail
 from workbench.suites import Position
 from workbench.tuning.experiment import MAX_TRIALS
 from workbench.tuning.objective import Objective, PairedCounts
@@ -36,6 +37,10 @@ Key = tuple[tuple[str, Any], ...]
 
 def _key(point: Point) -> Key:
     return tuple(point.items())
+
+
+def _checked(check: dict[str, Any]) -> dict[str, float]:
+    return {"trials": check["trial"], "the best on train": check["train"], "the same on validation": check["ratio"]}
 
 
 def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]]:
@@ -63,8 +68,9 @@ class Trials:
         for trial in journal.trials:
             self.standing.record(trial)
 
-    def run(self, progress: bool) -> str:
+    def run(self, folder: Path, progress: bool) -> str:
         """Add trials until none is due, and say why."""
+        trail = Trail(folder, list(map(_checked, self.standing.curve)))
         with Status(self.standing.__str__, progress, delay=0) as status:
             while not (reason := self.standing.stopped):
                 began, clock = datetime.now(), perf_counter()
@@ -78,6 +84,8 @@ class Trials:
                 trial.datetime_start = min(began, trial.datetime_complete or began)
                 self.journal.add(trial)
                 self.standing.record(trial)
+                if "validation" in trial.user_attrs:
+                    trail.add(_checked(self.standing.curve[-1]))
                 if trial.number:
                     status.update(self.standing.seconds / (self.standing.seconds + self.standing.seconds_left or 1))
         return reason

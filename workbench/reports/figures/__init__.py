@@ -1,8 +1,9 @@
 """Each figure is a function of frames that draws on `ax`, or on new axes, and returns them."""
 
+from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
 from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
-from workbench.reports.figures.studies import capture_table, estimates, importance, progress
+from workbench.reports.figures.studies import capture_table, estimates, importance, paths, progress
 from workbench.reports.figures.trees import (
     cutoffs_by_depth,
     cutoffs_by_index,
@@ -18,11 +19,16 @@ __all__ = [
     "cutoffs_by_depth",
     "cutoffs_by_index",
     "cutoffs_by_rule",
+    "elo_over_games",
     "estimates",
+    "gains",
     "importance",
+    "llr_over_games",
     "main_and_quiescence",
     "node_spread",
     "nodes_against_time",
+    "pair_scores",
+    "paths",
     "progress",
     "ratio_by_depth",
     "ratio_by_phase",

@@ -45,12 +45,20 @@ def forest(
     if oracle:
         entries["oracle"] = ax.axvline(oracle, color=style.INK, linestyle="--", linewidth=1.3)
     if (frame.verdict == "inconclusive").any():
-        entries["inconclusive"] = ax.plot([], [], "o", color=style.GREY, markerfacecolor="white")[0]
+        entries["no clear change"] = ax.plot([], [], "o", color=style.GREY, markerfacecolor="white")[0]
     for row, (ratio, verdict, colour) in enumerate(zip(frame.ratio, frame.verdict, colours, strict=True)):
         ax.plot(ratio, row, "o", color=colour, markerfacecolor="white" if verdict == "inconclusive" else colour)
         ax.text(1.02, row, spell(ratio), va="center", fontsize=style.FONT, transform=ax.get_yaxis_transform())
     style.log_axis(ax, "x", _span(frame, oracle or 1))
     style.legend(ax, entries)
+    return ax
+
+
+def in_percent(ax: Axes) -> Axes:
+    """Spell the ratios on the x axis as changes."""
+    if isinstance(locator := ax.xaxis.get_major_locator(), MaxNLocator):
+        locator.set_params(nbins=4)  # percentages are wide
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{round(100 * (ratio - 1), 3):+g}%"))
     return ax
 
 
@@ -66,10 +74,7 @@ def ablation(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] =
     rows = deepest(frame).sort_values("ratio", ascending=False)
     colours = style.colours(rows.orderer, order or list(frame.orderer.unique()))
     ax = forest(rows, rows.orderer.str.removeprefix("without "), colours, ax, lambda ratio: f"{ratio - 1:+z.1%}")
-    if isinstance(locator := ax.xaxis.get_major_locator(), MaxNLocator):
-        locator.set_params(nbins=4)  # percentages are wide
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{round(100 * (ratio - 1), 3):+g}%"))
-    return style.label(ax, f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
+    return style.label(in_percent(ax), f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
 
 
 def ratio_by_depth(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:

@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 from workbench.judging.studies import StudySummary, unit
 from workbench.kernel.constants import PIECE_NAMES
 from workbench.reports.figures import style
-from workbench.reports.figures.paired import forest
+from workbench.reports.figures.paired import forest, in_percent
 from workbench.reports.figures.positions import MAX_VECTOR_POINTS
 from workbench.reports.importance import importances
 
 MAX_PATHS = 7
 SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", style.SKY])
-WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.GREEN, "s")}
+WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.PURPLE, "s")}
 
 
 def _paths(steps: pd.DataFrame, summary: StudySummary, ax: Axes | None) -> Axes:
@@ -83,9 +83,21 @@ def progress(trials: pd.DataFrame, summary: StudySummary, ax: Axes | None = None
 
 def estimates(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "nodes") -> Axes:
     """Any rows of `name, ratio, low, high, verdict`, such as a winner's on each set."""
-    colours = [style.VERDICTS.get(verdict, style.GREY) for verdict in rows.verdict]
-    ax = forest(rows.astype({"low": float, "high": float}), rows.name, colours, ax)
-    return style.label(ax, f"{unit} / the start's (log scale)")
+    rows = pd.DataFrame(rows).astype({"low": float, "high": float})
+    ax = forest(rows, rows.name, [style.BLUE] * len(rows), ax, lambda ratio: f"{ratio - 1:+z.1%}")
+    return style.label(in_percent(ax), f"change in {unit} (log scale)")
+
+
+def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Of a study that is not finished: each column but the first, over the first, against where it began."""
+    ax, (steps, *names) = style.prepare(ax, 3.5), rows.columns
+    changes = 100 * (rows[names] - rows[names].iloc[0]) / rows[names].iloc[0].abs().replace(0, 1)
+    furthest = changes.iloc[-1].abs().nlargest(MAX_PATHS).index
+    look: dict[str, Any] = {"markevery": max(len(rows) // 8, 1)}
+    style.legend(
+        ax, {it: ax.plot(rows[steps], changes[it], **look, **style.series(at))[0] for at, it in enumerate(furthest)}
+    )
+    return style.label(ax, steps, "change from the start (%)")
 
 
 def importance(trials: pd.DataFrame, ax: Axes | None = None, *, top: int = 15) -> Axes:

@@ -14,12 +14,12 @@ from pandas import DataFrame
 
 from workbench.rows import printable
 
-# The first seven are Okabe and Ito's, which stay apart under colour blindness. Markers repeat what colours say.
-BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
+# The first five are Okabe and Ito's, which stay apart under colour blindness. Markers repeat what colours say.
+# There is no green and no red, since a report keeps those for its decision.
+BLUE, ORANGE, PURPLE, SKY = "#0072B2", "#E69F00", "#CC79A7", "#56B4E9"
 INK, GREY, FAINT = "#222222", "#777777", "#E6E6E6"
-COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, "#8C510A", "#7B3FE4", "#8FBF00", "#E7298A")
+COLOURS = (BLUE, ORANGE, PURPLE, SKY, INK, "#8C510A", "#7B3FE4", "#B8B000", "#1B2A6B", "#9AA5B1", "#E3B9FF")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-VERDICTS = {"better": BLUE, "worse": VERMILION, "inconclusive": GREY}
 # Paul Tol's muted colours, for rules and kinds of move, which must not pass for orderers.
 PARTS = ("#332288", "#DDCC77", "#117733", "#CC6677", "#999933", "#882255", "#44AA99", "#BBBBBB")
 

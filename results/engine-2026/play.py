@@ -1,0 +1,80 @@
+"""Plays the matches of matches.csv, or those of the groups that are named. It goes on where it was stopped."""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+import workbench
+
+ROWS, RUNS = Path(__file__).with_name("matches.csv"), Path("runs/engine-2026")
+COLUMNS = [
+    "limit",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "elo",
+    "low",
+    "high",
+    "nodes_a",
+    "nodes_b",
+    "time_losses_a",
+    "time_losses_b",
+]
+CLOCK, SIZE, SMALL = {"tc": "2+0.02", "positions": "openings-test"}, {"nodes": 20_000}, {"nodes": 5_000}
+
+# The rules that are dropped together, and the games, which were fixed beforehand.
+RULES = {
+    "reductions": (["fine_reduction", "child_cutoffs", "was_principal", "alpha_raised"], 80),
+    "quiet-move pruning": (["late_move_pruning", "reduced_futility", "reduced_history_pruning"], 160),
+    "null move": (["verified_null_move"], 300),
+    "correction history": (["correction_history"], 400),
+    "reverse futility and razoring": (["reverse_futility", "razoring"], 100),
+    "extensions, multi-cut and ProbCut": (["graded_extension", "multi_cut", "probcut"], 100),
+}
+
+
+def today(orderer="modern-2026", drop=()):
+    return workbench.searcher(orderer, workbench.search({"extends": "engine-2026", "memory": "game"}, drop=drop))
+
+
+def seeded(orderer, **changes):
+    return today(workbench.orderer(orderer, set={"tie_seed": 1}, **changes))
+
+
+def clock():
+    yield "against engine", today(), workbench.searcher("modern", {"extends": "engine", "memory": "game"}), 400, CLOCK
+    yield "against Ethereal", today(), "uci:ethereal-chess,MoveOverhead=10", 400, CLOCK
+
+
+def rules():
+    for name, (dropped, games) in RULES.items():
+        yield f"without {name}", today(drop=dropped), today(), games, SIZE
+
+
+def learned():
+    how = {"model": "patterns", "label": "refutation", "terms": ["threat_history", "path_history"], "rounds": 1}
+    sets = {"positions": "turns-train", "limit": 1600, "validation": "turns-validation", "validation_limit": 160}
+    search = {"extends": "engine-2026", "memory": "game"}
+    workbench.train("modern-2026", search=search, depth=9, epochs=10, out=RUNS / "patterns", **how, **sets)
+    trained = today(RUNS / "patterns" / "round-1.toml")
+    yield "tournament, trained again", trained, today(), 200, SIZE | {"equal_time": True}
+
+
+def questions():
+    yield "ViperMate's tuned table", seeded("vipermate-tuned"), seeded("vipermate"), 200, SMALL
+    yield "ChessML without checks on top", seeded("chessml", drop="rule.checks"), seeded("chessml"), 200, SMALL
+    yield "rank scoring", seeded("rank"), seeded("rank", drop="term.rank"), 200, SMALL
+    yield "MoveMap", seeded("movemap"), seeded("classical"), 200, SMALL
+
+
+GROUPS = {group.__name__: group for group in (clock, rules, learned, questions)}
+for group in sys.argv[1:] or GROUPS:
+    for name, first, second, games, limit in GROUPS[group]():
+        if not ROWS.exists() or name not in pd.read_csv(ROWS).match.array:
+            how = {"positions": "openings-train", "adjudicate": 500, "draw": (35, 6, 12), **limit}
+            match = workbench.match(first, second, games=games, out=RUNS / name.replace(" ", "-"), **how)
+            print(name, match, sep="\n", flush=True)
+            row = pd.concat([pd.DataFrame([{"group": group, "match": name}]), match.frame[COLUMNS]], axis=1)
+            row.round(1).to_csv(ROWS, mode="a", header=not ROWS.exists(), index=False)
