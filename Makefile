@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 INSTALL := $(UV) pip install --quiet --python .venv --constraints requirements.lock
 
-.PHONY: quickstart install test lint notebooks lock
+.PHONY: quickstart install test lint docs notebooks lock
 
 quickstart: install
 	.venv/bin/workbench tune quickstart --out runs/quickstart
@@ -18,6 +18,11 @@ lint: .venv/installed-dev
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
+
+docs: .venv/installed-dev
+	.venv/bin/python docs/reference.py
+	.venv/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs . site
+	cp site/README.html site/index.html
 
 notebooks: .venv/installed-notebooks
 	.venv/bin/jupyter lab notebooks

@@ -1,10 +1,11 @@
-"""The time and size of a large report: 20,000 positions and 10 orderers.
+"""The time and size of a large report: 20,000 positions and 10 orderers; and the time of an index of 1,000 runs.
 
     python benchmarks/reporting.py
 
 The counts are real, from a search to depth 1: a report's cost depends on its rows, and not on their depth.
 """
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -38,5 +39,18 @@ def main() -> None:
             print(f"{path.name}: {path.stat().st_size / 1e6:.2f} MB")
 
 
+def index() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        workbench.compare("classical", "hash", depth=2, limit=100).save(Path(folder, "0"))
+        workbench.match("classical", "hash", nodes=100, games=200, out=Path(folder, "1"))
+        for number in range(2, 1000):
+            shutil.copytree(Path(folder, str(number % 2)), Path(folder, str(number)))
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "workbench", "report", folder], check=True, stdout=subprocess.DEVNULL)
+        print(f"an index of 500 comparisons and 500 matches, in a new process: {time.perf_counter() - start:.1f} s")
+
+
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] != ["index"]:
+        main()
+    index()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -30,7 +31,9 @@ def test_examples_run(page, tmp_path, monkeypatch, cli):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, *sorted(ROOT.glob("results/**/*.md"))], ids=lambda it: os.path.relpath(it, ROOT)
+    "page",
+    [*PAGES, *sorted(ROOT.glob("results/**/*.md")), ROOT / "positions/README.md"],
+    ids=lambda it: os.path.relpath(it, ROOT),
 )
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -39,3 +42,8 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], anchor
+
+
+def test_the_reference_is_what_the_code_says():
+    for path, text in runpy.run_path(str(ROOT / "docs/reference.py"))["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run `make docs`"

@@ -62,6 +62,7 @@ from .orderers.views import square_set as square_set
 from .parameters import Parameter as Parameter
 from .results.comparison import Comparison as Comparison
 from .results.counts import Counts as Counts
+from .results.match import Match as Match
 from .results.tuning import Tuning as Tuning
 from .searches.rule import search_rule as search_rule
 from .searches.search import Search as Search

@@ -1,6 +1,9 @@
 """Builds Ethereal with the add-on, trains it, tunes its scale, and plays it against itself without.
 
-It goes on where it was stopped. The last match takes hours.
+It goes on where it was stopped. The last two matches take hours. Their openings serve nothing else:
+
+    workbench positions build ../shared/games/book_1.02.pgn.gz --out examples/ethereal --seed 6 --sets openings=1000 \\
+        --min-ply 16 --max-ply 24 --exclude tests/cases/bench.fen positions/*.epd results/tournament/openings.epd
 """
 
 from build import BUILD, HERE, build

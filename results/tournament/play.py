@@ -1,4 +1,10 @@
-"""Plays the matches of matches.csv on the clock, against `modern-tuned`. It goes on where it was stopped."""
+"""Plays the matches of matches.csv on the clock, against `modern-tuned`. It goes on where it was stopped.
+
+openings.epd has the openings of the long match at 50 ms:
+
+    workbench positions build ../shared/games/book_1.02.pgn.gz --out results/tournament --seed 5 --sets openings=1000 \\
+        --min-ply 16 --max-ply 24 --exclude tests/cases/bench.fen positions/*.epd
+"""
 
 import argparse
 from pathlib import Path

@@ -81,7 +81,10 @@ def test_an_index_lists_every_run_and_a_damaged_one_hides_no_other(runs, tmp_pat
     states = {HOSTILE: "finished", "more/ladder": "finished", "nodes": "finished", "study": "finished"}
     assert states.items() | {("broken", "damaged")} <= frame.state.to_dict().items()
     assert "stopped" in set(frame.state[frame.index.str.startswith("half")])
-    assert frame.decision[HOSTILE] == "use classical" and "result.json.gz: not a saved result" in frame.reason["broken"]
+    assert (
+        frame.decision[HOSTILE] == runs[1].decision.advice
+        and "result.json.gz: not a saved result" in frame.reason["broken"]
+    )
     html = workbench.report(top).read_text()
     assert '<a href="a%20b%23%3F%3Ci%3E%26%3A/report.html">a b#?&lt;i&gt;&amp;:</a>' in html and "<i>" not in html
     for card in top.rglob(reporting.CARD):

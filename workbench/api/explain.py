@@ -39,7 +39,17 @@ class Explanation(Result):
     """`frame` has the legal moves in order. Given a depth, `tried` and `nodes` tell how its last iteration went.
 
     Given a line, they are the moves at its end, `path` has a row for each of its own moves, and `visits` one for each
-    time that the iteration came to its end.
+    time that the iteration came to its end. The columns are then:
+
+    | column | holds |
+    |---|---|
+    | `tried` | its place, from 1. A move that was skipped has one too |
+    | `score`, `rule`, each term | what it was sorted by |
+    | `nodes`, `searches` | of all its searches, with those that a rule made for it |
+    | `outcome` | `cutoff`, `new best`, `fails low`, `skipped`, `not tried` or `not generated` |
+    | `pruned_by` | the rule that skipped it, or what ended the next node before any move |
+    | `depth`, `value` | of its last search. The value is the mover's, and only a bound outside the window |
+    | `reduced_by`, `extended_by` | the rule that asked for the most plies |
     """
 
     fen: str

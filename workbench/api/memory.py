@@ -27,7 +27,11 @@ COLUMNS = {"array": "", "axes": "", "cells": ",d", "used": ",d", "lowest": ",d",
 
 @dataclass(eq=False, repr=False)
 class Memory(Result):
-    """`frame` has a row an array, and `memory["history"]` is that array."""
+    """`frame` has a row an array, and `memory["history"]` is that array.
+
+    White, the pawn and a1 have index 0, but `victim` 0 is none. Killers and countermoves hold moves, as
+    `origin << 9 | target << 3 | promotion`. A term with several arrays has them as `TERM.ARRAY`.
+    """
 
     fen: str
     orderer: str

@@ -28,7 +28,7 @@ Selection: TypeAlias = "Positions | Mapping[str, Any]"  # positions, or {"from":
 
 
 class Keys(TypedDict, total=False):
-    """The keys of an experiment file that `tune` does not name itself. docs/experiments.md describes them."""
+    """The keys of an experiment file that `tune` does not name itself. docs/reference/files.md describes them."""
 
     format: int
     name: str

@@ -21,12 +21,23 @@ from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
 from workbench.rows import printable
 
 COMMANDS = (
-    *("count", "compare", "explain", "tune", "train", "report", "orderers", "searches", "positions", "perft"),
-    *("porting", "uci", "match"),
+    *("count", "compare", "tune", "match", "train", "report", "explain", "orderers", "searches", "positions"),
+    *("porting", "uci", "perft"),
 )
+# Each command's help lists these first, in this order.
+USUAL = (
+    *("--from", "--parameters", "--to", "--add-on", "--code", "--model", "--terms", "--positions", "--limit"),
+    *("--depth", "--nodes", "--tc", "--equal-time", "--games", "--sprt", "--trials", "--objective", "--search"),
+    *("--set", "--drop", "--line", "--table", "--confirm", "--minutes", "--out", "--jobs", "--help"),
+)
+MANY = 12  # flags
 NO_SEARCH = ("report", "orderers", "searches", "positions", "import", "probe")
 BAD_INPUT, BUG, SIGNALLED = 2, 3, 128
 TRACEBACK = "WORKBENCH_TRACEBACK"
+STATUS = (
+    "The exit status is 0 when it is done, 1 for a loss under --fail-if-worse, 2 for bad input, and 3 for a bug, whose "
+    f"traceback {TRACEBACK}=1 shows. Ctrl-C gives 130, and kill 143."
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -37,12 +48,25 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def _usual_first(command: argparse.ArgumentParser) -> None:
+    flags = command._optionals._group_actions
+    if len(flags) > MANY:
+        others = [it for it in flags if it.option_strings[-1] not in USUAL]
+        command.add_argument_group("further options")._group_actions = others
+        flags[:] = sorted((it for it in flags if it not in others), key=lambda it: USUAL.index(it.option_strings[-1]))
+        formatter = argparse.HelpFormatter(command.prog)
+        formatter.add_usage(None, command._positionals._group_actions, [], "")
+        command.usage = f"{formatter.format_help().strip()} [options]"
+
+
 def make_parser() -> Parser:
-    parser = Parser(prog="workbench", description="Count, compare and tune chess move orderers.")
+    parser = Parser(prog="workbench", description="Count, compare and tune chess move orderers.", epilog=STATUS)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True, dest="command")
     for name in COMMANDS:
         importlib.import_module(f"workbench.cli.{name}").add_parser(commands)
+    for command in commands.choices.values():
+        _usual_first(command)
     revisions.add_flags(commands)
     for command in commands.choices.values():
         command.set_defaults(flags=list(command._option_string_actions))

@@ -9,8 +9,8 @@ def add_parser(commands: options.Commands) -> None:
         help="compare orderers with a baseline",
         epilog="--set and --drop change each OTHER. Without one, they change a copy of BASELINE.",
     )
-    parser.add_argument("baseline", metavar="BASELINE", help=options.ORDERER)
-    parser.add_argument("others", metavar="OTHER", nargs="*")
+    parser.add_argument("baseline", metavar="BASELINE", help=options.SIDE)
+    parser.add_argument("others", metavar="OTHER", nargs="*", help="what to hold against it")
     options.add_positions(parser)
     options.add_depth(parser)
     options.add_search(parser)
@@ -19,6 +19,7 @@ def add_parser(commands: options.Commands) -> None:
     what = "also run the oracle, on the first N positions (default: 20)"
     parser.add_argument("--oracle", metavar="N", type=int, nargs="?", const=20, default=0, help=what)
     options.add_confirm(parser)
+    parser.add_argument("--minutes", metavar="N", help="confirm, and stop the games after so long")
     options.add_workers(parser)
     options.add_answer(parser)
     report.add_saving(parser)

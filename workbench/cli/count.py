@@ -5,7 +5,7 @@ from workbench.cli import options, report
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("count", help="count the nodes of one orderer or several")
-    parser.add_argument("orderer", metavar="ORDERER", nargs="+", help=options.ORDERER)
+    parser.add_argument("orderer", metavar="ORDERER", nargs="+", help=options.SIDE)
     options.add_positions(parser)
     options.add_depth(parser)
     options.add_search(parser)

@@ -9,8 +9,8 @@ def add_parser(commands: options.Commands) -> None:
         help="play two orderers or engines against each other",
         epilog="The Elo is A's, and --set and --drop change A.",
     )
-    parser.add_argument("a", metavar="A", help=f"{options.ORDERER}, uci:COMMAND or git:REVISION")
-    parser.add_argument("b", metavar="B")
+    parser.add_argument("a", metavar="A", help=options.SIDE)
+    parser.add_argument("b", metavar="B", help="its opponent")
     options.add_games(parser, "nodes a move (default: 10000); several, as in 5000,20000, play a ladder")
     what = "with --nodes: measure both sides' speeds, and give the slower one fewer nodes"
     parser.add_argument("--equal-time", action="store_true", help=what)

@@ -19,6 +19,7 @@ Commands: TypeAlias = "_SubParsersAction[Any]"
 WORSE = 1  # the exit status
 GAMES = ("nodes", "movetime", "tc", "time_margin", "draw")  # what `add_games` adds
 ORDERER = "a preset's name or an orderer file"
+SIDE = "a preset's name, an orderer file, uci:COMMAND or git:REVISION"
 
 
 def add_positions(parser: ArgumentParser, default: str | None = "validation") -> None:
@@ -47,12 +48,12 @@ def add_depth(parser: ArgumentParser, or_nodes: bool = True) -> None:
 
 
 def add_plugin(parser: ArgumentParser) -> None:
-    what = "run this Python file for the terms and evaluations in it"
+    what = "run this Python file for the terms, rules and evaluations in it"
     parser.add_argument("--plugin", metavar="FILE", action="append", default=[], help=what)
 
 
 def add_search(parser: ArgumentParser) -> None:
-    what = "a bundled search (engine), a search file, or a setting such as table_bits=16"
+    what = "a bundled search (engine, engine-2026), a search file, or a setting such as table_bits=16"
     parser.add_argument("--search", metavar="NAME|KEY=VALUE", action="append", default=[], help=what)
     add_plugin(parser)
 
@@ -95,12 +96,11 @@ def add_games(parser: ArgumentParser, nodes: str) -> None:
 def add_confirm(parser: ArgumentParser) -> None:
     parser.add_argument("--confirm", action="store_true", help="end with an SPRT on held-out openings")
     what = "the same, on other terms: games (the most), sprt (default: 0,10), nodes, equal_time, tc and so on"
-    parser.add_argument("--minutes", metavar="M", help="the same, for so long at most")
     parser.add_argument("--confirm-with", metavar="KEY=VALUE", action="append", default=[], help=what)
 
 
 def confirm(arguments: Namespace) -> dict[str, Any] | bool:
-    minutes = {"minutes": arguments.minutes} if arguments.minutes else {}
+    minutes = {"minutes": arguments.minutes} if getattr(arguments, "minutes", None) else {}
     return minutes | pairs(arguments.confirm_with, "--confirm-with") or bool(arguments.confirm)
 
 

@@ -9,14 +9,14 @@ NUMBERS = {
     "epochs": "at most (default: 30; 200 for a MoveMap)",
     "units": "in a network's hidden layer (default: 32)",
     "density": "how thickly a search is sampled (default: 100)",
-    "seed": "(default: 0)",
+    "seed": "of the samples and the fit (default: 0)",
 }
 
 
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("train", help="learn a rule from the search's own tree")
     parser.add_argument(
-        "orderer", metavar="ORDERER", nargs="?", default="modern", help="the start, or a UCI engine (default: modern)"
+        "orderer", metavar="ORDERER", nargs="?", default="modern", help=f"the start: {options.SIDE} (default: modern)"
     )
     what = "gets best.toml; the same command goes on there (default: runs/train, or the next that is free)"
     parser.add_argument("--out", metavar="DIR", default=True, help=what)

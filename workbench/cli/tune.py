@@ -34,7 +34,7 @@ def add_parser(commands: options.Commands) -> None:
         "experiment", metavar="EXPERIMENT", nargs="?", help="a bundled name, such as quickstart, or a file"
     )
     parser.add_argument("--out", metavar="DIR", help="the study's folder (default: runs/NAME)")
-    parser.add_argument("--from", metavar="ORDERER", dest="start", help=f"the start: {options.ORDERER}, or an engine")
+    parser.add_argument("--from", metavar="ORDERER", dest="start", help=f"the start: {options.SIDE}")
     what = "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]'; "
     what += "or a file of OpenBench's SPSA lines (default: the orderer's numbers)"
     parser.add_argument("--parameters", metavar="NAME", nargs="+", action="extend", help=what)

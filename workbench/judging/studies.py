@@ -29,43 +29,43 @@ class Carriers(TypedDict):
 
 
 class StudySummary(TypedDict, total=False):
-    """What summary.json holds. docs/experiments.md describes each key, and says which a study by games lacks."""
+    """What summary.json holds. An estimate has `positions, ratio, low, high, verdict, positions_needed`."""
 
-    format: int
+    format: int  # 1; or 2 for a study by games
     kind: str
     name: str
     description: str
-    verdict: str
-    sentence: str
+    verdict: str  # from test, at the tuning depth
+    sentence: str  # the decision
     objective: str
-    exact: bool
-    best_search: bool
-    seed: Figures | None
-    winner: int
-    trials: dict[str, Any]
-    parameters: list[Change]
-    test: Any  # `Figures` with the totals; in a study by games `MatchFigures`, or None
-    confirmation: MatchFigures | None
+    exact: bool  # whether the search is exact
+    best_search: bool  # whether there is a best-search.toml
+    seed: Figures | None  # the estimate for a tie seed alone, if that beats the start
+    winner: int  # a trial's or a step's number; 0 is the start
+    trials: dict[str, Any]  # `total`, the count of each state, `seconds`, and why it `stopped`
+    parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
+    test: Any  # an estimate with the totals; in a study by games a match, or null
+    confirmation: MatchFigures | None  # the confirming match
     warnings: list[str]
-    provenance: dict[str, Any]
-    limit: str
-    test_games: int
-    moved: list[str]
-    games_needed: int
+    provenance: dict[str, Any]  # the release, the method, each set's hash, and both searchers
+    limit: str  # by games: of a move
+    test_games: int  # by games
+    moved: list[str]  # by games: the values that moved by more than chance
+    games_needed: int  # by games: to show a value whose two shifts differ by 10 Elo
     depths: list[int]
-    train: Figures
-    validation: Figures
-    carriers: Carriers | None
-    phases: list[dict[str, Any]]
-    transfer: list[dict[str, Any]]
-    noise_floor: Figures | None
-    random_ties: Figures | None
-    agreement: dict[str, Any] | None
-    reference: dict[str, Any] | None
-    curve: list[dict[str, Any]]
-    finalists: list[dict[str, Any]]
-    looks: int
-    budget_hits: list[str]
+    train: Figures  # an estimate; a study by games lacks this key, `depths`, and all below
+    validation: Figures  # an estimate
+    carriers: Carriers | None  # the changes that carry the gain
+    phases: list[dict[str, Any]]  # estimates on test, by `phase`
+    transfer: list[dict[str, Any]]  # estimates on test, by `depth`
+    noise_floor: Figures | None  # the start against itself, under two tie seeds
+    random_ties: Figures | None  # the winner against the start, under one seed
+    agreement: dict[str, Any] | None  # of `start` and `best` with a deeper search
+    reference: dict[str, Any] | None  # its `name`, and the estimates `against_start` and `winner_against`
+    curve: list[dict[str, Any]]  # the best trial on train and on validation, at each check
+    finalists: list[dict[str, Any]]  # each `trial`, its `train` ratio, and its estimate on validation
+    looks: int  # at this test set so far, this one included
+    budget_hits: list[str]  # the positions that hit the node budget
 
 
 class TrainingSummary(TypedDict):

@@ -26,21 +26,21 @@ def _one_of(*choices: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    algorithm: str = _one_of("pvs", "alphabeta", "selective")
-    table_bits: int = _between(18, 0, 28)
-    deepening: bool = True
-    quiescence: bool = True
-    evaluation: str = "piece-squares"  # or a plug-in's name
-    max_nodes: int = _between(200_000_000, 1, 10**15)
-    memory: str = _one_of("position", "game")
+    algorithm: str = _one_of("pvs", "alphabeta", "selective")  # `selective` is the one that has rules
+    table_bits: int = _between(18, 0, 28)  # log2 of the entries of 16 bytes, in a table a thread; 0 for none
+    deepening: bool = True  # search depths 1, 2, … in turn, or only the last
+    quiescence: bool = True  # search captures past the horizon, or evaluate there
+    evaluation: str = "piece-squares"  # or `material`, `tapered`, or a plug-in's name
+    max_nodes: int = _between(200_000_000, 1, 10**15)  # a search stops there, and is marked `budget_hit`
+    memory: str = _one_of("position", "game")  # `game` keeps the memory through a game's turns
 
-    null_move: bool = False
+    null_move: bool = False  # in the exact search; see its definition for these two and their constants
     null_depth: int = _between(3, 1, MAX_DEPTH)
     null_reduction: int = _between(2, 0, MAX_DEPTH)
     null_deep_depth: int = _between(7, 1, MAX_DEPTH)
     null_deep_reduction: int = _between(3, 0, MAX_DEPTH)
 
-    lmr: bool = False
+    lmr: bool = False  # late-move reductions
     lmr_depth: int = _between(3, 2, MAX_DEPTH)
     lmr_after: int = _between(3, 1, 256)
     lmr_after_pv: int = _between(5, 1, 256)
@@ -49,7 +49,7 @@ class Settings:
     lmr_history: int = _between(1000, -MAX_SCORE, MAX_SCORE)
     lmr_history_relief: int = _between(1, 0, MAX_DEPTH)
 
-    key_bits: int = _between(64, 1, 64)
+    key_bits: int = _between(64, 1, 64)  # how many bits of a key the table tells positions apart by
 
     @property
     def exact(self) -> bool:

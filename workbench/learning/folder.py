@@ -1,4 +1,8 @@
-"""A training's folder: its journal with a line a round, each round's orderer, and its samples while it runs."""
+"""A training's folder: its journal with a line a round, each round's orderer, and its samples while it runs.
+
+`best.toml` has its weights beside it, in a versioned `.npz` of float arrays that loads without pickle. `epochs.csv` has
+the losses, `training.json` the plan and the sets' hashes, and `rounds.jsonl` (format 1) a line for each `round-N.toml`.
+"""
 
 import shutil
 from collections.abc import Iterator, Mapping

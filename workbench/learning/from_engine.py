@@ -1,4 +1,9 @@
-"""Fits the add-on to nodes that a user's engine draws from its own games, on top of that engine's history."""
+"""Fits the add-on to nodes that a user's engine draws from its own games, on top of that engine's history.
+
+The engine plays 12 plies from each position, and samples count from the third, when its histories are warm. Its option
+`Samples` is set to 20,000 over the density. A sample is `info string workbench-sample 1`, and then nine numbers for
+each move: whether it refutes, its history, and the seven cells that it reads. Only the order is learned.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

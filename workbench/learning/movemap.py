@@ -1,4 +1,9 @@
-"""Trains the Neural MoveMap network: from a position to the best move's two squares, by Rprop."""
+"""Trains the Neural MoveMap network: from a position to the best move's two squares, by Rprop.
+
+It has 385 inputs, six a square and the side to move, and 1,792 outputs, one for each pair of squares that a queen or a
+knight can join. The rest is our choice: a rectified hidden layer of 32, cross-entropy on a search's best move,
+full-batch Rprop with weight decay, and the blend `history + movemap / divide`.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,15 @@
-"""The rounds of a training run: gather examples, fit, and measure the result on validation."""
+"""The rounds of a training run: gather examples, fit, and measure the result on validation.
+
+1. Zero-window nodes are drawn from the last two iterations, deep ones more often. There the rule's moves are searched
+   with the table and the memory frozen. The label `cheapest` takes only the first six and a fifth of the rest.
+2. Adam fits the model until the loss on validation stops falling. For `cheapest` that is the log of the expected nodes
+   until the cutoff, when moves are drawn in proportion to exp(score). For `best` it is the best move's cross-entropy.
+   `refutation` also lets the draw give up with a score of 0, so that a score is the log odds of a refutation.
+3. Each round has a new share of the positions, and the last round's orderer, since a new order meets new nodes.
+4. The round with the fewest nodes on validation is kept, or the start. In a search with rules they are effective nodes.
+
+A seed gives the same weights on one kind of processor. Given weights give the same counts on any.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -2,6 +2,10 @@
 
 A pair of games scores 0, 1/2, 1, 3/2 or 2, and `tally` counts each. The likelihood of a mean score is that of the best
 distribution over the five that has this mean. It allows for outcomes not yet seen, so a short streak proves nothing.
+
+Elo is `400 log10(s / (1 - s))` for the mean score `s`. The interval holds each Elo whose likelihood is near enough to
+the best, by Student's t. Normalized Elo, as in fastchess and fishtest, is `800 / ln 10 * (s - 1/2) / (d sqrt(2))`,
+where `d` is the standard deviation of a pair's score out of 1. Only an SPRT's bounds can be normalized.
 """
 
 import math

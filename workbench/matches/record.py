@@ -1,4 +1,13 @@
-"""A match's folder: `match.jsonl` has its terms and then a line a pair, and `games.pgn` is made from it."""
+"""A match's folder: `match.jsonl` has its terms and then a line a pair, and `games.pgn` is made from it.
+
+The first line has `format` (2), the terms, and what was `measured`. A pair has its `opening`, and two `games` with the
+first side's `points`, the `ending`, the `pgn`, any `fault`, and both sides' summed `moves, depths, nodes, seconds`.
+Format 1 has nothing measured and no faults. `length.json` (format 1) has the `games` and the `sprt` of the last run.
+`faults.txt` has the UCI commands that repeat each fault. A ladder has a folder for each size.
+
+A folder is refused if its sides, limit, adjudication or openings differ. A side differs too if it now searches a few
+fixed positions in another way.
+"""
 
 import json
 import re

@@ -1,4 +1,12 @@
-"""How fast the sides are: against each other, for games at equal time; and on another machine, for its clocks."""
+"""How fast the sides are: against each other, for games at equal time; and on another machine, for its clocks.
+
+Equal time first plays 6 to 100 games that do not count, and the slower side then gets its share of the nodes. The
+Elo's interval takes in the error of that share, at 200 Elo for a doubling. On a cluster, each worker scales its clocks
+so that the second side gets the nodes that it would get here.
+
+Two orderers are charged their thread's processor time, on Linux. With an engine on either side, both are charged the
+wall clock. An engine has not kept a limit if its mean move used under half of it, or over 1.2 times it and 2 ms.
+"""
 
 import math
 import threading

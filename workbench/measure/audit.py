@@ -1,6 +1,13 @@
-"""The audit: how often the selective search's rules make a node decide wrongly. docs/decisions.md has the method.
+"""The audit: how often the selective search's rules make a node decide wrongly.
 
-A drawn node is searched again without its own shortcuts, with the table and the memory frozen, so no count changes.
+It draws zero-window nodes of depth 1 to 6: one in eight at depth 1, one in four at depth 2, and every second one above.
+The table and the memory are frozen meanwhile, so no count changes.
+
+- At a node that failed low, each move that was skipped or reduced is searched to the full depth. If one holds beta,
+  the node missed a refutation.
+- A node that a rule left early with a cutoff is searched with its moves. If none holds beta, it missed the opponent's.
+
+Misses are scaled by the rate of drawing, and divided by all the cutoffs at those depths.
 """
 
 from dataclasses import replace

@@ -1,4 +1,10 @@
-"""Paired statistics: the geometric mean of per-position ratios, or a ratio of totals, with an interval over games."""
+"""Paired statistics: the geometric mean of per-position ratios, or a ratio of totals, with an interval over games.
+
+`ratio` has a 95% t interval on the log ratios. Positions of one game, and copies of a position, are one cluster. With
+several orderers the intervals are widened (Bonferroni) so that they hold together. `positions_needed` would settle a
+difference of the present size four times in five. A time is a ratio of totals, whose interval comes from leaving out
+each game in turn; with 10 games that covers about 92%.
+"""
 
 import math
 from collections.abc import Hashable, Mapping, Sequence

@@ -1,6 +1,10 @@
 """Effective nodes: a pruning search's nodes, corrected for the refutations that it misses.
 
 The constants are fitted by results/calibration/fit.py, on the design half of the variants.
+
+They are a weighted sum of the log of the nodes, and of the miss rate above a knee, below which fewer misses bought no
+Elo. Where a search's own constants are tuned, misses that only moved from one rule to another are charged too: a
+tuner that was free to swap them lost 120 Elo.
 """
 
 import math

@@ -2,6 +2,8 @@
 
 Without a seed, equal moves go by their squares, so late-move pruning cuts the same pieces' moves at every node. Any
 change that breaks those ties then looks like a gain. results/ties has the games.
+
+The baseline is tried with `tie_seed=1` on 160 turns of `turns-validation`, at depths 5 and 6.
 """
 
 import numpy as np

@@ -1,4 +1,8 @@
-"""Times for counts that came from the cache: a sample is searched afresh, and its time a node stands for the rest."""
+"""Times for counts that came from the cache: a sample is searched afresh, and its time a node stands for the rest.
+
+The sample is whole games in a fixed random order, until 1.5 seconds are spent. Games of over ten million nodes are
+passed over, unless all are that dear. A total time is all the nodes at the sample's time a node.
+"""
 
 import math
 import random

@@ -1,4 +1,12 @@
-"""From a preset's name, a TOML file or a dictionary to a checked orderer, of the class `kind`. No code is ever run."""
+"""From a preset's name, a TOML file or a dictionary to a checked orderer, of the class `kind`. No code is ever run.
+
+A condition is `"capture"`, `"not killer"`, or a term compared with a whole number. Conditions are tested in turn, and a
+term is computed only when it is reached. An entry of `add` is a weight, or a table of `weight`, `divide`, `min` and
+`max`: it adds `term * weight / divide`, rounded down and then clamped. A move that matches no rule scores 0.
+
+Paths are relative to the file. A file may have 4 MB, 128 terms, and 60 rules on each side of the horizon. A number
+lies within ±1,000,000,000, and a score within ±2,147,483,647.
+"""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -17,7 +25,23 @@ from workbench.orderers.weights import Weights
 
 PRESETS = Path(__file__).with_name("presets")
 VARIANT_KEYS = ("extends", "drop", "set")
-KEYS = ("format", "name", "description", *VARIANT_KEYS, *SWITCHES, "at_once", "history", "rule", "horizon", "terms")
+KEYS = {
+    "format": "1",
+    "name": "shown in results; by default the file's",
+    "description": "shown in reports",
+    "extends": "the preset or file to change. Rules and terms of the same name change key by key",
+    "drop": "`rule.NAME`, `horizon.NAME`, or `term.NAME` from every sum",
+    "set": "values by their dotted names",
+    "hash_move": "search the table's move before the others are scored",
+    "staged": "score the quiet moves only once no tactical move reaches `stage_floor`",
+    "stage_floor": "see `staged`",
+    "tie_seed": "if not 0, equal scores are ordered at random, and not by their squares",
+    "at_once": "conditions on a node, under which `hash_move` and `staged` are off",
+    "history": "the sum that pruning rules read, as `history_sum.add.TERM`; by default the term `history`",
+    "rule": "`name`, `when`, `base`, `add`, `enabled`. A new one goes `before` a rule, or the first without conditions",
+    "horizon": "other rules past the horizon; or a fixed orderer there, with its own memory",
+    "terms": "each term's parameters. `use` makes a second copy of a term, with its own memory",
+}
 MAX_TERMS = 128
 MAX_NESTING = 32
 

@@ -1,4 +1,12 @@
-"""An orderer as named constants and test vectors, in C, Rust, Python or JSON."""
+"""An orderer as named constants and test vectors, in C, Rust, Python or JSON.
+
+It holds each rule's numbers, each term's parameters and weights, and test vectors from the real scorer: at the root
+with empty memory, and at inner nodes if the orderer reads the depth or the window. A last comment has the structure,
+for `import`. JSON (format 1) has `name, held_out, rules, constants, notes, vectors, inner_vectors, orderer`.
+
+Division rounds down, where C's and Rust's rounds toward zero. A network summed in another order can differ by 1.
+An export begins with its held-out figure: a preset's published one, or that of the study beside an unedited winner.
+"""
 
 import json
 import re

@@ -1,4 +1,10 @@
-"""From pasted source to a capture table, or from an export to its whole orderer."""
+"""From pasted source to a capture table, or from an export to its whole orderer.
+
+A table may be nested, flat, or bare rows, of 5 to 16 rows and columns, with comments, suffixes, hex, `{0}` and `[0; 7]`
+rows, and arithmetic over earlier constants. A 12 by 12 table is read if its quarters agree. The table's name, its axes
+and its order of pieces are told from comments, uses, an `enum`, or the values. Where those are missing or disagree, it
+names the flag to give. An order that is taken from the values cannot tell knight from bishop.
+"""
 
 import json
 import math

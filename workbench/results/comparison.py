@@ -49,7 +49,21 @@ class Worst(Result):
 
 @dataclass(eq=False, repr=False)
 class Comparison(saving.Savable):
-    """What `compare` returns. `frame` has a row for each depth and each orderer but the baseline."""
+    """What `compare` returns. `frame` has a row for each depth and each orderer but the baseline.
+
+    | columns | |
+    |---|---|
+    | `ratio, low, high, verdict` | the geometric mean of nodes over the baseline's; `verdict` is of nodes, not advice |
+    | `positions, positions_needed, budget_hits` | how many there were, would settle it, and hit the node budget |
+    | `total_ratio, time_ratio, time_low, time_high, time_verdict` | ratios of totals; time is processor time |
+    | `first_move_rate, baseline_first_move_rate` | the share of cutoffs that the first move made |
+    | `deeper, deeper_low, deeper_high` | with `nodes=`, the plies gained |
+    | `missed_ratio, missed_low, missed_high` | under the audit, missed refutations a cutoff, over the baseline's |
+    | `elo, elo_low, elo_high, timed_elo` | in `engine`, the audit's estimate at equal nodes, and at equal time |
+    | `strength, strength_positions_needed` | its call: `stronger`, `weaker`, `trade-off` or `unknown` |
+    | `move_agreement, score_agreement` | with no audit, against a search one ply deeper; scores within 25 centipawns |
+    | `match_outcome, match_elo, match_low, match_high, match_games, match_limit, match_looks` | of `confirm` |
+    """
 
     baseline: str
     counts: Counts  # position by position
@@ -91,7 +105,10 @@ class Comparison(saving.Savable):
 
     @cached_property
     def pooled(self) -> "DataFrame":
-        """A row for each orderer but the baseline, over all the depths. The decision comes from it."""
+        """A row for each orderer but the baseline, over all the depths. The decision comes from it.
+
+        `depths_disagree` says that one depth gains and another loses. `leads` marks the best, and those alike to it.
+        """
         return self.counts._pool(self.baseline).pooled(dearest_first=self.ablation)
 
     @property

@@ -29,7 +29,12 @@ SHOWN = ("id", "orderer", "depth", "nodes", "score", "best_move", "seconds")  # 
 
 @dataclass(eq=False, repr=False)
 class Counts(saving.Savable):
-    """What `count` returns. `frame` has a row for each position, orderer and depth."""
+    """What `count` returns. `frame` has a row for each position, orderer and depth.
+
+    Its columns are `id, fen, orderer, depth, nodes, main_nodes, quiescence_nodes, score, best_move, path_draws,
+    budget_hit, seconds, solved, phase, game, first_move_rate`; with `nodes=` also the depth `reached`. A UCI engine
+    does not tell main from quiescence nodes, and a count from the cache has no `seconds`.
+    """
 
     profiles: dict[tuple[str, int], Profile]  # by orderer and depth, summed over the positions
     provenance: dict[str, Any]  # all that is needed to count again

@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Match(Result):
-    """`frame` has a row for each size, seen from the first side; `games` has a row a game."""
+    """`frame` has a row for each size, seen from the first side; `games` has a row a game.
+
+    The columns are `a, b, limit, games, wins, draws, losses, elo, low, high, verdict, pair_scores, llr, sprt,
+    sprt_model, caveat, outcome`; for each side its `depth, nodes, seconds` a move, `time_losses` and `faults`, as in
+    `depth_a`; and under odds `odds, odds_low, odds_high`. An end that the games cannot set is infinite.
+    """
 
     games: "DataFrame"
     pgn: str

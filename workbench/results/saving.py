@@ -1,4 +1,13 @@
-"""A result's folder: one file of gzipped JSON, its report, and the inputs that would make it again."""
+"""A result's folder: one file of gzipped JSON, its report, and the inputs that would make it again.
+
+`result.json.gz` (format 3) has every position's counts, the ratios, the cutoffs, the counters and the provenance.
+Formats 1 and 2 hold no plug-in, look or waste, and format 1 no counters or timed sample. `inputs/` has the orderers,
+searches and positions that are not bundled. `card.json` (format 1) only makes an index quick, and can be deleted.
+
+`inputs/plugins/` has a plug-in's file as it was loaded, with the modules beside it, but not the data that it opens.
+A function from a notebook is written out with the helpers and constants that it reads. The report names what that
+lacks: another module, an object, a table of over 100,000 cells, or a lambda's source.
+"""
 
 import gzip
 import json

@@ -35,20 +35,28 @@ class Moment(NamedTuple):
     answer: str
     low: int
     high: int
+    when: str
 
 
+PLIES = -MAX_DEPTH, MAX_DEPTH
 MOMENTS = {
-    "window": Moment(False, "a width", 0, 2**31),
-    "correct": Moment(False, "centipawns", -MATE, MATE),
-    "exit": Moment(False, "None or a score", -MATE, MATE),
-    "lower": Moment(False, "plies", -MAX_DEPTH, MAX_DEPTH),
-    "skip": Moment(True, "True or False", 0, 1),
-    "skip_quiets": Moment(True, "True or False", 0, 1),
-    "extend": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
-    "reduce": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
-    "reduce_finely": Moment(True, "hundredths of a ply", -100 * MAX_DEPTH, 100 * MAX_DEPTH),
-    "search_again": Moment(True, "plies", -MAX_DEPTH, MAX_DEPTH),
-    "horizon_skip": Moment(True, "True or False", 0, 1),
+    "window": Moment(
+        False, "a width", 0, 2**31, "at the root, once there is a score that is no mate; 0 is all the way"
+    ),
+    "correct": Moment(
+        False, "centipawns", -MATE, MATE, "added to each evaluation; the node has no depth or window yet"
+    ),
+    "exit": Moment(False, "None or a score", -MATE, MATE, "at a zero-window node, not in check, where beta is no mate"),
+    "lower": Moment(False, "plies", *PLIES, "off the node's depth, below the root. One is left, and -1 adds one"),
+    "skip": Moment(True, "True or False", 0, 1, "below the root, once a move has been searched that avoids mate"),
+    "skip_quiets": Moment(True, "True or False", 0, 1, "likewise; it skips all later quiet moves too"),
+    "extend": Moment(True, "plies", *PLIES, "added below the root, to twice the iteration's depth; three at most"),
+    "reduce": Moment(True, "plies", *PLIES, "off each searched move but the first; a negative number offsets others"),
+    "reduce_finely": Moment(
+        True, "hundredths of a ply", -100 * MAX_DEPTH, 100 * MAX_DEPTH, "likewise; a sum of -100 or less adds a ply"
+    ),
+    "search_again": Moment(True, "plies", *PLIES, "added to a move whose reduced search beat alpha; -1 to 1 count"),
+    "horizon_skip": Moment(True, "True or False", 0, 1, "past the horizon, unless every move so far is mated"),
 }
 RULES: dict[str, "SearchRule"] = {}
 

@@ -22,7 +22,16 @@ FORMAT = 1
 PRESETS = Path(__file__).with_name("presets")
 PREFIX = "search."
 SETTINGS = tuple(vars(Settings()))
-KEYS = ("format", "name", "description", "extends", "drop", "set", "rules", *SETTINGS)
+OWN_KEYS = {
+    "format": "1",
+    "name": "shown in results; by default the file's",
+    "description": "shown in lists",
+    "extends": "the search to start from; by default the exact one",
+    "drop": "rules to turn off",
+    "set": "values by their dotted names",
+    "rules": "each rule's constants. A new rule goes last. `use` names the rule, to have it under a second name",
+}
+KEYS = (*OWN_KEYS, *SETTINGS)
 ENABLED = Parameter(True)
 MAX_NESTING = 32
 

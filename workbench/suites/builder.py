@@ -1,4 +1,11 @@
-"""Build sets of positions from games, with a manifest that says how."""
+"""Build sets of positions from games, with a manifest that says how.
+
+Each game goes to one set, and no position or colour-flipped twin is drawn twice. Games that reach the same position
+after move 20 count as one. Only the games that are drawn are played through. The same seed and games give the same
+sets, in any order. The manifest (format 1) has each source's SHA-256, the options, and each set's size and digest.
+
+With a minor piece 1, a rook 2 and a queen 4, the phase is `opening` from 22, `middlegame` from 11, and else `endgame`.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,9 @@
-"""The record of looks at test sets. It outlives the cache, and knows a set by its positions."""
+"""The record of looks at test sets. It outlives the cache, and knows a set by its positions.
+
+A set is a test set if its name is `test` or ends in it, or if its positions have had a look. Another orderer, search or
+depth is another look, and so is extending a study; the same command again is not. A part of a set has a count of its
+own. The record is in the user's data folder, which `WORKBENCH_DATA` moves.
+"""
 
 import json
 import re

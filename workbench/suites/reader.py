@@ -1,4 +1,30 @@
-"""The one reader behind every `--positions`. It tells EPD, tables and PGN apart by what they hold."""
+"""The one reader behind every `--positions`. It tells EPD, tables and PGN apart by what they hold.
+
+Format, packing (gzip, bzip2, xz, zstd, zip) and encoding are told from the content. In a folder or an archive, only
+`.epd, .fen, .pgn, .csv, .tsv, .txt` and packed files are read.
+
+An EPD or FEN line has four or six fields, and may be numbered, quoted, labelled or begin with `position fen`. Lines
+that begin with `#`, `//`, `;` or `%` are comments. A table has a column `fen`, `epd` or `position`, and its other
+columns act as opcodes. A PGN gives each game's final position, with the main line as its moves.
+
+| opcode | meaning |
+|---|---|
+| `id` | the position's name; by default its place |
+| `bm`, `am`, `dm` | best moves, moves to avoid, and a mate in so many. A search has `solved` it if it meets them all |
+| `moves` | played from the line's position to the root, so that they count for repetitions |
+| `reached_from` | `"FEN moves …"`: the same, where the line's position is the root |
+| `hmvc`, `fmvn` | the fifth and sixth FEN fields |
+| `game` | one cluster in statistics and splits. A plain number holds within its file, any other name across files |
+| `D1`, `D2`, … | perft counts |
+| any other | kept in `Position.tags` |
+
+One warning sums up the repairs: impossible castling rights, en passant squares and targets are dropped; a game ends
+before a null move; prose is passed over; duplicates are kept. A line that lacks its castling field is refused if a king
+and a rook are at home.
+
+The limits are 1,000,000 characters a line (50,000 after a FEN), 100,000 lines a game, 9,999 for either clock, archives
+3 deep, 1,024 MB a file (but none in `positions build`), and 5,000,000 positions (1,000,000 in a built set).
+"""
 
 import math
 import os

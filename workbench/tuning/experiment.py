@@ -45,56 +45,56 @@ class Selection(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
-    """The fields but `place` are the file's keys, and docs/experiments.md describes them."""
+    """The fields but `place` are the file's keys."""
 
     place: str
-    start: Any
-    name: str = ""
+    start: Any  # an orderer or an engine; the only key that is required
+    name: str = ""  # gives the default folder, runs/NAME
     description: str = ""
-    set: dict[str, Any] = field(default_factory=dict)
-    search: Search = field(default_factory=Search)
-    parameters: dict[str, Any] | None = None
+    set: dict[str, Any] = field(default_factory=dict)  # changes to the start or its search, as `--set` makes them
+    search: Search = field(default_factory=Search)  # a bundled search, a file, or a table laid out like one
+    parameters: dict[str, Any] | None = None  # what to tune; by default an orderer's numbers
 
-    positions: Selection | None = None
-    train: Selection | None = None
-    validation: Selection | None = None
-    test: Selection | None = None
-    skip_invalid: bool = False
+    positions: Selection | None = None  # one set in place of the next three, split by game; 8,000 at most
+    train: Selection | None = None  # a name, paths, or `{ from = …, limit = N }`; by default 1,000 of `train`
+    validation: Selection | None = None  # likewise; by default 1,000 of `validation`
+    test: Selection | None = None  # likewise; by default 2,000 of `test`
+    skip_invalid: bool = False  # go on without the positions that are refused
 
-    depth: tuple[int, ...] = (5,)
-    objective: str = ""  # a `Plan` fills in the default, which depends on the search
-    sampler: str = SAMPLERS[0]
-    steps: tuple[float, ...] = ()
-    seed: int = 0
-    prune: bool = True
-    pull: float = 0
+    depth: tuple[int, ...] = (5,)  # with several, each position's log ratio is averaged
+    objective: str = ""  # nodes, time, strength or games; by default strength in a search with rules, else nodes
+    sampler: str = SAMPLERS[0]  # or `tpe`, `random` or `coordinate`
+    steps: tuple[float, ...] = ()  # of `coordinate`; by default 1/4, 1/12 and 1/24 of each range
+    seed: int = 0  # of the sampler, the split and the samples
+    prune: bool = True  # give up a trial that is clearly behind after a quarter or half of train
+    pull: float = 0  # multiplies a trial's value by 1 + pull times its mean squared distance from the start
 
-    trials: int | None = None
-    budget: float | None = None
-    patience: int | None = None
+    trials: int | None = None  # 200 if there is no budget; the start is one
+    budget: float | None = None  # seconds, or text such as "1h30m", over all runs; up to half goes to the verdict
+    patience: int | None = None  # trials with no gain on validation; by default 100, or 20 a parameter; 0 never stops
 
-    select: str = "validation"
-    finalists: int = 5
-    transfer: tuple[int, ...] = (200, 50)
-    ties: int = 500
-    agreement: int = 100
-    reference: Any = None
-    repo: Path | None = None
-    build: str | None = None
+    select: str = "validation"  # `train` takes the best trial unchecked, to show what that costs
+    finalists: int = 5  # how many of the best trials go to validation
+    transfer: tuple[int, ...] = (200, 50)  # test positions to search one ply deeper, two plies deeper, …
+    ties: int = 500  # test positions for the noise floor, and for the check under random ties
+    agreement: int = 100  # test positions to hold against a deeper search, where the search is not exact
+    reference: Any = None  # an orderer or an engine to show beside the start; it changes no verdict
+    repo: Path | None = None  # where a `git:` engine is built
+    build: str | None = None  # the command that builds it
 
-    games: int = 1500
-    test_games: int = 1000
-    probe: float = 0.125
-    rate: float = 1
-    lag: int = 8
+    games: int = 1500  # by games: how many to tune with, two a step
+    test_games: int = 1000  # by games: of the match that gives the verdict
+    probe: float = 0.125  # by games: the last step's shift, as a share of each range
+    rate: float = 1  # by games: multiplies every move
+    lag: int = 8  # by games: the most pairs at play at once
 
-    nodes: int | None = None
-    movetime: float | None = None
-    tc: str | None = None
-    time_margin: float | None = None
-    draw: list[int] | None = None
-    confirm: bool | dict[str, Any] = False
-    openings: Selection | None = None
+    nodes: int | None = None  # a move, in games; 10,000 unless one of the next two is given
+    movetime: float | None = None  # milliseconds a move
+    tc: str | None = None  # a clock
+    time_margin: float | None = None  # as for `match`
+    draw: list[int] | None = None  # as for `match`
+    confirm: bool | dict[str, Any] = False  # true for a confirming match, or a table of its keys
+    openings: Selection | None = None  # of that match; by default `openings-test`
 
     @property
     def limit(self) -> dict[str, Any]:

@@ -1,4 +1,23 @@
-"""The files in a study's folder, but for the journal and the report."""
+"""The files in a study's folder, but for the journal and the report.
+
+| file | holds |
+|---|---|
+| `best.toml`, `start.toml` | the winner and the start: orderer files, engine files, or a `[parameters]` table |
+| `trimmed.toml` | the winner with only the changes that carry its gain |
+| `best-search.toml`, `start-search.toml` | the winner's search, if it differs; and the start's, if it has rules |
+| `experiment.toml` | the experiment with every default filled in. Its sets are beside it, unless they are bundled |
+| `summary.json` | written last, so it marks a finished study |
+| `trials.csv` | `number, value`, the parameters, `state, train_ratio, positions, budget_hits, seconds` |
+| `test.csv` | the nodes, score, move and seconds of start and winner, for each test position and depth |
+| `study.log` | an Optuna journal, which `optuna-dashboard` can read while the study runs |
+| `spsa.jsonl` | by games, in its place: `format` (2), `id, identity`, then `signs, lead, seconds, error, faults` |
+| `spsa.txt` | by games: the values so far, as OpenBench's lines |
+| `progress.csv` | while it runs, what its report shows |
+| `match-…/` | a test match or a confirming match |
+
+By games, `trials.csv` has a row a step, whose `lead` is the wins less the losses, and `test.csv` has a row a game.
+A study that 0.1.0 began does not notice an edit to a plug-in's enum, or to some constants of a shared module.
+"""
 
 import json
 import re

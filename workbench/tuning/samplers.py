@@ -1,6 +1,15 @@
 """Samplers whose next point depends only on the seed and the trials so far, so that a study can resume.
 
 Each sees a trial once, and none looks back over all of them: a long study's trials cost what its first ones did.
+
+| sampler | how it moves | suits | trials that it can search ahead |
+|---|---|---|---|
+| `cma-es` | from the start, by a sixth of each range at first | numbers and tables | the rest of a generation |
+| `tpe` | by up to 300 trials, the best and the latest | switches, choices and orders | its first ten |
+| `coordinate` | one value at a time, by shrinking steps | repeating a tuning by hand | those after a failure |
+| `random` | uniformly | a baseline | any number |
+
+A seed gives the same trials for any number of workers. On another processor, `cma-es` and `tpe` may take others.
 """
 
 import math

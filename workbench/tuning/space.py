@@ -1,4 +1,24 @@
-"""The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions."""
+"""The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions.
+
+A key of `[parameters]` is a dotted name, its first parts, or a pattern with `*`, `?` and `[…]`. Where several match,
+the last holds. A plain list of names gives each its default range. The limit is 1,000 parameters.
+
+| value | meaning |
+|---|---|
+| `[low, high]` | a range, which must hold the starting value |
+| `{ spread = 300 }` | that far to either side of it |
+| `{ low = 1, high = 4096, log = true }` | on a log scale |
+| `{ spread = 300, step = 50 }` | on a grid through the starting value |
+| `{ low = 0, high = 400, c_end = 20, r_end = 0.002 }` | by games, with its own last shift and rate, as in OpenBench |
+| `{ choices = [1, 2, 4] }` | one of these |
+| `true` | its default range: both values of a switch, every choice, or any `order` of the rules |
+| `false` | not tuned, though an earlier pattern matches |
+
+A number's default range is the one that it declares. One with an end of 10,000 or more that is over 100 times the
+default only says what is valid. Such a number gets a spread of its own size, or 10 if it is 0; a table's cell gets half
+of what the table spans. Without `parameters`, an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and
+weights of 1 or -1. A trial whose values do not fit together is marked `failed`.
+"""
 
 import math
 from collections.abc import Collection, Mapping

@@ -1,6 +1,11 @@
 """SPSA: each step plays a pair of games between two points either side of the values, and moves toward the winner.
 
 The schedules are Spall's, set by where they end as in fishtest and OpenBench. All is in shares of each range.
+
+At step k of N, in shares of each range, the shift is `probe * (N / k)^0.101`, and at least 0.6 of a whole number's or
+a grid's step. Each game won more than lost moves a value by
+`rate * 0.12 / sqrt(N) * (1.1 N / (0.1 N + k))^0.602 * (k / N)^0.101`. A step ignores the `lag - 1` steps before it, so
+that `lag` pairs can be at play. `games` sets this schedule, so it cannot be raised later; `test_games` can.
 """
 
 import math

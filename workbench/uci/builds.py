@@ -1,4 +1,10 @@
-"""Building a commit of an engine's repository in the cache, once for all that the build reads."""
+"""Building a commit of an engine's repository in the cache, once for all that the build reads.
+
+The commit and its submodules are checked out under `builds/` in the cache, with no history or tags. Git LFS files and
+submodules come from the user's own checkout. Another commit, command or compiler makes a new build, and so does a
+change to a variable or a file that the build mentions, such as `EVALFILE`. The engine runs in its build's folder.
+A Dask worker builds from the same path if it has that, or else from the repository's `origin`.
+"""
 
 import json
 import os

@@ -1,4 +1,9 @@
-"""What one move may spend and did spend, and how much of a game's clock that is."""
+"""What one move may spend and did spend, and how much of a game's clock that is.
+
+`Move Overhead` comes off the clock first. A move's share is a twentieth of the rest, or that over `movestogo` if it is
+below 20, plus half the increment, which is never the larger part. No iteration begins after 0.6 of the share. A search
+is cut short after three shares, or half the rest. Under `movetime` the overhead takes half the time at most.
+"""
 
 import math
 from dataclasses import dataclass

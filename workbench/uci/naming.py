@@ -1,4 +1,18 @@
-"""From `uci:COMMAND,OPTION=VALUE,…`, `git:REVISION,OPTION=VALUE,…` or an engine file to a `UciEngine`."""
+"""From `uci:COMMAND,OPTION=VALUE,…`, `git:REVISION,OPTION=VALUE,…` or an engine file to a `UciEngine`.
+
+| key | |
+|---|---|
+| `format` | 2; or 3 for a revision. Format 1 lacks `folder` |
+| `name` | shown in results |
+| `uci.command` | a list of words, or one string. No shell runs it. Paths start at the file |
+| `uci.folder` | where it runs; by default beside the file |
+| `uci.repo`, `uci.commit`, `uci.build` | for a revision, in place of those two |
+| `uci.timeout` | the longest wait for one search, in seconds; 60 |
+| `uci.restart` | a new process in place of each `ucinewgame`; false |
+| `[options]` | its UCI options. Unless they say otherwise, it gets one thread and no book |
+
+After a comma, a word takes options, `uci.timeout` and `uci.restart`; a revision also `git.repo` and `git.build`.
+"""
 
 import os
 import re

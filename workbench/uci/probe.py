@@ -1,4 +1,19 @@
-"""What the probe in a user's engine prints, as the `Profile` that the kernel would give. See docs/probe.md."""
+"""What the probe in a user's engine prints, as the `Profile` that the kernel would give.
+
+An engine in another language can print the line itself, before `bestmove`. Any key may be left out, and several lines
+add up. Figures that cannot be true are refused, and so are more than 4 MB in one search.
+
+    info string workbench-probe {"format":1,"cutoffs_by_index":[90,8,2],"cutoffs_by_stage":{"captures":70,"quiets":30}}
+
+| key | holds |
+|---|---|
+| `cutoffs_by_index` | a list, by the move's place among those searched |
+| `cutoffs_by_depth`, `first_cutoffs_by_depth` | lists by the depth left, from 0: all cutoffs, and the first move's |
+| `waste_by_depth` | likewise, the nodes spent on the moves before the one that cut off |
+| `cutoffs_by_stage`, `waste_by_stage` | the same by the stage's name |
+| `audited_cutoffs` | under the audit, the cutoffs at zero-window nodes of depth 1 to 6 |
+| `missed_by_rule` | under the audit, the misses by the rule's name, scaled by the rate of drawing |
+"""
 
 import json
 from collections.abc import Sequence

@@ -1,6 +1,17 @@
 """An orderer as a UCI engine.
 
 The calling thread reads, and answers `uci`, `stop` and `isready` at once. One worker does all else, in order.
+
+| command | behaviour |
+|---|---|
+| `isready` | waits for the compiler, but 8 s at most. A `go` then waits for it on the clock; `bench` compiles ahead |
+| `setoption` | `Hash` in MB, rounded down to a power of two; `Move Overhead` in ms (100); `Threads`, which must be 1 |
+| `ucinewgame` | empties the table and the memory. After it, `go depth N` reports the nodes that `count` does |
+| `position` | an illegal one gets `info string error`, and `go` then answers `bestmove 0000` |
+| `go` | `depth, nodes, movetime, mate, infinite, searchmoves`, and clocks. `mate` tries again without pruning |
+| `bench [DEPTH]` | searches 24 positions to depth 6, and prints `N nodes N nps`, as OpenBench expects |
+
+There is no Chess960 and no pondering: `go ponder` searches until `stop` or `ponderhit`.
 """
 
 import gc

@@ -2,6 +2,16 @@
 
 What keeps a search sound is here, so that no rule has to see to it: which nodes and moves are asked about, and how
 far a reduction or an extension may go.
+
+- It is a principal-variation search. With no rule and no table it gives the exact search's scores, but for its draws:
+  one repetition below the root, two bare kings, or a lone minor piece.
+- The table cuts at any sufficient depth, but not on the principal variation, and serves the quiescence search too. An
+  entry of this turn gives way only to an exact one, or to one less than four plies shallower. It checks the key's top
+  48 bits besides those of its slot.
+- No line goes past ply 100, and the window is narrowed to the mates that are still possible.
+- The orderer is told only of the moves that were searched, so a skipped move is not punished.
+- An unfinished iteration may change the best move, once the earlier best has been searched in it. It proves no loss.
+- Counts repeat on any processor. Unlike the exact search's, they may change in a later release.
 """
 
 from numba import int64

@@ -1,4 +1,9 @@
-"""What the terms with memory share: which moves enter, and the one update rule of every history."""
+"""What the terms with memory share: which moves enter, and the one update rule of every history.
+
+A history's bonus `b` for a cutoff is a polynomial in the depth, and each move that was tried before loses `penalty`
+percent of it. The `update` is `capped`, `h += b` within ±`limit`, or `bounded`, `h += b - h * abs(b) / limit`.
+`ageing` is the percent that is kept from one turn of a game to the next. `admit` says which moves enter.
+"""
 
 from workbench.kernel.compiler import inline
 from workbench.kernel.constants import PAWN

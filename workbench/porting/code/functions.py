@@ -2,6 +2,17 @@
 
 A variable has one type, which holds all that it is set to. A function is translated until its types stop changing, and
 once more for each other set of types that it is called with.
+
+| | translated |
+|---|---|
+| statements | assignments, `if`, `while`, `for … in range(…)`, `break`, `continue`, `return`, `assert` |
+| operators | arithmetic, bitwise, comparisons, `and`, `or`, `not`, `x if c else y`, `in (a, b)`, `** 2` and `** 3` |
+| calls | `min, max, abs, int, float, bool, len, floor, ceil, sqrt`, `fill`, the workbench's functions, and helpers |
+| data | every view of `node` and `move`, `own`, and global numbers, tuples and NumPy arrays |
+
+Anything else is refused with its line. Libraries round logarithms differently, so use a table of them. Integers have 64
+bits and memory 32, and both wrap; division rounds down. Do not build a network with `-ffast-math`. The checks on a
+plug-in are not exported, and a term may be called more often than in the kernel.
 """
 
 import ast

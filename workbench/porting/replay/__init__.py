@@ -2,6 +2,21 @@
 
 It is a series of scenes, each a short random line of play that begins with empty memory. After the first few, a scene
 is kept only if it reaches a rule, or gives a value to a term, that none before it did.
+
+| line | do |
+|---|---|
+| `replay 1` | nothing: it is the format's version |
+| `clear` | empty the orderer's memory |
+| `root FEN` | make this the node, at ply 0, and empty the hash table |
+| `play MOVE` | go one ply down |
+| `#given EVALUATION MOVE SEE…` | use these for the node; other moves have an SEE of 0. Any other `#` is a comment |
+| `node DEPTH ALPHA BETA CUT HASH` | set the depth, the window, whether it is a cut node, and the hash move or `-` |
+| `entry MOVE DEPTH SCORE BOUND` | store an entry after that move, or for `-` here; 0 is exact, 1 lower and 2 upper |
+| `cutoff MOVE FAILED…` | update as if the first move failed high after the others |
+| `new_search` | age the memory |
+| `score MOVE N`, `horizon MOVE N` | expect this score in the main search, or past the horizon |
+| `history MOVE N` | expect this history sum |
+| `order MOVE…` | expect the picker to begin with these moves |
 """
 
 import ctypes

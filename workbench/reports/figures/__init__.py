@@ -1,4 +1,8 @@
-"""Each figure is a function of frames that draws on `ax`, or on new axes, and returns them."""
+"""Each figure is a function of frames that draws on `ax`, or on new axes, and returns them.
+
+None changes matplotlib's settings. One that shows a single depth shows the deepest. Give several the same `order`, a
+list of names, and each orderer keeps its colour.
+"""
 
 from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
