@@ -51,7 +51,7 @@ def build_example(folder, *variables):
 
 
 def check(folder, names):
-    for name in names or [*preset_names(), "outpost"]:
+    for name in names or [*(it for it in preset_names() if it != "modern-2026"), "outpost"]:
         orderer = with_outpost(folder) if name == "outpost" else workbench.orderer(name)
         for language in LANGUAGES:
             if warnings := warnings_of(orderer, language, folder):

@@ -27,8 +27,8 @@ def test_an_orderer_against_itself():
 def test_a_change_that_did_nothing_is_named(tmp_path):
     same = workbench.orderer("classical", set={"rule.killers.base": 2_000_001}).named("same")
     comparison = workbench.compare("classical", same, "hash", positions=BENCH[:5], depth=[2, 3])
-    [note] = [note for note in comparison.notes if "did nothing" in note]
-    assert note.startswith("same and classical have identical counts in every position at depth 2, 3")
+    [note] = [note for note in comparison.notes if "identical counts" in note]
+    assert note.startswith("same and classical have identical counts in every position at depths 2 and 3")
     workbench.report(comparison, tmp_path / "report.html")
     assert note in flat(comparison) and note in (tmp_path / "report.html").read_text(encoding="utf-8")
 

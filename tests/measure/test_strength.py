@@ -143,4 +143,4 @@ def test_another_search_than_the_fitted_one_gets_its_measurements_but_no_call():
         True,
         False,
     )
-    assert "judges no other" in flat(comparison) and "Elo by the audit" not in str(comparison)
+    assert "makes calls only in" in flat(comparison) and "Elo by the audit" not in str(comparison)

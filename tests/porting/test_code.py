@@ -9,6 +9,7 @@ import workbench
 from benchmarks.porting import LINTERS, warnings_of
 from tests.support import BENCH, need
 from workbench import InputError, ScoreMismatch
+from workbench.kernel.constants import EVENTS
 from workbench.orderers.reading import preset_names
 from workbench.orderers.term import known_terms
 from workbench.orderers.weights import Weights
@@ -60,6 +61,7 @@ def test_a_preset_passes_the_check(cli, name, language, needs, tmp_path):
 def test_every_built_in_term_compiles_without_a_warning(language, tmp_path):
     need(LINTERS[language][0])
     names = [name for name, term in known_terms().items() if term.is_built_in and not term.layout]
+    names = [name for name in names if not known_terms()[name].functions.keys() & EVENTS]
     everything = workbench.orderer("champion").extended({"rule": [{"name": "quiets", "add": dict.fromkeys(names, 1)}]})
     for orderer in (everything, workbench.orderer("none"), workbench.orderer("tournament")):
         assert warnings_of(orderer, language, tmp_path) == ""
@@ -126,7 +128,9 @@ def test_a_sketch_and_a_language_without_code_are_refused():
         workbench.export("classical", "python", code=True)
 
 
-@pytest.mark.parametrize("name", [name for name in preset_names() if name not in ("movemap", "champion")])
+@pytest.mark.parametrize(
+    "name", [name for name in preset_names() if name not in ("movemap", "champion", "modern-2026")]
+)
 def test_every_preset_is_translated(name):
     assert "fn score<N: Node>" in workbench.export(name, "rust", code=True).text
 

@@ -74,6 +74,6 @@ def test_an_audited_engine_gets_no_call_and_no_elo(missed, monkeypatch):
     found = {"audited_cutoffs": 50} | ({"missed": missed, "missed_by_rule.LMR": missed} if missed else {})
     comparison = workbench.compare(Engine("a", found), Engine("b", found), limit=3, depth=2)
     for text in (" ".join(str(comparison).split()), comparison._repr_html_(), render(comparison, "markdown")):
-        assert "judges no other" in text and "Decision: play a match." in text
+        assert "makes calls only in" in text and "Decision: play a match." in text
     assert (comparison.frame.strength[0], comparison.frame.elo.isna().all()) == ("unknown", True)
     assert ("misses" in comparison.tables) == bool(missed)

@@ -113,3 +113,9 @@ def test_a_heat_map_takes_its_axes_from_the_term():
     assert not memory.board("named", by="leaves", side="white")[6:].any()
     today = workbench.memory("modern-2026", "startpos", 6, search="engine-2026")
     assert today.board("threat_history", origin_attacked="no").any() and today.board("path_history").any()
+
+
+def test_explain_follows_a_line_and_changes_no_count():
+    root = workbench.explain("modern-2026", BENCH[0], 7, line="", search="engine-2026")
+    before, after = (search_one("modern-2026", BENCH[0], depth, extends="engine-2026").nodes for depth in (6, 7))
+    assert root.visits.nodes.sum() == after - before and "fine_reduction" in set(root.frame.reduced_by)

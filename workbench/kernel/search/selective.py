@@ -116,10 +116,10 @@ def _most_added(state: State, frame: Frame, plies: int) -> int:
 
 
 @inline
-def _again(frame: Frame, move: int) -> Frame:
-    """The child after a move that was searched. A rule may have looked at another since."""
-    child = neighbour(frame, 1)
-    return child if child.move == move else descend(frame, move)
+def _restore_child(frame: Frame, move: int) -> None:
+    """A rule may have looked at another move since this one was searched."""
+    if neighbour(frame, 1).move != move:
+        descend(frame, move)
 
 
 @inline
@@ -220,15 +220,15 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
             if score > alpha:
                 frame.shortened -= 1
                 deeper += _change_again(state, frame, move)
+                _restore_child(frame, move)
                 if deeper > reduced:
-                    score = frame.move_score = -search(
-                        state, _again(frame, move), deeper, -alpha - 1, -alpha, not cut_node, none
-                    )
+                    score = frame.move_score = -search(state, child, deeper, -alpha - 1, -alpha, not cut_node, none)
                 _tell(state, frame, RESEARCH, move)
+                _restore_child(frame, move)
         elif searched > 1 or not principal:
             score = -search(state, child, deeper, -alpha - 1, -alpha, not cut_node, none)
         if principal and (searched == 1 or score > alpha):
-            score = -search(state, _again(frame, move), deeper, -beta, -alpha, not principal, none)
+            score = -search(state, child, deeper, -beta, -alpha, not principal, none)
 
         best, trusted = max(best, score), trusted or move == frame.hash_move
         frame.best = best
