@@ -50,13 +50,23 @@ def _measured(arena: Arena, book: Book, runner: Runner) -> dict[str, Any]:
     return {"speed": speeds.speed(arena.sides[1])} if runner.scheduler and not arena.conditions.nodes else {}
 
 
+def _setting(arena: Arena, book: Book) -> str:
+    searches = {"" if isinstance(side, UciEngine) else side.definition.name for side in arena.sides}
+    search = f", in the search {searches.pop()}" if len(searches) == 1 and all(searches) else ""
+    return f"from the openings {book.suite.name}{search}"
+
+
 def play(arena: Arena, book: Book, folder: Path | None, runner: Runner) -> Score:
     """Until the games are played, the SPRT decides or the time is up. It goes on from the pairs in `folder`."""
     conditions, pairs, tally = arena.conditions, list[Pair](), [0] * 5
     most, sprt = (conditions.games or MAX_GAMES) // 2, conditions.sprt
+    setting = _setting(arena, book)
     if sprt:
         sprt.llr([1] * 5)  # loads SciPy before any clock runs
-    with record.opened(folder, arena, book, lambda: _measured(arena, book, runner)) as kept, ExitStack() as exits:
+    with (
+        record.opened(folder, arena, book, lambda: _measured(arena, book, runner), setting) as kept,
+        ExitStack() as exits,
+    ):
         if "odds" in kept.measured:
             arena = Arena(arena.sides, arena.names, replace(conditions, odds=Odds(*kept.measured["odds"])))
         stored, deadline = kept.pairs[:most], time.monotonic() + conditions.seconds
@@ -78,4 +88,4 @@ def play(arena: Arena, book: Book, folder: Path | None, runner: Runner) -> Score
             if pairs:
                 error.add_note(f"So far: {Score(arena, pairs)}." + (f" The games are in {folder}." if folder else ""))
             raise
-    return Score(arena, pairs)
+    return Score(arena, pairs, setting)

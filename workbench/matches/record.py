@@ -62,7 +62,7 @@ def score_in(folder: Path) -> Score:
         length = json.loads((folder / LENGTH).read_bytes()) if (folder / LENGTH).exists() else {}
         documents.check_format(length, str(folder / LENGTH), 1)
         conditions = _conditions(journal.header, length)
-        first, second = journal.header["names"]
+        (first, second), setting = journal.header["names"], str(length.get("setting", ""))
         terms = Terms([str(first), str(second)], conditions, length.get("engines", [False, False]))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{folder}: a damaged match: {type(error).__name__}: {error}") from None
@@ -70,8 +70,8 @@ def score_in(folder: Path) -> Score:
     for played, pair in enumerate(pairs if conditions.sprt else (), 1):
         tally[pair.half_points] += 1
         if conditions.sprt and conditions.sprt.decision(tally):
-            return Score(terms, pairs[:played])
-    return Score(terms, pairs)
+            return Score(terms, pairs[:played], setting)
+    return Score(terms, pairs, setting)
 
 
 def _identities(sides: Sequence[Side]) -> dict[str, object]:
@@ -118,7 +118,11 @@ def _terms(arena: Arena) -> dict[str, Any]:
 
 @contextmanager
 def opened(
-    folder: Path | None, arena: Arena, openings: Iterable[Position], measure: Callable[[], Mapping[str, Any]]
+    folder: Path | None,
+    arena: Arena,
+    openings: Iterable[Position],
+    measure: Callable[[], Mapping[str, Any]],
+    setting: str,
 ) -> Iterator[Record]:
     """The pairs of this very match that the folder holds. Without a folder, they are kept in memory only."""
     if not folder:
@@ -143,7 +147,7 @@ def opened(
             "sprt": given.sprt and astuple(given.sprt),
             "engines": arena.engines,
         }
-        write_whole(folder / LENGTH, json.dumps(length) + "\n")
+        write_whole(folder / LENGTH, json.dumps(length | {"setting": setting}) + "\n")
 
         def write_pgn() -> None:
             write_whole(folder / PGN, "".join(game.pgn for pair in journal.entries for game in pair.games))

@@ -51,6 +51,7 @@ class Terms(NamedTuple):
 class Score:
     arena: Arena | Terms
     pairs: Sequence[Pair]
+    setting: str = ""  # its openings and its search, in words
 
     @cached_property
     def games(self) -> list[Game]:

@@ -117,8 +117,9 @@ def game_blocks(score: Score, with_elo: bool = True) -> list[Block]:
 def match_page(scores: Sequence[Score], decision: Decision) -> Page:
     rows = [score.row for score in scores]
     title, sides = "Is {a} stronger than {b}?".format_map(rows[0]), "{a} against {b}".format_map(rows[0])
+    setting = scores[0].setting and f", {scores[0].setting}"
     if len(scores) == 1:
-        answer = Answer(f"{sides}, at {rows[0]['limit']}.", [_block(scores[0]), *_notes(rows[0])], decision)
+        answer = Answer(f"{sides}, at {rows[0]['limit']}{setting}.", [_block(scores[0]), *_notes(rows[0])], decision)
         return Page(title, answer, sections={"The games": game_blocks(scores[0], False)}, figure=elo_chart(scores[0]))
     ladder = table(
         [row | {"gain": elo_text(row["elo"], row["low"], row["high"], "")} for row in rows], LADDER, "ladder"
@@ -131,7 +132,7 @@ def match_page(scores: Sequence[Score], decision: Decision) -> Page:
     ]
     return Page(
         title,
-        Answer(f"{sides}, at {len(rows)} sizes.", [ladder, *notes], decision),
+        Answer(f"{sides}, at {len(rows)} sizes{setting}.", [ladder, *notes], decision),
         sections={f"At {it.row['limit']}": [_block(it), *game_blocks(it)] for it in scores},
         figure=size_chart({it.row["limit"]: Games.of(it.figures) for it in scores}),
     )
