@@ -13,6 +13,14 @@ def _private_records(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "workbench-cache")
 
 
+@pytest.fixture(autouse=True)
+def _no_drawing(request, monkeypatch):
+    """Figures are slow, so only tests/reports draws those of a report, or follows a run."""
+    if request.path.parent.name != "reports":
+        monkeypatch.setattr("workbench.reports.pictures.figure_svg", lambda draw: "")
+        monkeypatch.setattr("workbench.results.following.FIRST_SECONDS", 3600)
+
+
 @pytest.fixture
 def cli(capsys):
     """Run a command in this process, for its exit status, output and errors."""

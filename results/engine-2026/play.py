@@ -24,10 +24,15 @@ COLUMNS = [
 ]
 CLOCK, SIZE, SMALL = {"tc": "2+0.02", "positions": "openings-test"}, {"nodes": 20_000}, {"nodes": 5_000}
 
-# The rules that are dropped together, and the games, which were fixed beforehand.
-RULES = {
+BOLD = {"verified_null_move.margin": -30_000, "verified_null_move.reduction": 3}
+
+# The rules that are dropped together, and the games.
+BOLD_RULES = {
     "reductions": (["fine_reduction", "child_cutoffs", "was_principal", "alpha_raised"], 80),
     "quiet-move pruning": (["late_move_pruning", "reduced_futility", "reduced_history_pruning"], 160),
+    "the bold null move": (["verified_null_move"], 200),
+}
+RULES = {
     "null move": (["verified_null_move"], 300),
     "correction history": (["correction_history"], 400),
     "reverse futility and razoring": (["reverse_futility", "razoring"], 100),
@@ -35,17 +40,25 @@ RULES = {
 }
 
 
-def today(orderer="modern-2026", drop=()):
-    return workbench.searcher(orderer, workbench.search({"extends": "engine-2026", "memory": "game"}, drop=drop))
+def today(orderer="modern-2026", **changes):
+    return workbench.searcher(orderer, workbench.search({"extends": "engine-2026", "memory": "game"}, **changes))
 
 
 def seeded(orderer, **changes):
     return today(workbench.orderer(orderer, set={"tie_seed": 1}, **changes))
 
 
+def bold():
+    """With a null move that has no margin, and reduces by a ply more."""
+    side, older = today(set=BOLD), workbench.searcher("modern", {"extends": "engine", "memory": "game"})
+    yield "against engine", side, older, 400, CLOCK
+    yield "against Ethereal with less overhead", side, "uci:ethereal-chess,MoveOverhead=10", 100, CLOCK
+    for name, (dropped, games) in BOLD_RULES.items():
+        yield f"without {name}", today(set=BOLD, drop=dropped), side, games, SIZE
+
+
 def clock():
-    yield "against engine", today(), workbench.searcher("modern", {"extends": "engine", "memory": "game"}), 400, CLOCK
-    yield "against Ethereal", today(), "uci:ethereal-chess,MoveOverhead=10", 400, CLOCK
+    yield "against Ethereal", today(), "uci:ethereal-chess", 400, CLOCK
 
 
 def rules():
@@ -69,7 +82,7 @@ def questions():
     yield "MoveMap", seeded("movemap"), seeded("classical"), 200, SMALL
 
 
-GROUPS = {group.__name__: group for group in (clock, rules, learned, questions)}
+GROUPS = {group.__name__: group for group in (bold, clock, rules, learned, questions)}
 for group in sys.argv[1:] or GROUPS:
     for name, first, second, games, limit in GROUPS[group]():
         if not ROWS.exists() or name not in pd.read_csv(ROWS).match.array:

@@ -13,10 +13,11 @@ RANGES = {  # each with its start
     "reduced_futility.base": (110, [30, 250]),
     "reduced_history_pruning.margin": (3000, [1000, 7000]),
 }
+BOLD = {"verified_null_move.margin": -30_000, "verified_null_move.reduction": 3}  # see play.py
 
 tuned = workbench.tune(
     start="modern-2026",
-    search=workbench.search("engine-2026", set={name: start for name, (start, _) in RANGES.items()}),
+    search=workbench.search("engine-2026", set=BOLD | {name: start for name, (start, _) in RANGES.items()}),
     parameters={f"search.{name}": ends for name, (_, ends) in RANGES.items()},
     objective="games",
     nodes=20_000,

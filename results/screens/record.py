@@ -19,7 +19,6 @@ def record(rows):
             "no call": sum(agrees == 0),
             "rank correlation": f"{real.gain.rank().corr(real.elo.rank()):+.2f}",
             "calls on controls": f"{sum(call[rows.elo == 0] != 0)} of {sum(rows.elo == 0)}",
-            "seconds": round(rows.seconds.median()),
         }
     )
 

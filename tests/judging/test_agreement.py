@@ -53,7 +53,7 @@ def world(monkeypatch):
 
         monkeypatch.setattr(KernelSearcher, "search", search)
         monkeypatch.setattr(Arena, "play", play)
-        monkeypatch.setattr("workbench.results.reporting.as_html", lambda page: "")  # figures are slow to draw
+        monkeypatch.setattr("workbench.results.reporting.as_html", lambda page: "")  # it is slow to write
 
     return make
 

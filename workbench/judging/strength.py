@@ -12,7 +12,7 @@ from workbench.searches import search as searches
 FITTED_FOR = "engine"
 ELO_PER_LOG = 136  # that a search gains with e times the nodes
 DOUBT = 0.27  # the model's own error, as a share of what nodes and misses each add to the estimate
-# What results/calibration and results/screens found. A test holds these to their rows.
+# What results/calibration and results/screens found.
 RECORD = "On unseen variants it called 5 of 6 clear results and got none wrong, but all were losses, in tiny games."
 OUTSIDE = "The audit makes calls only in the bundled search `engine`. In real engines it has misled."
 

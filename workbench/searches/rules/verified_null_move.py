@@ -6,12 +6,15 @@ from workbench.orderers.views import Own
 from workbench.parameters import Parameter
 from workbench.searches.rule import search_rule
 
+PER_PLY = 15  # by which the margin shrinks
+
 
 @search_rule(
     "exit",
     parameters={
         "depth": Parameter(3, 1, 8),
-        "reduction": Parameter(3, 1, 7),
+        "margin": Parameter(140, -30_000, 400),
+        "reduction": Parameter(2, 1, 7),
         "depth_divisor": Parameter(4, 1, 12),
         "lead_divisor": Parameter(150, 40, 600),
         "verify": Parameter(12, 2, 64),
@@ -20,6 +23,8 @@ from workbench.searches.rule import search_rule
 def verified_null_move(node: SearchNode, own: Own) -> int | None:
     """If passing holds beta at a reduced depth, some move will. From the depth `verify` on, some move must."""
     if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
+        return None
+    if node.static < node.beta + own.margin - PER_PLY * node.depth:  # so shallow a search sees too few threats
         return None
     for_lead = min((node.estimate - node.beta) // own.lead_divisor, 3)
     depth = node.depth - 1 - own.reduction - node.depth // own.depth_divisor - for_lead
