@@ -24,19 +24,14 @@ COLUMNS = [
 ]
 CLOCK, SIZE, SMALL = {"tc": "2+0.02", "positions": "openings-test"}, {"nodes": 20_000}, {"nodes": 5_000}
 
-BOLD = {"verified_null_move.margin": -30_000, "verified_null_move.reduction": 3}
-
 # The rules that are dropped together, and the games.
-BOLD_RULES = {
-    "reductions": (["fine_reduction", "child_cutoffs", "was_principal", "alpha_raised"], 80),
-    "quiet-move pruning": (["late_move_pruning", "reduced_futility", "reduced_history_pruning"], 160),
-    "the bold null move": (["verified_null_move"], 200),
-}
 RULES = {
-    "null move": (["verified_null_move"], 300),
+    "null move": (["verified_null_move"], 400),
     "correction history": (["correction_history"], 400),
-    "reverse futility and razoring": (["reverse_futility", "razoring"], 100),
-    "extensions, multi-cut and ProbCut": (["graded_extension", "multi_cut", "probcut"], 100),
+    "reductions": (["fine_reduction", "child_cutoffs", "was_principal", "alpha_raised"], 80),
+    "quiet-move pruning": (["late_move_pruning", "reduced_futility", "reduced_history_pruning"], 80),
+    "reverse futility and razoring": (["reverse_futility", "razoring"], 120),
+    "extensions, multi-cut and ProbCut": (["graded_extension", "multi_cut", "probcut"], 120),
 }
 
 
@@ -48,17 +43,10 @@ def seeded(orderer, **changes):
     return today(workbench.orderer(orderer, set={"tie_seed": 1}, **changes))
 
 
-def bold():
-    """With a null move that has no margin, and reduces by a ply more."""
-    side, older = today(set=BOLD), workbench.searcher("modern", {"extends": "engine", "memory": "game"})
-    yield "against engine", side, older, 400, CLOCK
-    yield "against Ethereal with less overhead", side, "uci:ethereal-chess,MoveOverhead=10", 100, CLOCK
-    for name, (dropped, games) in BOLD_RULES.items():
-        yield f"without {name}", today(set=BOLD, drop=dropped), side, games, SIZE
-
-
 def clock():
+    older = workbench.searcher("modern", {"extends": "engine", "memory": "game"})
     yield "against Ethereal", today(), "uci:ethereal-chess", 400, CLOCK
+    yield "against engine", today(), older, 400, CLOCK
 
 
 def rules():
@@ -82,7 +70,7 @@ def questions():
     yield "MoveMap", seeded("movemap"), seeded("classical"), 200, SMALL
 
 
-GROUPS = {group.__name__: group for group in (bold, clock, rules, learned, questions)}
+GROUPS = {group.__name__: group for group in (clock, rules, learned, questions)}
 for group in sys.argv[1:] or GROUPS:
     for name, first, second, games, limit in GROUPS[group]():
         if not ROWS.exists() or name not in pd.read_csv(ROWS).match.array:
