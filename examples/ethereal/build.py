@@ -11,7 +11,7 @@ import workbench
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE / "build"
-
+GAMES = {"adjudicate": 500, "draw": (35, 6, 12)}  # when a game is ended early
 
 # A file, the words of one of its lines, and our line to put after that one.
 LINES = [
@@ -72,3 +72,8 @@ def build(orderer, name="ethereal", more_lines=(), more_files=None):
         (source / file).write_text(text)
     subprocess.run(["make", "-s", "SRC=*.c", "LIBS=-lpthread -lm -lfathom", f"EXE=../{name}"], cwd=source, check=True)
     return BUILD / name
+
+
+def ethereal(name="ethereal", **options):
+    """A build as a side of a match."""
+    return workbench.searcher(f"uci:'{BUILD / name}',uci.timeout=20").with_parameters({"MoveOverhead": 10, **options})

@@ -1,6 +1,6 @@
 """Asks whether Ethereal gains if its pruning and reductions read the add-on too. Run it after run.py has trained."""
 
-from build import BUILD, build, option
+from build import BUILD, GAMES, build, ethereal, option
 
 import workbench
 
@@ -25,6 +25,6 @@ LINES = [
     ),
 ]
 
-engine = f"uci:'{build(BUILD / 'trained' / 'best.toml', 'feeding', LINES)}',uci.timeout=5"
-how = {"nodes": 20_000, "games": 200, "adjudicate": 500, "draw": (35, 6, 12), "positions": "openings-train"}
-print(workbench.match(f"{engine},Feed=50", engine, out=BUILD / "fed", **how))
+build(BUILD / "trained" / "best.toml", "feeding", LINES)
+how = {"nodes": 20_000, "games": 200, "positions": "openings-train", **GAMES}
+print(workbench.match(ethereal("feeding", Feed=50), ethereal("feeding"), out=BUILD / "fed", **how))

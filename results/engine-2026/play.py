@@ -54,6 +54,10 @@ def rules():
         yield f"without {name}", today(drop=dropped), today(), games, SIZE
 
 
+def larger():
+    yield "without null move in larger games", today(drop="verified_null_move"), today(), 240, {"nodes": 80_000}
+
+
 def learned():
     how = {"model": "patterns", "label": "refutation", "terms": ["threat_history", "path_history"], "rounds": 1}
     sets = {"positions": "turns-train", "limit": 1600, "validation": "turns-validation", "validation_limit": 160}
@@ -70,7 +74,7 @@ def questions():
     yield "MoveMap", seeded("movemap"), seeded("classical"), 200, SMALL
 
 
-GROUPS = {group.__name__: group for group in (clock, rules, learned, questions)}
+GROUPS = {group.__name__: group for group in (clock, rules, larger, learned, questions)}
 for group in sys.argv[1:] or GROUPS:
     for name, first, second, games, limit in GROUPS[group]():
         if not ROWS.exists() or name not in pd.read_csv(ROWS).match.array:

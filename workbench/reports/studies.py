@@ -192,6 +192,8 @@ def _carriers(summary: StudySummary) -> str:
         return ""
     changed = {row["name"]: row for row in summary["parameters"] if row["start"] != row["best"]}
     named = listed(_change(changed[name], share) for name, share in carriers["shares"].items())
+    if sum(filter(None, carriers["shares"].values())) > 1.05 and len(carriers["shares"]) > 1:
+        named += ", which overlap"
     if len(carriers["shares"]) == len(changed):
         return f"The gain comes from {named}."
     return (
