@@ -121,7 +121,8 @@ def test_a_long_run_keeps_its_report_fresh_and_a_kill_leaves_it_stopped(call, sh
     program += f"workbench.{call}, nodes=300, jobs=1, out={str(tmp_path)!r})"
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as run:
         try:
-            assert 'http-equiv="refresh"' in eventually(tmp_path / "report.html", shown)
+            page = eventually(tmp_path / "report.html", shown)
+            assert 'http-equiv="refresh"' in page and "no decision yet" in page and "Decision:" not in page
             eventually(tmp_path / reporting.CARD, "running")
             assert workbench.list_runs(tmp_path).frame.state.tolist() == ["running"]
         finally:

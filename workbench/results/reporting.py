@@ -26,6 +26,7 @@ KINDS = {
 }
 OWN_MATCHES = f"match-????????/{RECORD}"  # that test or confirm a run
 SILENCE = 120  # seconds after which a card that says `running` is not believed
+TOO_EARLY = "There is no decision yet. Until the run ends, a lead can come and go by chance."
 
 
 class Card(TypedDict):
@@ -60,7 +61,8 @@ def page_of(result: Result, folder: Path | None, state: str = "finished") -> Pag
         "The games of {a} against {b}, at {limit}".format_map(it.row): [str(it), *game_blocks(it)] for it in scores
     }
     figure = elo_chart(scores[-1]) if state == "running" and scores and not scores[-1].is_over else page.figure
-    return replace(page, sections=games | page.sections, figure=figure, state=state)
+    answer = replace(page.answer, decision=TOO_EARLY) if state == "running" else page.answer
+    return replace(page, answer=answer, sections=games | page.sections, figure=figure, state=state)
 
 
 def card_of(page: Page) -> Card:
