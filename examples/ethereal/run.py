@@ -19,7 +19,9 @@ sizes = {"nodes": 20_000, "games": 300, "test_games": 100, "draw": GAMES["draw"]
 scale = {"AddOnScale": [2_000, 30_000]}
 print(tuned := workbench.tune(start=ethereal(), parameters=scale, objective="games", out=BUILD / "spsa", **sizes))
 
-best = tuned.best if tuned.decision.action == "use it" else ethereal()
+sizes = {"nodes": 20_000, "games": 300, "positions": "openings-train"}
+print(check := workbench.match(tuned.best, ethereal(), out=BUILD / "scales", **sizes, **GAMES))
+best = tuned.best if check.decision.action == "use it" else ethereal()
 sides = best.named("add-on"), ethereal(AddOnScale=0).named("plain")
 ladder = {"nodes": [5_000, 20_000], "equal_time": True, "games": 300, "positions": "openings-test"}
 print(workbench.match(*sides, out=BUILD / "ladder", **ladder, **GAMES))
