@@ -25,10 +25,10 @@ def headlines():
         f"and by {slow.elo:.0f} ({slow.low:.0f} to {slow.high:.0f}) at {slow.movetime} ms"
     )
 
-    small, _, clock = rows("add-on/matches.csv", "match != 'fed'").itertuples()
+    small, clock = rows("add-on/matches.csv").iloc[0], rows("add-on/clock.csv").iloc[0]
     yield (
         f"win {small.elo:.0f} Elo at 5,000 nodes a move, but score {clock.elo:+.0f} ({clock.low:+.0f} to "
-        f"{clock.high:+.0f}) in {clock.games} games at 2+0.02"
+        f"{clock.high:+.0f}) in {clock.games:,} games at 2+0.02"
     )
 
     patches = rows("screens/weiss.csv")

@@ -1,5 +1,6 @@
 """Plays the matches of matches.csv, or those of the groups that are named. It goes on where it was stopped."""
 
+import runpy
 import sys
 from pathlib import Path
 
@@ -22,7 +23,8 @@ COLUMNS = [
     "time_losses_a",
     "time_losses_b",
 ]
-CLOCK, SIZE, SMALL = {"tc": "2+0.02", "positions": "openings-test"}, {"nodes": 20_000}, {"nodes": 5_000}
+CLOCK = {"tc": "2+0.02", "positions": "openings-test"}
+SMALL, SIZE, LARGE = ({"nodes": nodes} for nodes in (5_000, 20_000, 80_000))
 
 # The rules that are dropped together, and the games.
 RULES = {
@@ -55,7 +57,14 @@ def rules():
 
 
 def larger():
-    yield "without null move in larger games", today(drop="verified_null_move"), today(), 240, {"nodes": 80_000}
+    yield "without null move in larger games", today(drop="verified_null_move"), today(), 240, LARGE
+
+
+def peer():
+    """The same question in Ethereal."""
+    changes = runpy.run_path(ROWS.parents[1] / "screens/ablations.py")["changes"]()
+    plain, without = next(sides for name, _, *sides in changes if name == "no null move")
+    yield "Ethereal without null move", without, plain, 240, LARGE
 
 
 def learned():
@@ -74,7 +83,7 @@ def questions():
     yield "MoveMap", seeded("movemap"), seeded("classical"), 200, SMALL
 
 
-GROUPS = {group.__name__: group for group in (clock, rules, larger, learned, questions)}
+GROUPS = {group.__name__: group for group in (clock, rules, larger, peer, learned, questions)}
 for group in sys.argv[1:] or GROUPS:
     for name, first, second, games, limit in GROUPS[group]():
         if not ROWS.exists() or name not in pd.read_csv(ROWS).match.array:
