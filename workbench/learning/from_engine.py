@@ -120,9 +120,8 @@ def train(
         rows.append(
             {"round": len(rows) + 1, "scale": round(scale)} | paired.ratio_of_totals(ours, alone, games).figures | rates
         )
-        document = shipped.document() | {
-            "description": "Tables for the add-on, fitted to what an engine's history misses."
-        }
+        document = shipped.document()
+        document["description"] = "Tables for the add-on, fitted to what an engine's history misses."
         document["rule"][-1]["add"] = {"history": 1, "patterns": {"weight": round(scale), "divide": OUTPUT_UNIT}}
         document["terms"]["patterns"] |= changes
         made.append(shipped.rebuilt(**document))
