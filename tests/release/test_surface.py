@@ -38,7 +38,7 @@ def test_all_that_a_release_offered_is_still_there(today, release):
 
 def test_a_lost_flag_is_noticed(today, monkeypatch):
     before = survey.flags()
-    monkeypatch.setattr(options, "add_depth", lambda parser: parser.add_argument("--plies"))
+    monkeypatch.setattr(options, "add_depth", lambda parser, **_: parser.add_argument("--plies"))
     lost = newly_lost(today, before, survey.flags())
     assert lost == {f"workbench {command} --depth" for command in ("count", "compare", "perft")}
 
