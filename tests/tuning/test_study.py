@@ -15,6 +15,7 @@ import pytest
 import workbench
 from tests.support import flat
 from workbench import Count, InputError, InputWarning, Position, ScoreMismatch, Tuning, suites
+from workbench.reports.studies import _carriers
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -257,6 +258,12 @@ def test_the_changes_that_carry_the_gain_are_named_and_the_others_put_back(tune,
     trimmed = tomllib.loads((found.folder / "trimmed.toml").read_text())["parameters"]
     assert {name: value for name, value in trimmed.items() if value} == {it: found.best.parameters[it] for it in useful}
     assert f"The gain comes from {len(useful)} of the" in str(found) and str(found).endswith("Decision: use it.")
+
+
+@pytest.mark.parametrize(("shares", "overlap"), [({"a": 0.9, "b": 0.8}, True), ({"a": 0.6, "b": 0.4}, False)])
+def test_shares_that_add_up_to_more_than_the_gain_are_said_to_overlap(shares, overlap):
+    changes = [{"name": name, "start": 0, "best": 1} for name in shares]
+    assert _carriers({"carriers": {"shares": shares}, "parameters": changes}).endswith("which overlap.") == overlap
 
 
 def test_the_size_warning_tells_games_from_positions(tune):
