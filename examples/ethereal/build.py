@@ -15,22 +15,16 @@ GAMES = {"adjudicate": 500, "draw": (35, 6, 12)}  # when a game is ended early
 
 # A file, the words of one of its lines, and our line to put after that one.
 LINES = [
-    ("movepicker.h", "int stage,", "int depth, lead, beta, zeroWindow, isScored, nodePart, prunes, plies;"),
+    ("movepicker.h", "int stage,", "int depth, lead, beta, zeroWindow;"),
     ("movepicker.c", '"thread.h"', '#include "glue.h"'),
     ("movepicker.c", "getHistoryScores(", "sample(mp, board), addOn(mp, board);"),
-    ("search.c", "initMovePicker(&", "movePicker.depth = depth, movePicker.lead = eval - alpha - 1;"),
+    ("search.c", "initMovePicker(&", "movePicker.depth = depth, movePicker.lead = eval - beta;"),
     ("search.c", "initMovePicker(&", "movePicker.beta = beta, movePicker.zeroWindow = !PvNode;"),
     (
         "search.c",
         "initSingularMovePicker(&",
         "movePicker.depth = depth / 2, movePicker.lead = movePicker.zeroWindow = 0;",
     ),
-    # Where the add-on has scored a move, it prunes and reduces it in place of the histories.
-    ("movepicker.c", "mp->quietSize) - mp->split;", "if (mp->isScored) advise(mp, mp->values[mp->split + best]);"),
-    ("search.c", "mated line exists", "const int isScored = movePicker.stage == STAGE_QUIET && movePicker.isScored;"),
-    ("search.c", "const int isScored", "if (isScored && movePicker.prunes && best > MATED_IN_MAX) {"),
-    ("search.c", "movePicker.prunes", "skipQuiets = 1; continue; }\n\t\tif (!isScored)"),
-    ("search.c", "based on history scores", "if (isScored) R -= movePicker.plies;\n\t\telse"),
     # Ethereal has no `go nodes`.
     ("uci.h", "int limitedByDepth", "uint64_t nodeLimit;"),
     ("board.c", "Limits limits;", "limits.nodeLimit = 0;"),
@@ -82,4 +76,4 @@ def build(orderer, name="ethereal", more_lines=(), more_files=None):
 
 def ethereal(name="ethereal", **options):
     """A build as a side of a match."""
-    return workbench.searcher(f"uci:'{BUILD / name}'").with_parameters({"MoveOverhead": 10, **options})
+    return workbench.searcher(f"uci:'{BUILD / name}',uci.timeout=20").with_parameters({"MoveOverhead": 10, **options})

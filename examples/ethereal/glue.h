@@ -30,15 +30,8 @@ static MoNode nodeOf(Board *board, int depth, int lead) {
 
 static void addOn(MovePicker *picker, Board *board) {
     const MoNode node = nodeOf(board, picker->depth, picker->lead);
-    if (!(picker->isScored = AddOnScale && mo_pays(&node, AddOnDepth, AddOnMargin))) return;
-    picker->nodePart = mo_node_part(&node, AddOnScale);
+    if (!AddOnScale || !mo_pays(&node, AddOnDepth, AddOnMargin)) return;
     mo_add(&node, picker->moves + picker->split, picker->values + picker->split, picker->quietSize, AddOnScale);
-}
-
-// What the search is to do with the quiet move that has just been picked.
-static void advise(MovePicker *picker, int score) {
-    picker->prunes = mo_prunes(score + picker->nodePart, AddOnScale, picker->depth);
-    picker->plies = mo_plies(score + picker->nodePart, AddOnScale);
 }
 
 // Searches each untried quiet move of some of the zero-window nodes that have come as far as their list of them.
@@ -46,9 +39,7 @@ static void sample(MovePicker *picker, Board *board) {
     static int busy;
     Thread *thread = picker->thread;
     const int depth = picker->depth, height = picker->height, beta = picker->beta;
-    if (!Samples || busy || !picker->zeroWindow || depth > 8 || (board->hash >> 20) % Samples >= 1u * depth) return;
-    const MoNode node = nodeOf(board, depth, picker->lead);
-    if (!mo_pays(&node, AddOnDepth, AddOnMargin)) return;
+    if (!Samples || busy || !picker->zeroWindow || depth < 1 || depth > 8 || (board->hash >> 20) % Samples >= 1u * depth) return;
     uint16_t moves[MAX_MOVES];
     int history[MAX_MOVES], refutes[MAX_MOVES], count = 0;
     PVariation line;
@@ -62,5 +53,6 @@ static void sample(MovePicker *picker, Board *board) {
         history[count++] = picker->values[at];
     }
     busy = 0;
+    const MoNode node = nodeOf(board, depth, picker->lead);
     mo_sample(&node, moves, history, refutes, count);
 }

@@ -11,7 +11,7 @@ TRAINED = BUILD / "trained" / "best.toml"
 
 if not TRAINED.exists():
     build("tournament")
-    sizes = {"depth": 13, "limit": 240, "validation_limit": 40, "density": 40}
+    sizes = {"depth": 13, "limit": 400, "validation_limit": 80, "density": 400}
     print(workbench.train(ethereal(AddOnScale=0), model="patterns", out=TRAINED.parent, **sizes))
 build(TRAINED)
 

@@ -9,7 +9,7 @@ import workbench
 
 HERE = Path(__file__).parent
 BUILD = Path(sys.argv[1] if sys.argv[1:] else HERE.parents[1] / "examples/ethereal/build")
-MATCHES = "ladder", "scales"
+MATCHES = "ladder", "scales", "fed"
 COLUMNS = ["limit", "games", "wins", "draws", "losses", "elo", "low", "high", "faults_a", "faults_b"]
 
 workbench.orderer(BUILD / "trained" / "best.toml").save(HERE / "tables.toml")

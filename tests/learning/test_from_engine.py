@@ -20,8 +20,8 @@ for line in sys.stdin:
         board = chess.Board(fen)
         [board.push_uci(move) for move in moves.split()]
     elif line.startswith("go"):
-        print(*random.Random(board.fen()).sample(lines, min(len(lines), 8)), sep="\\n")
-        print(f"info depth 1 nodes 9 score cp {sys.argv[2]}\\nbestmove", next(iter(board.legal_moves)), flush=True)
+        print(*random.Random(board.fen()).sample(lines, min(len(lines), 25)), sep="\\n")
+        print("info depth 1 nodes 9 score cp 0\\nbestmove", next(iter(board.legal_moves)), flush=True)
     elif line.startswith(("uci\\n", "isready")):
         print("option name Samples type spin default 0 min 0 max 999\\nuciok" * ("uci" in line) or "readyok")
         sys.stdout.flush()
@@ -30,57 +30,47 @@ SMALL = {"limit": 16, "validation_limit": 6, "epochs": 12}
 LIKED = STARTS[-1] - 1
 
 
-def engine(folder, lines, score=0):
+def engine(folder, lines):
     (folder / "engine.py").write_text(ENGINE)
     (folder / "samples.txt").write_text("\n".join(f"info string workbench-sample 1 {line}" for line in lines))
-    return f"uci:'{sys.executable}' '{folder / 'engine.py'}' '{folder / 'samples.txt'}' {score}"
+    return f"uci:'{sys.executable}' '{folder / 'engine.py'}' '{folder / 'samples.txt'}'"
 
 
-def cells_of(orderer):
-    return np.concatenate([orderer.terms["patterns"].arrays[name].ravel() for name in SHAPES]) / 1000
-
-
-def nodes(liked=0):
-    """A refutation's log odds are 1, the history over 3,000, and a quarter of the shipped tables. One cell may add more."""
-    cells, chance = cells_of(workbench.orderer("tournament")), np.random.default_rng(0)
+def nodes(scale, liked=0):
+    """The odds of a refutation are those of the history plus the shipped tables at this scale; and of one cell more."""
+    tables, chance = workbench.orderer("tournament").terms["patterns"].arrays, np.random.default_rng(0)
+    cells = np.concatenate([tables[name].ravel() for name in SHAPES]) / 1000
     for _ in range(4000):
-        history, read = chance.integers(-5000, 5000, 8), chance.integers(STARTS[:-1], STARTS[1:], (8, 8))
-        read[:, 0], read[0, -1] = read[0, 0] % 16, LIKED
-        odds = 1 + history / 3000 + cells[read].sum(1) / 4 + liked * (read[:, -1] == LIKED)
-        refutes = np.arange(8) == np.argmax(np.append(odds, 0) + chance.gumbel(size=9))  # the ninth: none does
+        history, read = chance.integers(-5000, 5000, 8), chance.integers(STARTS[1:-1], STARTS[2:], (8, 7))
+        read[0, -1] = LIKED
+        odds = (history + scale * cells[read].sum(1)) / 2000 + liked * (read[:, -1] == LIKED)
+        refutes = np.arange(8) == np.argmax(odds + chance.gumbel(size=8))
         yield " ".join(map(str, np.column_stack([refutes, history, read]).ravel()))
 
 
-def test_the_law_is_found_and_goes_into_the_add_on(cli, tmp_path):
+def test_the_scale_is_found_and_goes_into_the_add_on(cli, tmp_path):
     flags = ("--limit", 16, "--validation-limit", 6, "--out", tmp_path / "out")
-    status, said, _ = cli("train", engine(tmp_path, nodes()), *flags)
+    status, said, _ = cli("train", engine(tmp_path, nodes(3000)), *flags)
     assert (status, "fewer tries" in flat(said), said.endswith("Decision: play a match.\n")) == (0, True, True)
     text = workbench.export(tmp_path / "out/best.toml", "c", add_on=True).text
-    assert int(re.search(r"define MO_SCALE (\d+)", text)[1]) == pytest.approx(3000 * 2 / 3, rel=0.15)
-    ours, shipped = (cells_of(workbench.orderer(it)) for it in (tmp_path / "out/best.toml", "tournament"))
-    assert ours[STARTS[1] :] == pytest.approx(shipped[STARTS[1] :] / 4, rel=0.15, abs=0.001)
-    assert (ours - shipped / 4)[:16].mean() == pytest.approx(1, abs=0.3)
+    assert int(re.search(r"define MO_SCALE (\d+)", text)[1]) == pytest.approx(3000, rel=0.15)
 
 
 def test_new_tables_learn_what_the_shipped_ones_lack(tmp_path):
-    trained = workbench.train(engine(tmp_path, nodes(liked=2)), model="patterns", **SMALL)
+    trained = workbench.train(engine(tmp_path, nodes(3000, liked=2)), model="patterns", **SMALL)
     ours, shipped = (it.terms["patterns"].arrays for it in (trained.best, workbench.orderer("tournament")))
     assert trained.frame.ratio[1] < trained.frame.ratio[0] < 1
-    assert ours["hanging"].ravel()[-1] - ours["hanging"].mean() > shipped["hanging"].ravel()[-1] / 4 + 1000
+    assert ours["hanging"].ravel()[-1] - ours["hanging"].mean() > shipped["hanging"].ravel()[-1] + 500
+    assert (ours["outlook"] == shipped["outlook"]).all()
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("1 5 0 0 0 0 0 0 0 0", "cannot have written"), ("1 5 x", "cannot have written"), ("", "gave 0 samples in train")],
+    [("1 5 0 0 0 0 0 0 0", "cannot have written"), ("1 5 x", "cannot have written"), ("", "gave 0 samples in train")],
 )
 def test_samples_that_cannot_serve_are_refused(tmp_path, line, message):
     with pytest.raises(InputError, match=message):
         workbench.train(engine(tmp_path, [line]), limit=1, validation_limit=1)
-
-
-def test_a_decided_game_is_not_played_on(tmp_path):
-    with pytest.raises(InputError, match="gave 0 samples in train"):
-        workbench.train(engine(tmp_path, nodes(), score=-600), **SMALL)
 
 
 def test_an_engine_without_samples_is_refused():

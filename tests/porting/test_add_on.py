@@ -1,11 +1,9 @@
 """The add-on gives the kernel's `patterns`, with python-chess as its engine."""
 
 import functools
-import math
 import random
 import shutil
 import subprocess
-from fractions import Fraction
 from pathlib import Path
 
 import chess
@@ -39,24 +37,16 @@ def is_plain(board, move):
     return not board_search.is_tactical(board, move) and board.gives_check(move) == direct
 
 
-def advice(score, depth):
-    """The score, whether the move is pruned, and the plies that it is spared."""
-    odds = Fraction(score, 2000)  # their log
-    prunes = depth <= 8 and odds < Fraction("-3.2") - Fraction(depth, 4)
-    return score, prunes, min(max(math.floor(odds + Fraction("4.1") + Fraction(1, 2)), -3), 3)
-
-
 @functools.cache
 def scenes():
     changes = {f"rule.quiets.add.{term}": 0 for term in ("history", "killer", "countermove")}
-    changes |= {"rule.quiets.add.patterns": 2, "patterns.bias": 0}
-    orderer = workbench.orderer("tournament").with_parameters(changes)
+    orderer = workbench.orderer("tournament").with_parameters(changes | {"rule.quiets.add.patterns": 2})
     player, chance, lines, wanted = Player(Settings(table_bits=0)), random.Random(1), [], []
     player.install(Program(orderer))
     for board in random_boards(seed=3, games=30, every=7):
         if not (moves := [move for move in board.legal_moves if is_plain(board, move)]):
             continue
-        depth, lead = chance.randrange(1, 11), chance.randrange(-330, 170)
+        depth, lead = chance.randrange(1, 8), chance.randrange(-330, 170)
         beta = board_search.evaluate(board) - lead
         scores = {it.move: it.score for it in _scored(player, board.fen(), (depth, beta - 1, beta))}
         line = [len(moves), board.occupied_co[board.turn], board.occupied_co[not board.turn], not board.turn]
@@ -67,7 +57,7 @@ def scenes():
         for move in moves:
             line += [move.from_square, move.to_square, board_search.see(board, move) >= 0]
         lines.append(" ".join(str(int(it)) for it in line))
-        wanted += [advice(scores[move.uci()], depth) for move in moves]
+        wanted += [scores[move.uci()] for move in moves]
     return "\n".join(lines), wanted
 
 
@@ -78,9 +68,7 @@ def test_it_scores_as_the_kernel_does(cli, tmp_path, language):
     shutil.copytree(TOYS, tmp_path, dirs_exist_ok=True)
     subprocess.run([need(compiler), *flags, "-o", "toy"], cwd=tmp_path, check=True)
     said = subprocess.run(tmp_path / "toy", input=given, text=True, capture_output=True, check=True).stdout
-    assert [tuple(map(int, line.split())) for line in said.splitlines()] == wanted
-    scores, prunes, plies = map(set, zip(*wanted, strict=True))
-    assert len(scores) > 1000 and (len(prunes), len(plies)) == (2, 7)
+    assert list(map(int, said.split())) == wanted and len(set(wanted)) > 1000
 
 
 def test_names_take_the_prefix_and_an_orderers_name_stays_text():

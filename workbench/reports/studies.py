@@ -301,7 +301,7 @@ def training_page(summary: TrainingSummary, decision: Decision, hints: list[str]
         shown = table(
             rows, _changes_in("tries") | {"positions": ("nodes", ",d")} | {"scale": ("scale", ",d")} | rates, "rounds"
         )
-        note = "Tries are the quiet moves up to the first that refutes. Round 1 only rescales the shipped tables."
+        note = "Tries are the quiet moves up to the first that refutes. Round 1 fits only the scale."
         return Page(title, Answer(setup, [shown, note], decision, hints), figure=figure)
     columns, search = _changes_in(cost), search_name(summary["start"])
     setup = f"A {plan['model']} model, trained at depth {plan['depth']} in {search}, on validation."

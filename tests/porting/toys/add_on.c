@@ -1,4 +1,4 @@
-// Reads nodes, each with its moves and whether they hold, and prints each move's whole score and what to do with it.
+// Reads nodes, each with its moves and whether they hold, and prints the add-on's whole score for each move.
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -36,10 +36,9 @@ int main(void) {
         }
         for (int i = 0; i < count; i++) {
             moves[i].origin = (int)next(), moves[i].target = (int)next(), moves[i].holds = (int)next();
-            scores[i] = mo_node_part(&node, 2000);
+            scores[i] = mo_node_part(&node, 1, 0, 0, 2000);
         }
         mo_add(&node, moves, scores, count, 2000);
-        for (int i = 0; i < count; i++)
-            printf("%d %d %d\n", scores[i], mo_prunes(scores[i], 2000, node.depth), mo_plies(scores[i], 2000));
+        for (int i = 0; i < count; i++) printf("%d\n", scores[i]);
     }
 }

@@ -36,10 +36,8 @@ fn main() {
         let (black, in_check, depth, lead) = (black == 1, in_check == 1, depth as i32, lead as i32 - 1000);
         let node = tables::Node { pieces, ours, theirs, black, depth, in_check, lead };
         let moves: Vec<_> = (0..count).map(|_| [next(), next(), next()]).collect();
-        let mut scores = vec![node.node_part(2000); moves.len()];
+        let mut scores = vec![node.node_part(true, false, 0, 2000); moves.len()];
         node.add(&Toy(pieces), &moves, &mut scores, 2000);
-        for score in scores {
-            println!("{score} {} {}", u8::from(tables::prunes(score, 2000, node.depth)), tables::plies(score, 2000));
-        }
+        scores.iter().for_each(|score| println!("{score}"));
     }
 }

@@ -14,7 +14,6 @@ from workbench.porting.code.c import C
 from workbench.porting.exporting import WIDTH, inert
 
 FILES = {"c": "add_on.h", "cpp": "add_on.h", "rust": "add_on.rs"}
-PLAYED = 2 / 3  # of the fitted scale. In games, history deserves more weight than a fit gives it
 
 
 def _tables(instance: Instance, is_rust: bool) -> str:
@@ -45,9 +44,9 @@ def source(orderer: Orderer, language: str, prefix: str) -> str:
     instance, name = _parts(orderer)
     ours, history = (next(it for it in orderer.rules if it.name == name).add[term] for term in ("patterns", "history"))
     worth = [it["weight"] / it.get("divide", 1) for it in (ours, history)]
-    scale = round(PLAYED * OUTPUT_UNIT * worth[0] / (worth[1] or 1))
+    scale = round(OUTPUT_UNIT * worth[0] / (worth[1] or 1))
     template = Template(Path(__file__).with_name(FILES[language]).read_text(encoding="utf-8"))
     tables = _tables(instance, language == "rust")
-    text = template.safe_substitute(tables=tables, scale=scale)
+    text = template.safe_substitute(tables=tables, scale=scale, bias=instance.values["bias"])
     text = re.sub(r"\b(?:MO_|mo_|Mo(?=[A-Z]))(\w+)", lambda it: C(prefix).global_name(it[1]), text)
     return text.replace("$title", inert(f"The learned tables of {orderer.name}, from the move-ordering workbench."))

@@ -11,7 +11,6 @@
 //   MO_HOLDS(board, move)                whether the move's exchange value (SEE) is 0 or more
 //
 // Then call mo_add once for each list of quiet moves, when it holds their histories. Skip it unless mo_pays.
-// Order those moves by their scores, and let mo_prunes and mo_plies take the place of your rules that read history.
 // A node costs one MO_ATTACKS for each enemy piece, and up to four for each of ours that is attacked. A move costs
 // one, and an MO_HOLDS if only an equal or greater piece attacks its target.
 
@@ -23,8 +22,8 @@
 
 // Make UCI options of these, and tune them by games.
 #define MO_SCALE $scale  // the history that e times the odds of a refutation is worth
-#define MO_DEPTH 3  // the least depth at which it pays
-#define MO_MARGIN 65  // how far below beta it pays, in centipawns for each ply
+#define MO_DEPTH 1  // the least depth at which it pays
+#define MO_MARGIN 70  // how far below beta it pays, in centipawns for each ply after the first
 
 typedef struct {
     void *board;         // yours, for MO_PIECE and MO_HOLDS
@@ -33,7 +32,7 @@ typedef struct {
     int black;     // 1 if Black is to move
     int depth;     // the plies that are left
     int in_check;  // 0 or 1
-    int lead;      // the static evaluation less beta, in centipawns; at a PV node, less alpha
+    int lead;      // the static evaluation less beta, in centipawns
 } MoNode;
 
 // Where each table begins, and their cells. Each is 1000 times a log of the odds that a move refutes.
@@ -50,7 +49,6 @@ static inline int mo_clamp(int value, int low, int high) { return value < low ? 
 static inline int mo_has(uint64_t squares, int square) { return (int)(squares >> square & 1); }
 static inline int mo_depth(const MoNode *node) { return mo_clamp(node->depth, 1, 5) - 1; }
 static inline int mo_lead(const MoNode *node) { return node->in_check ? 0 : mo_clamp((node->lead + 275) / 25, 1, 15); }
-static inline int mo_outlook(const MoNode *node) { return MO_OUTLOOK + 192 * mo_depth(node) + 96 + mo_lead(node); }
 
 static inline uint64_t mo_pawn_attacks(uint64_t pawns, int black) {
     const uint64_t ahead = black ? pawns >> 8 : pawns << 8;
@@ -135,7 +133,7 @@ __attribute__((always_inline)) static inline void mo_find(const MoNode *node, co
 
 // In check there is little to order, and far below beta a quiet move hardly ever refutes.
 static inline int mo_pays(const MoNode *node, int least_depth, int margin) {
-    return !node->in_check && node->depth >= least_depth && node->lead >= -margin * node->depth;
+    return !node->in_check && node->depth >= least_depth && node->lead >= -margin * (node->depth - 1);
 }
 
 // Adds each move's own part to its score. Only a direct check counts as one.
@@ -143,18 +141,12 @@ static inline void mo_add(const MoNode *node, const MO_MOVE *moves, int *scores,
     mo_find(node, moves, count, 0, scores, scale);
 }
 
-// The part that all of a node's moves share. It changes no order. Add it to the score that the next two read.
-static inline int mo_node_part(const MoNode *node, int scale) {
-    return (int)((int64_t)MO_CELLS[mo_outlook(node)] * scale / 1000);
+// The part that all of a node's moves share. It changes no order, so add it only where history prunes or reduces.
+// `after` is 0 after a null move, 1 after a quiet move and 2 after a capture; `cut_node` and `hash_move` are 0 or 1.
+static inline int mo_node_part(const MoNode *node, int cut_node, int hash_move, int after, int scale) {
+    const int cell = MO_OUTLOOK + 16 * (3 * (4 * mo_depth(node) + 2 * cut_node + hash_move) + after) + mo_lead(node);
+    return (int)((int64_t)($bias + MO_CELLS[cell]) * scale / 1000);
 }
-
-// Whether a move is too unlikely to refute to be searched: under 1 in 50 at depth 3, and 1 in 180 at depth 8.
-static inline int mo_prunes(int score, int scale, int depth) {
-    return depth <= 8 && 20 * score < -(64 + 5 * depth) * scale;
-}
-
-// The plies to take off a move's reduction, from -3 to 3: none at odds of 1 in 60, and one for each factor of e.
-static inline int mo_plies(int score, int scale) { return mo_clamp((10 * score + 76 * scale) / (10 * scale), 0, 6) - 3; }
 
 // For `workbench train`: prints a zero-window node's quiet moves, with your history of each, and whether it holds beta.
 static inline void mo_sample(const MoNode *node, const MO_MOVE *moves, const int *history, const int *refutes, int count) {
@@ -162,7 +154,7 @@ static inline void mo_sample(const MoNode *node, const MO_MOVE *moves, const int
     mo_find(node, moves, count, cells, 0, 0);
     printf("info string workbench-sample 1");
     for (int i = 0; i < count; i++) {
-        printf(" %d %d %d", !!refutes[i], history[i], mo_outlook(node));
+        printf(" %d %d", !!refutes[i], history[i]);
         for (int table = 0; table < 7; table++) printf(" %d", cells[i][table]);
     }
     puts("");

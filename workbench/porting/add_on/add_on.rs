@@ -4,8 +4,7 @@
 // Squares run from a1 = 0 to h8 = 63. Pieces run from pawn = 0 to king = 5.
 //
 // Implement `Board`. Then call `Node::add` once for each list of quiet moves, when it holds their histories.
-// Skip it unless `Node::pays`. Order those moves by their scores, and let `prunes` and `plies` take the place of your
-// rules that read history.
+// Skip it unless `Node::pays`.
 // A node costs one `attacks` for each enemy piece, and up to four for each of ours that is attacked. A move costs
 // one, and a `holds` if only an equal or greater piece attacks its target.
 
@@ -13,9 +12,9 @@
 /// The history that e times the odds of a refutation is worth.
 pub const SCALE: i32 = $scale;
 /// The least depth at which it pays.
-pub const DEPTH: i32 = 3;
-/// How far below beta it pays, in centipawns for each ply.
-pub const MARGIN: i32 = 65;
+pub const DEPTH: i32 = 1;
+/// How far below beta it pays, in centipawns for each ply after the first.
+pub const MARGIN: i32 = 70;
 
 pub trait Board {
     type Move: Copy;
@@ -38,7 +37,7 @@ pub struct Node {
     /// The plies that are left.
     pub depth: i32,
     pub in_check: bool,
-    /// The static evaluation less beta, in centipawns; at a PV node, less alpha.
+    /// The static evaluation less beta, in centipawns.
     pub lead: i32,
 }
 
@@ -63,30 +62,15 @@ fn scaled(total: i32, scale: i32) -> i32 {
     (i64::from(total) * i64::from(scale) / 1000) as i32
 }
 
-/// Whether a move is too unlikely to refute to be searched: under 1 in 50 at depth 3, and 1 in 180 at depth 8.
-pub fn prunes(score: i32, scale: i32, depth: i32) -> bool {
-    depth <= 8 && 20 * score < -(64 + 5 * depth) * scale
-}
-
-/// The plies to take off a move's reduction, from -3 to 3: none at odds of 1 in 60, and one for each factor of e.
-pub fn plies(score: i32, scale: i32) -> i32 {
-    ((10 * score + 76 * scale) / (10 * scale)).clamp(0, 6) - 3
-}
-
 impl Node {
     /// In check there is little to order, and far below beta a quiet move hardly ever refutes.
     pub fn pays(&self, least_depth: i32, margin: i32) -> bool {
-        !self.in_check && self.depth >= least_depth && self.lead >= -margin * self.depth
+        !self.in_check && self.depth >= least_depth && self.lead >= -margin * (self.depth - 1)
     }
 
     fn depth_and_lead(&self) -> (usize, usize) {
         let lead = if self.in_check { 0 } else { ((self.lead + 275) / 25).clamp(1, 15) };
         (self.depth.clamp(1, 5) as usize - 1, lead as usize)
-    }
-
-    fn outlook(&self) -> usize {
-        let (depth, lead) = self.depth_and_lead();
-        OUTLOOK + 192 * depth + 96 + lead
     }
 
     /// As the mover sees it, with the two wings alike.
@@ -158,16 +142,19 @@ impl Node {
         self.find(board, moves, |i, cells| scores[i] += scaled(cells.iter().map(|&at| i32::from(CELLS[at])).sum(), scale));
     }
 
-    /// The part that all of a node's moves share. It changes no order. Add it to the score that `prunes` and `plies` read.
-    pub fn node_part(&self, scale: i32) -> i32 {
-        scaled(i32::from(CELLS[self.outlook()]), scale)
+    /// The part that all of a node's moves share. It changes no order, so add it only where history prunes or reduces.
+    /// `after` is 0 after a null move, 1 after a quiet move and 2 after a capture.
+    pub fn node_part(&self, cut_node: bool, hash_move: bool, after: usize, scale: i32) -> i32 {
+        let (depth, lead) = self.depth_and_lead();
+        let cell = OUTLOOK + 16 * (3 * (4 * depth + 2 * usize::from(cut_node) + usize::from(hash_move)) + after) + lead;
+        scaled($bias + i32::from(CELLS[cell]), scale)
     }
 
     /// For `workbench train`: prints a zero-window node's quiet moves, with your history of each, and whether it holds beta.
     pub fn sample<B: Board>(&self, board: &B, moves: &[B::Move], history: &[i32], refutes: &[bool]) {
         print!("info string workbench-sample 1");
         self.find(board, moves, |i, cells| {
-            print!(" {} {} {}", u8::from(refutes[i]), history[i], self.outlook());
+            print!(" {} {}", u8::from(refutes[i]), history[i]);
             cells.iter().for_each(|cell| print!(" {cell}"));
         });
         println!();
