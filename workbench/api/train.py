@@ -140,7 +140,7 @@ def train(
 ) -> Training:
     """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md.
 
-    Given a UCI engine, it fits the add-on to that engine's own search, as docs/porting.md describes.
+    Given a UCI engine, it fits the add-on to that engine's own search, as docs/your-engine.md describes.
 
     The folder `out` keeps each round, and the same call goes on there. With `True` it gets one of its own in runs/.
     """

@@ -96,7 +96,9 @@ def train(
 ) -> tuple[list[Orderer], list[dict[str, Any]], list[dict[str, Any]]]:
     """The orderers, their rows and the epochs. Round 1 fits the scale of the shipped tables, and round 2 new ones."""
     if OPTION not in engine.parameters:
-        raise InputError(f"{engine.name}: has no spin option {OPTION}, so it cannot be trained on; see docs/porting.md")
+        raise InputError(
+            f"{engine.name}: has no spin option {OPTION}, so it cannot be trained on; see docs/your-engine.md"
+        )
     engine = engine.with_parameters({OPTION: max(round(ONE_IN / course.density), 1)})
     (own, _), (held_out, games) = (_draw(engine, suite, course.depth, runner) for suite in sets)
     tables, chance = shipped.terms["patterns"].arrays, np.random.default_rng(course.seed)
