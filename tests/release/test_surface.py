@@ -69,5 +69,7 @@ def test_a_changed_argument_is_noticed(today, monkeypatch, changed, lost):
 
 
 def test_a_lost_fact_of_a_plug_ins_view_is_noticed(today, monkeypatch):
-    monkeypatch.delattr(workbench.Move, "victim")
+    # A copy, since a member that is taken from the class and put back moves to the end of the reference's table.
+    members = {name: member for name, member in vars(workbench.Move).items() if name != "victim"}
+    monkeypatch.setattr(workbench, "Move", type("Move", workbench.Move.__bases__, members))
     assert newly_lost(today, {}, survey.names()) == {"workbench.Move has"}
