@@ -57,19 +57,18 @@ LINES += option("AddOnScale", 100_000) + option("AddOnDepth", 20) + option("AddO
 LINES += option("Samples", 10**6)
 
 
-def build(orderer, name="ethereal", more_lines=(), more_files=None):
+def build(orderer, name="ethereal", more_lines=()):
     if not any(BUILD.glob("ethereal-chess-12.00*/src")):
         BUILD.mkdir(exist_ok=True)
         subprocess.run(["apt-get", "source", "-qq", "ethereal-chess"], cwd=BUILD, check=True)
     source = shutil.copytree(next(BUILD.glob("ethereal-chess-12.00*/src")), BUILD / f"{name}-src", dirs_exist_ok=True)
+    shutil.copy(HERE / "glue.h", source)
+    (source / "add_on.h").write_text(workbench.export(orderer, "c", add_on=True).text)
     for file, words, ours in [*LINES, *more_lines]:
         text = (source / file).read_text()
         assert text.count(words) == 1, f"{file} should say {words!r} once"
         end = text.index("\n", text.index(words) + len(words))
         (source / file).write_text(f"{text[:end]}\n{ours}{text[end:]}")
-    files = {"glue.h": (HERE / "glue.h").read_text(), "add_on.h": workbench.export(orderer, "c", add_on=True).text}
-    for file, text in (files | (more_files or {})).items():
-        (source / file).write_text(text)
     subprocess.run(["make", "-s", "SRC=*.c", "LIBS=-lpthread -lm -lfathom", f"EXE=../{name}"], cwd=source, check=True)
     return BUILD / name
 

@@ -14,19 +14,15 @@ import workbench
 from workbench import suites
 
 HERE = Path(__file__).parent
-EXAMPLE = HERE.parents[1] / "examples/ethereal"
-REVERT = "revert(thread, board, move, height);"
 DEEPER = """if (refutes[count] && depth <= 6) {
     int holds = 0;
     for (int deeper = depth + 1; deeper <= depth + 5; deeper += 2)
         holds = -search(thread, &line, -beta, 1 - beta, deeper, height + 1) >= beta;
     printf("info string deeper %d %d\\n", depth, holds);
-}
-"""
+}"""
 
-example = runpy.run_path(EXAMPLE / "build.py")
-glue = (EXAMPLE / "glue.h").read_text().replace(REVERT, DEEPER + REVERT)
-program = example["build"](HERE / "tables.toml", "fading", more_files={"glue.h": glue})
+example = runpy.run_path(HERE.parents[1] / "examples/ethereal/build.py")
+program = example["build"](HERE / "tables.toml", "fading", [("glue.h", "refutes[count] = -search(", DEEPER)])
 
 sides = [example["ethereal"]("fading", AddOnDepth=least).named(f"from depth {least}") for least in (1, 3, 5)]
 how = {"search": {"memory": "game"}, "positions": "turns-validation", "limit": 256, "depth": [12, 13]}
@@ -39,6 +35,6 @@ with chess.engine.SimpleEngine.popen_uci(str(program)) as engine:
     for turn in suites.load("turns-validation", limit=320).positions:
         with engine.analysis(turn.board(), chess.engine.Limit(depth=13), game=turn.game) as search:
             said = [info.get("string", "").split() for info in search]
-        rows += [map(int, words[1:]) for words in said if words[:1] == ["deeper"]]
-holds = pd.DataFrame(map(list, rows), columns=["depth", "holds"]).groupby("depth").holds
+        rows += [[int(word) for word in words[1:]] for words in said if words[:1] == ["deeper"]]
+holds = pd.DataFrame(rows, columns=["depth", "holds"]).groupby("depth").holds
 holds.agg(refutations="size", holds="mean").round(3).to_csv(HERE / "refutations.csv")
