@@ -39,7 +39,8 @@ for tc in sys.argv[1:] or PLANNED:
         if ROWS.exists() and first in pd.read_csv(ROWS).query("tc == @tc")["first"].array:
             continue
         fens = [" ".join(line.split()[:4]) for line in OPENINGS[first : first + PAIRS]]
-        match = workbench.match(*sides, tc=tc, games=2 * PAIRS, positions=fens, **example["GAMES"])
+        out = example["BUILD"] / "batches" / f"{tc}-{first}"  # keeps the games, and the cause of any fault
+        match = workbench.match(*sides, tc=tc, games=2 * PAIRS, positions=fens, out=out, **example["GAMES"])
         row = match.frame.assign(tc=tc, first=first)[["tc", "first", "pair_scores", *COUNTS, *MEANS]]
         row.round(5).to_csv(ROWS, mode="a", header=not ROWS.exists(), index=False)
         totals = [{"tc": name, **pooled(rows)} for name, rows in pd.read_csv(ROWS).groupby("tc")]
