@@ -1,7 +1,7 @@
 """Plays Ethereal with tables.toml against itself without, at the clocks that are named or at both. It takes hours.
 
 Each finished batch is a row of batches.csv, so any machine can go on from there. clock.csv pools them.
-Delete both if the tables or the add-on change. The openings serve nothing else:
+If the tables or the add-on change, delete both and examples/ethereal/build/batches. The openings serve nothing else:
 
     workbench positions build ../shared/games/book_1.02.pgn.gz --out results/add-on --seed 6 --sets openings=1000 \\
         --min-ply 16 --max-ply 24 --exclude tests/cases/bench.fen positions/*.epd results/tournament/openings.epd
