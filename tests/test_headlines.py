@@ -25,11 +25,12 @@ def headlines():
         f"and by {slow.elo:.0f} ({slow.low:.0f} to {slow.high:.0f}) at {slow.movetime} ms"
     )
 
-    small, clock = rows("add-on/matches.csv").iloc[0], rows("add-on/clock.csv").iloc[0]
-    yield (
-        f"win {small.elo:.0f} Elo at 5,000 nodes a move, but score {clock.elo:+.0f} ({clock.low:+.0f} to "
-        f"{clock.high:+.0f}) in {clock.games:,} games at 2+0.02"
+    small = rows("add-on/matches.csv").iloc[0]
+    fast, slow = (
+        f"{clock.elo:+.0f} ({clock.low:+.0f} to {clock.high:+.0f}) in {clock.games:,}"
+        for clock in rows("add-on/clock.csv").itertuples()
     )
+    yield f"win {small.elo:.0f} Elo at 5,000 nodes a move, but score {fast} games at 2+0.02, and {slow} at 8+0.08"
 
     patches = rows("screens/weiss.csv")
     yield f"more than {(patches.low > 0).groupby(patches.screen).sum().max()} of {patches.change.nunique()} published"
