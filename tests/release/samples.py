@@ -1,0 +1,122 @@
+"""The calls that make a sample of each thing that a release stores. They run under every release."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import workbench
+
+RELEASES = ("93ccf95", "edbbab7", "b00e4f5")
+FIRST, SECOND, THIRD = RELEASES
+FORMATS = Path(__file__).parents[1] / "formats"
+QUIET = {"jobs": 1, "progress": False}
+SETS = {part: {"from": part, "limit": 12} for part in ("train", "validation", "test")}
+STUDY = {"depth": 3, "trials": 12, "sampler": "random", "transfer": [4], "ties": 4, **SETS, **QUIET}
+IN_ENGINE = {"start": "classical", "search": "engine", "parameters": {"rule.quiets.add.history": [0, 4]}}
+
+
+class Sample(NamedTuple):
+    since: str  # the first release that could make it
+    make: Callable[[Path], object]
+    journal: str = ""  # the run is also killed, once the last file of this pattern has `lines` lines
+    lines: int = 0
+
+
+def count(out):
+    return workbench.count(["classical", "killers"], "validation", [2, 3], limit=4, **QUIET).save(out)
+
+
+def comparison(out):
+    return workbench.compare("mvv-lva", "classical", depth=[2, 3], limit=6, oracle=2, **QUIET).save(out)
+
+
+def comparison_in_engine(out):
+    return workbench.compare("classical", "modern", search="engine", depth=[4, 5], limit=6, **QUIET).save(out)
+
+
+def confirmed_comparison(out):
+    confirm = {"games": 8, "nodes": 1000}
+    result = workbench.compare(
+        "classical", "modern", search="engine", depth=3, limit=4, confirm=confirm, keep_games=out, **QUIET
+    )
+    result.save(out)
+    return result
+
+
+def study(out):
+    return workbench.tune(start="vipermate", parameters={"mvv_lva.table.pawn.*": {"spread": 500}}, out=out, **STUDY)
+
+
+def study_for_strength(out):
+    return workbench.tune(objective="strength", out=out, **IN_ENGINE, **STUDY)
+
+
+def study_in_engine(out):
+    return workbench.tune(objective="nodes", out=out, **IN_ENGINE, **STUDY)
+
+
+def study_by_games(out):
+    """At the release's default size."""
+    margin = {"search.futility.margin": [0, 300]}
+    how = {"objective": "games", "games": 10, "test_games": 4, "lag": 1}
+    return workbench.tune(start="modern", search="engine", parameters=margin, out=out, **how, **QUIET)
+
+
+def study_of_an_engine(out):
+    return workbench.tune(start="uci:toga2", parameters={"History Threshold": [40, 90]}, out=out, **STUDY)
+
+
+def match(out):
+    """At the release's default size."""
+    return workbench.match("classical", "mvv-lva", games=8, out=out, **QUIET)
+
+
+def match_of_engines(out):
+    return workbench.match("uci:stockfish,uci.timeout=30", "uci:stockfish,Hash=1", nodes=500, games=8, out=out, **QUIET)
+
+
+def ladder(out):
+    return workbench.match("modern", "classical", search="engine", nodes=[500, 2000], games=6, out=out, **QUIET)
+
+
+def training(out):
+    size = {"limit": 40, "validation_limit": 10, "depth": 3, "density": 500, "epochs": 3}
+    return workbench.train("classical", terms=["history", "safe_check"], out=out, **size, **QUIET)
+
+
+def training_in_engine(out):
+    size = {"limit": 40, "validation_limit": 10, "depth": 5, "density": 100, "epochs": 3}
+    return workbench.train("classical", terms=["history", "safe_check"], search="engine", out=out, **size, **QUIET)
+
+
+def files(out):
+    out.mkdir()
+    workbench.orderer("classical").save(out / "orderer.toml")
+    workbench.searcher("uci:toga2,Hash=16").save(out / "engine.toml")
+    workbench.export("classical", "c").save(out / "export.h")
+    workbench.export("classical", "json").save(out / "export.json")
+    workbench.build_positions("train", out=out / "sets", sets={"train": 4, "test": 2}, progress=False)
+
+
+def search_file(out):
+    workbench.search("engine").save(out / "search.toml")
+
+
+SAMPLES = {
+    "count": Sample(FIRST, count),
+    "comparison": Sample(FIRST, comparison),
+    "comparison-in-engine": Sample(SECOND, comparison_in_engine),
+    "confirmed-comparison": Sample(SECOND, confirmed_comparison, "match-*/match.jsonl", 2),
+    "study": Sample(FIRST, study, "study.log", 6),
+    "study-for-strength": Sample(SECOND, study_for_strength, "study.log", 6),
+    "study-in-engine": Sample(SECOND, study_in_engine, "study.log", 6),
+    "study-by-games": Sample(SECOND, study_by_games, "spsa.jsonl", 3),
+    "study-of-an-engine": Sample(FIRST, study_of_an_engine, "study.log", 6),
+    "match": Sample(FIRST, match, "match.jsonl", 2),
+    "match-of-engines": Sample(FIRST, match_of_engines, "match.jsonl", 2),
+    "ladder": Sample(THIRD, ladder, "nodes-500/match.jsonl", 3),
+    "training": Sample(FIRST, training, "rounds.jsonl", 2),
+    "training-in-engine": Sample(SECOND, training_in_engine, "rounds.jsonl", 2),
+    "files": Sample(FIRST, files),
+    "search": Sample(SECOND, search_file),
+}
