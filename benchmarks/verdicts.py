@@ -1,18 +1,23 @@
 """How often luck alone gets a verdict: python benchmarks/verdicts.py
 
 Orderers that differ only in their tie seed are equally good, so about 5% of comparisons should be decided, and
-about 2.5% of studies that tune the seed should end `better`.
+about 2.5% of studies that tune the seed should end `better`. A match between equal sides, whose games are
+drawn at random and which is looked at 20 times, should end in a decision at most one time in twenty.
 """
 
 import os
+import random
 import sys
 import tempfile
 from collections import Counter
 
 import workbench
 from workbench import suites
+from workbench.matches import elo
 
 PAIRS, STUDIES, DEPTH = 200, 40, 3
+MATCHES, LOOKS, PAIRS_A_LOOK = 1000, 20, 100
+CHANCES = {"no draws": (0.25, 0, 0.5, 0, 0.25), "many draws": (0.02, 0.2, 0.56, 0.2, 0.02)}  # of a pair's scores
 
 
 def seeded(seed: int) -> workbench.Orderer:
@@ -51,13 +56,31 @@ def studies() -> tuple[Counter[str], float]:
     return verdicts, train_gain
 
 
+def false_decisions(chances: tuple[float, ...]) -> int:
+    chance = random.Random(0)
+    decided = 0
+    for _ in range(MATCHES):
+        scores = Counter[int]()
+        for _ in range(LOOKS):
+            scores.update(chance.choices(range(5), chances, k=PAIRS_A_LOOK))
+            if elo.winner([scores[halves] for halves in range(5)]):
+                decided += 1
+                break
+    return decided
+
+
 def main() -> int:
+    wrong = {name: false_decisions(chances) for name, chances in CHANCES.items()}
+    print(
+        f"False decisions in {MATCHES:,} equal matches, with {LOOKS} looks each: {wrong} (wanted: at most 5%)",
+        flush=True,
+    )
     compared = comparisons()
     decided = 1 - compared["inconclusive"] / PAIRS
     print(f"{PAIRS} pairs of tie seeds: {dict(compared)}; {decided:.1%} decided (wanted: 2% to 9%)", flush=True)
     tuned, gain = studies()
     print(f"{STUDIES} studies of the tie seed: {dict(tuned)} (wanted: at most 3 better); mean gain on train {gain:.1%}")
-    return 0 if 0.02 <= decided <= 0.09 and tuned["better"] <= 3 else 1
+    return 0 if 0.02 <= decided <= 0.09 and tuned["better"] <= 3 and max(wrong.values()) <= 0.05 * MATCHES else 1
 
 
 if __name__ == "__main__":

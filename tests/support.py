@@ -78,3 +78,9 @@ def need(program):
 def faulty(fault, settings=""):
     """Names the mock engine with one real-life fault."""
     return "uci:" + shlex.join([sys.executable, str(CASES / "engines" / "mock.py"), fault]) + settings
+
+
+def coins(kind, seed=0):
+    """Names a patch and its base, whose true Elo at each size is known."""
+    script = str(CASES / "engines" / "coin.py")
+    return ["uci:" + shlex.join([sys.executable, script, side, kind, str(seed)]) for side in ("patch", "base")]

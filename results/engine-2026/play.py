@@ -1,6 +1,5 @@
 """Plays the matches of matches.csv, or those of the groups that are named. It goes on where it was stopped."""
 
-import runpy
 import sys
 from pathlib import Path
 
@@ -41,10 +40,6 @@ def today(orderer="modern-2026", **changes):
     return workbench.searcher(orderer, workbench.search({"extends": "engine-2026", "memory": "game"}, **changes))
 
 
-def seeded(orderer, **changes):
-    return today(workbench.orderer(orderer, set={"tie_seed": 1}, **changes))
-
-
 def clock():
     older = workbench.searcher("modern", {"extends": "engine", "memory": "game"})
     yield "against Ethereal", today(), "uci:ethereal-chess", 400, CLOCK
@@ -60,13 +55,6 @@ def larger():
     yield "without null move in larger games", today(drop="verified_null_move"), today(), 240, LARGE
 
 
-def peer():
-    """The same question in Ethereal."""
-    changes = runpy.run_path(ROWS.parents[1] / "screens/ablations.py")["changes"]()
-    plain, without = next(sides for name, _, *sides in changes if name == "no null move")
-    yield "Ethereal without null move", without, plain, 240, LARGE
-
-
 def learned():
     how = {"model": "patterns", "label": "refutation", "terms": ["threat_history", "path_history"], "rounds": 1}
     sets = {"positions": "turns-train", "limit": 1600, "validation": "turns-validation", "validation_limit": 160}
@@ -77,13 +65,19 @@ def learned():
 
 
 def questions():
-    yield "ViperMate's tuned table", seeded("vipermate-tuned"), seeded("vipermate"), 200, SMALL
-    yield "ChessML without checks on top", seeded("chessml", drop="rule.checks"), seeded("chessml"), 200, SMALL
-    yield "rank scoring", seeded("rank"), seeded("rank", drop="term.rank"), 200, SMALL
-    yield "MoveMap", seeded("movemap"), seeded("classical"), 200, SMALL
+    yield "ViperMate's tuned table", today("vipermate-tuned"), today("vipermate"), 200, SMALL
+    yield (
+        "ChessML without checks on top",
+        today(workbench.orderer("chessml", drop="rule.checks")),
+        today("chessml"),
+        200,
+        SMALL,
+    )
+    yield "rank scoring", today("rank"), today(workbench.orderer("rank", drop="term.rank")), 200, SMALL
+    yield "MoveMap", today("movemap"), today("classical"), 200, SMALL
 
 
-GROUPS = {group.__name__: group for group in (clock, rules, larger, peer, learned, questions)}
+GROUPS = {group.__name__: group for group in (clock, rules, larger, learned, questions)}
 for group in sys.argv[1:] or GROUPS:
     for name, first, second, games, limit in GROUPS[group]():
         if not ROWS.exists() or name not in pd.read_csv(ROWS).match.array:

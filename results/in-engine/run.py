@@ -29,8 +29,7 @@ if __name__ == "__main__":
     options = {"positions": "turns-validation", "limit": TURNS * arguments.games, "jobs": arguments.jobs}
     frames = []
     for question, orderers in QUESTIONS.items():
-        seeded = [workbench.orderer(it).with_parameters({"tie_seed": 1}) for it in orderers]  # see ../ties
-        comparison = workbench.compare(*seeded, depth=DEPTHS, search=SEARCH, **options)
+        comparison = workbench.compare(*orderers, audit=True, depth=DEPTHS, search=SEARCH, **options)
         print(comparison, end="\n\n", flush=True)
         frames.append(comparison.frame.assign(question=question))
         pd.concat(frames).round(4).to_csv(HERE / "in-engine.csv", index=False)

@@ -8,8 +8,8 @@ import workbench
 
 HERE = Path(__file__).parent
 PRESETS, RUNS = HERE.parents[1] / "workbench/orderers/presets", Path("runs/tournament")
-SEARCH = {"extends": "engine", "memory": "game"}
-QUIETS, SUM = "rule.quiets.add.", "history_sum.add."
+SEARCH = {"extends": "engine", "memory": "game", "ties": "square"}
+SUM = "history_sum.add."
 
 
 def kept(name, result):
@@ -21,28 +21,18 @@ def kept(name, result):
 def by_games(name, start, parameters, jobs):
     """Both presets get the same games, for the numbers that the pruning rules read."""
     study = {"objective": "games", "nodes": 4000, "games": 2000, "test_games": 200, "out": RUNS / name}
-    return kept(name, workbench.tune(start=start, parameters=parameters, search="engine", jobs=jobs, **study))
+    return kept(
+        name,
+        workbench.tune(
+            start=start, parameters=parameters, search={"extends": "engine", "ties": "square"}, jobs=jobs, **study
+        ),
+    )
 
 
 def modern_tuned(jobs):
     sums = {SUM + term: [0, 8] for term in ("history", "continuation", "follow_up", "capture_history")}
-    tops = {"killer": 16_000, "countermove": 16_000, "piece_square": 400, "safe_check": 80_000}
-    tops |= {"see": 160, "threat_left": 90, "threat_made": 60}
-    sets = {"train": 960, "validation": 960, "test": 640}
-    screened = workbench.tune(
-        start="modern",
-        parameters=sums | {QUIETS + term: [0, top] for term, top in tops.items()},
-        search=SEARCH,
-        depth=6,
-        trials=100,
-        **{split: {"from": f"turns-{split}", "limit": limit} for split, limit in sets.items()},
-        transfer=[],
-        ties=0,
-        agreement=0,
-        out=RUNS / "modern-strength",
-        jobs=jobs,
-    )
-    return by_games("modern-games", kept("modern-strength", screened), sums, jobs)
+    screened = json.loads((HERE / "modern-screened.json").read_text())  # by a method that commit b00e4f5 has
+    return by_games("modern-games", workbench.orderer("modern").with_parameters(screened), sums, jobs)
 
 
 def tournament(jobs):

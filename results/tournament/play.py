@@ -1,6 +1,6 @@
 """Plays the matches of matches.csv on the clock, against `modern-tuned`. It goes on where it was stopped.
 
-openings.epd has the openings of the long match at 50 ms:
+openings.epd has the openings of the match at 50 ms:
 
     workbench positions build ../shared/games/book_1.02.pgn.gz --out results/tournament --seed 5 --sets openings=1000 \\
         --min-ply 16 --max-ply 24 --exclude tests/cases/bench.fen positions/*.epd
@@ -21,12 +21,10 @@ COLUMNS += ["nodes_a", "nodes_b", "seconds_a", "seconds_b"]
 # An orderer, the milliseconds a move, the games and their openings, each fixed before its match began.
 MATCHES = {
     "verdict": [("tournament", 10, 2000, FINAL)],
-    "longer": [("tournament", 50, 400, FINAL)],
-    "again": [("tournament", 50, 2000, SECOND)],
+    "longer": [("tournament", 50, 500, SECOND)],
     "others": [("modern", 10, 200, FINAL)],
 }
 MATCHES["others"] += [(name, 10, 100, FINAL) for name in ("classical", "rank", "movemap", "champion-fast", "champion")]
-SEEDED = ("classical", "rank", "movemap", "champion-fast")  # their quiet moves often tie: see ../ties
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"of {', '.join(MATCHES)} (default: all)")
@@ -37,7 +35,7 @@ for name, milliseconds, games, openings in (it for group in arguments.groups or 
     if ROWS.exists() and len(pd.read_csv(ROWS).query("orderer == @name & movetime == @milliseconds & games == @games")):
         continue
     match = workbench.match(
-        workbench.orderer(name, set={"tie_seed": 1}) if name in SEEDED else name,
+        name,
         "modern-tuned",
         search="engine",
         movetime=milliseconds,

@@ -13,9 +13,7 @@ from tests.support import flat
 from workbench import Count, suites
 from workbench.api.report import render
 from workbench.matches.games import Arena, Game, Pair, opening_of
-from workbench.measure.audit import Audited
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.searcher import Profile
 
 KNOB = "rule.quiets.add.see"  # 30 in the baseline
 SEARCHES = {"exact": [], "pruning": ["--search", "lmr=true"], "engine": ["--search", "engine"]}
@@ -28,18 +26,14 @@ pytestmark = pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 
 @pytest.fixture
 def world(monkeypatch):
-    def make(nodes, slow, games, misses=1):
+    def make(nodes, slow, games):
         def search(self, positions, depth, stop):
             counts, is_changed = [], self.parameters[KNOB] != 30
             for position in positions:
                 luck = 1 + zlib.crc32(f"{position.fen} {is_changed}".encode()) % 100 / 10**4 * (nodes != "same")
                 share = 1 if not is_changed else NODES[nodes] if "test" in position.source else 0.7
-                missed = round(50 * (misses if is_changed else 1))
-                profile = (
-                    Profile(counters={"audited_cutoffs": 1000, "missed": missed}) if type(self) is Audited else None
-                )
                 size = round(10**4 * share * luck)
-                counts.append(Count(size, seconds=size * (2 if slow and is_changed else 1) / 10**7, profile=profile))
+                counts.append(Count(size, seconds=size * (2 if slow and is_changed else 1) / 10**7))
             return counts
 
         def play(self, opening, number, stop):
@@ -62,13 +56,11 @@ def expected(search, nodes, slow, games, tuned=False):
     """What docs/decisions.md promises: the advice, and whether a loss is shown."""
     if games in ("won", "lost", "even"):
         return {"won": "play" if slow else "use", "lost": "keep", "even": "keep"}[games], games == "lost"
-    if search == "exact":
+    if search == "exact" and not (slow and games == "undecided"):
         return "keep" if nodes != "fewer" else "play" if slow else "use", nodes == "more"
     if games == "undecided":
         return "play", False
-    if tuned or (search == "engine" and nodes == "more"):
-        return "play" if nodes == "fewer" else "keep", nodes == "more"
-    return "play", nodes == "more"
+    return "keep" if tuned and nodes != "fewer" else "play", False
 
 
 def check(status, output, result, advice, worse):
@@ -94,7 +86,7 @@ def confirming(games):
 @pytest.fixture(autouse=True)
 def _few_openings(monkeypatch):
     few = suites.load("openings-test", limit=100)
-    monkeypatch.setattr("workbench.matches.confirmation.OPENINGS", few)
+    monkeypatch.setattr("workbench.judging.confirmation.OPENINGS", few)
     monkeypatch.setattr("workbench.tuning.plan.load_openings", lambda *_: few)
 
 
@@ -115,7 +107,7 @@ def test_tune(world, cli, tmp_path, search, nodes, slow, games):
     status, output, _ = cli("tune", *words, "--fail-if-worse", "--out", tmp_path / "study")
     tuning = workbench.load_result(tmp_path / "study")
     check(status, output, tuning, *expected(search, nodes, slow, games, tuned=True))
-    assert tuning.summary["sentence"].endswith(("use it.", "keep the original.", "play a match."))
+    assert tuning.summary["sentence"].endswith(("use it.", "keep the original.", "play a match.", "play more games."))
 
 
 @pytest.mark.parametrize("sprt", [None, "0,100"])
@@ -126,18 +118,6 @@ def test_match(world, cli, games, sprt):
     status, output, _ = cli("match", "modern", "hash", *(f"--{it}={keys[it]}" for it in keys), "--fail-if-worse")
     games = "undecided" if games == "even" and not sprt else games
     check(status, output, workbench.match("modern", "hash", **keys), *expected("pruning", "same", False, games))
-
-
-@pytest.mark.parametrize(("games", "worse"), [("none", True), ("won", False), ("undecided", False)])
-def test_the_audit_outranks_nodes_and_games_outrank_the_audit(world, games, worse):
-    world("fewer", False, games, misses=2)
-    confirm = games != "none" and {"games": 8 if games == "undecided" else 200, "sprt": [0, 100]}
-    changed = workbench.orderer("modern", set={KNOB: 0})
-    found = workbench.compare(
-        "modern", changed, positions="test", limit=20, search="engine", confirm=confirm, cache=False
-    )
-    assert (found.frame.verdict[0], found.frame.strength[0], found.decision.worse) == ("better", "weaker", worse)
-    assert found.decision.basis == ("audit" if games == "none" else "games")
 
 
 @pytest.mark.parametrize(("games", "action"), [("won", "use it"), ("narrow", "play a match")])

@@ -90,8 +90,8 @@ def test_patterns_are_learned_from_an_engines_nodes_and_feed_its_pruning(tmp_pat
     sets = {"positions": "turns-train", "limit": 160, "validation": "turns-validation", "validation_limit": 32}
     how = {"model": "patterns", "label": "refutation", "depth": 5, "density": 2000, "rounds": 1, "epochs": 5}
     training = workbench.train(filled_with(0).rebuilt(history={}), **sets, **how, search=ENGINE, out=tmp_path)
-    assert training.frame.effective_ratio[0] < 0.8
-    learned = workbench.orderer(tmp_path / "best.toml")
+    assert training.decision.action != "use it"
+    learned = workbench.orderer(tmp_path / "round-1.toml")
     assert learned.parameters["history_sum.add.patterns"] > 0
     by_target = learned.terms["patterns"].arrays["safety"][chess.QUEEN - 1, 0]
     assert by_target[0] > by_target[3]  # a queen does better on a free square than where a lesser piece takes her

@@ -10,8 +10,9 @@ import workbench
 from tests.matches.test_match import QUICK, mock, read_games
 from tests.support import FORMATS, faulty, flat
 from workbench import InputError, suites
-from workbench.judging.evidence import Games
-from workbench.judging.ladders import decide_ladder, trend
+from workbench.judging.decision import decide
+from workbench.judging.evidence import Evidence, Games
+from workbench.judging.ladders import trend
 from workbench.matches import speeds
 from workbench.matches.book import Book
 from workbench.matches.conditions import Conditions, Draw, Odds, TimeControl
@@ -126,9 +127,9 @@ def test_a_ladders_trend_and_its_largest_size_decide(elos, word, action):
         figures = {"limit": f"{nodes:,} nodes", "games": 2000, "elo": elo, "low": elo - 10, "high": elo + 10}
         return Games.of(figures | {"outcome": "won" if elo > 10 else "undecided", "time_ratio": 1, "caveat": ""})
 
-    ladder = {nodes: games(nodes, elo) for nodes, elo in zip((5000, 20000, 80000), elos, strict=True)}
+    ladder = [games(nodes, elo) for nodes, elo in zip((5000, 20000, 80000), elos, strict=True)]
     assert trend(ladder) == (word, pytest.approx((elos[2] - elos[0]) / 4), pytest.approx(10 / math.sqrt(8)))
-    assert decide_ladder("a", "b", ladder).action == action
+    assert decide(Evidence("a", "b", games=ladder)).action == action
 
 
 @pytest.mark.parametrize(

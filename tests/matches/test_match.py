@@ -145,7 +145,7 @@ def test_a_slow_engine_loses_on_time_and_the_match_resumes(tmp_path):
     ],
 )
 def test_an_engine_that_ignores_the_limit_is_named(tmp_path, mode, verdict, caveat):
-    played = workbench.match(mock(mode, tmp_path), "classical", games=16, positions="b84-validation", jobs=1, nodes=300)
+    played = workbench.match(mock(mode, tmp_path), "classical", games=28, positions="b84-validation", jobs=1, nodes=300)
     row = played.frame.iloc[0]
     assert (row.high < 0, row.verdict, bool(row.caveat)) == (True, verdict, bool(caveat))
     assert caveat in flat(played)

@@ -17,11 +17,12 @@ def test_counts_do_not_depend_on_the_number_of_jobs():
     assert one.fen.tolist() == BENCH[:40]
 
 
-def test_cached_counts_are_the_same_but_have_no_time():
+def test_cached_counts_are_the_same_but_their_time_is_estimated():
     first, second = (workbench.count("classical", BENCH[:5], 3) for _ in range(2))
     assert first.frame.seconds.notna().all()
-    assert second.frame.seconds.isna().all()
-    assert first.frame.drop(columns="seconds").equals(second.frame.drop(columns="seconds"))
+    assert second.frame.seconds_estimated.all()
+    times = ["seconds", "seconds_estimated"]
+    assert first.frame.drop(columns=times).equals(second.frame.drop(columns=times))
     assert first.profiles == second.profiles
 
 

@@ -55,7 +55,7 @@ def kept(board, move):
 def count(orderer):
     """The nodes, and whether they came from the cache."""
     frame = workbench.count(orderer, BENCH[0], 3).frame
-    return frame.nodes[0], frame.seconds.isna()[0]
+    return frame.nodes[0], frame.seconds_estimated[0]
 
 
 @pytest.fixture(scope="module")

@@ -86,7 +86,7 @@ class Lessons:
 
     def __init__(self, orderer, **values):
         values = {name.replace("__", "."): value for name, value in values.items()}
-        self.player = workbench.searcher(orderer.with_parameters(values)).player(Stop())
+        self.player = workbench.searcher(orderer.with_parameters(values)).with_all_terms().player(Stop())
         self.player.set_up("rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2")
 
     def cutoff(self, depth, *tried):

@@ -155,12 +155,11 @@ def test_the_example_engine_passes_the_replay(example):
 def test_the_example_engines_audit_finds_misses_only_where_it_reduces(example, tmp_path):
     plain = workbench.searcher(f"uci:{example}").named("plain")
     reckless = plain.with_parameters({"Reductions": True, "Reduction Divisor": 10}).named("reckless")
-    comparison = workbench.compare(plain, reckless, positions=[*BENCH[10:13], MATED], depth=5, jobs=1)
+    comparison = workbench.compare(plain, reckless, positions=[*BENCH[10:13], MATED], depth=5, audit=True, jobs=1)
     rows = comparison.counts.frame
     assert rows.groupby("orderer").audited_cutoffs.sum().all()
     assert rows[["missed", "audited_cutoffs"]].notna().all(axis=None)
     assert comparison.missed_by_rule[["orderer", "rule"]].values.tolist() == [["reckless", "reduction"]]
-    assert comparison.frame.elo.isna().all()
     audited = workbench.count(reckless.self_audited(), [*BENCH[10:13], MATED], 5, jobs=1).frame
     assert audited.nodes.tolist() == rows[rows.orderer == "reckless"].nodes.tolist()
     assert "good-captures" in comparison.details()

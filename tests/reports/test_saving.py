@@ -66,7 +66,7 @@ def test_format_3_holds_its_heading_its_looks_its_waste_and_its_plug_in():
 
 def test_format_2_holds_its_timed_sample(tmp_path):
     saved = workbench.load_result(SAMPLE.with_name("result-2.json.gz"))
-    assert saved.counts.frame.seconds.isna().all()
+    assert saved.counts.frame.seconds_estimated.all()
     assert saved.counts.totals.seconds.gt(0).all()
     assert saved.frame.time_low.lt(saved.frame.time_high).all()
     saving.save(saved, tmp_path)

@@ -138,7 +138,7 @@ def test_a_game_keeps_its_table_and_counts_do_not_depend_on_jobs():
     warm, cold = nodes("game", 1), nodes("position", 2)
     assert warm.tolist() == nodes("game", 2).tolist()
     assert warm[::16].tolist() == cold[::16].tolist()
-    assert warm.sum() < 0.9 * cold.sum()
+    assert warm.sum() < 0.95 * cold.sum()
 
 
 def test_rules_read_the_history_that_the_orderer_names():

@@ -44,8 +44,10 @@ def test_terms_learn_at_the_searchs_events(number):
 
 
 def test_the_audit_changes_no_count():
-    audited = workbench.compare("modern-2026", "modern", search=TODAY, positions="turns-train", limit=32, depth=6)
-    assert audited.counts.frame.missed.sum() and audited.frame.elo.isna().all()
+    audited = workbench.compare(
+        "modern-2026", "modern", search=TODAY, positions="turns-train", limit=32, depth=6, audit=True
+    )
+    assert audited.counts.frame.missed.sum()
     searcher = workbench.measure.audit.audited(workbench.searcher("modern-2026", TODAY))
     assert nodes(None, orderer=searcher, depth=6) == nodes(TODAY, depth=6)
 

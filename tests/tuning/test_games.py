@@ -75,7 +75,7 @@ def test_another_study_or_a_damaged_journal_is_refused(tmp_path, played):
     for key, value in {"games": 42, "nodes": 99, "seed": 1, "rate": 2}.items():
         with pytest.raises(InputError, match=f"these differ: {key}"):
             run(**SMALL | {key: value})
-    with pytest.raises(InputError, match="these differ: objective"):
+    with pytest.raises(InputError, match="holds a study of another"):
         run(**SPOILT)
     journal.write_text(journal.read_text().replace('"lead": ', '"lead": 7', 1))
     with pytest.raises(InputError, match=r"spsa\.jsonl:2: damaged"):
@@ -103,7 +103,7 @@ def test_steps_with_values_that_do_not_fit_together_are_not_played(tmp_path, pla
     [
         (1, 400, "The winner lost its match: -.* Decision: keep the original."),
         (-1, 400, "The winner won its match: .* Decision: use it."),
-        (-1, 4, "The winner scored .* do not decide it. Decision: play a match."),
+        (-1, 4, "The winner scored .* do not decide it. Decision: play more games."),
     ],
 )
 def test_a_confirming_match_has_the_last_word(tune, played, monkeypatch, slope, games, ending):

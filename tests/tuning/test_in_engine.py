@@ -4,14 +4,11 @@ import tomllib
 import zlib
 from itertools import groupby
 
-import numpy as np
 import pytest
 
 import workbench
-from tests.support import flat
-from workbench import Count, InputError, Tuning, suites
+from workbench import Count, Tuning
 from workbench.api.tune import _plan
-from workbench.measure import audit, strength
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.tuning import experiment
 
@@ -78,47 +75,11 @@ def test_a_changed_search_is_written_and_the_folder_gives_the_study_again(tune, 
 
 
 def test_limits_and_samples_keep_games_whole(tune, searched):
-    found = tune(**KEYS, parameters=MARGIN, transfer=[40, 20], ties=50)
+    found = tune(**KEYS, parameters=MARGIN, objective="nodes", transfer=[40, 20], ties=50)
     assert [found.summary[part]["positions"] for part in TURNS] == [192, 64, 80]
     assert [row["positions"] for row in (*found.summary["transfer"], found.summary["random_ties"])] == [32, 16, 48]
     assert {len(list(run)) for call in searched for _, run in groupby(call, lambda it: it.game)} == {16}
     assert len(plan(search={"memory": "game", "lmr": True}).sets["train"].positions) == 200  # as released
-
-
-def test_strength_is_the_default_only_for_a_new_study_in_a_selective_search(tune, searched, bowl):
-    objectives = [plan(search=it).experiment.objective for it in ("engine", "exact", {"null_move": True})]
-    assert objectives == ["strength", "nodes", "nodes"]
-    tune(**KEYS, parameters=MARGIN, objective="nodes")
-    assert tune(**KEYS | {"trials": 7}, parameters=MARGIN).summary["objective"] == "nodes"
-    with pytest.raises(InputError, match="objective: bowl: cannot be audited"):
-        tune("bowl", objective="strength")
-
-
-def test_strength_is_a_ratio_of_audited_totals_with_plain_nodes_and_time_beside_it(tune, searched, monkeypatch):
-    class Audited(KernelSearcher):
-        def search(self, positions, depth, stop):
-            margin = self.parameters[MARGIN]
-            misses = [(400 - margin) * (1 + zlib.crc32(it.fen.encode()) % 9) + 300 for it in positions]
-            return [Count(1, path_draws=missed, seconds=margin) for missed in misses]
-
-    def log_costs(counts, base):
-        ours, theirs = (np.array([count.path_draws for count in side]) for side in (counts, base))
-        return np.log(ours.sum() / theirs.sum()) + ours / ours.mean() - theirs / theirs.mean()
-
-    monkeypatch.setattr(audit, "audited", lambda it: Audited(it.orderer, it.definition))
-    monkeypatch.setattr(strength, "log_costs", log_costs)
-    found = tune(**KEYS, parameters=MARGIN, report=True)
-    test, sides = found.summary["test"], (found.best_search, workbench.search("engine"))
-    for part, size in (("train", 192), ("test", 80)):
-        positions = suites.load(f"turns-{part}", limit=size).positions
-        best, start = (
-            sum(it.path_draws for it in Audited(found.best, side).search(positions, 2, None)) for side in sides
-        )
-        assert found.summary[part]["ratio"] == pytest.approx(best / start)
-    assert found.frame.train_ratio[found.summary["winner"]] == pytest.approx(found.summary["train"]["ratio"])
-    assert (test["nodes_ratio"] > 1, test["time_ratio"]) == (True, 1)
-    assert "fewer effective nodes" in flat(found) and found.decision.action == "play a match"
-    assert "effective nodes" in (found.folder / "report.html").read_text()
 
 
 def test_a_real_study_by_the_command_line_agrees_with_count(cli, tmp_path):

@@ -57,7 +57,6 @@ def test_an_evaluations_parameter_is_tuned_and_saved_and_makes_the_study_inexact
     grain = tuning.best_search.parameters["search.evaluation.grain"]
     assert tuning.frame.value.nunique() == 4
     assert not tuning.summary["exact"]
-    assert tuning.summary["agreement"]["best"]["score_agreement"] < 1
     assert workbench.search(tuning.folder / "best-search.toml").parameters == {"search.evaluation.grain": grain}
     again = workbench.tune(
         tuning.folder / "experiment.toml", out=tuning.folder.with_name("again"), jobs=1, report=False

@@ -155,15 +155,14 @@ def test_a_trial_that_changes_an_exact_score_stops_the_study(tune, bowl):
         tune(start=Broken())
 
 
-def test_a_search_that_gains_by_seeing_less_is_shown_to(tune, bowl):
+def test_a_search_that_gains_by_seeing_less_is_not_advised(tune, bowl):
     class Blind(bowl):
         def search(self, positions, depth, stop):
             x = self.parameters["x"]
             return [Count(100 - 5 * x, score=0, best_move="a2a3" if x else "e2e4") for _ in positions]
 
-    summary = tune(start=Blind()).summary
-    assert [summary["agreement"][side]["move_agreement"] for side in ("start", "best")] == [1, 0]
-    assert "agrees less often" in summary["sentence"]
+    tuning = tune(start=Blind())
+    assert (tuning.verdict, tuning.decision.action) == ("better", "play a match")
 
 
 @pytest.mark.parametrize("sampler", ["cma-es", "tpe", "coordinate"])

@@ -54,9 +54,11 @@ def test_the_last_count_and_the_first_lines_score_are_read(mock):
 
 
 def test_an_engine_that_audits_itself_gets_its_misses_measured_though_it_misses_nothing(mock, cli):
-    status, out, errors = cli("compare", mock("audit"), "--set", "Width=3", "--depth", 2, "--limit", 8, "--jobs", 1)
+    status, out, errors = cli(
+        "compare", mock("audit"), "--set", "Width=3", "--audit", "--depth", 2, "--limit", 8, "--jobs", 1
+    )
     assert (status, errors) == (0, "")
-    assert "The audit makes no call" in flat(out)
+    assert "Decision: play a match." in out
 
 
 @pytest.mark.parametrize(
@@ -282,7 +284,7 @@ def test_a_change_with_no_effect_is_not_called_worthless(stockfish):
 
 
 def test_a_patch_plays_at_equal_time_up_a_ladder_until_it_is_decided(stockfish, monkeypatch, tmp_path):
-    monkeypatch.setattr("workbench.matches.confirmation.SIZES", (200, 400, 800))
+    monkeypatch.setattr("workbench.judging.confirmation.SIZES", (200, 400, 800))
     monkeypatch.setattr("workbench.matches.speeds.MOST_GAMES", 6)
     how = {"depth": 3, "limit": 2, "keep_games": tmp_path}
     comparison = workbench.compare(

@@ -67,7 +67,7 @@ def repo(tmp_path, monkeypatch):
 def test_two_revisions_are_compared_and_the_result_repeats_with_no_new_build(repo, cli, tmp_path):
     old, new = (git(repo, "rev-parse", name) for name in ("main", "patch"))
     words = ["--repo", repo / "src", "--depth", 1, "--limit", 4, "--jobs", 1, "--out", tmp_path / "first"]
-    assert cli("compare", "git:patch", "git:main,Style=Wild", *words, "--fail-if-worse")[0] == 1
+    assert cli("compare", "git:patch", "git:main,Style=Wild", *words, "--fail-if-worse")[0] == 0
     first = workbench.load_result(tmp_path / "first")
     assert (first.baseline, first.frame.orderer[0]) == (f"patch@{new[:7]}", f"main@{old[:7]} Style=Wild")
     assert first.frame.ratio[0] == pytest.approx(2)

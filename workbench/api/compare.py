@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,9 @@ from workbench.api.arguments import Depths, Positions, SearcherSource, SearcherS
 from workbench.api.resolving import searcher, searchers, sized
 from workbench.errors import InputError, warn
 from workbench.files import digest
-from workbench.matches.confirmation import Confirmation
+from workbench.judging.confirmation import Confirmation
 from workbench.matches.sides import as_side
-from workbench.measure import ties
+from workbench.measure.audit import audited
 from workbench.measure.kernel_searcher import KernelSearcher, kernel_within
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher, lasting_identity
@@ -81,6 +80,7 @@ def compare(
     search: SearchSource | None = None,
     ablate: bool = False,
     oracle: int = 0,
+    audit: bool = False,
     confirm: bool | Mapping[str, Any] = False,
     keep_games: str | Path | None = None,
     limit: int | None = None,
@@ -93,6 +93,7 @@ def compare(
     """Compare orderers, or any `Searcher`s, with a baseline.
 
     `ablate` adds the baseline without each of its parts. `oracle` also runs the oracle, on that many positions.
+    `audit` also counts the refutations that pruning hid, to explain a difference.
     `confirm=True` ends with an SPRT of each against the baseline; a table sets its `nodes`, `movetime` or `tc`, its
     `games`, `minutes` and `sprt`. UCI engines play at equal time, at growing sizes, unless it sets a limit.
     The folder `keep_games` keeps the comparison and those games, and resumes.
@@ -106,20 +107,19 @@ def compare(
         raise InputError(
             "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
         )
+    for side in measured if audit else ():
+        audited(side)  # or it is refused
     with_oracle = searchers([*measured, searcher("oracle", search)], search) if sample else []
     match = Confirmation.of(confirm, list(map(as_side, measured)), folder) if confirm else None
     suite = suites.load(positions, limit=limit, skip_invalid=skip_invalid)
     command = ["compare", *(["--ablate"] if ablate else []), *(["--oracle", str(sample)] if sample else [])]
     with Runner(jobs, scheduler, cache, progress) as runner:
-        comparison = compare_all(runner, measured, suite, depths)
+        comparison = compare_all(runner, measured, suite, depths, audit)
         counts, comparison.ablation = comparison.counts, ablate and len(named) == 1
-        counts.provenance |= (looked := _look(suite, measured, depths))
+        counts.provenance |= _look(suite, measured, depths)
+        command += ["--audit"] if audit else []
         command += repeating.confirm_words(confirm)
         counts.inputs = repeating.record(counts.provenance, command, named, positions, suite, limit)
-        if all(map(ties.lacks_seed, measured)) and (seed := ties.seed_gain(measured[0], runner)):
-            measured = [it.with_parameters(ties.SEED) for it in measured]
-            comparison.seeded = replace(compare_all(runner, measured, suite, depths), ablation=comparison.ablation)
-            comparison.seeded.counts.provenance |= looked | {"seed": seed.figures}
         with _keeping(comparison, folder) if sample or match else nullcontext():
             if sample:
                 limit_run = compare_all(runner, with_oracle, Suite(suite.name, suite.positions[:sample]), depths)

@@ -176,6 +176,7 @@ def explain(
     if visit is not None and line is None:
         raise InputError("visit: it counts the visits to the end of a line, so it needs one")
     searchers = [resolving.kernel_searcher(source, search) for source in [orderer, against][: 1 + bool(against)]]
+    searchers = [searcher.with_all_terms() for searcher in searchers]
     root = suites.load(position, limit=1).positions[0]
     first, *second = (
         _at_root(searcher, root, depth) if line is None or depth is None else _along(searcher, root, depth, line, at)

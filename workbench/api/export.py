@@ -12,7 +12,6 @@ from workbench.errors import InputError, warn
 from workbench.files import write_whole
 from workbench.measure.runner import Runner, check_depths
 from workbench.orderers.orderer import Orderer
-from workbench.porting import add_on as add_ons
 from workbench.porting import checking, exporting, replay
 from workbench.porting.code.writing import LANGUAGES, Writer
 from workbench.porting.held_out import figure
@@ -74,26 +73,22 @@ def export(
     limit: int | None = 100,
     skip_invalid: bool = False,
     depth: int = 5,
-    add_on: bool = False,
 ) -> Export:
     """An orderer as `c`, `cpp`, `rust`, `python` or `json`: named constants, the rules in order, and test vectors.
 
     With `code` it is working code in `c`, `cpp` or `rust`. `check` also builds that code into a C++ search, searches
     `positions` to `depth`, and raises `ScoreMismatch` unless every count is the kernel's. `replay` is a script of
     cutoffs and expected scores for a port made by hand. `held_out` states a figure where there is none published, and
-    no study beside the orderer's file. `prefix` begins every name. With `add_on` it is only the learned tables, as a
-    bonus that an engine adds to its own history.
+    no study beside the orderer's file. `prefix` begins every name.
     """
     import pandas as pd
 
-    target = documents.choice(to, "to", LANGUAGES if code or check or add_on else TARGETS)
+    target = documents.choice(to, "to", LANGUAGES if code or check else TARGETS)
     found = resolving.orderer(orderer)
     if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         raise InputError(f"prefix: expected a letter, then letters, digits and underscores, not {prefix!r}")
-    if add_on and (code or check or held_out):
-        raise InputError("add_on: it is a kind of export of its own, and takes no `code`, `check` or `held_out`")
-    if add_on or target == "replay":
-        text = add_ons.source(found, target, prefix) if add_on else _script(found)
+    if target == "replay":
+        text = _script(found)
         return Export(pd.DataFrame({"line": text.splitlines()}), text)
     held_out = held_out or figure(orderer, found)
     if not (code or check):

@@ -30,6 +30,7 @@ def influence(
     import pandas as pd
 
     depth, searcher = documents.integer(depth, "depth", 1, MAX_DEPTH), resolving.kernel_searcher(orderer, search)
+    searcher = searcher.with_all_terms()
     if not (terms := added_terms(searcher)):
         raise InputError(f"{searcher.name}: none of its rules adds a term")
     games = groupby(

@@ -7,7 +7,9 @@ from pathlib import Path
 from workbench import suites
 from workbench.api import resolving
 from workbench.api.arguments import Positions, SearcherSource, SearchSource
+from workbench.files import sole_writer
 from workbench.matches import match as matches
+from workbench.matches import record
 from workbench.matches.book import Book
 from workbench.matches.conditions import Conditions, sizes
 from workbench.matches.games import Arena, Side
@@ -78,12 +80,17 @@ def match(
     reported = Path(out) if out and reporting.kind_of(Path(out)) in (None, "match") else None
     book.check(next(iter(ladder.values())).games or 2)
     with Runner(jobs, scheduler, cache=False, progress=progress) as runner, followed(reported):
+        for size in ladder if out and len(ladder) > 1 else ():  # so that a stopped ladder shows what it lacks
+            with sole_writer(Path(out or "", f"nodes-{size}")):
+                pass
         for size, conditions in ladder.items():
             most = conditions.games or (DEFAULT_GAMES if sprt is None and minutes is None else None)
             conditions = replace(conditions, games=most, seconds=conditions.seconds / len(ladder))
             arena = Arena(sides, [first, f"{second} (2)" if first == second else second], conditions)
             folder = Path(out, f"nodes-{size}" if len(ladder) > 1 else "") if out else None
             try:
+                arena = record.as_stored(arena, folder)
+                sides = list(arena.sides)  # a ladder's sizes all break ties alike
                 scores.append(matches.play(arena, book, folder, runner))
             except BaseException as error:
                 for score in scores:

@@ -87,6 +87,7 @@ def memory(orderer: OrdererSource, position: Positions, depth: int, *, search: S
     import pandas as pd
 
     depth, searcher = documents.integer(depth, "depth", 1, MAX_DEPTH), resolving.kernel_searcher(orderer, search)
+    searcher = searcher.with_all_terms()
     if not any(term.memory for term in searcher.program.terms):
         raise InputError(f"{searcher.name}: none of its terms has memory")
     first, *later = suites.load(position, limit=None if searcher.carries_memory else 1).positions

@@ -36,7 +36,7 @@ def opened(source: Source, out: str | Path | None = None) -> tuple[Result, Page,
     if isinstance(source, Result):
         return source, reporting.page_of(source, None), Path(out) if out else None
     first, *others = paths = [Path(it) for it in documents.listed(source) or [""]]
-    if others or (documents.exists(first) and first.is_dir() and not reporting.kind_of(first)):
+    if others or (documents.exists(first) and first.is_dir() and not reporting.is_run(first)):
         html = Path(out or ("side-by-side.html" if others else first / "index.html"))
         if (runs := replace(list_runs(*paths), _home=html.parent)).frame.empty:
             load_result(first)  # says that it holds nothing

@@ -8,20 +8,17 @@ from typing import Any
 
 from workbench import __version__, documents, suites
 from workbench.api import resolving
-from workbench.api.arguments import Positions, SearcherSource, SearchSource
+from workbench.api.arguments import OrdererSource, Positions, SearchSource
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.journal import Journal
 from workbench.judging.studies import TrainingSummary, decide_training, round_cost
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.learning import folder as folders
-from workbench.learning import from_engine
 from workbench.learning.losses import LOSSES
 from workbench.learning.target import Target
 from workbench.learning.trainer import Course, Trainer
-from workbench.measure import ties
-from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.paired import Figures
+from workbench.measure.kernel_searcher import KernelSearcher, with_square_ties
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher, lasting_identity, signature
 from workbench.orderers.orderer import Orderer
@@ -29,8 +26,6 @@ from workbench.orderers.weights import MAX_UNITS
 from workbench.results.following import followed
 from workbench.results.reporting import write_report
 from workbench.results.training import Training
-from workbench.uci import naming
-from workbench.uci.external import UciEngine
 
 FORMAT = 1
 MODELS = ("linear", "network", "patterns", "movemap")
@@ -39,14 +34,18 @@ MODELS = ("linear", "network", "patterns", "movemap")
 Folder = str | Path | bool | None
 
 
+def _identity(searcher: Searcher, sets: Sequence[suites.Suite], plan: dict[str, Any]) -> dict[str, str]:
+    parts = {"start": [lasting_identity(searcher), signature(searcher)], **plan}
+    parts |= {name: suite.digest for name, suite in zip(("positions", "validation"), sets, strict=True)}
+    return {name: digest(part) for name, part in parts.items()}
+
+
 @contextmanager
 def _opened(
     out: Folder, searcher: Searcher, sets: Sequence[suites.Suite], plan: dict[str, Any]
 ) -> Iterator[tuple[Path | None, Path, Journal[Any]]]:
     """The folder that is kept, if any; the one to work in; and its journal."""
-    parts = {"start": [lasting_identity(searcher), signature(searcher)], **plan}
-    parts |= {name: suite.digest for name, suite in zip(("positions", "validation"), sets, strict=True)}
-    identity = {name: digest(part) for name, part in parts.items()}
+    identity = _identity(searcher, sets, plan)
     folder = folders.own_folder(identity) if out is True else Path(out) if out else None
     with folders.opened(folder, identity) as (place, journal), followed(folder):
         yield folder, place, journal
@@ -60,7 +59,6 @@ def _result(
     sets: Sequence[suites.Suite],
     plan: dict[str, Any],
     folder: Path | None,
-    seed: Figures | None = None,
 ) -> Training:
     import pandas as pd
 
@@ -68,7 +66,6 @@ def _result(
         "format": FORMAT,
         "version": __version__,
         "sentence": str(decide_training(rows)),
-        "seed": seed,
         "rounds": rows,
         "plan": plan,
         "start": start.describe(),
@@ -94,28 +91,21 @@ def _in_kernel(
     start = searcher.orderer
     target = None if course.model == "movemap" else Target.find(start, rule, terms, course.model == "patterns")
     plan = asdict(course) | (asdict(target) if target else {})
+    by_square = with_square_ties(searcher)
+    if out and out is not True and folders.holds(Path(out), _identity(by_square, sets, {"rule": rule, **plan})):
+        searcher = by_square
     with _opened(out, searcher, sets, {"rule": rule, **plan}) as (folder, place, journal):
-        if gain := ties.seed_gain(searcher, runner):
-            start = start.with_parameters(ties.SEED)
         trainer = Trainer(runner, start, sets[0], sets[1], course, searcher.definition, place)
         made = trainer.rounds(journal, target, rule)
         rows = trainer.judge(made)
         chosen = min(rows, key=lambda row: round_cost(row).ratio)
         best = start if target and round_cost(chosen).ratio >= 1 else made[chosen["round"] - 1]
         epochs = [{"round": at} | row for at, done in enumerate(journal.entries, 1) for row in done.epochs]
-        return _result(best, rows, epochs, searcher, sets, plan, folder, gain.figures if gain else None)
-
-
-def _in_engine(engine: Searcher, sets: Sequence[suites.Suite], course: Course, runner: Runner, out: Folder) -> Training:
-    assert isinstance(engine, UciEngine)
-    with _opened(out, engine, sets, plan := asdict(course)) as (folder, _, _):
-        made, rows, epochs = from_engine.train(engine, resolving.orderer("tournament"), sets, course, runner)
-        best = made[min(rows, key=lambda row: row["ratio"])["round"] - 1]
-        return _result(best, rows, epochs, engine, sets, plan, folder)
+        return _result(best, rows, epochs, searcher, sets, plan, folder)
 
 
 def train(
-    orderer: SearcherSource = "modern",
+    orderer: OrdererSource = "modern",
     *,
     rule: str | None = None,
     terms: Sequence[str] | None = None,
@@ -140,8 +130,6 @@ def train(
 ) -> Training:
     """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md.
 
-    Given a UCI engine, it fits the add-on to that engine's own search, as docs/your-engine.md describes.
-
     The folder `out` keeps each round, and the same call goes on there. With `True` it gets one of its own in runs/.
     """
     course = Course(
@@ -160,12 +148,7 @@ def train(
         raise InputError(f"{sets[0].name} and {sets[1].name} share positions or games: {', '.join(shared[:5])}")
 
     with Runner(jobs, scheduler, progress=progress) as runner:
-        if not naming.is_engine(orderer):
-            training = _in_kernel(resolving.kernel_searcher(orderer, search), rule, terms, sets, course, runner, out)
-        elif rule or terms or course.model not in ("linear", "patterns"):
-            raise InputError("train: an engine takes the model linear or patterns, and no rule or terms")
-        else:
-            training = _in_engine(resolving.searcher(orderer, search), sets, course, runner, out)
+        training = _in_kernel(resolving.kernel_searcher(orderer, search), rule, terms, sets, course, runner, out)
     if training.folder:
         write_report(training, training.folder)
     return training

@@ -51,7 +51,6 @@ class Keys(TypedDict, total=False):
     finalists: int
     transfer: int | Sequence[int]
     ties: int
-    agreement: int
     reference: SearcherSource | None
     repo: str | Path | None
     build: str | None

@@ -26,7 +26,7 @@ COMMANDS = (
 )
 # Each command's help lists these first, in this order.
 USUAL = (
-    *("--from", "--parameters", "--to", "--add-on", "--code", "--model", "--terms", "--positions", "--limit"),
+    *("--from", "--parameters", "--to", "--code", "--model", "--terms", "--positions", "--limit"),
     *("--depth", "--nodes", "--tc", "--equal-time", "--games", "--sprt", "--trials", "--objective", "--search"),
     *("--set", "--drop", "--line", "--table", "--confirm", "--minutes", "--out", "--jobs", "--help"),
 )

@@ -18,6 +18,7 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("--ablate", action="store_true", help="also measure BASELINE without each rule and term")
     what = "also run the oracle, on the first N positions (default: 20)"
     parser.add_argument("--oracle", metavar="N", type=int, nargs="?", const=20, default=0, help=what)
+    parser.add_argument("--audit", action="store_true", help="also count the refutations that pruning hid")
     options.add_confirm(parser)
     parser.add_argument("--minutes", metavar="N", help="confirm, and stop the games after so long")
     options.add_workers(parser)
@@ -39,6 +40,7 @@ def run(arguments: Namespace) -> int:
         search=options.search(arguments),
         ablate=arguments.ablate,
         oracle=arguments.oracle,
+        audit=arguments.audit,
         confirm=options.confirm(arguments),
         keep_games=arguments.out,
         **options.positions(arguments),

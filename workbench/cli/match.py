@@ -11,7 +11,7 @@ def add_parser(commands: options.Commands) -> None:
     )
     parser.add_argument("a", metavar="A", help=options.SIDE)
     parser.add_argument("b", metavar="B", help="its opponent")
-    options.add_games(parser, "nodes a move (default: 10000); several, as in 5000,20000, play a ladder")
+    options.add_games(parser, "nodes a move (default: 20000); several, as in 5000,20000, play a ladder")
     what = "with --nodes: measure both sides' speeds, and give the slower one fewer nodes"
     parser.add_argument("--equal-time", action="store_true", help=what)
     parser.add_argument("--odds", metavar="SHARE", help="with --nodes: give A this share of B's nodes")

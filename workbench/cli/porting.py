@@ -14,8 +14,6 @@ def add_parser(commands: options.Commands) -> None:
     parser.add_argument("orderer", metavar="ORDERER", help=options.ORDERER)
     parser.add_argument("--to", metavar="LANGUAGE", required=True, help="c, cpp, rust, python, json or replay")
     parser.add_argument("--code", action="store_true", help="write working code in c, cpp or rust, not just constants")
-    what = "write only the learned tables, as a bonus for your engine's own history"
-    parser.add_argument("--add-on", action="store_true", help=what)
     what = "build that code into a C++ search, and compare it with the kernel (default: 100 positions at depth 5)"
     parser.add_argument("--check", action="store_true", help=what)
     options.add_positions(parser)
@@ -61,7 +59,7 @@ def run_export(arguments: Namespace) -> None:
     out, orderer = _target(arguments, arguments.orderer), options.changed(arguments.orderer, arguments)
     if not arguments.check and (arguments.positions or arguments.limit is not None or arguments.skip_invalid):
         raise InputError("--positions, --limit and --skip-invalid are for --check")
-    given = {name: getattr(arguments, name) for name in ("held_out", "prefix", "code", "check", "depth", "add_on")}
+    given = {name: getattr(arguments, name) for name in ("held_out", "prefix", "code", "check", "depth")}
     given |= {key: value for key, value in options.positions(arguments).items() if value is not None}
     exported = export(orderer, arguments.to, **given)
     if out:

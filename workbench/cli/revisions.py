@@ -10,7 +10,6 @@ SIDES: dict[str, tuple[str, ...]] = {
     "count": ("orderer",),
     "compare": ("baseline", "others"),
     "match": ("a", "b"),
-    "train": ("orderer",),
 }  # their arguments
 SIDES["tune"] = ()  # which takes both as keys of its experiment
 

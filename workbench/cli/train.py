@@ -16,7 +16,11 @@ NUMBERS = {
 def add_parser(commands: options.Commands) -> None:
     parser = commands.add_parser("train", help="learn a rule from the search's own tree")
     parser.add_argument(
-        "orderer", metavar="ORDERER", nargs="?", default="modern", help=f"the start: {options.SIDE} (default: modern)"
+        "orderer",
+        metavar="ORDERER",
+        nargs="?",
+        default="modern",
+        help=f"the start: {options.ORDERER} (default: modern)",
     )
     what = "gets best.toml; the same command goes on there (default: runs/train, or the next that is free)"
     parser.add_argument("--out", metavar="DIR", default=True, help=what)

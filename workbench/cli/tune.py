@@ -11,7 +11,7 @@ OVERRIDES = {
     "budget": ("TIME", "a time such as 90s, 10m or 2h"),
     "patience": ("N", "stop after this many trials with no gain on validation; 0 never stops"),
     "depth": ("N", "one depth, or several such as 4,5 (default: 5)"),
-    "objective": ("WHAT", "nodes, time, strength or games (default: strength in a search such as engine, else nodes)"),
+    "objective": ("WHAT", "nodes, time or games (default: games for a search's constants, else nodes)"),
     "sampler": ("NAME", "cma-es (default), tpe, random or coordinate"),
     "reference": ("ORDERER", "show this one beside the start and the winner, on test"),
     "parallel": ("N", "trials to search at once (default: 1, or on a cluster one a thread); it changes no result"),
@@ -42,7 +42,7 @@ def add_parser(commands: options.Commands) -> None:
     options.add_positions(parser, default=None)
     for name, (metavar, what) in OVERRIDES.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=what)
-    options.add_games(parser, "nodes a move in all games (default: 10000)")
+    options.add_games(parser, "nodes a move in all games (default: 20000)")
     options.add_confirm(parser)
     options.add_search(parser)
     options.add_workers(parser)

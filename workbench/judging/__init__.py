@@ -1,1 +1,1 @@
-"""From evidence to one decision. Games outrank the audit, and the audit outranks nodes."""
+"""From evidence to one decision. Games outrank nodes."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.judging.decision import Action, Decision, decide
 from workbench.judging.evidence import Evidence, Games, slower
-from workbench.judging.strength import Strength
 from workbench.measure.paired import Estimate
 from workbench.orderers.reading import preset_names
 
@@ -30,14 +29,12 @@ def known(row: Mapping[str, Any]) -> Any:
     return {key: None if value != value else value for key, value in row.items()}
 
 
-def games_of(rows: "DataFrame", slowness: float | None = None) -> Games | None:
-    """An orderer's confirming match, from its rows of the comparison's frame."""
-    match = known(rows.filter(like="match_").rename(columns=lambda name: name.removeprefix("match_")).iloc[0])
-    return Games.of(match | {"time_ratio": slowness}) if match else None
-
-
 def decide_each(
-    frame: "DataFrame", pooled: "DataFrame", exact: Collection[str], idle: Mapping[str, Collection[int]]
+    frame: "DataFrame",
+    pooled: "DataFrame",
+    exact: Collection[str],
+    idle: Mapping[str, Collection[int]],
+    matches: Mapping[str, list[Any]],
 ) -> dict[str, Decision]:
     """From a comparison's rows by depth, and its pooled ones. `exact` names those that share the baseline's scores."""
     decisions = {}
@@ -52,8 +49,7 @@ def decide_each(
             deeper=(row["deeper"], row["deeper_low"], row["deeper_high"]) if "deeper" in row else None,
             slower=slower(row["time_ratio"], row["time_verdict"]),
             dearer_at=tuple(own.depth[own.verdict == "worse"]),
-            strength=Strength(*map(row.get, Strength._fields)) if "strength" in row else None,
-            games=games_of(own, row["time_ratio"] / row["total_ratio"] if row["total_ratio"] else None),
+            games=[Games.of(match) for match in matches.get(name, ())],
         )
         decisions[name] = decide(evidence)
     return decisions
@@ -62,7 +58,7 @@ def decide_each(
 def decide_all(decisions: Mapping[str, Decision], pooled: "DataFrame", ablation: bool) -> Decision:
     """That of the most promising of its subjects, or of the part that matters most. It is `worse` if any is."""
     rows = pooled.sort_values("ratio", ascending=not ablation, kind="stable")
-    for better in rows.filter(["deeper", "elo"]):
+    for better in rows.filter(["deeper"]):
         rows = rows.sort_values(better, ascending=ablation, kind="stable")
     first = min(
         subjects(list(rows.orderer)),
@@ -77,6 +73,5 @@ def decide_all(decisions: Mapping[str, Decision], pooled: "DataFrame", ablation:
     if first in leaders and len(leaders) > 1:
         said.append(f"By nodes it cannot be told from {listed(name for name in leaders if name != first)}.")
     if (worse := [name for name, other in decisions.items() if other.worse and name != first]) and not ablation:
-        what = "Worse" if all(decisions[name].action == Action.KEEP for name in worse) else "More nodes"
-        said.append(f"{what} than the baseline: {listed(worse)}.")
+        said.append(f"Worse than the baseline: {listed(worse)}.")
     return replace(decision, trust=" ".join(said).strip(), worse=decision.worse or bool(worse))

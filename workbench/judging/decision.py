@@ -3,14 +3,13 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from workbench.judging.evidence import Evidence, Games, elo_text
-from workbench.judging.strength import RECORD, Strength
+from workbench.judging.evidence import Evidence
+from workbench.judging.ladders import trend, trend_sentence
 from workbench.matches.elo import MOST_PER_DOUBLING
 
 PROOF_NODES = 20_000  # a move. Smaller games are a screen
-SLOWER = 1.05  # a time a move that games at equal nodes should not pass over
 
 
 class Action(StrEnum):
@@ -18,6 +17,7 @@ class Action(StrEnum):
     PLAY = "play a match"
     TEST = "test it on unseen positions"
     KEEP = "keep the original"
+    MEND = "mend it"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Decision:
     """
 
     action: Action
-    basis: Literal["games", "audit", "nodes"]
+    basis: Literal["games", "nodes"]
     worse: bool
     measured: str
     trust: str
@@ -42,7 +42,11 @@ class Decision:
         return f"{self.reason} Decision: {self.advice}."
 
 
-Ruling = tuple[Action, bool, str]  # the action, whether a loss is shown, and the trust
+class Ruling(NamedTuple):
+    action: Action
+    worse: bool = False  # a loss is shown
+    trust: str = ""
+    advice: str = ""  # where it says more than the action does
 
 
 def _cost(evidence: Evidence) -> str:
@@ -65,77 +69,105 @@ def _cost(evidence: Evidence) -> str:
     return f"{evidence.name} needs {amount}{time}."
 
 
-def _by_games(games: Games) -> Ruling:
+def _faults(evidence: Evidence, side: int) -> str:
+    """A sentence on the games that the candidate (0) or the baseline (1) lost by its faults, if there are any."""
+    lost = sum(games.faults[side] for games in evidence.games)
+    played = sum(games.games for games in evidence.games)
+    name = evidence.baseline if side else evidence.name
+    return f"{name} lost {lost:,} of {played:,} games by a crash, a hang or an illegal move." if lost else ""
+
+
+def _by_games(evidence: Evidence) -> Ruling:
+    """The largest games decide, since they are the nearest to real ones."""
+    games = evidence.games[-1]
+    if faults := _faults(evidence, 0):
+        return Ruling(Action.MEND, True, faults)
+    if games.stopped:
+        return Ruling(Action.PLAY, False, "It was stopped before its end, so it decides nothing.", "play more games")
     if games.outcome == "undecided":
+        if faults := _faults(evidence, 1):
+            return Ruling(Action.MEND, False, faults, f"mend {evidence.baseline}")
         more = f" About {games.needed:,} in all would." if games.needed else ""
-        return Action.PLAY, False, f"These games do not decide it.{more}"
-    size = games.limit.partition(" nodes")[0].replace(",", "")
-    is_small = size.isdecimal() and int(size) < PROOF_NODES
+        return Ruling(Action.PLAY, False, f"These games do not decide it.{more}", "play more games")
+    is_small = (games.nodes or PROOF_NODES) < PROOF_NODES
     screen = f"Games under {PROOF_NODES:,} nodes a move are a screen, not a proof." if is_small else ""
     if games.outcome == "lost":
-        return Action.KEEP, games.elo < 0, screen
-    if (slowness := games.slowness or 0) > SLOWER and games.low < MOST_PER_DOUBLING * math.log2(slowness):
-        return Action.PLAY, False, f"But it takes {slowness:.2f} times as long a move, so play it at equal time."
-    return Action.USE, False, screen
-
-
-def _by_audit(strength: Strength) -> Ruling:
-    if math.isnan(strength.elo):
-        return Action.PLAY, False, "The audit makes no call here, and a search that prunes can save by seeing less."
-    guess = f"Its nodes and misses suggest {elo_text(strength.elo, strength.elo_low, strength.elo_high)}"
-    if math.isfinite(strength.timed_elo):
-        guess += f", and {strength.timed_elo:+z.0f} at equal time"
-    if strength.strength == "weaker":
-        return Action.KEEP, True, f"{guess}: it looks weaker. The audit is only a screen. {RECORD}"
-    if strength.strength == "stronger":
-        return Action.PLAY, False, f"{guess}: it looks stronger. The audit is only a screen. {RECORD}"
-    return Action.PLAY, False, f"{guess}: that is no call."
+        return Ruling(Action.KEEP, games.elo < 0, screen)
+    if is_small:
+        return Ruling(Action.PLAY, False, screen, "play larger games")
+    if trend(evidence.games).word == "fades":
+        return Ruling(Action.PLAY, False, "A gain that fades can end as a loss.", "play larger games")
+    slowness = games.slowness or 0
+    if slowness and games.low < MOST_PER_DOUBLING * math.log2(slowness):
+        return Ruling(
+            Action.PLAY, False, f"But it takes {slowness:.2f} times as long a move, so play it at equal time."
+        )
+    return Ruling(Action.USE)
 
 
 def _by_nodes(evidence: Evidence) -> Ruling:
-    verdict, dearer = evidence.cost.verdict if evidence.cost else "inconclusive", evidence.dearer_at
-    worse = verdict == "worse" or bool(dearer)
+    if evidence.idle and not evidence.exact:
+        larger = "That does not make it worth 0: it may act only in a larger search, or with memory through each game."
+        return Ruling(Action.PLAY, False, larger)
     prunes = "A search that prunes can save by seeing less, so only games can say which is stronger."
     if not (evidence.exact or evidence.tuned):
-        return Action.PLAY, worse, prunes
+        return Ruling(Action.PLAY, False, prunes)
+    verdict = evidence.cost.verdict if evidence.cost else "inconclusive"
+    worse = evidence.exact and (verdict == "worse" or bool(evidence.dearer_at))
     if evidence.objection:
-        return Action.KEEP, worse, evidence.objection
+        return Ruling(Action.KEEP, worse, evidence.objection)
     if verdict == "worse":
-        return Action.KEEP, True, ""
-    if dearer:
-        return Action.KEEP, True, f"It is clearly worse at depth {' and '.join(map(str, dearer))}."
+        return Ruling(Action.KEEP, worse)
+    if evidence.dearer_at:
+        return Ruling(Action.KEEP, worse, f"It is clearly worse at depth {' and '.join(map(str, evidence.dearer_at))}.")
     if verdict == "inconclusive":
         has_interval = evidence.cost and evidence.cost.low
-        return Action.KEEP, False, "No gain is shown." if has_interval else "One game or position gives no interval."
+        return Ruling(
+            Action.KEEP, False, "No gain is shown." if has_interval else "One game or position gives no interval."
+        )
     if not evidence.held_out:
-        return Action.TEST, False, "These positions chose it, which flatters it."
+        return Ruling(Action.TEST, False, "These positions chose it, which flatters it.")
     if not evidence.exact:
-        return Action.PLAY, False, prunes
+        return Ruling(Action.PLAY, False, prunes)
     if evidence.slower:
-        return Action.PLAY, False, "Games at equal time can say whether the nodes are worth it."
-    return Action.USE, False, "In an exact search, that settles it."
+        return Ruling(Action.PLAY, False, "Games at equal time can say whether the nodes are worth it.")
+    return Ruling(Action.USE, False, "In an exact search, that settles it.")
+
+
+def _played(evidence: Evidence) -> str:
+    games = evidence.games[-1]
+    if games.stopped or games.outcome == "undecided":
+        said = f"{evidence.name} scored {games}."
+    elif games.outcome == "won":
+        said = f"{evidence.name} won its match: {games}."
+    elif games.elo < 0:
+        said = f"{evidence.name} lost its match: {games}."
+    else:
+        said = f"{evidence.name} did not show the gain that was asked for: {games}."
+    return f"{said} {trend_sentence(evidence.games)}" if len(evidence.games) > 1 else said
 
 
 def decide(evidence: Evidence, as_tuned: bool = False) -> Decision:
-    """Games decide where there are any; else the audit; else nodes. `as_tuned` names no side in the advice."""
-    games, measured = evidence.games, _cost(evidence)
-    basis: Literal["games", "audit", "nodes"]
-    if games and not (games.outcome == "undecided" and evidence.exact and evidence.cost):
-        basis, (action, worse, trust) = "games", _by_games(games)
-        lost = "lost its match" if games.elo < 0 else "did not show the gain that was asked for"
-        result = {"won": "won its match", "lost": lost, "undecided": "scored"}[games.outcome]
-        measured = f"{evidence.name} {result}{'' if games.outcome == 'undecided' else ':'} {games}."
-    elif evidence.idle and not evidence.exact:
-        larger = "That does not make it worth 0: it may act only in a larger search, or with memory through each game."
-        basis, (action, worse, trust) = "nodes", (Action.PLAY, False, larger)
-    elif evidence.strength:
-        basis, (action, worse, trust) = "audit", _by_audit(evidence.strength)
-    else:
-        basis, (action, worse, trust) = "audit" if evidence.unit == "effective nodes" else "nodes", _by_nodes(evidence)
-        measured += f" Its match decided nothing: {games}." if games else ""
-    named = {Action.USE: f"use {evidence.name}", Action.KEEP: f"keep {evidence.baseline}"}
-    if games and games.outcome == "undecided":
-        named[Action.PLAY] = "play more games"
-    return Decision(
-        action, basis, worse, measured, trust, action.value if as_tuned else named.get(action, action.value)
-    )
+    """Games decide where there are any, and else nodes. `as_tuned` names no side in the advice.
+
+    In an exact search, nodes keep their word against games that say nothing.
+    """
+    basis: Literal["games", "nodes"] = "nodes"
+    ruling = _by_nodes(evidence)
+    measured = _cost(evidence)
+    if evidence.games:
+        by_games = _by_games(evidence)
+        if by_games.action == Action.PLAY and evidence.exact and ruling.action != Action.PLAY:
+            measured += f" Its match decided nothing: {evidence.games[-1]}."
+            measured += " It was stopped before its end." if evidence.games[-1].stopped else ""
+        else:
+            basis = "games"
+            ruling = by_games
+            measured = _played(evidence)
+    named = {
+        Action.USE: f"use {evidence.name}",
+        Action.KEEP: f"keep {evidence.baseline}",
+        Action.MEND: f"mend {evidence.name}",
+    }
+    usual = ruling.action.value if as_tuned else named.get(ruling.action, ruling.action.value)
+    return Decision(ruling.action, basis, ruling.worse, measured, ruling.trust, ruling.advice or usual)

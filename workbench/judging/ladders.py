@@ -1,40 +1,45 @@
 """Whether a gain grows, holds or fades with the size of the games."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Sequence
 from statistics import NormalDist
+from typing import NamedTuple
 
-from workbench.judging.decision import Decision, decide
-from workbench.judging.evidence import Evidence, Games
+from workbench.judging.evidence import Games
 
 Z = NormalDist().inv_cdf(0.975)
 
 
-def trend(ladder: Mapping[int, Games]) -> tuple[str, float, float]:
-    """grows, holds, fades or unknown; and the Elo that a doubling of the nodes adds, with its margin of error."""
-    rungs = [
-        (math.log2(size), it.elo, (2 * Z / (it.high - it.low)) ** 2)
-        for size, it in ladder.items()
-        if it.high - it.low < math.inf
-    ]
+class Trend(NamedTuple):
+    word: str  # grows, holds, fades or unknown
+    slope: float = math.nan  # the Elo that a doubling of the nodes adds
+    margin: float = math.nan
+
+
+def trend(ladder: Sequence[Games]) -> Trend:
+    """A line through the sizes' Elos, each weighted by its precision."""
+    rungs = [games for games in ladder if games.nodes and games.high - games.low < math.inf]
     if len(rungs) < 2:
-        return "unknown", math.nan, math.nan
-    middle = sum(weight * size for size, _, weight in rungs) / sum(weight for *_, weight in rungs)
-    spread = sum(weight * (size - middle) ** 2 for size, _, weight in rungs)
-    slope, margin = sum(weight * (size - middle) * elo for size, elo, weight in rungs) / spread, Z / math.sqrt(spread)
+        return Trend("fades" if len(ladder) > 1 and ladder[0].low > ladder[-1].high else "unknown")
+    sizes = [math.log2(games.nodes or 1) for games in rungs]
+    weights = [(2 * Z / (games.high - games.low)) ** 2 for games in rungs]
+    middle = sum(weight * size for weight, size in zip(weights, sizes, strict=True)) / sum(weights)
+    pulls = [weight * (size - middle) for weight, size in zip(weights, sizes, strict=True)]
+    spread = sum(pull * (size - middle) for pull, size in zip(pulls, sizes, strict=True))
+    slope = sum(pull * games.elo for pull, games in zip(pulls, rungs, strict=True)) / spread
+    margin = Z / math.sqrt(spread)
     if abs(slope) > margin:
-        return "grows" if slope > 0 else "fades", slope, margin
-    return "holds" if ladder[max(ladder)].low > 0 else "unknown", slope, margin
+        return Trend("grows" if slope > 0 else "fades", slope, margin)
+    return Trend("holds" if ladder[-1].low > 0 else "unknown", slope, margin)
 
 
-def decide_ladder(name: str, baseline: str, ladder: Mapping[int, Games]) -> Decision:
-    """The largest games decide, since they are the nearest to real ones."""
-    decision, (word, slope, margin) = decide(Evidence(name, baseline, games=ladder[max(ladder)])), trend(ladder)
-    if len(ladder) == 1:
-        return decision
-    said = "These games do not show whether a gain grows, holds or fades" if word == "unknown" else f"The gain {word}"
-    if word != "unknown" and all(it.low <= 0 for it in ladder.values()):
-        said = f"No size shows a gain, and the score {'rises' if slope > 0 else 'falls'}"
+def trend_sentence(ladder: Sequence[Games]) -> str:
+    word, slope, margin = trend(ladder)
+    if word == "unknown":
+        said = "These games do not show whether a gain grows, holds or fades"
+    elif all(games.low <= 0 for games in ladder):
+        said = f"No size shows a gain, and the score {'rises' if word == 'grows' else 'falls'}"
+    else:
+        said = f"The gain {word}"
     doubling = f": {slope:+z.0f} ± {margin:.0f} Elo for each doubling" if math.isfinite(slope) else ""
-    return replace(decision, measured=f"{decision.measured} {said} with size{doubling}.")
+    return f"{said} with size{doubling}."

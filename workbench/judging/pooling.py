@@ -1,13 +1,12 @@
-"""Estimates from a comparison's counts: its times and strengths, its depths taken together, and which orderers lead."""
+"""Estimates from a comparison's counts: its times and misses, its depths taken together, and which orderers lead."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.judging.strength import NO_CALL, OUTSIDE, is_fitted, judge, pace_of
-from workbench.measure import cutoffs, paired, strength
+from workbench.measure import audit, cutoffs, paired
 from workbench.measure.paired import Estimate, Floats
 from workbench.measure.searcher import Profile
 
@@ -25,19 +24,18 @@ class Pool:
         self,
         rows: "DataFrame",
         baseline: str,
-        about: Mapping[str, Mapping[str, Any]],
         profiles: cutoffs.Profiles,
         games: Sequence[Hashable],
         timed_games: int | None,
     ) -> None:
         self.baseline, self.depths = baseline, rows.depth.unique().tolist()
-        self.about, self.profiles, self.games, self.timed_games = about, profiles, games, timed_games
+        self.profiles, self.games, self.timed_games = profiles, games, timed_games
         self.nodes, self.seconds, *self.audit = (
             {
                 name: own.to_numpy(float).reshape(len(self.depths), -1)
                 for name, own in rows[column].groupby(rows.orderer)
             }
-            for column in ("nodes", "seconds", *strength.AUDIT)
+            for column in ("nodes", "seconds", *audit.AUDIT)
             if column in rows
         )
         self.reached = (
@@ -62,7 +60,7 @@ class Pool:
             "time_low": found.low,
             "time_high": found.high,
             "time_verdict": found.verdict,
-            **(self._strength(name, rows, (ours, theirs)) if self.audit else {}),
+            **(self._misses(name, rows) if self.audit else {}),
             **(self._deeper(name) if self.reached else {}),
         }
 
@@ -72,29 +70,16 @@ class Pool:
         ends = {"deeper": found.ratio, "deeper_low": found.low, "deeper_high": found.high}
         return {key: math.log(it) if it else math.nan for key, it in ends.items()}
 
-    def blind_spot(self, name: str) -> str:
-        """Why the audit can make no call on this side, if it cannot."""
-        sides = [self.about.get(side, {}) for side in (name, self.baseline)]
-        if not any(map(is_fitted, sides)):
-            return OUTSIDE
-        if self.reached:
-            return "The audit's Elo was fitted for searches to a depth."
-        ours, theirs = (about.get("unaudited", {}) for about in sides)
-        differing = sorted(key for key, _ in ours.items() ^ theirs.items())
-        return f"{name} differs in {differing[0]}, which the audit cannot judge." if differing else ""
+    def _misses(self, name: str, rows: list[int]) -> Row:
+        def rates(side: str) -> Floats:
+            return audit.miss_rates(*(part[side][rows].sum(axis=0) for part in self.audit))
 
-    def _strength(self, name: str, rows: list[int], seconds: Sequence[Floats]) -> Row:
-        ours, theirs = (
-            strength.Work(*(part[side][rows] for part in (self.nodes, *self.audit))) for side in (name, self.baseline)
-        )
-        missed = strength.missed_ratio(ours, theirs, self.games, len(self.others))
-        pace = pace_of(ours, theirs, seconds, self.games, len(self.others), self.timed_games)
-        judged = NO_CALL if self.blind_spot(name) else judge(ours, theirs, pace, self.games, len(self.others))
-        return {"missed_ratio": missed.ratio, "missed_low": missed.low, "missed_high": missed.high} | judged._asdict()
+        missed = audit.missed_ratio(rates(name), rates(self.baseline), self.games, len(self.others))
+        return {"missed_ratio": missed.ratio, "missed_low": missed.low, "missed_high": missed.high}
 
     @property
     def _kinds(self) -> dict[str, object]:
-        audited = {"missed_low": float, "missed_high": float, "strength_positions_needed": "Int64"}
+        audited = {"missed_low": float, "missed_high": float}
         return TIME_KINDS | (audited if self.audit else {})
 
     def times(self, frame: "DataFrame") -> "DataFrame":

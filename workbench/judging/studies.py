@@ -9,7 +9,6 @@ from workbench.judging.evidence import Evidence, Games, slower
 from workbench.matches.score import MatchFigures
 from workbench.measure.paired import Estimate, Figures
 
-AGREEMENT_LOSS = 0.05
 WORTH = 10  # Elo, of the value that `games_needed` would show
 
 
@@ -40,7 +39,7 @@ class StudySummary(TypedDict, total=False):
     objective: str
     exact: bool  # whether the search is exact
     best_search: bool  # whether there is a best-search.toml
-    seed: Figures | None  # the estimate for a tie seed alone, if that beats the start
+    seed: Figures | None  # only by 0.2.0: the estimate for a tie seed alone, if that beat the start
     winner: int  # a trial's or a step's number; 0 is the start
     trials: dict[str, Any]  # `total`, the count of each state, `seconds`, and why it `stopped`
     parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
@@ -60,7 +59,6 @@ class StudySummary(TypedDict, total=False):
     transfer: list[dict[str, Any]]  # estimates on test, by `depth`
     noise_floor: Figures | None  # the start against itself, under two tie seeds
     random_ties: Figures | None  # the winner against the start, under one seed
-    agreement: dict[str, Any] | None  # of `start` and `best` with a deeper search
     reference: dict[str, Any] | None  # its `name`, and the estimates `against_start` and `winner_against`
     curve: list[dict[str, Any]]  # the best trial on train and on validation, at each check
     finalists: list[dict[str, Any]]  # each `trial`, its `train` ratio, and its estimate on validation
@@ -74,7 +72,6 @@ class TrainingSummary(TypedDict):
     format: int
     version: str
     sentence: str
-    seed: Figures | None
     rounds: list[dict[str, Any]]
     plan: dict[str, Any]
     start: dict[str, Any]
@@ -93,14 +90,12 @@ def _against_all(summary: StudySummary) -> str:
 
 
 def _objection(summary: StudySummary) -> str:
-    test, train, ties, agreement = summary["test"], summary["train"], summary["random_ties"], summary["agreement"]
+    test, train, ties = summary["test"], summary["train"], summary["random_ties"]
     if test["verdict"] != "better":
         overfitted = test["low"] is not None and train["ratio"] < min(test["low"], 1)
         return f"It was overfitted: train showed {train['ratio'] - 1:+.1%}." if overfitted else ""
     if ties and ties["verdict"] != "better" and ties["ratio"] > test["ratio"] ** 0.5:
         return f"But the gain rests on the order of equal moves: with random ties it is {Estimate.of(ties)}."
-    if agreement and any(agreement["best"][key] < share - AGREEMENT_LOSS for key, share in agreement["start"].items()):
-        return "But it agrees less often with a deeper search."
     return ""
 
 
@@ -109,27 +104,29 @@ def decide_study(summary: StudySummary) -> Decision:
     if not summary["winner"]:
         evidence = replace(evidence, objection=_against_all(summary))
     elif summary["objective"] == "games":
-        evidence = replace(evidence, games=Games.of(test))
+        evidence = replace(evidence, games=[Games.of(test)])
     else:
         evidence = replace(
             evidence,
             cost=Estimate.of(test),
             unit=unit(summary),
-            exact=summary.get("exact", summary["agreement"] is None),  # the first release did not record it
+            exact=summary.get("exact", summary.get("agreement") is None),  # the first release did not record it
             slower=slower(test["time_ratio"], test.get("time_verdict", "")),
             dearer_at=tuple(row["depth"] for row in summary["transfer"] if row["verdict"] == "worse"),
             objection=_objection(summary),
         )
-    if (match := summary.get("confirmation")) and (match["outcome"] != "undecided" or not evidence.games):
-        evidence = replace(evidence, games=Games.of(match))
+    if (match := summary.get("confirmation")) and (
+        match["outcome"] != "undecided" or match.get("faults_a") or not evidence.games
+    ):
+        evidence = replace(evidence, games=[Games.of(match)])
     return decide(evidence, as_tuned=True)
 
 
 def round_cost(row: Mapping[str, Any]) -> Estimate:
-    """Of a training's round on validation: effective nodes where the search can be audited, or else nodes."""
+    """Of a training's round on validation: effective nodes where 0.2.0 stored those, or else nodes."""
     if "effective_ratio" not in row:
         return Estimate.of(row)
-    return Estimate(row["positions"], row["effective_ratio"], row["effective_low"], row["effective_high"])
+    return Estimate(row["positions"], row["effective_ratio"], row.get("effective_low"), row.get("effective_high"))
 
 
 def decide_training(rounds: Sequence[Mapping[str, Any]]) -> Decision:

@@ -50,6 +50,7 @@ class Settings:
     lmr_history_relief: int = _between(1, 0, MAX_DEPTH)
 
     key_bits: int = _between(64, 1, 64)  # how many bits of a key the table tells positions apart by
+    ties: str = _one_of("auto", "random", "square")  # the order of equal moves; `auto` is random where there are rules
 
     @property
     def exact(self) -> bool:
@@ -61,6 +62,11 @@ class Settings:
         return self.algorithm == "selective"
 
     @property
+    def has_random_ties(self) -> bool:
+        """By square, late-move pruning would cut the same pieces' moves at every node."""
+        return self.ties == "random" or (self.ties == "auto" and self.selective)
+
+    @property
     def changes(self) -> dict[str, object]:
         """Those that differ from their defaults."""
         return {it.name: value for it in fields(self) if (value := getattr(self, it.name)) != it.default}
@@ -68,7 +74,11 @@ class Settings:
     @property
     def identity(self) -> dict[str, object]:
         """What a stored study or match is known by. A setting that came later counts only where it is changed."""
-        return {name: getattr(self, name) for name in FIRST_SETTINGS} | self.changes
+        identity = {name: getattr(self, name) for name in FIRST_SETTINGS} | self.changes
+        identity.pop("ties", None)
+        if self.has_random_ties:
+            identity["ties"] = "random"
+        return identity
 
     @classmethod
     def check(cls, key: str, value: object, place: str) -> object:

@@ -43,6 +43,10 @@ def _obstacle(folder: Path, identity: Mapping[str, str]) -> str:
     return f"{folder / taken[0]}: is no part of this training, and would be overwritten" if taken else ""
 
 
+def holds(folder: Path, identity: Mapping[str, str]) -> bool:
+    return documents.exists(folder / ROUNDS) and _journal(folder).header.get("identity") == identity
+
+
 def own_folder(identity: Mapping[str, str]) -> Path:
     """runs/train, or else runs/train-2 and so on: the first that is free, or holds this very training."""
     folders = (Path("runs", f"train-{number}" if number > 1 else "train") for number in count(1))

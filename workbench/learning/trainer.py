@@ -6,7 +6,7 @@
    until the cutoff, when moves are drawn in proportion to exp(score). For `best` it is the best move's cross-entropy.
    `refutation` also lets the draw give up with a score of 0, so that a score is the log odds of a refutation.
 3. Each round has a new share of the positions, and the last round's orderer, since a new order meets new nodes.
-4. The round with the fewest nodes on validation is kept, or the start. In a search with rules they are effective nodes.
+4. The round with the fewest nodes on validation is kept, or the start. In a search that prunes, that is a screen.
 
 A seed gives the same weights on one kind of processor. Given weights give the same counts on any.
 """
@@ -31,8 +31,7 @@ from workbench.learning.patterns import Patterns
 from workbench.learning.ranking import NODES_A_BATCH, fit_ranking
 from workbench.learning.sampling import Collector, Samples
 from workbench.learning.target import Target
-from workbench.measure import paired, strength
-from workbench.measure.audit import audited, can_audit
+from workbench.measure import paired
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.orderers.orderer import Orderer, load
@@ -69,7 +68,7 @@ class Trainer:
 
     def sample(self, orderer: Orderer, target: Target, suite: Suite, round_index: int) -> Iterator[Samples]:
         """From a round's share of the positions, or of the games where memory is kept along them."""
-        course, searcher = self.course, KernelSearcher(target.with_features(orderer), self.search)
+        course, searcher = self.course, KernelSearcher(target.with_features(orderer), self.search, all_terms=True)
         where = target.index, target.key == "horizon", target.features
         collector = Collector(searcher, *where, course.label, course.density, course.seed)
         runs = groupby(enumerate(suite.positions), lambda it: (searcher.carries_memory and it[1].game) or it[0])
@@ -135,7 +134,7 @@ class Trainer:
         return self.start.extended(changes), epochs
 
     def judge(self, rounds: list[Orderer]) -> list[dict[str, Any]]:
-        """Each round's nodes and time against the start's, and its effective nodes where the search can be audited."""
+        """Each round's nodes and time against the start's."""
         positions, depth = self.validation.positions, self.course.depth
         searchers = [KernelSearcher(orderer, self.search) for orderer in (self.start, *rounds)]
         base, *others = self.runner.run_all([(it, depth) for it in searchers], positions, cache=False)
@@ -145,9 +144,4 @@ class Trainer:
             found = paired.compare_counts(counts, base, positions)
             figures = {"positions": found.positions, "ratio": found.ratio, "low": found.low, "high": found.high}
             rows.append({"round": number, **figures, "time_ratio": paired.time_ratio(counts, base)})
-        if can_audit(searchers[0]):
-            base, *others = self.runner.run_all([(audited(it), depth) for it in searchers], positions)
-            for row, counts in zip(rows, others, strict=True):
-                found = paired.estimate(strength.log_costs(counts, base), paired.clusters(positions))
-                row |= {"effective_ratio": found.ratio, "effective_low": found.low, "effective_high": found.high}
         return rows

@@ -1,5 +1,6 @@
 """A match's openings. None comes twice: the same pair again would narrow the interval and tell nothing."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, islice
@@ -45,6 +46,16 @@ def _varied(opening: Position, plies: int, seed: int) -> Position | None:
     return None if by_rule(board) else Position(opening.fen, (*opening.moves, *played))
 
 
+def _game_by_game(openings: Sequence[Position]) -> list[Position]:
+    """The first opening of each game, then the second of each, and so on. Those of one game tell much the same."""
+    seen = Counter[str]()
+    rounds = []
+    for opening in openings:
+        rounds.append(seen[opening.game])
+        seen[opening.game] += bool(opening.game)
+    return [openings[at] for at in sorted(range(len(openings)), key=rounds.__getitem__)]
+
+
 class Book:
     """A suite's own positions, less those that were `played`. A whole bundled set goes on with variations of them."""
 
@@ -70,7 +81,7 @@ class Book:
             warn(f"{self.suite.name}: {skipped:,} positions are no openings: repeated, colour-flipped or decided")
 
     def __iter__(self) -> Iterator[Position]:
-        yield from self.own
+        yield from _game_by_game(self.own)
         seen = set(self._seen)
         for seed in count() if self.is_endless else ():
             for found in filter(None, (_varied(it, 2 + 2 * (seed // ROUNDS_A_LENGTH), seed) for it in self._all)):

@@ -13,7 +13,8 @@ from workbench.uci.limits import Limits
 
 LIMITS = ("nodes", "movetime", "tc")
 GAME_KEYS = (*LIMITS, "draw", "time_margin")  # that bear on a single game
-DEFAULT_NODES, MAX_GAMES = 10_000, 2_000_000
+DEFAULT_NODES, MAX_GAMES = 20_000, 2_000_000
+EARLIER_NODES = 10_000  # the default before 0.3.0, at which a stored run goes on
 LEAST, MOST = 0.5, 1.2  # of a move's limit, that an engine may use on average
 PIPE_SECONDS = 0.002  # that an engine's answer may take to arrive
 
@@ -121,6 +122,7 @@ class Conditions:
     time_margin: float = 0  # the seconds by which a side may overstep its clock
     equal_time: bool = False  # the odds are to be measured
     odds: Odds | None = None
+    is_usual_size: bool = False  # no limit was given
 
     @classmethod
     def parse(cls, keywords: Mapping[str, object]) -> Self:
@@ -138,6 +140,7 @@ class Conditions:
             documents.number(given.get("time_margin", 0), "time_margin", 0, 10**7) / 1000,
             "equal_time" in given,
             Odds(*[documents.number(given["odds"], "odds", 0.001, 1000)] * 3) if "odds" in given else None,
+            not given.keys() & LIMITS,
         )
 
     @property
@@ -154,6 +157,9 @@ class Conditions:
             return f"{1000 * control.seconds:g} ms"
         odds = ", equal time" if self.equal_time else f", odds {self.odds.share:g}" if self.odds else ""
         return f"{control.nodes:,} nodes{odds}"
+
+    def at_earlier_size(self) -> Self:
+        return replace(self, control=Limits(nodes=EARLIER_NODES)) if self.is_usual_size else self
 
     def control_of(self, side: int) -> Control:
         """Under odds, the favoured side has the whole limit."""

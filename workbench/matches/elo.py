@@ -6,11 +6,18 @@ distribution over the five that has this mean. It allows for outcomes not yet se
 Elo is `400 log10(s / (1 - s))` for the mean score `s`. The interval holds each Elo whose likelihood is near enough to
 the best, by Student's t. Normalized Elo, as in fastchess and fishtest, is `800 / ln 10 * (s - 1/2) / (d sqrt(2))`,
 where `d` is the standard deviation of a pair's score out of 1. Only an SPRT's bounds can be normalized.
+
+That interval holds for one look. A match without an SPRT is won or lost by a stricter test, which errs at most one time
+in twenty however often it is looked at. A gambler stakes a fixed share on each pair, at fair odds if the sides are
+equal, and a side is better once the bets on it have multiplied the money by 40. By Ville's inequality, luck ever does
+that with a chance of at most 1/40. It takes about three standard errors. Pairs whose openings come from one game count
+together as one pair.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Self
 
 from workbench import documents
@@ -23,6 +30,7 @@ TINY = 1e-9
 MODELS = {"logistic": 1000, "normalized": 200}  # the kinds of Elo, each with the widest bound that it takes
 T_VALUE_PER_ELO = math.sqrt(2) * math.log(10) / 800  # of a pair, for normalized Elo
 UNSEEN = 1e-3  # pairs, for an outcome that has not come up
+STAKES = (1.4, 0.7, 0.35, 0.12)  # the money is split among these; each suits a lead of another size
 
 
 def score_of(elo: float) -> float:
@@ -33,7 +41,7 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else math.copysign(math.inf, score - 0.5)
 
 
-def _misfit(tally: Sequence[int], mean: float) -> float:
+def _misfit(tally: Sequence[float], mean: float) -> float:
     """How far the log-likelihood of this mean score lies below the best."""
     from scipy.optimize import brentq
 
@@ -47,7 +55,7 @@ def _misfit(tally: Sequence[int], mean: float) -> float:
     return sum(count * math.log1p(tilt * gap) for count, gap in gaps)
 
 
-def _normalized_misfit(tally: Sequence[int], elo: float) -> float:
+def _normalized_misfit(tally: Sequence[float], elo: float) -> float:
     """Like `_misfit`, for a normalized Elo: a lead over 1/2 of so many standard deviations.
 
     This is Michel Van den Bergh's method for fishtest. The condition is made linear at the last distribution, the
@@ -74,7 +82,7 @@ def _normalized_misfit(tally: Sequence[int], elo: float) -> float:
     return misfit
 
 
-def estimate(tally: Sequence[int]) -> tuple[float, float, float]:
+def estimate(tally: Sequence[float]) -> tuple[float, float, float]:
     """Elo, and the ends of its interval. An end that the games cannot set is infinite."""
     from scipy.optimize import brentq
     from scipy.special import stdtrit
@@ -90,6 +98,20 @@ def estimate(tally: Sequence[int]) -> tuple[float, float, float]:
         return brentq(lambda score: _misfit(tally, score) - allowed, near, far)
 
     return elo_of(mean), elo_of(end(0)), elo_of(end(1))
+
+
+def winner(tally: Sequence[float]) -> int:
+    """1 or -1 for the side that is shown to be better, at whatever point the games are looked at; or else 0."""
+    needed = math.log(2 / (1 - CONFIDENCE))
+    for side in (1, -1):
+        logs = [
+            sum(count * math.log1p(stake * side * (score - 0.5)) for count, score in zip(tally, SCORES, strict=True))
+            for stake in STAKES
+        ]
+        best = max(logs)
+        if best + math.log(fmean(math.exp(log - best) for log in logs)) >= needed:
+            return side
+    return 0
 
 
 @dataclass(frozen=True)
@@ -116,16 +138,20 @@ class Sprt:
         alpha, beta = rates or (cls.alpha, cls.beta)
         return cls(elos[0], elos[1], alpha, beta, model)
 
+    def among(self, rivals: int) -> Self:
+        """For one of several matches, of which a false win in any is to be as rare as in a single one."""
+        return replace(self, alpha=self.alpha / rivals)
+
     @property
     def bounds(self) -> tuple[float, float]:
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
-    def llr(self, tally: Sequence[int]) -> float:
+    def llr(self, tally: Sequence[float]) -> float:
         """The log-likelihood ratio of H1 to H0."""
         if self.model == "normalized":
             return _normalized_misfit(tally, self.elo0) - _normalized_misfit(tally, self.elo1)
         return _misfit(tally, score_of(self.elo0)) - _misfit(tally, score_of(self.elo1))
 
-    def decision(self, tally: Sequence[int]) -> str | None:
+    def decision(self, tally: Sequence[float]) -> str | None:
         llr, (low, high) = self.llr(tally), self.bounds
         return "H1" if llr >= high else "H0" if llr <= low else None

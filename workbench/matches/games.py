@@ -53,6 +53,7 @@ class Game:
 class Pair:
     opening: str
     games: list[Game]
+    source: str = ""  # the game that its opening comes from, where that is known
 
     @property
     def half_points(self) -> int:
@@ -218,4 +219,6 @@ class Arena:
         )
 
     def play(self, opening: Position, number: int, stop: Stop) -> Pair:
-        return Pair(opening_of(opening), [self._game(opening, at, f"{number}.{at + 1}", stop) for at in (0, 1)])
+        return Pair(
+            opening_of(opening), [self._game(opening, at, f"{number}.{at + 1}", stop) for at in (0, 1)], opening.game
+        )

@@ -8,16 +8,17 @@ from typing import Self
 from workbench import documents
 from workbench.errors import InputError
 from workbench.files import digest
-from workbench.matches import match
+from workbench.matches import match as matches
 from workbench.matches.book import Book
 from workbench.matches.conditions import GAME_KEYS, LIMITS, Conditions
 from workbench.matches.games import Arena, Side, opening_of
 from workbench.matches.score import MatchFigures, Score
+from workbench.measure.kernel_searcher import with_square_ties
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import as_released, lasting_identity
 from workbench.suites import Position, Suite
 from workbench.suites.looks import record_look
-from workbench.uci.external import without_timeout
+from workbench.uci.external import UciEngine, without_timeout
 
 OPENINGS, SPRT = "openings-test", (0, 10)
 KEYS = (*GAME_KEYS, "games", "minutes", "sprt", "equal_time", "odds")
@@ -54,19 +55,26 @@ class HeldOutMatch:
         rules = filter(None, (self.conditions.draw, self.conditions.time_margin))
         return f"match-{digest(players, self.conditions.limit, list(map(opening_of, self.book.own)), *rules)[:8]}"
 
-    def begun_in(self, folder: Path | None, sides: Sequence[Side]) -> str | None:
-        """The name of its record, if the folder has one."""
-        names = map(self._record_name, (list(map(as_released, sides)), sides))
-        return next((name for name in names if folder and (folder / name).exists()), None)
+    def as_begun(self, folder: Path | None, sides: Sequence[Side]) -> tuple[Self, Sequence[Side], str] | None:
+        """The match, its sides and the name of its record, if the folder has it, perhaps from an earlier release."""
+        by_square = list(map(with_square_ties, sides))
+        seeded = [side if isinstance(side, UciEngine) else side.with_parameters({"tie_seed": 1}) for side in by_square]
+        for match in (self, replace(self, conditions=self.conditions.at_earlier_size())):
+            for players in (sides, by_square, seeded):
+                for name in map(match._record_name, (list(map(as_released, players)), players)):
+                    if folder and (folder / name).exists():
+                        return match, players, name
+        return None
 
     def play(
         self, sides: Sequence[Side], folder: Path | None, runner: Runner, name: str, study: str = ""
     ) -> tuple[Score, MatchFigures]:
         """It is a look, under `name`. The same call goes on from the games in `folder`, for any length or SPRT."""
-        conditions, record = self.conditions, self.begun_in(folder, sides) or self._record_name(sides)
+        begun, sides, record = self.as_begun(folder, sides) or (self, sides, self._record_name(sides))
+        conditions = begun.conditions
         looks = record_look(
             self.book.suite, name, f"{study} {record} {conditions.sprt}".lstrip(), conditions.games or 0
         )
         arena = Arena(sides, [side.name for side in sides], conditions)
-        score = match.play(arena, self.book, folder and folder / record, runner)
+        score = matches.play(arena, self.book, folder and folder / record, runner)
         return score, {**score.figures, "openings": self.book.suite.provenance, "looks": looks, "folder": record}

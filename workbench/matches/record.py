@@ -11,9 +11,10 @@ fixed positions in another way.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,14 @@ from workbench import documents
 from workbench.errors import InputError
 from workbench.files import digest, sole_writer, write_whole
 from workbench.journal import Journal, writing
+from workbench.matches.book import Book
 from workbench.matches.conditions import Conditions, Odds
 from workbench.matches.faults import FAULTS
 from workbench.matches.games import Arena, Game, Pair, Side, opening_of
 from workbench.matches.score import Score, Terms
+from workbench.matches.tally import Tally
+from workbench.measure.kernel_searcher import with_square_ties
 from workbench.measure.searcher import as_released, lasting_identity, released_identity, signature
-from workbench.suites import Position
 from workbench.uci.external import without_timeout
 
 FORMAT = 2
@@ -40,7 +43,7 @@ def _pair(line: Mapping[str, Any]) -> Pair:
         figures = [figure for both in (game.moves, game.depths, game.nodes, game.seconds) for figure in both]
         if game.points not in (0, 0.5, 1) or len(figures) != 8 or min(figures) < 0 or not isinstance(game.pgn, str):
             raise ValueError
-    return Pair(line["opening"], [first, second])
+    return Pair(line["opening"], [first, second], str(line.get("source", "")))
 
 
 def read(path: Path | None) -> Journal[Pair]:
@@ -66,12 +69,12 @@ def score_in(folder: Path) -> Score:
         terms = Terms([str(first), str(second)], conditions, length.get("engines", [False, False]))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{folder}: a damaged match: {type(error).__name__}: {error}") from None
-    pairs, tally = journal.entries[: conditions.games and conditions.games // 2], [0] * 5
+    pairs, tally = journal.entries[: conditions.games and conditions.games // 2], Tally()
     for played, pair in enumerate(pairs if conditions.sprt else (), 1):
-        tally[pair.half_points] += 1
-        if conditions.sprt and conditions.sprt.decision(tally):
+        tally.add(pair)
+        if conditions.sprt and conditions.sprt.decision(tally.weighted):
             return Score(terms, pairs[:played], setting)
-    return Score(terms, pairs, setting)
+    return Score(terms, pairs, setting, length.get("running", False))
 
 
 def _identities(sides: Sequence[Side]) -> dict[str, object]:
@@ -116,11 +119,22 @@ def _terms(arena: Arena) -> dict[str, Any]:
     return terms | _identities(arena.sides) | {COMPUTED: list(map(signature, arena.sides))}
 
 
+def as_stored(arena: Arena, folder: Path | None) -> Arena:
+    """With the ties and the size that were the defaults when the folder's match was begun."""
+    header = read(folder and folder / RECORD).header
+    by_square = list(map(with_square_ties, arena.sides))
+    if header.get("sides") == _identities(by_square)["sides"]:
+        arena = Arena(by_square, arena.names, arena.conditions)
+    if header.get("limit") == arena.conditions.at_earlier_size().limit:
+        arena = Arena(arena.sides, arena.names, arena.conditions.at_earlier_size())
+    return arena
+
+
 @contextmanager
 def opened(
     folder: Path | None,
     arena: Arena,
-    openings: Iterable[Position],
+    openings: Book,
     measure: Callable[[], Mapping[str, Any]],
     setting: str,
 ) -> Iterator[Record]:
@@ -134,7 +148,8 @@ def opened(
         journal, terms = read(folder / RECORD), _terms(arena)
         earlier = terms | _identities(list(map(as_released, arena.sides)))
         changed = min((_differences(journal.header, it) for it in (terms, earlier)), key=len)
-        if any(pair.opening != opening_of(it) for pair, it in zip(journal.entries, openings, strict=False)):
+        known = map(opening_of, islice(openings, len(openings.own) + len(journal.entries)))
+        if {pair.opening for pair in journal.entries}.difference(known):
             changed.append("positions")
         if changed and journal.entries:
             raise InputError(f"{journal.path}: holds another match (it differs in {changed[0]}); choose another --out")
@@ -147,7 +162,7 @@ def opened(
             "sprt": given.sprt and astuple(given.sprt),
             "engines": arena.engines,
         }
-        write_whole(folder / LENGTH, json.dumps(length | {"setting": setting}) + "\n")
+        write_whole(folder / LENGTH, json.dumps(length | {"setting": setting, "running": True}) + "\n")
 
         def write_pgn() -> None:
             write_whole(folder / PGN, "".join(game.pgn for pair in journal.entries for game in pair.games))
@@ -155,5 +170,6 @@ def opened(
         write_pgn()
         try:
             yield Record(journal, measured, folder / PGN)
+            write_whole(folder / LENGTH, json.dumps(length | {"setting": setting}) + "\n")
         finally:  # an interruption may have come between the two files
             write_pgn()

@@ -70,7 +70,7 @@ def play_scaled(arena: Arena, opening: Position, number: int, stop: Stop, gauge:
     factor = wanted / here if wanted and (here := speed(gauge)) else 1
     pair = Arena(arena.sides, arena.names, arena.conditions.slowed(factor)).play(opening, number, stop)
     games = [replace(game, seconds=[round(it / factor, 6) for it in game.seconds]) for game in pair.games]
-    return Pair(pair.opening, games)
+    return replace(pair, games=games)
 
 
 def check_limit(side: Side, conditions: Conditions) -> None:

@@ -22,7 +22,7 @@ from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer, load
-from workbench.orderers.term import Term
+from workbench.orderers.term import Evaluation, Term
 from workbench.searches import search as searches
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.searches.rulebook import Rulebook
@@ -36,7 +36,9 @@ clock = thread_clock()
 
 
 class KernelSearcher(Searcher):
-    def __init__(self, orderer: Orderer, search: SearchSource | Settings = None) -> None:
+    def __init__(self, orderer: Orderer, search: SearchSource | Settings = None, all_terms: bool = False) -> None:
+        """With `all_terms`, the terms of weight 0 are computed too. That changes no count."""
+        self.all_terms = all_terms
         self.orderer, self.name, self.definition = orderer, orderer.name, searches.load(search)
         self.settings = settings = self.definition.settings
         self.evaluation = evaluation_plugin(self.definition)
@@ -58,7 +60,7 @@ class KernelSearcher(Searcher):
 
     @cached_property
     def program(self) -> Program:
-        return Program(self.orderer)
+        return Program(self.orderer if self.all_terms else self.orderer.lean())
 
     @cached_property
     def rulebook(self) -> Rulebook:
@@ -103,10 +105,14 @@ class KernelSearcher(Searcher):
         ours = {name: value for name, value in values.items() if not name.startswith(searches.PREFIX)}
         theirs = {name: value for name, value in values.items() if name not in ours}
         orderer = self.orderer.with_parameters(ours) if ours else self.orderer
-        return KernelSearcher(orderer, self.definition.with_parameters(theirs))
+        return KernelSearcher(orderer, self.definition.with_parameters(theirs), self.all_terms)
 
     def with_settings(self, **changes: object) -> "KernelSearcher":
         return KernelSearcher(self.orderer, self.definition.extended(changes))
+
+    def with_all_terms(self) -> "KernelSearcher":
+        """To look at the terms, or to try many weights: none of them then compiles anything."""
+        return KernelSearcher(self.orderer, self.definition, all_terms=True)
 
     def unpruned(self) -> "KernelSearcher":
         """It finds every mate within its depth."""
@@ -127,12 +133,18 @@ class KernelSearcher(Searcher):
         return [term for term in terms if not term.is_built_in]
 
     def describe(self) -> dict[str, Any]:
-        plugged = sorted({it.name for it in (*self.program.terms, *self.rulebook.rules) if not it.is_built_in})
+        plugged = sorted(
+            {
+                it.name
+                for it in (*self.plugged, *self.program.terms)
+                if not it.is_built_in and not isinstance(it, Evaluation)
+            }
+        )
         about: dict[str, Any] = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
         if (evaluation := self.definition.evaluation) and evaluation.values:
             about["evaluation"] = evaluation.values
         if self.settings.selective:
-            about |= {"rules": self.definition.document(), "unaudited": self.definition.unaudited}
+            about |= {"rules": self.definition.document()}
         return about
 
     def new_player(self) -> Player:
@@ -178,6 +190,13 @@ def kernel_within(searcher: Searcher) -> KernelSearcher | None:
     """The kernel's searcher, even if it was given another name."""
     inner = getattr(searcher, "inner", searcher)
     return inner if isinstance(inner, KernelSearcher) else None
+
+
+def with_square_ties(searcher: Any) -> Any:
+    """The searcher as it was in a run that was stored before 0.3.0, when no search broke ties at random."""
+    if type(searcher) is KernelSearcher and searcher.settings.ties == "auto" and searcher.settings.selective:
+        return searcher.with_settings(ties="square")
+    return searcher
 
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:

@@ -1,10 +1,11 @@
 """Runs searchers over positions on all workers. The counts do not depend on how the work is divided."""
 
+import gc
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Self, TypeVar
@@ -42,6 +43,16 @@ def _search_batch(searcher: Searcher, positions: list[Position], depth: int, sto
         raise InputError(f"{searcher.name}: search() must return one Count for each position")
     share = (time.perf_counter() - start) / len(counts)  # for a searcher that keeps no time of its own
     return [replace(count, seconds=share) if count.seconds is None else count for count in counts]
+
+
+@contextmanager
+def _short_collections() -> Iterator[None]:
+    """A full collection of garbage walks all of Numba's objects, and would be charged to the search that it hits."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 @dataclass
@@ -129,7 +140,7 @@ class Runner:
         ]
         running: dict[Future[list[Count]], tuple[_Job, list[int]]] = {}
         total = sum(len(group) for job in jobs for group in job.waiting)
-        with progress_bar(total, "searches", self.progress and progress) as bar:
+        with progress_bar(total, "searches", self.progress and progress) as bar, _short_collections():
             while running or any(job.waiting for job in jobs):
                 while (
                     len(running) < 2 * self.workers.size

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from workbench.orderers.rules import Condition, Instance, Rule, Sum, copy_sum
+from workbench.orderers.rules import Condition, Instance, Rule, Sum, copy_sum, without_idle
 from workbench.orderers.term import Term
 from workbench.parameters import Parameter
 
@@ -15,6 +15,13 @@ SWITCHES = {
     "stage_floor": Parameter(0),
     "tie_seed": Parameter(0, low=0),
 }
+
+
+def _lean_rules(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    """A rule that is off keeps its place, by which its name is found."""
+    return tuple(
+        replace(rule, add=without_idle(rule.add)) if rule.enabled else replace(rule, when=(), add={}) for rule in rules
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,6 +55,28 @@ class Definition:
         """All that a search depends on if it does not read the `history` sum."""
         horizon = self.horizon.without_history_sum() if isinstance(self.horizon, Definition) else self.horizon
         return replace(self, horizon=horizon, history=None, history_terms={})
+
+    def lean(self) -> Self:
+        """The same order, without the terms that add nothing to any score. They would only take time."""
+        rules = _lean_rules(self.rules)
+        horizon = self.horizon
+        if isinstance(horizon, tuple):
+            horizon = _lean_rules(horizon)
+        elif horizon:
+            horizon = horizon.lean()
+        history = self.history and without_idle(self.history)
+        lean = replace(self, rules=rules, horizon=horizon, history=history)
+
+        needed = {"history", *lean.history_sum}  # late-move reductions read the first by its name
+        needed.update(condition.term for condition in self.at_once)
+        for rules in lean.rule_lists.values():
+            needed.update(term for rule in rules for term in rule.terms)
+        for name, instance in reversed(self.all_terms.items()):
+            if name in needed:
+                needed.update(instance.inputs)
+        terms = {name: instance for name, instance in self.terms.items() if name in needed}
+        history_terms = {name: instance for name, instance in self.history_terms.items() if name in needed}
+        return replace(lean, terms=terms, history_terms=history_terms)
 
     def map_terms(self, change: Callable[[Term], Term]) -> Self:
         """With `change(term)` for every term, those of a fixed orderer past the horizon too."""

@@ -84,6 +84,11 @@ def copy_sum(add: Sum) -> Sum:
     return {name: dict(scaling) for name, scaling in add.items()}
 
 
+def without_idle(add: Sum) -> Sum:
+    """Less the terms of weight 0. A `min` above 0 or a `max` below it makes such a term add something."""
+    return {name: how for name, how in add.items() if how["weight"] or how.get("min", 0) > 0 or how.get("max", 0) < 0}
+
+
 @dataclass(frozen=True)
 class Rule:
     name: str

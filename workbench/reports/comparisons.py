@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from workbench.judging.comparisons import games_of, known, listed, subjects
+from workbench.judging.comparisons import known, listed, subjects
 from workbench.judging.decision import Action, Decision
 from workbench.judging.evidence import Games, elo_text
 from workbench.measure.paired import Estimate
@@ -24,7 +24,7 @@ from workbench.reports.counts import (
 from workbench.reports.cutoffs import FIRST_MOVE, WARNING
 from workbench.reports.matches import size_chart
 from workbench.reports.page import Answer, Block, Chart, Diagram, Page, Table, chart, interval, plural, table
-from workbench.reports.recipes import recipe, seed_note, setup
+from workbench.reports.recipes import recipe, setup
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -48,15 +48,11 @@ RATIOS = {
     "score_agreement": ("same score", ".1%"),
     "solved": ("solved", ",.0f"),
 }
-STRENGTHS = {
+AUDITED = {
     "orderer": ("orderer", ""),
     "depth": ("depth", "d"),
-    "strength": ("strength", ""),
     "missed_ratio": ("missed refutations", ".2f"),
     "missed_interval": ("95% interval", "s"),
-    "elo": ("Elo at equal nodes", "+z.0f"),
-    "elo_interval": ("its interval", "s"),
-    "timed_elo": ("Elo at equal time", "+z.0f"),
 }
 SPEEDS = {"better": "faster", "worse": "slower"}
 MISSES = "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
@@ -67,11 +63,10 @@ ANSWER = {  # the nodes and the Elo with their 95% intervals
     "deeper": ("plies deeper (95% interval)", "s"),
     "misses": ("misses", "+z.0%"),
     "time": ("time", "+z.0%"),
-    "guess": ("Elo by the audit", "s"),
     "played": ("Elo in games", "s"),
     "action": ("", ""),
 }
-ACTIONS = {Action.USE: "use", Action.PLAY: "play", Action.KEEP: "drop"}
+ACTIONS = {Action.USE: "use", Action.PLAY: "play", Action.KEEP: "drop", Action.MEND: "mend"}
 BOUND = (
     "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
     "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
@@ -88,6 +83,9 @@ class Compared(Protocol):
 
     @property
     def limit(self) -> "Compared | None": ...
+
+    @property
+    def seeded(self) -> "Compared | None": ...
 
     @property
     def pooled(self) -> "DataFrame": ...
@@ -157,19 +155,15 @@ def ratio_table(frame: "DataFrame", name: str) -> Table:
     return replace(made, caption=" ".join([made.caption, *baseline_rates(frame)]))
 
 
-def _strength_table(frame: "DataFrame", name: str) -> Table:
-    ends = zip(frame.elo_low.astype(float), frame.elo_high.astype(float), strict=True)
-    rows = frame.assign(
-        missed_interval=list(map(interval, frame.missed_low, frame.missed_high)),
-        elo_interval=[f"{low:+z.0f} to {high:+z.0f}" if low <= high else None for low, high in ends],
-    )
-    return _captioned(rows, STRENGTHS, name, "Missed refutations and estimated Elo")
+def _audit_table(frame: "DataFrame") -> Table:
+    rows = frame.assign(missed_interval=list(map(interval, frame.missed_low, frame.missed_high)))
+    return _captioned(rows, AUDITED, "audit", "Missed refutations")
 
 
 def _tables(frame: "DataFrame", pooled: "DataFrame") -> list[Table]:
     several = frame.depth.nunique() > 1
     tables = [ratio_table(frame, "ratios"), *([ratio_table(pooled, "pooled")] if several else [])]
-    return tables + ([_strength_table(pooled if several else frame, "strength")] if "strength" in frame else [])
+    return tables + ([_audit_table(pooled if several else frame)] if "missed_ratio" in frame else [])
 
 
 def miss_table(misses: "DataFrame") -> "DataFrame":
@@ -266,7 +260,8 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
 
 def _answer_row(row: Mapping[str, Any], comparison: Compared) -> dict[str, object]:
     name, is_pooled, figures = row["orderer"], "depth" not in row, known(row)
-    games = games_of(comparison.frame[comparison.frame.orderer == name])
+    played = comparison.counts.provenance.get("matches", {}).get(name)
+    games = Games.of(played[-1]) if played else None
     cells: dict[str, object] = {
         "orderer": name,
         "depth": "all" if is_pooled else str(row["depth"]),
@@ -277,8 +272,6 @@ def _answer_row(row: Mapping[str, Any], comparison: Compared) -> dict[str, objec
         cells |= {"nodes": None, "deeper": "{deeper:+z.2f} ({deeper_low:+z.2f} to {deeper_high:+z.2f})".format_map(row)}
     if games and is_pooled:
         cells["played"] = elo_text(games.elo, games.low, games.high, "")
-    elif figures.get("elo") is not None and not games:
-        cells["guess"] = elo_text(row["elo"], row["elo_low"], row["elo_high"], "")
     return cells
 
 
@@ -308,8 +301,8 @@ def comparison_answer(comparison: Compared) -> Answer:
         else []
     )
     blocks += [*comparison.caveats, _depth_note(frame, pooled)]
-    asked = f"{seed_note(comparison.baseline, made.get('seed'))} {whom} against {comparison.baseline}: {setup(made)}"
-    return Answer(asked.lstrip(), blocks, comparison.decision)
+    asked = f"{whom} against {comparison.baseline}: {setup(made)}"
+    return Answer(asked, blocks, comparison.decision)
 
 
 def _first_figure(comparison: Compared) -> Chart:
@@ -332,8 +325,7 @@ def _first_figure(comparison: Compared) -> Chart:
     return chart(f"Nodes against {comparison.baseline}", "With 95% intervals.", "estimates", named)
 
 
-def comparison_page(comparison: Compared, answer: Answer, deciding: Compared) -> Page:
-    """`deciding` is the comparison that the answer is about: this one, or the same with a tie seed."""
+def comparison_page(comparison: Compared, answer: Answer) -> Page:
     frame, baseline, few = comparison.frame, comparison.baseline, _few(comparison.frame)
     names, pooled = list(frame.orderer.unique()), comparison.pooled
     rows = frame.sort_values(["depth", "ratio"], ascending=False) if comparison.ablation else frame
@@ -355,8 +347,9 @@ def comparison_page(comparison: Compared, answer: Answer, deciding: Compared) ->
             *budget_notes(comparison.counts.frame)[:MAX_SERIES],
         ],
         {
-            "Node counts": node_blocks(deciding.counts, baseline),
+            "Node counts": node_blocks(comparison.counts, baseline),
             "Nodes and time": [chosen * (len(few) < len(names)), _ratio_charts(comparison, few)],
+            "With a tie seed": [ratio_table(comparison.seeded.frame, "seeded")] if comparison.seeded else [],
             "Missed refutations": _misses(comparison, few),
             "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
             "Inside the search": [tree_charts(comparison.counts, [*few, baseline])],
@@ -364,6 +357,6 @@ def comparison_page(comparison: Compared, answer: Answer, deciding: Compared) ->
             "The worst positions": [SEEN, worst_diagrams(comparison.worst(DIAGRAMS).frame)],
             "To repeat it": recipe(comparison.counts.provenance, names if comparison.ablation else ()),
         },
-        figure=_first_figure(deciding),
+        figure=_first_figure(comparison),
     )
     return page.headed(**comparison.counts.provenance.get("heading", {}))

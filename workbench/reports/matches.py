@@ -53,7 +53,7 @@ def _block(score: Score) -> Listing:
     if sprt:
         low, high = sprt.bounds
         lines["LLR"] = f"{row['llr']:.2f} ({low:.2f}, {high:.2f}) [{sprt.elo0:.2f}, {sprt.elo1:.2f}] {sprt.model}"
-    lines |= {"Games": "N: {games} W: {wins} L: {losses} D: {draws}".format_map(row), "Penta": str(score.tally)}
+    lines |= {"Games": "N: {games} W: {wins} L: {losses} D: {draws}".format_map(row), "Penta": str(score.tally.counts)}
     return Listing("", "\n".join(f"{name:<5} | {text}" for name, text in lines.items()))
 
 
@@ -72,7 +72,9 @@ def _pairs(score: Score) -> list[int]:
 
 
 def elo_chart(score: Score) -> Chart:
-    return chart("Elo over the games", "With its 95% interval.", "elo_over_games", _pairs(score))
+    return chart(
+        "Elo over the games", "With its 95% interval.", "elo_over_games", _pairs(score), weight=score.tally.weight
+    )
 
 
 def size_chart(matches: Mapping[str, Games]) -> Chart:
@@ -85,7 +87,16 @@ def game_blocks(score: Score, with_elo: bool = True) -> list[Block]:
     row, sprt = score.row, score.arena.conditions.sprt
     charts = [elo_chart(score)] if with_elo else []
     if sprt:
-        charts.append(chart("The SPRT", "It ends at either dashed line.", "llr_over_games", _pairs(score), sprt))
+        charts.append(
+            chart(
+                "The SPRT",
+                "It ends at either dashed line.",
+                "llr_over_games",
+                _pairs(score),
+                sprt,
+                weight=score.tally.weight,
+            )
+        )
     charts.append(
         chart(
             "The pairs",

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Columns = Mapping[str, tuple[str, str]]  # the heading and the number format of each
-VERDICTS = ("verdict", "strength")  # the columns that are shown as badges
+VERDICTS = ("verdict",)  # the columns that are shown as badges
+STATES = {"running": "This run is still going.", "stopped": "This run was stopped before its end."}
 
 
 @dataclass
@@ -102,7 +103,7 @@ class Answer:
     @property
     def tone(self) -> str:
         """The colour of the advice."""
-        if isinstance(self.decision, str) or self.decision.action not in (Action.USE, Action.KEEP):
+        if isinstance(self.decision, str) or self.decision.action not in (Action.USE, Action.KEEP, Action.MEND):
             return ""
         return "gain" if self.decision.action == Action.USE else "loss" if self.decision.worse else ""
 
@@ -122,6 +123,11 @@ class Page:
         texts = self.notes if notes is None else [notes] if isinstance(notes, str) else notes
         paragraphs = [part.strip() for text in texts for part in re.split(r"\n\s*\n", text) if part.strip()]
         return replace(self, title=title or self.title, notes=paragraphs)
+
+    @property
+    def remark(self) -> str:
+        """On a run that is not finished."""
+        return STATES.get(self.state, "")
 
     def _blocks(self) -> list[Block]:
         first = [self.figure] if self.figure else []
@@ -229,7 +235,7 @@ def _markdown(block: Block) -> str:
 def as_markdown(page: Page) -> str:
     """For a pull request: the answer, then the other sections folded. It has no figures."""
     advice = f"**{markdown_text(page.answer.advice)}** " if page.answer.advice else ""
-    parts = [f"### {markdown_text(page.title)}", advice + markdown_text(page.answer.reason)]
+    parts = [f"### {markdown_text(page.title)}", page.remark, advice + markdown_text(page.answer.reason)]
     parts += [*map(markdown_text, page.notes), *map(_markdown, [page.answer.setup, *filter(None, page.answer.blocks)])]
     for heading, blocks in page.details.items():
         if not all(kind_of(block) in ("Charts", "str") for block in blocks):
@@ -239,5 +245,8 @@ def as_markdown(page: Page) -> str:
 
 def as_latex(page: Page) -> str:
     """Every table, for a paper. The title, the decision and the notes are comments."""
-    head = [*map(markup.latex_comment, [page.title, str(page.answer.decision), *page.notes]), markup.PACKAGES]
+    head = [
+        *map(markup.latex_comment, [f"{page.title} {page.remark}", str(page.answer.decision), *page.notes]),
+        markup.PACKAGES,
+    ]
     return "\n\n".join(["\n".join(head), *(table.to_latex() for table in page.tables.values())]) + "\n"

@@ -9,7 +9,6 @@ from typing import Any
 from workbench.judging.comparisons import listed
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.kernel.settings import Settings
-from workbench.measure.paired import Estimate, Figures
 from workbench.reports.page import Block, Facts, Listing, plural
 
 About = Mapping[str, Any]  # what a searcher says of itself
@@ -95,15 +94,6 @@ def setup(provenance: Mapping[str, Any]) -> str:
     positions, search = provenance["positions"], search_name(next(iter(provenance["searchers"].values())))
     size = f"{plural(positions['count'], 'position')} of {positions['name']}"
     return f"{size}, at {size_text(provenance, provenance['depths'])}, in {search}."
-
-
-def seed_note(name: str, seed: Figures | None) -> str:
-    if not seed:
-        return ""
-    return (
-        f"A tie seed alone beats {name}: {Estimate.of(seed)} effective nodes. Without one, equal moves go by their "
-        "squares, and the same moves are always pruned. So every side has tie_seed=1 here."
-    )
 
 
 def set_text(positions: Mapping[str, Any]) -> str:

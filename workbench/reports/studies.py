@@ -23,7 +23,6 @@ from workbench.reports.recipes import (
     plugin_remark,
     search_listing,
     search_name,
-    seed_note,
     set_text,
     settings_text,
 )
@@ -64,8 +63,6 @@ def _notes(summary: StudySummary) -> Iterator[str]:
         f"A ratio is the winner's {unit(summary)} over the start's, tuned at depth {depths}. The winner was "
         f"chosen on {seen}, which flatters it there: the verdict comes from test alone."
     )
-    if summary["objective"] == "strength":
-        yield "Effective nodes are nodes corrected for missed refutations. Plain nodes and time follow."
     time = f", in {test['time_ratio']:.2f} times its time" if test["time_ratio"] else ""
     if summary["winner"]:
         yield f"Summed over test, the winner needs {test['total_ratio']:.3f} times the start's nodes{time}."
@@ -93,11 +90,6 @@ def _checks(summary: StudySummary) -> list[Block]:
     if len(luck):
         meaning = "With ties broken at random. The start against itself, under two seeds, shows what luck looks like."
         blocks += [table(with_intervals(luck), ESTIMATES, "luck", meaning)]
-    if found := summary["agreement"]:
-        meaning = f"Agreement with a search to depth {found['depth']}, on {plural(found['positions'], 'position')}."
-        shares = {name: RATIOS[name] for name in ("move_agreement", "score_agreement")}
-        sides = _frame({"start": found["start"], "winner": found["best"]})
-        blocks += [table(sides, {"name": ("", "")} | shares, "agreement", meaning)]
     return blocks
 
 
@@ -206,7 +198,6 @@ def _answer(summary: StudySummary, what: str, *shown: Block) -> Answer:
     made, last = summary["provenance"], summary.get("confirmation")
     values = plural(len(summary["parameters"]), "value")
     setup = f"{summary['name']}: {values} tuned by {what}, in {search_name(made['start'])}."
-    setup = f"{seed_note('the start', summary.get('seed'))} {setup}".lstrip()
     return Answer(setup, [*shown, last["caveat"] if last else ""], decide_study(summary))
 
 
@@ -247,8 +238,10 @@ def _by_counts(
     rows = [*(sets.to_dict("records") if winner else []), *_frame(beside).to_dict("records")]
     rows = [row | {"change": str(Estimate.of(known(row)))} for row in rows]
     shown = table(rows, _changes_in(unit(summary))) if rows else ""
+    time = summary["test"]["time_ratio"] if winner else None
+    timing = f"On test, it takes {time:.2f} times the start's time." if time else ""
     what = f"{plural(summary['trials']['total'], 'trial')} at {depths_text(summary['depths'])}"
-    answer = _answer(summary, what, _carriers(summary), shown, looks_note(summary["looks"]))
+    answer = _answer(summary, what, _carriers(summary), shown, timing, looks_note(summary["looks"]))
     ratios = table(with_intervals(sets), ESTIMATES, "ratios", f"The winner's {unit(summary)} against the start's.")
     reference = (
         table(with_intervals(_frame(beside)), ESTIMATES, "reference", "The reference, on test.") if beside else ""
@@ -306,4 +299,4 @@ def training_page(summary: TrainingSummary, decision: Decision, hints: list[str]
     columns, search = _changes_in(cost), search_name(summary["start"])
     setup = f"A {plan['model']} model, trained at depth {plan['depth']} in {search}, on validation."
     shown = table(rows, columns | {"time_ratio": RATIOS["time_ratio"]}, "rounds")
-    return Page(title, Answer(setup, [seed_note("the start", summary["seed"]), shown], decision, hints), figure=figure)
+    return Page(title, Answer(setup, [shown], decision, hints), figure=figure)

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench import documents
 from workbench.errors import InputError, unknown
-from workbench.judging.comparisons import decide_all, decide_each
+from workbench.judging.comparisons import decide_all, decide_each, known
 from workbench.judging.decision import Action, Decision
 from workbench.matches.score import MatchFigures
 from workbench.measure import paired
@@ -58,10 +58,8 @@ class Comparison(saving.Savable):
     | `total_ratio, time_ratio, time_low, time_high, time_verdict` | ratios of totals; time is processor time |
     | `first_move_rate, baseline_first_move_rate` | the share of cutoffs that the first move made |
     | `deeper, deeper_low, deeper_high` | with `nodes=`, the plies gained |
-    | `missed_ratio, missed_low, missed_high` | under the audit, missed refutations a cutoff, over the baseline's |
-    | `elo, elo_low, elo_high, timed_elo` | in `engine`, the audit's estimate at equal nodes, and at equal time |
-    | `strength, strength_positions_needed` | its call: `stronger`, `weaker`, `trade-off` or `unknown` |
-    | `move_agreement, score_agreement` | with no audit, against a search one ply deeper; scores within 25 centipawns |
+    | `missed_ratio, missed_low, missed_high` | with `audit`, missed refutations a cutoff, over the baseline's |
+    | `move_agreement, score_agreement` | of engines, with a search one ply deeper; scores within 25 centipawns |
     | `match_outcome, match_elo, match_low, match_high, match_games, match_limit, match_looks` | of `confirm` |
     """
 
@@ -69,7 +67,7 @@ class Comparison(saving.Savable):
     counts: Counts  # position by position
     limit: "Comparison | None" = None  # the same orderers and the oracle, on the oracle's sample
     ablation: bool = False
-    seeded: "Comparison | None" = None  # all sides with a tie seed, where that alone beats the baseline. It decides
+    seeded: "Comparison | None" = None  # in one stored by 0.2.0: all sides again with a tie seed
 
     def _pairs(self) -> "DataFrame":
         """Each search of another orderer, beside the baseline's."""
@@ -158,9 +156,8 @@ class Comparison(saving.Savable):
         """Each side's, from the smallest games up. The frame has the last."""
         rows = type(self.frame).from_dict({name: it[-1] for name, it in matches.items()}, orient="index")[list(MATCH)]
         rows = rows.astype(dict.fromkeys(("elo", "low", "high"), float)).add_prefix("match_")
-        for own in filter(None, (self, self.seeded)):
-            own.frame = own.frame.join(rows, on="orderer")
-            own.counts.provenance["matches"] = dict(matches)
+        self.frame = self.frame.join(rows, on="orderer")
+        self.counts.provenance["matches"] = dict(matches)
 
     def _pack(self) -> dict[str, Any]:
         return self.counts._pack() | {
@@ -180,6 +177,10 @@ class Comparison(saving.Savable):
             frame = frame.join(counts._pool(packed["baseline"]).times(frame)[list(TIMES)])
         if "first_move_rate" not in frame:  # formats 1 and 2
             frame = frame.join(counts._pool(packed["baseline"]).rates(frame))
+        if "match_outcome" in frame and "matches" not in counts.provenance:  # formats 2 and 3 of the second release
+            rows = frame.drop_duplicates("orderer").set_index("orderer").filter(like="match_")
+            rows = rows.rename(columns=lambda name: name.removeprefix("match_")).assign(time_ratio=None)
+            counts.provenance["matches"] = {name: [known(row)] for name, row in rows.to_dict("index").items()}
         return cls(frame, packed["baseline"], counts, limit, packed["ablation"], seeded)
 
     def _inputs(self) -> Mapping[str, bytes]:
@@ -189,7 +190,7 @@ class Comparison(saving.Savable):
         return self.counts.provenance
 
     def _answer(self) -> Answer:
-        answer = comparison_answer(self.seeded or self)
+        answer = comparison_answer(self)
         if self.limit:
             answer.blocks.append(limit_table(self.limit))
         if self.decision.action == Action.PLAY and self.decision.basis != "games":
@@ -197,26 +198,27 @@ class Comparison(saving.Savable):
         return answer
 
     def _page(self) -> Page:
-        return comparison_page(self, self._answer(), self.seeded or self)
+        return comparison_page(self, self._answer())
 
     @property
     def decisions(self) -> dict[str, Decision]:
         """What to do with each orderer but the baseline."""
-        own, frame = self.seeded or self, self.frame
+        frame = self.frame
+        made = self.counts.provenance
         usual = (
             [] if "strength" in frame or "move_agreement" in frame else list(frame.orderer)
         )  # where it was not stored
-        return decide_each(own.frame, own.pooled, self.counts.provenance.get("exact", usual), own._idle())
+        return decide_each(frame, self.pooled, made.get("exact", usual), self._idle(), made.get("matches", {}))
 
     @property
     def decision(self) -> Decision:
         """The one that ends the output. It is `worse` if that of any orderer is."""
-        return decide_all(self.decisions, (self.seeded or self).pooled, self.ablation)
+        return decide_all(self.decisions, self.pooled, self.ablation)
 
     @property
     def notes(self) -> list[str]:
         """The caveats, and all else that the tables do not say."""
-        notes = ["These tables are of the sides as they were given, with no tie seed."] if self.seeded else []
+        notes = []
         for row in self.frame[self.frame.positions_needed.fillna(0).between(1, MOST_POSITIONS)].itertuples():
             notes.append(
                 f"{row.orderer} at depth {row.depth}: about {row.positions_needed:,} positions would settle it."
@@ -251,7 +253,4 @@ class Comparison(saving.Savable):
             notes.append(
                 f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."
             )
-        if "strength" in self.frame:
-            pool = self.counts._pool(self.baseline)
-            notes += filter(None, dict.fromkeys(map(pool.blind_spot, pool.others)))
         return notes + time_notes(self.counts.sample, self.counts._column("seconds"))

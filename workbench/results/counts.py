@@ -33,7 +33,8 @@ class Counts(saving.Savable):
 
     Its columns are `id, fen, orderer, depth, nodes, main_nodes, quiescence_nodes, score, best_move, path_draws,
     budget_hit, seconds, solved, phase, game, first_move_rate`; with `nodes=` also the depth `reached`. A UCI engine
-    does not tell main from quiescence nodes, and a count from the cache has no `seconds`.
+    does not tell main from quiescence nodes, and where counts came from the cache, `seconds` are estimates
+    from a timed sample, as `seconds_estimated` says.
     """
 
     profiles: dict[tuple[str, int], Profile]  # by orderer and depth, summed over the positions
@@ -87,6 +88,21 @@ class Counts(saving.Savable):
                 seconds[places] = timing.spread(nodes[places], timed, self.sample.places, games)
         return seconds
 
+    def _fill_seconds(self) -> None:
+        """Give each row its nodes at the sample's time a node, so that the column sums to the totals."""
+        seconds = self._column("seconds")
+        nodes = [max(count, 1) for count in self._column("nodes")]
+        if self.sample:
+            for places, timed in zip(self._groups().values(), self.sample.seconds, strict=True):
+                rate = sum(timed) / sum(nodes[places[at]] for at in self.sample.places)
+                for place in places:
+                    seconds[place] = nodes[place] * rate
+        if isinstance(self._rows, list):
+            for row, own in zip(self._rows, seconds, strict=True):
+                row |= {"seconds": own, "seconds_estimated": bool(self.sample)}
+        else:
+            self._rows = self._rows.assign(seconds=np.array(seconds, float), seconds_estimated=bool(self.sample))
+
     def _totals(self) -> list[Row]:
         columns = {name: self._column(name) for name in ("nodes", *PARTS, "budget_hit")}
         solved, seconds, rows = self._column("solved"), self._seconds(), []
@@ -99,8 +115,8 @@ class Counts(saving.Savable):
         return rows
 
     def _pool(self, baseline: str) -> Pool:
-        rows, about = self.frame.assign(seconds=self._seconds()), self.provenance.get("searchers", {})
-        return Pool(rows, baseline, about, self.profiles, self._clusters(), self._timed_games())
+        rows = self.frame.assign(seconds=self._seconds())
+        return Pool(rows, baseline, self.profiles, self._clusters(), self._timed_games())
 
     @property
     def totals(self) -> "DataFrame":
@@ -175,6 +191,8 @@ class Counts(saving.Savable):
         loaded = cls(frame, profiles, counts["provenance"], inputs, sample)
         saving.heading(**loaded.provenance.get("heading", {}))  # raises if it is not text
         loaded._seconds()  # raises if the sample does not fit the rows
+        if "seconds_estimated" not in frame:
+            loaded._fill_seconds()
         return loaded
 
     def _inputs(self) -> Mapping[str, bytes]:

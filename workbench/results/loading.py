@@ -43,6 +43,8 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training 
     if path.is_file():
         return saving.load(path, KINDS) if path.suffix.lower() == ".gz" else _load_csv(path)
     if not (kind := reporting.kind_of(path)):
+        if any(path.glob(reporting.OWN_MATCHES)):  # the second release kept a comparison's games before its counts
+            return Unfinished.read(path, "comparison")
         raise InputError(f"{path}: holds no saved result: neither {saving.RESULT} nor a study's {saving.STUDY}")
     if kind == "match":
         return Match._read(path) or Unfinished.read(path, kind)
@@ -60,10 +62,10 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training 
 
 
 def state_of(result: Result, folder: Path) -> str:
-    """running, stopped or finished. A match with no set length counts as finished once it is not running."""
+    """running, stopped or finished."""
     if reporting.is_running(folder):
         return "running"
     if card := reporting.read_card(folder):
         return card["state"]
-    is_short = isinstance(result, Match) and any(it.arena.conditions.games and not it.is_over for it in result._scores)
+    is_short = isinstance(result, Match) and result._scores[-1].is_stopped
     return "stopped" if is_short or isinstance(result, Unfinished) else "finished"

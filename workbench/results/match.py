@@ -1,14 +1,14 @@
 """What `match` returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from workbench.files import write_whole
-from workbench.judging.decision import Decision
-from workbench.judging.evidence import Games
-from workbench.judging.ladders import decide_ladder, trend
+from workbench.judging.decision import Decision, decide
+from workbench.judging.evidence import Evidence, Games
+from workbench.judging.ladders import trend
 from workbench.matches import record
 from workbench.matches.conditions import Control
 from workbench.matches.elo import Sprt
@@ -26,8 +26,9 @@ class Match(Result):
     """`frame` has a row for each size, seen from the first side; `games` has a row a game.
 
     The columns are `a, b, limit, games, wins, draws, losses, elo, low, high, verdict, pair_scores, llr, sprt,
-    sprt_model, caveat, outcome`; for each side its `depth, nodes, seconds` a move, `time_losses` and `faults`, as in
-    `depth_a`; and under odds `odds, odds_low, odds_high`. An end that the games cannot set is infinite.
+    sprt_model, caveat, outcome, stopped`; for each side its `depth, nodes, seconds` a move, `time_losses` and
+    `faults`, as in `depth_a`; and under odds `odds, odds_low, odds_high`.
+    An end that the games cannot set is infinite.
     """
 
     games: "DataFrame"
@@ -54,11 +55,14 @@ class Match(Result):
     def _read(cls, folder: Path) -> Self | None:
         """None before its first pair of games has ended."""
         scores = [score for score in map(record.score_in, cls._folders(folder)) if score.pairs]
+        sizes = [path for path in folder.glob("nodes-[0-9]*") if path.is_dir()]
+        if scores and sizes and len(scores) < max(len(sizes), 2):
+            scores[-1] = replace(scores[-1], lacks_larger=True)
         return cls._of(scores) if scores else None
 
     @property
-    def _ladder(self) -> dict[int, Games]:
-        return {it.arena.conditions.nodes or 1: Games.of(it.figures) for it in self._scores}
+    def _ladder(self) -> list[Games]:
+        return [Games.of(score.figures) for score in self._scores]
 
     @property
     def trend(self) -> str:
@@ -68,7 +72,7 @@ class Match(Result):
     @property
     def decision(self) -> Decision:
         """Whether to use the first side in place of the second."""
-        return decide_ladder(self._scores[0].row["a"], self._scores[0].row["b"], self._ladder)
+        return decide(Evidence(self._scores[0].row["a"], self._scores[0].row["b"], games=self._ladder))
 
     def save_pgn(self, path: str | Path) -> None:
         write_whole(Path(path), self.pgn)

@@ -47,6 +47,10 @@ def kind_of(folder: Path) -> str | None:
     return next((kind for kind, patterns in KINDS.items() if any(any(folder.glob(it)) for it in patterns)), None)
 
 
+def is_run(folder: Path) -> bool:
+    return bool(kind_of(folder)) or any(folder.glob(OWN_MATCHES))
+
+
 def stamp(folder: Path) -> list[int]:
     return [zlib.crc32(path.read_bytes()) for path in data_files(folder)]
 

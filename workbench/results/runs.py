@@ -24,7 +24,7 @@ INDEX = {name: (name, "") for name in ("run", "when", "question", "state", "deci
 
 def folders_below(top: Path) -> Iterator[Path]:
     for place, inner, _ in os.walk(top):
-        is_run = reporting.kind_of(Path(place)) is not None
+        is_run = reporting.is_run(Path(place))
         inner[:] = sorted(it for it in inner if not it.startswith(".") and not (is_run and PART.fullmatch(it)))
         if is_run:
             yield Path(place)

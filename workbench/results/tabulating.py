@@ -11,7 +11,6 @@ from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import audit, cutoffs, paired, timing
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Profile, Searcher
-from workbench.measure.strength import AUDIT
 from workbench.results.comparison import Comparison
 from workbench.results.counts import Counts
 from workbench.rows import Row
@@ -22,7 +21,7 @@ Searches = dict[tuple[str, int], list[Count]]  # by orderer and depth
 
 def _audit_of(count: Count) -> dict[str, int]:
     counters = count.profile.counters if count.profile else {}
-    return {name: counters.get(name, 0) for name in AUDIT} if "audited_cutoffs" in counters else {}
+    return {name: counters.get(name, 0) for name in audit.AUDIT} if "audited_cutoffs" in counters else {}
 
 
 def _rows(positions: Sequence[Position], searches: Searches) -> list[Row]:
@@ -67,7 +66,9 @@ def tabulate(runner: Runner, suite: Suite, measured: Sequence[Searcher], searche
         "depths": list(dict.fromkeys(depth for _, depth in searches)),
         "searchers": {searcher.name: searcher.describe() for searcher in measured},
     }
-    return Counts(_rows(suite.positions, searches), profiles, provenance, sample=sample)
+    counts = Counts(_rows(suite.positions, searches), profiles, provenance, sample=sample)
+    counts._fill_seconds()
+    return counts
 
 
 def search_all(runner: Runner, measured: Sequence[Searcher], suite: Suite, depths: Sequence[int]) -> Searches:
@@ -122,16 +123,19 @@ def _with_audit(
     }
 
 
-def compare_all(runner: Runner, measured: list[Searcher], suite: Suite, depths: list[int]) -> Comparison:
+def compare_all(
+    runner: Runner, measured: list[Searcher], suite: Suite, depths: list[int], audits: bool = False
+) -> Comparison:
     import pandas as pd
 
     baseline, *others = measured
     positions, searches = suite.positions, search_all(runner, measured, suite, depths)
     references = {}
-    if all(map(audit.can_audit, measured)):
+    if audits:
         searches = _with_audit(runner, measured, searches, positions)
     elif (
         not all(paired.must_agree(other, baseline) for other in others)
+        and not all(map(audit.can_audit, measured))
         and _has_moves(searches)
         and MAX_DEPTH not in depths
     ):

@@ -57,8 +57,9 @@ class Player(Machine):
         state["constants"] = self._rules.view(rulebook.constants.dtype)["rules"].ctypes.data if rulebook else 0
         self._on_new_search, state["audit"] = program.hook("on_new_search"), 0
         state["hash_first"] = switches["hash_move"]
-        for name in ("staged", "stage_floor", "tie_seed"):
+        for name in ("staged", "stage_floor"):
             state[name] = switches[name]
+        state["tie_seed"] = switches["tie_seed"] or int(self.settings.has_random_ties)
         self.program, self.rulebook, self._storage = program, rulebook, np.empty_like(program.initial)
         state["storage"] = self._storage.ctypes.data
         self.forget()

@@ -16,7 +16,7 @@ from workbench.orderers import plugins, term
 from workbench.orderers.term import Term
 from workbench.parameters import Parameter
 from workbench.searches.evaluating import as_evaluation, unknown_evaluation
-from workbench.searches.rule import SearchRule, known_rules, moment_of
+from workbench.searches.rule import SearchRule, known_rules
 
 FORMAT = 1
 PRESETS = Path(__file__).with_name("presets")
@@ -90,17 +90,6 @@ class Search:
         """What a stored study or match knows it by: the same under any release, and with any name."""
         rules = [(name, plugins.lasting_fingerprint(use.rule), use.values) for name, use in self.rules.items()]
         return self.settings.identity | ({"rules": rules} if rules else {}) | self._evaluation_parameters()
-
-    @property
-    def unaudited(self) -> dict[str, Any]:
-        """What no audit can judge, by dotted name: it sees only what the main search skips and reduces."""
-        rules = [
-            name for name, use in self.rules.items() if moment_of(use.rule) in ("correct", "extend", "horizon_skip")
-        ]
-        constants = {
-            name: value for name, value in self.parameters.items() if name.split(".")[1] in [*rules, "evaluation"]
-        }
-        return constants | {f"{PREFIX}{key}": getattr(self.settings, key) for key in ("evaluation", "quiescence")}
 
     @cached_property
     def declarations(self) -> dict[str, Parameter]:

@@ -9,12 +9,13 @@ from typing import Any
 import pandas as pd
 
 from workbench.errors import InputError, warn
-from workbench.files import write_whole
+from workbench.files import digest, write_whole
 from workbench.journal import Journal
 from workbench.judging.comparisons import listed
 from workbench.judging.studies import StudySummary
 from workbench.matches import match
 from workbench.matches.book import Book
+from workbench.matches.conditions import EARLIER_NODES, LIMITS
 from workbench.matches.faults import FAULTS, FaultLog
 from workbench.matches.games import Arena, Pair
 from workbench.matches.sides import as_side
@@ -57,7 +58,14 @@ class ByGames:
         if not self.steps:
             check_limit(self.start, self.test_match.conditions)
         else:
-            followed(folder, self.journal.header.get("identity", {}), *(it.identity for it in (plan, *plan.earlier())))
+            stored = dict(self.journal.header.get("identity", {}))
+            if all(stored.get(key) == digest(None) for key in LIMITS):
+                stored["nodes"] = digest(EARLIER_NODES)
+            plans = [plan, *plan.earlier()]
+            identities = [own.identity for own in plans]
+            self.plan = plan = plans[identities.index(followed(folder, stored, *identities))]
+            assert plan.test_match
+            self.test_match, self.start = plan.test_match, as_side(plan.start)
         self.journal.begin({"format": FORMAT, "id": self.id, "identity": plan.identity})
         self.walk = Walk(plan, self.steps)
 

@@ -23,13 +23,14 @@ from workbench.tuning import openbench
 
 FORMAT = 1
 SAMPLERS = ("cma-es", "tpe", "random", "coordinate")
-OBJECTIVES = ("nodes", "time", "strength", "games")
+OBJECTIVES = ("nodes", "time", "games")
 SELECTIONS = ("positions", *PARTS, "openings")
 FOR_COUNTS = (  # the keys that a study by games has no use for
     *("validation", "depth", "sampler", "steps", "prune", "pull", "trials", "budget", "patience"),
-    *("select", "finalists", "transfer", "ties", "agreement", "reference"),
+    *("select", "finalists", "transfer", "ties", "reference"),
 )
 FOR_GAMES = ("games", "test_games", "probe", "rate", "lag")
+NO_STRENGTH = "'strength' is gone, since it misjudged real patches; tune an orderer for nodes, and a search by games"
 DEFAULT_TRIALS = 200
 MAX_TRIALS = 1_000_000
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -45,7 +46,7 @@ class Selection(NamedTuple):
 
 @dataclass(frozen=True)
 class Experiment:
-    """The fields but `place` are the file's keys."""
+    """The fields but `place` and `given` are the file's keys."""
 
     place: str
     start: Any  # an orderer or an engine; the only key that is required
@@ -62,7 +63,7 @@ class Experiment:
     skip_invalid: bool = False  # go on without the positions that are refused
 
     depth: tuple[int, ...] = (5,)  # with several, each position's log ratio is averaged
-    objective: str = ""  # nodes, time, strength or games; by default strength in a search with rules, else nodes
+    objective: str = ""  # nodes, time or games; by default games for the constants of a search that prunes, else nodes
     sampler: str = SAMPLERS[0]  # or `tpe`, `random` or `coordinate`
     steps: tuple[float, ...] = ()  # of `coordinate`; by default 1/4, 1/12 and 1/24 of each range
     seed: int = 0  # of the sampler, the split and the samples
@@ -77,7 +78,6 @@ class Experiment:
     finalists: int = 5  # how many of the best trials go to validation
     transfer: tuple[int, ...] = (200, 50)  # test positions to search one ply deeper, two plies deeper, …
     ties: int = 500  # test positions for the noise floor, and for the check under random ties
-    agreement: int = 100  # test positions to hold against a deeper search, where the search is not exact
     reference: Any = None  # an orderer or an engine to show beside the start; it changes no verdict
     repo: Path | None = None  # where a `git:` engine is built
     build: str | None = None  # the command that builds it
@@ -88,13 +88,15 @@ class Experiment:
     rate: float = 1  # by games: multiplies every move
     lag: int = 8  # by games: the most pairs at play at once
 
-    nodes: int | None = None  # a move, in games; 10,000 unless one of the next two is given
+    nodes: int | None = None  # a move, in games; 20,000 unless one of the next two is given
     movetime: float | None = None  # milliseconds a move
     tc: str | None = None  # a clock
     time_margin: float | None = None  # as for `match`
     draw: list[int] | None = None  # as for `match`
     confirm: bool | dict[str, Any] = False  # true for a confirming match, or a table of its keys
     openings: Selection | None = None  # of that match; by default `openings-test`
+
+    given: frozenset[str] = frozenset()
 
     @property
     def limit(self) -> dict[str, Any]:
@@ -158,7 +160,6 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "finalists": partial(documents.integer, low=1, high=100),
     "transfer": _each(documents.integer, 8, low=0, high=10**9),
     "ties": partial(documents.integer, low=0, high=10**9),
-    "agreement": partial(documents.integer, low=0, high=10**9),
     "games": check_games,
     "test_games": check_games,
     "probe": partial(documents.number, low=0.001, high=0.5),
@@ -213,6 +214,9 @@ def _checked(document: Mapping[str, Any], prefix: str, folder: Path) -> dict[str
     checks: dict[str, Callable[..., Any]] = CHECKS | {key: partial(_selection, folder=folder) for key in SELECTIONS}
     checks |= dict.fromkeys(("start", "reference"), partial(_start, folder=folder))
     checks |= {"search": partial(searches.load, folder=folder), "repo": partial(_repo, folder=folder)}
+    if document.get("objective") == "strength":
+        raise InputError(f"{prefix}objective: {NO_STRENGTH}")
+    document = {key: value for key, value in document.items() if key != "agreement"}  # stored files have this key
     given = documents.table(document, prefix.removesuffix(": ") or "tune", KEYS)
     lines = given.get("parameters")
     if isinstance(lines, Path) or (
@@ -268,18 +272,22 @@ def _overridden(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, An
     return {key: value for key, value in values.items() if key not in unused} | changed
 
 
-def _refuse_idle_keys(values: Mapping[str, Any]) -> None:
-    by_games, confirms = values.get("objective") == "games", values.get("confirm")
+def refuse_idle_keys(experiment: Experiment) -> None:
+    by_games, confirms = experiment.objective == "games", experiment.confirm
     for keys, in_use, cause in (
-        (FOR_COUNTS, not by_games, "the objective 'games' has no use for it; `games` sets that study's length"),
+        (
+            FOR_COUNTS,
+            not by_games,
+            "the objective 'games' has no use for it; it is the default for a search's constants",
+        ),
         (FOR_GAMES, by_games, "only the objective 'games' takes it"),
         (GAME_KEYS, by_games or confirms, "it limits games, so it needs the objective 'games', or `confirm`"),
         (("openings",), confirms, "they are for the confirming match, so they need `confirm`"),
     ):
-        for key in (key for key in keys if key in values and not in_use):
-            raise InputError(f"{values['place']}: {key}: {cause}")
-    if len(limits := [key for key in LIMITS if key in values]) > 1:
-        raise InputError(f"{values['place']}: give {limits[0]} or {limits[1]}, not both")
+        for key in (key for key in keys if key in experiment.given and not in_use):
+            raise InputError(f"{experiment.place}: {key}: {cause}")
+    if len(limits := [key for key in LIMITS if key in experiment.given]) > 1:
+        raise InputError(f"{experiment.place}: give {limits[0]} or {limits[1]}, not both")
 
 
 def load(source: str | Path | None = None, changes: Mapping[str, Any] | None = None) -> Experiment:
@@ -288,7 +296,6 @@ def load(source: str | Path | None = None, changes: Mapping[str, Any] | None = N
         raise InputError(f"experiment: expected a name or a path, not {source!r}; an orderer goes in `start`")
     given = {key: value for key, value in (changes or {}).items() if value is not None}
     values = _overridden({"place": "tune"} if source is None else _read(source), given)
-    _refuse_idle_keys(values)
     if "start" not in values:
         raise InputError(f"{values['place']}: nothing to tune: name an experiment, or give `start` (--from)")
     if {"repo", "build"} & values.keys() and not any(
@@ -299,4 +306,5 @@ def load(source: str | Path | None = None, changes: Mapping[str, Any] | None = N
         raise InputError(f"{values['place']}: give `positions` to be split, or train, validation and test; not both")
     if values.get("steps") and values.get("sampler") != "coordinate":
         raise InputError(f"{values['place']}: steps: only the sampler 'coordinate' takes steps")
+    values["given"] = frozenset(values)
     return Experiment(**values if "budget" in values else {"trials": DEFAULT_TRIALS} | values)

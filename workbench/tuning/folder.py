@@ -175,11 +175,11 @@ def read_trials(folder: Path) -> pd.DataFrame:
         raise InputError(f"{folder / 'trials.csv'}: cannot be read: {getattr(error, 'strerror', error)}") from None
 
 
-def is_concluded(folder: Path, plan: Plan, study_id: str, trials: int, is_seeded: bool) -> bool:
+def is_concluded(folder: Path, plan: Plan, study_id: str, trials: int) -> bool:
     """Whether the folder already holds the findings of just these trials."""
     try:
         summary = read_summary(folder)
-        judged = summary["provenance"]["study"], summary["trials"]["total"], bool(summary.get("seed"))
+        judged = summary["provenance"]["study"], summary["trials"]["total"]
         is_as_long = summary.get("test_games") in (None, plan.experiment.test_games)
         is_beside = (summary.get("reference") or {}).get("key") == plan.reference_key
         wanted = {
@@ -191,4 +191,4 @@ def is_concluded(folder: Path, plan: Plan, study_id: str, trials: int, is_seeded
     except (InputError, KeyError):
         return False
     is_whole = all((folder / name).exists() for name in wanted if wanted[name])
-    return judged == (study_id, trials, is_seeded) and is_as_long and is_beside and is_whole
+    return judged == (study_id, trials) and is_as_long and is_beside and is_whole

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from optuna.trial import FrozenTrial, TrialState
 
@@ -46,11 +47,15 @@ def _phases(test: PairedCounts) -> list[dict[str, Any]]:
 
 def _totals(test: PairedCounts) -> dict[str, Any]:
     counts, base = list(chain(*test.counts)), list(chain(*test.base))
+    ours, theirs = (
+        np.sum([[count.seconds or 0 for count in row] for row in rows], axis=0) for rows in (test.counts, test.base)
+    )
+    time = paired.ratio_of_totals(ours, theirs, paired.clusters(test.positions))
     return {
         "nodes_ratio": math.exp(replace(test, objective="nodes").logs().mean()),
         "total_ratio": sum(count.nodes for count in counts) / max(sum(count.nodes for count in base), 1),
         "time_ratio": paired.time_ratio(counts, base),
-        "time_verdict": replace(test, objective="time").estimate.verdict,
+        "time_verdict": time.verdict,
     }
 
 
@@ -81,22 +86,6 @@ def _ties(objective: Objective, best: Searcher, sample: list[Position]) -> dict[
     }
 
 
-def _agreement(
-    objective: Objective, best: Searcher, test: PairedCounts, sample: list[Position]
-) -> dict[str, Any] | None:
-    """A search that is not exact can look cheaper by seeing less."""
-    start, depths = objective.plan.start, objective.plan.experiment.depth
-    if not sample or paired.must_agree(best, start) or not any(count.best_move for count in test.base[-1]):
-        return None
-    depth = min(max(depths) + 1, MAX_DEPTH)
-    reference = objective.runner.run(start.reference(), sample, depth)
-    found: dict[str, Any] = {"positions": len(sample), "depth": depth}
-    for name, rows in (("start", test.base), ("best", test.counts)):
-        counts = dict(zip(test.positions, rows[-1], strict=True))
-        found[name] = paired.agreement([counts[position] for position in sample], reference)
-    return found
-
-
 def _reference(objective: Objective, best: Searcher) -> dict[str, Any] | None:
     plan, positions = objective.plan, objective.plan.sets["test"].positions
     if (reference := plan.reference) is None:
@@ -110,21 +99,14 @@ def _reference(objective: Objective, best: Searcher) -> dict[str, Any] | None:
 
 
 def look_at_test(objective: Objective, best: Searcher) -> tuple[PairedCounts, dict[str, Any]]:
-    """The test set's counts, timed with no audit, and all that the summary says of them."""
+    """The test set's counts, and all that the summary says of them."""
     plan, experiment, positions = objective.plan, objective.plan.experiment, objective.plan.sets["test"].positions
-    is_audited = experiment.objective == "strength"
-    test = objective.side_by_side(best, plan.start, positions, timed=not is_audited)
-    plain = (
-        Objective(plan, objective.runner, "nodes").side_by_side(best, plan.start, positions, timed=True)
-        if is_audited
-        else test
-    )
-    return plain, {
-        "test": dict(test.estimate.figures) | _totals(plain),
+    test = objective.side_by_side(best, plan.start, positions, timed=True)
+    return test, {
+        "test": dict(test.estimate.figures) | _totals(test),
         "phases": _phases(test),
         "transfer": _transfer(objective, best),
         **_ties(objective, best, _sample(objective, experiment.ties)),
-        "agreement": _agreement(objective, best, plain, _sample(objective, experiment.agreement)),
         "reference": _reference(objective, best),
     }
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.measure import audit, paired, strength
+from workbench.measure import paired
+from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Searcher
-from workbench.searches.search import PREFIX
 from workbench.suites import Position
 from workbench.tuning.plan import Plan
 
@@ -27,13 +26,10 @@ def _log_costs(rows: Rows, objective: str) -> Logs:
 
 @dataclass(frozen=True)
 class PairedCounts:
-    """Join or cut these, never their logs: for strength, each of those depends on all the positions."""
-
     positions: Sequence[Position]
     counts: Rows
     base: Rows
     objective: str
-    charges_swaps: bool = False  # of misses between rules, which a tuner of those rules would otherwise seek out
 
     def __add__(self, other: "PairedCounts") -> "PairedCounts":
         counts, base = (list(map(add, *both)) for both in ((self.counts, other.counts), (self.base, other.base)))
@@ -45,9 +41,6 @@ class PairedCounts:
 
     def logs(self) -> Logs:
         """Each position's log ratio, averaged over the depths."""
-        if self.objective == "strength":
-            swaps = strength.swap_cost([*chain(*self.counts)], [*chain(*self.base)]) if self.charges_swaps else 0
-            return np.mean(list(map(strength.log_costs, self.counts, self.base)), axis=0) + swaps
         return _log_costs(self.counts, self.objective) - _log_costs(self.base, self.objective)
 
     @property
@@ -61,21 +54,21 @@ class PairedCounts:
 
 
 class Objective:
-    def __init__(self, plan: Plan, runner: Runner, objective: str = "") -> None:
-        self.plan, self.runner, self.objective = plan, runner, objective or plan.experiment.objective
+    def __init__(self, plan: Plan, runner: Runner) -> None:
+        self.plan, self.runner, self.objective = plan, runner, plan.experiment.objective
         self.budget_hits: set[str] = set()
         self._starts: dict[tuple[Position, ...], Rows] = {}
 
     def _rows(
         self, searchers: list[Searcher], positions: Sequence[Position], depths: Sequence[int], **options: bool
     ) -> list[Rows]:
-        searchers = list(map(audit.audited, searchers)) if self.objective == "strength" else searchers
+        if options.get("alike"):  # so that a weight of 0 among the trials compiles nothing
+            searchers = [one.with_all_terms() if type(one) is KernelSearcher else one for one in searchers]
         rows = self.runner.run_all([(one, depth) for one in searchers for depth in depths], positions, **options)
         return [rows[at : at + len(depths)] for at in range(0, len(rows), len(depths))]
 
     def _paired(self, positions: Sequence[Position], counts: Rows, base: Rows) -> PairedCounts:
-        tunes_rules = any(name.startswith(PREFIX) for name in self.plan.space.names)
-        return PairedCounts(positions, counts, base, self.objective, tunes_rules)
+        return PairedCounts(positions, counts, base, self.objective)
 
     def checked(self, candidate: Searcher, baseline: Searcher, counted: PairedCounts) -> PairedCounts:
         for counts, base in zip(counted.counts, counted.base, strict=True):

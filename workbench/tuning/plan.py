@@ -9,25 +9,24 @@ from typing import Self
 
 from workbench.errors import InputError
 from workbench.files import digest
-from workbench.matches.conditions import LIMITS, Conditions
+from workbench.matches.conditions import DEFAULT_NODES, EARLIER_NODES, LIMITS, Conditions
 from workbench.matches.games import Side
 from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.matches.sides import as_side
-from workbench.measure import audit
-from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.kernel_searcher import KernelSearcher, with_square_ties
 from workbench.measure.paired import clusters
 from workbench.measure.searcher import Searcher, as_released, lasting_identity, released_identity, signature
-from workbench.searches.search import Search
+from workbench.searches.search import PREFIX, Search
 from workbench.suites import Suite
 from workbench.tuning.axes import Range
-from workbench.tuning.experiment import Experiment
+from workbench.tuning.experiment import Experiment, refuse_idle_keys
 from workbench.tuning.space import Point, Space
 from workbench.tuning.splits import load_openings, load_sets
 from workbench.tuning.trial_log import COMPUTED, PLUG_INS
 
 METHOD = (
     *("depth", "objective", "sampler", "steps", "seed", "prune", "pull"),
-    *("select", "finalists", "transfer", "ties", "agreement"),
+    *("select", "finalists", "transfer", "ties"),
 )
 METHOD_OF_GAMES = ("objective", "games", "seed", "probe", "rate", "lag", *LIMITS)
 MIN_GAMES, GAMES_A_PARAMETER = 64, 8
@@ -38,17 +37,7 @@ def search_of(searcher: Searcher) -> Search:
     return searcher.definition if isinstance(searcher, KernelSearcher) else Search()
 
 
-def _check_objective(experiment: Experiment, start: Searcher, space: Space) -> None:
-    if experiment.objective == "strength":
-        try:
-            audit.audited(start)
-        except InputError as error:
-            raise InputError(f"{experiment.place}: objective: {error}. The objective 'games' needs no audit.") from None
-        if blind := [name for name in space.names if name in search_of(start).unaudited]:
-            raise InputError(
-                f"{experiment.place}: parameters: the audit cannot judge {', '.join(blind)}; "
-                f"leave each out, as with '{blind[0]}=false', or use the objective 'games'"
-            )
+def _check_objective(experiment: Experiment, space: Space) -> None:
     if experiment.objective == "games":
         for name in (name for name in space.names if not isinstance(space.axes.get(name), Range)):
             raise InputError(
@@ -82,7 +71,6 @@ class Plan:
     test_match: HeldOutMatch | None = None  # a study by games has one
     confirming_match: HeldOutMatch | None = None
     whole_games: bool = False  # no limit cuts a game short; the first release's searches keep their cuts
-    objective_is_default: bool = False
     reference: Searcher | None = None  # is shown beside the start, and changes no trial
 
     @classmethod
@@ -93,26 +81,31 @@ class Plan:
         if wanted is None and not hasattr(start, "orderer"):  # an engine's numbers include its threads and memory
             raise InputError(f"{place}: name those to tune (--parameters), from {', '.join(start.parameters)}")
         space, selective = Space.of(start, wanted, place), search_of(start).settings.selective
-        filled = replace(experiment, objective=experiment.objective or ("strength" if selective else "nodes"))
-        _check_objective(filled, start, space)
-        if reference and filled.objective == "strength" and not audit.can_audit(reference):
-            raise InputError(f"{filled.place}: reference: {reference.name} cannot be audited, as 'strength' needs")
+        tunes_search = not search_of(start).exact and any(name.startswith(PREFIX) for name in space.names)
+        filled = replace(experiment, objective=experiment.objective or ("games" if tunes_search else "nodes"))
+        refuse_idle_keys(filled)
+        _check_objective(filled, space)
+        if filled.objective == "games" and not filled.given & {*LIMITS}:
+            filled = replace(filled, nodes=DEFAULT_NODES)
         whole_games = selective and start.carries_memory and filled.objective != "games"
         sets = load_sets(filled, whole_games)
-        return cls(
-            filled, start, space, sets, *_matches(filled, start, sets), whole_games, not experiment.objective, reference
-        )
+        return cls(filled, start, space, sets, *_matches(filled, start, sets), whole_games, reference)
 
     def earlier(self) -> Iterator[Self]:
-        """What a stored study may follow instead: an earlier release's ranges, objective, or identity of an engine."""
+        """What a stored study may follow instead: an earlier release's ranges, ties, size or identity of an engine."""
         if (start := as_released(self.start)) is not self.start:
             yield replace(self, start=start)
         with suppress(InputError):
             space = Space.of(self.start, self.experiment.parameters, "", first_release=True)
             if space != self.space:
                 yield replace(self, space=space)
-        if self.objective_is_default and self.experiment.objective != "nodes":
-            yield replace(self, experiment=replace(self.experiment, objective="nodes"))
+        by_square = replace(self, start=with_square_ties(self.start), reference=with_square_ties(self.reference))
+        yield by_square
+        if self.test_match and not self.experiment.given & {*LIMITS}:
+            smaller = replace(self.experiment, nodes=EARLIER_NODES)
+            test, last = _matches(smaller, self.start, self.sets)
+            for plan in (self, by_square):
+                yield replace(plan, experiment=smaller, test_match=test, confirming_match=last)
 
     def searcher(self, point: Point) -> Searcher:
         return self.start if point == self.space.start else self.start.with_parameters(self.space.values(point))

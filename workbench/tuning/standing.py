@@ -45,7 +45,6 @@ class Standing:
         deeper = sum(min(size, test) * branching**plies for plies, size in enumerate(experiment.transfer, 1))
         tries = experiment.finalists + min(2 * len(self.plan.space.names), MAX_TRIES)
         searches = tries * len(sets["validation"].positions) + 3 * min(experiment.ties, test)
-        searches += 2 * test * (experiment.objective == "strength")  # again, with no audit
         searches += 3 * test * (self.plan.reference is not None)
         return (searches + 2 * (test + deeper)) * self.seconds / max(self.searches, 1)
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from workbench import __version__
 from workbench.judging.studies import Change, StudySummary, decide_study
-from workbench.measure import ties
-from workbench.measure.paired import Estimate, must_agree
+from workbench.measure.paired import must_agree
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Searcher
 from workbench.tuning import folder as folders
@@ -30,7 +29,7 @@ def _changes(plan: Plan, winner: Point) -> list[Change]:
     return rows
 
 
-def _conclude(method: Method, plan: Plan, seed: Estimate | None, folder: Path) -> None:
+def _conclude(method: Method, plan: Plan, folder: Path) -> None:
     (facts, tables), experiment = method.conclude(plan), plan.experiment
     best = plan.searcher(winner := method.point(facts["winner"]))
     made = {"version": __version__, "study": method.id} | {key: it for key, it in plan.method.items() if key in SHOWN}
@@ -45,7 +44,6 @@ def _conclude(method: Method, plan: Plan, seed: Estimate | None, folder: Path) -
         "sentence": "",
         "objective": experiment.objective,
         "exact": must_agree(best, plan.start),
-        "seed": seed.figures if seed else None,
         **facts,
         "parameters": _changes(plan, winner),
         "warnings": plan.warnings + facts["warnings"],
@@ -65,11 +63,11 @@ def run(plan: Plan, folder: Path, runner: Runner, parallel: int | None) -> Itera
     method: Method = (ByGames if plan.test_match else ByCounts)(plan, folder, runner, parallel)
     folders.save_experiment(plan := method.plan, folder)
     done = method.move()
-    if seed := None if "tie_seed" in plan.space.names else ties.seed_gain(plan.start, runner):
-        plan = replace(plan, start=plan.start.with_parameters(ties.SEED))  # and so has every candidate
-    if not folders.is_concluded(folder, plan, method.id, done, bool(seed)):
-        _conclude(method, plan, seed, folder)
+    if not folders.is_concluded(folder, plan, method.id, done):
+        _conclude(method, plan, folder)
     summary = folders.read_summary(folder)
+    if summary.get("seed"):  # 0.2.0 gave every side a tie seed, where that alone beat the start
+        plan = replace(plan, start=plan.start.with_parameters({"tie_seed": 1}))
     best = plan.searcher(method.point(summary["winner"]))
     yield best
     if plan.confirming_match and summary["winner"]:

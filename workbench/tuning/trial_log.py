@@ -12,7 +12,9 @@ from optuna.trial import FrozenTrial
 
 from workbench import documents
 from workbench.errors import InputError
+from workbench.files import digest
 from workbench.journal import drop_torn_line, writing
+from workbench.tuning.experiment import NO_STRENGTH
 
 FORMAT = 1
 JOURNAL, STUDY = "study.log", "tuning"
@@ -56,6 +58,8 @@ def another_study(folder: Path, changed: list[str]) -> InputError:
 
 def followed(folder: Path, stored: dict[str, str], *identities: dict[str, str]) -> dict[str, str]:
     """The identity that the stored study has. It is refused if that is none of these."""
+    if stored.get("objective") == digest("strength"):
+        raise InputError(f"{folder}: holds a study whose objective {NO_STRENGTH}. Choose another --out.")
     identity = min(identities, key=lambda it: len(_changes(stored, it)))
     if changed := _changes(stored, identity):
         raise another_study(folder, changed)

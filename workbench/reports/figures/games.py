@@ -1,4 +1,7 @@
-"""Figures of matches. `pairs` holds each pair's score in half points, from 0 to 4, in the order of play."""
+"""Figures of matches. `pairs` holds each pair's score in half points, from 0 to 4, in the order of play.
+
+`weight` is what a pair counts for, where openings come from one game.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -12,15 +15,19 @@ from workbench.reports.figures import style
 POINTS = 60  # along a line
 
 
-def _along(pairs: Sequence[int], figure: Callable[[list[int]], object]) -> tuple[list[int], np.ndarray]:
+def _along(
+    pairs: Sequence[int], figure: Callable[[list[float]], object], weight: float
+) -> tuple[list[int], np.ndarray]:
     """Some numbers of games, and a figure of the tally after each."""
     ends = sorted({round(end) for end in np.linspace(1, len(pairs), POINTS)})
-    return [2 * end for end in ends], np.array([figure(np.bincount(pairs[:end], minlength=5).tolist()) for end in ends])
+    return [2 * end for end in ends], np.array(
+        [figure(list(weight * np.bincount(pairs[:end], minlength=5))) for end in ends]
+    )
 
 
-def elo_over_games(pairs: Sequence[int], ax: Axes | None = None) -> Axes:
+def elo_over_games(pairs: Sequence[int], ax: Axes | None = None, *, weight: float = 1) -> Axes:
     """The Elo so far, within its 95% interval."""
-    ax, (games, found) = style.prepare(ax, 2.8), _along(pairs, elo.estimate)
+    ax, (games, found) = style.prepare(ax, 2.8), _along(pairs, elo.estimate, weight)
     gain, low, high = found.clip(-2000, 2000).T
     ax.axhline(0, color=style.INK, linewidth=1)
     ax.fill_between(games, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
@@ -31,9 +38,9 @@ def elo_over_games(pairs: Sequence[int], ax: Axes | None = None) -> Axes:
     return style.label(ax, "games", "Elo")
 
 
-def llr_over_games(pairs: Sequence[int], sprt: elo.Sprt, ax: Axes | None = None) -> Axes:
+def llr_over_games(pairs: Sequence[int], sprt: elo.Sprt, ax: Axes | None = None, *, weight: float = 1) -> Axes:
     """The SPRT's log-likelihood ratio, between the bounds that end it."""
-    ax, (games, found) = style.prepare(ax, 2.8), _along(pairs, sprt.llr)
+    ax, (games, found) = style.prepare(ax, 2.8), _along(pairs, sprt.llr, weight)
     for bound, gain, side in zip(sprt.bounds, (sprt.elo0, sprt.elo1), ("bottom", "top"), strict=True):
         ax.axhline(bound, color=style.INK, linewidth=1, linestyle="--")
         ax.annotate(f" accepts {gain:+g} Elo", (0, bound), va=side, fontsize=style.FONT - 1, color=style.GREY)

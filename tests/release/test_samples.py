@@ -1,0 +1,97 @@
+"""All that each release stored opens, and what it left unfinished goes on. `record.py` made the samples."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import workbench
+from tests.release.samples import FORMATS, RELEASES, SAMPLES
+from tests.support import need
+from workbench import InputError
+
+FOLDERS = [folder for release in RELEASES for folder in sorted((FORMATS / release).iterdir())]
+RUNS = [folder for folder in FOLDERS if folder.name not in ("data", "files", "search")]
+UNFINISHED = [folder for folder in RUNS if folder.name.endswith("-unfinished")]
+RECORDED_ENGINES = {
+    "study-of-an-engine": ("toga2", "5a7e7d040edd4b37"),
+    "match-of-engines": ("stockfish", "af67e5f96d92cf6a"),
+}
+
+pytestmark = pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+
+
+def label(folder):
+    return f"{folder.parent.name}/{folder.name}"
+
+
+def need_the_same_engine(name):
+    if name in RECORDED_ENGINES:
+        program, digest = RECORDED_ENGINES[name]
+        if not hashlib.sha256(Path(need(program)).read_bytes()).hexdigest().startswith(digest):
+            pytest.skip(f"the sample was made with another build of {program}")
+
+
+@pytest.mark.parametrize("stored", RUNS, ids=label)
+def test_a_run_opens_and_has_a_report(stored, tmp_path):
+    folder = shutil.copytree(stored, tmp_path / "run")
+    result = workbench.load_result(folder)
+    assert str(result) and result.details()
+    assert stored in UNFINISHED or len(result.frame)
+    workbench.report(folder, markdown=tmp_path / "report.md")
+    state = workbench.list_runs(tmp_path).frame.state.item()
+    assert state != "damaged"
+    assert stored in UNFINISHED or state == "finished"
+
+
+def outcome(folder):
+    """What does not depend on time."""
+    result = workbench.load_result(folder)
+    rows = result.games if isinstance(result, workbench.Match) else result.frame
+    wanted = ["pair", "opening", "points", "plies", "number", "value", "lead", "round", "positions", "match_elo"]
+    return rows.filter(wanted)
+
+
+@pytest.mark.parametrize("stored", [it for it in UNFINISHED if "strength" not in it.name], ids=label)
+def test_an_unfinished_run_goes_on_to_what_the_release_found(stored, tmp_path):
+    name = stored.name.removesuffix("-unfinished")
+    need_the_same_engine(name)
+    folder = shutil.copytree(stored, tmp_path / "run")
+    journals = {path: path.read_bytes() for path in folder.glob(SAMPLES[name].journal)}
+    SAMPLES[name].make(folder)
+    for path, before in journals.items():
+        assert path.read_bytes().startswith(before)
+    assert set(folder.glob(SAMPLES[name].journal)) == set(journals)
+    pd.testing.assert_frame_equal(outcome(folder), outcome(stored.with_name(name)))
+
+
+def test_a_study_for_strength_says_that_its_method_is_gone(tmp_path):
+    folder = shutil.copytree(FORMATS / "b00e4f5/study-for-strength-unfinished", tmp_path / "run")
+    for go_on in (SAMPLES["study-for-strength"].make, SAMPLES["study-in-engine"].make):
+        with pytest.raises(InputError, match="'strength' is gone"):
+            go_on(folder)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_its_files_open(release):
+    files = FORMATS / release / "files"
+    classical = workbench.orderer("classical").parameters
+    assert workbench.orderer(files / "orderer.toml").parameters == classical
+    for name in ("export.h", "export.json"):
+        assert workbench.import_table(files / name).orderer.parameters == classical
+    assert len(workbench.check_positions(files / "sets/train.epd").frame) == 4
+    for path in (FORMATS / release).glob("search/*.toml"):
+        assert workbench.search(path).parameters == workbench.search("engine").parameters
+    for path in (FORMATS / release).glob("training*/best.toml"):
+        assert workbench.orderer(path).rules
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_its_looks_still_count(release, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_DATA", str(shutil.copytree(FORMATS / release / "data", tmp_path / "data")))
+    summaries = [json.loads(path.read_text()) for path in (FORMATS / release).glob("study*/summary.json")]
+    before = max(summary.get("looks", 0) for summary in summaries)
+    assert workbench.compare("none", "hash", positions="test", limit=12, depth=1).looks == before + 1
