@@ -13,7 +13,7 @@ from collections import Counter
 
 import workbench
 from workbench import suites
-from workbench.matches import elo
+from workbench.measure import elo
 
 PAIRS, STUDIES, DEPTH = 200, 40, 3
 MATCHES, LOOKS, PAIRS_A_LOOK = 1000, 20, 100

@@ -8,22 +8,26 @@ import re
 from pathlib import Path
 
 import workbench
-from workbench.cli import make_parser
-from workbench.judging.studies import StudySummary
+from workbench.cli.parser import STATUS
 from workbench.kernel.settings import Settings
 from workbench.orderers import reading
 from workbench.orderers.term import known_terms
 from workbench.reports import figures
 from workbench.searches import rule, search
-from workbench.tuning.experiment import Experiment
+from workbench.cli.commands import COMMANDS
+from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED
+from workbench.specs.words import flag_of
+from workbench.tuning.summary import StudySummary
 
 FOLDER = Path(__file__).with_name("reference")
 VIEWS = ("Node", "Move", "SearchNode", "SearchMove")
 FORMATS = {
+    "Runs": "runs.run",
+    "Outputs": "runs.outputs",
     "Positions": "suites.reader",
     "Built sets": "suites.builder",
     "Engine files": "uci.naming",
-    "A count's or a comparison's folder": "results.saving",
+    "A count's or a comparison's folder": "comparing.saving",
     "A study's folder": "tuning.folder",
     "A training's folder": "learning.folder",
     "A match's folder": "matches.record",
@@ -32,22 +36,45 @@ FORMATS = {
     "Imported tables": "porting.importing",
     "Replay scripts": "porting.replay",
 }
+LIMITS = {
+    "a TOML or JSON file": ("documents", "MAX_BYTES", "MB"),
+    "its tables and lists within one another": ("documents", "MAX_NESTING"),
+    "a file of positions, unpacked": ("suites.reader", "MAX_SIZE", "MB"),
+    "a line of it": ("suites.streams", "MAX_LINE", "characters"),
+    "its lines in a row that hold nothing": ("suites.streams", "MAX_GAP"),
+    "archives within archives": ("suites.streams", "MAX_NESTING"),
+    "the operations of an EPD line": ("suites.epd", "MAX_OPERATIONS", "characters"),
+    "a game in PGN": ("suites.pgn", "MAX_GAME_LINES", "lines"),
+    "a suite": ("suites.reader", "MAX_POSITIONS", "positions"),
+    "a built set": ("suites.recipe", "MAX_DRAWN", "positions"),
+    "a saved result, unpacked": ("comparing.saving", "MAX_BYTES", "MB"),
+    "an orderer's terms": ("orderers.reading", "MAX_TERMS"),
+    "an orderer's or a search's rules": ("kernel.constants", "MAX_RULES"),
+    "files that extend one another": ("orderers.reading", "MAX_NESTING"),
+    "a term's memory": ("orderers.term", "MAX_MEMORY", "cells"),
+    "a file of weights": ("orderers.weights", "MAX_BYTES", "MB"),
+    "a study's parameters": ("tuning.space", "MAX_AXES"),
+    "a model's features": ("learning.sampling", "MAX_FEATURES"),
+    "an imported table": ("porting.literals", "MAX_CELLS", "cells"),
+    "a probe's reports of one search": ("uci.probe", "MOST_TEXT", "MB"),
+}
 METHODS = {
-    "Ratios and intervals": "measure.paired",
+    "Ratios and intervals": "measure.estimates",
     "Times of cached counts": "measure.timing",
     "Looks at a test set": "suites.looks",
     "The audit": "measure.audit",
     "The selective search": "kernel.search.selective",
     "Histories": "orderers.terms._memory",
-    "Elo and the SPRT": "matches.elo",
+    "Elo and the SPRT": "measure.elo",
     "Time in matches": "matches.speeds",
-    "A patch's games": "judging.confirmation",
-    "Samplers": "tuning.samplers",
+    "A patch's games": "comparing.confirmation",
+    "Trials": "tuning.trials",
+    "Optuna's parts": "tuning.optuna_parts",
     "SPSA": "tuning.spsa",
     "Importance": "reports.importance",
     "Training": "learning.trainer",
     "The MoveMap": "learning.movemap",
-    "The oracle": "learning.oracle",
+    "The oracle": "measure.oracle",
     "Builds": "uci.builds",
     "Our UCI engine": "uci.server",
     "Time management": "uci.limits",
@@ -72,6 +99,10 @@ def about(module):
 
 def signature(name, function):
     """Without the annotations, which an editor shows."""
+    if hasattr(function, "spec"):
+        arguments = [it for it in inspect.signature(function).parameters.values() if it.kind != it.KEYWORD_ONLY]
+        words = [str(it.replace(annotation=it.empty)) for it in arguments]
+        return f"{name}({', '.join([*words, '**keys'])})"
     given = [
         it.replace(annotation=it.empty) for key, it in inspect.signature(function).parameters.items() if key != "self"
     ]
@@ -96,25 +127,28 @@ def members(kind):
     return table(["member", ""], rows) if rows else ""
 
 
-def commands(parser=None, name=""):
-    parser = parser or make_parser()
-    yield from (f"## {name}", parser.description or "", parser.epilog or "") if name else (parser.epilog,)
-    inner = [it for it in parser._actions if isinstance(it, argparse._SubParsersAction)]
-    flags = [
-        it for group in parser._action_groups for it in group._group_actions if it not in inner and it.dest != "help"
-    ]
-    if name and flags:
-        spelled = [
-            [*it.option_strings, *([] if it.nargs == 0 else [it.metavar or "|".join(it.choices or ())])] for it in flags
-        ]
-        yield table(
-            ["argument", ""],
-            [(f"`{' '.join(words)}`", it.help or "") for words, it in zip(spelled, flags, strict=True)],
-        )
-    for action in inner:
-        for choice in action._choices_actions:
-            action.choices[choice.dest].description = f"{choice.help[0].upper()}{choice.help[1:]}."
-            yield from commands(action.choices[choice.dest], f"{name} {choice.dest}".strip())
+def option_row(name, declared, has_key):
+    flag = flag_of(name, declared)
+    words = declared.kind.metavar if flag == ARGUMENT else f"{flag} {declared.kind.metavar}".strip()
+    has_default = declared.default is not REQUIRED and declared.default not in (None, (), "", False)
+    return (
+        "" if flag == NO_FLAG else f"`{words}`",
+        f"`{name}`" if has_key else "",
+        declared.sentence,
+        f"`{declared.default}`" if has_default else "",
+        declared.kind.limits,
+    )
+
+
+def commands():
+    yield "An option's key is its keyword in Python, and its key in an experiment file."
+    yield STATUS
+    for verb, command in COMMANDS.items():
+        rows = [option_row(*entry, True) for entry in command.spec.options().items()]
+        rows += [option_row(*entry, False) for entry in command.extras.options().items()]
+        yield f"## {verb}"
+        yield f"{said(command.spec)} In Python it is `workbench.{command.call}`."
+        yield table(["flag", "key", "", "default", "limits"], rows)
 
 
 def api():
@@ -172,7 +206,8 @@ def files():
         yield from (f"## {heading}", table(["key", ""], [(f"`{key}`", it) for key, it in keys.items()]))
         yield said(reading).partition("\n\n")[2] if keys is reading.KEYS else "Any of the settings is a key too."
     yield from ("## Search settings", table(["setting", "default", ""], commented(Settings)))
-    yield from ("## Experiment files", table(["key", "default", ""], commented(Experiment)))
+    yield "## Experiment files"
+    yield "A file has the keys of [its command](commands.md). Its paths start at the file."
     yield about("tuning.space").partition("\n\n")[2]
     for heading, module in FORMATS.items():
         yield from (f"## {heading}", about(module))
@@ -181,6 +216,14 @@ def files():
         said(StudySummary),
         table(["key", ""], [it[::2] for it in commented(StudySummary)]),
     )
+    yield "## Limits"
+    yield "Input past a limit is refused. The limits of options stand with [their commands](commands.md)."
+    yield table(["what", "at most"], [(what, limit(*where)) for what, where in LIMITS.items()])
+
+
+def limit(module, name, unit=""):
+    value = getattr(importlib.import_module(f"workbench.{module}"), name)
+    return f"{value // 2**20:,} MB" if unit == "MB" else f"{value:,} {unit}"
 
 
 def methods():

@@ -18,7 +18,7 @@ def _no_drawing(request, monkeypatch):
     """Figures are slow, so only tests/reports draws those of a report, or follows a run."""
     if request.path.parent.name != "reports":
         monkeypatch.setattr("workbench.reports.pictures.figure_svg", lambda draw: "")
-        monkeypatch.setattr("workbench.results.following.FIRST_SECONDS", 3600)
+        monkeypatch.setattr("workbench.runs.following.FIRST_SECONDS", 3600)
 
 
 @pytest.fixture

@@ -84,3 +84,11 @@ def coins(kind, seed=0):
     """Names a patch and its base, whose true Elo at each size is known."""
     script = str(CASES / "engines" / "coin.py")
     return ["uci:" + shlex.join([sys.executable, script, side, kind, str(seed)]) for side in ("patch", "base")]
+
+
+def planned(experiment, keys=None):
+    """A study's plan, with no work done."""
+    from workbench.tuning.spec import TuneSpec
+    from workbench.tuning.tune import plan_of
+
+    return plan_of(TuneSpec.of({"experiment": experiment, **(keys or {})}))[0]

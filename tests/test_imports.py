@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 CIRCLES = {
     "kernel": "import workbench.kernel.{}",
-    "api": "def late():\n    import workbench.api.{}",
+    "runs": "def late():\n    import workbench.runs.{}",
     "reports": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import workbench.reports.{}",
     "orderers": "from workbench.orderers import {}",
 }

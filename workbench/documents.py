@@ -10,10 +10,10 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from workbench.errors import InputError, unknown
-from workbench.files import as_text
+from workbench.files import PACKAGE, encoding_of
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 32  # tables and lists within one another
@@ -21,16 +21,23 @@ KINDS = {"an engine": {"uci"}, "an experiment": {"start"}, "an orderer": {"rule"
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
+def text_of(file: IO[bytes], name: str, encoding: str | None = None) -> str:
+    """A small text, whatever its encoding and line ends."""
+    data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_BYTES // 2**20} MB")
+    text = io.TextIOWrapper(io.BytesIO(data), encoding or encoding_of(data), errors="replace").read()
+    return text.removeprefix("\N{BYTE ORDER MARK}").replace("\N{NO-BREAK SPACE}", " ").rstrip("\0\x1a")
+
+
 def read_text(path: Path) -> str:
-    """A small text file, whatever its encoding and line ends."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return text_of(file, str(path), "utf-8" if path.is_relative_to(PACKAGE) else None)
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MB")
-    return as_text(io.BytesIO(data), data).read().replace("\N{NO-BREAK SPACE}", " ").rstrip("\0\x1a")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

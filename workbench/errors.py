@@ -2,7 +2,8 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -19,6 +20,17 @@ class ScoreMismatch(RuntimeError):
 
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=3)
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put a place, such as a file, in front of the message of bad input."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(f"{place}:"):
+            raise
+        raise InputError(f"{place}: {error}") from None
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

@@ -1,19 +1,18 @@
 """Where the product keeps things, and how it reads and writes them."""
 
-import codecs
 import hashlib
-import io
 import json
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
 
 from workbench.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
+ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32"]
+GLANCE_SECONDS = 0.2  # longer than `is_locked` holds a lock
 
 
 def bundled(folder: str) -> Path:
@@ -36,21 +35,22 @@ def data_folder() -> Path:
     return Path(os.environ.get("WORKBENCH_DATA") or platformdirs.user_data_dir("move-ordering-workbench"))
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """To the end of the line only, since files that were joined together hold UTF-8 too."""
-    assert isinstance(error, UnicodeDecodeError)
-    if error.encoding != "utf-8":
-        return "\N{REPLACEMENT CHARACTER}", error.end
-    rest = error.object[error.start :].splitlines()[0]
-    return rest.decode("cp1252", "replace"), error.start + len(rest)
+def encoding_of(data: bytes) -> str:
+    """Of a user's text file that begins with these bytes."""
+    import charset_normalizer
+
+    found = charset_normalizer.from_bytes(data, steps=1, cp_isolation=ENCODINGS, threshold=1, language_threshold=1)
+    return getattr(found.best(), "encoding", "utf_8")
 
 
-codecs.register_error("windows-1252", _as_windows_1252)
-
-
-def as_text(stream: IO[bytes], head: bytes) -> io.TextIOWrapper:
-    """A user's file that begins with `head`: UTF-8, -16 or -32, or Windows-1252, with any line ends."""
-    return io.TextIOWrapper(stream, json.detect_encoding(head), errors="windows-1252")
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Around an addition to a run's files."""
+    try:
+        yield
+    except OSError as error:
+        advice = "The same command will go on from here."
+        raise InputError(f"{path}: cannot be written: {error.strerror}. {advice}") from None
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
@@ -77,7 +77,7 @@ def sole_writer(folder: Path, wait: bool = False) -> Iterator[None]:
     """Make a folder, and keep other runs out of it. The system frees the lock even after a kill."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / ".lock", timeout=-1 if wait else 0)
+    lock = FileLock(folder / ".lock", timeout=-1 if wait else GLANCE_SECONDS)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -89,6 +89,17 @@ def sole_writer(folder: Path, wait: bool = False) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_locked(folder: Path) -> bool:
+    """Whether a `sole_writer` is at work there."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
 
 
 def digest(*parts: object) -> str:

@@ -3,15 +3,10 @@
 import functools
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, Self
 
-from workbench.files import write_whole
-from workbench.rows import as_csv
-
 LINE_SECONDS = 10
-PROGRESS, MOST_ROWS = "progress.csv", 500
 
 
 class _CellOutput:
@@ -63,22 +58,3 @@ class Status:
 
     def __exit__(self, *_details: object) -> None:
         self.bar.close()
-
-
-class Trail:
-    """A study's figures after each step, for the report that follows it. It is written anew from the journal."""
-
-    def __init__(self, folder: Path, rows: Sequence[Mapping[str, float]]) -> None:
-        self.path, self.rows, self.due = folder / PROGRESS, list(rows), 0.0
-
-    def add(self, row: Mapping[str, float]) -> None:
-        self.rows.append(row)
-        if time.monotonic() > self.due:
-            self.save()
-
-    def save(self) -> None:
-        import pandas as pd
-
-        shown = [*self.rows[: -1 : len(self.rows) // MOST_ROWS + 1], *self.rows[-1:]]
-        write_whole(self.path, as_csv(pd.DataFrame(shown)))
-        self.due = time.monotonic() + 2

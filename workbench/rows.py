@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]  # None stands for a missing value
 
+NARROWEST_NAME = 16  # letters
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -76,23 +78,65 @@ def one_line(text: str) -> str:
     return printable(re.sub(r"[\t-\r\x85\u2028\u2029]", " ", text))
 
 
+def with_values(name: str, values: Mapping[str, object]) -> str:
+    """The name of a variant. Names get posted, so a file stands in it without its folders."""
+    shown = {
+        key: Path(value).name if isinstance(value, str | Path) and Path(value).is_absolute() else value
+        for key, value in values.items()
+    }
+    return " ".join([name, *(f"{key}={value}" for key, value in shown.items())])
+
+
+def listed(items: Iterable[object], most: int = 4) -> str:
+    """As a sentence lists them."""
+    words = list(map(str, items))
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def cells_of(column: "Series") -> list[Any]:
     """As Python's own values, with None for a missing one."""
     return column.astype(object).where(column.notna(), None).tolist()
 
 
-def _aligned(name: str, cells: Sequence[object], kind: str) -> list[str]:
-    spell = {"f": "{:.3f}", "i": "{:,}"}.get(kind, "{}").format
-    texts = [one_line(name), *("" if cell is None else one_line(spell(cell)) for cell in cells)]
-    width = max(map(len, texts))
-    return [text.rjust(width) if kind in "fi" else text.ljust(width) for text in texts]
+def rows_of(frame: "DataFrame") -> list[Row]:
+    columns = [cells_of(column) for _, column in frame.items()]
+    return [dict(zip(map(str, frame), cells, strict=True)) for cells in zip(*columns, strict=True)]
+
+
+def frame_of(rows: Iterable[Any], columns: Iterable[str] | None = None) -> "DataFrame":
+    """This imports pandas, which is slow, only once it is needed."""
+    import pandas as pd
+
+    return pd.DataFrame(list(rows), columns=None if columns is None else list(columns))
+
+
+def text_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], to_right: Sequence[bool], width: int = 10**6
+) -> str:
+    """With its columns lined up. Where it is wider than `width`, the names in its first column take more lines."""
+    from tabulate import tabulate
+
+    cells = [list(map(one_line, row)) for row in (header, *rows)]
+    others = sum(max(map(len, column)) + 2 for column in list(zip(*cells, strict=True))[1:])
+    room = max(width - others, NARROWEST_NAME)
+    for row in cells if header else ():
+        row[0] = "\n".join(textwrap.wrap(row[0], room, break_on_hyphens=False))
+    sides = ["right" if is_number else "left" for is_number in to_right]
+    return tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True) if header else ""
 
 
 def as_text(rows: "DataFrame", max_rows: int | None = None) -> str:
     """Numbers to the right, words to the left, and nothing where a value is missing."""
     shown = rows[:max_rows]
-    columns = [_aligned(str(name), cells_of(own), own.dtype.kind) for name, own in shown.items()]
-    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    columns = []
+    for _, column in shown.items():
+        spelling = {"f": "{:.3f}", "i": "{:,}"}.get(column.dtype.kind, "{}")
+        columns.append(["" if cell is None else spelling.format(cell) for cell in cells_of(column)])
+    to_right = [kind.kind in "fi" for kind in shown.dtypes]
+    text = text_table(list(map(str, shown)), zip(*columns, strict=True), to_right)
     if len(shown) < len(rows):
-        lines.append(f"... and {len(rows) - len(shown):,} more rows; --csv writes them all")
-    return "\n".join(lines)
+        text += f"\n... and {len(rows) - len(shown):,} more rows; --csv writes them all"
+    return text

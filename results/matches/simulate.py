@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.matches.elo import Sprt, estimate
+from workbench.measure.elo import Sprt, estimate
 
 OPENING_EDGE = 0.15  # points that an opening gives one colour, so that a pair's games differ
 

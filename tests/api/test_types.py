@@ -1,6 +1,5 @@
 """What a type checker makes of a user's script."""
 
-import inspect
 import re
 import subprocess
 import sys
@@ -9,8 +8,6 @@ from pathlib import Path
 import pytest
 
 import workbench
-from workbench.api.tune import Keys
-from workbench.tuning.experiment import KEYS
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = Path(__file__).with_name("scripts")
@@ -28,10 +25,6 @@ def test_each_mistake_is_found_and_the_right_script_passes(complaints):
     lines = enumerate((SCRIPTS / "wrong.py").read_text().splitlines(), 1)
     marked = {("wrong.py", str(number), line.partition("  # ")[2]) for number, line in lines if "  # " in line}
     assert complaints == marked
-
-
-def test_every_key_of_an_experiment_is_a_typed_keyword_of_tune():
-    assert set(KEYS) <= {*Keys.__annotations__, *inspect.signature(workbench.tune).parameters}
 
 
 @pytest.mark.parametrize("name", [name for name in workbench.__all__ if not name.isupper()])

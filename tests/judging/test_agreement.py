@@ -11,9 +11,9 @@ import pytest
 import workbench
 from tests.support import flat
 from workbench import Count, suites
-from workbench.api.report import render
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.reporting.report import render
 
 KNOB = "rule.quiets.add.see"  # 30 in the baseline
 SEARCHES = {"exact": [], "pruning": ["--search", "lmr=true"], "engine": ["--search", "engine"]}
@@ -47,7 +47,7 @@ def world(monkeypatch):
 
         monkeypatch.setattr(KernelSearcher, "search", search)
         monkeypatch.setattr(Arena, "play", play)
-        monkeypatch.setattr("workbench.results.reporting.as_html", lambda page: "")  # it is slow to write
+        monkeypatch.setattr("workbench.runs.cards.as_html", lambda page: "")  # it is slow to write
 
     return make
 
@@ -86,7 +86,7 @@ def confirming(games):
 @pytest.fixture(autouse=True)
 def _few_openings(monkeypatch):
     few = suites.load("openings-test", limit=100)
-    monkeypatch.setattr("workbench.judging.confirmation.OPENINGS", few)
+    monkeypatch.setattr("workbench.comparing.confirmation.OPENINGS", few)
     monkeypatch.setattr("workbench.tuning.plan.load_openings", lambda *_: few)
 
 

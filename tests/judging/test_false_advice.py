@@ -13,9 +13,8 @@ import workbench
 from benchmarks import verdicts
 from tests.support import CASES, coins, flat
 from workbench import InputWarning, suites
-from workbench.matches import elo
 from workbench.matches.games import Arena
-from workbench.measure import executors
+from workbench.measure import elo, executors
 
 SMALL = {"depth": 1, "limit": 2}
 

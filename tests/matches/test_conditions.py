@@ -10,14 +10,16 @@ import workbench
 from tests.matches.test_match import QUICK, mock, read_games
 from tests.support import FORMATS, faulty, flat
 from workbench import InputError, suites
-from workbench.judging.decision import decide
-from workbench.judging.evidence import Evidence, Games
-from workbench.judging.ladders import trend
+from workbench.decisions.decision import decide
+from workbench.decisions.evidence import Evidence, Games
+from workbench.decisions.ladders import trend
 from workbench.matches import speeds
 from workbench.matches.book import Book
-from workbench.matches.conditions import Conditions, Draw, Odds, TimeControl
 from workbench.matches.games import Arena
+from workbench.matches.limits import Odds
+from workbench.matches.rules import Draw, TimeControl
 from workbench.matches.seats import Clocks
+from workbench.matches.spec import Terms
 from workbench.measure.searcher import Stop
 from workbench.uci.thinker import Thinker
 
@@ -99,7 +101,7 @@ def test_the_sample_match_at_equal_time_goes_on_with_its_odds(tmp_path):
 def test_a_slower_worker_gives_more_time(tmp_path, monkeypatch):
     monkeypatch.setattr(speeds, "speed", lambda _side: 500)
     sides = [workbench.searcher(it) for it in (mock("good", tmp_path), faulty("sound"))]
-    arena = Arena(sides, "ab", Conditions(TimeControl(100, 1), adjudicate=1))
+    arena = Arena(sides, "ab", Terms(tc="100+1", adjudicate=1))
     speeds.play_scaled(arena, suites.load("startpos").positions[0], 1, Stop(), sides[1], 1000)
     assert (tmp_path / "clocks").read_text().startswith("wtime 200000 btime 200000 winc 2000 binc 2000")
 

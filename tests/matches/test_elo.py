@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import minimize
 
 from workbench import InputError
-from workbench.matches.elo import SCORES, Sprt, estimate
+from workbench.measure.elo import SCORES, Sprt, estimate
 
 SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "results" / "matches" / "simulate.py"))
 

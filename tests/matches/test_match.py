@@ -17,8 +17,8 @@ from workbench.files import sole_writer
 from workbench.kernel.moves import encode
 from workbench.kernel.tally import BudgetSpent
 from workbench.matches import record as records
-from workbench.matches.conditions import Conditions, TimeControl
 from workbench.matches.games import Arena
+from workbench.matches.spec import Terms
 from workbench.measure.searcher import Stop
 from workbench.searches.rulebook import Rulebook
 from workbench.uci.limits import Limits
@@ -121,7 +121,7 @@ def test_an_engine_is_told_both_clocks_and_both_are_on_the_wall_clock(monkeypatc
     monkeypatch.setattr("workbench.matches.games.thread_clock", None)
     monkeypatch.setattr("workbench.matches.seats.on_clock", lambda *_: Limits(nodes=500))
     sides = [workbench.searcher(mock("good", tmp_path)), workbench.searcher("classical")]
-    Arena(sides, "ab", Conditions(TimeControl(100, 1000), 400)).play(workbench.Position(chess.STARTING_FEN), 1, Stop())
+    Arena(sides, "ab", Terms(tc="100+1000", adjudicate=400)).play(workbench.Position(chess.STARTING_FEN), 1, Stop())
     first, second, *_ = (tmp_path / "clocks").read_text().splitlines()
     assert first == "wtime 100000 btime 100000 winc 1000000 binc 1000000"
     assert all(1_000_000 < int(left) < 1_100_000 for left in second.split()[1:4:2])

@@ -4,7 +4,8 @@ import pytest
 import workbench
 from tests.support import BENCH, flat
 from workbench import Position, suites
-from workbench.measure.audit import audited, miss_rates, missed_ratio
+from workbench.measure.audit import audited
+from workbench.measure.paired import Measured, Paired
 from workbench.measure.searcher import Profile, Stop
 
 ENGINE = workbench.search("engine")
@@ -68,10 +69,11 @@ def test_the_interval_of_the_misses_covers_their_true_ratio():
 
     def rates(chance):
         cutoffs = random.integers(200, 600, 60)
-        return miss_rates(random.binomial(cutoffs, chance), cutoffs)
+        ones = np.ones((1, 60))
+        return Measured(ones, ones, ones, ones * random.binomial(cutoffs, chance), ones * cutoffs)
 
     for _ in range(400):
-        found = missed_ratio(rates(0.06), rates(0.04), range(60))
+        found = Paired(rates(0.06), rates(0.04), range(60)).misses
         covered += found.low < 1.5 < found.high
     assert 360 <= covered < 400
 

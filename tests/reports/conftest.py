@@ -31,7 +31,7 @@ def odd():
 @pytest.fixture(scope="session")
 def limited():
     """`classical` stands in for the oracle: the arithmetic is the same, and it is quick."""
-    from workbench.api import compare as comparing
+    from workbench import compare as comparing
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(comparing, "searcher", lambda name, _search: workbench.orderer("classical").named(name))

@@ -6,9 +6,9 @@ import pytest
 
 import workbench
 from workbench import Count
-from workbench.api.report import render
 from workbench.measure import audit
 from workbench.measure.searcher import Profile
+from workbench.reporting.report import render
 
 BY_DEPTH = {"cutoffs_by_depth.2": 2, "cutoffs_by_depth.10": 8, "first_cutoffs_by_depth.10": 6}
 WASTE = {"waste_by_depth.2": 5, "waste_by_depth.10": 20, "waste_by_stage.<GOOD_NOISY>": 25}
@@ -68,7 +68,7 @@ def test_the_kernels_counters_agree_with_each_other(comparison):
 
 @pytest.mark.parametrize("missed", [0, 3])
 def test_an_audited_engine_gets_no_call(missed, monkeypatch):
-    monkeypatch.setattr("workbench.api.compare.audited", lambda searcher: searcher)
+    monkeypatch.setattr("workbench.measure.audit.audited", lambda searcher: searcher)
     monkeypatch.setattr(audit, "audited", lambda searcher: searcher)
     monkeypatch.setattr(Engine, "describe", lambda self: {"engine": self.name}, raising=False)
     found = {"audited_cutoffs": 50} | ({"missed": missed, "missed_by_rule.LMR": missed} if missed else {})

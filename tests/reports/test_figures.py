@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 import workbench
 from workbench import suites
-from workbench.api.report import render
-from workbench.matches.elo import Sprt
+from workbench.measure.elo import Sprt
+from workbench.reporting.report import render
 from workbench.reports import figures
 from workbench.reports.figures import style
 from workbench.reports.importance import importances

@@ -11,7 +11,7 @@ import pytest
 
 import workbench
 from tests.support import FORMATS, faulty, flat
-from workbench.results import reporting
+from workbench.runs import layout
 
 QUICK = {"nodes": 200, "adjudicate": 300, "jobs": 1}
 HOSTILE = "a b#?<i>&:"
@@ -87,7 +87,7 @@ def test_an_index_lists_every_run_and_a_damaged_one_hides_no_other(runs, tmp_pat
     )
     html = workbench.report(top).read_text()
     assert '<a href="a%20b%23%3F%3Ci%3E%26%3A/report.html">a b#?&lt;i&gt;&amp;:</a>' in html and "<i>" not in html
-    for card in top.rglob(reporting.CARD):
+    for card in top.rglob(layout.CARD):
         card.unlink()
     assert workbench.list_runs(top).frame.set_index("run").equals(frame)
 
@@ -123,7 +123,7 @@ def test_a_long_run_keeps_its_report_fresh_and_a_kill_leaves_it_stopped(call, sh
         try:
             page = eventually(tmp_path / "report.html", shown)
             assert 'http-equiv="refresh"' in page and "no decision yet" in page and "Decision:" not in page
-            eventually(tmp_path / reporting.CARD, "running")
+            eventually(tmp_path / layout.CARD, "running")
             assert workbench.list_runs(tmp_path).frame.state.tolist() == ["running"]
         finally:
             run.send_signal(signal.SIGKILL)

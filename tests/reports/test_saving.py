@@ -9,8 +9,7 @@ import pytest
 import workbench
 from tests.support import flat
 from workbench import InputError
-from workbench.api.report import render
-from workbench.results import saving
+from workbench.reporting.report import render
 from workbench.rows import as_csv
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "result-1.json.gz"
@@ -25,12 +24,12 @@ def assert_same(one, other):
 
 
 def test_odd_names_come_back_exactly(odd, tmp_path):
-    saving.save(odd, tmp_path)
+    odd.save(tmp_path)
     assert_same(workbench.load_result(tmp_path), odd)
 
 
 def test_the_limit_comes_back(limited, tmp_path):
-    saving.save(limited, tmp_path)
+    limited.save(tmp_path)
     assert_same(workbench.load_result(tmp_path).limit, limited.limit)
 
 
@@ -69,7 +68,7 @@ def test_format_2_holds_its_timed_sample(tmp_path):
     assert saved.counts.frame.seconds_estimated.all()
     assert saved.counts.totals.seconds.gt(0).all()
     assert saved.frame.time_low.lt(saved.frame.time_high).all()
-    saving.save(saved, tmp_path)
+    saved.save(tmp_path)
     assert_same(workbench.load_result(tmp_path), saved)
 
 
@@ -91,7 +90,7 @@ def run_again(cli, monkeypatch, folder):
 
 
 def test_the_command_repeats_orderers_and_positions_made_in_python(odd, cli, monkeypatch, tmp_path):
-    saving.save(odd, tmp_path)
+    odd.save(tmp_path)
     assert run_again(cli, monkeypatch, tmp_path).nodes.tolist() == odd.frame.nodes.tolist()
 
 
@@ -100,7 +99,7 @@ def test_the_command_repeats_settings_and_a_changed_preset(cli, monkeypatch, tmp
     assert changed.name == "classical"
     search = {"quiescence": False, "table_bits": 10}
     counts = workbench.count(changed, "startpos moves e2e4 d7d5", [3, 4], search=search)
-    saving.save(counts, tmp_path)
+    counts.save(tmp_path)
     assert run_again(cli, monkeypatch, tmp_path).nodes.tolist() == counts.frame.nodes.tolist()
 
 

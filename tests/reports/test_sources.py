@@ -13,11 +13,10 @@ from numba import njit
 
 import workbench
 from workbench import KNIGHT, Parameter
-from workbench.api.report import render
 from workbench.orderers import plugins
 from workbench.orderers.term import EVALUATIONS, TERMS, known_terms
-from workbench.results import saving
-from workbench.results.sources import Sources
+from workbench.reporting.report import render
+from workbench.runs.plugins import Sources
 from workbench.searches.rule import RULES, known_rules
 
 PLUGIN = """
@@ -53,7 +52,7 @@ def test_someone_else_repeats_it_from_the_folder_alone(cli, tmp_path, monkeypatc
     workbench.load_plugin("mine.py")
     (home / "kept_tables" / "values.py").write_text("BONUS = 0\n")  # too late to count
     first = workbench.count(workbench.orderer("hash").with_term("kept"), limit=4, depth=3, jobs=1)
-    saving.save(first, run)
+    first.save(run)
     monkeypatch.chdir(run)
     shutil.rmtree(home)
     del TERMS["kept"]
@@ -92,7 +91,7 @@ def test_a_study_holds_its_plug_in(tmp_path):
 
 
 def test_a_result_cannot_name_files_outside_its_folder(comparison, tmp_path):
-    saving.save(comparison, tmp_path / "run")
+    comparison.save(tmp_path / "run")
     (tmp_path / "private").write_text("text")
     (tmp_path / "run" / "inputs").mkdir()
     (tmp_path / "run" / "inputs" / "link").symlink_to(tmp_path / "private")

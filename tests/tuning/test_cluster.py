@@ -10,7 +10,6 @@ import pytest
 
 import workbench
 from tests.support import faulty
-from workbench.tuning.objective import Objective
 
 distributed = pytest.importorskip("distributed")
 
@@ -113,23 +112,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
 
 
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")
-def test_several_trials_at_once_on_two_workers_give_the_same_trials_twice(client, tune, positions, monkeypatch):
+def test_two_workers_give_the_trials_of_one_machine(client, tune, positions):
     client.wait_for_workers(2)
-    together, sizes = Objective.together, []
-
-    def counted(self, candidates, positions):
-        sizes.append(len(candidates))
-        return together(self, candidates, positions)
-
-    monkeypatch.setattr(Objective, "together", counted)
     keys = {"trials": 9, "transfer": [], "ties": 0, "finalists": 1, "cache": False}
     keys |= {"train": positions[:8], "validation": positions[8:10], "test": positions[10:12]}
     alone = tune("alone", **keys).frame.drop(columns="seconds")
-    assert not sizes
-    for out, parallel in (("first", None), ("second", 7)):
-        there = tune(out, scheduler=client.scheduler.address, parallel=parallel, **keys)
-        assert there.frame.drop(columns="seconds").equals(alone)
-        assert max(sizes) == (parallel or 2)
+    there = tune("there", scheduler=client.scheduler.address, **keys)
+    assert there.frame.drop(columns="seconds").equals(alone)
 
 
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")

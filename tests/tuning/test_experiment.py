@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import planned
 from workbench import InputError, InputWarning, suites
-from workbench.api.tune import _plan
 from workbench.tuning import experiment
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "experiment-1.toml"
@@ -19,12 +19,12 @@ ODD_VALUES = (
 
 @pytest.mark.parametrize("name", experiment.experiment_names())
 def test_bundled_experiments_are_sound(name):
-    plan = _plan(experiment.load(name))
+    plan = planned(name)
     assert bool(plan.warnings) == (name == "vipermate-naive")
 
 
 def test_the_stored_sample_reads_as_written():
-    plan = _plan(experiment.load(SAMPLE))
+    plan = planned(SAMPLE)
     assert (plan.experiment.budget, plan.experiment.depth, plan.experiment.pull) == (5400, (3, 4), 0.1)
     assert plan.space.names == ("hash_move", "order", "rule.quiets.add.see", "mvv_lva.queening", "history.update")
     assert [len(suite.positions) for suite in plan.sets.values()] == [3, 2, 1]
@@ -51,8 +51,8 @@ def test_paths_are_relative_to_the_file_but_overrides_to_the_working_folder(tmp_
     suites.write_epd(positions[:8], tmp_path / "inner" / "my.epd")
     suites.write_epd(positions[:16], tmp_path / "my.epd")
     monkeypatch.chdir(tmp_path)
-    assert len(_plan(experiment.load("inner/run.toml")).sets["train"].positions) == 4
-    assert len(_plan(experiment.load("inner/run.toml", {"positions": "my.epd"})).sets["train"].positions) == 8
+    assert len(planned("inner/run.toml").sets["train"].positions) == 4
+    assert len(planned("inner/run.toml", {"positions": "my.epd"}).sets["train"].positions) == 8
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_fuzzing_finds_only_clear_errors(tmp_path, monkeypatch):
     for _ in range(500):
         path.write_text(_mutated(SAMPLE.read_text(), generator))
         try:
-            plan = _plan(experiment.load(path))
+            plan = planned(path)
             assert plan.identity and all(axis.distribution for axis in plan.space.axes.values())
         except InputError:
             refused += 1
@@ -112,7 +112,7 @@ def test_a_large_set_is_sampled_with_a_warning_and_games_keep_their_order(monkey
     monkeypatch.setattr("workbench.tuning.splits.MOST_SPLIT", 150)
     games = suites.load("games", limit=300).positions
     with pytest.warns(InputWarning, match="using 150 of its 300 positions"):
-        sets = _plan(experiment.load(None, {"start": "see", "positions": games})).sets
+        sets = planned(None, {"start": "see", "positions": games}).sets
     assert 140 < sum(len(suite.positions) for suite in sets.values()) <= 150
     for suite in sets.values():
         assert list(suite.positions) == [position for position in games if position in suite.positions]

@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 import workbench
-from tests.support import FORMATS, flat
+from tests.support import FORMATS, flat, planned
 from workbench import Count, InputError, Tuning
-from workbench.api.tune import _plan
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.tuning import experiment
@@ -202,9 +201,7 @@ def test_openbenchs_lines_set_the_steps_and_come_back_with_what_moved(tmp_path, 
 
 def test_a_step_moves_a_value_as_openbench_does(tmp_path):
     keys = BY_LINES | {"objective": "games", "parameters": {MARGIN: {"low": 0, "high": 300, "c_end": 40, "r_end": 0.5}}}
-    walk = Walk(
-        _plan(experiment.load(None, {key: it for key, it in keys.items() if key not in ("report", "progress")}))
-    )
+    walk = Walk(planned(None, {key: it for key, it in keys.items() if key not in ("report", "progress")}))
     start, steps = walk.path[0][0], 20
     walk.take(Step([1], 2, 0))
     c, a = 40 * steps**0.101, 0.5 * 40**2 * (1.1 * steps) ** 0.602 / (0.1 * steps + 1) ** 0.602

@@ -7,10 +7,9 @@ from itertools import groupby
 import pytest
 
 import workbench
+from tests.support import planned
 from workbench import Count, Tuning
-from workbench.api.tune import _plan
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.tuning import experiment
 
 MARGIN, WEIGHT = "search.futility.margin", "rule.quiets.add.see"
 TURNS = {
@@ -42,7 +41,7 @@ def searched(monkeypatch):
 
 
 def plan(source=None, **keys):
-    return _plan(experiment.load(source, keys if source else KEYS | keys))
+    return planned(source, keys if source else KEYS | keys)
 
 
 def test_a_search_keeps_its_rules_however_it_is_given(tmp_path):

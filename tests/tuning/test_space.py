@@ -1,8 +1,7 @@
-import math
 import random
-import statistics
 from types import SimpleNamespace
 
+import optuna
 import pytest
 from optuna.trial import create_trial
 
@@ -10,19 +9,23 @@ import workbench
 from workbench import InputError
 from workbench.parameters import Parameter
 from workbench.tuning.axes import Choice, Range
-from workbench.tuning.samplers import CmaEs, CoordinateDescent, Random, Tpe
+from workbench.tuning.coordinate import CoordinateSampler
 from workbench.tuning.space import Space
+from workbench.tuning.walker import Walker
 
 
 def space(wanted, orderer="classical"):
     return Space.of(workbench.searcher(orderer), wanted, "mine.toml: parameters")
 
 
-def walk(sampler, height, most):
-    trials = []
-    while len(trials) < most and (point := sampler.after(trials)):
-        trials.append(create_trial(params=point, distributions=sampler.distributions, value=height(point)))
-    return trials
+def walk(sampler, line, height, most):
+    study = optuna.create_study(sampler=sampler)
+    while len(study.trials) < most and getattr(sampler, "coming", True):
+        trial = study.ask(line.distributions)
+        finished = study.tell(trial, height(trial.params))
+        if isinstance(sampler, Walker):
+            sampler.observe(finished)
+    return study.trials
 
 
 def test_names_wildcards_and_exclusions():
@@ -43,7 +46,7 @@ def test_every_point_of_a_whole_orderer_is_an_orderer():
     assert everything.values(everything.start) == orderer.parameters
     orders = set()
     for seed in range(10):
-        values = everything.values(Random(everything, seed).propose())
+        values = everything.values(walk(optuna.samplers.RandomSampler(seed), everything, len, 1)[0].params)
         assert orderer.with_parameters(values).parameters == values
         orders.add(values["order"])
     assert len(orders) > 5
@@ -91,20 +94,10 @@ def test_refusals(wanted, message):
 
 
 def test_coordinate_descent_takes_vipermates_steps():
-    sampler = CoordinateDescent(Space(("x",), {"x": Range(900, 0, 3000, 1)}, {}), [300, 100, 50])
-    tried = [trial.params["x"] for trial in walk(sampler, lambda point: abs(point["x"] - 1340), 100)]
+    line = Space(("x",), {"x": Range(900, 0, 3000, 1)}, {})
+    sampler = CoordinateSampler(line, [300, 100, 50])
+    tried = [trial.params["x"] for trial in walk(sampler, line, lambda point: abs(point["x"] - 1340), 100)]
     assert tried == [900, 1200, 600, 1500, 1300, 1100, 1400, 1350, 1250]
-
-
-def test_cma_es_learns_from_the_points_that_were_tried_though_it_would_have_drawn_others():
-    """As when a study goes on under another processor's linear algebra."""
-    plane = Space(("x", "y"), {name: Range(0.0, -10.0, 10.0) for name in "xy"}, {})
-
-    def height(point):
-        return math.dist([point["x"], point["y"]], (6, -6))
-
-    following = [CmaEs(plane, seed + 100).after(walk(CmaEs(plane, seed), height, 121)) for seed in range(9)]
-    assert statistics.median(map(height, following)) < 1.5
 
 
 @pytest.mark.parametrize(
@@ -129,7 +122,7 @@ def test_a_declared_range_is_tuned_over_unless_it_is_only_a_limit(declared, give
     assert (axis.low, axis.high) == ends
 
 
-@pytest.mark.parametrize("sampler", [Random, Tpe, CmaEs])
+@pytest.mark.parametrize("sampler", [optuna.samplers.RandomSampler, optuna.samplers.TPESampler])
 @pytest.mark.parametrize(
     ("start", "step", "grid"),
     [
@@ -147,12 +140,5 @@ def test_a_decimal_step_keeps_to_its_grid_and_reaches_both_ends(sampler, start, 
     assert ends == pytest.approx([grid[0], grid[-1]]) and 0 <= ends[0] < ends[1] <= 1
     for end in ends:
         create_trial(params={"x": end}, distributions={"x": line.axes["x"].distribution}, value=0)  # Optuna checks it
-    for trial in walk(sampler(line), lambda point: -point["x"], 14):
+    for trial in walk(sampler(seed=1), line, lambda point: -point["x"], 14):
         assert trial.params["x"] in map(pytest.approx, grid)
-
-
-def test_tpe_looks_at_a_bounded_number_of_trials_with_the_best_among_them(monkeypatch):
-    monkeypatch.setattr(Tpe, "KEPT", 10)
-    sampler = Tpe(Space(("x",), {"x": Range(0, 0, 999, 1)}, {}))
-    sampler.after([create_trial(params={"x": x}, distributions=sampler.distributions, value=x) for x in range(200)])
-    assert (len(sampler.window.trials) < 40, sampler.window.best_value) == (True, 0)

@@ -15,7 +15,7 @@ import pytest
 import workbench
 from tests.support import flat
 from workbench import Count, InputError, InputWarning, Position, ScoreMismatch, Tuning, suites
-from workbench.reports.studies import _carriers
+from workbench.tuning.page import _carriers
 
 FORMATS = Path(__file__).parents[1] / "formats"
 

@@ -15,7 +15,6 @@ import pytest
 import workbench
 from tests.support import faulty, flat, need
 from workbench import InputError
-from workbench.api.resolving import variant
 from workbench.uci.client import Option
 
 HERE = Path(__file__).parent
@@ -200,7 +199,7 @@ def test_bad_input_is_refused(cli, words, message):
 
 
 def test_a_saved_engine_is_the_same_engine(mock, tmp_path):
-    engine = variant(mock(), {"style": "wild", "Width": "5", "uci.timeout": "7"}, ())
+    engine = workbench.searcher(mock()).with_parameters({"style": "wild", "Width": "5", "uci.timeout": "7"})
     engine.save(tmp_path / "mine.toml")
     again = workbench.searcher(tmp_path / "mine.toml")
     assert (again.name, again.describe()) == (engine.name, engine.describe())
@@ -284,7 +283,7 @@ def test_a_change_with_no_effect_is_not_called_worthless(stockfish):
 
 
 def test_a_patch_plays_at_equal_time_up_a_ladder_until_it_is_decided(stockfish, monkeypatch, tmp_path):
-    monkeypatch.setattr("workbench.judging.confirmation.SIZES", (200, 400, 800))
+    monkeypatch.setattr("workbench.comparing.confirmation.SIZES", (200, 400, 800))
     monkeypatch.setattr("workbench.matches.speeds.MOST_GAMES", 6)
     how = {"depth": 3, "limit": 2, "keep_games": tmp_path}
     comparison = workbench.compare(

@@ -270,3 +270,25 @@ def test_another_machine_builds_a_revision_for_itself(repo, tmp_path, monkeypatc
     for module in (builds, revisions):
         monkeypatch.setattr(module, "cache_folder", lambda: tmp_path / "its cache")
     assert (nodes(pickle.loads(sent)), len(built())) == (wanted, 2)
+
+
+def test_a_match_does_not_go_on_after_its_build_has_changed(repo, cli, tmp_path):
+    (repo / "net.bin").write_text("one")
+    build = "cat net.bin && make -C src EXE={exe}"
+    words = ["match", "git:patch", "git:main", "--repo", repo, "--build", build, "--nodes", 50, "--out", tmp_path / "m"]
+    assert cli(*words, "--games", 2)[0] == 0
+    (repo / "net.bin").write_text("two")
+    status, _, error = cli(*words, "--games", 4)
+    assert status == 2 and "holds another match" in error
+
+
+def test_secrets_and_paths_stay_off_the_page_and_a_password_goes_nowhere(repo, cli, tmp_path):
+    git(repo, "remote", "add", "origin", "https://me:hunter2@example.invalid/engine.git")
+    build = "TOKEN=t0ken make -C src EXE={exe}"
+    words = ["--repo", repo, "--build", build, "--depth", 1, "--limit", 2, "--out", tmp_path / "run"]
+    assert cli("compare", "git:patch", "git:main", *words)[0] == 0
+    page = (tmp_path / "run/report.html").read_text()
+    assert "t0ken" not in page and str(tmp_path) not in page
+    written = [path for folder in ("run", "the cache") for path in (tmp_path / folder).rglob("*") if path.is_file()]
+    assert not [path for path in written if b"hunter2" in path.read_bytes()]
+    assert b"hunter2" not in pickle.dumps(workbench.revision("main", repo=repo))

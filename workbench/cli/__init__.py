@@ -1,10 +1,8 @@
-"""The command line: parse, call the API, print. Each command's module adds its parser and imports the API late."""
+"""The command line: parse, call, print. It is made from the specs, and imports a command's work only to run it."""
 
-import argparse
 import atexit
 import errno
 import gc
-import importlib
 import io
 import os
 import signal
@@ -12,65 +10,14 @@ import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from typing import Any, NoReturn
 
-from workbench import __version__
-from workbench.cli import revisions
-from workbench.cli.options import check_output
+from workbench.cli.commands import COMMANDS
+from workbench.cli.parser import TRACEBACK, flags_of, keys_of, make_parser
+from workbench.cli.running import Request
 from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
 from workbench.rows import printable
 
-COMMANDS = (
-    *("count", "compare", "tune", "match", "train", "report", "explain", "orderers", "searches", "positions"),
-    *("porting", "uci", "perft"),
-)
-# Each command's help lists these first, in this order.
-USUAL = (
-    *("--from", "--parameters", "--to", "--code", "--model", "--terms", "--positions", "--limit"),
-    *("--depth", "--nodes", "--tc", "--equal-time", "--games", "--sprt", "--trials", "--objective", "--search"),
-    *("--set", "--drop", "--line", "--table", "--confirm", "--minutes", "--out", "--jobs", "--help"),
-)
-MANY = 12  # flags
-NO_SEARCH = ("report", "orderers", "searches", "positions", "import", "probe")
 BAD_INPUT, BUG, SIGNALLED = 2, 3, 128
-TRACEBACK = "WORKBENCH_TRACEBACK"
-STATUS = (
-    "The exit status is 0 when it is done, 1 for a loss under --fail-if-worse, 2 for bad input, and 3 for a bug, whose "
-    f"traceback {TRACEBACK}=1 shows. Ctrl-C gives 130, and kill 143."
-)
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(allow_abbrev=False, **options)  # or a new flag could break a script
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see {self.prog} --help)")
-
-
-def _usual_first(command: argparse.ArgumentParser) -> None:
-    flags = command._optionals._group_actions
-    if len(flags) > MANY:
-        others = [it for it in flags if it.option_strings[-1] not in USUAL]
-        command.add_argument_group("further options")._group_actions = others
-        flags[:] = sorted((it for it in flags if it not in others), key=lambda it: USUAL.index(it.option_strings[-1]))
-        formatter = argparse.HelpFormatter(command.prog)
-        formatter.add_usage(None, command._positionals._group_actions, [], "")
-        command.usage = f"{formatter.format_help().strip()} [options]"
-
-
-def make_parser() -> Parser:
-    parser = Parser(prog="workbench", description="Count, compare and tune chess move orderers.", epilog=STATUS)
-    parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(metavar="COMMAND", required=True, dest="command")
-    for name in COMMANDS:
-        importlib.import_module(f"workbench.cli.{name}").add_parser(commands)
-    for command in commands.choices.values():
-        _usual_first(command)
-    revisions.add_flags(commands)
-    for command in commands.choices.values():
-        command.set_defaults(flags=list(command._option_string_actions))
-    return parser
 
 
 def _say(kind: str, message: object, error: BaseException | None = None) -> None:
@@ -96,7 +43,9 @@ def _unforeseen(error: BaseException) -> int:
     cause = " ".join("".join(traceback.format_exception_only(error)).split())
     if os.environ.get(TRACEBACK):
         traceback.print_exception(error)
-    _say("error", f"unforeseen {cause}" + f" (set {TRACEBACK}=1 to see where)" * (not os.environ.get(TRACEBACK)))
+    else:
+        cause += f" (set {TRACEBACK}=1 to see where)"
+    _say("error", f"unforeseen {cause}")
     return BUG
 
 
@@ -111,15 +60,21 @@ def _take_any_text(stream: object) -> None:
 
 def _run(words: Sequence[str] | None) -> int:
     arguments, strays = make_parser().parse_known_args(words)
+    command = arguments.command
     if strays:
-        raise InputError(unknown("argument", strays[0].partition("=")[0], arguments.flags))
-    check_output(arguments)
-    if arguments.command not in NO_SEARCH:
-        importlib.import_module("workbench.kernel.store").do_without_blas()
-    for path in getattr(arguments, "plugin", ()):
-        importlib.import_module("workbench.orderers.plugins").load_plugin(path)
-    revisions.build(arguments)
-    status = arguments.run(arguments) or 0
+        flags = [flag for _, flag, _ in flags_of(command) if flag.startswith("--")]
+        raise InputError(unknown("argument", strays[0].partition("=")[0], flags))
+    extras = command.extras.of(keys_of(arguments, command.extras))
+    if command.searches:
+        from workbench.kernel.store import do_without_blas
+
+        do_without_blas()
+    for path in getattr(extras, "plugin", ()):
+        from workbench.orderers.plugins import load_plugin
+
+        load_plugin(path)
+    verb = next(name for name, own in COMMANDS.items() if own is command)
+    status = command.run(Request(verb, command.call, keys_of(arguments, command.spec)), extras) or 0
     sys.stdout.flush()
     return status
 
@@ -150,9 +105,8 @@ def main(words: Sequence[str] | None = None) -> int:
             return BAD_INPUT
         except KeyboardInterrupt as error:
             _say("stopped", "interrupted", error)
-            os._exit(
-                SIGNALLED + (error.args or [signal.SIGINT])[0]
-            )  # a worker may be in the compiler, or an endless loop
+            number = error.args[0] if error.args else signal.SIGINT
+            os._exit(SIGNALLED + number)  # a worker may be in the compiler, or an endless loop
         except BaseException as error:
             if isinstance(error, SystemExit) and not error.code:  # --help or --version
                 raise

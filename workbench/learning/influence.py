@@ -11,8 +11,8 @@ from workbench.kernel.native import call, pointer_to, shift_down
 from workbench.kernel.picker import LOWEST_KEY, mix, move_in, rule_in
 from workbench.kernel.records import MAX_MOVES, Frame, State, hook_address, record
 from workbench.kernel.tally import BudgetSpent
-from workbench.learning.probing import probe
 from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.probing import probe
 from workbench.measure.searcher import Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.suites import Position

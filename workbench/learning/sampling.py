@@ -16,8 +16,9 @@ from workbench.kernel.native import call, pointer_to, shift_down
 from workbench.kernel.picker import mix, move_in, rule_in
 from workbench.kernel.records import MAX_MOVES, Frame, State, hook_address, record
 from workbench.kernel.tally import BudgetSpent
-from workbench.learning.probing import improves, probe
+from workbench.learning.spec import LABELS
 from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.probing import improves, probe
 from workbench.measure.searcher import Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.searches.player import Player
@@ -27,7 +28,6 @@ MAX_FEATURES = 128
 MAX_ROWS = 8192  # moves sampled from one position
 FAVOURITES, OTHERS_SHARE = 6, 0.2
 SELECTIVE_GROWTH, RATE_GROWTH = 1.6, 2.7  # with each ply of depth: a deep node is rare, and its choice matters more
-LABELS = ("cheapest", "best", "refutation")
 CHEAPEST, BEST, REFUTATION = range(len(LABELS))
 
 _LAYOUT = record(

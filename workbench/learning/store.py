@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from workbench.journal import writing
+from workbench.files import writing
 from workbench.learning.sampling import Samples
 
 HEAD = 200_000  # rows by which a model scales its inputs, and that are read at once

@@ -22,38 +22,35 @@ import chess
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.journal import Journal, writing
+from workbench.files import writing
 from workbench.learning import store
-from workbench.learning.folder import SAMPLES, Round
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap, fit_movemap
 from workbench.learning.patterns import Patterns
 from workbench.learning.ranking import NODES_A_BATCH, fit_ranking
 from workbench.learning.sampling import Collector, Samples
+from workbench.learning.spec import Course
 from workbench.learning.target import Target
-from workbench.measure import paired
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
 from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.weights import Weights
 from workbench.progress import progress_bar
+from workbench.runs.journal import Journal
 from workbench.searches.search import Search
+from workbench.sides.pairing import pair
+from workbench.sides.side import Side
 from workbench.suites import Suite
 
 Made = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
+SAMPLES = "samples"  # their folder
 MOVEMAP_WEIGHT = 0.01  # where a MoveMap first joins a rule; `tune` can improve on it
 
 
 @dataclass(frozen=True)
-class Course:
-    model: str
-    label: str
-    depth: int
-    rounds: int
-    epochs: int
-    units: int
-    density: float
-    seed: int
+class Round:
+    epochs: list[dict[str, Any]]
+    random: dict[str, Any]  # the state of the generator after it
 
 
 @dataclass(frozen=True)
@@ -98,7 +95,7 @@ class Trainer:
         model = self._model(pools[0].head(), random)
         with writing(self.folder / SAMPLES), TemporaryFile(dir=self.folder / SAMPLES) as scratch:
             train, validation = (pool.batches(NODES_A_BATCH, random, scratch) for pool in pools)
-            epochs = fit_ranking(model, train, validation, self.course.label, self.course.epochs, random)
+            epochs = fit_ranking(model, train, validation, self.course.label, self.course.most_epochs, random)
         return target.with_model(self.start, model), epochs
 
     def rounds(self, journal: Journal[Round], target: Target | None, rule: str | None) -> list[Orderer]:
@@ -125,7 +122,9 @@ class Trainer:
 
     def _movemap(self, rule: str | None) -> Made:
         model = MoveMap(self.course.units, np.random.default_rng(self.course.seed))
-        epochs = fit_movemap(model, self._best_moves(self.train), self._best_moves(self.validation), self.course.epochs)
+        epochs = fit_movemap(
+            model, self._best_moves(self.train), self._best_moves(self.validation), self.course.most_epochs
+        )
         weights = Weights({name: array.astype(np.float16) for name, array in model.arrays.items()})
         changes: dict[str, Any] = {"terms": {"movemap": {"use": "movemap", "weights": weights}}}
         if "movemap" not in self.start.terms:
@@ -135,13 +134,14 @@ class Trainer:
 
     def judge(self, rounds: list[Orderer]) -> list[dict[str, Any]]:
         """Each round's nodes and time against the start's."""
-        positions, depth = self.validation.positions, self.course.depth
-        searchers = [KernelSearcher(orderer, self.search) for orderer in (self.start, *rounds)]
-        base, *others = self.runner.run_all([(it, depth) for it in searchers], positions, cache=False)
+        positions = self.validation.positions
+        start, *sides = [Side(KernelSearcher(orderer, self.search), orderer.name) for orderer in (self.start, *rounds)]
+        searches = [(side.searcher, self.course.depth) for side in (start, *sides)]
+        base, *others = self.runner.run_all(searches, positions, cache=False)
         rows = []
-        for number, (searcher, counts) in enumerate(zip(searchers[1:], others, strict=True), 1):
-            paired.check_scores(searcher, counts, searchers[0], base, positions)
-            found = paired.compare_counts(counts, base, positions)
-            figures = {"positions": found.positions, "ratio": found.ratio, "low": found.low, "high": found.high}
-            rows.append({"round": number, **figures, "time_ratio": paired.time_ratio(counts, base)})
+        for number, (side, counts) in enumerate(zip(sides, others, strict=True), 1):
+            paired = pair(side, [counts], start, [base], positions)
+            nodes = paired.nodes
+            figures = {"positions": nodes.positions, "ratio": nodes.ratio, "low": nodes.low, "high": nodes.high}
+            rows.append({"round": number, **figures, "time_ratio": paired.time.ratio})
         return rows

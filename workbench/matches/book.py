@@ -72,6 +72,10 @@ class Book:
         is_bundled = self.suite.name in suites.bundled_names() and len(self._all) >= LEAST_TO_VARY
         return is_bundled and self.suite.positions == suites.load(self.suite.name).positions
 
+    @property
+    def digest(self) -> str:
+        return Suite("", tuple(self.own)).digest
+
     def check(self, games: int, place: str = "") -> None:
         """Refuse more games than there are openings for."""
         if games > 2 * len(self.own) and not self.is_endless:

@@ -2,32 +2,38 @@
 
 import math
 from collections.abc import Iterable
-from pathlib import Path
+from typing import Self
 
 from workbench.errors import InputError
-from workbench.files import write_whole
-
-FAULTS = "faults.txt"
+from workbench.runs import layout
+from workbench.runs.run import Run
 
 
 class FaultLog:
-    """Each fault is a message, and then the commands that led to it."""
+    """Each fault is a message, and then the commands that led to it. Leaving the block writes them all."""
 
-    def __init__(self, folder: Path | None, earlier: Iterable[str]) -> None:
-        self.path, self.faults = folder and folder / FAULTS, list(filter(None, earlier))
-        self.games = self.lost = 0  # in this run alone, since its engine or its timeout may have been mended
+    def __init__(self, run: Run, earlier: Iterable[str]) -> None:
+        self.run = run
+        self.faults = list(filter(None, earlier))
+        self.games = 0  # this and the next are of this command alone, since the engine's timeout may have been mended
+        self.lost = 0
 
     def add(self, faults: Iterable[str]) -> None:
         """One for each game of a pair; empty where there was none. Stops once clearly most games end so."""
         for fault in faults:
-            self.games, self.lost = self.games + 1, self.lost + bool(fault)
-            self.faults += [fault] if fault else []
+            self.games += 1
+            if fault:
+                self.lost += 1
+                self.faults.append(fault)
         if self.lost > self.games / 2 + 1.5 * math.sqrt(self.games):
             last = self.faults[-1].partition("\n")[0].removeprefix("# ")
             raise InputError(
                 f"{self.lost:,} of {self.games:,} games ended in a fault, too many to go on. The last: {last}"
             )
 
-    def save(self) -> None:
-        if self.path and self.faults:
-            write_whole(self.path, "\n\n".join(self.faults) + "\n")
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        if self.faults:
+            self.run.write(layout.FAULTS, "\n\n".join(self.faults) + "\n")

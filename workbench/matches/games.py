@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import chess
 
-from workbench.matches.conditions import Conditions, Draw, TimeControl
+from workbench.matches.limits import Odds, control_of, given_odds
+from workbench.matches.rules import Draw
 from workbench.matches.scoresheet import Ending, Scoresheet
 from workbench.matches.seats import Clocks, EngineSeat, KernelSeat
+from workbench.matches.spec import Terms
 from workbench.measure.clock import thread_clock
 from workbench.measure.searcher import Stop
 from workbench.suites import Position
@@ -26,7 +28,7 @@ if TYPE_CHECKING:  # a process that referees engines does without Numba
     from workbench.measure.kernel_searcher import KernelSearcher
     from workbench.uci.thinker import Thinker
 
-Side: TypeAlias = "KernelSearcher | UciEngine"
+Player: TypeAlias = "KernelSearcher | UciEngine"
 RESULTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
 ADJUDICATION_PLIES = 6
 LOST_ON_TIME, DRAWN_ON_TIME = "time forfeit", "time forfeit against insufficient material"
@@ -118,17 +120,26 @@ def _pgn(start: chess.Board, sans: Sequence[str], tags: dict[str, str], ending: 
 
 
 class Arena:
-    """Two sides and the conditions of their games. Several threads play in it at once.
+    """Two sides and the terms of their games. Several threads play in it at once.
 
-    Making one costs nothing. A thread's first game makes its players, which takes a few milliseconds once compiled.
+    An arena costs nothing to make. A thread's first game makes its players, in a few milliseconds once compiled.
     """
 
     def __init__(
-        self, sides: Sequence[Side], names: Sequence[str], conditions: Conditions, by_processor: bool = False
+        self,
+        players: Sequence[Player],
+        names: Sequence[str],
+        terms: Terms,
+        odds: Odds | None = None,
+        by_processor: bool = False,
     ) -> None:
         """With `by_processor`, a game's seconds are processor time, an engine's too."""
-        self.sides, self.names, self.conditions, self.by_processor = sides, names, conditions, by_processor
-        self.engines = [isinstance(side, UciEngine) for side in sides]
+        self.players = players
+        self.names = names
+        self.terms = terms
+        self.odds = odds or given_odds(terms)
+        self.by_processor = by_processor
+        self.engines = [isinstance(player, UciEngine) for player in players]
         self._on_the_wall_clock = any(self.engines) and not by_processor
         self._thinkers: dict[tuple[int, int], Thinker] = {}  # by thread and side
 
@@ -138,7 +149,11 @@ class Arena:
     @contextmanager
     def _seated(self, index: int, board: chess.Board, stop: Stop) -> Iterator[KernelSeat | EngineSeat]:
         """One side, with nothing in memory."""
-        side, key, control = self.sides[index], (threading.get_ident(), index), self.conditions.control_of(index)
+        side, key, control = (
+            self.players[index],
+            (threading.get_ident(), index),
+            control_of(self.terms, self.odds, index),
+        )
         if isinstance(side, UciEngine):
             with side.running(stop) as client:
                 client.new_game(stop)
@@ -155,15 +170,15 @@ class Arena:
     def first_move(self, position: Position, stop: Stop) -> Thought:
         """The first side's."""
         with self._seated(0, board := position.board(), stop) as seat:
-            return seat.think(board, Clocks(self.conditions.control, 0))
+            return seat.think(board, Clocks(self.terms))
 
     def _moves(
         self, seats: Sequence[KernelSeat | EngineSeat], white: int, sheet: Scoresheet, thoughts: list[list[Thought]]
     ) -> Ending:
-        conditions, board = self.conditions, sheet.board
-        clocks = Clocks(conditions.control, conditions.time_margin)
-        judge = _Adjudicator(conditions.adjudicate, conditions.draw)
-        if isinstance(conditions.control, TimeControl):
+        board = sheet.board
+        clocks = Clocks(self.terms)
+        judge = _Adjudicator(self.terms.adjudicate, self.terms.draw_rule)
+        if self.terms.clock:
             gc.freeze()  # or a full collection walks all of Numba, on the clock
         while not (end := sheet.ending() or judge.ending(board)):
             index = white if board.turn else 1 - white
@@ -191,13 +206,14 @@ class Arena:
                 timed = {
                     at: it.client for at, it in enumerate(seats) if self.by_processor and isinstance(it, EngineSeat)
                 }
-                if self.conditions.nodes:  # no clock is running
+                if not self.terms.is_timed:
                     _give_way(exits)
                 before = {at: client.processor_seconds() for at, client in timed.items()}
                 points, ending = self._moves(seats, white, sheet, thoughts)
                 spent = {at: client.processor_seconds() - before[at] for at, client in timed.items()}
         except EngineFault as error:  # both engines are ended, and start anew for the next game
-            culprit = len(seats) if len(seats) < 2 else white if sheet.board.turn else 1 - white
+            to_move = white if sheet.board.turn else 1 - white
+            culprit = to_move if len(seats) == 2 else len(seats)
             points, ending = float(culprit != white), error.kind
             fault = "\n".join([f"# Game {round_name}: {error}", *error.commands])
         tags = {
@@ -206,7 +222,8 @@ class Arena:
             "Black": self.names[1 - white],
             "Result": RESULTS[points],
         }
-        tags |= {"TimeControl": str(tc)} if isinstance(tc := self.conditions.control, TimeControl) else {}
+        if self.terms.clock:
+            tags["TimeControl"] = str(self.terms.clock)
         return Game(
             1 - points if white else points,
             ending,

@@ -1,80 +1,138 @@
 """The match that checks a finding: a candidate against its baseline, on openings that had no part in choosing it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, NotRequired, Self, TypedDict
 
-from workbench import documents
+from workbench.decisions.evidence import Games, Outcome
 from workbench.errors import InputError
 from workbench.files import digest
-from workbench.matches import match as matches
 from workbench.matches.book import Book
-from workbench.matches.conditions import GAME_KEYS, LIMITS, Conditions
-from workbench.matches.games import Arena, Side, opening_of
-from workbench.matches.score import MatchFigures, Score
-from workbench.measure.kernel_searcher import with_square_ties
+from workbench.matches.playing import play
+from workbench.matches.record import Record, parts_of
+from workbench.matches.score import Score
+from workbench.matches.spec import LIMITS, GameRules, Terms
 from workbench.measure.runner import Runner
-from workbench.measure.searcher import as_released, lasting_identity
+from workbench.runs import layout
+from workbench.runs.run import Run, obstacle
+from workbench.sides.side import Side
 from workbench.suites import Position, Suite
 from workbench.suites.looks import record_look
-from workbench.uci.external import UciEngine, without_timeout
 
-OPENINGS, SPRT = "openings-test", (0, 10)
-KEYS = (*GAME_KEYS, "games", "minutes", "sprt", "equal_time", "odds")
+OPENINGS = "openings-test"
+SPRT = (0, 10)
 
 
-def confirming(value: object, place: str, usual: Mapping[str, object] | None = None) -> Conditions:
-    """From the key `confirm`: true, or a table. Its keys replace those of `usual`, and a limit replaces any other."""
-    given = documents.table({} if value is True else value, place, KEYS)
+class MatchFigures(TypedDict):
+    """A held-out match as a summary holds it. An infinite Elo is None."""
+
+    limit: str
+    nodes: int | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    pair_scores: str
+    verdict: str
+    outcome: Outcome
+    caveat: str
+    elo: float | None
+    low: float | None
+    high: float | None
+    slowness: float | None
+    faults_a: int
+    faults_b: int
+    stopped: bool
+    odds: NotRequired[float]
+    sprt: NotRequired[dict[str, Any]]
+    openings: dict[str, Any]
+    looks: int
+    folder: str
+
+
+def _figures(score: Score, **facts: object) -> MatchFigures:
+    found: Any = {key: score.row[key] for key in MatchFigures.__annotations__ if key in score.row and key != "sprt"}
+    found |= {key: None for key in ("elo", "low", "high") if math.isinf(found[key])}
+    found |= {"nodes": score.terms.size, "slowness": score.evidence.slowness, **facts}
+    if test := score.terms.test:
+        found["sprt"] = vars(test) | {"llr": score.row["llr"], "bounds": list(test.bounds)}
+    return found
+
+
+def evidence_of(match: MatchFigures) -> Games:
+    low = -math.inf if match["low"] is None else match["low"]
+    high = math.inf if match["high"] is None else match["high"]
+    elo = match["elo"]
+    if elo is None:
+        elo = low if match["low"] is None else high
+    return Games(
+        match["outcome"],
+        elo,
+        low,
+        high,
+        games=match["games"],
+        limit=match["limit"],
+        nodes=match["nodes"],
+        slowness=match["slowness"],
+        faults=match["faults_a"],
+        baseline_faults=match["faults_b"],
+        stopped=match["stopped"],
+    )
+
+
+def confirming(given: Mapping[str, Any], usual: Mapping[str, Any] | None = None) -> Terms:
+    """The keys that were given replace those of `usual`, and a limit replaces any other."""
     replaced = (*LIMITS, "time_margin") if given.keys() & LIMITS else ()
+    kept = {key: value for key, value in (usual or {}).items() if key not in replaced}
     try:
-        return Conditions.parse(
-            {"sprt": SPRT} | {key: it for key, it in (usual or {}).items() if key not in replaced} | given
-        )
+        return Terms.of({"sprt": SPRT, **kept, **given})
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"confirm: {error}") from None
 
 
 @dataclass(frozen=True)
 class HeldOutMatch:
     """It is made before any other work, so that what cannot be played is refused at once."""
 
-    conditions: Conditions
+    terms: Terms
     book: Book
 
     @classmethod
-    def of(cls, conditions: Conditions, suite: Suite, place: str, played: Sequence[Position] = ()) -> Self:
+    def of(cls, terms: Terms, suite: Suite, place: str, played: Sequence[Position] = ()) -> Self:
         """With no number of games, there are two for each of the suite's own openings."""
         book = Book(suite, played)
-        book.check(conditions.games or 2, f"{place}: ")
-        return cls(replace(conditions, games=conditions.games or 2 * len(book.own or suite.positions)), book)
+        book.check(terms.games or 2, f"{place}: ")
+        return cls(replace(terms, games=terms.games or 2 * len(book.own or suite.positions)), book)
 
-    def _record_name(self, sides: Sequence[Side]) -> str:
-        players = [(without_timeout(side.name), lasting_identity(side)) for side in sides]
-        rules = filter(None, (self.conditions.draw, self.conditions.time_margin))
-        return f"match-{digest(players, self.conditions.limit, list(map(opening_of, self.book.own)), *rules)[:8]}"
+    def _as_the_run_has_them(self, run: Run, sides: Sequence[Side]) -> tuple[list[Side], Terms]:
+        defaults = run.header.defaults
+        values = defaults.get("in matches", {})
+        players = [side.with_parameters(values) if values and side.kernel else side for side in sides]
+        return [side.for_play() for side in players], self.terms.under(defaults)
 
-    def as_begun(self, folder: Path | None, sides: Sequence[Side]) -> tuple[Self, Sequence[Side], str] | None:
-        """The match, its sides and the name of its record, if the folder has it, perhaps from an earlier release."""
-        by_square = list(map(with_square_ties, sides))
-        seeded = [side if isinstance(side, UciEngine) else side.with_parameters({"tie_seed": 1}) for side in by_square]
-        for match in (self, replace(self, conditions=self.conditions.at_earlier_size())):
-            for players in (sides, by_square, seeded):
-                for name in map(match._record_name, (list(map(as_released, players)), players)):
-                    if folder and (folder / name).exists():
-                        return match, players, name
+    def begun_in(self, run: Run, sides: Sequence[Side]) -> Path | None:
+        """The folder of this very match, if the run has begun it."""
+        parts = parts_of(*self._as_the_run_has_them(run, sides))
+        for folder in sorted(run.folder.glob(layout.HELD_OUT)) if run.folder else ():
+            begun = Run.read(folder)
+            if (
+                begun
+                and layout.has_work(folder)
+                and not obstacle(folder, "match", parts)
+                and Record(begun).is_from(self.book)
+            ):
+                return folder
         return None
 
-    def play(
-        self, sides: Sequence[Side], folder: Path | None, runner: Runner, name: str, study: str = ""
-    ) -> tuple[Score, MatchFigures]:
-        """It is a look, under `name`. The same call goes on from the games in `folder`, for any length or SPRT."""
-        begun, sides, record = self.as_begun(folder, sides) or (self, sides, self._record_name(sides))
-        conditions = begun.conditions
-        looks = record_look(
-            self.book.suite, name, f"{study} {record} {conditions.sprt}".lstrip(), conditions.games or 0
-        )
-        arena = Arena(sides, [side.name for side in sides], conditions)
-        score = matches.play(arena, self.book, folder and folder / record, runner)
-        return score, {**score.figures, "openings": self.book.suite.provenance, "looks": looks, "folder": record}
+    def play(self, run: Run, sides: Sequence[Side], runner: Runner, asker: str) -> tuple[Score, MatchFigures]:
+        """A look at the openings, by `asker`. It goes on from the run's games, for any length or SPRT."""
+        players, terms = self._as_the_run_has_them(run, sides)
+        begun = self.begun_in(run, sides)
+        key = digest([side.identity for side in players], terms.changes(GameRules), terms.limit, self.book.digest)
+        name = begun.name if begun else f"match-{key[:8]}"
+        look = f"{run.facts.get('id', '')} {name} {terms.test}".lstrip()
+        looks = record_look(self.book.suite, asker, look, terms.games or 0)
+        score = play(run.path(name), players, terms, self.book, runner)
+        return score, _figures(score, openings=self.book.suite.provenance, looks=looks, folder=name)

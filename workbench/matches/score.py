@@ -4,60 +4,31 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Any
 
-from workbench.matches import elo
-from workbench.matches.conditions import Conditions, breach
-from workbench.matches.games import LOST_ON_TIME, Arena, Game, Pair
+from workbench.decisions.decision import MOST_PER_DOUBLING
+from workbench.decisions.evidence import Games, Outcome
+from workbench.matches.games import LOST_ON_TIME, Game, Pair
+from workbench.matches.limits import Breach, Odds, breach, control_of
+from workbench.matches.spec import Terms
 from workbench.matches.tally import Tally
-from workbench.measure import paired
+from workbench.measure import elo
+from workbench.measure.estimates import ratio_of_totals
 
 VERDICTS = {1: "better", 0: "inconclusive", -1: "worse"}
-OUTCOMES = {1: "won", 0: "undecided", -1: "lost"}
-
-
-class MatchFigures(TypedDict):
-    """A match as a summary holds it. An infinite Elo is None."""
-
-    limit: str
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    pair_scores: str
-    verdict: str
-    caveat: str
-    elo: float | None
-    low: float | None
-    high: float | None
-    time_ratio: float | None  # a move
-    time_low: NotRequired[float | None]
-    faults_a: NotRequired[int]
-    faults_b: NotRequired[int]
-    odds: NotRequired[float]
-    stopped: NotRequired[bool]
-    outcome: NotRequired[str]  # of `OUTCOMES`
-    sprt: NotRequired[dict[str, Any]]
-    openings: NotRequired[dict[str, Any]]
-    looks: NotRequired[int]
-    folder: NotRequired[str]
-
-
-class Terms(NamedTuple):
-    """All that a score needs of an arena."""
-
-    names: Sequence[str]
-    conditions: Conditions
-    engines: Sequence[bool]  # whether each side is a UCI engine
+OUTCOMES: dict[int, Outcome] = {1: "won", 0: "undecided", -1: "lost"}
+SLOWER = 1.05  # a time a move that games at equal nodes should not pass over
 
 
 @dataclass(frozen=True)
 class Score:
-    arena: Arena | Terms
+    terms: Terms
+    names: Sequence[str]
+    engines: Sequence[bool]  # whether each side is a UCI engine
+    odds: Odds | None
     pairs: Sequence[Pair]
     setting: str = ""  # its openings and its search, in words
-    was_cut: bool = False  # the run that played it was interrupted
-    lacks_larger: bool = False  # it is a ladder's, and a larger size is still to come
+    is_cut_short: bool = False  # its run was interrupted, or a larger size was still to come
 
     @cached_property
     def games(self) -> list[Game]:
@@ -67,113 +38,165 @@ class Score:
     def tally(self) -> Tally:
         return Tally(self.pairs)
 
+    @cached_property
+    def accepted(self) -> str | None:
+        """H0 or H1, once an SPRT has decided."""
+        return self.terms.test.decision(self.tally.weighted) if self.terms.test else None
+
     @property
     def is_over(self) -> bool:
         """Whether its games are played, or its SPRT has decided."""
-        sprt = self.arena.conditions.sprt
-        return len(self.games) == self.arena.conditions.games or bool(sprt and sprt.decision(self.tally.weighted))
+        return len(self.games) == self.terms.games or bool(self.accepted)
 
     @property
     def is_stopped(self) -> bool:
-        """Before its end. One with no set length ends when its time is up."""
-        conditions = self.arena.conditions
-        if self.lacks_larger:
-            return True
-        return not self.is_over if conditions.games or conditions.sprt else self.was_cut
+        """Before its end. A match with no set length ends when its time is up."""
+        has_length = bool(self.terms.games or self.terms.sprt)
+        return self.is_cut_short or (has_length and not self.is_over)
 
-    def _mean(self, field: str, side: int) -> float:
+    def mean(self, figure: str, side: int) -> float:
+        """Of a side's `depths`, `nodes` or `seconds`, for a move."""
         moves = sum(game.moves[side] for game in self.games)
-        return sum(getattr(game, field)[side] for game in self.games) / max(moves, 1)
+        return sum(getattr(game, figure)[side] for game in self.games) / max(moves, 1)
 
-    def _breach(self, side: int) -> tuple[int, str]:
-        if not self.arena.engines[side] or not any(game.moves[side] for game in self.games):
-            return 0, ""
-        return breach(self.arena.conditions.control_of(side), self._mean("nodes", side), self._mean("seconds", side))
+    def _losses(self, side: int) -> list[Game]:
+        return [game for game in self.games if game.points == side]
 
-    def _estimate(self) -> tuple[float, float, float]:
+    def faults(self, side: int) -> int:
+        return sum(bool(game.fault) for game in self._losses(side))
+
+    def time_losses(self, side: int) -> int:
+        return sum(game.ending == LOST_ON_TIME for game in self._losses(side))
+
+    def _breach(self, side: int) -> Breach:
+        if not self.engines[side] or not any(game.moves[side] for game in self.games):
+            return Breach(0)
+        return breach(control_of(self.terms, self.odds, side), self.mean("nodes", side), self.mean("seconds", side))
+
+    @cached_property
+    def estimate(self) -> tuple[float, float, float]:
         """Elo and its interval, which takes in the error of measured odds."""
         gain, low, high = elo.estimate(self.tally.weighted)
-        if not (odds := self.arena.conditions.odds) or odds.low == odds.high or math.isinf(gain):
+        if not self.odds or math.isinf(gain):
             return gain, low, high
-        doubt = elo.MOST_PER_DOUBLING * math.log2(odds.high / odds.low) / 2
+        doubt = MOST_PER_DOUBLING * math.log2(self.odds.high / self.odds.low) / 2
         return gain, gain - math.hypot(gain - low, doubt), gain + math.hypot(high - gain, doubt)
+
+    @cached_property
+    def _stronger(self) -> int:
+        """1 or -1 for the side that the games show to be stronger, or 0."""
+        _, low, high = self.estimate
+        by_interval = (low > 0) - (high < 0)
+        if self.accepted:  # an SPRT has a rule of its own for when to look
+            return by_interval
+        return by_interval if elo.winner(self.tally.weighted) else 0
+
+    @cached_property
+    def _winner(self) -> int:
+        """Like `_stronger`, but under an SPRT the first side must show the gain that was asked for."""
+        test = self.terms.test
+        if not test:
+            return self._stronger
+        _, low, high = self.estimate
+        has_exact_odds = not self.terms.equal_time  # the SPRT knows nothing of their error
+        if self.accepted == "H1" and (has_exact_odds or low > test.elo0):
+            return 1
+        if self.accepted == "H0" and (has_exact_odds or high < test.elo1):
+            return -1
+        return min(self._stronger, 0)
+
+    @cached_property
+    def _rests_on_faults(self) -> bool:
+        """Whether no gain is left without the pairs in which the second side had a fault."""
+        sound = [pair for pair in self.pairs if not any(game.fault and game.points for game in pair.games)]
+        return len(sound) < len(self.pairs) and not (sound and elo.estimate(Tally(sound).weighted)[1] > 0)
 
     def _fair(self, winner: int) -> int:
         """A win does not count where a side that did not keep the limit may account for it, or the other's faults."""
-        if winner in (self._breach(0)[0], -self._breach(1)[0]):
+        if winner in (self._breach(0).way, -self._breach(1).way):
             return 0
         return 0 if winner > 0 and self._rests_on_faults else winner
 
     @property
-    def _rests_on_faults(self) -> bool:
-        sound = [pair for pair in self.pairs if not any(game.fault and game.points for game in pair.games)]
-        return len(sound) < len(self.pairs) and not (sound and elo.estimate(Tally(sound).weighted)[1] > 0)
-
-    def _caveat(self, winner: int) -> str:
-        breaches = zip(self.arena.names, map(self._breach, (0, 1)), strict=True)
-        said = [f"{name} did not keep the limit: it used {took} a move." for name, (way, took) in breaches if way]
-        if said and self._fair(winner) != winner:
-            said.append("That may account for the score; play on a clock.")
+    def caveat(self) -> str:
+        sentences = []
+        for side, name in enumerate(self.names):
+            if self._breach(side).way:
+                sentences.append(f"{name} did not keep the limit: it used {self._breach(side).took} a move.")
+        if sentences and self._fair(self._winner) != self._winner:
+            sentences.append("That may account for the score; play on a clock.")
         if self.tally.weight < 1:
             worth = round(len(self.pairs) * self.tally.weight)
-            said.append(f"Some openings come from one game, so the {len(self.pairs):,} pairs count as {worth:,}.")
-        return " ".join(said)
+            sentences.append(f"Some openings come from one game, so the {len(self.pairs):,} pairs count as {worth:,}.")
+        return " ".join(sentences)
+
+    @property
+    def _slowness(self) -> float | None:
+        """The first side's time a move over the second's, where that is clearly more at equal nodes."""
+        if self.terms.is_timed or self.odds:
+            return None
+        ours, theirs = ([game.seconds[side] / max(game.moves[side], 1) for game in self.games] for side in (0, 1))
+        found = ratio_of_totals(ours, theirs, range(len(self.games)))
+        return found.ratio if (found.low or 0) > SLOWER else None
+
+    @cached_property
+    def evidence(self) -> Games:
+        return Games(
+            OUTCOMES[self._fair(self._winner)],
+            *self.estimate,
+            games=len(self.games),
+            limit=self.terms.limit,
+            nodes=self.terms.size,
+            slowness=self._slowness,
+            faults=self.faults(0),
+            baseline_faults=self.faults(1),
+            stopped=self.is_stopped,
+        )
 
     @cached_property
     def row(self) -> dict[str, Any]:
         """The columns of `match`."""
-        names, conditions, sprt = self.arena.names, self.arena.conditions, self.arena.conditions.sprt
-        points, (gain, low, high) = [game.points for game in self.games], self._estimate()
-        weighted = self.tally.weighted
-        winner = elo.winner(weighted)
-        if not (low > 0 or high < 0):  # the error of measured odds may account for it
-            winner = 0
-        elif sprt and sprt.decision(weighted):  # it has a rule of its own for when to look
-            winner = 1 if low > 0 else -1
-        row: dict[str, Any] = {"a": names[0], "b": names[1], "limit": conditions.limit, "games": len(points)}
-        row |= {"wins": points.count(1), "draws": points.count(0.5), "losses": points.count(0)}
-        row |= {"elo": gain, "low": low, "high": high, "verdict": VERDICTS[self._fair(winner)]}
-        row |= {"pair_scores": " ".join(map(str, self.tally.counts)), "llr": sprt and sprt.llr(weighted)}
-        row["sprt"] = sprt and (sprt.decision(weighted) or "undecided")
+        points = [game.points for game in self.games]
+        test = self.terms.test
+        row: dict[str, Any] = {
+            "a": self.names[0],
+            "b": self.names[1],
+            "limit": self.terms.limit,
+            "games": len(points),
+            "wins": points.count(1),
+            "draws": points.count(0.5),
+            "losses": points.count(0),
+            **dict(zip(("elo", "low", "high"), self.estimate, strict=True)),
+            "verdict": VERDICTS[self._fair(self._stronger)],
+            "pair_scores": " ".join(map(str, self.tally.counts)),
+            "llr": test and test.llr(self.tally.weighted),
+            "sprt": test and (self.accepted or "undecided"),
+        }
         for side, letter in enumerate("ab"):
-            columns = {"depth": "depths", "nodes": "nodes", "seconds": "seconds"}
-            row |= {f"{column}_{letter}": self._mean(field, side) for column, field in columns.items()}
-        for loss, letter in enumerate("ab"):
-            row[f"time_losses_{letter}"] = sum(it.ending == LOST_ON_TIME and it.points == loss for it in self.games)
-        if sprt:  # which knows nothing of the odds' error
-            is_sure = {"H1": low > sprt.elo0, "H0": high < sprt.elo1}.get(row["sprt"]) or not conditions.equal_time
-            winner = {"H1": 1, "H0": -1}.get(row["sprt"] if is_sure else "", min(winner, 0))
-        row |= {"sprt_model": sprt and sprt.model, "caveat": self._caveat(winner)}
-        row |= {"outcome": OUTCOMES[self._fair(winner)], "stopped": self.is_stopped}
-        for loss, letter in enumerate("ab"):
-            row[f"faults_{letter}"] = sum(bool(it.fault) and it.points == loss for it in self.games)
-        return row | (
-            dict(zip(("odds", "odds_low", "odds_high"), conditions.odds, strict=True)) if conditions.odds else {}
-        )
+            row[f"depth_{letter}"] = self.mean("depths", side)
+            row[f"nodes_{letter}"] = self.mean("nodes", side)
+            row[f"seconds_{letter}"] = self.mean("seconds", side)
+        row |= {"time_losses_a": self.time_losses(0), "time_losses_b": self.time_losses(1)}
+        row |= {"sprt_model": test and test.model, "caveat": self.caveat}
+        row |= {"outcome": self.evidence.outcome, "stopped": self.is_stopped}
+        row |= {"faults_a": self.faults(0), "faults_b": self.faults(1)}
+        if self.odds:
+            row |= {"odds": self.odds.share, "odds_low": self.odds.low, "odds_high": self.odds.high}
+        return row
 
     def __str__(self) -> str:
-        row = self.row
-        said = "{games:,} games, +{wins:,} ={draws:,} -{losses:,}, {elo:+.1f} Elo ({low:+.1f} to {high:+.1f})"
-        said += ", LLR {llr:.2f}" if row["sprt"] else ""
-        return (
-            said + (", faults {faults_a:,} and {faults_b:,}" if row["faults_a"] or row["faults_b"] else "")
-        ).format_map(row)
+        template = "{games:,} games, +{wins:,} ={draws:,} -{losses:,}, {elo:+.1f} Elo ({low:+.1f} to {high:+.1f})"
+        if self.terms.sprt:
+            template += ", LLR {llr:.2f}"
+        if self.faults(0) or self.faults(1):
+            template += ", faults {faults_a:,} and {faults_b:,}"
+        return template.format_map(self.row)
 
     @property
     def game_rows(self) -> list[dict[str, Any]]:
-        return [
-            {"pair": number, "opening": pair.opening, "white": white}
-            | {"points": game.points, "ending": game.ending, "plies": sum(game.moves)}
-            for number, pair in enumerate(self.pairs, 1)
-            for white, game in zip(self.arena.names, pair.games, strict=True)
-        ]
-
-    @property
-    def figures(self) -> MatchFigures:
-        row, sprt = self.row, self.arena.conditions.sprt
-        found: Any = {key: row[key] for key in MatchFigures.__annotations__ if key in row and key != "sprt"}
-        found |= {key: None for key in ("elo", "low", "high") if math.isinf(row[key])}
-        found["time_ratio"] = row["seconds_a"] / row["seconds_b"] if row["seconds_b"] else None
-        seconds = [[game.seconds[side] / max(game.moves[side], 1) for game in self.games] for side in (0, 1)]
-        found["time_low"] = paired.ratio_of_totals(seconds[0], seconds[1], range(len(self.games))).low
-        return found | ({"sprt": vars(sprt) | {"llr": row["llr"], "bounds": list(sprt.bounds)}} if sprt else {})
+        rows = []
+        for number, pair in enumerate(self.pairs, 1):
+            for white, game in zip(self.names, pair.games, strict=True):
+                opening = {"pair": number, "opening": pair.opening, "white": white}
+                rows.append(opening | {"points": game.points, "ending": game.ending, "plies": sum(game.moves)})
+        return rows

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import chess
 
-from workbench.matches.conditions import Control, TimeControl
+from workbench.matches.limits import Control
+from workbench.matches.rules import TimeControl
+from workbench.matches.spec import Terms
 from workbench.measure.clock import Clock
 from workbench.measure.searcher import Stop
 from workbench.uci.client import Client
@@ -21,8 +23,9 @@ GRACE_SECONDS = 10  # that an engine is waited for at most, once its clock has r
 class Clocks:
     """Both sides' time. Without a time control it never runs out."""
 
-    def __init__(self, control: Control, margin: float) -> None:
-        self.control, self.margin = control if isinstance(control, TimeControl) else TimeControl(math.inf), margin
+    def __init__(self, terms: Terms) -> None:
+        self.control = terms.clock or TimeControl(math.inf)
+        self.margin = terms.time_margin / 1000
         self.left, self.to_go = [self.control.base] * 2, [self.control.moves] * 2  # by colour
 
     def charge(self, colour: chess.Color, seconds: float) -> bool:

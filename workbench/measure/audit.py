@@ -10,8 +10,6 @@ The table and the memory are frozen meanwhile, so no count changes.
 Misses are scaled by the rate of drawing, and divided by all the cutoffs at those depths.
 """
 
-import math
-from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,8 +25,7 @@ from workbench.kernel.picker import mix
 from workbench.kernel.records import Frame, State, hook_address, record
 from workbench.kernel.search.selective import AFTER_MOVE, NO_MOVE, NO_SHORTCUT, WITHOUT_MOVE
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.measure.paired import Estimate, Floats, estimate
-from workbench.measure.searcher import Adopted, Count, Searcher, Stop
+from workbench.measure.searcher import Count, Searcher, Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.searches.player import Player
 
@@ -111,8 +108,7 @@ class Audited(KernelSearcher):
 
 
 def _selective(searcher: Searcher) -> KernelSearcher | None:
-    inner = searcher.inner if isinstance(searcher, Adopted) else searcher
-    return inner if isinstance(inner, KernelSearcher) and inner.settings.selective else None
+    return searcher if isinstance(searcher, KernelSearcher) and searcher.settings.selective else None
 
 
 def can_audit(searcher: Searcher) -> bool:
@@ -128,18 +124,3 @@ def audited(searcher: Searcher) -> Searcher:
         f"{searcher.name}: cannot be audited; only an orderer in a search such as `engine` can, "
         "or a UCI engine with the probe's audit"
     )
-
-
-def miss_rates(missed: Floats, cutoffs: Floats) -> Floats:
-    """A figure a position, whose mean is the misses a cutoff, and whose spread is that of this ratio of totals."""
-    usual = cutoffs.mean() or 1
-    rate = missed.mean() / usual
-    return rate + (missed - rate * cutoffs) / usual
-
-
-def missed_ratio(ours: Floats, theirs: Floats, games: Sequence[Hashable], comparisons: int = 1) -> Estimate:
-    """Of two sides' `miss_rates`. It is NaN if either missed nothing."""
-    if not (ours.any() and theirs.any()):
-        return Estimate(len(games), math.nan)
-    logs = math.log(ours.mean() / theirs.mean()) + ours / ours.mean() - theirs / theirs.mean()
-    return estimate(logs, games, comparisons)

@@ -18,11 +18,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from workbench import documents
 from workbench.errors import InputError
 from workbench.files import PACKAGE
+from workbench.specs.shared import MAX_JOBS
 
 if TYPE_CHECKING:
     from distributed import Client
 
-MAX_JOBS = 1024
 AHEAD = 4  # tasks for each worker, so that one slow task holds up no others
 COUNT_SECONDS = 2  # between two counts of a cluster's workers
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()

@@ -1,7 +1,7 @@
 """The kernel with an orderer, as a `Searcher`."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
@@ -69,21 +69,14 @@ class KernelSearcher(Searcher):
     @property
     def lasting_key(self) -> str:
         """Like `fingerprint`, but without the product's own code, which changes from release to release."""
-        return self._lasting_key(as_released=False)
+        return self.key_with(plugins.lasting_fingerprint)
 
-    @property
-    def released_key(self) -> str:
-        """`lasting_key` as release 0.1.0 took it, which misses some edits of a plug-in."""
-        return self._lasting_key(as_released=True)
-
-    def _lasting_key(self, as_released: bool) -> str:
+    def key_with(self, fingerprint: Callable[[Term], str]) -> str:
         counted = self._counted()
         instances = Source(counted).instances
-        code = [
-            (plugins.lasting_fingerprint(it.term, as_released), it.weights and it.weights.digest) for it in instances
-        ]
+        code = [(fingerprint(instance.term), instance.weights and instance.weights.digest) for instance in instances]
         unnamed = counted.rebuilt(name="start", description="")
-        evaluation = self.evaluation and plugins.lasting_fingerprint(self.evaluation, as_released)
+        evaluation = self.evaluation and fingerprint(self.evaluation)
         return digest(str(unnamed), code, self.definition.identity, evaluation)
 
     @cached_property
@@ -133,13 +126,7 @@ class KernelSearcher(Searcher):
         return [term for term in terms if not term.is_built_in]
 
     def describe(self) -> dict[str, Any]:
-        plugged = sorted(
-            {
-                it.name
-                for it in (*self.plugged, *self.program.terms)
-                if not it.is_built_in and not isinstance(it, Evaluation)
-            }
-        )
+        plugged = sorted({term.name for term in self.plugged if not isinstance(term, Evaluation)})
         about: dict[str, Any] = {"orderer": str(self.orderer), "search": asdict(self.settings), "plugins": plugged}
         if (evaluation := self.definition.evaluation) and evaluation.values:
             about["evaluation"] = evaluation.values
@@ -184,19 +171,6 @@ class KernelSearcher(Searcher):
         except BudgetSpent:
             return read_count(player, False, clock() - start)
         return read_count(player, True, clock() - start)
-
-
-def kernel_within(searcher: Searcher) -> KernelSearcher | None:
-    """The kernel's searcher, even if it was given another name."""
-    inner = getattr(searcher, "inner", searcher)
-    return inner if isinstance(inner, KernelSearcher) else None
-
-
-def with_square_ties(searcher: Any) -> Any:
-    """The searcher as it was in a run that was stored before 0.3.0, when no search broke ties at random."""
-    if type(searcher) is KernelSearcher and searcher.settings.ties == "auto" and searcher.settings.selective:
-        return searcher.with_settings(ties="square")
-    return searcher
 
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:

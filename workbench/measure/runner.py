@@ -10,9 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Self, TypeVar
 
-from workbench import documents
 from workbench.errors import InputError
-from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import executors
 from workbench.measure.cache import Cache
 from workbench.measure.searcher import Count, Searcher, Stop
@@ -20,20 +18,6 @@ from workbench.progress import progress_bar
 from workbench.suites import Position
 
 Found = TypeVar("Found")
-
-
-def check_depths(depth: object, place: str = "depth") -> list[int]:
-    """One depth or several: 6, [4, 5, 6] or "4,5,6"."""
-    given = (
-        depth.split(",")
-        if isinstance(depth, str)
-        else list(depth)
-        if isinstance(depth, range)
-        else documents.listed(depth)
-    )
-    if not given:
-        raise InputError(f"{place}: expected at least one depth")
-    return list(dict.fromkeys(documents.integer(item, place, 1, MAX_DEPTH) for item in given))
 
 
 def _search_batch(searcher: Searcher, positions: list[Position], depth: int, stop: Stop) -> list[Count]:

@@ -123,21 +123,6 @@ class Adopted(Searcher):
         return Adopted(self.inner.with_parameters(values), self.name)
 
 
-def lasting_identity(searcher: Searcher) -> object:
-    """What a study or a match remembers of a searcher, so as to go on only with the same one, under any release."""
+def lasting_key(searcher: Searcher) -> object:
+    """What a stored run remembers of a searcher, so as to go on only with the same one, under any release."""
     return getattr(searcher, "lasting_key", searcher.fingerprint) or [searcher.name, searcher.describe()]
-
-
-def released_identity(searcher: Searcher) -> object:
-    """The part of `lasting_identity` that release 0.1.0 stored. What is stored now holds both."""
-    return getattr(searcher, "released_key", None) or lasting_identity(searcher)
-
-
-def signature(searcher: Searcher) -> object:
-    """What a searcher computes in a few fixed positions, which a change of the product's own code can alter."""
-    return getattr(getattr(searcher, "inner", searcher), "signature", None)
-
-
-def as_released(searcher: Searcher) -> Any:
-    """The same searcher with the identity that an earlier release stored for it, where that is another."""
-    return searcher.as_released() if hasattr(searcher, "as_released") else searcher

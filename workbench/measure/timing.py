@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.measure import paired
-from workbench.measure.paired import Floats
+from workbench.measure.estimates import Floats, clusters
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Searcher
 from workbench.suites import Position
@@ -38,7 +37,7 @@ def time_sample(
     if all(count.seconds is not None for own in counts for count in own):
         return None
     games: dict[Hashable, list[int]] = {}
-    for place, key in enumerate(paired.clusters(positions)):
+    for place, key in enumerate(clusters(positions)):
         games.setdefault(key, []).append(place)
     costs = [(sum(max(own[at].nodes, 1) for own in counts for at in game), game) for game in games.values()]
     waiting = [(cost, game) for cost, game in costs if cost <= DEAR] or [min(costs)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.errors import warn
-from workbench.measure.paired import Estimate
+from workbench.measure.estimates import Estimate
 from workbench.orderers.orderer import Orderer, load
 
 UNMEASURED = "no figure was measured for this export."

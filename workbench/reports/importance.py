@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-FACTS = ("number", "value", "state", "train_ratio", "positions", "budget_hits", "seconds")
+FACTS = ("number", "value", "time", "state", "train_ratio", "positions", "budget_hits", "seconds")
 MIN_TRIALS = 10
 
 

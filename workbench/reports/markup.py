@@ -3,13 +3,12 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 
 from workbench.rows import encodable, one_line, printable
 
 Cells = Sequence[str]
-WIDTH, NARROWEST_NAME = 100, 16  # of plain text
+WIDTH = 100  # of plain text
 NAME_WIDTH, HEADING_WIDTH = 26, 10  # letters, past which a LaTeX cell breaks between words
 PACKAGES = r"% Needs \usepackage{booktabs,graphicx}."
 LATEX = str.maketrans(
@@ -37,17 +36,6 @@ def tidy(text: str) -> str:
 
 def wrapped(text: str, width: int = WIDTH) -> list[str]:
     return textwrap.wrap(one_line(text), width, break_on_hyphens=False)
-
-
-def text_table(header: Cells, body: Sequence[Cells], kinds: Cells) -> Iterator[str]:
-    """Where it is too wide, the names in its first column take more lines."""
-    rows = [list(map(one_line, row)) for row in (header, *body)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    widths[0] = min(widths[0], max(WIDTH - sum(widths[1:]) - 2 * len(widths[1:]), NARROWEST_NAME)) or 1
-    for name, *cells in rows:
-        for first, rest in zip_longest(wrapped(name, widths[0]), [cells], fillvalue=""):
-            parts = zip([first, *rest], widths, kinds, strict=False)
-            yield "  ".join(it.rjust(size) if kind == "number" else it.ljust(size) for it, size, kind in parts).rstrip()
 
 
 def markdown_text(text: str) -> str:

@@ -1,25 +1,22 @@
 """A report as plain blocks, which are then written as a web page, a notebook's output, Markdown or LaTeX."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import groupby
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from workbench.judging.decision import Action, Decision
-from workbench.reports import markup, pictures
-from workbench.reports.markup import markdown_text, tidy
-from workbench.rows import Row, cells_of
+from workbench.decisions.decision import Action, Decision
+from workbench.reports import markup
+from workbench.reports.web import rendered
+from workbench.rows import Row, cells_of, text_table
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
 Columns = Mapping[str, tuple[str, str]]  # the heading and the number format of each
-VERDICTS = ("verdict",)  # the columns that are shown as badges
+TOO_EARLY = "There is no decision yet. Until the run ends, a lead can come and go by chance."
 STATES = {"running": "This run is still going.", "stopped": "This run was stopped before its end."}
 
 
@@ -40,7 +37,7 @@ class Table:
 
     def to_text(self) -> str:
         """With its columns lined up, for a forum's code block."""
-        return "\n".join(markup.text_table(self.header, self.rows, self.kinds))
+        return text_table(self.header, self.rows, [kind == "number" for kind in self.kinds], markup.WIDTH)
 
     def to_markdown(self) -> str:
         return markup.markdown_table(self.header, self.rows, self.kinds)
@@ -51,7 +48,7 @@ class Table:
         return markup.latex_table(self.header, self.rows, self.kinds, caption, self.name)
 
     def _repr_html_(self) -> str:
-        return as_fragment([self])
+        return rendered("fragment.html", blocks=[self], lead=Answer("", [], ""), picture="")
 
 
 @dataclass
@@ -129,6 +126,11 @@ class Page:
         """On a run that is not finished."""
         return STATES.get(self.state, "")
 
+    def in_state(self, state: str) -> "Page":
+        """A run that is still going decides nothing."""
+        answer = replace(self.answer, decision=TOO_EARLY) if state == "running" else self.answer
+        return replace(self, answer=answer, state=state)
+
     def _blocks(self) -> list[Block]:
         first = [self.figure] if self.figure else []
         return [first, *self.answer.blocks, *(block for blocks in self.details.values() for block in blocks)]
@@ -154,16 +156,22 @@ class Page:
         return charts
 
 
+def _column(rows: "DataFrame | list[Row]", key: str) -> list[Any]:
+    if isinstance(rows, list):
+        return [row.get(key) for row in rows]
+    return cells_of(rows[key]) if key in rows else []
+
+
 def table(rows: "DataFrame | list[Row]", columns: Columns, name: str = "", caption: str = "") -> Table:
     """A column that is absent or empty is left out. Only a table with a name is among a result's `tables`."""
-    found = {
-        key: [row.get(key) for row in rows] if isinstance(rows, list) else cells_of(rows[key]) if key in rows else []
-        for key in columns
-    }
-    shown = {key: how for key, how in columns.items() if any(cell is not None for cell in found[key])}
-    cells = [["" if cell is None else format(cell, spec) for cell in found[key]] for key, (_, spec) in shown.items()]
-    kinds = ["verdict" if key in VERDICTS else "number" if spec else "name" for key, (_, spec) in shown.items()]
-    return Table([heading for heading, _ in shown.values()], list(zip(*cells, strict=True)), kinds, name, caption)
+    header, kinds, cells = [], [], []
+    for key, (heading, spelling) in columns.items():
+        values = _column(rows, key)
+        if any(value is not None for value in values):
+            header.append(heading)
+            kinds.append("verdict" if key == "verdict" else "number" if spelling else "name")
+            cells.append(["" if value is None else format(value, spelling) for value in values])
+    return Table(header, list(zip(*cells, strict=True)), kinds, name, caption)
 
 
 def chart(title: str, caption: str, figure: str, *data: object, **options: object) -> Chart:
@@ -188,65 +196,6 @@ def interval(low: float, high: float) -> str | None:
     return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
 
 
-def kind_of(block: Block) -> str:
-    return f"{type(block[0]).__name__}s" if isinstance(block, list) else type(block).__name__
-
-
-@cache
-def _templates() -> "Environment":
-    import jinja2
-
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.globals |= {"kind_of": kind_of, "pictures": pictures, "zip": zip}
-    return environment
-
-
-def as_html(page: Page) -> str:
-    """One file that needs no other."""
-    return tidy(_templates().get_template("report.html").render(page=page))
-
-
-def as_fragment(blocks: Iterable[Block], lead: Answer | str = "", picture: str = "") -> str:
-    """For a notebook, perhaps with an SVG picture beside the blocks."""
-    template = _templates().get_template("fragment.html")
-    return tidy(
-        template.render(blocks=blocks, lead=Answer("", [], lead) if isinstance(lead, str) else lead, picture=picture)
-    )
-
-
-def _markdown(block: Block) -> str:
-    match block:
-        case str():
-            return markdown_text(block)
-        case Table():
-            return "\n\n".join(filter(None, [markdown_text(block.caption), block.to_markdown()]))
-        case Facts(values):
-            return "\n".join(f"- {markdown_text(name)}: {markdown_text(value)}" for name, value in values.items())
-        case Listing(title, text):
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-            return (f"{markdown_text(title)}\n\n" if title else "") + f"{fence}\n{text.strip()}\n{fence}"
-    diagrams = [item for item in block if isinstance(item, Diagram)]
-    return "\n".join(
-        f"- {markdown_text(': '.join([item.title, '; '.join([*item.lines, item.fen])]))}" for item in diagrams
-    )
-
-
-def as_markdown(page: Page) -> str:
-    """For a pull request: the answer, then the other sections folded. It has no figures."""
-    advice = f"**{markdown_text(page.answer.advice)}** " if page.answer.advice else ""
-    parts = [f"### {markdown_text(page.title)}", page.remark, advice + markdown_text(page.answer.reason)]
-    parts += [*map(markdown_text, page.notes), *map(_markdown, [page.answer.setup, *filter(None, page.answer.blocks)])]
-    for heading, blocks in page.details.items():
-        if not all(kind_of(block) in ("Charts", "str") for block in blocks):
-            parts += [f"<details><summary>{heading}</summary>", *map(_markdown, blocks), "</details>"]
-    return tidy("\n\n".join(filter(None, parts)) + "\n")
-
-
-def as_latex(page: Page) -> str:
-    """Every table, for a paper. The title, the decision and the notes are comments."""
-    head = [
-        *map(markup.latex_comment, [f"{page.title} {page.remark}", str(page.answer.decision), *page.notes]),
-        markup.PACKAGES,
-    ]
-    return "\n\n".join(["\n".join(head), *(table.to_latex() for table in page.tables.values())]) + "\n"
+def with_intervals(frame: "DataFrame") -> "DataFrame":
+    """With the column `interval`, from `low` and `high`."""
+    return frame.assign(interval=list(map(interval, frame.low.astype(float), frame.high.astype(float))))

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from workbench.judging.comparisons import listed
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.kernel.settings import Settings
 from workbench.reports.page import Block, Facts, Listing, plural
+from workbench.rows import listed
 
 About = Mapping[str, Any]  # what a searcher says of itself
 
@@ -38,9 +38,9 @@ def settings_text(about: About) -> str:
     if "rules" not in about:
         return f"{changed}, otherwise the defaults" if changed else "the default settings"
     rules = _enabled(about)
-    listed = f"{plural(len(rules), 'rule')}: {', '.join(rules)}" if rules else "no rules"
+    named = f"{plural(len(rules), 'rule')}: {', '.join(rules)}" if rules else "no rules"
     name = about["rules"].get("name", "exact")  # which a search keeps if it is given none
-    return f"{name}: " * (name != "exact") + f"{changed}; {listed}"
+    return f"{changed}; {named}" if name == "exact" else f"{name}: {changed}; {named}"
 
 
 def _difference(about: About, first: About) -> str:
@@ -52,7 +52,8 @@ def _difference(about: About, first: About) -> str:
     parts = _pairs(_constants(about, shared), _constants(first, shared))
     parts += [f"with {name}" for name in ours if name not in shared]
     parts += [f"without {name}" for name in theirs if name not in shared]
-    parts += ["its rules in another order"] * (shared != [name for name in theirs if name in shared])
+    if shared != [name for name in theirs if name in shared]:
+        parts.append("its rules in another order")
     return f"the same, but {', '.join(parts)}" if parts else ""
 
 
@@ -68,12 +69,13 @@ def _search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
 def search_name(about: About) -> str:
     """In a few words."""
     settings = Settings(**about.get("search", {})) if about.keys() & {"orderer", "uci"} else Settings()
-    name = (
-        "its own search" if "orderer" not in about else "the exact search" if settings.exact else "a search that prunes"
-    )
-    return (f"the search {about['rules']['name']}" if "rules" in about else name) + (
-        ", with memory through each game" if settings.memory == "game" else ""
-    )
+    if "rules" in about:
+        name = f"the search {about['rules']['name']}"
+    elif "orderer" in about:
+        name = "the exact search" if settings.exact else "a search that prunes"
+    else:
+        name = "its own search"
+    return f"{name}, with memory through each game" if settings.memory == "game" else name
 
 
 def depths_text(depths: Sequence[int]) -> str:
@@ -101,8 +103,9 @@ def set_text(positions: Mapping[str, Any]) -> str:
 
 
 def description(about: About) -> str:
-    """An orderer's TOML, or whatever another searcher says of itself."""
-    return about.get("orderer") or json.dumps(about, indent=2, ensure_ascii=False)
+    """An orderer's TOML, or what another searcher says of itself. An engine's commands stay in the run's folder."""
+    public = {key: value for key, value in about.items() if key not in ("uci", "build")}
+    return about.get("orderer") or json.dumps(public, indent=2, ensure_ascii=False)
 
 
 def what_it_is(about: About) -> str:
@@ -127,8 +130,9 @@ def plugin_remark(names: Iterable[str]) -> str:
     return f"plugin.py stands for your own file that defines {', '.join(sorted(names))}."
 
 
-def plugin_listings(provenance: Mapping[str, Any]) -> list[Listing]:
-    return [Listing(name, text) for name, text in provenance.get("plugins", {}).get("sources", {}).items()]
+def looks_note(looks: int) -> str:
+    warning = " Each look weakens its verdicts." if looks > 1 else ""
+    return f"This test set has had {plural(looks, 'look')}.{warning}"
 
 
 def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
@@ -142,11 +146,8 @@ def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[
         **_search_facts(searchers),
         "version": f"move-ordering-workbench {provenance['version']}",
     }
-    listings: list[Block] = [
-        Listing(f"{name} ({about['file']})" if "file" in about else name, description(about))
-        for name, about in searchers.items()
-    ]
+    listings: list[Block] = [Listing(name, description(about)) for name, about in searchers.items()]
     ruled = [(name, about) for name, about in searchers.items() if "orderer" in about and "rules" in about]
     listings += [search_listing(f"the search of {name}", about) for name, about in ruled[:1]]
     command = Listing("", provenance["command"]) if provenance.get("command") else ""
-    return [command, *provenance.get("remarks", ()), Facts(facts), *listings, *plugin_listings(provenance)]
+    return [command, *provenance.get("remarks", ()), Facts(facts), *listings]

@@ -1,6 +1,7 @@
 """The one reader behind every `--positions`. It tells EPD, tables and PGN apart by what they hold.
 
-Format, packing (gzip, bzip2, xz, zstd, zip) and encoding are told from the content. In a folder or an archive, only
+Format, packing (gzip, bzip2, xz, zstd, zip) and encoding are told from the content. The encoding is that of the first
+megabyte: UTF-8, Windows-1252, or UTF-16 or -32 with a byte order mark. In a folder or an archive, only
 `.epd, .fen, .pgn, .csv, .tsv, .txt` and packed files are read.
 
 An EPD or FEN line has four or six fields, and may be numbered, quoted, labelled or begin with `position fen`. Lines

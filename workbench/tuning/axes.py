@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.trial import BaseTrial
 
 DECIMALS = 12  # of a value on a grid
 
@@ -45,7 +47,7 @@ class Range:
         """That the unit interval stands for; on a log scale, at the start."""
         return (self._ends[1] - self._ends[0]) * (self.start if self.log else 1) or 1
 
-    def nearest(self, value: float) -> float:
+    def nearest(self, value: Any) -> float:
         if self.step:
             value = round(self.start + round((value - self.start) / self.step) * self.step, DECIMALS)
         return type(self.start)(min(max(value, self.low), self.high))
@@ -59,8 +61,10 @@ class Range:
         value = low + min(max(float(unit), 0), 1) * (high - low)
         return self.nearest(math.exp(value) if self.log else value)
 
-    def distance(self, value: float) -> float:
-        return abs(self.to_unit(value) - self.to_unit(self.start))
+    def suggest(self, trial: BaseTrial, name: str) -> None:
+        shape: Any = self.distribution
+        ask: Any = trial.suggest_int if isinstance(self.start, int) else trial.suggest_float
+        ask(name, shape.low, shape.high, step=shape.step, log=shape.log)
 
     def neighbours(self, value: float, step: float, relative: bool) -> list[float]:
         """A step up and a step down; a relative step is a share of the range, and at least one grid step."""
@@ -91,8 +95,11 @@ class Choice:
     def from_unit(self, unit: float) -> Value:
         return self.choices[min(max(int(unit * len(self.choices)), 0), len(self.choices) - 1)]
 
-    def distance(self, value: Value) -> float:
-        return float(value != self.start)
+    def nearest(self, value: Any) -> Value:
+        return value
+
+    def suggest(self, trial: BaseTrial, name: str) -> None:
+        trial.suggest_categorical(name, self.choices)
 
     def neighbours(self, value: Value, step: float, relative: bool) -> list[Value]:
         return list(self.choices)

@@ -1,11 +1,10 @@
-"""A way for a study to move: by counts, with Optuna's samplers, or by games, with SPSA."""
+"""A way for a study to move: by counts, with Optuna, or by games, with SPSA."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from workbench.judging.studies import StudySummary
-from workbench.tuning.plan import Plan
 from workbench.tuning.space import Point
+from workbench.tuning.summary import StudySummary
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -17,17 +16,12 @@ class Findings(NamedTuple):
 
 
 class Method(Protocol):
-    """Making one opens the journal in the study's folder."""
-
-    plan: Plan  # that the stored study follows
-    id: str
-
     def move(self) -> int:
         """Take the trials or steps that are still due, and say how many there are in all."""
         ...
 
     def point(self, number: int) -> Point: ...
 
-    def conclude(self, plan: Plan) -> Findings:
-        """Fix the winner, and only then look at test. This plan's start may have been given a tie seed."""
+    def conclude(self) -> Findings:
+        """Fix the winner, and only then look at test."""
         ...

@@ -24,16 +24,20 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from optuna.distributions import BaseDistribution
+from optuna.trial import BaseTrial
 
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.measure.searcher import Searcher
 from workbench.parameters import LIMIT, Parameter
 from workbench.searches.search import PREFIX
+from workbench.sides.side import Side
 from workbench.tuning.axes import DECIMALS, Axis, Choice, Range
 
 RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices", "c_end", "r_end")
@@ -74,15 +78,14 @@ def _is_for_tuning(declared: Parameter) -> bool:
     return reach < FAR or reach <= min(FAR_TIMES * np.abs(declared.default).max(), LIMIT - 1)
 
 
-def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str, first_release: bool) -> Range:
-    """The first release knew no default but the spread, and left the rounding errors in a grid's ends."""
+def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Range:
     start = searcher.parameters[name]
     declared = searcher.declarations.get(name, Parameter(start))
     whole = isinstance(start, Integral)
     check = documents.integer if whole else documents.number
     spread = documents.number(given.get("spread", _default_spread(name, searcher.parameters)), f"{place}.spread", 0)
     spread = math.ceil(spread) if whole else spread
-    if "spread" not in given and _is_for_tuning(declared) and not first_release:
+    if "spread" not in given and _is_for_tuning(declared):
         spread = math.inf
     least, most = max(start - spread, declared.low), min(start + spread, declared.high)
     least, most = (math.ceil(least), math.floor(most)) if whole else (least, most)
@@ -96,8 +99,7 @@ def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str, fir
         raise InputError(f"{place}: a log scale needs a range above 0, and no step")
     if step:  # the grid runs through the starting value
         first, last = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
-        if not first_release:
-            first, last = min(max(round(first, DECIMALS), low), start), max(min(round(last, DECIMALS), high), start)
+        first, last = min(max(round(first, DECIMALS), low), start), max(min(round(last, DECIMALS), high), start)
         low, high = first + 0, last + 0  # not -0.0
     kind = int if whole else float
     ends = {key: documents.number(given[key], f"{place}.{key}", 1e-9) for key in ("c_end", "r_end") if key in given}
@@ -142,9 +144,12 @@ class Space:
 
     @classmethod
     def of(
-        cls, searcher: Searcher, wanted: Mapping[str, Any] | None, place: str, *, first_release: bool = False
+        cls, searcher: Searcher, wanted: Mapping[str, Any] | None, place: str, usual: Mapping[str, Any] | None = None
     ) -> "Space":
-        """Where several patterns match a name, the last one holds. With none, an orderer's usual numbers are tuned."""
+        """Where several patterns match a name, the last one holds. With none, an orderer's usual numbers are tuned.
+
+        `usual` has the ends of the ranges that take the place of the default ones.
+        """
         wanted = dict.fromkeys(_usual_names(searcher.parameters), True) if wanted is None else wanted
         requests: dict[str, tuple[dict[str, Any] | None, str]] = {}
         for pattern, value in documents.flattened(wanted, RANGE_KEYS):
@@ -167,7 +172,9 @@ class Space:
                 orders[name] = tuple(start)
                 axes |= {f"{name}.{item}": Range(2 * at + 1, 0, 2 * len(start), 1) for at, item in enumerate(start)}
             elif _is_number(start) and "choices" not in given:
-                axes[name] = _range(name, given, searcher, here, first_release)
+                axes[name] = _range(
+                    name, given if "spread" in given else (usual or {}).get(name, {}) | given, searcher, here
+                )
             else:
                 axes[name] = _choice(name, given, searcher, here)
         if all(axis.distribution.single() for axis in axes.values()):
@@ -180,8 +187,20 @@ class Space:
     def start(self) -> Point:
         return {name: axis.start for name, axis in self.axes.items()}
 
+    @cached_property
+    def distributions(self) -> dict[str, BaseDistribution]:
+        return {name: axis.distribution for name, axis in self.axes.items()}
+
+    def suggest(self, trial: BaseTrial) -> None:
+        for name, axis in self.axes.items():
+            axis.suggest(trial, name)
+
+    def side(self, start: Side, point: Point) -> Side:
+        return start if point == self.start else start.with_parameters(self.values(point))
+
     def values(self, point: Point) -> dict[str, Any]:
-        """The parameters at a point."""
+        """The parameters at a point. A sampler may have missed a grid by a rounding error."""
+        point = {name: self.axes[name].nearest(value) for name, value in point.items()}
         return {
             name: tuple(sorted(self.orders[name], key=lambda item: point[f"{name}.{item}"]))
             if name in self.orders
@@ -201,10 +220,6 @@ class Space:
         """The start, with these parameters as they are at a point."""
         axes = [*names, *(f"{name}.{item}" for name in names for item in self.orders.get(name, ()))]
         return self.start | {axis: point[axis] for axis in axes if axis in self.axes}
-
-    def distance(self, point: Point) -> float:
-        """The mean squared distance from the start, with each range as 1."""
-        return sum(axis.distance(point[name]) ** 2 for name, axis in self.axes.items()) / len(self.axes)
 
     def document(self) -> dict[str, Any]:
         """The `parameters` of an experiment file, with nothing left to a wildcard or a default."""

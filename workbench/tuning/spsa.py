@@ -15,12 +15,12 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from workbench.errors import InputError
-from workbench.judging.studies import WORTH
-from workbench.matches.elo import score_of
+from workbench.measure.elo import score_of
 from workbench.tuning import openbench
 from workbench.tuning.axes import Range
 from workbench.tuning.plan import Plan
 from workbench.tuning.space import Point
+from workbench.tuning.summary import WORTH
 
 ALPHA, GAMMA = 0.602, 0.101
 STABILITY = 0.1  # of all the steps: Spall's A
@@ -41,15 +41,13 @@ class Walk:
     """The values before the first step and after each. They follow from the recorded steps alone."""
 
     def __init__(self, plan: Plan, steps: Iterable[Step] = ()) -> None:
-        self.plan, self.length = plan, plan.experiment.games // 2
+        self.plan, self.length = plan, plan.spec.games // 2
         self.axes = {name: axis for name, axis in plan.space.axes.items() if isinstance(axis, Range)}
         self.path = [[axis.to_unit(axis.start) for axis in self.axes.values()]]
-        experiment, usual = plan.experiment, plan.experiment.rate * LAST_GAIN / math.sqrt(self.length)
-        self.shifts = [it.c_end / it.span if it.c_end else experiment.probe for it in self.axes.values()]  # the last
+        spec, usual = plan.spec, plan.spec.rate * LAST_GAIN / math.sqrt(self.length)
+        self.shifts = [it.c_end / it.span if it.c_end else spec.probe for it in self.axes.values()]  # the last
         rates = [axis.r_end for axis in self.axes.values()]
-        self.gains = [
-            experiment.rate * it * shift if it else usual for it, shift in zip(rates, self.shifts, strict=True)
-        ]
+        self.gains = [spec.rate * it * shift if it else usual for it, shift in zip(rates, self.shifts, strict=True)]
         self.pulls, self.luck, self.squares = [0.0] * len(self.axes), 0.0, 0  # sums over the steps
         for step in steps:
             self.take(step)
@@ -61,10 +59,10 @@ class Walk:
 
     def probe(self, number: int) -> tuple[list[int], list[Point]]:
         """A step's signs and its two points. These ignore the latest steps, which may still be at play."""
-        experiment = self.plan.experiment
-        generator = random.Random(f"{experiment.seed} {number}")
+        spec = self.plan.spec
+        generator = random.Random(f"{spec.seed} {number}")
         signs = [1 if generator.random() < 0.5 else -1 for _ in self.axes]
-        wider, centre = (self.length / number) ** GAMMA, self.path[max(number - experiment.lag, 0)]
+        wider, centre = (self.length / number) ** GAMMA, self.path[max(number - spec.lag, 0)]
         grids = [axis.to_unit(axis.low + (axis.step or 0)) - axis.to_unit(axis.low) for axis in self.axes.values()]
         shifts = [
             sign * max(last * wider, LEAST_PROBE * grid)
@@ -113,8 +111,8 @@ class Walk:
         """The last step whose values fit together; 0 if they are the start's."""
         for number in range(len(self.path) - 1, 0, -1):
             try:
-                searcher = self.plan.searcher(self.point(self.path[number]))
+                side = self.plan.side(self.point(self.path[number]))
             except InputError:
                 continue
-            return 0 if searcher is self.plan.start else number
+            return 0 if side is self.plan.start else number
         return 0

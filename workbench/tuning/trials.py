@@ -1,176 +1,158 @@
-"""The trials: each point is weighed on train, and the best so far is checked on validation now and then.
+"""A study's trials. Optuna runs them one after another, and their searches are spread over the workers.
 
-Trials are decided one after another. Only their searches run ahead, several at once, so that changes no trial.
+Each finished trial goes into the journal. To go on, a new sampler is asked for the stored trials again, and is told
+their stored results, so that it stands where the old one stood. If it asks for others, as one without a seed does, it
+is only shown them. So a seeded study gives the same trials after a kill, and with any number of workers.
 """
 
-import math
-from contextlib import suppress
-from datetime import datetime
-from functools import reduce
-from itertools import islice, pairwise
-from operator import add
-from pathlib import Path
+import copy
+import warnings
 from time import perf_counter
 from typing import Any
 
-from optuna.trial import FrozenTrial, TrialState, create_trial
+import optuna
+from optuna.pruners import NopPruner
+from optuna.trial import FrozenTrial, Trial, TrialState
 
 from workbench.errors import InputError
-from workbench.measure import paired
-from workbench.measure.searcher import Searcher
-from workbench.progress import Status, Trail
-from workbench.suites import Position
-from workbench.tuning.experiment import MAX_TRIALS
-from workbench.tuning.objective import Objective, PairedCounts
-from workbench.tuning.samplers import make_sampler
-from workbench.tuning.space import Point
-from workbench.tuning.splits import mixed
+from workbench.progress import Status
+from workbench.runs.run import Run
+from workbench.tuning import optuna_parts
+from workbench.tuning.coordinate import CoordinateSampler
+from workbench.tuning.measuring import Measurer
+from workbench.tuning.plan import Plan
+from workbench.tuning.pruning import BehindPruner
+from workbench.tuning.space import Space
 from workbench.tuning.standing import Standing
+from workbench.tuning.trail import Trail
 from workbench.tuning.trial_log import TrialLog
-
-PRUNE_SHARES = (1 / 4, 1 / 2)
-MIN_STAGE = 24  # positions, below which no trial is judged hopeless
-USUAL_PARALLEL, MAX_PARALLEL = 32, 1024  # trials at once: the most by default, and the most that can be asked for
-
-Key = tuple[tuple[str, Any], ...]
+from workbench.tuning.walker import Walker
+from workbench.tuning.weighing import Misfit, Weigher
 
 
-def _key(point: Point) -> Key:
-    return tuple(point.items())
+class _Astray(Exception):
+    """The sampler asks for another trial than the stored one."""
 
 
-def _checked(check: dict[str, Any]) -> dict[str, float]:
+def new_study(plan: Plan, seed: int) -> optuna.Study:
+    """In memory. A sampler or pruner that cannot be made is refused here."""
+    spec = plan.spec
+    if plan.sampler == "coordinate":
+        if not isinstance(plan.space, Space) or plan.objective == "nodes,time":
+            raise InputError("sampler: 'coordinate' needs a table of parameters, and one objective")
+        sampler = CoordinateSampler(plan.space, plan.method["steps"])
+    else:
+        sampler = optuna_parts.build("sampler", plan.sampler, seed)
+    pruner = optuna_parts.build("pruner", spec.pruner) or (BehindPruner() if spec.prune else NopPruner())
+    for name, part, kind in (
+        ("sampler", sampler, optuna.samplers.BaseSampler),
+        ("pruner", pruner, optuna.pruners.BasePruner),
+    ):
+        if not isinstance(part, kind):
+            raise InputError(f"{name}: expected a name, a table or one of Optuna's {name}s, not {part!r}")
+    return optuna.create_study(sampler=sampler, pruner=pruner, directions=["minimize"] * len(plan.objectives))
+
+
+def _trail_row(check: dict[str, Any]) -> dict[str, float]:
     return {"trials": check["trial"], "the best on train": check["train"], "the same on validation": check["ratio"]}
 
 
-def _stages(positions: list[Position], prune: bool) -> list[tuple[Position, ...]]:
-    """The training set, cut between games at the shares where a trial may be pruned."""
-    games = paired.clusters(positions)
-    between = [at for at in range(1, len(games)) if games[at] != games[at - 1]]
-    wanted = [share * len(games) for share in PRUNE_SHARES if prune and share * len(games) >= MIN_STAGE]
-    cuts = {next((at for at in between if at >= size), 0) for size in wanted}
-    return [tuple(positions[a:b]) for a, b in pairwise(sorted({0, *cuts, len(games)}))]
-
-
 class Trials:
-    def __init__(self, objective: Objective, journal: TrialLog, parallel: int | None = None) -> None:
-        self.objective, self.journal, self.plan = objective, journal, objective.plan
-        experiment = self.plan.experiment
-        positions = mixed(self.plan.sets["train"].positions, experiment.seed)
-        self.stages, self.games = _stages(positions, experiment.prune), paired.clusters(positions)
-        self.sampler, self.standing = make_sampler(experiment, self.plan.space), Standing(self.plan)
-        self._paired_counts: dict[int, PairedCounts] = {}  # the incumbent's, by its number
-        runner = objective.runner
-        in_cluster = runner.scheduler and experiment.objective != "time"
-        self.parallel = parallel or (min(runner.workers.size, USUAL_PARALLEL) if in_cluster else 1)
-        self._ahead: dict[Key, list[PairedCounts]] = {}  # the stages that have been searched for the coming points
-        self._sharers, self._unshared = 0, 0.0  # the trials that still have to share those seconds
-        for trial in journal.trials:
+    def __init__(self, run: Run, measurer: Measurer, log: TrialLog) -> None:
+        self.measurer = measurer
+        self.plan = measurer.plan
+        self.log = log
+        self.weigher = Weigher(measurer)
+        self.callbacks = [optuna_parts.build("callbacks", given) for given in self.plan.spec.callbacks]
+        self.standing = Standing(self.plan)
+        for trial in log.trials:
             self.standing.record(trial)
+        self.trail = Trail(run, map(_trail_row, self.standing.curve))
+        self.status = Status(self.standing.__str__, measurer.runner.progress, delay=0)
+        self._clock = perf_counter()
 
-    def run(self, folder: Path, progress: bool) -> str:
+    def run(self) -> str:
         """Add trials until none is due, and say why."""
-        trail = Trail(folder, list(map(_checked, self.standing.curve)))
-        with Status(self.standing.__str__, progress, delay=0) as status:
-            while not (reason := self.standing.stopped):
-                began, clock = datetime.now(), perf_counter()
-                if (point := self.sampler.after(self.journal.trials)) is None:
-                    return "converged"
-                self._search_ahead(point)
-                trial = self._trial(point)
-                if trial.number % self.plan.check_every == 0:
-                    trial.user_attrs["validation"] = self._check(trial)
-                trial.user_attrs["seconds"] = round(self._share(perf_counter() - clock), 4)
-                trial.datetime_start = min(began, trial.datetime_complete or began)
-                self.journal.add(trial)
-                self.standing.record(trial)
-                if "validation" in trial.user_attrs:
-                    trail.add(_checked(self.standing.curve[-1]))
-                if trial.number:
-                    status.update(self.standing.seconds / (self.standing.seconds + self.standing.seconds_left or 1))
-        return reason
+        with self.status, warnings.catch_warnings():
+            warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+            study = new_study(self.plan, self.plan.spec.seed)
+            if isinstance(study.sampler, Walker):
+                return self._go_on(study)
+            try:
+                if self.plan.space.start:
+                    study.enqueue_trial(self.plan.space.start)
+                return self._optimize(study)
+            except _Astray:
+                return self._go_on(new_study(self.plan, (self.plan.spec.seed + len(self.log.trials)) % 2**32))
 
-    def _search_ahead(self, point: Point) -> None:
-        """Search this point with those that should follow it, each for as long as the present incumbent allows."""
-        if self.parallel == 1 or not self.standing.trials or _key(point) in self._ahead:
+    def _go_on(self, study: optuna.Study) -> str:
+        """With a sampler that is only shown the stored trials."""
+        study.add_trials(self.log.trials)
+        if isinstance(study.sampler, Walker):
+            for trial in self.log.trials:
+                study.sampler.observe(trial)
+        return self._optimize(study)
+
+    def _stopped(self, study: optuna.Study) -> str | None:
+        is_done = isinstance(study.sampler, Walker) and not study.sampler.coming
+        return self.standing.stopped or ("converged" if is_done else None)
+
+    def _optimize(self, study: optuna.Study) -> str:
+        if not self._stopped(study):
+            study.optimize(self._objective, catch=(Misfit,), callbacks=[self._record, *self.callbacks])
+        return self._stopped(study) or "optuna"
+
+    def _objective(self, trial: Trial) -> list[float]:
+        self._clock = perf_counter()
+        self.plan.space.suggest(trial)
+        if trial.number < len(self.log.trials):
+            return self._again(trial, self.log.trials[trial.number])
+        return self.weigher.whole(trial)
+
+    def _again(self, trial: Trial, stored: FrozenTrial) -> list[float]:
+        if trial.params != stored.params:
+            raise _Astray
+        for step, value in stored.intermediate_values.items():
+            trial.report(value, step)
+        for name, value in stored.user_attrs.items():
+            trial.set_user_attr(name, value)
+        if stored.state == TrialState.PRUNED:
+            raise optuna.TrialPruned
+        if stored.state == TrialState.FAIL:
+            raise Misfit
+        return stored.values
+
+    def _record(self, study: optuna.Study, finished: FrozenTrial) -> None:
+        if finished.number < len(self.log.trials):
             return
-        left = (self.plan.experiment.trials or MAX_TRIALS) - self.standing.trials
-        points = {_key(it): it for it in [point, *islice(self.sampler.ahead(), min(self.parallel, left) - 1)]}
-        self._ahead, self._sharers, hopeful = {key: [] for key in points}, len(points), {}
-        for key in points:
-            with suppress(InputError):  # here and below, a fault waits for its own trial, which may never come
-                hopeful[key] = self.plan.searcher(points[key])
-        with suppress(InputError):
-            for stage in self.stages:
-                paired_counts = self.objective.together(list(hopeful.values()), stage)
-                for key, counted in zip(list(hopeful), paired_counts, strict=True):
-                    self._ahead[key].append(counted)
-                    if self._hopeless(points[key], reduce(add, self._ahead[key])):
-                        del hopeful[key]
-
-    def _share(self, seconds: float) -> float:
-        """The seconds of searching ahead are spread over the trials that it was for."""
-        self._unshared += seconds
-        share = self._unshared / max(self._sharers, 1)
-        self._sharers, self._unshared = self._sharers - 1, self._unshared - share
-        return share
-
-    def _count(self, point: Point, searcher: Searcher, stage: int) -> PairedCounts:
-        if stage < len(ahead := self._ahead.get(_key(point), [])):
-            return self.objective.checked(searcher, self.plan.start, ahead[stage])
-        return self.objective.against_start(searcher, self.stages[stage], cache=False)
-
-    def _trial(self, point: Point) -> FrozenTrial:
-        try:
-            searcher = self.plan.searcher(point)
-        except InputError as error:  # values that are each in range, but do not fit together
-            return self._frozen(point, TrialState.FAIL, None, positions=0, error=str(error))
-        counted, state = self._count(point, searcher, 0), TrialState.COMPLETE
-        for stage in range(1, len(self.stages)):
-            if ratio := self._hopeless(point, counted):
-                state = TrialState.PRUNED
-                break
-            counted += self._count(point, searcher, stage)
-        else:
-            ratio = math.exp(counted.logs().mean())
-        value, size, hits = round(ratio * self._penalty(point), 9), len(counted.positions), counted.budget_hits
-        trial = self._frozen(point, state, value, train_ratio=round(ratio, 9), positions=size, budget_hits=hits)
-        if self.standing.leader(trial) is trial:
-            self._paired_counts = {trial.number: counted}
-        return trial
-
-    def _frozen(self, point: Point, state: TrialState, value: float | None, **facts: object) -> FrozenTrial:
-        distributions = self.sampler.distributions
-        trial = create_trial(state=state, value=value, params=point, distributions=distributions, user_attrs=facts)
-        trial.number = self.standing.trials
-        return trial
-
-    def _penalty(self, point: Point) -> float:
-        return 1 + self.plan.experiment.pull * self.plan.space.distance(point)
-
-    def _hopeless(self, point: Point, counted: PairedCounts) -> float | None:
-        """The trial's estimated ratio, if its interval so far lies wholly behind the incumbent."""
-        incumbent = self.standing.incumbent
-        if incumbent is None:
-            return None
-        if incumbent.number not in self._paired_counts:  # after a resume
-            self._paired_counts = {incumbent.number: self._on_all(self.plan.searcher(incumbent.params))}
-        size = len(counted.positions)
-        ahead = self._paired_counts[incumbent.number].at(range(size))
-        gap = paired.estimate(counted.logs() - ahead.logs(), self.games[:size])
-        behind = gap.low is not None and gap.low * self._penalty(point) > self._penalty(incumbent.params)
-        return incumbent.user_attrs["train_ratio"] * gap.ratio if behind else None
-
-    def _on_all(self, searcher: Searcher) -> PairedCounts:
-        return reduce(add, (self.objective.against_start(searcher, stage, cache=True) for stage in self.stages))
+        trial = copy.copy(finished)
+        trial.user_attrs = facts = dict(trial.user_attrs)
+        trial.system_attrs = {}  # a sampler's notes can be large, and it makes them again
+        facts.setdefault("positions", 0)  # a function of the user's may have pruned it
+        facts["budget_hits"] = sorted(self.measurer.budget_hits)
+        self.measurer.budget_hits.clear()
+        if self.standing.is_check_due:
+            facts["validation"] = self._check(trial)
+            self.trail.add(_trail_row(facts["validation"]))
+        facts["seconds"] = round(perf_counter() - self._clock, 4)
+        self.log.add(trial)
+        self.standing.record(trial)
+        if isinstance(study.sampler, Walker):
+            study.sampler.observe(trial)
+        if trial.number:
+            self.status.update(self.standing.seconds / (self.standing.seconds + self.standing.seconds_left or 1))
+        if self._stopped(study):
+            study.stop()
 
     def _check(self, trial: FrozenTrial) -> dict[str, Any]:
         """The incumbent on validation, searched only if it has changed."""
-        leader, curve = self.standing.leader(trial), self.standing.curve
+        leader = self.standing.leader(trial)
+        curve = self.standing.curve
         if curve and curve[-1]["incumbent"] == leader.number:
             return curve[-1] | {"trial": trial.number}
-        positions = self.plan.sets["validation"].positions
-        counted = self.objective.against_start(self.plan.searcher(leader.params), positions, cache=True)
-        found = counted.estimate
+        paired = self.measurer.against_start(self.plan.side(leader.params), self.plan.sets["validation"].positions)
+        found = self.measurer.cost(paired)
         facts = {"trial": trial.number, "incumbent": leader.number, "train": leader.user_attrs["train_ratio"]}
-        return facts | {"ratio": found.ratio, "low": found.low, "high": found.high, "budget_hits": counted.budget_hits}
+        hits = sorted(self.measurer.budget_hits)
+        self.measurer.budget_hits.clear()
+        return facts | {"ratio": found.ratio, "low": found.low, "high": found.high, "budget_hits": hits}

@@ -3,7 +3,8 @@
 The commit and its submodules are checked out under `builds/` in the cache, with no history or tags. Git LFS files and
 submodules come from the user's own checkout. Another commit, command or compiler makes a new build, and so does a
 change to a variable or a file that the build mentions, such as `EVALFILE`. The engine runs in its build's folder.
-A Dask worker builds from the same path if it has that, or else from the repository's `origin`.
+A Dask worker builds from the same path if it has that, or else from the repository's `origin`. A password in that
+address stays on this machine, so a worker needs a credential helper of its own.
 """
 
 import json
@@ -22,9 +23,8 @@ from pathlib import Path
 
 from workbench import documents
 from workbench.errors import InputError, warn
-from workbench.files import cache_folder, digest, sole_writer, write_whole
-from workbench.journal import writing
-from workbench.uci.checkout import check_out, environment, file_hash, git
+from workbench.files import cache_folder, digest, sole_writer, write_whole, writing
+from workbench.uci.checkout import check_out, environment, file_hash, git, without_secrets
 from workbench.uci.watchdog import Group
 
 EXE = "{exe}"
@@ -91,7 +91,8 @@ class Build:
 
     @property
     def origin(self) -> str:
-        return git(self.repo, "config", "--default", "", "remote.origin.url")
+        """Without any password, since it travels to workers."""
+        return without_secrets(git(self.repo, "config", "--default", "", "remote.origin.url"))
 
     @property
     def home(self) -> Path:
@@ -122,6 +123,12 @@ class Build:
             if sys.stderr.isatty():
                 print(f"Building {self.commit[:7]} in {folder}", file=sys.stderr)
             return self._build(folder), folder / "tree" / self.inner
+
+    def inputs_of(self, program: Path) -> str:
+        """A hash of the compilers, variables and files that a program was built with."""
+        folder = self.home / program.relative_to(self.home).parts[0]
+        inputs = json.loads((folder / "inputs.json").read_bytes())
+        return digest(inputs["surroundings"], inputs["files"])
 
     def _build(self, folder: Path) -> Path:
         tree = folder / "tree"

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,25 @@ from workbench.errors import InputError
 POINTER = re.compile(rb"version https://git-lfs\S+\n.*?oid sha256:(\w{64})", re.DOTALL)
 OPTIONS = ("protocol.version=2", "protocol.file.allow=always", "core.hooksPath=" + os.devnull)
 NO_LFS = ("filter.lfs.smudge=", "filter.lfs.process=", "filter.lfs.required=false")  # its files are put in afterwards
+SECRET = re.compile(
+    r"\b(?:(https?|ftps?)://[^/\s]*@|(\w[\w+.-]*)://[^/:@\s]*:[^/\s]*@)"
+)  # a token may stand as the user
+
+
+def without_secrets(text: str) -> str:
+    """Without the user and the password of any address in it."""
+    return SECRET.sub(lambda found: f"{found[1] or found[2]}://", text)
+
+
+def _secrets(addresses: Iterable[str]) -> dict[str, str]:
+    """Variables by which git puts the passwords back into these addresses, so that no file or command holds them."""
+    starts = [found[0] for address in addresses if (found := re.match(SECRET.pattern + "[^/]*", address))]
+    variables = {}
+    for number, start in enumerate(starts):
+        variables[f"GIT_CONFIG_KEY_{number}"] = f"url.{start}/.insteadOf"
+        variables[f"GIT_CONFIG_VALUE_{number}"] = f"{without_secrets(start)}/"
+        variables["GIT_CONFIG_COUNT"] = str(number + 1)
+    return variables
 
 
 @functools.cache
@@ -29,20 +49,24 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _repository_variables()}
 
 
-def git(folder: Path, *words: str | Path, fault: str = "", options: tuple[str, ...] = ()) -> str:
+def git(
+    folder: Path, *words: str | Path, fault: str = "", options: tuple[str, ...] = (), secrets: Mapping[str, str] = {}
+) -> str:
     """Its output. `fault` is the message if it fails, with {} for git's own."""
     settings = [word for option in (*OPTIONS, *options) for word in ("-c", option)]
     command: list[str | Path] = ["git", "--no-optional-locks", *settings, "-C", folder, *words]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment(), check=False)
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, env={**environment(), **secrets}, check=False
+    )
     if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")[:300]
+        said = " ".join(without_secrets(done.stderr.decode(errors="replace")).split()).removeprefix("fatal: ")[:300]
         raise InputError(fault.replace("{}", said) or f"{folder}: {said}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
-def _maybe(folder: Path, *words: str | Path) -> str:
+def _maybe(folder: Path, *words: str | Path, secrets: Mapping[str, str] = {}) -> str:
     with suppress(InputError):
-        return git(folder, *words)
+        return git(folder, *words, secrets=secrets)
     return ""
 
 
@@ -58,7 +82,7 @@ def file_hash(path: Path) -> str | None:
     return None
 
 
-def _large_files(source: Path, store: Path, tree: Path) -> None:
+def _large_files(source: Path, store: Path, tree: Path, secrets: Mapping[str, str]) -> None:
     """Put each file of Git LFS in the place of its pointer: from the user's store or checkout, or else its server."""
     for name in _listed(tree, ":(attr:filter=lfs)"):
         path = tree / name
@@ -68,12 +92,12 @@ def _large_files(source: Path, store: Path, tree: Path) -> None:
             if found := next((it for it in (stored, source / name) if file_hash(it) == oid), None):
                 shutil.copyfile(found, path)
             elif _maybe(tree, "lfs", "install", "--local", "--skip-repo"):
-                _maybe(tree, "lfs", "pull", "--include", name)
+                _maybe(tree, "lfs", "pull", "--include", name, secrets=secrets)
             if file_hash(path) != oid:
                 raise InputError(f"{source}: {name} is kept in Git LFS, and is not here; run `git lfs fetch --all`")
 
 
-def _submodules(source: Path, store: Path, tree: Path) -> None:
+def _submodules(source: Path, store: Path, tree: Path, secrets: Mapping[str, str]) -> None:
     """From the user's own copy of each where that has the commit, pushed or not; else from its address."""
     paths = _maybe(tree, "config", "--file", ".gitmodules", "--null", "--get-regexp", r"^submodule\..*\.path$")
     for key, _, path in (entry.partition("\n") for entry in paths.split("\0")[:-1]):
@@ -88,7 +112,18 @@ def _submodules(source: Path, store: Path, tree: Path) -> None:
         else:
             fault = f"{source}: the submodule {path} needs commit {commit[:7]}, "
             fault += "which is neither here nor at its address ({})"
-            git(tree, "submodule", "update", "--quiet", "--init", "--recursive", "--", path, fault=fault)
+            git(
+                tree,
+                "submodule",
+                "update",
+                "--quiet",
+                "--init",
+                "--recursive",
+                "--",
+                path,
+                fault=fault,
+                secrets=secrets,
+            )
 
 
 def check_out(source: Path, commit: str, tree: Path) -> None:
@@ -102,12 +137,14 @@ def check_out(source: Path, commit: str, tree: Path) -> None:
     git(tree, "config", "remote.origin.url", source)  # which a submodule's address may be relative to
     # A partial clone gets the files that it lacks from its remote.
     shared = _maybe(source, "config", "--local", "--null", "--get-regexp", r"^(remote\.|submodule\..*\.url$|lfs\.url$)")
-    for key, _, value in (entry.partition("\n") for entry in shared.split("\0")[:-1]):
-        git(tree, "config", key, value)
+    settings = [entry.partition("\n")[::2] for entry in shared.split("\0")[:-1]]
+    for key, value in settings:
+        git(tree, "config", without_secrets(key), without_secrets(value))
+    secrets = _secrets(value for _, value in settings)
     fault = f"{source}: lacks files of commit {commit[:7]}, and cannot fetch them, as a partial clone must ({{}})"
-    git(tree, "checkout", "--quiet", "--detach", commit, fault=fault, options=NO_LFS)
-    _large_files(source, store, tree)
-    _submodules(source, store, tree)
+    git(tree, "checkout", "--quiet", "--detach", commit, fault=fault, options=NO_LFS, secrets=secrets)
+    _large_files(source, store, tree, secrets)
+    _submodules(source, store, tree, secrets)
 
 
 def fetch(address: str, commit: str, clone: Path, fault: str) -> None:

@@ -2,7 +2,6 @@
 
 import copy
 import re
-import shlex
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +20,7 @@ from workbench.kernel.constants import MATE, MAX_DEPTH
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.parameters import Parameter
+from workbench.rows import with_values
 from workbench.suites import Position
 from workbench.uci import pool, probe
 from workbench.uci.checkout import file_hash
@@ -45,11 +45,6 @@ _repeating: set[tuple[str, int | str]] = set()  # the settings that have passed,
 
 def file_hashes(command: Sequence[str]) -> list[str]:
     return [found[:16] for word in command if (found := file_hash(Path(word)))]
-
-
-def without_timeout(name: str) -> str:
-    """How long we wait for an engine is no part of what it is."""
-    return re.sub(r" uci\.timeout=\S+", "", name)
 
 
 class _Listener:
@@ -78,7 +73,6 @@ class _Listener:
 class UciEngine(Searcher):
     """It has no fingerprint, so its counts are never cached: a rebuilt library or network would go unseen."""
 
-    _released_key: object = None
     search_settings: Mapping[str, Any] = {}  # those of `SETTINGS` that were given
 
     def __init__(
@@ -103,7 +97,6 @@ class UciEngine(Searcher):
         # What is sent to it. Unless the user says otherwise: one thread and no book.
         self.values: dict[str, Value] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
         self.values |= {key: False for key, it in self.options.items() if it.kind == "check" and BOOK.fullmatch(key)}
-        self._unasked = dict(self.values)
         self._read_parameters()
 
     def _read_parameters(self) -> None:
@@ -153,6 +146,11 @@ class UciEngine(Searcher):
         changed._read_parameters()
         return changed
 
+    def with_options(self, values: Mapping[str, object]) -> Self:
+        """Like `with_parameters`, and named for them. How long we wait for an engine is no part of what it is."""
+        named = {key: value for key, value in values.items() if key != "uci.timeout"}
+        return self.with_parameters(values).named(with_values(self.name, named))
+
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         """Others than `SETTINGS` are not for an engine, and are passed over."""
         changed = copy.copy(self)
@@ -185,16 +183,7 @@ class UciEngine(Searcher):
     @property
     def lasting_key(self) -> object:
         """What a study or a match knows it by. It may go on with another timeout."""
-        return self._released_key or [
-            without_timeout(self.name),
-            self.describe() | {"uci": self._how() | {"timeout": TIMEOUT}},
-        ]
-
-    def as_released(self) -> Self:
-        """As releases before 0.2.0 knew it."""
-        changed = copy.copy(self)
-        changed._released_key = [self.name, self.describe()]
-        return changed
+        return self.describe() | {"uci": self._how() | {"timeout": TIMEOUT}}
 
     @property
     def signature(self) -> str | None:
@@ -224,18 +213,6 @@ class UciEngine(Searcher):
     def save(self, path: str | Path) -> None:
         document = self._file() | {"options": self.values}
         write_whole(Path(path), tomli_w.dumps(document))
-
-    def _spelled_program(self) -> list[str] | None:
-        return None if self.folder else [PREFIX + shlex.join(self.command)]
-
-    def spelling(self) -> str | None:
-        """This engine as one word of a command line; None where only an engine file can say it."""
-        values = self.values | {"uci.timeout": self.timeout, "uci.restart": self.restart}
-        usual = self._unasked | {"uci.timeout": TIMEOUT, "uci.restart": False}
-        changed = {key: value for key, value in values.items() if value != usual.get(key)}
-        program = self._spelled_program()
-        parts = [*(program or ()), *(f"{key}={value}" for key, value in changed.items())]
-        return None if not program or "," in "".join(parts) or "=" in "".join(changed) else ",".join(parts)
 
     def start(self, stop: Stop) -> Client:
         return Client(self.command, self.name, self.values, self.timeout, stop, self.folder)

@@ -20,7 +20,6 @@ import shlex
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from workbench import documents
 from workbench.errors import InputError
@@ -48,27 +47,25 @@ def split(spelled: str) -> tuple[str, dict[str, str]]:
     return first.strip(), {key.strip(): value.strip() for key, _, value in (it.partition("=") for it in settings)}
 
 
-def load(source: str | Path | UciEngine) -> UciEngine:
+def is_built(source: object) -> bool:
+    """Whether this names an engine that is built from its source."""
+    return isinstance(source, str) and source.startswith(revisions.PREFIX)
+
+
+def load(source: str | Path | UciEngine, repo: str | Path | None = None, build: str | None = None) -> UciEngine:
+    """A `git:` word is built in `repo` by the command `build`, unless it names its own."""
     if isinstance(source, UciEngine):
         return source
-    if isinstance(source, str) and source.startswith(revisions.PREFIX):
-        return in_repository(source, None, None)
+    if is_built(source):
+        revision, values = split(str(source).removeprefix(revisions.PREFIX))
+        return revisions.load(revision, values, "." if repo is None else repo, BUILD if build is None else build)
     if not (isinstance(source, str) and source.startswith(PREFIX)):
         return _read(Path(source))
     command, values = split(source.removeprefix(PREFIX))
     words = _words(command, Path(), source)
     name = " ".join(Path(word).name or word for word in words)
     timeout = documents.number(values.get("uci.timeout", TIMEOUT), f"{name}: uci.timeout", 0.01, 10**6)
-    engine = UciEngine(_located(words, Path(), source), name, timeout).with_parameters(values)
-    return engine.named(" ".join([name, *(f"{key}={value}" for key, value in values.items())]))
-
-
-def in_repository(source: object, repo: str | Path | None, build: str | None) -> Any:
-    """A `git:` word as the engine that it builds with these, unless it names its own. Anything else as it is."""
-    if not (isinstance(source, str) and source.startswith(revisions.PREFIX)):
-        return source
-    revision, values = split(source.removeprefix(revisions.PREFIX))
-    return revisions.load(revision, values, "." if repo is None else repo, BUILD if build is None else build)
+    return UciEngine(_located(words, Path(), source), name, timeout).with_options(values)
 
 
 def _read(path: Path) -> UciEngine:

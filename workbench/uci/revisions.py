@@ -1,17 +1,16 @@
 """A commit of an engine's repository, as an engine."""
 
-import copy
 import functools
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from workbench import documents
 from workbench.files import cache_folder, digest, sole_writer
 from workbench.uci.builds import BUILD, Build
 from workbench.uci.checkout import fetch
-from workbench.uci.external import FORMAT, TIMEOUT, UciEngine, file_hashes
+from workbench.uci.external import FORMAT, TIMEOUT, UciEngine
 
 PREFIX = "git:"
 REPO, COMMAND = "git.repo", "git.build"  # the settings that may follow the revision
@@ -42,7 +41,9 @@ class Revision(UciEngine):
     def __init__(self, build: Build, name: str, timeout: float = TIMEOUT) -> None:
         program, folder = build.program()
         super().__init__([str(program)], name, timeout, folder=folder)
-        self.build, self._source = build, (build.origin, build.inner)
+        self.build = build
+        self.inputs = build.inputs_of(program)
+        self._source = build.origin, build.inner
 
     def _arrive(self) -> None:
         with _building:
@@ -54,23 +55,12 @@ class Revision(UciEngine):
 
     @property
     def lasting_key(self) -> object:
-        """Not where it was built, nor the bytes that came of it: the cache may be emptied."""
-        return self._released_key or [self.build.commit, self.build.command, self.values, self.restart]
-
-    def as_released(self) -> Self:
-        tree, changed = self.build.home / "tree", copy.copy(self)
-        then = tree.joinpath(*Path(self.command[0]).relative_to(self.build.home).parts[2:])
-        about = {"files": file_hashes([str(then)]) or self.hashes, "uci": self._how() | {"command": [str(then)]}}
-        changed._released_key = [self.name, self.describe() | about]
-        return changed
+        """By all that its build read. Not by the bytes that came of it, which may hold a date or a folder."""
+        return [self.build.commit, self.build.command, self.inputs, self.values, self.restart]
 
     def _file(self) -> dict[str, object]:
         how = {"repo": str(self.build.repo), "commit": self.build.commit, "build": self.build.command}
         return {"format": FORMAT, "name": self.name, "uci": how | {"timeout": self.timeout, "restart": self.restart}}
-
-    def _spelled_program(self) -> list[str] | None:
-        command = [f"{COMMAND}={self.build.command}"] * (self.build.command != BUILD)
-        return [PREFIX + self.build.commit, f"{REPO}={self.build.repo}", *command]
 
 
 def load(revision: str, values: Mapping[str, Any], repo: str | Path = ".", command: str = BUILD) -> UciEngine:
@@ -80,5 +70,4 @@ def load(revision: str, values: Mapping[str, Any], repo: str | Path = ".", comma
     command = documents.text(values.get(COMMAND, command), "build")
     build = Build.of(documents.text(revision, "revision"), values.get(REPO, repo), command)
     name = build.commit[:7] if build.commit.startswith(revision) else f"{revision}@{build.commit[:7]}"
-    engine = Revision(build, name, timeout).with_parameters(options)
-    return engine.named(" ".join([name, *(f"{key}={value}" for key, value in options.items())]))
+    return Revision(build, name, timeout).with_options(options)

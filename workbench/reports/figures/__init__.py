@@ -7,7 +7,7 @@ list of names, and each orderer keeps its colour.
 from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
 from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
-from workbench.reports.figures.studies import capture_table, estimates, importance, paths, progress
+from workbench.reports.figures.studies import capture_table, estimates, front, importance, paths, progress
 from workbench.reports.figures.trees import (
     cutoffs_by_depth,
     cutoffs_by_index,
@@ -25,6 +25,7 @@ __all__ = [
     "cutoffs_by_rule",
     "elo_over_games",
     "estimates",
+    "front",
     "gains",
     "importance",
     "llr_over_games",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from workbench.matches import elo
+from workbench.measure import elo
 from workbench.reports.figures import style
 
 POINTS = 60  # along a line

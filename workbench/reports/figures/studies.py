@@ -1,5 +1,6 @@
 """Figures of a study: its trials, which are `Tuning.frame`, and its `summary`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from workbench.judging.studies import StudySummary, unit
 from workbench.kernel.constants import PIECE_NAMES
 from workbench.reports.figures import style
 from workbench.reports.figures.paired import forest, in_percent
@@ -21,7 +21,7 @@ SHADES = LinearSegmentedColormap.from_list("shades", ["#FFFFFF", style.SKY])
 WINNER = {"train": (1.1, style.BLUE, "o"), "validation": (1.16, style.ORANGE, "^"), "test": (1.22, style.PURPLE, "s")}
 
 
-def _paths(steps: pd.DataFrame, summary: StudySummary, ax: Axes | None) -> Axes:
+def _paths(steps: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None) -> Axes:
     """The values that moved furthest, each within its range."""
     ax, values = style.prepare(ax, 3.5), steps.iloc[:, 2:-2]  # between `lead` and `state`
     shares = {
@@ -39,7 +39,7 @@ def _paths(steps: pd.DataFrame, summary: StudySummary, ax: Axes | None) -> Axes:
     return style.label(ax, f"games{which}", "place in its range (%)")
 
 
-def progress(trials: pd.DataFrame, summary: StudySummary, ax: Axes | None = None) -> Axes:
+def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     """The best trial so far, on train and where it was checked on validation; at the end, the winner on each set.
 
     For a study by games, the path of each value.
@@ -76,7 +76,7 @@ def progress(trials: pd.DataFrame, summary: StudySummary, ax: Axes | None = None
     ax.set_xticks([*ticks, last * 1.16], [*(f"{tick:.0f}" for tick in ticks), "winner"])
     style.log_axis(ax, "y", shown)
     style.legend(ax, entries)
-    style.label(ax, y=f"{unit(summary)} / the start's (log scale)")
+    style.label(ax, y=f"{summary['objective']} / the start's (log scale)")
     ax.set_xlabel("trial", loc="center")
     return ax
 
@@ -86,6 +86,23 @@ def estimates(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "nodes"
     rows = pd.DataFrame(rows).astype({"low": float, "high": float})
     ax = forest(rows, rows.name, [style.BLUE] * len(rows), ax, lambda ratio: f"{ratio - 1:+z.1%}")
     return style.label(in_percent(ax), f"change in {unit} (log scale)")
+
+
+def front(trials: pd.DataFrame, checked: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Of a study of nodes and time: each trial on train, and the front's rows in `summary["finalists"]`."""
+    ax = style.prepare(ax, 3.5, grid="both")
+    checked = pd.DataFrame(checked)
+    ax.axhline(1, color=style.INK, linewidth=1)
+    ax.axvline(1, color=style.INK, linewidth=1)
+    for row in checked.itertuples():
+        ax.plot([row.train, row.ratio], [row.train_time, row.time_ratio], color=style.GREY, linewidth=0.8)
+    entries = {
+        "a trial": ax.plot(trials.value, trials.time, ".", color=style.GREY, alpha=0.6)[0],
+        "the front on train": ax.plot(checked.train, checked.train_time, "o", color=style.BLUE)[0],
+        "on validation": ax.plot(checked.ratio, checked.time_ratio, "^", color=style.ORANGE)[0],
+    }
+    style.legend(ax, entries)
+    return style.label(ax, "nodes / the start's", "time / the start's")
 
 
 def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:

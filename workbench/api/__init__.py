@@ -1,1 +1,0 @@
-"""The public calls, a file a command. Each checks its arguments and joins the parts."""

@@ -1,0 +1,44 @@
+"""The commands: each is a spec, the command line's own options, and a function that runs and prints it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from workbench.cli import extras, running
+from workbench.comparing.spec import CompareSpec, CountSpec
+from workbench.inside.spec import ExplainSpec
+from workbench.learning.spec import TrainSpec
+from workbench.matches.spec import MatchSpec
+from workbench.porting.spec import ExportSpec, ImportSpec, ProbeSpec
+from workbench.reporting.spec import ReportSpec
+from workbench.specs.spec import Spec
+from workbench.tools.spec import BuildSpec, CheckSpec, EngineSpec, OrderersSpec, PerftSpec, SearchesSpec
+from workbench.tuning.spec import TuneSpec
+
+
+class Command(NamedTuple):
+    call: str  # its name in `workbench`
+    spec: type[Spec]
+    extras: type[Spec]
+    run: Callable[[running.Request, Any], int | None] = running.show
+    searches: bool = True
+
+
+GROUPS = {"positions": "check position files, or build sets from games"}
+COMMANDS = {
+    "count": Command("count", CountSpec, extras.Answering, running.show_kept),
+    "compare": Command("compare", CompareSpec, extras.Deciding, running.show_kept),
+    "tune": Command("tune", TuneSpec, extras.Deciding),
+    "match": Command("match", MatchSpec, extras.Deciding),
+    "train": Command("train", TrainSpec, extras.Answering, running.train),
+    "report": Command("report", ReportSpec, Spec, running.report, searches=False),
+    "explain": Command("explain", ExplainSpec, extras.Listing),
+    "orderers": Command("list_orderers", OrderersSpec, extras.Saving, running.show_or_save, searches=False),
+    "searches": Command("list_searches", SearchesSpec, extras.Saving, running.show_or_save, searches=False),
+    "positions check": Command("check_positions", CheckSpec, extras.RowsOut, searches=False),
+    "positions build": Command("build_positions", BuildSpec, extras.RowsOut, searches=False),
+    "export": Command("export", ExportSpec, extras.TextOut, running.export),
+    "import": Command("import_table", ImportSpec, extras.TextOut, running.import_table, searches=False),
+    "probe": Command("probe", ProbeSpec, extras.TextOut, running.probe, searches=False),
+    "uci": Command("engine", EngineSpec, extras.Serving, running.serve),
+    "perft": Command("perft", PerftSpec, extras.RowsOut),
+}

@@ -1,0 +1,1 @@
+"""`count` and `compare`: nodes over a suite, and one side against another."""

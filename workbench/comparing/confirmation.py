@@ -1,0 +1,74 @@
+"""The games that end a comparison: an SPRT of each side against the baseline.
+
+A patch to an engine plays at equal time, at growing sizes. The first size is only a screen, of 400 games at most. The
+third size is played if the first two disagree, or if the gain fades.
+"""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import Any, Self
+
+from workbench import suites
+from workbench.decisions.ladders import trend
+from workbench.matches.held_out import OPENINGS, HeldOutMatch, MatchFigures, confirming, evidence_of
+from workbench.matches.spec import LIMITS
+from workbench.measure.runner import Runner
+from workbench.runs.run import Run
+from workbench.sides.side import Side
+
+SIZES = (5_000, 20_000, 80_000)  # nodes a move
+SCREEN_GAMES = 400
+SCREEN_SHARE = 0.2  # of the time, at most
+
+
+def _needs_larger(played: Sequence[MatchFigures]) -> bool:
+    screen, last = ladder = list(map(evidence_of, played))
+    if last.outcome == "won":
+        return screen.outcome == "lost" or trend(ladder).word == "fades"
+    return last.outcome == "lost" and screen.outcome == "won"
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    sides: Sequence[Side]  # the baseline first
+    match: HeldOutMatch
+    is_ladder: bool
+
+    @classmethod
+    def of(cls, keys: Mapping[str, Any], sides: Sequence[Side]) -> Self:
+        terms = confirming(keys)
+        if terms.test:
+            terms = replace(terms, sprt=astuple(terms.test.among(len(sides) - 1)))
+        players = [side.for_play() for side in sides]  # or they are refused
+        is_ladder = all(player.is_engine for player in players) and not keys.keys() & LIMITS
+        return cls(sides, HeldOutMatch.of(terms, suites.load(OPENINGS), "confirm"), is_ladder)
+
+    def _rungs(self) -> list[HeldOutMatch]:
+        terms = self.match.terms
+        ladder = [replace(terms, nodes=size, equal_time=not terms.odds) for size in SIZES]
+        screen_games = min(terms.games or SCREEN_GAMES, SCREEN_GAMES)
+        ladder[0] = replace(ladder[0], games=screen_games, sprt=None)  # stopping early would inflate its Elo
+        return [replace(self.match, terms=rung) for rung in ladder]
+
+    def _play_side(self, run: Run, side: Side, runner: Runner) -> list[MatchFigures]:
+        """A match at one size that the run has begun goes on as it is."""
+        pair = [side, self.sides[0]]
+        rungs = self._rungs() if self.is_ladder and not self.match.begun_in(run, pair) else [self.match]
+        minutes = self.match.terms.minutes
+        deadline = time.monotonic() + (math.inf if minutes is None else 60 * minutes / (len(self.sides) - 1))
+        played: list[MatchFigures] = []
+        for rung in rungs:
+            seconds = max(deadline - time.monotonic(), 0)
+            if len(played) == 2 and not (seconds and _needs_larger(played)):
+                break
+            if len(rungs) > 1 and not played:
+                seconds *= SCREEN_SHARE
+            terms = replace(rung.terms, minutes=None if minutes is None else seconds / 60)
+            played.append(replace(rung, terms=terms).play(run, pair, runner, side.name)[1])
+        return played
+
+    def play(self, run: Run, runner: Runner) -> dict[str, list[MatchFigures]]:
+        """Each side's matches, from the smallest games up."""
+        return {side.name: self._play_side(run, side, runner) for side in self.sides[1:]}

@@ -1,0 +1,123 @@
+"""A spec that needs nothing outside its run's folder: whatever is not bundled is saved under `inputs/`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from workbench import suites
+from workbench.comparing.spec import CompareSpec, CountSpec
+from workbench.orderers.orderer import Orderer, load
+from workbench.orderers.reading import preset_names
+from workbench.runs.layout import INPUTS
+from workbench.runs.plugins import Sources
+from workbench.searches import search as searches
+from workbench.searches.search import Search
+from workbench.sides.side import Side
+from workbench.specs.spec import plain
+from workbench.specs.words import command_line
+from workbench.suites import Suite
+
+# The options that are repeated as they were given. The others name the sides and the positions, or change no result.
+AS_GIVEN = ("depth", "nodes", "ablate", "oracle", "audit", "minutes")
+
+
+def _is_preset(orderer: Orderer) -> bool:
+    def whole(own: Orderer) -> tuple[str, list[str]]:
+        return str(own), [term.weights.digest for term in own.terms.values() if term.weights]
+
+    return orderer.name in preset_names() and whole(orderer) == whole(load(orderer.name))
+
+
+def _content(search: Search) -> object:
+    return search.settings, search.parameters
+
+
+class _Keeper:
+    """Each method saves what it must into `folder`, and returns the word for it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _file(self, name: str, saved: Any) -> str:
+        stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "orderer"
+        while (self.folder / f"{stem}.toml").exists():
+            stem += "_"
+        saved.save(self.folder / f"{stem}.toml")
+        return f"{INPUTS}/{stem}.toml"
+
+    def side(self, side: Side) -> str:
+        if side.kernel and _is_preset(side.kernel.orderer):
+            return side.kernel.orderer.name
+        return self._file(side.name, side)
+
+    def search_file(self, search: Search) -> str:
+        return self._file(search.name, search)
+
+    def search(self, search: Search) -> dict[str, Any]:
+        """A bundled search and the settings that differ from it; or, where the rules do, a file."""
+        candidates = (
+            map(searches.load, searches.search_names()) if search.rules else [Search()]
+        )  # loading imports rules
+        base = next((bundled for bundled in candidates if bundled.parameters == search.parameters), None)
+        if base is None:
+            return {"extends": self.search_file(search)}
+        changed = {key: value for key, value in asdict(search.settings).items() if value != getattr(base.settings, key)}
+        return {"extends": base.name} | changed if base.rules else changed
+
+    def positions(self, spec: CountSpec | CompareSpec, suite: Suite) -> dict[str, Any]:
+        if isinstance(spec.positions, str) and spec.positions in suites.bundled_names():
+            return {"positions": spec.positions} | ({"limit": spec.limit} if spec.limit else {})
+        if len(suite.positions) == 1 and not suite.positions[0].moves:
+            return {"positions": suite.positions[0].fen}
+        suites.write_epd(suite.positions, self.folder / "positions.epd")
+        return {"positions": f"{INPUTS}/positions.epd"}
+
+
+def _stranger(spec: CountSpec | CompareSpec, sides: Sequence[Side]) -> Side | None:
+    """The first side that a command could not name. A comparison's others may share a second search."""
+    ours = [side for side in sides if side.kernel]
+    may_differ = isinstance(spec, CompareSpec) and len(ours) == len(sides)
+    for side in sides:
+        if not side.can_play:
+            return side
+        usual = ours[-1] if may_differ and side is not sides[0] else next(iter(ours), side)
+        if side.kernel and _content(side.search) != _content(usual.search):
+            return side
+    return None
+
+
+def _keys(spec: CountSpec | CompareSpec, sides: Sequence[Side], suite: Suite, keeper: _Keeper) -> dict[str, Any]:
+    words = [keeper.side(side) for side in sides]
+    keys: dict[str, Any] = {"orderer": words}
+    if isinstance(spec, CompareSpec):
+        keys = {"baseline": words[0], "others": words[1:]}
+        if spec.confirm_keys is not None:
+            keys |= {"confirm_with": spec.confirm_keys} if spec.confirm_keys else {"confirm": True}
+    keys |= keeper.positions(spec, suite)
+    keys |= {name: value for name, value in spec.changes().items() if name in AS_GIVEN}
+    used = [side.search for side in sides if side.kernel]
+    if not used:
+        return keys | {"search": dict(sides[0].original.search_settings)}
+    keys["search"] = keeper.search(used[0])
+    if _content(used[-1]) != _content(used[0]):
+        keys["set"] = {"search": keeper.search_file(used[-1])}
+    return keys
+
+
+def keep(spec: CountSpec | CompareSpec, sides: Sequence[Side], suite: Suite) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """What a result's provenance gains, and the files that its command reads."""
+    sources = Sources.of(sides)
+    files = dict(sources.files)
+    if stranger := _stranger(spec, sides):
+        remark = f"No command repeats it, since {stranger.name} is a search that was set up in Python."
+        keys = {name: value for name, value in spec.changes().items() if name in AS_GIVEN}
+        return {"spec": plain(keys), "remarks": [remark], "files": list(files)}, files
+    with TemporaryDirectory() as folder:
+        keys = _keys(spec, sides, suite, _Keeper(Path(folder)))
+        files |= {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
+    command = command_line("compare" if isinstance(spec, CompareSpec) else "count", type(spec), keys, sources.load)
+    remarks = [f"Run it in the result's folder, which holds {INPUTS}/."] if files else []
+    return {"spec": plain(keys), "command": command, "remarks": remarks + sources.remarks, "files": list(files)}, files

@@ -1,0 +1,76 @@
+"""From searches to the rows of a count."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from workbench import __version__
+from workbench.comparing.counts import Counts
+from workbench.errors import warn
+from workbench.kernel.constants import MAX_DEPTH
+from workbench.measure import cutoffs, timing
+from workbench.measure.runner import Runner
+from workbench.measure.searcher import Count, Profile
+from workbench.rows import Row, listed
+from workbench.sides.side import Side
+from workbench.suites import Position, Suite
+
+Searches = dict[tuple[str, int], list[Count]]  # by the side's name and the depth
+
+
+def _row(position: Position, name: str, depth: int, count: Count) -> Row:
+    past_horizon = count.quiescence_nodes
+    row = {
+        "id": position.id,
+        "fen": position.root_fen,
+        "orderer": name,
+        "depth": depth,
+        "nodes": count.nodes,
+        "main_nodes": None if past_horizon is None else count.nodes - past_horizon,
+        "quiescence_nodes": past_horizon,
+        "score": count.score,
+        "best_move": count.best_move,
+        "path_draws": count.path_draws,
+        "budget_hit": count.budget_hit,
+        "seconds": count.seconds,
+        "solved": position.solved_by(count.best_move, count.score),
+        "phase": position.phase,
+        "game": position.game,
+        "first_move_rate": cutoffs.first_move_rate(count.profile),
+    }
+    counters = count.profile.counters if count.profile else {}
+    if "audited_cutoffs" in counters:
+        row |= {"missed": counters.get("missed", 0), "audited_cutoffs": counters["audited_cutoffs"]}
+    if depth == MAX_DEPTH:
+        row["reached"] = count.reached or None
+    return row
+
+
+def search_all(runner: Runner, sides: Sequence[Side], suite: Suite, depths: Sequence[int]) -> Searches:
+    """Search, and name the positions that hit the node budget."""
+    found = runner.run_all([(side.searcher, depth) for side in sides for depth in depths], suite.positions)
+    keys = [(side.name, depth) for side in sides for depth in depths]
+    searches = dict(zip(keys, found, strict=True))
+    for (name, depth), counts in searches.items():
+        ids = [position.id for position, count in zip(suite.positions, counts, strict=True) if count.budget_hit]
+        if ids and depth < MAX_DEPTH:
+            warn(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed(ids, 10)}")
+    return searches
+
+
+def tabulate(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searches) -> Counts:
+    """If some of the counts came from the cache, a sample is timed."""
+    searchers = {side.name: side.searcher for side in sides}
+    wanted = [(searchers[name], depth) for name, depth in searches]
+    sample = timing.time_sample(runner, wanted, suite.positions, list(searches.values()))
+    rows = []
+    profiles = {}
+    for (name, depth), counts in searches.items():
+        rows += [_row(position, name, depth, count) for position, count in zip(suite.positions, counts, strict=True)]
+        profiles[name, depth] = Profile.total(count.profile for count in counts if count.profile)
+    provenance: dict[str, Any] = {
+        "version": __version__,
+        "positions": suite.provenance,
+        "depths": list(dict.fromkeys(depth for _, depth in searches)),
+        "searchers": {name: searcher.describe() for name, searcher in searchers.items()},
+    }
+    return Counts(rows, profiles, provenance, sample)

@@ -1,0 +1,1 @@
+"""From evidence to what may be said. Games outrank nodes."""

@@ -1,0 +1,1 @@
+"""`explain`, `memory` and `influence`: a look inside one search."""

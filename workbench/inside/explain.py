@@ -1,0 +1,182 @@
+"""`explain`: why an orderer puts a position's moves in the order it does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from workbench import suites
+from workbench.errors import InputError
+from workbench.inside import explanations, lines
+from workbench.inside.lines import Moves
+from workbench.inside.spec import ExplainSpec
+from workbench.kernel.constants import HASH_RULE
+from workbench.kernel.exchange import see
+from workbench.kernel.moves import decode
+from workbench.kernel.picker import SCORE_SHIFT, move_in, rule_in
+from workbench.kernel.tally import BudgetSpent
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.runner import aside
+from workbench.measure.searcher import Stop
+from workbench.reports.result import Rows
+from workbench.searches.player import Player
+from workbench.sides import resolving
+from workbench.specs.spec import command
+from workbench.suites import Position
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+COLUMNS = ("move", "san", "score", "rule", "see")
+SPENDING = ("tried", "nodes")
+
+Found = TypeVar("Found")
+
+
+@dataclass(eq=False, repr=False)
+class Explanation(Rows):
+    """`frame` has the legal moves in order. Given a depth, `tried` and `nodes` tell how its last iteration went.
+
+    Given a line, they are the moves at its end, `path` has a row for each of its own moves, and `visits` one for each
+    time that the iteration came to its end. The columns are then:
+
+    | column | holds |
+    |---|---|
+    | `tried` | its place, from 1. A move that was skipped has one too |
+    | `score`, `rule`, each term | what it was sorted by |
+    | `nodes`, `searches` | of all its searches, with those that a rule made for it |
+    | `outcome` | `cutoff`, `new best`, `fails low`, `skipped`, `not tried` or `not generated` |
+    | `pruned_by` | the rule that skipped it, or what ended the next node before any move |
+    | `depth`, `value` | of its last search. The value is the mover's, and only a bound outside the window |
+    | `reduced_by`, `extended_by` | the rule that asked for the most plies |
+    """
+
+    fen: str
+    orderer: str
+    depth: int | None
+    against: str | None = None  # the orderer of the `other_` columns
+    story: str | None = None  # what became of the line
+    path: "DataFrame | None" = None
+    visits: "DataFrame | None" = None
+
+    @property
+    def parting(self) -> str | None:
+        """Where the two orderers first try different moves."""
+        if self.against is None or (self.story and self.frame.empty):
+            return None
+        ours, theirs = (self.frame.dropna(subset=it).sort_values(it).san.tolist() for it in ("tried", "other_tried"))
+        for number, (one, other) in enumerate(zip_longest(ours, theirs, fillvalue="none"), 1):
+            if one != other:
+                return f"They part at move {number}: {self.orderer} tries {one}, {self.against} tries {other}."
+        moves = "these moves" if self.story else "the root's moves"
+        return f"{self.orderer} and {self.against} try {moves} in the same order."
+
+    def _parts(self) -> list[explanations.Part]:
+        if self.story is None or self.path is None or self.visits is None:
+            return [self.frame if len(self.frame) else explanations.GAME_OVER, self.parting or ""]
+        return [*explanations.along_a_line(self.story, self.path, self.visits, self.frame), self.parting or ""]
+
+    def _repr_html_(self) -> str:
+        title = f"in the last iteration of a search to depth {self.depth}" if self.depth else "with empty memory"
+        notes = [explanations.EARLIER_SCORES] if self.depth and not self.story else []
+        picture = explanations.first_moves(self.frame, self.fen, self.against)
+        return explanations.as_notebook_html(f"{self.orderer}, {title}", self._parts(), picture, notes, self.against)
+
+    def __str__(self) -> str:
+        return explanations.as_terminal_text(self._parts())
+
+
+def _ordered_rows(player: Player, position: Position, depth: int) -> dict[int, dict[str, Any]]:
+    board, rows = position.board(), {}
+    keys = player.ordered_root(depth)
+    for key in keys:
+        code, rule = move_in(player.root, key), rule_in(key)
+        score = None if rule == HASH_RULE else key >> SCORE_SHIFT
+        facts = (
+            decode(code).uci(),
+            board.san(decode(code)),
+            score,
+            player.rule_name(rule),
+            see(player.root["board"], code),
+        )
+        terms = {
+            f"term_{name}" if name in COLUMNS + SPENDING else name: value
+            for name, value in player.term_values(code).items()
+            if (name, value) != ("see", facts[-1])
+        }
+        rows[code] = dict(zip(COLUMNS, facts, strict=True)) | terms
+    return rows
+
+
+def _root_rows(player: Player, position: Position, depth: int | None) -> list[dict[str, Any]]:
+    if depth is None:
+        return list(_ordered_rows(player, position, 1).values())
+    rows = _ordered_rows(player, position, depth)
+    player.deepen(depth, depth)
+    spent = np.diff([*player.state["root_marks"][: len(rows)], player.state["nodes"]])
+    for index, nodes in enumerate(spent):
+        rows[move_in(player.root, player.root["moves"][index])] |= {"tried": index + 1, "nodes": nodes}
+    return list(rows.values())
+
+
+def _before_last_iteration(
+    searcher: KernelSearcher, position: Position, depth: int | None, look: Callable[[Player], Found]
+) -> Found:
+    def search(stop: Stop) -> Found:
+        player = searcher.player(stop)
+        player.set_up(position.fen, position.moves)
+        if depth and searcher.settings.deepening:
+            player.deepen(1, depth - 1)
+        return look(player)
+
+    try:
+        return aside(search)
+    except BudgetSpent:
+        raise InputError(f"depth {depth} needs more nodes than search.max_nodes allows") from None
+
+
+def _at_root(searcher: KernelSearcher, root: Position, depth: int | None) -> Explanation:
+    import pandas as pd
+
+    rows = _before_last_iteration(searcher, root, depth, lambda player: _root_rows(player, root, depth))
+    frame = pd.DataFrame(rows, columns=None if rows else COLUMNS + SPENDING).astype({"score": "Int64"})
+    return Explanation(frame, root.root_fen, searcher.name, depth)
+
+
+def _along(searcher: KernelSearcher, root: Position, depth: int, moves: Moves, visit: int | None) -> Explanation:
+    board = root.board()
+    line = lines.parsed(moves, board)
+    told = _before_last_iteration(searcher, root, depth, lambda it: lines.account(it, board, depth, line, visit))
+    fen = lines.after(board, line).fen()
+    return Explanation(told.moves, fen, searcher.name, depth, None, told.story, told.path, told.visits)
+
+
+def _explained(spec: ExplainSpec, searcher: KernelSearcher, root: Position, visit: int | None) -> Explanation:
+    searcher = searcher.with_all_terms()
+    if spec.line is None or spec.depth is None:
+        return _at_root(searcher, root, spec.depth)
+    return _along(searcher, root, spec.depth, spec.line, visit)
+
+
+@command(ExplainSpec)
+def explain(spec: ExplainSpec) -> Explanation:
+    """The legal moves in the orderer's order: with empty memory, or as a search to `depth` leaves it.
+
+    Given a position alone, the orderer is `classical`. A `line` is such as "e4 e5", or "" for the root.
+    """
+    orderer: Any = "classical" if spec.position is None else spec.orderer
+    position: Any = spec.orderer if spec.position is None else spec.position
+    searcher = resolving.kernel_searcher(orderer, spec.search, spec)
+    rival = resolving.kernel_searcher(spec.against, spec.search) if spec.against else None
+    root = suites.load(position, limit=1).positions[0]
+    first = _explained(spec, searcher, root, spec.visit)
+    if not rival:
+        return first
+    second = _explained(spec, rival, root, None)
+    if spec.depth is None:
+        for frame in (first.frame, second.frame):
+            frame["tried"] = frame.index + 1
+    other = second.frame.set_index("move").filter(["rule", *SPENDING]).add_prefix("other_")
+    return replace(first, frame=first.frame.join(other, on="move"), against=second.orderer)

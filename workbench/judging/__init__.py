@@ -1,1 +1,0 @@
-"""From evidence to one decision. Games outrank nodes."""

@@ -1,0 +1,116 @@
+"""`train`: learn a rule from the search's own tree, or a MoveMap from best moves.
+
+A training's folder has `best.toml`, with its weights beside it in a versioned `.npz` of float arrays that loads without
+pickle. `epochs.csv` has the losses, `training.json` (format 2) the plan and the sets' hashes, and `rounds.jsonl`
+(format 2) a line for each `round-N.toml`. `samples/` is there only while it runs.
+"""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from workbench import __version__, suites
+from workbench.errors import InputError
+from workbench.learning.result import FORMAT, Training, TrainingSummary, decide_training
+from workbench.learning.spec import Course, TrainSpec
+from workbench.learning.target import Target
+from workbench.learning.trainer import SAMPLES, Round, Trainer
+from workbench.measure.runner import Runner
+from workbench.runs import layout
+from workbench.runs.cards import write_report
+from workbench.runs.following import followed
+from workbench.runs.run import Run, defaults_of, obstacle
+from workbench.sides.resolving import kernel_searcher
+from workbench.sides.side import Side
+from workbench.specs.spec import command
+from workbench.suites import Suite
+
+JOURNAL_FORMAT = 2
+
+
+def _sets(spec: TrainSpec) -> list[Suite]:
+    train = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
+    validation = suites.load(spec.validation, limit=spec.validation_limit, skip_invalid=spec.skip_invalid)
+    shared = [position.id for position, _ in suites.overlaps(train, validation)] or suites.shared_games(
+        train, validation
+    )
+    if shared:
+        raise InputError(f"{train.name} and {validation.name} share positions or games: {', '.join(shared[:5])}")
+    return [train, validation]
+
+
+def _as_begun(start: Side, folder: str | Path | None) -> Side:
+    return start.with_defaults(defaults_of(folder).get("search", {}))
+
+
+def _own_folder(start: Side, parts: Mapping[str, Any]) -> Path:
+    """runs/train, or else runs/train-2 and so on: the first that is free, or holds this very training."""
+    folders = (Path("runs", f"train-{number}" if number > 1 else "train") for number in count(1))
+    return next(
+        folder
+        for folder in folders
+        if not obstacle(folder, "training", {"the start": _as_begun(start, folder), **parts})
+    )
+
+
+def _train(
+    run: Run, spec: TrainSpec, start: Side, sets: Sequence[Suite], target: Target | None, plan: dict[str, Any]
+) -> Training:
+    assert run.folder and start.kernel
+    journal = run.journal(layout.ROUNDS_JOURNAL, JOURNAL_FORMAT, lambda line: Round(**line))
+    journal.begin()
+    if not journal.entries:  # they may be another training's, which ended before its first round
+        shutil.rmtree(run.folder / SAMPLES, ignore_errors=True)
+    (run.folder / SAMPLES).mkdir(exist_ok=True)
+    with Runner(spec.jobs, spec.scheduler, progress=spec.progress) as runner:
+        trainer = Trainer(runner, start.kernel.orderer, sets[0], sets[1], spec, start.search, run.folder)
+        orderers = trainer.rounds(journal, target, spec.rule)
+        rounds = trainer.judge(orderers)
+    shutil.rmtree(run.folder / SAMPLES)
+    chosen = min(rounds, key=lambda row: row["ratio"])
+    best = start.kernel.orderer if target and chosen["ratio"] >= 1 else orderers[chosen["round"] - 1]
+    summary: TrainingSummary = {
+        "format": FORMAT,
+        "version": __version__,
+        "sentence": str(decide_training(rounds, "nodes")),
+        "unit": "nodes",
+        "rounds": rounds,
+        "plan": plan,
+        "start": start.searcher.describe(),
+        "sets": [suite.provenance for suite in sets],
+    }
+    epochs = [{"round": number} | row for number, done in enumerate(journal.entries, 1) for row in done.epochs]
+    return Training(best.named(f"{start.name}-trained"), epochs, summary)
+
+
+@command(TrainSpec)
+def train(spec: TrainSpec) -> Training:
+    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md."""
+    sets = _sets(spec)
+    searcher = kernel_searcher(spec.orderer, spec.search, spec)
+    start = Side(searcher, searcher.name)
+    target = (
+        None
+        if spec.model == "movemap"
+        else Target.find(searcher.orderer, spec.rule, spec.terms, spec.model == "patterns")
+    )
+    plan = {name: getattr(spec, name) for name in Course.options()} | {"epochs": spec.most_epochs}
+    plan |= asdict(target) if target else {}
+    parts = {"rule": spec.rule, **plan, "positions": sets[0], "validation": sets[1]}
+    folder = _own_folder(start, parts) if spec.out is True else Path(spec.out) if spec.out else None
+    start = _as_begun(start, folder)
+    with (
+        TemporaryDirectory() as scratch,
+        Run.opened(folder or scratch, "training", spec.changes(), {"the start": start, **parts}) as run,
+    ):
+        with followed(folder):
+            training = _train(run, spec, start, sets, target, plan)
+        if folder:
+            training.folder = folder
+            training._write(run)
+            write_report(training._page(), folder)
+    return training

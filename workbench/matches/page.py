@@ -1,0 +1,171 @@
+"""What is said of a match: on its own, and where it checks a comparison or a study."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.decisions.decision import Decision
+from workbench.decisions.evidence import Games, elo_text
+from workbench.matches.held_out import MatchFigures, evidence_of
+from workbench.matches.record import score_in
+from workbench.matches.score import Score
+from workbench.reports.page import Answer, Block, Chart, Listing, Page, Table, chart, plural, table
+from workbench.runs import layout
+
+SIDES = {
+    "side": ("", ""),
+    "limit": ("at", ""),
+    "depth": ("depth", ".1f"),
+    "nodes": ("nodes", ",.0f"),
+    "ms": ("ms", ",.2f"),
+}
+LADDER = {"limit": ("a move", ""), "games": ("games", ",d"), "gain": ("Elo (95% interval)", "s"), "llr": ("LLR", ".2f")}
+LADDER |= {"odds": ("share of nodes", ".3f")}
+ENDINGS = {"ending": ("how it ended", ""), "1": ("won", ",d"), "0.5": ("drawn", ",d"), "0": ("lost", ",d")}
+MOST_FAULTS = 10
+
+
+def held_out_text(title: str, match: MatchFigures | None) -> str:
+    if not match:
+        return ""
+    sentences = [
+        f"{title}: {evidence_of(match)}.",
+        f"{match['games']:,} games: {match['wins']:,} won, {match['draws']:,} drawn, {match['losses']:,} lost.",
+        f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {match['pair_scores']}.",
+    ]
+    if match["faults_a"] or match["faults_b"]:
+        sentences.append(f"Faults lost it {match['faults_a']:,} games, and won it {match['faults_b']:,}.")
+    if test := match.get("sprt"):
+        low, high = test["bounds"]
+        sentences.append(
+            f"The SPRT of {test['elo0']:+g} against {test['elo1']:+g} {test.get('model', 'logistic')} Elo is "
+            f"{match['outcome']}: LLR {test['llr']:.2f}, bounds {low:.2f} and {high:.2f}."
+        )
+        if match["outcome"] != "undecided":
+            sentences.append("A match that stops so tends to exaggerate its Elo.")
+    sentences.append(
+        f"Its games are in {match['folder']}. Looks at {match['openings']['name']} so far: {match['looks']}."
+    )
+    return " ".join(sentences)
+
+
+def _block(score: Score) -> Listing:
+    """As OpenBench prints it, and as authors paste it into commit messages."""
+    gain, low, high = score.estimate
+    test = score.terms.test
+    lines = {"Elo": f"{gain:.2f} +- {(high - low) / 2:.2f} (95%)", "SPRT" if test else "Conf": score.terms.limit}
+    if test:
+        bounds = "({:.2f}, {:.2f})".format(*test.bounds)
+        lines["LLR"] = f"{score.row['llr']:.2f} {bounds} [{test.elo0:.2f}, {test.elo1:.2f}] {test.model}"
+    lines["Games"] = "N: {games} W: {wins} L: {losses} D: {draws}".format_map(score.row)
+    lines["Penta"] = str(score.tally.counts)
+    return Listing("", "\n".join(f"{name:<5} | {text}" for name, text in lines.items()))
+
+
+def _notes(score: Score) -> Iterator[str]:
+    first, second = score.names
+    for count, how in ((score.time_losses, "on time"), (score.faults, "by a crash, a hang or an illegal move")):
+        if count(0) or count(1):
+            yield f"Losses {how}: {count(0):,} by {first}, {count(1):,} by {second}."
+    if score.caveat:
+        yield score.caveat
+
+
+def _odds_note(score: Score) -> str:
+    if not (score.odds and score.terms.equal_time):
+        return ""
+    share = "{:.3f} ({:.3f} to {:.3f})".format(*score.odds)
+    return f"{score.names[0]} has {share} of the other's speed, and so of its nodes."
+
+
+def _pairs(score: Score) -> list[int]:
+    return [pair.half_points for pair in score.pairs]
+
+
+def elo_chart(score: Score) -> Chart:
+    return chart(
+        "Elo over the games", "With its 95% interval.", "elo_over_games", _pairs(score), weight=score.tally.weight
+    )
+
+
+def size_chart(matches: Mapping[str, Games]) -> Chart:
+    rows = [{"name": name, "gain": games.elo, "low": games.low, "high": games.high} for name, games in matches.items()]
+    return chart("Elo in games", "With 95% intervals.", "gains", rows)
+
+
+def _charts(score: Score) -> list[Chart]:
+    pairs = _pairs(score)
+    charts = []
+    if test := score.terms.test:
+        caption = "It ends at either dashed line."
+        charts.append(chart("The SPRT", caption, "llr_over_games", pairs, test, weight=score.tally.weight))
+    caption = f"Each opening is played with both colours. The points are {score.names[0]}'s."
+    return [*charts, chart("The pairs", caption, "pair_scores", pairs)]
+
+
+def _endings(score: Score) -> Table:
+    ended = Counter((game.ending, f"{game.points:g}") for game in score.games)
+    rows = []
+    for ending, _ in Counter(game.ending for game in score.games).most_common():
+        rows.append({"ending": ending, **{points: ended[ending, points] for points in ("1", "0.5", "0")}})
+    return table(rows, ENDINGS, "endings", f"The games of {score.names[0]}, by how they ended.")
+
+
+def _moves(score: Score) -> Table:
+    rows = [
+        {
+            "side": name,
+            "limit": score.terms.limit,
+            "depth": score.mean("depths", side),
+            "nodes": score.mean("nodes", side),
+            "ms": 1000 * score.mean("seconds", side),
+        }
+        for side, name in enumerate(score.names)
+    ]
+    return table(rows, SIDES, "sides", "The mean of a move.")
+
+
+def _game_blocks(score: Score, *first_charts: Chart) -> list[Block]:
+    """All that one match's games show."""
+    faults = [game.fault for game in score.games if game.fault]
+    return [
+        [*first_charts, *_charts(score)],
+        _endings(score),
+        _moves(score),
+        f"{plural(len(faults), 'game')} ended by a crash, a hang or an illegal move.",
+        *(Listing(f"Fault {number}", fault) for number, fault in enumerate(faults[:MOST_FAULTS], 1)),
+    ]
+
+
+def match_page(scores: Sequence[Score], decision: Decision) -> Page:
+    score = scores[0]
+    first, second = score.names
+    title = f"Is {first} stronger than {second}?"
+    size = score.terms.limit if len(scores) == 1 else f"{len(scores)} sizes"
+    setup = ", ".join(filter(None, [f"{first} against {second}", f"at {size}", score.setting])) + "."
+    if len(scores) == 1:
+        answer = Answer(setup, [_block(score), _odds_note(score), *_notes(score)], decision)
+        return Page(title, answer, sections={"The games": _game_blocks(score)}, figure=elo_chart(score))
+    rows = [score.row | {"gain": elo_text(*score.estimate, unit="")} for score in scores]
+    notes = [f"At {score.terms.limit}: {note}" for score in scores for note in _notes(score)]
+    return Page(
+        title,
+        Answer(setup, [table(rows, LADDER, "ladder"), *notes], decision),
+        sections={
+            f"At {score.terms.limit}": [_block(score), *_game_blocks(score, elo_chart(score))] for score in scores
+        },
+        figure=size_chart({score.terms.limit: score.evidence for score in scores}),
+    )
+
+
+def with_held_out_games(page: Page, folder: Path) -> Page:
+    """With the games of the matches that a comparison or a study has played in its folder."""
+    journals = sorted(folder.glob(f"{layout.HELD_OUT}/{layout.MATCH_JOURNAL}"), key=lambda path: path.stat().st_mtime)
+    scores = list(filter(None, (score_in(path.parent) for path in journals)))
+    sections: dict[str, list[Block]] = {}
+    for score in scores:
+        heading = "The games of {a} against {b}, at {limit}".format_map(score.row)
+        sections[heading] = [str(score), *_game_blocks(score, elo_chart(score))]
+    is_at_play = page.state == "running" and scores and not scores[-1].is_over
+    return replace(page, sections=sections | page.sections, figure=elo_chart(scores[-1]) if is_at_play else page.figure)

@@ -1,0 +1,115 @@
+"""Paired statistics: the geometric mean of per-position ratios, or a ratio of totals, with an interval over games.
+
+`ratio` has a 95% t interval on the log ratios. Positions of one game, and copies of a position, are one cluster. With
+several orderers the intervals are widened (Bonferroni) so that they hold together. `positions_needed` would settle a
+difference of the present size four times in five. A time is a ratio of totals, whose interval comes from leaving out
+each game in turn; with 10 games that covers about 92%.
+"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from workbench.suites import Position
+
+CONFIDENCE = 0.95
+POWER = 0.8  # of the comparison that `positions_needed` sizes
+MOST_POSITIONS = 20_000  # that it is worth advising
+
+Floats = NDArray[np.float64]
+
+
+class Figures(TypedDict):
+    """An estimate as a summary holds it."""
+
+    positions: int
+    ratio: float
+    low: float | None
+    high: float | None
+    positions_needed: int | None
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Estimate:
+    positions: int
+    ratio: float
+    low: float | None = None  # one position, or one game, gives no interval
+    high: float | None = None
+    positions_needed: int | None = None  # to settle an inconclusive difference of this size
+
+    @classmethod
+    def of(cls, figures: Mapping[str, Any]) -> Self:
+        return cls(figures["positions"], figures["ratio"], figures["low"], figures["high"])
+
+    @property
+    def figures(self) -> Figures:
+        return Figures(**vars(self), verdict=self.verdict)  # type: ignore[typeddict-item]
+
+    @property
+    def verdict(self) -> str:
+        if self.low is None or self.high is None:
+            return "inconclusive"
+        if self.high < 1:
+            return "better"
+        return "worse" if self.low > 1 else "inconclusive"
+
+    def __str__(self) -> str:
+        if not (self.low and self.high):
+            return f"{self.ratio - 1:+.1%} (no interval)"
+        return f"{self.ratio - 1:+.1%} ({100 * (self.low - 1):+.1f} to {100 * (self.high - 1):+.1f})"
+
+
+def clusters(positions: Sequence["Position"]) -> list[Hashable]:
+    """Positions of one game are not independent, and nor are copies of one position."""
+    return [position.game or (*position.fen.split()[:4], *position.moves) for position in positions]
+
+
+def _sums(values: Floats, groups: Sequence[Hashable]) -> Floats:
+    numbers: dict[Hashable, int] = {}
+    return np.bincount([numbers.setdefault(group, len(numbers)) for group in groups], values).astype(float)
+
+
+def _with_interval(size: int, log: float, error: float, games: int, comparisons: int) -> Estimate:
+    """Student's interval around a log ratio, widened (Bonferroni) so that all the `comparisons` hold together."""
+    from scipy.special import ndtri, stdtrit
+
+    level = 1 - (1 - CONFIDENCE) / 2 / comparisons
+    margin = min(stdtrit(games - 1, level) * error, 100)
+    needed = None
+    if 1e-12 < abs(log) <= margin:
+        needed = max(math.ceil(size * ((ndtri(level) + ndtri(POWER)) * error / log) ** 2), size + 1)
+    return Estimate(size, math.exp(log), math.exp(log - margin), math.exp(log + margin), needed)
+
+
+def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1) -> Estimate:
+    """The geometric mean of ratios, given as logs, with a cluster-robust interval."""
+    values = np.asarray(logs, float)
+    mean, size = float(values.mean()), len(values)
+    sums = _sums(values - mean, groups)
+    if len(sums) < 2:
+        return Estimate(size, math.exp(mean))
+    error = math.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / size
+    return _with_interval(size, mean, error, len(sums), comparisons)
+
+
+def ratio_of_totals(
+    ours: ArrayLike, theirs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1, *, games: int | None = None
+) -> Estimate:
+    """`sum(ours) / sum(theirs)`, of a value for each position, with an interval from leaving out each cluster in turn.
+
+    The ratio is NaN if `theirs` sum to 0, and has no interval unless each total rests on two clusters or more.
+    `games` is the number of clusters that were measured, where the others' values are inferred from them.
+    """
+    top, bottom = (_sums(np.asarray(side, float), groups) for side in (ours, theirs))
+    ratio = float(top.sum() / bottom.sum()) if bottom.sum() > 0 else math.nan
+    top_left, bottom_left, games = top.sum() - top, bottom.sum() - bottom, games or len(top)
+    if games < 2 or not (ratio > 0 and (top_left > 0).all() and (bottom_left > 0).all()):
+        return Estimate(len(groups), ratio)
+    error = math.sqrt((len(top) - 1) * np.log(top_left / bottom_left).var())
+    return _with_interval(len(groups), math.log(ratio), error, games, comparisons)

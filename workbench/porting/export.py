@@ -1,0 +1,95 @@
+"""`export`: an orderer for another engine."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench import suites
+from workbench.errors import warn
+from workbench.files import write_whole
+from workbench.measure.runner import Runner
+from workbench.orderers.orderer import Orderer
+from workbench.porting import checking, exporting, replay
+from workbench.porting.code.writing import LANGUAGES, Writer
+from workbench.porting.held_out import figure
+from workbench.porting.probe import source as probe_source
+from workbench.porting.spec import ExportSpec, ProbeSpec
+from workbench.porting.vectors import vectors
+from workbench.reports.result import Rows
+from workbench.rows import frame_of
+from workbench.sides import resolving
+from workbench.specs.spec import command
+
+
+@dataclass(eq=False, repr=False)
+class Export(Rows):
+    """`text` is the source, and `verdict` says what a check found.
+
+    `frame` has the test vectors of constants, what code asks of its engine, or else the text's lines.
+    """
+
+    text: str
+    verdict: str = ""
+
+    def save(self, path: str | Path) -> None:
+        write_whole(Path(path), self.text)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _script(orderer: Orderer) -> str:
+    text, unreached = replay.script(orderer)
+    for what in unreached:
+        warn(f"{orderer.name}: in the replay script, {what}")
+    return text
+
+
+def _check(writer: Writer, text: str, suite: suites.Suite, depth: int) -> str:
+    orderer, searcher = writer.orderer, resolving.searcher(writer.orderer, {"max_nodes": checking.MAX_NODES})
+    with Runner(None, None, True, False) as runner:
+        counts = runner.run(searcher, suite.positions, depth)
+    with tempfile.TemporaryDirectory() as folder:
+        program = checking.build(writer, text, Path(folder), checking.SANITIZERS[writer.language.name])
+        met = checking.replay(program, _script(orderer))
+        checking.compare(program, suite.positions, depth, counts)
+    stopped = sum(count.budget_hit for count in counts)
+    budget = f" ({stopped} stopped at {checking.MAX_NODES:,} nodes)" if stopped else ""
+    return (
+        f"{orderer.name} in {writer.language.name}: the same {sum(count.nodes for count in counts):,} nodes as the "
+        f"kernel, on {len(counts):,} positions at depth {depth}"
+        f"{budget}; in the replay, {met}."
+    )
+
+
+@command(ExportSpec)
+def export(spec: ExportSpec) -> Export:
+    """An orderer as named constants, the rules in order, and test vectors; or with `code` as working code.
+
+    `check` raises `ScoreMismatch` unless every count is the kernel's. `replay` is a script of cutoffs and expected
+    scores, for a port that is made by hand.
+    """
+    orderer = resolving.orderer(spec.orderer, set=spec.set, drop=spec.drop)
+    if spec.to == "replay":
+        text = _script(orderer)
+        return Export(frame_of(text.splitlines(), ["line"]), text)
+    held_out = spec.held_out or figure(None if spec.set or spec.drop else spec.orderer, orderer)
+    if not (spec.code or spec.check):
+        at_root, inner = vectors(orderer)
+        text = exporting.write(orderer, "c" if spec.to == "cpp" else spec.to, held_out, (at_root, inner), spec.prefix)
+        return Export(frame_of(at_root + inner), text)
+
+    writer = Writer(orderer, LANGUAGES[spec.to](spec.prefix))
+    seam = [(view.name, view.section == "default", view.comment) for view in writer.views]
+    exported = Export(frame_of(seam, ["view", "has_default", "meaning"]), writer.text(held_out))
+    if spec.check:
+        checking.require_compilers(spec.to)
+        suite = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
+        exported.verdict = _check(writer, exported.text, suite, spec.depth)
+    return exported
+
+
+@command(ProbeSpec)
+def probe(spec: ProbeSpec) -> str:
+    """The probe's source in `c` or `cpp`, which are one header, or in `rust`. Its first lines say what to call."""
+    return probe_source(spec.to)

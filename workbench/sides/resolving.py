@@ -1,0 +1,171 @@
+"""From whatever a user names to an orderer, a search, a searcher or a side."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.searcher import Adopted, Searcher
+from workbench.orderers.orderer import Orderer, build, load
+from workbench.orderers.term import Term, sketch
+from workbench.rows import with_values
+from workbench.searches import search as searches
+from workbench.searches.search import Search
+from workbench.sides.arguments import OrdererSource, SearcherSource, SearchSource
+from workbench.sides.side import Side
+from workbench.specs.shared import Building, Changes
+from workbench.uci import naming, revisions
+from workbench.uci.builds import BUILD
+from workbench.uci.external import SETTINGS
+
+NO_CHANGES = Changes()
+
+
+def _names(drop: str | Iterable[str]) -> list[str]:
+    return [drop] if isinstance(drop, str) else list(drop)
+
+
+def _plain_orderer(source: OrdererSource) -> Orderer:
+    if isinstance(source, Orderer):
+        return source
+    if naming.is_engine(source):
+        raise InputError(f"{getattr(source, 'name', source)}: this needs an orderer, not a UCI engine")
+    if isinstance(source, str | Path):
+        return load(source)
+    if isinstance(source, Mapping):
+        return build(source, str(source.get("name", "orderer")))
+    if isinstance(source, Term) or hasattr(source, "__code__"):
+        term = source if isinstance(source, Term) else sketch(source)
+        return build({"hash_move": True}, term.name).with_term(term).named(term.name)
+    raise InputError(f"expected an orderer, its name or its path, not {source!r}")
+
+
+def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
+    """An orderer from a preset's name, a path, or a dictionary laid out like a file.
+
+    A term, or a plain function of a `chess.Board` and a `chess.Move`, scores every move after the hash move.
+    `set` changes parameters by their dotted names, and `drop` removes rules and terms.
+    """
+    for name in filter(_is_of_search, [*(set or ()), *_names(drop)]):
+        raise InputError(f"{name}: this needs an orderer alone, and runs no search")
+    found = _plain_orderer(source)
+    if drop:
+        found = found.without(*_names(drop))
+    if set:
+        found = found.with_parameters(set).named(with_values(found.name, set))
+    return found
+
+
+def search(
+    source: SearchSource = "exact", *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()
+) -> Search:
+    """A search from a bundled name, a path, or a dictionary laid out like a file.
+
+    `set` changes its rules' constants and its settings by their dotted names, and `drop` turns rules off.
+    """
+    found = searches.load(source)
+    if drop:
+        found = found.without(*_names(drop))
+    if set:
+        found = found.with_parameters(set).named(with_values(found.name, set))
+    return found
+
+
+def searcher(source: SearcherSource, search: SearchSource | None = None) -> Searcher:
+    """The kernel with an orderer and this search; or the oracle, an engine or any `Searcher`, as it is.
+
+    An engine is `uci:COMMAND` or `git:REVISION`, perhaps followed by `,OPTION=VALUE`s, or the path of an engine file.
+    """
+    return Setting.of(search, [source]).side(source).searcher
+
+
+def revision(
+    name: str, *, repo: str | Path = ".", build: str = BUILD, options: Mapping[str, Any] | None = None
+) -> Searcher:
+    """The UCI engine that a branch, tag or commit builds, for `count`, `compare` or `match`.
+
+    The shell command `build` runs in a copy of the folder `repo`, and must make a program named `{exe}`. Builds are
+    kept by commit and command. The repository is only read.
+    """
+    return revisions.load(name, options or {}, repo, build)
+
+
+def _is_of_search(name: str) -> bool:
+    return name.partition(".")[0] == "search"
+
+
+def replacing(before: Search, source: SearchSource) -> Search:
+    """Another search, which goes through the positions as the one before it did."""
+    kept = {key: before.chosen[key] for key in SETTINGS if key in before.chosen}
+    return searches.load(source).with_defaults(kept)
+
+
+def kernel_searcher(
+    source: OrdererSource, within: SearchSource | None, changes: Changes = NO_CHANGES
+) -> KernelSearcher:
+    """Names that begin with `search.` change the search, and the name `search` alone replaces it."""
+    values = dict(changes.set or {})
+    search_values = {name: values.pop(name) for name in list(values) if _is_of_search(name)}
+    search_drops = [name for name in changes.drop if _is_of_search(name)]
+    changed = orderer(source, set=values, drop=[name for name in changes.drop if name not in search_drops])
+    name = " ".join([with_values(changed.name, search_values), *(f"-{name}" for name in search_drops)])
+    base = searches.load(within)
+    if "search" in search_values:
+        base = replacing(base, search_values.pop("search"))
+    return KernelSearcher(changed.named(name), search(base, set=search_values, drop=search_drops))
+
+
+def flat(sources: Iterable[Any]) -> list[Any]:
+    """A list among the sources stands for its items."""
+    return [source for given in sources for source in documents.listed(given)]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a command's sides share: the search of its orderers, and how its revisions are built."""
+
+    search: Search
+    building: Building
+
+    @classmethod
+    def of(cls, search: SearchSource | None, sources: Sequence[Any], building: Building | None = None) -> "Setting":
+        """Options that none of the `sources` has a use for are refused."""
+        loaded = searches.load(search)
+        building = building or Building()
+        if all(map(naming.is_engine, sources)):
+            for key in sorted(loaded.chosen.keys() - set(SETTINGS)):
+                advice = "set its options instead, as in uci:stockfish,Hash=64"
+                raise InputError(f"search.{key}: a UCI engine has its own search; {advice}")
+        if building.changes(Building) and not any(map(naming.is_built, sources)):
+            raise InputError("repo and build are for revisions, which are named as in git:main")
+        return cls(loaded, building)
+
+    def side(self, source: Any, changes: Changes = NO_CHANGES) -> Side:
+        made = self._searcher(source, changes)
+        return Side(made, made.name, source)
+
+    def with_defaults(self, settings: Mapping[str, Any]) -> "Setting":
+        return replace(self, search=self.search.with_defaults(settings))
+
+    def _searcher(self, source: Any, changes: Changes) -> Searcher:
+        if naming.is_engine(source):
+            if changes.drop:
+                raise InputError("drop: a UCI engine has no rules or terms; change its options with --set")
+            engine = naming.load(source, self.building.repo, self.building.build).with_settings(self.search.chosen)
+            return engine.with_options(changes.set or {})
+        if isinstance(source, str) and source == "oracle":
+            from workbench.measure.oracle import Oracle  # late, since it loads more of the compiler
+
+            return Oracle(self.search)
+        is_changed = changes.set or changes.drop
+        if type(source) is KernelSearcher and is_changed:
+            return kernel_searcher(source.orderer, source.definition, changes)
+        if not hasattr(source, "search"):
+            return kernel_searcher(source, self.search, changes)
+        own = source if Searcher in type(source).__mro__ else Adopted(source)
+        if changes.drop:
+            raise InputError(f"drop: {own.name} has no rules or terms")
+        return Adopted(own.with_parameters(changes.set), with_values(own.name, changes.set)) if changes.set else own

@@ -1,0 +1,115 @@
+"""All that a command asks of a side. No other code needs to know which kind of side it is."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import tomli_w
+
+from workbench.errors import InputError
+from workbench.files import digest, write_whole
+from workbench.measure.kernel_searcher import KernelSearcher
+from workbench.measure.searcher import Adopted, Searcher, lasting_key
+from workbench.orderers.term import Term
+from workbench.searches.search import Search
+from workbench.uci.external import UciEngine
+
+Playing: TypeAlias = KernelSearcher | UciEngine
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    searcher: Searcher
+    name: str
+    source: object = None  # as the user gave it
+
+    @cached_property
+    def identity(self) -> str:
+        """Of its definition: the same under any name, any timeout and any release."""
+        return digest(lasting_key(self.searcher))
+
+    @cached_property
+    def behaviour(self) -> str | None:
+        """A hash of a few short searches, which shows what no definition does, such as another network file."""
+        return getattr(self.original, "signature", None)
+
+    @property
+    def original(self) -> Any:
+        """The searcher itself, without the defaults that a user's own may have been given."""
+        return self.searcher.inner if isinstance(self.searcher, Adopted) else self.searcher
+
+    @property
+    def kernel(self) -> KernelSearcher | None:
+        """Our search with an orderer. The oracle is none."""
+        return self.searcher if type(self.searcher) is KernelSearcher else None
+
+    @property
+    def is_engine(self) -> bool:
+        return isinstance(self.searcher, UciEngine)
+
+    @property
+    def can_play(self) -> bool:
+        return self.is_engine or self.kernel is not None
+
+    @property
+    def search(self) -> Search:
+        """An engine, or a search of the user's own, has one with no settings and no rules."""
+        return self.kernel.definition if self.kernel else Search()
+
+    @property
+    def plugins(self) -> list[Term]:
+        return self.kernel.plugged if self.kernel else []
+
+    @property
+    def player(self) -> Playing:
+        if isinstance(self.searcher, UciEngine):
+            return self.searcher.named(self.name)
+        if not self.kernel:
+            raise InputError(f"{self.name}: only an orderer or a UCI engine can play a match")
+        return self.kernel
+
+    def scores_like(self, other: "Side") -> bool:
+        """Whether both are the same exact search, so that they must reach the same scores."""
+        return self.searcher.exact_search is not None and self.searcher.exact_search == other.searcher.exact_search
+
+    def named(self, name: str) -> "Side":
+        return Side(self.searcher, name, self.source)
+
+    def with_parameters(self, values: Mapping[str, Any]) -> "Side":
+        return Side(self.searcher.with_parameters(values), self.name)
+
+    def with_defaults(self, settings: Mapping[str, Any]) -> "Side":
+        """With these settings of our search, wherever none was given."""
+        if not (self.kernel and settings):
+            return self
+        return Side(KernelSearcher(self.kernel.orderer, self.search.with_defaults(settings)), self.name, self.source)
+
+    def for_play(self) -> "Side":
+        """With its memory kept through a game. A side that cannot play is refused."""
+        player = self.player
+        if isinstance(player, UciEngine):
+            return self
+        return Side(player.with_settings(memory="game"), self.name, self.source)
+
+    def for_trials(self) -> "Side":
+        """It counts the same, and compiles nothing where a weight becomes 0. Its times may be longer."""
+        return Side(self.kernel.with_all_terms(), self.name) if self.kernel else self
+
+    def as_given(self, name: str | None = None) -> Any:
+        """In the kind that a user passes: an orderer, under `name` if there is one; or else the searcher."""
+        if self.kernel:
+            return self.kernel.orderer.named(name or self.kernel.orderer.name)
+        return self.original
+
+    def save(self, path: Path, name: str | None = None) -> None:
+        """As an orderer file, in the searcher's own way, or else as its parameters."""
+        given = self.as_given(name)
+        if hasattr(given, "save"):
+            given.save(path)
+            return
+        values = json.loads(json.dumps(dict(self.searcher.parameters), default=str))
+        known = {key: value for key, value in values.items() if value is not None}
+        write_whole(path, tomli_w.dumps({"format": 1, "name": self.name, "parameters": known}))

@@ -1,0 +1,1 @@
+"""The small commands: what there is to choose from, position files, `perft` and `uci`."""

@@ -1,0 +1,125 @@
+"""What can be asked of the small commands."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench.errors import InputError
+from workbench.specs import kinds, shared
+from workbench.specs.kinds import Form, Kind
+from workbench.specs.shared import AN_ORDERER, Changes, Workers
+from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED, Spec, option
+from workbench.specs.words import pairs
+
+if TYPE_CHECKING:
+    from workbench.sides.arguments import Depths, OrdererSource, Positions, SearcherSource, SearchSource
+
+
+@dataclass(frozen=True, eq=False)
+class OrderersSpec(Changes):
+    """List the presets, the terms, or one orderer's parameters."""
+
+    source: OrdererSource | None = option(None, kinds.SIDE, AN_ORDERER, flag=ARGUMENT)
+    terms: bool = option(False, kinds.SWITCH, "list the terms")
+
+    def validate(self) -> None:
+        if self.source is None and (self.set or self.drop):
+            raise InputError("--set and --drop need an ORDERER")
+
+
+@dataclass(frozen=True, eq=False)
+class SearchesSpec(Changes):
+    """List the bundled searches, the rules, or one search's constants."""
+
+    source: SearchSource | None = option(
+        None, Kind("SEARCH"), "a bundled search's name or a search file", flag=ARGUMENT
+    )
+    rules: bool = option(False, kinds.SWITCH, "list the rules")
+
+    def validate(self) -> None:
+        if self.source is None and (self.set or self.drop):
+            raise InputError("--set and --drop need a SEARCH")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _PerftOptions(Workers):
+    limit: int | None = shared.limit_option()
+    skip_invalid: bool = shared.skip_invalid_option()
+
+
+@dataclass(frozen=True, eq=False)
+class PerftSpec(_PerftOptions):
+    """Count the leaves of the full move tree."""
+
+    positions: Positions = shared.positions_option("startpos")
+    depth: Depths = shared.depths_option()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _EngineOptions(Changes):
+    search: SearchSource | None = shared.search_option()
+
+
+@dataclass(frozen=True, eq=False)
+class EngineSpec(_EngineOptions):
+    """Play with an orderer, as a UCI engine."""
+
+    orderer: SearcherSource = option("classical", kinds.SIDE, AN_ORDERER, flag=ARGUMENT)
+
+
+def _sources_option() -> Any:
+    sentence = "a bundled set, a file, a folder, a FEN, or - for standard input"
+    files = Kind("FILE", lambda value, _place: (value,) if isinstance(value, str) else tuple(value), Form.WORDS)
+    return option(REQUIRED, files, sentence, flag=ARGUMENT, is_variadic=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _CheckOptions(Spec):
+    limit: int | None = option(None, kinds.whole(1, 10**9), "read only the first N positions of each source")
+    skip_invalid: bool = shared.skip_invalid_option()
+
+
+@dataclass(frozen=True, eq=False)
+class CheckSpec(_CheckOptions):
+    """Show what is read: counts, phases, duplicates and overlaps."""
+
+    sources: Sequence[Positions] = _sources_option()
+
+
+def _check_sets(value: Any, place: str) -> Any:
+    if not isinstance(value, str):
+        return value
+    sets = pairs(value.split(","), place)
+    if len(sets) < len(value.split(",")):
+        raise InputError(f"{place} {value}: a name is given twice")
+    return sets
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _BuildOptions(Spec):
+    out: str | Path = option(REQUIRED, kinds.FOLDER, "the folder for the sets and their manifest")
+    sets: Mapping[str, int] | None = option(
+        None, Kind("NAME=SIZE,...", _check_sets), "the sets to draw (default: train=4000,validation=2000,test=2000)"
+    )
+    seed: int = option(0, kinds.whole(-(2**63), 2**63), "the same seed draws the same sets")
+    per_game: int = option(1, kinds.whole(1), "positions from one game, at most")
+    consecutive: bool = option(False, kinds.SWITCH, "take one side's turns in a row, and keep them in playing order")
+    eco: Sequence[str] = option((), kinds.NAMES, "openings' codes, such as A30,B8,C60-C99")
+    phases: Sequence[str] = option((), kinds.NAMES, "opening, middlegame, endgame", flag="--phase")
+    min_ply: int | None = option(None, kinds.whole(0), "plies played, at least (default: 20 in whole games, else 0)")
+    max_ply: int | None = option(None, kinds.whole(0), "plies played, at most")
+    min_rating: int | None = option(None, kinds.whole(0), "of both players")
+    exclude: Positions = option((), kinds.POSITIONS, "leave out these, and their games")
+    skip_invalid: bool = shared.skip_invalid_option()
+    overwrite: bool = option(False, kinds.SWITCH, "replace sets that exist")
+    progress: bool = option(True, kinds.SWITCH, "show how far it is", flag=NO_FLAG)
+
+
+@dataclass(frozen=True, eq=False)
+class BuildSpec(_BuildOptions):
+    """Draw train, validation and test sets from PGN or EPD."""
+
+    sources: Sequence[Positions] = _sources_option()

@@ -1,0 +1,54 @@
+"""Optuna's samplers, pruners and callbacks, as a file names them.
+
+A name is that of a class in `optuna.samplers`, `optuna.pruners` or `optuna.study`. A table gives its arguments too:
+`sampler = { name = "TPESampler", n_startup_trials = 20 }`. A sampler gets the study's `seed`, unless it has its own.
+"""
+
+import inspect
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import optuna
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+
+SHORT_NAMES: dict[str, dict[str, Any]] = {
+    "cma-es": {"name": "CmaEsSampler", "consider_pruned_trials": True, "warn_independent_sampling": False},
+    "tpe": {"name": "TPESampler"},
+    "random": {"name": "RandomSampler"},
+}
+OURS = ("coordinate",)
+MODULES: dict[str, tuple[ModuleType, str]] = {
+    "sampler": (optuna.samplers, "Sampler"),
+    "pruner": (optuna.pruners, "Pruner"),
+    "callbacks": (optuna.study, "Callback"),
+}
+
+
+def spelled(given: Any) -> Any:
+    """As a file would name it. An object stands by its class alone."""
+    return given if isinstance(given, str | Mapping | None) else type(given).__name__
+
+
+def build(option: str, given: Any, seed: int | None = None) -> Any:
+    """From a name or a table. Anything else is taken to be the object itself."""
+    if not isinstance(given, str | Mapping):
+        return given
+    arguments = {"name": given} if isinstance(given, str) else dict(given)
+    name = documents.text(arguments.pop("name", None), f"{option}.name")
+    short_names = SHORT_NAMES if option == "sampler" else {}
+    arguments = short_names.get(name.lower(), {"name": name}) | arguments
+    module, ending = MODULES[option]
+    classes = [own for own in module.__all__ if own.endswith(ending) and not own.startswith("Base")]
+    if (name := arguments.pop("name")) not in classes:
+        known = [*(OURS if short_names else ()), *short_names, *classes]
+        raise InputError(f"{option}: {unknown('value', name, known)}")
+    kind = getattr(module, name)
+    if seed is not None and "seed" in inspect.signature(kind).parameters:
+        arguments.setdefault("seed", seed)
+    try:
+        return kind(**arguments)
+    except (TypeError, ValueError, ImportError) as error:
+        raise InputError(f"{option}: {name}: {error}") from None
