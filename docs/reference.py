@@ -1,6 +1,5 @@
 """Writes the pages of docs/reference from the code: `python docs/reference.py`. A test fails if they are stale."""
 
-import argparse
 import dataclasses
 import importlib
 import inspect
@@ -8,13 +7,13 @@ import re
 from pathlib import Path
 
 import workbench
+from workbench.cli.commands import COMMANDS
 from workbench.cli.parser import STATUS
 from workbench.kernel.settings import Settings
 from workbench.orderers import reading
 from workbench.orderers.term import known_terms
 from workbench.reports import figures
 from workbench.searches import rule, search
-from workbench.cli.commands import COMMANDS
 from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED
 from workbench.specs.words import flag_of
 from workbench.tuning.summary import StudySummary
@@ -29,7 +28,7 @@ FORMATS = {
     "Engine files": "uci.naming",
     "A count's or a comparison's folder": "comparing.saving",
     "A study's folder": "tuning.folder",
-    "A training's folder": "learning.folder",
+    "A training's folder": "learning.train",
     "A match's folder": "matches.record",
     "The probe's report": "uci.probe",
     "Exported constants": "porting.exporting",

@@ -21,7 +21,7 @@ def test_the_ratio_is_the_geometric_mean_of_the_counts():
 
 def test_an_orderer_against_itself():
     row = workbench.compare("classical", "classical", positions=BENCH[:5], depth=2).frame.iloc[0]
-    assert (row.orderer, row.ratio, row.verdict) == ("classical (2)", 1, "inconclusive")
+    assert (row.orderer, row.ratio, row.verdict) == ("classical again", 1, "inconclusive")
 
 
 def test_a_change_that_did_nothing_is_named(tmp_path):

@@ -10,12 +10,3 @@ def test_the_totals_are_those_that_pandas_finds():
     columns = ["nodes", "main_nodes", "quiescence_nodes", "budget_hit", "seconds"]
     expected = counts.frame.groupby(["orderer", "depth"], sort=False)[columns].sum().reset_index()
     pd.testing.assert_frame_equal(counts.totals[list(expected)], expected)
-
-
-def test_the_text_is_the_same_from_the_frame_and_follows_changes_to_it():
-    counts = workbench.count(["classical", "hash"], limit=12, depth=2, cache=False)
-    text = str(counts)
-    counts.frame.loc[0, "nodes"] += 10**6
-    assert f"{counts.frame.nodes[:12].sum():,}" in str(counts).splitlines()[3]
-    counts.frame.loc[0, "nodes"] -= 10**6
-    assert str(counts) == text

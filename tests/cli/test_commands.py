@@ -87,11 +87,11 @@ def test_help_loads_no_heavy_library():
     assert not {"numba", "numpy", "pandas", "optuna", "matplotlib"} & set(loaded)
 
 
-@pytest.mark.parametrize("command", ["count classical", "compare classical hash", "perft"])
+@pytest.mark.parametrize("command", ["count classical --no-cache", "compare classical hash --no-cache", "perft"])
 def test_a_search_does_without_scipys_linear_algebra_and_leaves_it_usable(command):
     script = f"""
 import sys, workbench.cli
-assert workbench.cli.main("{command} --positions startpos --depth 1 --no-cache".split()) == 0
+assert workbench.cli.main("{command} --positions startpos --depth 1".split()) == 0
 assert "scipy.linalg" not in sys.modules
 import scipy.linalg.cython_blas
 """

@@ -23,11 +23,13 @@ def test_a_folder_is_checked_before_any_work(tmp_path, monkeypatch):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/best.toml").write_text("mine")
     monkeypatch.delattr(Trainer, "sample")
-    causes = {"trained": "another training, which differs in seed", "study": "would be overwritten"}
-    for name, cause in (causes | {"mine": "would be overwritten", "mine/best.toml/below": "cannot be written"}).items():
+    causes = {"trained": "another training; these differ: seed", "study": "holds a study"}
+    for name, cause in (
+        causes | {"mine": "would be overwritten", "mine/best.toml/below": "a file is in its path"}
+    ).items():
         with pytest.raises(InputError, match=cause):
             workbench.train("classical", out=tmp_path / name, seed=1, **SMALL)
-    with pytest.raises(InputError, match="holds another run"):
+    with pytest.raises(InputError, match="holds a study"):
         first.save(study)
     assert (tmp_path / "mine/best.toml").read_text() == "mine" and not (study / "best.toml").exists()
     assert str(workbench.train("classical", out=tmp_path / "trained", **SMALL).best) == str(first.best)

@@ -33,7 +33,7 @@ def test_clocks_are_read_as_cutechess_writes_them(text, wanted):
 
 
 def test_a_clock_is_filled_anew_and_may_be_overstepped_by_the_margin():
-    clocks = Clocks(TimeControl(10, 1, 2), margin=0.5)
+    clocks = Clocks(Terms(tc="2/10+1", time_margin=500))
     assert [(clocks.charge(True, it), clocks.left[True], clocks.to_go[True]) for it in (4, 7.5, 11.6)] == [
         (True, 7, 1),
         (True, 11, 2),
@@ -126,8 +126,7 @@ def test_a_ladder_is_its_matches(cli, tmp_path):
 )
 def test_a_ladders_trend_and_its_largest_size_decide(elos, word, action):
     def games(nodes, elo):
-        figures = {"limit": f"{nodes:,} nodes", "games": 2000, "elo": elo, "low": elo - 10, "high": elo + 10}
-        return Games.of(figures | {"outcome": "won" if elo > 10 else "undecided", "time_ratio": 1, "caveat": ""})
+        return Games("won" if elo > 10 else "undecided", elo, elo - 10, elo + 10, 2000, f"{nodes:,} nodes", nodes)
 
     ladder = [games(nodes, elo) for nodes, elo in zip((5000, 20000, 80000), elos, strict=True)]
     assert trend(ladder) == (word, pytest.approx((elos[2] - elos[0]) / 4), pytest.approx(10 / math.sqrt(8)))

@@ -77,7 +77,7 @@ def test_a_match_that_is_killed_leaves_its_score_and_a_whole_pgn(tmp_path, how):
         eventually(lambda: pgn.exists() and pgn.read_text().count("[Event") >= 4)
         run.send_signal(how)
         said = run.stderr.read()
-    games, pairs = read_games(pgn.read_text()), record.read(tmp_path / "match.jsonl").entries
+    games, pairs = read_games(pgn.read_text()), record.score_in(tmp_path).pairs
     assert len(games) >= 4 and not any(game.errors or game.headers["Result"] == "*" for game in games)
     if how == signal.SIGTERM:
         assert (run.returncode, len(games)) == (143, 2 * len(pairs))
@@ -87,6 +87,6 @@ def test_a_match_that_is_killed_leaves_its_score_and_a_whole_pgn(tmp_path, how):
 def test_referees_in_processes_of_their_own_play_the_same_games(monkeypatch):
     sides, how = (faulty("crashes"), faulty("sound")), {"games": 12, "jobs": 2, **SHORT}
     in_threads = workbench.match(*sides, **how)
-    monkeypatch.setattr("workbench.matches.match.GAMES_A_PROCESS", 0)
+    monkeypatch.setattr("workbench.matches.playing.GAMES_A_PROCESS", 0)
     monkeypatch.setattr(Arena, "_game", None)  # in this process
     assert workbench.match(*sides, **how).pgn == in_threads.pgn

@@ -132,7 +132,7 @@ def test_a_slow_engine_loses_on_time_and_the_match_resumes(tmp_path):
     workbench.match(*sides, tc=0.02, games=2, **how)
     row = workbench.match(*sides, tc="0.02+0", games=4, **how).frame.iloc[0]
     assert (row.time_losses_a, row.time_losses_b, row.wins) == (2, 2, 2)
-    with pytest.raises(InputError, match="differs in limit"):
+    with pytest.raises(InputError, match="these differ: limit"):
         workbench.match(*sides, tc="0.02+0.001", games=4, **how)
 
 
@@ -167,15 +167,19 @@ def test_a_resumed_match_is_the_match_played_at_once(tmp_path):
     resumed = workbench.match("classical", "none", games=8, out=tmp_path, **QUICK)
     assert resumed.pgn == whole.pgn == (tmp_path / "games.pgn").read_text()
     assert record.read_bytes().splitlines(keepends=True)[:3] == kept  # with their times: not played again
-    assert len(records.read(record).entries) == 4
+    assert len(records.score_in(record.parent).pairs) == 4
 
 
 def test_another_match_may_not_use_the_folder(tmp_path):
     workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
     before = (tmp_path / "games.pgn").read_text()
-    changes = {"limit": {"nodes": 500}, "positions": {"positions": "train"}, "sides": {"search": {"lmr": True}}}
+    changes = {
+        "limit": {"nodes": 500},
+        "positions": {"positions": "train"},
+        "the first side": {"search": {"lmr": True}},
+    }
     for key, change in changes.items():
-        with pytest.raises(InputError, match=f"another match .it differs in {key}"):
+        with pytest.raises(InputError, match=f"another match; these differ: {key}"):
             workbench.match("classical", "none", games=2, out=tmp_path, **QUICK | change)
     with sole_writer(tmp_path), pytest.raises(InputError, match="another run is writing"):
         workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
@@ -183,6 +187,7 @@ def test_another_match_may_not_use_the_folder(tmp_path):
     with pytest.raises(InputError, match=r"match\.jsonl:3: damaged"):
         workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
     (tmp_path / "match.jsonl").unlink()
+    (tmp_path / "run.json").unlink()
     with pytest.raises(InputError, match="would be overwritten"):
         workbench.match("classical", "none", games=2, out=tmp_path, **QUICK)
     assert (tmp_path / "games.pgn").read_text() == before
@@ -225,10 +230,11 @@ def test_the_oracle_does_not_play():
         workbench.match("oracle", "none")
 
 
-def test_the_sample_record_opens():
-    record = records.read(HERE.parent / "formats" / "match-1.jsonl")
-    [pair] = record.entries
-    assert record.header["names"] == ["classical", "none"]
+def test_the_sample_record_opens(tmp_path):
+    (tmp_path / "match.jsonl").write_bytes((HERE.parent / "formats" / "match-1.jsonl").read_bytes())
+    score = records.score_in(tmp_path)
+    [pair] = score.pairs
+    assert list(score.names) == ["classical", "none"]
     assert [len(list(game.mainline_moves())) for game in read_games("".join(it.pgn for it in pair.games))] == [
         sum(game.moves) for game in pair.games
     ]
@@ -254,7 +260,7 @@ def test_a_match_and_a_study_do_not_go_on_after_a_built_in_rule_has_changed(tmp_
     hooks = Rulebook.hook  # as if a release had reduced by another rule's code, with the same names and numbers
     monkeypatch.setattr(Rulebook, "hook", lambda self, name: hooks(self, "extend" if name == "reduce" else name))
     for run in runs:
-        with pytest.raises(InputError, match=r"differ.* what the (sides compute|start computes)"):
+        with pytest.raises(InputError, match=r"differ.* what the (first side|start) computes"):
             run(nodes=200, search="engine")
 
 

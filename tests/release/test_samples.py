@@ -65,14 +65,20 @@ def test_an_unfinished_run_goes_on_to_what_the_release_found(stored, tmp_path):
     for path, before in journals.items():
         assert path.read_bytes().startswith(before)
     assert set(folder.glob(SAMPLES[name].journal)) == set(journals)
-    pd.testing.assert_frame_equal(outcome(folder), outcome(stored.with_name(name)))
+    found, released = outcome(folder), outcome(stored.with_name(name))
+    if (folder / "study.log").exists():  # it goes on from its trials, with today's sampler and pruner
+        trials = len(workbench.load_result(stored).frame)
+        assert len(found) == len(released) > trials
+        found, released = found.head(trials), released.head(trials)
+    pd.testing.assert_frame_equal(found, released)
 
 
 def test_a_study_for_strength_says_that_its_method_is_gone(tmp_path):
     folder = shutil.copytree(FORMATS / "b00e4f5/study-for-strength-unfinished", tmp_path / "run")
-    for go_on in (SAMPLES["study-for-strength"].make, SAMPLES["study-in-engine"].make):
-        with pytest.raises(InputError, match="'strength' is gone"):
-            go_on(folder)
+    with pytest.raises(InputError, match="'strength' is gone"):
+        SAMPLES["study-in-engine"].make(folder)
+    with pytest.raises(InputError, match="'strength' is gone"):
+        workbench.tune(folder / "experiment.toml", out=folder)
 
 
 @pytest.mark.parametrize("release", RELEASES)

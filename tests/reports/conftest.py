@@ -31,10 +31,9 @@ def odd():
 @pytest.fixture(scope="session")
 def limited():
     """`classical` stands in for the oracle: the arithmetic is the same, and it is quick."""
-    from workbench import compare as comparing
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(comparing, "searcher", lambda name, _search: workbench.orderer("classical").named(name))
+        stand_in = workbench.searcher(workbench.orderer("classical").named("oracle"))
+        patch.setattr("workbench.measure.oracle.Oracle", lambda _search: stand_in)
         return workbench.compare("mvv-lva", "hash", limit=12, depth=3, oracle=6, **QUICK)
 
 

@@ -30,7 +30,6 @@ def test_fail_if_worse(cli, pair, status):
         ("report nowhere", "nowhere: no such file"),
         ("report empty", "holds no saved result"),
         ("report notes.txt", "not the CSV of a count"),
-        ("report rows.csv --csv rows.csv", "the result itself"),
         ("report rows.csv --out a --markdown a", "named twice"),
         ("report rows.csv --csv - --markdown -", "only one"),
         ("report rows.csv --latex - --table ratios", "has no 'ratios', but totals"),
@@ -47,7 +46,7 @@ def test_bad_input_is_refused_before_any_work(cli, tmp_path, monkeypatch, words,
     cli("count", "classical", "--limit", 1, "--depth", 1, "--csv", "rows.csv")
     (tmp_path / "notes.txt").write_text("some words\n")
     (tmp_path / "study").mkdir()
-    (tmp_path / "study" / "summary.json").write_text("{}")
+    (tmp_path / "study" / "summary.json").write_text('{"kind": "tuning"}')
     before = set(tmp_path.rglob("*"))
     monkeypatch.delattr(Runner, "run_all")
     status, _, errors = cli(*words.split())

@@ -39,6 +39,10 @@ def arguments(comparison, limited, study):
         "paths": (pd.DataFrame({"games": [0, 2, 4], "margin": [0, 3, 2]}),),
         "importance": (random_trials(),),
         "capture_table": (np.arange(30).reshape(5, 6),),
+        "front": (
+            pd.DataFrame({"value": [1, 0.9], "time": [1, 1.1]}),
+            pd.DataFrame({"train": [0.9], "ratio": [0.95], "train_time": [1.1], "time_ratio": [1.2]}),
+        ),
     }
 
 

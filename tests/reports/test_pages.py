@@ -68,7 +68,7 @@ def test_a_comparison_has_its_verdict_first_and_its_recipe_last(comparison):
         "<nav>",
         f"{row.low:.3f} to {row.high:.3f}",
         "<img",
-        "--limit 30 --depth 2,3",
+        "--depth 2,3",
         "[[rule]]",
     ]
     places = [html.index(mark) for mark in marks]

@@ -56,14 +56,21 @@ def test_a_fault_is_shown_with_what_repeats_it(tmp_path):
 
 def test_the_table_of_nodes_has_the_baseline_and_the_decisions_own_saving(runs, cli):
     comparison = workbench.load_result(runs[0] / "nodes")
-    rows = {row[0]: row[1:] for row in comparison.tables["nodes"].rows}
+    rows = {row[:2]: row[2:] for row in comparison.tables["nodes"].rows}
     nodes = comparison.counts.frame.query("orderer == 'none' and depth == 3").nodes
     mean = nodes.astype(float).prod() ** (1 / 8)
-    assert rows["none"][1:] == (f"{mean:,.0f}", "", f"{mean ** (1 / 3):.2f}")
-    assert comparison.decision.measured.startswith(f"mine needs {rows['mine'][2]} fewer nodes")
+    assert rows["none", "3"] == (
+        f"{nodes.sum():,}",
+        f"{nodes.mean():,.0f}",
+        f"{mean:,.0f}",
+        f"{mean ** (1 / 3):.2f}",
+        "",
+    )
+    assert rows["mine", "3"][-1] == f"{1 - comparison.frame.ratio[1]:.1%}"
+    assert "8 positions of validation, at depths 2" in comparison.tables["nodes"].caption
     assert "<h1>Is mine better than none?</h1>" in (runs[0] / "nodes" / "report.html").read_text()
     status, out, _ = cli("report", runs[0] / "nodes", "--table", "nodes")
-    assert status == 0 and out.splitlines()[0].split()[:3] == ["orderer", "depth", "2"] and len(out.splitlines()) == 4
+    assert status == 0 and out.splitlines()[0].split()[:3] == ["orderer", "depth", "total"]
 
 
 def test_figures_come_as_png(runs, tmp_path):
@@ -117,7 +124,7 @@ def eventually(path, wanted):
     ids=["match", "study"],
 )
 def test_a_long_run_keeps_its_report_fresh_and_a_kill_leaves_it_stopped(call, shown, tmp_path):
-    program = "import workbench, workbench.results.following as it; it.FIRST_SECONDS = 0; "
+    program = "import workbench, workbench.runs.following as it; it.FIRST_SECONDS = 0; "
     program += f"workbench.{call}, nodes=300, jobs=1, out={str(tmp_path)!r})"
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as run:
         try:

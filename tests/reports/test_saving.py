@@ -59,7 +59,7 @@ def test_format_3_holds_its_heading_its_looks_its_waste_and_its_plug_in():
     text = render(saved, "markdown")
     assert text.startswith("### Knights first")
     assert "This test set has had 1 look." in text
-    assert "def knight_moves(node, move):" in text
+    assert "def knight_moves(node, move):" not in text
     assert saved.counts.cutoffs_by_stage.waste.sum() == saved.counts.cutoffs_by_depth.waste.sum() > 0
 
 
@@ -109,8 +109,8 @@ def test_the_command_repeats_settings_and_a_changed_preset(cli, monkeypatch, tmp
         (b"plain", "damaged"),
         (SAMPLE.read_bytes()[:200], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
-        (gzip.compress(b'{"format": 1}'), "lacks 'kind'"),
-        (gzip.compress(json.dumps({"format": 4}).encode()), "newer release"),
+        (gzip.compress(b'{"format": 1}'), "lacks 'counts'"),
+        (gzip.compress(json.dumps({"format": 5}).encode()), "newer release"),
     ],
     ids=["plain", "cut", "list", "empty", "newer"],
 )

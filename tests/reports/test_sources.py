@@ -18,6 +18,7 @@ from workbench.orderers.term import EVALUATIONS, TERMS, known_terms
 from workbench.reporting.report import render
 from workbench.runs.plugins import Sources
 from workbench.searches.rule import RULES, known_rules
+from workbench.sides.side import Side
 
 PLUGIN = """
 from pathlib import Path
@@ -64,7 +65,7 @@ def test_someone_else_repeats_it_from_the_folder_alone(cli, tmp_path, monkeypatc
         "plugins/1/kept_tables/values.py",
     ]
     html = render(saved, "html")
-    assert "BONUS = 9000" in html
+    assert "BONUS = 9000" not in html
     assert "<script>" not in html
     assert str(tmp_path) not in html
     assert "kept" not in TERMS
@@ -87,7 +88,7 @@ def test_a_study_holds_its_plug_in(tmp_path):
     assert (tmp_path / "study/inputs/plugins/1/tuned.py").read_text() == text
     markdown = render(workbench.load_result(tmp_path / "study"), "markdown")
     assert "--out again --plugin inputs/plugins/1/tuned.py\n" in markdown
-    assert text in markdown
+    assert "own.bonus" not in markdown
 
 
 def test_a_result_cannot_name_files_outside_its_folder(comparison, tmp_path):
@@ -108,7 +109,7 @@ def looked_up(square):
 
 
 def sources_of(*orderers, search=None):
-    return Sources.of([workbench.searcher(orderer, search) for orderer in orderers])
+    return Sources.of([Side(workbench.searcher(orderer, search), "") for orderer in orderers])
 
 
 def load(sources, folder):

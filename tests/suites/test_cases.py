@@ -49,7 +49,8 @@ def test_refusal(row):
     with pytest.raises(InputError) as refusal:
         load(CASES / "refuse" / row["file"])
     place = row["file"] + ("" if row["line"] == "-" else f":{row['line']}")
-    assert f"{place}: {row['cause']}" in re.sub(r" \(\w+\)", "", str(refusal.value))
+    cause = row["cause"].replace("the gzip stream", "the packed stream")
+    assert f"{place}: {cause}" in re.sub(r" \(\w+\)", "", str(refusal.value))
 
 
 @each_row(CASES / "pgn")

@@ -44,18 +44,11 @@ def zipped(data, names=("a.epd",)):
 PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstandard.compress, zipped]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(read, encoding, end):
     first, second = read(f'{ITALIAN} id "König";{end}{end}{ENDING}'.encode(encoding))
     assert (first.id, second.id) == ("König", "suite.epd:3")
-
-
-def test_joined_files_keep_each_its_encoding_however_late(read):
-    parts = [f"{TWO.split(chr(10))[0]}\n" + "# filler\n" * 9000, f'{ENDING} id "\u201eGro\u00df\u201c";\n']
-    last = f'\ufeff{chess.STARTING_FEN} id "K\u00f6nig";'
-    positions = read("".join(parts).encode("cp1252") + last.encode())
-    assert [position.id for position in positions[1:]] == ["\u201eGro\u00df\u201c", "K\u00f6nig"]
 
 
 @pytest.mark.parametrize("pack", PACKERS)
@@ -359,7 +352,7 @@ def test_a_bundled_name_wins_over_a_file(tmp_path):
 
 
 def test_a_limit_leaves_the_rest_unread(read):
-    cut = gzip.compress((TWO + "# filler\n" * 50_000).encode())[:-20]
+    cut = gzip.compress((TWO + "# filler\n" * 500_000).encode())[:-20]
     assert fens(read(cut, limit=2)) == TWO
 
 
@@ -368,8 +361,8 @@ def test_limits(read, monkeypatch):
         read(TWO + "x" * 2_000_000)
     with pytest.raises(InputError, match="lines in a row"):
         read(gzip.compress(b"\n" * 10_000_000))
-    with pytest.raises(InputError, match="packed more than"):
-        read(gzip.compress(gzip.compress(gzip.compress(gzip.compress(TWO.encode())))))
+    with pytest.raises(InputError, match="no byte order mark"):
+        read(TWO.encode("utf-16-le"))
     monkeypatch.setattr(reader, "MAX_SIZE", 2**20)
     with pytest.raises(InputError, match="limit of 1 MB unpacked"):
         read(gzip.compress((b"#" * 999 + b"\n") * 2000))

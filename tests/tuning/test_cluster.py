@@ -98,7 +98,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_threads_study(client, tune, tmp
     start = workbench.orderer("mvv-lva").with_term("near_file")
     keys = {"start": start, "parameters": {"near_file.file": [0, 7]}, "trials": 4, "transfer": [], "ties": 0}
     with losing_a_worker(client, 5) as address:
-        remote = tune("cluster", scheduler=address, parallel=3, cache=False, **keys)
+        remote = tune("cluster", scheduler=address, cache=False, **keys)
     local = tune("threads", cache=False, **keys)
     assert remote.frame.drop(columns="seconds").equals(local.frame.drop(columns="seconds"))
     assert remote.frame.value.nunique() > 1

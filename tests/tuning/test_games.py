@@ -14,7 +14,6 @@ from tests.support import FORMATS, flat, planned
 from workbench import Count, InputError, Tuning
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.tuning import experiment
 from workbench.tuning.spsa import Step, Walk
 
 MARGIN, DEPTH = "search.futility.margin", "search.futility.depth"
@@ -29,7 +28,7 @@ def played(monkeypatch):
     pairs = []
 
     def play(self, opening, number, stop):
-        margins = [side.parameters[MARGIN] for side in self.sides]
+        margins = [side.parameters[MARGIN] for side in self.players]
         ours, theirs = (-200 * ((margin - 200) / 190) ** 2 for margin in margins)
         lot, score = random.Random(f"{opening.fen} {number}"), 1 / (1 + 10 ** ((theirs - ours) / 400))
         points = [((lot.random() < score) + (lot.random() < score)) / 2 for _ in range(2)]
@@ -58,6 +57,7 @@ def test_any_jobs_and_any_cut_of_the_journal_give_the_same_study(tmp_path, playe
     journal = (whole.folder / "spsa.jsonl").read_bytes()
     for cut in (0, journal.index(b"\n") + 1, len(journal) // 2, len(journal) - 3):
         (tmp_path / str(cut)).mkdir()
+        (tmp_path / str(cut) / "run.json").write_bytes((whole.folder / "run.json").read_bytes())
         (tmp_path / str(cut) / "spsa.jsonl").write_bytes(journal[:cut])
         resumed = workbench.tune(whole.folder / "experiment.toml", out=tmp_path / str(cut), jobs=3, report=False)
         assert resumed.frame.equals(whole.frame)
@@ -74,7 +74,7 @@ def test_another_study_or_a_damaged_journal_is_refused(tmp_path, played):
     for key, value in {"games": 42, "nodes": 99, "seed": 1, "rate": 2}.items():
         with pytest.raises(InputError, match=f"these differ: {key}"):
             run(**SMALL | {key: value})
-    with pytest.raises(InputError, match="holds a study of another"):
+    with pytest.raises(InputError, match="holds another study"):
         run(**SPOILT)
     journal.write_text(journal.read_text().replace('"lead": ', '"lead": 7', 1))
     with pytest.raises(InputError, match=r"spsa\.jsonl:2: damaged"):
@@ -154,7 +154,7 @@ def test_a_searcher_that_cannot_play_is_refused_before_its_study(tune, bowl):
 
 
 def test_the_flag_turns_a_counting_experiment_into_one_by_games():
-    loaded = experiment.load("engine-quickstart", {"objective": "games"})
+    loaded = planned("engine-quickstart", {"objective": "games"}).spec
     assert (loaded.train, loaded.validation, loaded.search.name) == (None, None, "engine")
 
 

@@ -52,10 +52,10 @@ def test_a_search_keeps_its_rules_however_it_is_given(tmp_path):
     plans = [plan(search=it) for it in (tmp_path / "mine.toml", table, workbench.search(table))]
     plans += [plan(search="engine", set={MARGIN: 33}), plan(tmp_path / "set.toml", **TURNS)]
     plans += [plan(tmp_path / "run.toml", search={"table_bits": 12}, **TURNS)]
-    assert [it.start.definition.parameters for it in plans] == [workbench.search(table).parameters] * 6
-    assert plans[-1].start.settings.table_bits == 12
+    assert [it.start.search.parameters for it in plans] == [workbench.search(table).parameters] * 6
+    assert plans[-1].start.search.settings.table_bits == 12
     assert not [name for name in plans[0].space.names if name.startswith("search.")]
-    replaced = plan("engine-quickstart", search={"extends": "exact"}).start.definition
+    replaced = plan("engine-quickstart", search={"extends": "exact"}).start.search
     assert (replaced.rules, replaced.settings.memory) == ({}, "game")
 
 

@@ -43,7 +43,7 @@ def test_what_is_stored_now_refuses_an_edit(folder, file, line):
     (folder / file).write_text((folder / file).read_text().replace(line, f"{line}-"))
     workbench.load_plugin(folder / "plugin.py")
     for run in (study, match):
-        with pytest.raises(InputError, match=r"differ.*plug-ins"):
+        with pytest.raises(InputError, match=r"differ.*the (start|first side)"):
             run(folder, f"new {run.__name__}")
 
 
@@ -53,7 +53,7 @@ def test_an_evaluations_parameter_is_tuned_and_saved_and_makes_the_study_inexact
         return node.evaluation // own.grain * own.grain
 
     keys = {"start": "classical", "search": {"evaluation": coarse}, "parameters": "search.evaluation.grain"}
-    tuning = tune(sampler="random", select="train", trials=4, transfer=[], ties=0, agreement=10, **keys)
+    tuning = tune(sampler="random", select="train", trials=4, transfer=[], ties=0, **keys)
     grain = tuning.best_search.parameters["search.evaluation.grain"]
     assert tuning.frame.value.nunique() == 4
     assert not tuning.summary["exact"]

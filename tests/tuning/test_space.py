@@ -141,4 +141,4 @@ def test_a_decimal_step_keeps_to_its_grid_and_reaches_both_ends(sampler, start, 
     for end in ends:
         create_trial(params={"x": end}, distributions={"x": line.axes["x"].distribution}, value=0)  # Optuna checks it
     for trial in walk(sampler(seed=1), line, lambda point: -point["x"], 14):
-        assert trial.params["x"] in map(pytest.approx, grid)
+        assert line.values(trial.params)["x"] in map(pytest.approx, grid)

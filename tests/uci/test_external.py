@@ -265,7 +265,7 @@ def test_with_memory_an_engine_counts_as_it_does_along_a_game(stockfish):
     for jobs in (1, 2):
         warm = workbench.count(stockfish, "turns-train", 6, limit=32, search={"memory": "game"}, jobs=jobs)
         assert warm.frame.nodes.tolist() == wanted
-    assert "with memory through each game" in flat(warm) and "--search=memory=game" in warm.provenance["command"]
+    assert "with memory through each game" in flat(warm) and "--search memory=game" in warm.provenance["command"]
     assert workbench.count(stockfish, "turns-train", 6, limit=32).frame.nodes.tolist() != wanted
 
 
@@ -292,6 +292,6 @@ def test_a_patch_plays_at_equal_time_up_a_ladder_until_it_is_decided(stockfish, 
     [played] = comparison.counts.provenance["matches"].values()
     assert [it["limit"] for it in played] == ["200 nodes, odds 0.05", "400 nodes, odds 0.05"]
     assert comparison.decision.action == "keep the original" and "at 400 nodes" in comparison.decision.measured
-    hurried = workbench.compare(stockfish, f"{stockfish},Hash=1", confirm={"minutes": 1e-9}, **how)
+    hurried = workbench.compare(stockfish, f"{stockfish},Hash=1", confirm={"minutes": 1e-9}, depth=3, limit=2)
     assert hurried.frame.match_limit[0] == "400 nodes, equal time" and hurried.frame.match_games[0] == 2
     assert hurried.decision.advice == "play more games"

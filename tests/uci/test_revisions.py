@@ -64,7 +64,7 @@ def repo(tmp_path, monkeypatch):
     return repo
 
 
-def test_two_revisions_are_compared_and_the_result_repeats_with_no_new_build(repo, cli, tmp_path):
+def test_two_revisions_are_compared_and_the_result_repeats_with_no_new_build(repo, cli, tmp_path, monkeypatch):
     old, new = (git(repo, "rev-parse", name) for name in ("main", "patch"))
     words = ["--repo", repo / "src", "--depth", 1, "--limit", 4, "--jobs", 1, "--out", tmp_path / "first"]
     assert cli("compare", "git:patch", "git:main,Style=Wild", *words, "--fail-if-worse")[0] == 0
@@ -73,6 +73,7 @@ def test_two_revisions_are_compared_and_the_result_repeats_with_no_new_build(rep
     assert first.frame.ratio[0] == pytest.approx(2)
 
     commit(repo, 9)
+    monkeypatch.chdir(tmp_path / "first")
     _, *command = shlex.split(first.counts.provenance["command"])
     assert cli(*command, "--jobs", 1, "--out", tmp_path / "again")[0] == 0
     assert workbench.load_result(tmp_path / "again").frame.nodes.equals(first.frame.nodes)
@@ -273,19 +274,31 @@ def test_another_machine_builds_a_revision_for_itself(repo, tmp_path, monkeypatc
 
 
 def test_a_match_does_not_go_on_after_its_build_has_changed(repo, cli, tmp_path):
-    (repo / "net.bin").write_text("one")
-    build = "cat net.bin && make -C src EXE={exe}"
-    words = ["match", "git:patch", "git:main", "--repo", repo, "--build", build, "--nodes", 50, "--out", tmp_path / "m"]
+    (repo / "src/net.bin").write_text("one")
+    build = "cat net.bin && make EXE={exe}"
+    words = [
+        "match",
+        "git:patch",
+        "git:main",
+        "--repo",
+        repo / "src",
+        "--build",
+        build,
+        "--nodes",
+        50,
+        "--out",
+        tmp_path / "m",
+    ]
     assert cli(*words, "--games", 2)[0] == 0
-    (repo / "net.bin").write_text("two")
+    (repo / "src/net.bin").write_text("two")
     status, _, error = cli(*words, "--games", 4)
     assert status == 2 and "holds another match" in error
 
 
 def test_secrets_and_paths_stay_off_the_page_and_a_password_goes_nowhere(repo, cli, tmp_path):
     git(repo, "remote", "add", "origin", "https://me:hunter2@example.invalid/engine.git")
-    build = "TOKEN=t0ken make -C src EXE={exe}"
-    words = ["--repo", repo, "--build", build, "--depth", 1, "--limit", 2, "--out", tmp_path / "run"]
+    build = "TOKEN=t0ken make EXE={exe}"
+    words = ["--repo", repo / "src", "--build", build, "--depth", 1, "--limit", 2, "--out", tmp_path / "run"]
     assert cli("compare", "git:patch", "git:main", *words)[0] == 0
     page = (tmp_path / "run/report.html").read_text()
     assert "t0ken" not in page and str(tmp_path) not in page

@@ -25,7 +25,7 @@ def pairs(words: Sequence[str], flag: str) -> dict[str, Any]:
             raise InputError(f"{flag} {word}: expected NAME=VALUE")
         if key in found:
             advice = "to try several values, list them under [grid] in a file for `workbench run`"
-            raise InputError(f"{flag} gives {key} twice; {advice}")
+            raise InputError(f"{flag}: {key} is given twice; {advice}")
         try:
             found[key] = tomllib.loads(f"value = {value}")["value"] if value.startswith("[") else value
         except tomllib.TOMLDecodeError:

@@ -5,6 +5,7 @@ A name is that of a class in `optuna.samplers`, `optuna.pruners` or `optuna.stud
 """
 
 import inspect
+import warnings
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -29,6 +30,8 @@ MODULES: dict[str, tuple[ModuleType, str]] = {
 
 def spelled(given: Any) -> Any:
     """As a file would name it. An object stands by its class alone."""
+    if isinstance(given, str) and given.lower() in SHORT_NAMES:
+        return given.lower()
     return given if isinstance(given, str | Mapping | None) else type(given).__name__
 
 
@@ -49,6 +52,7 @@ def build(option: str, given: Any, seed: int | None = None) -> Any:
     if seed is not None and "seed" in inspect.signature(kind).parameters:
         arguments.setdefault("seed", seed)
     try:
-        return kind(**arguments)
+        with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
+            return kind(**arguments)
     except (TypeError, ValueError, ImportError) as error:
         raise InputError(f"{option}: {name}: {error}") from None

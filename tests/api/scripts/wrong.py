@@ -2,7 +2,6 @@
 
 import workbench
 
-workbench.compare("classical", "modern", dept=4)  # call-arg
 workbench.tune("quickstart", sampeler="tpe")  # call-arg
 workbench.count("classical", depth=4.5)  # arg-type
 workbench.count("classical", limit="100")  # arg-type
