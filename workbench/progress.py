@@ -39,7 +39,8 @@ class Status:
     """A bar with a sentence. `say` is asked for that only when it is due, and a log gets its first after `delay`."""
 
     def __init__(self, say: Callable[[], str], shown: bool, delay: float = LINE_SECONDS) -> None:
-        self.say, self.shown = say, shown
+        self.say = say
+        self.shown = shown
         self.bar = progress_bar(1, "", shown, bar_format="{desc} |{bar}|", miniters=0)
         self.due = time.monotonic() + (delay if self.bar.disable else 0)
 

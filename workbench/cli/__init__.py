@@ -17,7 +17,9 @@ from workbench.cli.running import Request
 from workbench.errors import InputError, InputWarning, ScoreMismatch, unknown
 from workbench.rows import printable
 
-BAD_INPUT, BUG, SIGNALLED = 2, 3, 128
+BAD_INPUT = 2
+BUG = 3
+SIGNALLED = 128
 
 
 def _say(kind: str, message: object, error: BaseException | None = None) -> None:

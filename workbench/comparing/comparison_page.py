@@ -188,7 +188,9 @@ def _few(frame: "DataFrame") -> list[str]:
 
 
 def _ratio_charts(comparison: Compared, few: list[str]) -> list[Chart]:
-    frame, rows, by_phase = comparison.frame, _deepest(comparison.frame), comparison.by_phase
+    frame = comparison.frame
+    rows = _deepest(comparison.frame)
+    by_phase = comparison.by_phase
     caption = "The geometric mean over the positions" + (", with its 95% interval." if rows.low.notna().any() else ".")
     coloured = partial(chart, order=[*few, comparison.baseline])
     if comparison.ablation:
@@ -227,8 +229,10 @@ def limit_table(limit: Compared) -> Table:
 
 
 def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]:
-    others, waste = limit.frame[limit.frame.orderer != ORACLE], limit.waste
-    order, line = [*few, limit.baseline], "The dashed line is the oracle."
+    others = limit.frame[limit.frame.orderer != ORACLE]
+    waste = limit.waste
+    order = [*few, limit.baseline]
+    line = "The dashed line is the oracle."
     charts = [chart("Nodes on the oracle's sample", line, "ratios", others, oracle=oracle, order=order)]
     if len(waste):
         meaning = "Waste is an orderer's nodes less the oracle's."

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 FIRST_MOVE = {"first_move_rate": ("first-move cutoffs", ".1%")}
 WASTE = {"waste": ("waste", ",d"), "waste_per_cutoff": ("waste per cutoff", ",.2f")}
-NAME, CUTOFFS = {"orderer": ("orderer", "")}, {"cutoffs": ("cutoffs", ",d")}
+NAME = {"orderer": ("orderer", "")}
+CUTOFFS = {"cutoffs": ("cutoffs", ",d")}
 BY_DEPTH = NAME | {"depth_left": ("depth left", "d")} | CUTOFFS | FIRST_MOVE | WASTE
 BY_DEPTH |= {"waste_share": ("of all nodes", ".1%")}
 BY_STAGE = NAME | {"stage": ("stage", "")} | CUTOFFS | {"share": ("of all cutoffs", ".1%")} | WASTE
@@ -40,4 +41,4 @@ def cutoff_tables(by_depth: "DataFrame", by_stage: "DataFrame", names: Sequence[
         for name, (frame, columns, what) in parts.items()
         if len(rows := _deepest(frame, names))
     ]
-    return [replace(it, grouped=True) for it in tables]
+    return [replace(table, grouped=True) for table in tables]

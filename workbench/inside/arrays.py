@@ -23,7 +23,8 @@ LABELS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("piece", "earlier_piece"), PIECE_NAMES),
     **dict.fromkeys(("origin", "target", "earlier_origin", "earlier_target", "square"), SQUARES),
 }
-BY_PIECE, BY_SQUARES = ("side", "piece", "target"), ("side", "origin", "target")
+BY_PIECE = ("side", "piece", "target")
+BY_SQUARES = ("side", "origin", "target")
 # Of the built-in terms' arrays, most of which are flat, by the term's `index`.
 AXES: dict[str, dict[str, tuple[str, ...]]] = {
     "history": {"side-from-to": BY_SQUARES, "from-to": BY_SQUARES[1:], "piece-to": BY_PIECE},

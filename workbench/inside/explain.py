@@ -89,10 +89,12 @@ class Explanation(Rows):
 
 
 def _ordered_rows(player: Player, position: Position, depth: int) -> dict[int, dict[str, Any]]:
-    board, rows = position.board(), {}
+    board = position.board()
+    rows = {}
     keys = player.ordered_root(depth)
     for key in keys:
-        code, rule = move_in(player.root, key), rule_in(key)
+        code = move_in(player.root, key)
+        rule = rule_in(key)
         score = None if rule == HASH_RULE else key >> SCORE_SHIFT
         facts = (
             decode(code).uci(),

@@ -19,7 +19,8 @@ FIRST = ("san", "tried", "nodes", "other_tried", "other_nodes", "rule", "other_r
 SPENDING = ("tried", "nodes", "other_tried", "other_nodes")
 GAME_OVER = "The game is over: there is no legal move."
 EARLIER_SCORES = "Scores are from before that iteration; the hash move's search can change them."
-NARROWEST, LONGEST_CELL = 60, 40
+NARROWEST = 60
+LONGEST_CELL = 40
 
 
 class Picture(NamedTuple):
@@ -68,7 +69,8 @@ def _cut(cell: object) -> object:
 
 def as_terminal_text(parts: Sequence[Part]) -> str:
     """For 80 columns, where there is no terminal to ask."""
-    width, text = max(shutil.get_terminal_size().columns, NARROWEST), ""
+    width = max(shutil.get_terminal_size().columns, NARROWEST)
+    text = ""
     for part in parts:
         if isinstance(part, str):
             text += textwrap.fill(part, width, break_on_hyphens=False) + ("\n" if part else "")

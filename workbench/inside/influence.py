@@ -29,7 +29,8 @@ def influence(
     """
     import pandas as pd
 
-    depth, searcher = documents.integer(depth, "depth", 1, MAX_DEPTH), resolving.kernel_searcher(orderer, search)
+    depth = documents.integer(depth, "depth", 1, MAX_DEPTH)
+    searcher = resolving.kernel_searcher(orderer, search)
     searcher = searcher.with_all_terms()
     if not (terms := added_terms(searcher)):
         raise InputError(f"{searcher.name}: none of its rules adds a term")
@@ -37,5 +38,5 @@ def influence(
         suites.load(positions, limit=limit).positions, lambda it: (searcher.carries_memory and it.game) or object()
     )
     with Runner(jobs, cache=False) as runner:
-        counts = sum(runner.workers.in_order((measure, searcher, list(it), depth, runner.stop) for _, it in games))
+        counts = sum(runner.workers.in_order((measure, searcher, list(game), depth, runner.stop) for _, game in games))
     return Rows(pd.DataFrame(counts, pd.Index(terms, name="term"), list(COUNTS)).reset_index())

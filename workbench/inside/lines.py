@@ -50,7 +50,8 @@ def _frame(rows: Sequence[Row], columns: Sequence[str] = MOVE_COLUMNS) -> "DataF
 
 def parsed(moves: Moves, board: chess.Board) -> Line:
     """SAN or UCI, with or without move numbers."""
-    board, line = board.copy(), []
+    board = board.copy()
+    line = []
     for word in re.sub(r"\d+\.+|,", " ", " ".join(map(str, documents.listed(moves)))).split():
         try:
             move = board.parse_san(word)
@@ -75,7 +76,8 @@ def after(board: chess.Board, line: Line) -> chess.Board:
 
 class _Teller:
     def __init__(self, player: Player, root: chess.Board) -> None:
-        self.player, self.root = player, root
+        self.player = player
+        self.root = root
 
     def ending(self, visit: Visit) -> str:
         """What ended a node before any move, if anything did."""
@@ -104,15 +106,18 @@ class _Teller:
         return {"outcome": "not tried" if step else UNLISTED, "pruned_by": self.ending(visit), "nodes": 0}
 
     def row(self, visit: Visit, code: int) -> Row:
-        board, move, step = after(self.root, visit.line), decode(code), visit.steps.get(code)
+        board = after(self.root, visit.line)
+        move = decode(code)
+        step = visit.steps.get(code)
         row: Row = {"move": move.uci(), "san": board.san(move)}
         row |= self._fate(visit, step, not (board.is_capture(move) or move.promotion))
         if not step:
             return row
-        row["tried"], rule = step.place, step.key & HASH_RULE
+        row["tried"] = step.place
+        rule = step.key & HASH_RULE
         if not visit.past_horizon or len(visit.steps) > 1:  # a lone move there is not scored
             row |= {"score": None if rule == HASH_RULE else step.key >> SCORE_SHIFT, "rule": self._rule(visit, rule)}
-        return row | {f"term_{name}" if name in MOVE_COLUMNS else name: it for name, it in step.terms.items()}
+        return row | {f"term_{name}" if name in MOVE_COLUMNS else name: term for name, term in step.terms.items()}
 
     def rows(self, visit: Visit) -> list[Row]:
         """As they were taken, then the others that were scored, then the rest."""
@@ -132,7 +137,7 @@ class _Teller:
     def story(self, visit: Visit, number: int, visits: int) -> str:
         which = f"Visit {number} of {visits}" if visits > 1 else "The one visit"
         depth = "past the horizon" if visit.past_horizon else f"depth {visit.depth}"
-        depth += f", lowered by {visit.lowered_by}" * bool(visit.lowered_by)
+        depth += f", lowered by {visit.lowered_by}" if visit.lowered_by else ""
         ending = f", by {ending}, before any move" if (ending := self.ending(visit)) else ""
         return (
             f"{which} {self.where(visit.line)}: {depth}, window {visit.alpha} to {visit.beta}. "
@@ -154,14 +159,16 @@ class _Teller:
 
 def account(player: Player, root: chess.Board, depth: int, line: Line, number: int | None) -> Account:
     """Search the last iteration, and tell of one visit to the line's end: the last, unless `number` says another."""
-    teller, traced = _Teller(player, root), trace(player, depth, line)
+    teller = _Teller(player, root)
+    traced = trace(player, depth, line)
     visits = [visit for visit in traced if visit.line == line]
     if not visits:
         return teller.unreached(max(reversed(traced), key=lambda visit: len(visit.line)), line)
     number = len(visits) if number is None else documents.integer(number, "visit", 1, len(visits))
     visit = visits[number - 1]
     facts = [
-        (at, it.depth, it.alpha, it.beta, it.score, it.nodes, teller.ending(it)) for at, it in enumerate(visits, 1)
+        (at, visit.depth, visit.alpha, visit.beta, visit.score, visit.nodes, teller.ending(visit))
+        for at, visit in enumerate(visits, 1)
     ]
     rows = [dict(zip(VISIT_COLUMNS, row, strict=True)) for row in facts]
     frames = _frame(teller.rows(visit)), _frame(list(teller.path(visit))), _frame(rows, VISIT_COLUMNS)

@@ -59,7 +59,8 @@ class Memory(Rows):
         """Draw `board` under the position's pieces."""
         from workbench.reports.figures.boards import heat_map
 
-        values, square = self.board(name, by=by, **fixed), by or self._array(name).squares[0]
+        values = self.board(name, by=by, **fixed)
+        square = by or self._array(name).squares[0]
         title = ", ".join([f"{name} by {square}", *(f"{axis} {value}" for axis, value in fixed.items())])
         return heat_map(values, self.fen, title, ax)
 
@@ -87,7 +88,8 @@ def memory(orderer: OrdererSource, position: Positions, depth: int, *, search: S
     """The terms' memory after a search of the first position; with `memory=game`, of its game's positions in turn."""
     import pandas as pd
 
-    depth, searcher = documents.integer(depth, "depth", 1, MAX_DEPTH), resolving.kernel_searcher(orderer, search)
+    depth = documents.integer(depth, "depth", 1, MAX_DEPTH)
+    searcher = resolving.kernel_searcher(orderer, search)
     searcher = searcher.with_all_terms()
     if not any(term.memory for term in searcher.program.terms):
         raise InputError(f"{searcher.name}: none of its terms has memory")

@@ -12,7 +12,10 @@ from workbench.learning.models import Arrays
 
 class Adam:
     def __init__(self, arrays: Arrays, rate: float, decay: float) -> None:
-        self.arrays, self.rate, self.decay, self.steps = arrays, rate, decay, 0
+        self.arrays = arrays
+        self.rate = rate
+        self.decay = decay
+        self.steps = 0
         self.moments = {name: (np.zeros_like(array), np.zeros_like(array)) for name, array in arrays.items()}
 
     def step(self, gradient: Arrays) -> None:
@@ -45,12 +48,16 @@ def fit(arrays: Arrays, epochs: Iterable[float], validate: Callable[[], float], 
     """Run `epochs`, which yields each one's training loss, and leave `arrays` as they were at the best validation."""
     history: list[dict[str, Any]] = []
     with threadpool_limits(1, "blas"):  # a product that is split over threads rounds differently
-        best, best_loss, best_epoch = copy.deepcopy(arrays), validate(), 0
+        best = copy.deepcopy(arrays)
+        best_loss = validate()
+        best_epoch = 0
         for epoch, train_loss in enumerate(epochs, 1):
             loss = validate()
             history.append({"epoch": epoch, "train_loss": train_loss, "validation_loss": loss})
             if loss < best_loss:
-                best, best_loss, best_epoch = copy.deepcopy(arrays), loss, epoch
+                best = copy.deepcopy(arrays)
+                best_loss = loss
+                best_epoch = epoch
             elif epoch - best_epoch >= patience:
                 break
     arrays.update(best)

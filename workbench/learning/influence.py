@@ -17,18 +17,21 @@ from workbench.measure.searcher import Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.suites import Position
 
-MAX_TERMS, ONE_IN = 128, 8
+MAX_TERMS = 128
+ONE_IN = 8
 COUNTS = ("nodes", "changed", "better", "worse")
 _TERM = record(rules="i8", numbers="i8", without="i8", **dict.fromkeys(COUNTS, "i8"))
 _LAYOUT = record(scorer="i8", size="i8", plain=("i8", MAX_MOVES), terms=(_TERM, MAX_TERMS))
-_notes_at, _word_at = pointer_to(_LAYOUT), pointer_to(record(value="i8"))
+_notes_at = pointer_to(_LAYOUT)
+_word_at = pointer_to(record(value="i8"))
 
 
 @inline
 def _swap(storage: int, others: int) -> None:
     """The orderer's numbers, which come first in its storage, with others that follow their count."""
     for index in range(_word_at(others).value):
-        ours, theirs = _word_at(storage + 8 * index), _word_at(others + 8 + 8 * index)
+        ours = _word_at(storage + 8 * index)
+        theirs = _word_at(others + 8 + 8 * index)
         ours.value, theirs.value = theirs.value, ours.value
 
 
@@ -68,7 +71,8 @@ def _score(state: State, frame: Frame, start: int) -> int:
         first = _first(frame, start, term.rules)
         term.nodes += first != 0
         if first != term.without:
-            ours, other = _refutes(state, frame, first), _refutes(state, frame, term.without)
+            ours = _refutes(state, frame, first)
+            other = _refutes(state, frame, term.without)
             term.changed += 1
             term.better += ours and not other
             term.worse += other and not ours
@@ -85,15 +89,22 @@ def added_terms(searcher: KernelSearcher) -> dict[str, int]:
 
 def measure(searcher: KernelSearcher, turns: Sequence[Position], depth: int, stop: Stop) -> Any:
     """A row of `COUNTS` for each of `added_terms`, from one position or along one game."""
-    player, memory, terms = searcher.player(stop), np.zeros(1, _LAYOUT), added_terms(searcher)
-    source, notes, state = player.program.source, memory[0], player.state
+    player = searcher.player(stop)
+    memory = np.zeros(1, _LAYOUT)
+    terms = added_terms(searcher)
+    source = player.program.source
+    notes = memory[0]
+    state = player.state
     others = np.tile([len(source.numbers), *source.numbers], (len(terms), 1))
     for row, (name, rules) in enumerate(terms.items()):
         others[row, [1 + at for term, at in source.weights if term == source.scopes[0][name]]] = 0
-        notes["terms"][row]["rules"], notes["terms"][row]["numbers"] = rules, others[row].ctypes.data
-    notes["scorer"], notes["size"] = state["score"], len(terms)
+        notes["terms"][row]["rules"] = rules
+        notes["terms"][row]["numbers"] = others[row].ctypes.data
+    notes["scorer"] = state["score"]
+    notes["size"] = len(terms)
     with COMPILING:
-        state["observer"], state["score"] = memory.ctypes.data, hook_address(_score)
+        state["observer"] = memory.ctypes.data
+        state["score"] = hook_address(_score)
     for turn, position in enumerate(turns):
         player.set_up(position.fen, position.moves)
         if turn:

@@ -27,7 +27,9 @@ def expected_cost(scores: Any, labels: Labels) -> tuple[float, Any]:
 
     The first refutation drawn is paid for, and so is each failing move that is drawn before them all.
     """
-    odds, chosen, cost = labels.odds(scores), labels.chosen, labels.cost
+    odds = labels.odds(scores)
+    chosen = labels.chosen
+    cost = labels.cost
     refuting = labels.spread(labels.total(odds * chosen))
     share = np.where(chosen, odds / refuting, odds / (odds + refuting))
     spent = labels.spread(labels.total(share * cost))
@@ -52,7 +54,8 @@ def surprise(scores: Any, labels: Labels) -> tuple[float, Any]:
     Giving up is right at a node with no refutation. So a score means the same at every node, as pruning needs.
     """
     odds = np.exp(scores.clip(-30, 30), dtype=float)
-    refuting, total = labels.total(odds * labels.chosen), labels.total(odds) + 1
+    refuting = labels.total(odds * labels.chosen)
+    total = labels.total(odds) + 1
     right = np.where(refuting > 0, refuting, 1)
     slope = odds / labels.spread(total) - labels.chosen * odds / labels.spread(right)
     return float(np.log(total / right).mean()), slope / len(labels.starts)

@@ -46,7 +46,8 @@ class Network:
     """One rectified hidden layer over squashed terms: the forward pass of the term `network`."""
 
     def __init__(self, features: Any, units: int, random: np.random.Generator) -> None:
-        self.scales, inputs = typical_sizes(features), features.shape[1]
+        self.scales = typical_sizes(features)
+        inputs = features.shape[1]
         self.arrays: Arrays = {
             "hidden_weights": random.normal(0, 2 / inputs**0.5, (inputs, units)).astype(np.float32),
             "hidden_bias": np.zeros(units, np.float32),

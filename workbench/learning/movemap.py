@@ -17,7 +17,8 @@ from workbench.learning.losses import Labels, cross_entropy
 from workbench.learning.models import Arrays, Backward
 from workbench.orderers.terms.movemap import INPUTS, OUTPUT_OF, OUTPUTS, SIDE_INPUT
 
-DECAY, PATIENCE = 1e-3, 20
+DECAY = 1e-3
+PATIENCE = 20
 
 
 def inputs_of(board: chess.Board) -> Any:
@@ -36,8 +37,11 @@ class Examples:
 
     @staticmethod
     def of(boards: Sequence[chess.Board], best_moves: Sequence[chess.Move]) -> "Examples":
-        legal = [sorted({OUTPUT_OF[it.from_square, it.to_square] for it in board.legal_moves}) for board in boards]
-        sizes, outputs = np.array(list(map(len, legal))), np.concatenate(legal)
+        legal = [
+            sorted({OUTPUT_OF[move.from_square, move.to_square] for move in board.legal_moves}) for board in boards
+        ]
+        sizes = np.array(list(map(len, legal)))
+        outputs = np.concatenate(legal)
         best = np.repeat([OUTPUT_OF[move.from_square, move.to_square] for move in best_moves], sizes)
         labels = Labels(np.cumsum(sizes) - sizes, outputs == best, None)
         return Examples(np.array(list(map(inputs_of, boards))), outputs, labels)
@@ -57,7 +61,9 @@ class MoveMap:
     def forward(self, examples: Examples) -> tuple[Any, Backward]:
         from scipy.sparse import csr_array
 
-        arrays, outputs, starts = self.arrays, examples.outputs, examples.labels.starts
+        arrays = self.arrays
+        outputs = examples.outputs
+        starts = examples.labels.starts
         hidden = np.maximum(examples.inputs @ arrays["hidden_weights"] + arrays["hidden_bias"], 0)
         by_move = hidden[examples.labels.spread(np.arange(len(hidden)))]
 

@@ -11,7 +11,9 @@ from workbench.learning.models import Backward, Model
 from workbench.learning.sampling import Samples
 
 NODES_A_BATCH = 128
-RATE, DECAY, PATIENCE = 0.02, 0.01, 8
+RATE = 0.02
+DECAY = 0.01
+PATIENCE = 8
 
 
 def fit_ranking(
@@ -23,7 +25,8 @@ def fit_ranking(
     random: np.random.Generator,
 ) -> list[dict[str, Any]]:
     """`train` and `validation` are in batches."""
-    loss_of, optimiser = LOSSES[label], Adam(model.arrays, RATE, DECAY)
+    loss_of = LOSSES[label]
+    optimiser = Adam(model.arrays, RATE, DECAY)
 
     def forward(batch: Samples) -> tuple[float, Any, Backward]:
         scores, backward = model.forward(model.prepare(batch.features))
@@ -31,7 +34,8 @@ def fit_ranking(
 
     def run() -> Iterator[float]:
         for epoch in range(epochs):
-            optimiser.rate, losses = RATE * (1 - epoch / epochs), []
+            optimiser.rate = RATE * (1 - epoch / epochs)
+            losses = []
             for index in random.permutation(len(train)):
                 loss, slope, backward = forward(train[index])
                 optimiser.step(backward(slope.astype(np.float32)))

@@ -32,7 +32,8 @@ class SampleFiles:
     """Several files of samples, read as one."""
 
     def __init__(self, paths: Sequence[Path], features: int) -> None:
-        self.paths, self.layout = paths, _layout(features)
+        self.paths = paths
+        self.layout = _layout(features)
 
     def _blocks(self, path: Path) -> Iterator[Any]:
         with path.open("rb") as file:
@@ -57,7 +58,9 @@ class SampleFiles:
 
     def batches(self, size: int, random: np.random.Generator, scratch: IO[bytes]) -> "Batches":
         """Of about `size` nodes each, in a random order."""
-        nodes, width, places = self._nodes(), self.layout.itemsize, []
+        nodes = self._nodes()
+        width = self.layout.itemsize
+        places = []
         with ExitStack() as exits:
             files = [exits.enter_context(path.open("rb", buffering=0)) for path in self.paths]
             for batch in np.array_split(random.permutation(len(nodes)), len(nodes) // size + 1):
@@ -71,7 +74,9 @@ class SampleFiles:
 
 class Batches(Sequence[Samples]):
     def __init__(self, file: IO[bytes], places: list[tuple[int, int]], layout: np.dtype[np.void]) -> None:
-        self.file, self.places, self.layout = file, places, layout
+        self.file = file
+        self.places = places
+        self.layout = layout
 
     def __len__(self) -> int:
         return len(self.places)

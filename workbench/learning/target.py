@@ -13,7 +13,8 @@ from workbench.orderers.terms._vectors import OUTPUT_UNIT
 from workbench.orderers.weights import Weights
 
 # What a rule, and the sum that pruning rules read, multiply `patterns` by.
-RULE_WEIGHT, HISTORY_WEIGHT = 32, 3
+RULE_WEIGHT = 32
+HISTORY_WEIGHT = 3
 BIAS = 4000  # a move with odds of exp(-4) has a history of 0
 
 
@@ -38,7 +39,7 @@ class Target:
     def find(orderer: Orderer, rule: str | None, terms: Sequence[str] | None, with_patterns: bool = False) -> "Target":
         """By default the last rule, and the terms that it or its network reads now."""
         lists = orderer.rule_lists.items()
-        known = {f"{key}.{it.name}": (key, at, it) for key, rules in lists for at, it in enumerate(rules)}
+        known = {f"{key}.{rule.name}": (key, at, rule) for key, rules in lists for at, rule in enumerate(rules)}
         if not orderer.rules:
             raise InputError(f"{orderer.name}: has no rule to train")
         name = rule or orderer.rules[-1].name
@@ -61,8 +62,9 @@ class Target:
     def with_features(self, orderer: Orderer) -> Orderer:
         """The same order, with the terms kept up to date by a last rule that never applies."""
         idle = {"name": "terms to learn", "enabled": False, "add": dict.fromkeys(self.features, 0)}
-        document, readers = orderer.document(), cell_readers() if self.with_patterns else {}
-        terms = document["terms"] | {name: {"use": "patterns", "weights": it} for name, it in readers.items()}
+        document = orderer.document()
+        readers = cell_readers() if self.with_patterns else {}
+        terms = document["terms"] | {name: {"use": "patterns", "weights": reader} for name, reader in readers.items()}
         return orderer.rebuilt(rule=[*document["rule"], idle], terms=terms)
 
     def with_model(self, orderer: Orderer, model: Linear | Network | Patterns) -> Orderer:
@@ -72,7 +74,8 @@ class Target:
         if isinstance(model, Network):
             name = re.sub(r"\W|^\d", "_", f"{self.name}_network")
             weights = Weights(model.arrays | {"scales": model.scales}, self.terms)
-            document["terms"][name], rule["add"] = {"use": "network", "weights": weights}, {name: 1}
+            document["terms"][name] = {"use": "network", "weights": weights}
+            rule["add"] = {name: 1}
         elif isinstance(model, Patterns):
             document["terms"]["patterns"] = {"bias": BIAS, "weights": model.weights}
             rule["add"] = {"patterns": RULE_WEIGHT} | _whole(self._weights(model.linear, RULE_WEIGHT))

@@ -65,12 +65,14 @@ class Trainer:
 
     def sample(self, orderer: Orderer, target: Target, suite: Suite, round_index: int) -> Iterator[Samples]:
         """From a round's share of the positions, or of the games where memory is kept along them."""
-        course, searcher = self.course, KernelSearcher(target.with_features(orderer), self.search, all_terms=True)
+        course = self.course
+        searcher = KernelSearcher(target.with_features(orderer), self.search, all_terms=True)
         where = target.index, target.key == "horizon", target.features
         collector = Collector(searcher, *where, course.label, course.density, course.seed)
         runs = groupby(enumerate(suite.positions), lambda it: (searcher.carries_memory and it[1].game) or it[0])
         games = [[position for _, position in run] for _, run in runs]
-        share, has_choice = games[round_index % len(games) :: course.rounds], False
+        share = games[round_index % len(games) :: course.rounds]
+        has_choice = False
         parts = self.runner.workers.in_order((collector.sample, it, course.depth, self.runner.stop) for it in share)
         unit = "games" if searcher.carries_memory else "positions"
         for part in progress_bar(len(share), unit, self.runner.progress, iterable=parts):
@@ -100,11 +102,13 @@ class Trainer:
 
     def rounds(self, journal: Journal[Round], target: Target | None, rule: str | None) -> list[Orderer]:
         """Each round's orderer. Those that the journal has are read from the folder. With no `target`, a MoveMap."""
-        random, made = np.random.default_rng(self.course.seed), list[Orderer]()
+        random = np.random.default_rng(self.course.seed)
+        made = list[Orderer]()
         for number in range(self.course.rounds if target else 1):
             path = self.folder / f"round-{number + 1}.toml"
             if number < len(journal.entries):
-                orderer, random.bit_generator.state = load(path), journal.entries[number].random
+                orderer = load(path)
+                random.bit_generator.state = journal.entries[number].random
             else:
                 last = made[-1] if made else self.start
                 orderer, epochs = self._rule_round(target, last, number, random) if target else self._movemap(rule)

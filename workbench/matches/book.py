@@ -22,7 +22,7 @@ def _has_loose_piece(board: chess.Board, colour: chess.Color) -> bool:
     """One that is attacked, and is either undefended or worth more than its attacker."""
     for square in chess.scan_forward(board.occupied_co[colour]):
         if attackers := board.attackers(not colour, square):
-            cheapest = min(WORTH[board.piece_type_at(it) or 0] for it in attackers)
+            cheapest = min(WORTH[board.piece_type_at(attacker) or 0] for attacker in attackers)
             if cheapest < WORTH[board.piece_type_at(square) or 0] or not board.is_attacked_by(colour, square):
                 return True
     return False
@@ -30,11 +30,14 @@ def _has_loose_piece(board: chess.Board, colour: chess.Color) -> bool:
 
 def _varied(opening: Position, plies: int, seed: int) -> Position | None:
     """After some random quiet moves that neither miss a free piece nor leave one. None where there are none."""
-    board, played = opening.board(), list[str]()
+    board = opening.board()
+    played = list[str]()
     for _ in range(plies):
         if _has_loose_piece(board, not board.turn):
             return None
-        quiet = sorted(it.uci() for it in board.generate_legal_moves(~board.kings, ~board.occupied) if not it.promotion)
+        quiet = sorted(
+            move.uci() for move in board.generate_legal_moves(~board.kings, ~board.occupied) if not move.promotion
+        )
         for move in shuffled(quiet, f"{seed} {opening.fen} {played}"):
             board.push_uci(move)
             if not board.is_check() and not _has_loose_piece(board, not board.turn):
@@ -60,9 +63,12 @@ class Book:
     """A suite's own positions, less those that were `played`. A whole bundled set goes on with variations of them."""
 
     def __init__(self, suite: Suite, played: Iterable[Position] = ()) -> None:
-        distinct = {twin_identity(it): it for it in reversed(suite.positions)}
+        distinct = {twin_identity(position): position for position in reversed(suite.positions)}
         firsts = set(map(id, distinct.values()))
-        self.suite, self._all = suite, [it for it in suite.positions if id(it) in firsts and not by_rule(it.board())]
+        self.suite = suite
+        self._all = [
+            position for position in suite.positions if id(position) in firsts and not by_rule(position.board())
+        ]
         self._played = set(map(twin_identity, played))
         self._seen = distinct.keys() | self._played
         self.own = [it for it in self._all if not self._played or twin_identity(it) not in self._played]

@@ -31,7 +31,8 @@ if TYPE_CHECKING:  # a process that referees engines does without Numba
 Player: TypeAlias = "KernelSearcher | UciEngine"
 RESULTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
 ADJUDICATION_PLIES = 6
-LOST_ON_TIME, DRAWN_ON_TIME = "time forfeit", "time forfeit against insufficient material"
+LOST_ON_TIME = "time forfeit"
+DRAWN_ON_TIME = "time forfeit against insufficient material"
 TERMINATIONS = {"adjudication": "adjudication", LOST_ON_TIME: LOST_ON_TIME, DRAWN_ON_TIME: LOST_ON_TIME}
 TERMINATIONS |= {CRASH: "abandoned", HANG: "abandoned", ILLEGAL_MOVE: "rules infraction"}
 PGN_LINE = re.compile(r"(.{1,79})(?: |$)")
@@ -149,11 +150,9 @@ class Arena:
     @contextmanager
     def _seated(self, index: int, board: chess.Board, stop: Stop) -> Iterator[KernelSeat | EngineSeat]:
         """One side, with nothing in memory."""
-        side, key, control = (
-            self.players[index],
-            (threading.get_ident(), index),
-            control_of(self.terms, self.odds, index),
-        )
+        side = self.players[index]
+        key = (threading.get_ident(), index)
+        control = control_of(self.terms, self.odds, index)
         if isinstance(side, UciEngine):
             with side.running(stop) as client:
                 client.new_game(stop)
@@ -196,7 +195,9 @@ class Arena:
         return end
 
     def _game(self, opening: Position, white: int, round_name: str, stop: Stop) -> Game:
-        sheet, seats, fault = Scoresheet(opening), list[KernelSeat | EngineSeat](), ""
+        sheet = Scoresheet(opening)
+        seats = list[KernelSeat | EngineSeat]()
+        fault = ""
         thoughts: list[list[Thought]] = [[], []]
         spent = dict[int, float]()  # by the engines' processes
         try:
@@ -204,7 +205,9 @@ class Arena:
                 for index in (0, 1):
                     seats.append(exits.enter_context(self._seated(index, sheet.board, stop)))
                 timed = {
-                    at: it.client for at, it in enumerate(seats) if self.by_processor and isinstance(it, EngineSeat)
+                    at: seat.client
+                    for at, seat in enumerate(seats)
+                    if self.by_processor and isinstance(seat, EngineSeat)
                 }
                 if not self.terms.is_timed:
                     _give_way(exits)
@@ -214,7 +217,8 @@ class Arena:
         except EngineFault as error:  # both engines are ended, and start anew for the next game
             to_move = white if sheet.board.turn else 1 - white
             culprit = to_move if len(seats) == 2 else len(seats)
-            points, ending = float(culprit != white), error.kind
+            points = float(culprit != white)
+            ending = error.kind
             fault = "\n".join([f"# Game {round_name}: {error}", *error.commands])
         tags = {
             "Round": round_name,

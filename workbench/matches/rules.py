@@ -47,4 +47,9 @@ class Draw(NamedTuple):
         given = value if isinstance(value, Mapping) else named or dict(zip(cls._fields, words, strict=False))
         if set(given) != set(cls._fields) or len(words) not in (1, 3):
             raise InputError(f"{place}: expected MOVENUMBER,MOVECOUNT,SCORE, such as 40,8,10; not {value!r}")
-        return cls(*(documents.integer(given[it], f"{place}: {it}", it == "movecount", 10**4) for it in cls._fields))
+        return cls(
+            *(
+                documents.integer(given[field], f"{place}: {field}", field == "movecount", 10**4)
+                for field in cls._fields
+            )
+        )

@@ -33,7 +33,9 @@ def _has_free_pawn(board: chess.Board) -> bool:
 
 class Scoresheet:
     def __init__(self, opening: Position) -> None:
-        self.board, self.sans, self._seen = chess.Board(opening.fen), list[str](), Counter[tuple[int, ...]]()
+        self.board = chess.Board(opening.fen)
+        self.sans = list[str]()
+        self._seen = Counter[tuple[int, ...]]()
         self._in_check = self.board.is_check()
         self._count_placement()
         for move in opening.moves:

@@ -58,23 +58,29 @@ class KernelSeat:
 
 class EngineSeat:
     def __init__(self, client: Client, control: Control, stop: Stop, board: chess.Board) -> None:
-        self.client, self.control, self.stop, self.start = client, control, stop, board.root().fen()
+        self.client = client
+        self.control = control
+        self.stop = stop
+        self.start = board.root().fen()
         self.moves = "".join(f" {move}" for move in board.move_stack)
 
     def follow(self, _board: chess.Board, move: str) -> None:
         self.moves += f" {move}"
 
     def think(self, board: chess.Board, clocks: Clocks) -> Thought:
-        control, patience = self.control, self.client.timeout
+        control = self.control
+        patience = self.client.timeout
         if isinstance(control, TimeControl):
-            white, black = (max(int(1000 * clocks.left[it]), 1) for it in chess.COLORS)  # to some, 0 is no limit
-            gain, to_go = round(1000 * control.increment), clocks.to_go[board.turn]
+            white, black = (max(int(1000 * clocks.left[color]), 1) for color in chess.COLORS)  # to some, 0 is no limit
+            gain = round(1000 * control.increment)
+            to_go = clocks.to_go[board.turn]
             limit = f"wtime {white} btime {black} winc {gain} binc {gain}" + (f" movestogo {to_go}" if to_go else "")
             patience = clocks.left[board.turn] + clocks.margin + min(patience, GRACE_SECONDS)
         elif control.nodes:
             limit = f"nodes {control.nodes}"
         else:
-            limit, patience = f"movetime {math.ceil(control.seconds * 1000)}", patience + control.seconds
+            limit = f"movetime {math.ceil(control.seconds * 1000)}"
+            patience = patience + control.seconds
         answer = self.client.go(
             f"{self.start} moves{self.moves}" if self.moves else self.start, limit, self.stop, patience
         )

@@ -27,7 +27,9 @@ from workbench.suites import Position
 from workbench.uci.external import OTHER_TRIAL, TRIAL, UciEngine
 from workbench.uci.limits import Thought
 
-LEAST_GAMES, MOST_GAMES, MOST_SECONDS = 6, 100, 120
+LEAST_GAMES = 6
+MOST_GAMES = 100
+MOST_SECONDS = 120
 ENOUGH = 1.015  # how far the interval of the odds may reach
 BENCH = Terms(movetime=300)
 

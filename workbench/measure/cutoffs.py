@@ -10,7 +10,8 @@ Row = dict[str, Any]
 Profiles = Mapping[tuple[str, int], Profile]  # by orderer and depth
 
 # The columns of each table, with their types in a frame.
-_KEY, _WASTE = {"orderer": "str", "depth": "int64"}, {"waste": "Int64", "waste_per_cutoff": "float64"}
+_KEY = {"orderer": "str", "depth": "int64"}
+_WASTE = {"waste": "Int64", "waste_per_cutoff": "float64"}
 BY_DEPTH = _KEY | {"depth_left": "int64", "cutoffs": "int64", "first_move_rate": "float64"} | _WASTE
 BY_DEPTH |= {"waste_share": "float64"}
 BY_STAGE = _KEY | {"stage": "str", "cutoffs": "int64", "share": "float64"} | _WASTE
@@ -49,10 +50,12 @@ def by_depth(profiles: Profiles, nodes: Mapping[tuple[str, int], int]) -> list[R
     """`nodes` has the total of each orderer and depth."""
     rows = []
     for (name, depth), own in profiles.items():
-        firsts, cutoffs = _cells(own, "first_cutoffs_by_depth"), _cells(own, "cutoffs_by_depth")
+        firsts = _cells(own, "first_cutoffs_by_depth")
+        cutoffs = _cells(own, "cutoffs_by_depth")
         for left in sorted((left for left in cutoffs if cutoffs[left] and left.removeprefix("-").isdecimal()), key=int):
             row = {"orderer": name, "depth": depth, "depth_left": int(left), "cutoffs": cutoffs[left]}
-            row["first_move_rate"], waste = firsts.get(left, 0) / cutoffs[left], _waste(own, "waste_by_depth", left)
+            row["first_move_rate"] = firsts.get(left, 0) / cutoffs[left]
+            waste = _waste(own, "waste_by_depth", left)
             rows.append(_with_waste(row, waste) | {"waste_share": _share(waste, nodes[name, depth])})
     return rows
 

@@ -49,7 +49,8 @@ def _misfit(tally: Sequence[float], mean: float) -> float:
     def slope(tilt: float) -> float:
         return sum(count * gap / (1 + tilt * gap) for count, gap in gaps)
 
-    low, high = -(1 - TINY) / (1 - mean), (1 - TINY) / mean
+    low = -(1 - TINY) / (1 - mean)
+    high = (1 - TINY) / mean
     tilt = low if slope(low) <= 0 else high if slope(high) >= 0 else brentq(slope, low, high, xtol=1e-7)
     return sum(count * math.log1p(tilt * gap) for count, gap in gaps)
 
@@ -62,8 +63,11 @@ def _normalized_misfit(tally: Sequence[float], elo: float) -> float:
     """
     from scipy.optimize import brentq
 
-    counts, lead = [count or UNSEEN for count in tally], elo * T_VALUE_PER_ELO
-    total, chances, misfit = sum(counts), [0.2] * 5, math.inf
+    counts = [count or UNSEEN for count in tally]
+    lead = elo * T_VALUE_PER_ELO
+    total = sum(counts)
+    chances = [0.2] * 5
+    misfit = math.inf
 
     def slope(tilt: float) -> float:
         return sum(count * gap / (1 + tilt * gap) for count, gap in gaps)
@@ -75,7 +79,8 @@ def _normalized_misfit(tally: Sequence[float], elo: float) -> float:
         gaps = list(zip(counts, linear, strict=True))
         tilt = brentq(slope, -(1 - TINY**1.5) / max(linear), -(1 - TINY**1.5) / min(linear), xtol=1e-14)
         chances = [count / total / (1 + tilt * gap) for count, gap in gaps]
-        last, misfit = misfit, sum(count * math.log1p(tilt * gap) for count, gap in gaps)
+        last = misfit
+        misfit = sum(count * math.log1p(tilt * gap) for count, gap in gaps)
         if abs(last - misfit) < 1e-6:
             break
     return misfit
@@ -91,7 +96,8 @@ def estimate(tally: Sequence[float]) -> tuple[float, float, float]:
     allowed = stdtrit(pairs - 1, (1 + CONFIDENCE) / 2) ** 2 / 2 if pairs > 1 else math.inf
 
     def end(side: int) -> float:
-        near, far = min(max(mean, TINY), 1 - TINY), abs(side - TINY)
+        near = min(max(mean, TINY), 1 - TINY)
+        far = abs(side - TINY)
         if _misfit(tally, far) <= allowed:
             return side
         return brentq(lambda score: _misfit(tally, score) - allowed, near, far)
@@ -152,5 +158,6 @@ class Sprt:
         return _misfit(tally, score_of(self.elo0)) - _misfit(tally, score_of(self.elo1))
 
     def decision(self, tally: Sequence[float]) -> str | None:
-        llr, (low, high) = self.llr(tally), self.bounds
+        llr = self.llr(tally)
+        (low, high) = self.bounds
         return "H1" if llr >= high else "H0" if llr <= low else None

@@ -90,7 +90,8 @@ def _with_interval(size: int, log: float, error: float, games: int, comparisons:
 def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1) -> Estimate:
     """The geometric mean of ratios, given as logs, with a cluster-robust interval."""
     values = np.asarray(logs, float)
-    mean, size = float(values.mean()), len(values)
+    mean = float(values.mean())
+    size = len(values)
     sums = _sums(values - mean, groups)
     if len(sums) < 2:
         return Estimate(size, math.exp(mean))
@@ -108,7 +109,9 @@ def ratio_of_totals(
     """
     top, bottom = (_sums(np.asarray(side, float), groups) for side in (ours, theirs))
     ratio = float(top.sum() / bottom.sum()) if bottom.sum() > 0 else math.nan
-    top_left, bottom_left, games = top.sum() - top, bottom.sum() - bottom, games or len(top)
+    top_left = top.sum() - top
+    bottom_left = bottom.sum() - bottom
+    games = games or len(top)
     if games < 2 or not (ratio > 0 and (top_left > 0).all() and (bottom_left > 0).all()):
         return Estimate(len(groups), ratio)
     error = math.sqrt((len(top) - 1) * np.log(top_left / bottom_left).var())

@@ -32,7 +32,8 @@ Result = TypeVar("Result")
 
 class Workers:
     def __init__(self, executor: Executor, size: int, batch_seconds: float, least_seconds: float = 0) -> None:
-        self.executor, self.size = executor, size
+        self.executor = executor
+        self.size = size
         self.batch_seconds = batch_seconds  # long enough to hide what a task costs
         self.least_seconds = least_seconds  # below which dividing the last of the work costs more than it saves
 
@@ -44,7 +45,8 @@ class Workers:
 
     def in_order(self, tasks: Iterable[tuple[Any, ...]], ahead: int | None = None) -> Iterator[Any]:
         """The result of each task, a function and its arguments. At most `ahead` are taken before their turn."""
-        waiting, running = iter(tasks), deque[Future[Any]]()
+        waiting = iter(tasks)
+        running = deque[Future[Any]]()
         while True:
             running.extend(
                 self.submit(*task) for task in islice(waiting, max((ahead or AHEAD * self.size) - len(running), 0))
@@ -135,7 +137,10 @@ def _task() -> Callable[[str, bytes], Any]:
 class _Cluster(Workers):
     def __init__(self, client: "Client", address: str) -> None:
         super().__init__(client.get_executor(pure=False), sum(client.nthreads().values()), 0.5, 0.2)
-        self.client, self.address, self.modules, self._counted = client, address, _users_modules(), time.monotonic()
+        self.client = client
+        self.address = address
+        self.modules = _users_modules()
+        self._counted = time.monotonic()
 
     def _gone(self) -> InputError:
         return InputError(f"scheduler: the Dask scheduler at {self.address} has gone; start it and run this again")
@@ -161,7 +166,8 @@ class _Cluster(Workers):
         work = self._pack((function, arguments))
         try:
             if time.monotonic() > self._counted + COUNT_SECONDS:  # workers may join and leave
-                self.size, self._counted = sum(self.client.nthreads().values()) or self.size, time.monotonic()
+                self.size = sum(self.client.nthreads().values()) or self.size
+                self._counted = time.monotonic()
             return super().submit(_task(), product_digest(), work)
         except Exception:
             self.check()

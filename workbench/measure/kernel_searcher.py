@@ -39,7 +39,9 @@ class KernelSearcher(Searcher):
     def __init__(self, orderer: Orderer, search: SearchSource | Settings = None, all_terms: bool = False) -> None:
         """With `all_terms`, the terms of weight 0 are computed too. That changes no count."""
         self.all_terms = all_terms
-        self.orderer, self.name, self.definition = orderer, orderer.name, searches.load(search)
+        self.orderer = orderer
+        self.name = orderer.name
+        self.definition = searches.load(search)
         self.settings = settings = self.definition.settings
         self.evaluation = evaluation_plugin(self.definition)
         counted = self._counted()
@@ -84,7 +86,8 @@ class KernelSearcher(Searcher):
         """A hash of some short searches along a game. None for a plug-in that is slow or may not repeat."""
         if not self.fingerprint or any(term.is_sketch for term in self.plugged):
             return None
-        short, turns = self.with_settings(max_nodes=SIGNATURE_NODES), suites.load("turns-train", limit=16).positions
+        short = self.with_settings(max_nodes=SIGNATURE_NODES)
+        turns = suites.load("turns-train", limit=16).positions
         counts = aside(lambda stop: short.search(turns, MAX_DEPTH if self.settings.deepening else 4, stop))
         return digest([(count.nodes, count.quiescence_nodes, count.score, count.best_move) for count in counts])
 
@@ -150,7 +153,9 @@ class KernelSearcher(Searcher):
         return player
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
-        player, counts, game = self.player(stop), [], ""
+        player = self.player(stop)
+        counts = []
+        game = ""
         for position in positions:
             player.set_up(position.fen, position.moves)
             start = clock()
@@ -175,7 +180,9 @@ class KernelSearcher(Searcher):
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:
     state = player.state
-    by_ply, by_rule, (move, score) = state["nodes_by_ply"], state["cutoffs_by_rule"], player.choice()
+    by_ply = state["nodes_by_ply"]
+    by_rule = state["cutoffs_by_rule"]
+    (move, score) = player.choice()
     rules = {player.rule_name(index): int(by_rule[index]) for index in np.flatnonzero(by_rule).tolist()}
     plies = PackedRows(by_ply[: np.count_nonzero(by_ply.any(axis=1))].tolist())
     return Count(

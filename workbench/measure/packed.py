@@ -13,7 +13,8 @@ class PackedRows(Sequence[list[int]]):
 
     def __init__(self, rows: Sequence[Sequence[int]]) -> None:
         cells = list(chain.from_iterable(rows))
-        self._cells, self._height = array("I" if max(cells, default=0) < 2**32 else "Q", cells), len(rows)
+        self._cells = array("I" if max(cells, default=0) < 2**32 else "Q", cells)
+        self._height = len(rows)
 
     def __len__(self) -> int:
         return self._height

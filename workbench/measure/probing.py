@@ -11,9 +11,14 @@ from workbench.kernel.search.selective import AFTER_MOVE
 @jit
 def probe(state: State, frame: Frame, move: int, alpha: int, beta: int) -> tuple[int, int]:
     """A move's score in this window, and the nodes it takes. The table and the orderer's memory are only read."""
-    nodes, checkpoint, state.frozen = state.nodes, state.checkpoint, True
+    nodes = state.nodes
+    checkpoint = state.checkpoint
+    state.frozen = True
     if state.selective:
-        state.asked.depth, state.asked.alpha, state.asked.beta, state.asked.move = frame.depth - 1, alpha, beta, move
+        state.asked.depth = frame.depth - 1
+        state.asked.alpha = alpha
+        state.asked.beta = beta
+        state.asked.move = move
         score = call(state.aside, state, frame, AFTER_MOVE)
     elif frame.depth:
         cut_node = beta - alpha == 1 and not frame.cut_node
@@ -22,7 +27,9 @@ def probe(state: State, frame: Frame, move: int, alpha: int, beta: int) -> tuple
         state.nodes += 1
         score = -horizon(state, descend(frame, move), -beta, -alpha)
     cost = state.nodes - nodes
-    state.nodes, state.checkpoint, state.frozen = nodes, checkpoint, False
+    state.nodes = nodes
+    state.checkpoint = checkpoint
+    state.frozen = False
     return score, cost
 
 

@@ -51,14 +51,17 @@ class _Job:
     def __init__(
         self, searcher: Searcher, depth: int, positions: Sequence[Position], cache: Cache | None, pace: _Pace
     ) -> None:
-        self.searcher, self.depth, self.positions = searcher, depth, positions
+        self.searcher = searcher
+        self.depth = depth
+        self.positions = positions
         self.cache = cache if searcher.fingerprint and not searcher.carries_memory else None
         self.key = f"{searcher.fingerprint}/{depth}"
         self.counts: list[Any] = self.cache.get(self.key, positions) if self.cache else [None] * len(positions)
         missing = [index for index, count in enumerate(self.counts) if count is None]
         games = groupby(missing, lambda index: (searcher.carries_memory and positions[index].game) or index)
         self.waiting = deque(list(together) for _, together in games)
-        self.size, self.pace = len(missing), pace
+        self.size = len(missing)
+        self.pace = pace
 
     def next_batch(self, workers: executors.Workers, peers: Sequence["_Job"]) -> list[int]:
         """Batches grow to the workers' preferred length, and shrink again so that all its peers finish together."""
@@ -86,13 +89,18 @@ class Runner:
     def __init__(
         self, jobs: int | None = None, scheduler: str | None = None, cache: bool = True, progress: bool = True
     ):
-        self.jobs, self.scheduler, self.progress = executors.check_jobs(jobs), scheduler, progress
-        self._wants_cache, self._exits, self.stop = cache, ExitStack(), Stop()
+        self.jobs = executors.check_jobs(jobs)
+        self.scheduler = scheduler
+        self.progress = progress
+        self._wants_cache = cache
+        self._exits = ExitStack()
+        self.stop = Stop()
         self._paces = defaultdict[int, _Pace](_Pace)  # of searchers that are alike, by depth
 
     def __enter__(self) -> Self:
         workers = executors.cluster(self.scheduler) if self.scheduler else executors.threads(self.jobs)
-        self.workers, self.stop = self._exits.enter_context(workers), Stop()
+        self.workers = self._exits.enter_context(workers)
+        self.stop = Stop()
         self._cache = Cache() if self._wants_cache else None
         return self
 

@@ -29,7 +29,9 @@ class Profile:
         def add(rows: Iterable[Sequence[int]]) -> list[int]:
             return list(map(sum, zip_longest(*rows, fillvalue=0)))
 
-        parts, rules, counters = list(profiles), Counter[str](), Counter[str]()
+        parts = list(profiles)
+        rules = Counter[str]()
+        counters = Counter[str]()
         for part in parts:
             rules.update(part.cutoffs_by_rule)
             counters.update(part.counters)
@@ -100,7 +102,8 @@ class Adopted(Searcher):
     """Any object with a `search` method, given the defaults that it lacks, and perhaps another name."""
 
     def __init__(self, inner: Any, name: str | None = None) -> None:
-        self.inner, self.name = inner, name or getattr(inner, "name", type(inner).__name__)
+        self.inner = inner
+        self.name = name or getattr(inner, "name", type(inner).__name__)
         for attribute in (
             "fingerprint",
             "exact_search",

@@ -42,18 +42,22 @@ def time_sample(
     costs = [(sum(max(own[at].nodes, 1) for own in counts for at in game), game) for game in games.values()]
     waiting = [(cost, game) for cost, game in costs if cost <= DEAR] or [min(costs)]
     random.Random(0).shuffle(waiting)
-    sample, nodes, spent = Sample([], [[] for _ in searches]), 0, 0.0
+    sample = Sample([], [[] for _ in searches])
+    nodes = 0
+    spent = 0.0
     while waiting and spent < SECONDS:
         cost, batch = waiting.pop()
         room = min(nodes, nodes * (SECONDS - spent) / spent) if spent else nodes  # at most double the sample
         while waiting and cost + waiting[-1][0] <= room:
             more, game = waiting.pop()
-            cost, batch = cost + more, batch + game
+            cost = cost + more
+            batch = batch + game
         found = runner.run_all(searches, [positions[at] for at in batch], cache=False, progress=False)
         for seconds, fresh in zip(sample.seconds, found, strict=True):
             seconds += [round(count.seconds or 0, 9) for count in fresh]
         sample.places += batch
-        nodes, spent = nodes + cost, sum(map(sum, sample.seconds))
+        nodes = nodes + cost
+        spent = sum(map(sum, sample.seconds))
     return sample
 
 
@@ -63,7 +67,8 @@ def spread(nodes: ArrayLike, seconds: ArrayLike, places: Sequence[int], games: i
     They sum to all the nodes at the sample's time a node. Each sampled position also carries its own departure from
     that rate, scaled up to the whole set, so that an interval over these values takes in the sample's error.
     """
-    all_nodes, timed = np.maximum(np.asarray(nodes, float), 1), np.asarray(seconds, float)
+    all_nodes = np.maximum(np.asarray(nodes, float), 1)
+    timed = np.asarray(seconds, float)
     sampled = all_nodes[places].sum()
     times = all_nodes * timed.sum() / sampled
     lost_freedom = games / (games - 1) if games > 1 and len(places) < len(times) else 1

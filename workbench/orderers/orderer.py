@@ -48,7 +48,8 @@ class Orderer(Definition):
 
     def replacing(self, old: str, new: Term | str) -> "Orderer":
         """With a term in the place of another, under its name: in every rule, past the horizon, and in `history`."""
-        old, name = old.removeprefix("term."), getattr(new, "name", new)
+        old = old.removeprefix("term.")
+        name = getattr(new, "name", new)
         if old not in self.all_terms:
             raise InputError(f"{self.name}: {unknown('term', old, self.all_terms)}")
         changed = self.with_parameters({f"{old}.use": new}).named(f"{self.name} {old}.use={name}")

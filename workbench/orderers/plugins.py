@@ -29,7 +29,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
     while _NEIGHBOURS:
         sys.modules.pop(_NEIGHBOURS.pop(), None)
     importlib.invalidate_caches()
-    before, usual = set(sys.modules), sys.dont_write_bytecode
+    before = set(sys.modules)
+    usual = sys.dont_write_bytecode
     added = str(folder) not in sys.path
     sys.path += [str(folder)] * added
     sys.dont_write_bytecode = True  # Python would take it for fresh after an edit within the same second
@@ -40,7 +41,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
         if added and str(folder) in sys.path:
             sys.path.remove(str(folder))
         for name in set(sys.modules) - before:
-            top, file = name.partition(".")[0], Path(getattr(sys.modules[name], "__file__", None) or "")
+            top = name.partition(".")[0]
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
             if top not in before and (file == folder / f"{top}.py" or file.is_relative_to(folder / top)):
                 _NEIGHBOURS.add(name)
 
@@ -79,7 +81,8 @@ def load_plugin(path: str | Path) -> None:
     if not Path(path).is_file():
         raise InputError(f"{path}: no such plug-in file")
     try:
-        folder, source = Path(path).resolve().parent, Path(path).read_bytes()
+        folder = Path(path).resolve().parent
+        source = Path(path).read_bytes()
         files = {Path(path).name: source}
         with _importing_from(folder):
             runpy.run_path(str(path), {FILES: files}, f"plugin_{digest(str(path))}")

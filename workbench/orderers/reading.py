@@ -82,7 +82,8 @@ def build(
     document = documents.table(given, place, KEYS)
     if "extends" in document:
         parent = load(kind, documents.text(document.pop("extends"), f"{place}: extends"), folder, within)
-    dropped, values = documents.listed(document.pop("drop", [])), document.pop("set", {})
+    dropped = documents.listed(document.pop("drop", []))
+    values = document.pop("set", {})
     if parent:
         document = variants.merge(parent.document(), document, place)
     orderer = _parse(kind, document, place, folder, within)
@@ -139,7 +140,9 @@ def _parse(
             _check_range(rule.base, rule.add, terms, f"{place}: {key}.{rule.name}")
     _check_range(0, history or {}, terms | history_terms, f"{place}: history")
 
-    switches = {name: it.check(document.get(name, it.default), f"{place}: {name}") for name, it in SWITCHES.items()}
+    switches = {
+        name: switch.check(document.get(name, switch.default), f"{place}: {name}") for name, switch in SWITCHES.items()
+    }
     name, description = (documents.text(document.get(key, ""), f"{place}: {key}") for key in ("name", "description"))
     return kind(name or "orderer", description, switches, at_once, rules, horizon, terms, history, history_terms)
 

@@ -133,7 +133,7 @@ def declared(parameters: Parameters | None) -> dict[str, Parameter]:
 
 def shapes(memory: Memory | None) -> dict[str, tuple[int, ...]]:
     sizes = {name: list(it.values()) if isinstance(it, Mapping) else it for name, it in (memory or {}).items()}
-    return {name: tuple(it) if isinstance(it, Sequence) else (it,) for name, it in sizes.items()}
+    return {name: tuple(size) if isinstance(size, Sequence) else (size,) for name, size in sizes.items()}
 
 
 def check_memory(made: Term) -> None:

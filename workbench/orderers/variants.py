@@ -12,7 +12,9 @@ from workbench.orderers.definition import SWITCHES, Definition
 from workbench.orderers.rules import Condition, Sum, bounded, copy_sum, named_rules, thresholds
 from workbench.parameters import Parameter
 
-NUMBER, DIVISOR, SWITCH = Parameter(0), Parameter(1, low=1), Parameter(True)
+NUMBER = Parameter(0)
+DIVISOR = Parameter(1, low=1)
+SWITCH = Parameter(True)
 HISTORY_SUM = "history_sum"  # in dotted names, where `history` is a term
 ADDED = re.compile(r"(?P<sum>.+)\.add\.(?P<term>\w+)(?:\.(?P<part>weight|divide|min|max))?", re.DOTALL)
 
@@ -45,7 +47,8 @@ def _walk(orderer: Definition) -> Iterator[tuple[str, Slot]]:
     yield "order", Slot(("rule",), order, Parameter(order))
     for key, rules in orderer.rule_lists.items():
         for index, rule in enumerate(rules):
-            prefix, path = f"{key}.{rule.name}", (key, index)
+            prefix = f"{key}.{rule.name}"
+            path = (key, index)
             yield f"{prefix}.enabled", Slot((*path, "enabled"), rule.enabled, SWITCH)
             yield f"{prefix}.base", Slot((*path, "base"), rule.base, NUMBER)
             yield from _thresholds(f"{prefix}.when", (*path, "when"), rule.when)
@@ -54,7 +57,8 @@ def _walk(orderer: Definition) -> Iterator[tuple[str, Slot]]:
     for term, instance in orderer.all_terms.items():
         for name, declared in instance.term.parameters.items():
             for suffix, cell in declared.cells().items():
-                value, default = _at(instance.values[name], cell), _at(declared.default, cell)
+                value = _at(instance.values[name], cell)
+                default = _at(declared.default, cell)
                 path_to_cell: Keys = ("terms", term, name, *cell)
                 yield f"{term}.{name}{suffix}", Slot(path_to_cell, value, replace(declared, default=default, labels=()))
 
@@ -110,12 +114,14 @@ def new_terms(orderer: Definition, values: Mapping[str, Any]) -> list[tuple[str,
 
 def replaced(orderer: Definition, values: Mapping[str, Any]) -> dict[str, Any]:
     """Of these values, those named `TERM.use`. Each puts another term wherever that one is read."""
-    return {name: it for name, it in values.items() if name.endswith(".use") and name[:-4] in orderer.all_terms}
+    return {name: value for name, value in values.items() if name.endswith(".use") and name[:-4] in orderer.all_terms}
 
 
 def assign(orderer: Definition, values: Mapping[str, Any], place: str) -> dict[str, Any]:
     """The orderer's document with these values in it. Building it checks them."""
-    document, known, given = orderer.document(), slots(orderer), dict(documents.flattened(values))
+    document = orderer.document()
+    known = slots(orderer)
+    given = dict(documents.flattened(values))
     for name, instance in orderer.all_terms.items():
         document["terms"][name] |= copy.deepcopy(instance.values)
     order = given.pop("order", None)
@@ -136,7 +142,8 @@ def assign(orderer: Definition, values: Mapping[str, Any], place: str) -> dict[s
 def _merge_rules(inherited: list[dict[str, Any]], changes: object, place: str) -> list[dict[str, Any]]:
     rules = list(inherited)
     for change in named_rules(changes, place):
-        names, here = [rule["name"] for rule in rules], f"{place}.{change['name']}"
+        names = [rule["name"] for rule in rules]
+        here = f"{place}.{change['name']}"
         if change["name"] in names:
             index = names.index(change["name"])
             old = rules.pop(index)
@@ -144,7 +151,8 @@ def _merge_rules(inherited: list[dict[str, Any]], changes: object, place: str) -
         else:  # after a rule without conditions it could never match
             index = next((at for at, rule in enumerate(rules) if not rule.get("when")), len(rules))
         if "before" in change:
-            names, before = [rule["name"] for rule in rules], change.pop("before")
+            names = [rule["name"] for rule in rules]
+            before = change.pop("before")
             if before not in names:
                 raise InputError(f"{here}.before: {unknown('rule', before, names)}")
             index = names.index(before)

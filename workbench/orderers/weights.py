@@ -48,7 +48,8 @@ class Weights:
                     raise ValueError(f"it unpacks to more than {MAX_BYTES // 2**20} MB")
             with np.load(path, allow_pickle=False) as file:
                 arrays = dict(file)
-            version, inputs = arrays.pop("format").item(), tuple(map(str, arrays.pop("inputs")))
+            version = arrays.pop("format").item()
+            inputs = tuple(map(str, arrays.pop("inputs")))
             if not all(array.dtype.kind == "f" and np.isfinite(array).all() for array in arrays.values()):
                 raise ValueError("it holds values that are not finite numbers")
         except Exception as error:  # a damaged archive fails in many ways

@@ -57,8 +57,10 @@ def write_sources(writer: Writer, text: str, folder: Path) -> Path:
 
 def build(writer: Writer, text: str, folder: Path, flags: Sequence[str] = ()) -> Path:
     """The host with this text of the writer's export. `flags` go to the export's compiler."""
-    adapter, name = write_sources(writer, text, folder), writer.language.name
-    built, program = folder / ("adapter.a" if name == "rust" else "adapter.o"), folder / "host"
+    adapter = write_sources(writer, text, folder)
+    name = writer.language.name
+    built = folder / ("adapter.a" if name == "rust" else "adapter.o")
+    program = folder / "host"
     usual = {
         "c": [*NATIVE, "-fPIC", "-c"],
         "cpp": ["-std=c++20", *NATIVE, "-fPIC", "-c"],
@@ -86,7 +88,7 @@ def replay(program: Path, script: str) -> str:
 
 def compare(program: Path, positions: Sequence[Position], depth: int, counts: Sequence[Count]) -> None:
     """`counts` are the kernel's, with a budget of MAX_NODES."""
-    lines = [" ".join([it.fen, *["moves"] * bool(it.moves), *it.moves]) for it in positions]
+    lines = [" ".join([position.fen, *["moves"] * bool(position.moves), *position.moves]) for position in positions]
     rows = csv.DictReader(_run(program, [str(depth), f"max_nodes={MAX_NODES}"], "\n".join(lines)))
     for line, row, count in zip(lines, rows, counts, strict=True):
         for key in COMPARED:

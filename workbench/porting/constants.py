@@ -87,11 +87,13 @@ class Parts:
 
     def _conditions(self, conditions: tuple[Condition, ...], name: str) -> list[object]:
         return [
-            str(it)
-            if it.threshold is None
-            else self._refer(f"{name} when {it.term}", it.threshold, f"{it.term} {it.operator} this")
-            | {"after": f"{it.term} {it.operator} "}
-            for it in conditions
+            str(condition)
+            if condition.threshold is None
+            else self._refer(
+                f"{name} when {condition.term}", condition.threshold, f"{condition.term} {condition.operator} this"
+            )
+            | {"after": f"{condition.term} {condition.operator} "}
+            for condition in conditions
         ]
 
     def _rule(self, rule: Rule, name: str) -> dict[str, Any]:
@@ -104,7 +106,8 @@ class Parts:
         return frame
 
     def _term(self, instance: Instance, name: str) -> dict[str, Any]:
-        term, frame = instance.term, dict[str, Any](use=instance.term.name)
+        term = instance.term
+        frame = dict[str, Any](use=instance.term.name)
         for key, kind in term.parameters.items():
             frame[key] = self._refer(f"{name} {key}", instance.values[key], meaning(term.name, key, kind), kind.choices)
         if instance.weights:

@@ -46,7 +46,8 @@ def _script(orderer: Orderer) -> str:
 
 
 def _check(writer: Writer, text: str, suite: suites.Suite, depth: int) -> str:
-    orderer, searcher = writer.orderer, resolving.searcher(writer.orderer, {"max_nodes": checking.MAX_NODES})
+    orderer = writer.orderer
+    searcher = resolving.searcher(writer.orderer, {"max_nodes": checking.MAX_NODES})
     with Runner(None, None, True, False) as runner:
         counts = runner.run(searcher, suite.positions, depth)
     with tempfile.TemporaryDirectory() as folder:

@@ -74,7 +74,8 @@ class Language:
     def _literal(self, array: NDArray[np.number], width: int, indent: str = "") -> str:
         if not array.shape:
             return (str(array[()]) + self.weight_suffix * (array.dtype == "float32")).rjust(width)
-        opening, closing = self.list_marks[0], self.list_marks[1]
+        opening = self.list_marks[0]
+        closing = self.list_marks[1]
         rows = [self._literal(row, width, indent + "    ") for row in array]
         if array.ndim == 1:
             return opening + ", ".join(rows) + closing
@@ -145,7 +146,7 @@ def _as_json(orderer: Orderer, parts: Parts, held_out: str, vectors: tuple[list[
     notes = {constant.name: constant.note for constant in parts.constants if constant.note}
     fields = {key: json.dumps(value) for key, value in head.items()} | {
         "rules": block("[]", list(map(json.dumps, rule_order(orderer)))),
-        "constants": block("{}", [f'"{it.name}": {number_list(it.value)}' for it in parts.constants]),
+        "constants": block("{}", [f'"{constant.name}": {number_list(constant.value)}' for constant in parts.constants]),
         "notes": block("{}", [f'"{name}": {json.dumps(note)}' for name, note in notes.items()]),
         "vectors": block("[]", list(map(json.dumps, _rows(vectors[0], 4)))),
         "inner_vectors": block("[]", list(map(json.dumps, _rows(vectors[1], 7)))),
@@ -180,7 +181,11 @@ def write(orderer: Orderer, target: str, held_out: str, vectors: tuple[list[Vect
     lines = [line for text in [*head, f"Held out: {held_out}", "", ARITHMETIC] for line in language.comment(text)]
     lines += [line for text in rule_order(orderer) for line in language.comment(text, "  ")]
     for comment, constants in parts.sections.items():
-        lines += ["", *language.comment(comment), *(line for it in constants for line in language.constant(it))]
+        lines += [
+            "",
+            *language.comment(comment),
+            *(line for constant in constants for line in language.constant(constant)),
+        ]
     for name, note, rows in (("TEST", ROOT_NOTE, _rows(vectors[0], 4)), ("INNER", INNER_NOTE, _rows(vectors[1], 7))):
         if rows:
             name = f"{prefix.upper().rstrip('_')}_{name}_VECTORS".lstrip("_")

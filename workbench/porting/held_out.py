@@ -38,7 +38,8 @@ def _of_study(source: object, orderer: Orderer) -> str:
         return UNMEASURED
     try:
         summary = json.loads(path.read_bytes())
-        test, origin = summary["test"], summary["provenance"]
+        test = summary["test"]
+        origin = summary["provenance"]
         winner = tomllib.loads(origin["best"]["orderer"])
         if (
             str(replace(orderer, name=winner["name"], description=winner.get("description", "")))

@@ -39,7 +39,7 @@ def exported_orderer(source: str, place: str) -> Orderer | None:
     if is_json:
         values = documents.table(document.get("constants"), f"{place}: constants")
     else:
-        values = {it.name: it.value for it in literals(split_comments(source)[0]) if not it.fault}
+        values = {literal.name: literal.value for literal in literals(split_comments(source)[0]) if not literal.fault}
     return constants.assemble(documents.table(document.get("orderer"), f"{place}: orderer"), values, place)
 
 
@@ -60,11 +60,11 @@ def _rows(literal: Literal) -> list[Any] | None:
 
 def _choose(found: list[Literal], name: str | None, place: str) -> Literal:
     tables = [it for it in found if it.fault or _rows(it)]
-    if name is not None and not (tables := [it for it in tables if it.name == name]):
+    if name is not None and not (tables := [table for table in tables if table.name == name]):
         raise InputError(f"{place}: {unknown('table', name, [it.name for it in found if it.fault or _rows(it)])}")
     if not tables:
         raise InputError(f"{place}: holds no table of numbers with {SIZES[0]} to {SIZES[-1]} rows and columns")
-    likely = [it for it in tables if LIKELY_NAME.search(it.name)] or tables
+    likely = [table for table in tables if LIKELY_NAME.search(table.name)] or tables
     if len(likely) > 1:
         listed = ", ".join(f"{it.name} (line {it.line})" for it in likely[:10])
         raise InputError(f"{place}: holds several tables: {listed}; name one with --table, or paste it alone")
@@ -95,7 +95,8 @@ def _one_colour(table: layout.Table, place: str) -> layout.Table:
 
 
 def _hints(literal: Literal, code: str, comments: dict[int, str], height: int) -> layout.Hints:
-    lines, first = code.split("\n"), literal.line
+    lines = code.split("\n")
+    first = literal.line
     first -= first > 1 and lines[first - 2].rstrip().endswith("=")
     while first > 1 and not lines[first - 2].strip():
         first -= 1

@@ -20,7 +20,8 @@ PIECES = "PNBRQK"
 AXES = ("victims", "attackers")
 WORDS = dict(zip(("pawn", "knight", "bishop", "rook", "queen", "king"), PIECES, strict=True))
 WORDS |= dict.fromkeys(("none", "empty", "nopiece", "null", "pad", "padding", "unused"), ".")
-VICTIM, ATTACKER = r"(?:victim|captured|target)", r"(?:attacker|aggressor|attacking|capturer|capturing|moving|mover)"
+VICTIM = r"(?:victim|captured|target)"
+ATTACKER = r"(?:attacker|aggressor|attacking|capturer|capturing|moving|mover)"
 ASK_ROWS = "say what the rows are with --rows victims or --rows attackers"
 ASK_PIECES = "give it with --pieces, with a dot for each padding row or column, such as PNBRQK or .PNBRQK"
 
@@ -45,7 +46,8 @@ def _orders_in(text: str) -> list[str]:
 
 
 def _said_rows(hints: Hints) -> set[str]:
-    text, said = "\n".join(hints.nearby), set()
+    text = "\n".join(hints.nearby)
+    said = set()
     used = re.findall(rf"\b{re.escape(hints.name)}\s*(\[[^\n;=]*\])", hints.code) if hints.name else []
     for rows, first, second in (("victims", VICTIM, ATTACKER), ("attackers", ATTACKER, VICTIM)):
         patterns = [rf"\[[^][\n]*{first}[^][\n]*\]\s*\[[^][\n]*{second}", rf"^\W*{first}s?:[^\n]*;\s*{second}s?:"]
@@ -71,7 +73,9 @@ def find_rows(table: Table, hints: Hints, place: str) -> tuple[str, str]:
 def parse_orders(value: str, place: str = "pieces") -> tuple[str, str]:
     """The rows' order and the columns', from one word for both or from two with a comma."""
     orders = re.sub(r"[-_0X]", ".", re.sub(r"\s", "", str(value).upper())).split(",")
-    if len(orders) > 2 or any(sorted(it.replace(".", "")) not in (sorted(PIECES), sorted(PIECES[:5])) for it in orders):
+    if len(orders) > 2 or any(
+        sorted(order.replace(".", "")) not in (sorted(PIECES), sorted(PIECES[:5])) for order in orders
+    ):
         raise InputError(f"{place}: expected each of P N B R Q K once, and a dot for padding, not {value!r}")
     return orders[0], orders[-1]
 
@@ -134,9 +138,11 @@ def find_orders(table: Table, rows: str, given: str | None, hints: Hints, place:
     axes = (np.asarray(table.any(axis=1)), PIECES[:5]), (np.asarray(table.any(axis=0)), PIECES)
     if given is not None:
         orders = parse_orders(given)[:: 1 if rows == "victims" else -1]
-        said, how = ([orders[0]], [orders[1]]), "given"
+        said = ([orders[0]], [orders[1]])
+        how = "given"
     else:
-        said, how = _said_orders(hints, rows), "the source says so"
+        said = _said_orders(hints, rows)
+        how = "the source says so"
     if any(said):
         victims, attackers = (_fitted(orders, *axis) for orders, axis in zip(said, axes, strict=True))
         if len(victims) == len(attackers) == 1:

@@ -35,11 +35,13 @@ class Literal:
 def split_comments(source: str) -> tuple[str, dict[int, str]]:
     """The code with comments and strings blanked, and the comments by line."""
     comments: dict[int, str] = {}
-    line, seen = 1, 0
+    line = 1
+    seen = 0
 
     def blank(match: re.Match[str]) -> str:
         nonlocal line, seen
-        line, seen = line + source.count("\n", seen, match.start()), match.start()
+        line = line + source.count("\n", seen, match.start())
+        seen = match.start()
         for offset, text in enumerate((match["comment"] or "").splitlines()):
             comments[line + offset] = f"{comments.get(line + offset, '')} {text}"
         return ('""' if match["comment"] is None else " ") + "\n" * match[0].count("\n")
@@ -65,7 +67,8 @@ def _evaluate(node: ast.expr, known: dict[str, Any]) -> Any:
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
             return -_evaluate(operand, known) if isinstance(sign, ast.USub) else +_evaluate(operand, known)
         case ast.BinOp(left, how, right) if type(how) in OPERATORS:
-            one, other = _evaluate(left, known), _evaluate(right, known)
+            one = _evaluate(left, known)
+            other = _evaluate(right, known)
             if not isinstance(one, list) and not isinstance(other, list) and abs(one * other) < 1e300:
                 return OPERATORS[type(how)](one, other)
             if isinstance(one, list) and len(one) == 1 and isinstance(how, ast.Mult) and other in range(65):
@@ -135,10 +138,13 @@ def _declarations(code: str) -> Iterator[tuple[str, str, int, int]]:
 def literals(code: str) -> Iterator[Literal]:
     """Of code that `split_comments` gave."""
     known: dict[str, Any] = {}
-    found, line, seen = list(_declarations(code)), 1, 0
+    found = list(_declarations(code))
+    line = 1
+    seen = 0
     for name, declared, start, end in found or [("", "", len(code) - len(code.lstrip()), len(code.rstrip()))]:
         text = code[start:end] if found else _bare(code)
-        line, seen = line + code.count("\n", seen, start), start
+        line = line + code.count("\n", seen, start)
+        seen = start
         lines = line, line + code.count("\n", start, end)
         try:
             value = known[name] = _value(text, known)

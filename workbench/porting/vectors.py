@@ -40,7 +40,8 @@ def _scored(player: Player, fen: str, node: tuple[int, int, int]) -> list[Vector
     root = player.root
     moves = [move_in(root, key) for key in player.ordered_root(1)]
     root["depth"], root["alpha"], root["beta"] = node
-    root["cut_node"], root["moves"][: len(moves)] = node != ROOT, moves
+    root["cut_node"] = node != ROOT
+    root["moves"][: len(moves)] = moves
     player.run_hook(player.program.hook("score"))
     return [
         Vector(fen, decode(move_in(root, key)).uci(), key >> SCORE_SHIFT, player.rule_name(rule_in(key)), *node)
@@ -50,7 +51,8 @@ def _scored(player: Player, fen: str, node: tuple[int, int, int]) -> list[Vector
 
 def _thinned(vectors: list[Vector], board: chess.Board) -> list[Vector]:
     """All tactical moves and castling, and a few of each rule's other moves."""
-    kept, quiets = [], Counter[str]()
+    kept = []
+    quiets = Counter[str]()
     for vector in vectors:
         move = chess.Move.from_uci(vector.move)
         plain = not (move.promotion or board.is_capture(move) or board.is_castling(move))
@@ -62,7 +64,9 @@ def _thinned(vectors: list[Vector], board: chess.Board) -> list[Vector]:
 
 def vectors(orderer: Orderer) -> tuple[list[Vector], list[Vector]]:
     """Those of the root, and those of zero-window nodes where the orderer scores otherwise."""
-    player, at_root, inner = Player(Settings(table_bits=0)), list[Vector](), list[Vector]()
+    player = Player(Settings(table_bits=0))
+    at_root = list[Vector]()
+    inner = list[Vector]()
     player.install(Program(orderer))
     for fen in POSITIONS:
         seen = set()

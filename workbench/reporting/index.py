@@ -86,14 +86,14 @@ class Runs(Rows):
         summed = f"{plural(len(rows), 'run')}: {states}." if len(rows) else "There is no run here."
         if not self._side_by_side:
             return Page("All runs", Answer("The newest is first.", [shown] if len(rows) else [], summed))
-        pages = {it.run: page_in(Path(it.folder)) for it in rows.itertuples() if it.state != "damaged"}
+        pages = {row.run: page_in(Path(row.folder)) for row in rows.itertuples() if row.state != "damaged"}
         charts = [
-            replace(it.figure, title=name, caption=f"{it.answer.setup} {it.answer.reason}")
-            for name, it in pages.items()
-            if it.figure
+            replace(page.figure, title=name, caption=f"{page.answer.setup} {page.answer.reason}")
+            for name, page in pages.items()
+            if page.figure
         ]
         sections: dict[str, list[Block]] = {
-            name: [it.answer.setup, *it.answer.blocks, str(it.answer.decision)] for name, it in pages.items()
+            name: [page.answer.setup, *page.answer.blocks, str(page.answer.decision)] for name, page in pages.items()
         }
         return Page(f"{len(rows)} runs side by side", Answer("", [shown, charts], summed), sections=sections)
 

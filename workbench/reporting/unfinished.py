@@ -34,10 +34,14 @@ class Unfinished(Rows):
         return cls(rows, kind, folder.resolve().name)
 
     def _page(self) -> Page:
-        title, rows, waiting = f"The {self.kind} in {self.name}", self.frame, "There is no decision yet."
+        title = f"The {self.kind} in {self.name}"
+        rows = self.frame
+        waiting = "There is no decision yet."
         if len(rows) < 2:
             return Page(title, Answer("It has nothing to show so far.", [], waiting), state="stopped")
         steps, *names = rows.columns
-        values = table([{"name": it, "start": rows[it].iloc[0], "now": rows[it].iloc[-1]} for it in names], VALUES)
+        values = table(
+            [{"name": name, "start": rows[name].iloc[0], "now": rows[name].iloc[-1]} for name in names], VALUES
+        )
         answer = Answer(f"{rows[steps].iloc[-1]:,.0f} {steps} so far.", [values], waiting)
         return Page(title, answer, figure=chart(f"Over the {steps}", "", "paths", rows), state="stopped")

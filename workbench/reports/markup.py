@@ -52,7 +52,8 @@ def markdown_table(header: Cells, rows: Sequence[Cells], kinds: Cells) -> str:
 
 def _latex_letter(match: re.Match[str]) -> str:
     """A letter beyond ASCII, in what pdfLaTeX has with no package. One that it lacks shows as its code."""
-    letter, parts = match[0], unicodedata.normalize("NFD", match[0])
+    letter = match[0]
+    parts = unicodedata.normalize("NFD", match[0])
     greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(letter, ""))
     if greek and (name := greek[2].replace("LAMDA", "LAMBDA").title()) in GREEK[greek[1]].split():
         return rf"\ensuremath{{\{name.lower() if greek[1] == 'SMALL' else name}}}"
@@ -72,7 +73,8 @@ def latex_comment(text: str) -> str:
 
 def _latex_cell(text: str, kind: str, width: int, anchor: str) -> str:
     lines = list(map(latex_text, textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)))
-    cell, side = r"\\".join(lines), "r" if kind == "number" else "l"
+    cell = r"\\".join(lines)
+    side = "r" if kind == "number" else "l"
     if kind == "number":
         cell = re.sub(r"(?<!\w)-(?=\d)", "$-$", cell)
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{cell}\end{{tabular}}" if len(lines) > 1 else cell

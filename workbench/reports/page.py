@@ -164,7 +164,9 @@ def _column(rows: "DataFrame | list[Row]", key: str) -> list[Any]:
 
 def table(rows: "DataFrame | list[Row]", columns: Columns, name: str = "", caption: str = "") -> Table:
     """A column that is absent or empty is left out. Only a table with a name is among a result's `tables`."""
-    header, kinds, cells = [], [], []
+    header = []
+    kinds = []
+    cells = []
     for key, (heading, spelling) in columns.items():
         values = _column(rows, key)
         if any(value is not None for value in values):

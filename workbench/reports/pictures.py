@@ -25,7 +25,8 @@ def figure_file(draw: Callable[["Axes"], object], kind: str, dpi: int = 300) -> 
     with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
         if kind == "svg":
             warnings.filterwarnings("ignore", "Glyph .* missing")  # the viewer has its own fonts
-        figure, buffer = Figure(layout="constrained"), io.BytesIO()
+        figure = Figure(layout="constrained")
+        buffer = io.BytesIO()
         figure.set_label("unsized")
         draw(figure.subplots())
         figure.savefig(buffer, format=kind, dpi=dpi, metadata=dict.fromkeys(FORMATS[kind]))

@@ -47,7 +47,8 @@ def _difference(about: About, first: About) -> str:
     """How a search differs from the first one; empty where it does not."""
     if ("rules" in about) != ("rules" in first):
         return settings_text(about)
-    ours, theirs = _enabled(about), _enabled(first)
+    ours = _enabled(about)
+    theirs = _enabled(first)
     shared = [name for name in ours if name in theirs]
     parts = _pairs(_constants(about, shared), _constants(first, shared))
     parts += [f"with {name}" for name in ours if name not in shared]
@@ -93,7 +94,8 @@ def setup(provenance: Mapping[str, Any]) -> str:
     """Of a count or a comparison. One that was read from a CSV file has none."""
     if "searchers" not in provenance:
         return ""
-    positions, search = provenance["positions"], search_name(next(iter(provenance["searchers"].values())))
+    positions = provenance["positions"]
+    search = search_name(next(iter(provenance["searchers"].values())))
     size = f"{plural(positions['count'], 'position')} of {positions['name']}"
     return f"{size}, at {size_text(provenance, provenance['depths'])}, in {search}."
 

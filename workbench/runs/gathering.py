@@ -81,14 +81,16 @@ class Gathered:
         given = {"parameters": term.parameters, "memory": term.memory}
         arguments = [f"{key}={self._spelled(value)}" for key, value in given.items() if value]
         if isinstance(term, SearchRule):
-            kind, arguments = "search_rule", [repr(moment_of(term)), *arguments]
+            kind = "search_rule"
+            arguments = [repr(moment_of(term)), *arguments]
         else:
             kind = "sketch" if term.is_sketch else "evaluation" if isinstance(term, Evaluation) else "term"
-        return f"workbench.{kind}" + f"({', '.join(arguments)})" * bool(arguments)
+        return f"workbench.{kind}({', '.join(arguments)})" if arguments else f"workbench.{kind}"
 
     def _define(self, function: Function, decorator: str | None = None) -> None:
         """After all that it reads. Without a `decorator`, it keeps its own."""
-        (node, text), scope = _definition(function), _scope(function)
+        (node, text) = _definition(function)
+        scope = _scope(function)
         kept = [] if decorator else node.decorator_list
         for name in _names(function, [*kept, *node.args.defaults, *node.args.kw_defaults]):
             if name in scope:
@@ -115,7 +117,7 @@ class Gathered:
 
     def _import(self, name: str, value: Any) -> str | None:
         own, home = getattr(value, "__name__", name), getattr(value, "__module__", "numpy")  # a ufunc names none
-        alias = f" as {name}" * (own != name)
+        alias = f" as {name}" if own != name else ""
         if isinstance(value, ModuleType):
             self.lacking += [f"the module {own}"] * (not _is_library(own))
             return f"import {own}{alias}"
@@ -150,7 +152,7 @@ class Gathered:
                 return f"({items}{',' * (len(value) == 1)})"
             return f"[{items}]" if kind is list else f"{kind.__name__}([{items}])"
         if kind is Parameter:
-            changed = [it.name for it in fields(value)[1:] if getattr(value, it.name) != it.default]
+            changed = [field.name for field in fields(value)[1:] if getattr(value, field.name) != field.default]
             arguments = [self._spelled(value.default), *(f"{key}={self._spelled(vars(value)[key])}" for key in changed)]
             return f"workbench.Parameter({', '.join(arguments)})" if changed else arguments[0]
         if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biuf" and value.size <= MAX_CELLS:

@@ -39,7 +39,8 @@ def own_layout(plugin: Term | None) -> Any:
 
 @functools.cache
 def _hook(function: Any, layout: Any, takes_own: bool) -> Any:
-    own_at, size = pointer_to(layout), layout.itemsize
+    own_at = pointer_to(layout)
+    size = layout.itemsize
 
     def without_own(node: Any, _own: Any) -> Any:
         return function(node)

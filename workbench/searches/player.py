@@ -35,12 +35,14 @@ def evaluation_plugin(search: Search | Settings) -> term.Term | None:
 class Player(Machine):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._fen, self._played = "", list[int]()
+        self._fen = ""
+        self._played = list[int]()
         self.deepen(1, 0)  # searches nothing, but loads the compiled search before any clock runs
 
     def install(self, program: Program, evaluation: term.Term | None = None, rulebook: Rulebook | None = None) -> None:
         """Order with this program and prune by these rules from now on, with an empty table and memory."""
-        state, switches = self.state, program.orderer.switches
+        state = self.state
+        switches = program.orderer.switches
         for name in ("score", "at_once", "on_cutoff"):
             state[name] = program.hook(name)
         state["score_horizon"] = program.hook("score_horizon") or state["score"]
@@ -55,17 +57,21 @@ class Player(Machine):
         self._rules_at_start = rulebook.constants.view(np.uint8) if rulebook else np.zeros(0, np.uint8)
         self._rules = self._rules_at_start.copy()  # their memory is this player's own
         state["constants"] = self._rules.view(rulebook.constants.dtype)["rules"].ctypes.data if rulebook else 0
-        self._on_new_search, state["audit"] = program.hook("on_new_search"), 0
+        self._on_new_search = program.hook("on_new_search")
+        state["audit"] = 0
         state["hash_first"] = switches["hash_move"]
         for name in ("staged", "stage_floor"):
             state[name] = switches[name]
         state["tie_seed"] = switches["tie_seed"] or int(self.settings.has_random_ties)
-        self.program, self.rulebook, self._storage = program, rulebook, np.empty_like(program.initial)
+        self.program = program
+        self.rulebook = rulebook
+        self._storage = np.empty_like(program.initial)
         state["storage"] = self._storage.ctypes.data
         self.forget()
 
     def set_up(self, fen: str, moves: tuple[str, ...] = ()) -> None:
-        self._fen, self._played = fen, []
+        self._fen = fen
+        self._played = []
         super().set_up(fen, moves)
 
     def advance(self, move: int) -> None:
@@ -142,7 +148,8 @@ class Player(Machine):
 
     def counters(self, counters: np.void | None = None) -> dict[str, int]:
         """The cells of the kernel's counters, or of a record like them, that are not 0. Their names are dotted."""
-        counters, found = self.state["counters"] if counters is None else counters, {}
+        counters = self.state["counters"] if counters is None else counters
+        found = {}
         for name in counters.dtype.names or ():
             cells = np.atleast_1d(counters[name])
             for index in cells.nonzero()[0].tolist():

@@ -51,7 +51,8 @@ def _heeding(rule: Term, role: str, index: int) -> Iterator[str]:
     yield f"said = rule{index}({', '.join(arguments)})"
     if role in EVENTS:
         return
-    moment, answer = MOMENTS[role], f"answer{index}"
+    moment = MOMENTS[role]
+    answer = f"answer{index}"
     yield "if said is not None:" if role == "exit" else "if said:"
     yield f"    {answer} = {'int' if rule.is_built_in else 'whole'}(said + 0)"
     if not rule.is_built_in:
@@ -139,11 +140,13 @@ class Rulebook:
 
     def hook(self, name: str) -> int:
         """The address of a hook, compiled if need be; 0 if it is optional, and no rule needs it."""
-        text, used = self._source(name), [self.rules[index] for index in self._roles(name)]
+        text = self._source(name)
+        used = [self.rules[index] for index in self._roles(name)]
         if name in OPTIONAL and not used:
             return 0
         places = [(plugins.fingerprint(rule), rule.place) for rule in used if not rule.is_built_in]
-        key, folder = digest(text, str(self.layout), [rule.name for rule in used], places), compiled_folder("searches")
+        key = digest(text, str(self.layout), [rule.name for rule in used], places)
+        folder = compiled_folder("searches")
         return generated_hook(name, key, text, lambda: self._globals(name), None if places else folder)
 
     @cached_property

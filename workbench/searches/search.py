@@ -70,10 +70,13 @@ class Search:
         name = self.settings.evaluation
         if name in EVALUATIONS or not (plugin := self.given_evaluation or term.EVALUATIONS.get(name)):
             return None
-        return Use(plugin, {key: self.evaluation_values.get(key, it.default) for key, it in plugin.parameters.items()})
+        return Use(
+            plugin,
+            {key: self.evaluation_values.get(key, parameter.default) for key, parameter in plugin.parameters.items()},
+        )
 
     def _evaluation_parameters(self) -> dict[str, Any]:
-        return {f"evaluation.{key}": it for key, it in self.evaluation.values.items()} if self.evaluation else {}
+        return {f"evaluation.{key}": value for key, value in self.evaluation.values.items()} if self.evaluation else {}
 
     def _constants(self) -> Iterator[tuple[str, Any, Parameter]]:
         for name, use in (self.rules | ({"evaluation": self.evaluation} if self.evaluation else {})).items():
@@ -120,7 +123,7 @@ class Search:
 
     def frozen(self) -> "Search":
         """With a copy of each plug-in as it is now."""
-        rules = {name: Use(plugins.frozen(it.rule), it.values) for name, it in self.rules.items()}
+        rules = {name: Use(plugins.frozen(rule.rule), rule.values) for name, rule in self.rules.items()}
         evaluation = plugins.frozen(self.evaluation.rule) if self.evaluation else None
         return replace(self, rules=rules, given_evaluation=evaluation)
 
@@ -130,7 +133,8 @@ class Search:
     def document(self) -> dict[str, Any]:
         """What a search file holds, with no constant left to its default."""
         rules = {
-            name: ({} if name == it.rule.name else {"use": it.rule.name}) | it.values for name, it in self.rules.items()
+            name: ({} if name == rule.rule.name else {"use": rule.rule.name}) | rule.values
+            for name, rule in self.rules.items()
         }
         head = {"format": FORMAT, "name": self.name, "description": self.description}
         whole = head | self.chosen | {"set": self._evaluation_parameters(), "rules": rules}
@@ -234,7 +238,8 @@ def _with_settings(search: Search, chosen: dict[str, Any], place: str) -> Search
 def _with_evaluation_values(search: Search, values: dict[str, Any], place: str) -> Search:
     if not values:
         return search
-    name, declared = search.settings.evaluation, search.evaluation.rule.parameters if search.evaluation else {}
+    name = search.settings.evaluation
+    declared = search.evaluation.rule.parameters if search.evaluation else {}
     if not declared:
         is_known = search.evaluation or name in EVALUATIONS
         raise InputError(f"{place}: {f'{name} has no parameters' if is_known else unknown_evaluation(name)}")

@@ -38,7 +38,8 @@ def footprint(board: chess.Board) -> tuple[int, ...]:
 
 class Drawing:
     def __init__(self, recipe: Recipe, excluded: Iterable[Position], log: Log) -> None:
-        self.recipe, self.log = recipe, log
+        self.recipe = recipe
+        self.log = log
         self.read = self.admitted = 0
         self.taken: set[tuple[int, ...]] = set()
         self.landmarks: set[tuple[int, ...]] = set()  # where each game stood at OWN_PLY
@@ -63,7 +64,8 @@ class Drawing:
         return sets
 
     def _in_turn(self, entries: Callable[[Log], Iterable[Entry]]) -> Iterator[tuple[str, list[Entry]]]:
-        after, log = -1, self.log
+        after = -1
+        log = self.log
         while True:
             lot = self._lot(entries(log), after)
             yield from (lot[turn] for turn in sorted(lot))
@@ -104,7 +106,8 @@ class Drawing:
 
     def _pick(self, key: str, entries: list[Entry], room: int) -> list[Position]:
         candidates = [candidate for entry in entries for candidate in self._candidates(entry)]
-        count, seed = min(self.recipe.per_game, room), f"{self.recipe.seed} {key}"
+        count = min(self.recipe.per_game, room)
+        seed = f"{self.recipe.seed} {key}"
         if self.recipe.consecutive:
             return [self._position(candidate, key) for candidate in self._run(candidates, count, seed)]
         picked = []
@@ -121,7 +124,8 @@ class Drawing:
             board = entry.board()
             return [Candidate(board, entry)] if self.recipe.admits_ply(board.ply(), from_start=False) else []
         from_start = entry.tags.get("fen", chess.STARTING_FEN) == chess.STARTING_FEN
-        candidates, landmark = [], None
+        candidates = []
+        landmark = None
         try:
             for board in entry.boards(self.log):
                 ply = board.ply()
@@ -157,7 +161,8 @@ class Drawing:
 
     def _position(self, candidate: Candidate, key: str) -> Position:
         self._take(candidate.board)
-        fen, origin = candidate.board.fen(), candidate.origin
+        fen = candidate.board.fen()
+        origin = candidate.origin
         if isinstance(origin, Position):
             return replace(origin, tags={**origin.tags, "phase": phase_of(fen)})
         eco = {"eco": origin.tags["eco"]} if origin.tags.get("eco", "").strip("?") else {}

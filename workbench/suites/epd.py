@@ -76,9 +76,12 @@ def read_line(line: str, place: str, log: Log, columns: Mapping[str, str] | None
     """The line's position, or None if it has none. `columns` are further operations, from a table."""
     label = ""
     if found := START.match(line):
-        placement, rest = chess.STARTING_BOARD_FEN, " w KQkq - 0 1 " + line[found.end() :]
+        placement = chess.STARTING_BOARD_FEN
+        rest = " w KQkq - 0 1 " + line[found.end() :]
     elif found := PLACEMENT.match(line) or find_placement(line):
-        placement, rest, label = found[0], line[found.end() :], _label(line[: found.start()])
+        placement = found[0]
+        rest = line[found.end() :]
+        label = _label(line[: found.start()])
     else:
         return None
     if len(rest) > MAX_OPERATIONS:

@@ -61,4 +61,5 @@ class Log:
 
     def _summary(self, kind: str) -> str:
         more = self.counts[kind] - EXAMPLES
-        return f"{self.counts[kind]:,} {kind}: " + "; ".join(self.examples[kind]) + f"; and {more:,} more" * (more > 0)
+        ending = f"; and {more:,} more" if more > 0 else ""
+        return f"{self.counts[kind]:,} {kind}: {'; '.join(self.examples[kind])}{ending}"

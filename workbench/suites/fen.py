@@ -46,7 +46,8 @@ def read_fen(placement: str, rest: str, repairs: list[str]) -> tuple[chess.Board
     status = board.status()
     if status & chess.STATUS_INVALID_EP_SQUARE:
         repairs.append(f"the en passant square {passant} is impossible and is dropped")
-        board.ep_square, passant = None, "-"
+        board.ep_square = None
+        passant = "-"
         status = board.status()
     if status:
         raise Fault(_illegality(board, status))
@@ -101,7 +102,8 @@ def _place(placement: str) -> chess.Board:
     white, *types = (boards >> shift & chess.BB_ALL for shift in range(0, 7 * 64, 64))
     board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings = types
     board.occupied = sum(types)
-    board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK] = white, board.occupied ^ white
+    board.occupied_co[chess.WHITE] = white
+    board.occupied_co[chess.BLACK] = board.occupied ^ white
     return board
 
 

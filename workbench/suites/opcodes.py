@@ -31,7 +31,8 @@ BOARD = re.compile(r"(?:/[1-8pnbrqkPNBRQK]{1,8}){7}")
 def read_operations(text: str) -> dict[str, str]:
     """Opcode to operand. Text that has no opcode is kept as `comment`."""
     operations: dict[str, str] = {}
-    start, remarks = 0, []
+    start = 0
+    remarks = []
     while found := OPERATION.match(text, start):
         name, quoted, curly, bare, remark = found.groups()
         start = found.end()
@@ -40,7 +41,8 @@ def read_operations(text: str) -> dict[str, str]:
         elif remark is not None and (litter := LITTER.match(remark)):
             remark, start = litter[0], found.start("remark") + litter.end()
         if remark is not None:
-            name, value = "comment", remark.strip(QUOTES + " \t',|")
+            name = "comment"
+            value = remark.strip(QUOTES + " \t',|")
             if not any(map(str.isalnum, value)):
                 continue
             remarks.append(value)
@@ -50,7 +52,8 @@ def read_operations(text: str) -> dict[str, str]:
                 bare, start = bare[: cut.start()], found.start("bare") + cut.start()
             value = bare.strip().strip(QUOTES + " ,")
         else:
-            name, value = opcode(name), curly if quoted is None else _unescape(quoted)
+            name = opcode(name)
+            value = curly if quoted is None else _unescape(quoted)
         if quoted is None and "/" in value and BOARD.search(value) and not re.fullmatch(r"c\d", name):
             raise Fault("a second position on the same line")
         if name in operations:

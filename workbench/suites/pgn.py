@@ -22,7 +22,8 @@ TAG = re.compile(r'\s*\[\s*(\w++)(?:\s*["\u201c](.*?)["\u201d]\s*|\s([^"\u201c\[
 SURE_TAG = re.compile(r'\s*\[\s*(?:\w++\s*["\u201c].*?["\u201d]\s*\]|Event\s[^\]]*+\]|FEN\s+\w+/)')  # no title or aside
 FIRST_MOVE = re.compile(r"\s*1\s*\.?\s*(?:[a-h][34]|N[acfh]3|[a-h][12]-?[a-h][34])\b")
 RESULT = re.compile(r"1[-\u2013]0|0[-\u2013]1(?!\d)|1/2(?:[-\u2013]1/2)?|½[-\u2013]½|\*")
-MARK, MARK_BUT_TAG = re.compile(r"[{}();[]"), re.compile(r"[{}();]")
+MARK = re.compile(r"[{}();[]")
+MARK_BUT_TAG = re.compile(r"[{}();]")
 # A comment that was cut off ends where the next game's tags begin.
 COMMENT_END = re.compile(
     r"""}|^\[(?=Event\ )
@@ -120,7 +121,8 @@ class _Cutter:
         """`ended` by a standard result."""
         game = self.game
         if opened := self.comment or self.variation:
-            game.line, game.fault = opened, f"a {'comment' if self.comment else 'variation'} is not closed"
+            game.line = opened
+            game.fault = f"a {'comment' if self.comment else 'variation'} is not closed"
         if not ended and game.text and FORFEIT.fullmatch(result := game.tags.get("result", "")):
             _drop_result(game.text, result)
         if game.tags or game.text or game.fault:
@@ -131,7 +133,8 @@ class _Cutter:
     def take(self, number: int, line: str) -> None:
         if not line or (line[0] in "%#" and not self.comment):
             return
-        at, marks = 0, MARK
+        at = 0
+        marks = MARK
         if line[0] == "[" and not self.comment:  # most lines are one tag, or plain moves
             at = self._tag(number, line, 0) or 0
         elif not (self.comment or self.depth or MARK.search(line) or line.isspace()):
@@ -169,7 +172,8 @@ class _Cutter:
                 self.game.fen_line = number
             return tag.end()
         if not in_moves and line[:start].rstrip()[-1:] in ("", "]"):
-            self.game.line, self.game.fault = number, f"the tag {brief(line[start:].strip())} is damaged"
+            self.game.line = number
+            self.game.fault = f"the tag {brief(line[start:].strip())} is damaged"
             return len(line)
         return None
 

@@ -26,7 +26,8 @@ def separator_of(header: str, row: str) -> str | None:
     if len(header) + len(row) > csv.field_size_limit() or not re.search(r"(?i)fen|epd|position|board", header):
         return None
     for separator in sorted(SEPARATORS, key=header.count, reverse=True):
-        names, cells = _names(header, separator), _cells(row, separator)
+        names = _names(header, separator)
+        cells = _cells(row, separator)
         if len(names) > 1 and len(cells) > 1 and (column := _fen_column(names)) is not None:
             fits = len(names) == len(cells) and find_placement(cells[column])
             return separator if fits or ("fen" in names and not header.startswith("#")) else None

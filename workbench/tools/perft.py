@@ -19,7 +19,8 @@ class Perft(Searcher):
     name = "perft"
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
-        machine, counts = Machine(Settings(table_bits=0)), []
+        machine = Machine(Settings(table_bits=0))
+        counts = []
         machine.watch(stop.flag)
         for position in positions:
             machine.set_up(position.fen, position.moves)

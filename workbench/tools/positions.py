@@ -61,7 +61,8 @@ def check_positions(spec: CheckSpec) -> PositionCheck:
             faults.append(str(error))
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
-    positions, games = _shared(files, suites.twin_identity), _shared(files, lambda position: position.game)
+    positions = _shared(files, suites.twin_identity)
+    games = _shared(files, lambda position: position.game)
     overlaps = [(files[a].name, files[b].name, positions[a, b], games[a, b]) for a, b in sorted(positions | games)]
     return PositionCheck(
         pd.DataFrame([_row(position) for file in files for position in file.positions]),

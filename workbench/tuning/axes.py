@@ -39,7 +39,8 @@ class Range:
     @cached_property
     def _ends(self) -> tuple[float, float]:
         """Half a step wider, so that the ends are drawn as often as the values between."""
-        low, high = self.low - (self.step or 0) / 2, self.high + (self.step or 0) / 2
+        low = self.low - (self.step or 0) / 2
+        high = self.high + (self.step or 0) / 2
         return (math.log(low), math.log(high)) if self.log else (low, high)
 
     @property

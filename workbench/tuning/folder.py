@@ -42,12 +42,10 @@ from workbench.tuning.summary import FORMAT, StudySummary
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-EXPERIMENT, BEST_SEARCH, START_SEARCH, REFERENCE = (
-    "experiment.toml",
-    "best-search.toml",
-    "start-search.toml",
-    "start-reference.toml",
-)
+EXPERIMENT = "experiment.toml"
+BEST_SEARCH = "best-search.toml"
+START_SEARCH = "start-search.toml"
+REFERENCE = "start-reference.toml"
 FOUND = ("best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
 
 

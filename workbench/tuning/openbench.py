@@ -12,9 +12,11 @@ FIELDS = ("value", "low", "high", "c_end", "r_end")
 
 def read(path: Path) -> tuple[dict[str, float], dict[str, Any]]:
     """The starting values, and the `parameters` of an experiment."""
-    values, ranges = dict[str, float](), dict[str, Any]()
+    values = dict[str, float]()
+    ranges = dict[str, Any]()
     for number, line in enumerate(documents.read_text(path).splitlines(), 1):
-        place, (name, *words) = f"{path}:{number}", (word.strip() for word in line.strip().rstrip(",").split(","))
+        place = f"{path}:{number}"
+        (name, *words) = (word.strip() for word in line.strip().rstrip(",").split(","))
         if not (name or words) or name.startswith(("#", "//")):
             continue
         if len(words) != 6 or name in values:
@@ -26,12 +28,13 @@ def read(path: Path) -> tuple[dict[str, float], dict[str, Any]]:
             raise InputError(f"{place}: {cause}")
         check = documents.integer if documents.choice(words[0], place, ("int", "float")) == "int" else documents.number
         found = {
-            key: (documents.number if "_" in key else check)(it, f"{place}: {key}")
-            for key, it in zip(FIELDS, words[1:], strict=True)
+            key: (documents.number if "_" in key else check)(word, f"{place}: {key}")
+            for key, word in zip(FIELDS, words[1:], strict=True)
         }
         if not found["low"] <= found["value"] <= found["high"] or min(found["c_end"], found["r_end"]) <= 0:
             raise InputError(f"{place}: the value must lie from min to max, and C_end and R_end above 0")
-        values[name], ranges[name] = found.pop("value"), found
+        values[name] = found.pop("value")
+        ranges[name] = found
     if not values:
         raise InputError(f"{path}: has no parameter's line")
     return values, ranges

@@ -117,7 +117,8 @@ def _spelled(value: object) -> str:
 
 def _parameters(summary: StudySummary, trials: pd.DataFrame) -> list[Block]:
     before, after = (capture_tables(summary["provenance"][side]) for side in ("start", "best"))
-    charts, drawn = [], tuple(f"{name}.table." for name in before if before[name] != after.get(name, before[name]))
+    charts = []
+    drawn = tuple(f"{name}.table." for name in before if before[name] != after.get(name, before[name]))
     for name in (prefix.removesuffix(".table.") for prefix in drawn):
         charts += [
             chart(f"{name} before", "Higher goes first.", "capture_table", before[name], other=after[name]),
@@ -139,7 +140,8 @@ def _parameters(summary: StudySummary, trials: pd.DataFrame) -> list[Block]:
     ]
     kind = "name" if any(isinstance(row["best"], str) for row in changed) else "number"
     tally = f"The winner changes {len(changed)} of {plural(len(summary['parameters']), 'parameter')}."
-    header, kinds = ("parameter", "start", "winner", "range"), ("name", kind, kind, "number")
+    header = ("parameter", "start", "winner", "range")
+    kinds = ("name", kind, kind, "number")
     return [tally, Table(header, rows, kinds, "parameters", "The values that changed.") if rows else "", charts or ""]
 
 
@@ -218,14 +220,16 @@ def _carriers(summary: StudySummary) -> str:
 
 
 def _answer(summary: StudySummary, what: str, *shown: Block) -> Answer:
-    made, last = summary["provenance"], summary.get("confirmation")
+    made = summary["provenance"]
+    last = summary.get("confirmation")
     values = plural(len(summary["parameters"]), "value")
     setup = f"{summary['name']}: {values} tuned by {what}, in {search_name(made['start'])}."
     return Answer(setup, [*shown, last["caveat"] if last else ""], decide_study(summary))
 
 
 def _by_games(summary: StudySummary, steps: pd.DataFrame) -> tuple[Answer, list[Block], dict[str, list[Block]]]:
-    what, test = f"SPSA over {plural(summary['trials']['games'], 'game')} at {summary['limit']}", summary["test"]
+    what = f"SPSA over {plural(summary['trials']['games'], 'game')} at {summary['limit']}"
+    test = summary["test"]
     changed = sorted(
         (it for it in summary["parameters"] if it["start"] != it["best"]),
         key=lambda it: it["name"] not in summary.get("moved", ()),
@@ -252,7 +256,9 @@ def _by_games(summary: StudySummary, steps: pd.DataFrame) -> tuple[Answer, list[
 def _by_counts(
     summary: StudySummary, trials: pd.DataFrame, test: pd.DataFrame | None
 ) -> tuple[Answer, list[Block], dict[str, list[Block]]]:
-    sets, winner, beside = _sets(summary), summary["winner"], summary.get("reference") or {}
+    sets = _sets(summary)
+    winner = summary["winner"]
+    beside = summary.get("reference") or {}
     sets["verdict"] = sets.verdict.where(~sets.name.isin(SETS[:2]))
     beside = beside and {
         f"{beside['name']} against the start": beside["against_start"],

@@ -22,7 +22,8 @@ from workbench.tuning.space import Point, Space
 from workbench.tuning.spec import TuneSpec
 from workbench.tuning.splits import load_openings, load_sets
 
-MIN_GAMES, GAMES_A_PARAMETER = 64, 8
+MIN_GAMES = 64
+GAMES_A_PARAMETER = 8
 
 
 def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:

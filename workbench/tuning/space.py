@@ -87,7 +87,8 @@ def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> 
     spread = math.ceil(spread) if whole else spread
     if "spread" not in given and _is_for_tuning(declared):
         spread = math.inf
-    least, most = max(start - spread, declared.low), min(start + spread, declared.high)
+    least = max(start - spread, declared.low)
+    most = min(start + spread, declared.high)
     least, most = (math.ceil(least), math.floor(most)) if whole else (least, most)
     low = check(given.get("low", least), f"{place}.low", declared.low, declared.high)
     high = check(given.get("high", most), f"{place}.high", declared.low, declared.high)
@@ -99,7 +100,8 @@ def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> 
         raise InputError(f"{place}: a log scale needs a range above 0, and no step")
     if step:  # the grid runs through the starting value
         first, last = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
-        first, last = min(max(round(first, DECIMALS), low), start), max(min(round(last, DECIMALS), high), start)
+        first = min(max(round(first, DECIMALS), low), start)
+        last = max(min(round(last, DECIMALS), high), start)
         low, high = first + 0, last + 0  # not -0.0
     kind = int if whole else float
     ends = {key: documents.number(given[key], f"{place}.{key}", 1e-9) for key in ("c_end", "r_end") if key in given}
@@ -160,7 +162,9 @@ class Space:
                 hint = " A term that a rule lacks is added with `set`, at weight 0." if ".add." in pattern else ""
                 raise InputError(f"{place}: {unknown('parameter', pattern, known)}{hint}")
             requests |= dict.fromkeys(matches, (_request(value, f"{place}.{pattern}"), f"{place}.{pattern}"))
-        names, axes, orders = [], dict[str, Axis](), {}
+        names = []
+        axes = dict[str, Axis]()
+        orders = {}
         for name, start in searcher.parameters.items():
             given, here = requests.get(name, (None, ""))
             if given is None:

@@ -22,7 +22,8 @@ from workbench.tuning.plan import Plan
 from workbench.tuning.space import Point
 from workbench.tuning.summary import WORTH
 
-ALPHA, GAMMA = 0.602, 0.101
+ALPHA = 0.602
+GAMMA = 0.101
 STABILITY = 0.1  # of all the steps: Spall's A
 LAST_GAIN = 0.12  # over the root of the number of steps, so that luck moves a value as far in a run of any length
 LEAST_PROBE = 0.6  # of a grid's step, so that the two sides differ
@@ -41,13 +42,17 @@ class Walk:
     """The values before the first step and after each. They follow from the recorded steps alone."""
 
     def __init__(self, plan: Plan, steps: Iterable[Step] = ()) -> None:
-        self.plan, self.length = plan, plan.spec.games // 2
+        self.plan = plan
+        self.length = plan.spec.games // 2
         self.axes = {name: axis for name, axis in plan.space.axes.items() if isinstance(axis, Range)}
         self.path = [[axis.to_unit(axis.start) for axis in self.axes.values()]]
-        spec, usual = plan.spec, plan.spec.rate * LAST_GAIN / math.sqrt(self.length)
-        self.shifts = [it.c_end / it.span if it.c_end else spec.probe for it in self.axes.values()]  # the last
+        spec = plan.spec
+        usual = plan.spec.rate * LAST_GAIN / math.sqrt(self.length)
+        self.shifts = [axis.c_end / axis.span if axis.c_end else spec.probe for axis in self.axes.values()]  # the last
         rates = [axis.r_end for axis in self.axes.values()]
-        self.gains = [spec.rate * it * shift if it else usual for it, shift in zip(rates, self.shifts, strict=True)]
+        self.gains = [
+            spec.rate * rate * shift if rate else usual for rate, shift in zip(rates, self.shifts, strict=True)
+        ]
         self.pulls, self.luck, self.squares = [0.0] * len(self.axes), 0.0, 0  # sums over the steps
         for step in steps:
             self.take(step)
@@ -62,7 +67,8 @@ class Walk:
         spec = self.plan.spec
         generator = random.Random(f"{spec.seed} {number}")
         signs = [1 if generator.random() < 0.5 else -1 for _ in self.axes]
-        wider, centre = (self.length / number) ** GAMMA, self.path[max(number - spec.lag, 0)]
+        wider = (self.length / number) ** GAMMA
+        centre = self.path[max(number - spec.lag, 0)]
         grids = [axis.to_unit(axis.low + (axis.step or 0)) - axis.to_unit(axis.low) for axis in self.axes.values()]
         shifts = [
             sign * max(last * wider, LEAST_PROBE * grid)
@@ -72,7 +78,8 @@ class Walk:
         return signs, list(map(self.point, sides))
 
     def take(self, step: Step) -> None:
-        number, length = len(self.path), self.length
+        number = len(self.path)
+        length = self.length
         decay = ((1 + STABILITY) * length / (STABILITY * length + number)) ** ALPHA * (number / length) ** GAMMA
         self.pulls = [pull + sign * decay * step.lead for pull, sign in zip(self.pulls, step.signs, strict=True)]
         self.luck, self.squares = self.luck + (decay * step.lead) ** 2, self.squares + step.lead**2
@@ -102,9 +109,11 @@ class Walk:
 
     def lines(self) -> str:
         """The values that it has reached, as OpenBench reads them."""
-        values, parts = self.point(self.path[-1]), zip(self.axes.items(), self.shifts, self.gains, strict=True)
+        values = self.point(self.path[-1])
+        parts = zip(self.axes.items(), self.shifts, self.gains, strict=True)
         return openbench.spelled(
-            (name, values[name], it.low, it.high, shift * it.span, gain / shift) for (name, it), shift, gain in parts
+            (name, values[name], part.low, part.high, shift * part.span, gain / shift)
+            for (name, part), shift, gain in parts
         )
 
     def winner(self) -> int:

@@ -73,7 +73,9 @@ def _against_all(summary: StudySummary) -> str:
 
 
 def _objection(summary: StudySummary) -> str:
-    test, train, ties = summary["test"], summary["train"], summary["random_ties"]
+    test = summary["test"]
+    train = summary["train"]
+    ties = summary["random_ties"]
     if test["verdict"] != "better":
         overfitted = test["low"] is not None and train["ratio"] < min(test["low"], 1)
         return f"It was overfitted: train showed {train['ratio'] - 1:+.1%}." if overfitted else ""

@@ -47,7 +47,10 @@ def _surroundings(mentioned: Collection[str]) -> str:
     programs = [
         shutil.which(it) for it in (*COMPILERS, *variables.get("CC", "").split(), *variables.get("CXX", "").split())
     ]
-    return digest(variables, [(it, Path(it).stat().st_size, Path(it).stat().st_mtime) for it in programs if it])
+    return digest(
+        variables,
+        [(program, Path(program).stat().st_size, Path(program).stat().st_mtime) for program in programs if program],
+    )
 
 
 def _words(texts: Iterable[str]) -> set[str]:
@@ -139,7 +142,7 @@ class Build:
         with suppress(InputError):  # it found none
             words.update(git(tree, "grep", "--no-index", "-Ihow", "[A-Z][A-Z0-9_]*").split())
         names = _words([self.command, *_variables(words).values()])
-        outside = [it for it in names if Path(it).is_absolute() or not documents.exists(inner / it)]
+        outside = [name for name in names if Path(name).is_absolute() or not documents.exists(inner / name)]
         before = self._hashes(outside)
         for name in (it for it in outside if before[it] and (inner / it).resolve().is_relative_to(tree.resolve())):
             (inner / name).parent.mkdir(parents=True, exist_ok=True)

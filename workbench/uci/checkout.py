@@ -103,11 +103,12 @@ def _submodules(source: Path, store: Path, tree: Path, secrets: Mapping[str, str
     for key, _, path in (entry.partition("\n") for entry in paths.split("\0")[:-1]):
         if not (entry := git(tree, "ls-tree", "HEAD", path)).startswith("160000"):
             continue
-        commit, name = entry.split()[2], key.removeprefix("submodule.").removesuffix(".path")
+        commit = entry.split()[2]
+        name = key.removeprefix("submodule.").removesuffix(".path")
         copies = [
             it for it in (source / path, store / "modules" / name) if (it / ".git").exists() or (it / "HEAD").exists()
         ]
-        if own := next((it for it in copies if _maybe(it, "cat-file", "-t", commit)), None):
+        if own := next((copy for copy in copies if _maybe(copy, "cat-file", "-t", commit)), None):
             check_out(own, commit, tree / path)
         else:
             fault = f"{source}: the submodule {path} needs commit {commit[:7]}, "

@@ -18,13 +18,15 @@ from workbench.kernel.constants import MATE
 from workbench.measure.searcher import Stop
 from workbench.uci.process import ILLEGAL_MOVE, Process
 
-GREETING_SECONDS, GREETING_BLOCKS = 15, 64
+GREETING_SECONDS = 15
+GREETING_BLOCKS = 64
 MORE_TIME = "; if it only needs longer, raise uci.timeout"
 NO_NODE_LIMIT = "; some engines ignore `go nodes`, and need --movetime or --tc"
 OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(spin|check|combo|string|button)\b(.*)")
 SPIN_NUMBER = re.compile(r"\b(default|min|max)\s+([-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?)(?!\S)")
 
-NODES, DEPTH = re.compile(r"\snodes\s+(\d{1,18})\b"), re.compile(r"\sdepth\s+(\d{1,9})\b")
+NODES = re.compile(r"\snodes\s+(\d{1,18})\b")
+DEPTH = re.compile(r"\sdepth\s+(\d{1,9})\b")
 SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,18})\b")
 ASIDE = re.compile(r"multipv\s+(?!1\b)\d|(?:lower|upper)bound\b")
 Value = bool | int | float | str
@@ -47,7 +49,8 @@ class Option:
         if kind == "spin":
             numbers = {key: documents.number(number, name) for key, number in SPIN_NUMBER.findall(rest)}
             exact = int if all(number == int(number) for number in numbers.values()) else float
-            low, high = numbers.get("min", cls.low), numbers.get("max", cls.high)
+            low = numbers.get("min", cls.low)
+            high = numbers.get("max", cls.high)
             default = numbers.get("default", max(low, 0))
             return cls(name, kind, exact(default), exact(min(low, default)), exact(max(high, default)))
         first, *choices = re.split(r"\s+var\s+", rest.strip()) if kind == "combo" else [rest.strip()]
@@ -99,7 +102,8 @@ def _scored(line: str) -> tuple[int, int] | None:
     """A line's score, with a mate as the kernel has it, and its depth."""
     if not (found := SCORE.search(info := _info(line))) or ASIDE.search(info):
         return None
-    number, depth = int(found[2]), DEPTH.search(info)
+    number = int(found[2])
+    depth = DEPTH.search(info)
     score = number if found[1] == "cp" else MATE - (2 * number - 1) if number > 0 else -MATE - 2 * number
     return score, int(depth[1]) if depth else 0
 
@@ -148,11 +152,14 @@ class Client(Process):
     ) -> Answer:
         """Search a position that has a legal move, given as `FEN moves …`. `heard` is shown all that it prints."""
         advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
-        nodes, scored, doing = 0, None, f"on `go {limit}` in {position}"
+        nodes = 0
+        scored = None
+        doing = f"on `go {limit}` in {position}"
         start = time.perf_counter()
         self.send(f"position fen {position}", f"go {limit}")
         for text in self.read_until("bestmove", seconds, stop, doing, advice):
-            took, lines = time.perf_counter() - start, text.splitlines()
+            took = time.perf_counter() - start
+            lines = text.splitlines()
             if heard:
                 heard(text)
             nodes = next((int(found[1]) for line in reversed(lines) if (found := nodes_in(line))), nodes)

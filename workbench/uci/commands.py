@@ -39,11 +39,14 @@ def read_position(words: list[str], last_words: list[str], last_board: chess.Boa
     """A legal position. One that continues the last is not replayed, which would cost time late in a game."""
     at = words.index("moves") if "moves" in words else len(words)
     if last_board and len(last_words) > at and words[: len(last_words)] == last_words:
-        board, moves = last_board, words[len(last_words) :]
+        board = last_board
+        moves = words[len(last_words) :]
     elif words[:at] == ["startpos"]:
-        board, moves = chess.Board(), words[at + 1 :]
+        board = chess.Board()
+        moves = words[at + 1 :]
     elif words[:1] == ["fen"] and at > 2:
-        board, moves = chess.Board(_checked(" ".join(words[1:at]))), words[at + 1 :]
+        board = chess.Board(_checked(" ".join(words[1:at])))
+        moves = words[at + 1 :]
     else:
         raise InputError("position: expected startpos or fen FEN, and perhaps moves")
     for word in moves:

@@ -31,7 +31,8 @@ FORMAT = 3  # which only a revision needs
 PREFIX = "uci:"
 TIMEOUT = 60  # seconds
 SETTINGS = ("memory", "max_nodes")  # of a search, that an engine can follow too
-SIGNATURE_DEPTH, SIGNATURE_SECONDS = 6, 5
+SIGNATURE_DEPTH = 6
+SIGNATURE_SECONDS = 5
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
 DECIMAL = re.compile(r"-?\d{1,9}\.\d+")  # the default of a text option that is a number, as for OpenBench
@@ -51,7 +52,11 @@ class _Listener:
     """Keeps one search's probe reports, and sees that its nodes are a running total."""
 
     def __init__(self, name: str, fen: str) -> None:
-        self.name, self.fen, self.nodes, self.reports, self.size = name, fen, 0, list[str](), 0
+        self.name = name
+        self.fen = fen
+        self.nodes = 0
+        self.reports = list[str]()
+        self.size = 0
 
     def take(self, text: str) -> None:
         for line in map(str.strip, text.splitlines()):
@@ -59,7 +64,8 @@ class _Listener:
                 self.reports.append(line)
                 self.size += len(line)
             elif found := nodes_in(line):
-                before, self.nodes = self.nodes, int(found[1])
+                before = self.nodes
+                self.nodes = int(found[1])
                 if self.nodes < before:
                     raise InputError(
                         f"{self.name}: its `nodes` fell from {before:,} to {self.nodes:,} during the search of "
@@ -84,25 +90,33 @@ class UciEngine(Searcher):
         folder: Path | None = None,
     ) -> None:
         """It runs in `folder`, or else in the caller's."""
-        self.command, self.name, self.timeout, self.restart = tuple(command), name, timeout, restart
-        self.folder, self._complaints = folder, set[str]()
+        self.command = tuple(command)
+        self.name = name
+        self.timeout = timeout
+        self.restart = restart
+        self.folder = folder
+        self._complaints = set[str]()
         with Client(command, name, {}, timeout, Stop(), folder) as client:
-            self.identity, self.options = client.identity, client.options
+            self.identity = client.identity
+            self.options = client.options
         self.hashes = file_hashes(command)
         spins = [option for option in self.options.values() if option.kind == "spin"]
         self.declarations = {spin.name: Parameter(spin.default, spin.low, spin.high) for spin in spins}
-        texts = {name: str(it.default) for name, it in self.options.items() if it.kind == "string"}
-        self.declarations |= {name: Parameter(float(it)) for name, it in texts.items() if DECIMAL.fullmatch(it)}
+        texts = {name: str(option.default) for name, option in self.options.items() if option.kind == "string"}
+        self.declarations |= {name: Parameter(float(text)) for name, text in texts.items() if DECIMAL.fullmatch(text)}
         self._vouchers: dict[str, tuple[dict[str, Value], str | None]] = {}  # shared with its copies
         # What is sent to it. Unless the user says otherwise: one thread and no book.
         self.values: dict[str, Value] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
-        self.values |= {key: False for key, it in self.options.items() if it.kind == "check" and BOOK.fullmatch(key)}
+        self.values |= {
+            key: False for key, option in self.options.items() if option.kind == "check" and BOOK.fullmatch(key)
+        }
         self._read_parameters()
 
     def _read_parameters(self) -> None:
         values = {name: self.values.get(name, kind.default) for name, kind in self.declarations.items()}
         self.parameters = {
-            name: float(documents.number(it, name)) if isinstance(it, str) else it for name, it in values.items()
+            name: float(documents.number(value, name)) if isinstance(value, str) else value
+            for name, value in values.items()
         }
 
     def __copy__(self) -> Self:
@@ -111,7 +125,7 @@ class UciEngine(Searcher):
 
     def __getstate__(self) -> dict[str, Any]:
         """It travels with a signature, of itself or of a copy that differs only in numbers, as those of a study do."""
-        key = digest({name: it for name, it in self.values.items() if name not in self.parameters})
+        key = digest({name: value for name, value in self.values.items() if name not in self.parameters})
         if key not in self._vouchers:
             self._vouchers[key] = self.values, self.signature
         return vars(self) | {"_vouchers": {key: self._vouchers[key]}}
@@ -133,7 +147,8 @@ class UciEngine(Searcher):
 
     def with_parameters(self, values: Mapping[str, object], place: str | None = None) -> Self:
         """Change any of the engine's options, `uci.timeout` or `uci.restart`."""
-        changed, place = copy.copy(self), place or self.name
+        changed = copy.copy(self)
+        place = place or self.name
         changed.values = dict(self.values)
         for key, value in values.items():
             if key == "uci.timeout":
@@ -197,12 +212,15 @@ class UciEngine(Searcher):
                 answers = [
                     client.go(fen, f"depth {SIGNATURE_DEPTH}", stop, client.timeout) for fen in (TRIAL, OTHER_TRIAL)
                 ]
-            return digest([(it.move, it.score, f"{it.nodes:.3g}") for it in answers])  # some are a node out at times
+            return digest(
+                [(answer.move, answer.score, f"{answer.nodes:.3g}") for answer in answers]
+            )  # some are a node out at times
 
         if any(THREADS.fullmatch(name) and value != 1 for name, value in self.parameters.items()):
             return None
         try:
-            first, second = aside(search), aside(search)
+            first = aside(search)
+            second = aside(search)
         except EngineFault:
             return None
         return first if first == second else None
@@ -245,7 +263,8 @@ class UciEngine(Searcher):
     def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
         if not (choices := board.legal_moves.count()):
             return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None, profile=self._profile([], board))
-        heard, moves = _Listener(self.name, board.fen()), [move.uci() for move in board.move_stack]
+        heard = _Listener(self.name, board.fen())
+        moves = [move.uci() for move in board.move_stack]
         position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
         budget = self.search_settings.get("max_nodes")
         limit = (
@@ -301,7 +320,8 @@ class UciEngine(Searcher):
         plain = self.with_parameters({probe.AUDIT_OPTION: False})
         with plain.running(stop) as one, self.running(stop) as other:
             for fen in (TRIAL, OTHER_TRIAL):
-                usual, audited = plain._nodes(one, depth, stop, fen), self._nodes(other, depth, stop, fen)
+                usual = plain._nodes(one, depth, stop, fen)
+                audited = self._nodes(other, depth, stop, fen)
                 if abs(audited - usual) > usual * JITTER:
                     plain._check_repeats(depth, stop)
                     raise InputError(

@@ -42,6 +42,7 @@ def on_clock(
     usable = max(left - overhead, 0)
     part = usable / min(max(moves_to_go, 1), MOVES_AHEAD)
     share = part + min(max(increment, 0) / 2, part)
-    hard, moves = min(HARD * share, usable / 2), iter(board.legal_moves)
+    hard = min(HARD * share, usable / 2)
+    moves = iter(board.legal_moves)
     forced = next(moves, None) and not next(moves, None)
     return Limits(seconds=hard, enough=0 if forced else SOFT * min(share, hard))

@@ -44,7 +44,9 @@ def is_engine(source: object) -> bool:
 def split(spelled: str) -> tuple[str, dict[str, str]]:
     """What follows the prefix: a command or a revision, and its settings."""
     first, *settings = re.split(r",(?=[^,=]+=)", spelled)
-    return first.strip(), {key.strip(): value.strip() for key, _, value in (it.partition("=") for it in settings)}
+    return first.strip(), {
+        key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings)
+    }
 
 
 def is_built(source: object) -> bool:

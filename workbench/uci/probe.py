@@ -35,7 +35,8 @@ MOST = 10**15  # a count that has wrapped round is far above this
 
 def _cells(report: dict[str, Any], counter: str, place: str) -> dict[Any, int]:
     """Those that are not 0, by their index or name."""
-    kind, place = list if counter in LISTS else dict, f"{place}: {counter}"
+    kind = list if counter in LISTS else dict
+    place = f"{place}: {counter}"
     if not isinstance(given := report.get(counter, kind()), kind):
         raise InputError(f"{place}: expected {'a list of counts' if kind is list else 'counts by name'}")
     cells = given.items() if isinstance(given, dict) else enumerate(given)
@@ -45,7 +46,8 @@ def _cells(report: dict[str, Any], counter: str, place: str) -> dict[Any, int]:
 
 
 def _refuse_the_impossible(cells: dict[str, dict[Any, int]], place: str) -> None:
-    by_depth, by_stage = cells["cutoffs_by_depth"], cells["cutoffs_by_stage"]
+    by_depth = cells["cutoffs_by_depth"]
+    by_stage = cells["cutoffs_by_stage"]
     for depth, firsts in cells["first_cutoffs_by_depth"].items():
         if firsts > by_depth.get(depth, 0):
             raise InputError(f"{place}: {firsts:,} first-move cutoffs of {by_depth.get(depth, 0):,}, at depth {depth}")

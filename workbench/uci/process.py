@@ -25,7 +25,9 @@ COMPLAINT = re.compile(
     r".*\b(?i:error|cannot|could not|unable to|failed to|not found)\b.*",
     re.MULTILINE,
 )
-CRASH, HANG, ILLEGAL_MOVE = "crash", "hang", "illegal move"
+CRASH = "crash"
+HANG = "hang"
+ILLEGAL_MOVE = "illegal move"
 
 
 class Interrupted(Exception):
@@ -47,7 +49,11 @@ def _line_of(word: str) -> re.Pattern[bytes]:
 
 class Process:
     def __init__(self, command: Sequence[str], name: str, folder: Path | None = None) -> None:
-        self.name, self._unread, self._output, self._errors, self._closed = name, b"", "", "", False
+        self.name = name
+        self._unread = b""
+        self._output = ""
+        self._errors = ""
+        self._closed = False
         self.settings, self._sent = list[str](), tuple[str, ...]()  # its options, and the last commands
         self.complaint = ""  # its first line that reads like an error
         self._group = watchdog.Group()
@@ -79,19 +85,25 @@ class Process:
 
     def read_until(self, word: str, seconds: float, stop: Stop, doing: str, advice: str = "") -> Iterator[str]:
         """The lines up to and with the first that begins with `word`: in one piece, unless they are many."""
-        data, wanted, output, found = self._unread, word.encode(), self._engine.stdout.fileno(), None
-        line, alarm = _line_of(word), watchdog.after(seconds, stop, self._kill)
+        data = self._unread
+        wanted = word.encode()
+        output = self._engine.stdout.fileno()
+        found = None
+        line = _line_of(word)
+        alarm = watchdog.after(seconds, stop, self._kill)
         try:
             while (at := data.find(wanted)) < 0 or not (found := line.search(data, data.rfind(b"\n", 0, at) + 1)):
                 if len(data) >= BLOCK:
                     end = data.rfind(b"\n") + 1 or len(data)
-                    self._output, data = self._heard(data[:end]), data[end:]
+                    self._output = self._heard(data[:end])
+                    data = data[end:]
                     yield self._output
                 if not (more := os.read(output, BLOCK)):
                     break
                 data += more
             else:
-                self._output, self._unread = self._heard(data[: found.end()]), data[found.end() :]
+                self._output = self._heard(data[: found.end()])
+                self._unread = data[found.end() :]
         finally:
             is_in_time = watchdog.cancel(alarm)
         if stop.is_set():

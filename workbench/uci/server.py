@@ -54,7 +54,8 @@ COMMANDS = (
     "debug",
     "bench",
 )
-BENCH_POSITIONS, BENCH_DEPTH = 24, 6
+BENCH_POSITIONS = 24
+BENCH_DEPTH = 6
 PATIENCE = 8  # seconds that `isready` waits for the compiler; Cute Chess gives an engine up after 15
 STILL_COMPILING = (
     "info string still compiling, and the first move waits for that, on the clock. It happens once: "
@@ -84,18 +85,21 @@ def _info(thought: Thought, line: Iterable[chess.Move]) -> str:
 
 class Server:
     def __init__(self, searcher: KernelSearcher) -> None:
-        self.searcher, self._overhead = searcher, OVERHEAD_SECONDS
+        self.searcher = searcher
+        self._overhead = OVERHEAD_SECONDS
         megabytes = ENTRY_BYTES << searcher.settings.table_bits >> 20
         self.options = {it.name: it for it in (Option("Hash", "spin", megabytes, 0, 4096), THREADS, OVERHEAD)}
         self._board: chess.Board | None = chess.Board()
         self._position_words: list[str] = []
         self._searches: list[_Go] = []
         self._jobs: list[Future[None]] = []
-        self._saying, self._last_answer = threading.Lock(), 0.0
+        self._saying = threading.Lock()
+        self._last_answer = 0.0
 
     def serve(self, lines: Iterable[str] | None = None, output: TextIO | None = None) -> None:
         """Speak UCI, by default on standard input and output, until `quit` or the input's end."""
-        self._output, self._worker = output or sys.stdout, ThreadPoolExecutor(1)
+        self._output = output or sys.stdout
+        self._worker = ThreadPoolExecutor(1)
         try:
             self._later(self._prepare)
             self._compiling = self._jobs[-1]
@@ -181,7 +185,8 @@ class Server:
             bits = max(((number << 20) // ENTRY_BYTES).bit_length() - 1, 0)
             searcher = self.searcher.with_settings(table_bits=bits)
             try:
-                self.searcher, self._thinker = searcher, Thinker(searcher)
+                self.searcher = searcher
+                self._thinker = Thinker(searcher)
             except InputError as error:  # the table that it has stays
                 self._say(f"info string error: Hash: {error}")
 
@@ -191,18 +196,21 @@ class Server:
             limits = Limits(documents.integer(words[0], "bench: depth", 1, MAX_DEPTH) if words else BENCH_DEPTH)
         except InputError as error:
             return self._say(f"info string error: {error}")
-        nodes, seconds = 0, 0.0
+        nodes = 0
+        seconds = 0.0
         self._thinker.new_game()
         for position in suites.load("validation", limit=BENCH_POSITIONS).positions:
             self._thinker.set_up(position.board())
             thought = self._thinker.think(limits, Stop())
-            nodes, seconds = nodes + thought.nodes, seconds + thought.seconds
+            nodes = nodes + thought.nodes
+            seconds = seconds + thought.seconds
             self._thinker.new_game()
         self._say(f"{nodes} nodes {nodes / seconds:.0f} nps")
 
     def _position(self, words: list[str]) -> None:
         try:
-            self._board, self._position_words = commands.read_position(words, self._position_words, self._board), words
+            self._board = commands.read_position(words, self._position_words, self._board)
+            self._position_words = words
         except InputError as error:
             self._board = None  # better no move than a move for the position before
             self._say(f"info string error: {error}")
@@ -221,7 +229,8 @@ class Server:
             self._say(f"info string error: {error}")
             raise
         finally:
-            search.answered, self._last_answer = True, time.perf_counter()
+            search.answered = True
+            self._last_answer = time.perf_counter()
             self._say(f"bestmove {move}")
 
     def _think(self, board: chess.Board, words: list[str], search: _Go) -> chess.Move:

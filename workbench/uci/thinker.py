@@ -25,7 +25,8 @@ POLL_SECONDS = 0.01
 @contextmanager
 def _alarm(left: Clock, stop: Stop) -> Iterator[Stop]:
     """A flag that rises with `stop`, or when no time is left."""
-    flag, done = Stop(), threading.Event()
+    flag = Stop()
+    done = threading.Event()
 
     def watch() -> None:
         with suppress(OSError):  # a thread's clock ends with it
@@ -45,7 +46,8 @@ class Thinker:
     """Serves one thread at a time. Making one compiles all that it will need."""
 
     def __init__(self, searcher: KernelSearcher) -> None:
-        self.settings, self.player = searcher.settings, searcher.new_player()
+        self.settings = searcher.settings
+        self.player = searcher.new_player()
         board = chess.Board()
         board.push_uci("g1f3")
         for limits in (Limits(nodes=1), Limits(depth=2)):
@@ -76,7 +78,9 @@ class Thinker:
         report: Callable[[Thought], None] | None = None,
     ) -> Thought:
         """The position must have a legal move. `report` hears of each whole iteration."""
-        player, state, start = self.player, self.player.state, clock()
+        player = self.player
+        state = self.player.state
+        start = clock()
         player.zero_counts()
         player.next_turn()
         state["max_nodes"] = budget = min(limits.nodes or self.settings.max_nodes, self.settings.max_nodes)
@@ -93,7 +97,8 @@ class Thinker:
                     seconds = clock() - start if timed or report else 0
                     if seconds > limits.seconds and move:
                         break  # an alarm that came late must not buy a better move
-                    (move, score), reached = found, depth
+                    (move, score) = found
+                    reached = depth
                     if report:
                         report(Thought(decode(move), score, depth, int(state["nodes"]), seconds))
                     if seconds > limits.enough or (not limits.depth and MATE - abs(score) <= depth):
@@ -106,12 +111,14 @@ class Thinker:
 
     def _think_in_one_call(self, limits: Limits, stop: Stop, clock: Clock, start: float) -> Thought:
         """Where nothing is to be done between iterations. Each return to Python waits for the other threads."""
-        state, depths = self.player.state, self._depths(limits)
+        state = self.player.state
+        depths = self._depths(limits)
         self.player.watch(stop.flag)
         state["until_mate"] = not limits.depth
         with suppress(BudgetSpent, Stopped):
             self.player.deepen(depths[0], depths[-1])
-        (move, score), reached = self.player.choice(), int(state["reached"])
+        (move, score) = self.player.choice()
+        reached = int(state["reached"])
         chosen = decode(move) if move else self._first_move()
         return Thought(chosen, score if move else None, reached, int(state["nodes"]), clock() - start)
 
@@ -130,7 +137,9 @@ class Thinker:
 
     def _best_among(self, moves: tuple[chess.Move, ...], depth: int) -> tuple[int, int]:
         """The kernel cannot leave out a root move, so each of these gets a search of its own."""
-        (fen, played), state, scores = self._root, self.player.state, {}
+        (fen, played) = self._root
+        state = self.player.state
+        scores = {}
         for move in moves:
             spent = int(state["nodes"])
             self.player.set_up(fen, (*played, move.uci()))

@@ -85,7 +85,8 @@ class Arithmetic:
     """With `wraps`, as for a plug-in, whatever might overflow goes round, as in the kernel."""
 
     def __init__(self, language: Language, wraps: bool = False) -> None:
-        self.language, self.wraps = language, wraps
+        self.language = language
+        self.wraps = wraps
 
     def numeral(self, value: float, kind: Scalar | None = None) -> Code:
         kind = kind or kind_of(value)
@@ -158,15 +159,18 @@ class Arithmetic:
             kind = F64
         if kind is INT and any(it.kind is BITS and not it.is_one_bit for it in (left, right)):
             return self.wrapping(left, operator, right)
-        is_small, sizes = operator == "*" and BOOL in kinds, (_bits(left), _bits(right))
+        is_small = operator == "*" and BOOL in kinds
+        sizes = (_bits(left), _bits(right))
         bits = sum(sizes) if operator == "*" else max(sizes) + 1
-        left, right = self.convert(left, kind), self.convert(right, kind)
+        left = self.convert(left, kind)
+        right = self.convert(right, kind)
         if kind is INT and self.wraps and bits > 62 and not is_small:
             return self.language.overflowing(OVERFLOWING[operator], [left, right])
         return replace(infix(left if right.wide or is_small else self._wide(left), operator, right, kind), bits=bits)
 
     def wrapping(self, left: Code, operator: str, right: Code) -> Code:
-        left, right = self.convert(left, BITS), self.convert(right, BITS)
+        left = self.convert(left, BITS)
+        right = self.convert(right, BITS)
         return self.language.wrapping(left if right.wide else self._wide(left), operator, right)
 
     def _power(self, base: Code, exponent: Code) -> Code:
@@ -195,7 +199,8 @@ class Arithmetic:
             raise Untranslatable("a shift by less than 0 or more than 63")
         if _numbers(code, places) & {*FLOATS}:
             raise Untranslatable(f"{operator} on a float")
-        places, kind = self.convert(places, INT), INT if code.kind is BOOL else code.kind
+        places = self.convert(places, INT)
+        kind = INT if code.kind is BOOL else code.kind
         if self.wraps and places.value is None:  # as processors take it
             places = infix(places, "&", self.numeral(63), INT)
         if kind is INT and operator == "<<" and self.wraps and not code.is_numeral:

@@ -62,7 +62,7 @@ class C(Language):
 
     def function_name(self, function: Function) -> str:
         """A view may have the name of a term."""
-        return self.global_name("node_" * function.is_view + function.name)
+        return self.global_name(f"node_{function.name}" if function.is_view else function.name)
 
     def type(self, kind: Kind) -> str:
         if isinstance(kind, Array):
@@ -131,7 +131,8 @@ class C(Language):
         assert isinstance(array.kind, Array)
         if value.value == 0 and array.kind.shape[0]:
             return [f"memset({array.text}, 0, sizeof {array.text});"]
-        at, row = f"at_{len(array.kind.shape)}", array.kind.row
+        at = f"at_{len(array.kind.shape)}"
+        row = array.kind.row
         cell = Code(f"{array.text}[{at}]", row)
         body = self.filling(cell, value) if isinstance(row, Array) else [f"{cell.text} = {value.text};"]
         return [self.counting(at, Code("0", INT), self.length(array), 1), *indented(body), "}"]
@@ -157,7 +158,8 @@ class C(Language):
         return [f"{self.type(kind)} {name}{sizes(kind.shape) if isinstance(kind, Array) else ''};"]
 
     def parameter(self, parameter: Parameter) -> str:
-        name, kind = parameter.name, parameter.kind
+        name = parameter.name
+        kind = parameter.kind
         if not isinstance(kind, Array):
             return f"{self.type(kind)} {name}"
         return (
@@ -170,13 +172,13 @@ class C(Language):
             parameters.insert(
                 0, f"{'const ' * (function.memory < Access.WRITES)}{self.global_name('Orderer')}* orderer"
             )
-        inline = "static inline " * (function.section != "asked")
+        inline = "" if function.section == "asked" else "static inline "
         return f"{inline}{self.type(function.result)} {self.function_name(function)}({', '.join(parameters) or 'void'})"
 
     def function(self, function: Function) -> list[str]:
         unused = ["orderer"] * (function.takes_orderer and not function.memory)
-        unused += [it.name for it in function.parameters if not it.is_used]
-        lengths = [f"{it.name}_size" for it in function.parameters if isinstance(it.kind, Array)]
+        unused += [parameter.name for parameter in function.parameters if not parameter.is_used]
+        lengths = [f"{parameter.name}_size" for parameter in function.parameters if isinstance(parameter.kind, Array)]
         unused += [name for name in lengths if name not in "".join(function.lines)]
         notes = [", ".join(f"(void){name}" for name in unused) + ";"] if unused else []
         return super().function(replace(function, lines=notes + function.lines))

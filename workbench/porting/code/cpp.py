@@ -39,8 +39,12 @@ class Cpp(C):
 
     def standard(self, name: str, arguments: Sequence[Code]) -> Code:
         if len(arguments) == 1:
-            return call(f"std::{name}", [it if it.wide else self.widened(it) for it in arguments], arguments[0].kind)
-        kind = "" if all(it.wide for it in arguments) else f"<{self.type(arguments[0].kind)}>"
+            return call(
+                f"std::{name}",
+                [argument if argument.wide else self.widened(argument) for argument in arguments],
+                arguments[0].kind,
+            )
+        kind = "" if all(argument.wide for argument in arguments) else f"<{self.type(arguments[0].kind)}>"
         return call(f"std::{name}{kind}", arguments, arguments[0].kind)
 
     def length(self, array: Code) -> Code:
@@ -68,7 +72,7 @@ class Cpp(C):
         return self._defined("inline constexpr", name, kind, value)
 
     def record(self, kind: Record) -> list[str]:
-        return [f"struct {kind.name} {{", *indented(f"{self.type(it)} {name};" for name, it in kind.fields), "};"]
+        return [f"struct {kind.name} {{", *indented(f"{self.type(field)} {name};" for name, field in kind.fields), "};"]
 
     def record_constant(self, name: str, kind: Record, values: Sequence[Code]) -> list[str]:
         return [f"inline constexpr {kind.name} {name}{{{', '.join(value.text for value in values)}}};"]
@@ -77,13 +81,14 @@ class Cpp(C):
         return [line.replace(";", " = {};") for line in super().field(name, kind)]
 
     def parameter(self, parameter: Parameter) -> str:
-        kind, name = parameter.kind, f" {parameter.name}" * parameter.is_used
+        kind = parameter.kind
+        name = f" {parameter.name}" if parameter.is_used else ""
         if isinstance(kind, Array):
             return f"std::span<{'const ' * (not parameter.is_written)}{self.type(kind)}{sizes(kind.shape[1:])}>{name}"
         return self.type(kind) + name
 
     def signature(self, function: Function) -> str:
-        name = "default_" * (function.section == "default") + function.name
+        name = f"default_{function.name}" if function.section == "default" else function.name
         text = f"{self.type(function.result)} {name}({', '.join(map(self.parameter, function.parameters))})"
         return {Access.NONE: f"static {text}", Access.READS: f"{text} const", Access.WRITES: text}[function.memory]
 
@@ -92,8 +97,9 @@ class Cpp(C):
 
     def forwarding(self, view: Function) -> list[str]:
         """The member of `Node` that asks the host."""
-        names = [it.name for it in view.parameters[1:]]
-        asking, kind = f"host.{view.name}({', '.join(names)})", view.result
+        names = [parameter.name for parameter in view.parameters[1:]]
+        asking = f"host.{view.name}({', '.join(names)})"
+        kind = view.result
         body = [f"return {asking};"]
         if isinstance(kind, Record):
             fields = ", ".join(name for name, _ in kind.fields)
@@ -101,5 +107,5 @@ class Cpp(C):
         if view.section == "default":
             otherwise = f"else return default_{view.name}({', '.join(['*this', *names])});"
             body = [f"if constexpr (requires {{ {asking}; }}) return {asking};", otherwise]
-        parameters = [replace(it, is_used=True) for it in view.parameters[1:]]
+        parameters = [replace(parameter, is_used=True) for parameter in view.parameters[1:]]
         return self.function(replace(view, section="asked", lines=body, parameters=parameters, memory=Access.READS))

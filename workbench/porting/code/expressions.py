@@ -77,7 +77,9 @@ def _looked_up(function: object) -> np.ndarray | None:
 
 class Expressions(ABC):
     def __init__(self, module: Module, source: Source) -> None:
-        self.module, self.source, self.language = module, source, module.language
+        self.module = module
+        self.source = source
+        self.language = module.language
         self.arithmetic = Arithmetic(self.language, wraps=source.function.__module__.partition(".")[0] != "workbench")
         self.line = source.line
 
@@ -100,7 +102,8 @@ class Expressions(ABC):
         return local or self.code(tree)
 
     def code(self, tree: ast.expr) -> Code:
-        outer, self.line = self.line, tree.lineno
+        outer = self.line
+        self.line = tree.lineno
         code = self._code(tree)
         self.line = outer
         return self.arithmetic.convert(code, INT) if code.kind is I32 else code
@@ -137,7 +140,9 @@ class Expressions(ABC):
         """`and` and `or` give one of their operands."""
         if all(item.kind is BOOL for item in items):
             return self.test(tree)
-        choice, truth, result = self.arithmetic.choice, self.arithmetic.truth, items[-1]
+        choice = self.arithmetic.choice
+        truth = self.arithmetic.truth
+        result = items[-1]
         for item in reversed(items[:-1]):
             result = choice(truth(item), *((item, result) if is_or else (result, self.arithmetic.numeral(0))))
         return result
@@ -149,17 +154,20 @@ class Expressions(ABC):
             case ast.UnaryOp(ast.Not(), inner):
                 return self.test(inner, not negated)
             case ast.BoolOp(operator, items):
-                parts, all_of = [self.test(item, negated) for item in items], isinstance(operator, ast.And)
+                parts = [self.test(item, negated) for item in items]
+                all_of = isinstance(operator, ast.And)
             case ast.Compare(item, [ast.In() | ast.NotIn() as operator], [ast.Tuple(choices)]) if choices:
                 all_of = isinstance(operator, ast.NotIn)
-                parts = [compare(self.code(item), "==", self.code(it), negated != all_of) for it in choices]
+                parts = [compare(self.code(item), "==", self.code(choice), negated != all_of) for choice in choices]
             case ast.Compare(first, operators, others):
                 if any(type(operator) not in OPERATORS for operator in operators):
                     raise unknown(tree)
-                codes, signs = list(map(self.code, [first, *others])), [OPERATORS[type(it)] for it in operators]
+                codes = list(map(self.code, [first, *others]))
+                signs = [OPERATORS[type(operator)] for operator in operators]
                 if signs in (["<=", "<"], ["<=", "<="]) and all(code.kind is INT for code in codes):
                     return self.arithmetic.truth(self.language.within(codes[1], codes[0], signs[1], codes[2]), negated)
-                pairs, all_of = zip(pairwise(codes), signs, strict=True), True
+                pairs = zip(pairwise(codes), signs, strict=True)
+                all_of = True
                 parts = [compare(left, sign, right, negated) for (left, right), sign in pairs]
             case _:
                 return self.arithmetic.truth(self.code(tree), negated)
@@ -242,7 +250,8 @@ class Expressions(ABC):
 
     def _built_ins(self) -> Mapping[object, Callable[..., Code]]:
         """Logarithms and their like are left out, since libraries round them differently."""
-        arithmetic, convert = self.arithmetic, self.arithmetic.convert
+        arithmetic = self.arithmetic
+        convert = self.arithmetic.convert
 
         def of_squares(name: str, kind: Scalar = INT) -> Callable[[Code], Code]:
             return lambda squares: arithmetic.runtime(name, [convert(squares, BITS)], kind)

@@ -67,7 +67,8 @@ def mentions(lines: Sequence[str], name: str) -> bool:
 
 def invocation(module: Module, function: Function, arguments: Sequence[Code]) -> Code:
     """A call from the function that is being written."""
-    caller, spelt = module.open[-1], list[Code | str]()
+    caller = module.open[-1]
+    spelt = list[Code | str]()
     module.use(function)
     caller.memory = max(caller.memory, function.memory)
     for parameter, argument in zip(function.parameters, arguments, strict=True):
@@ -92,14 +93,20 @@ def view_of(module: Module, owner: type, name: str) -> Function:
 
 
 def _new_view(module: Module, owner: type, name: str, accessor: FunctionType) -> Function:
-    hints, language = typing.get_type_hints(accessor), module.language
+    hints = typing.get_type_hints(accessor)
+    language = module.language
     returned = hints.pop("return")
     parameters = [Parameter(language.own_node(), NODE), Parameter(language.local_name("move"), MOVE)]
-    parameters = parameters[: 1 + (owner is views.Move)] + [Parameter(key, ANNOTATED[it]) for key, it in hints.items()]
+    parameters = parameters[: 1 + (owner is views.Move)] + [
+        Parameter(key, ANNOTATED[hint]) for key, hint in hints.items()
+    ]
     result: Kind = BITS if name in seam.BITBOARDS else ANNOTATED.get(returned) or _record(returned)
     if name in seam.DEFAULTS:
         node = Code(language.own_node(), NODE)
-        given = [Code(it.name, it.kind, node=node if it.kind is MOVE else None) for it in parameters]
+        given = [
+            Code(parameter.name, parameter.kind, node=node if parameter.kind is MOVE else None)
+            for parameter in parameters
+        ]
         return Translation(module, typing.cast(FunctionType, seam.DEFAULTS[name]), given, "default", result).named(name)
     meaning = seam.MEANINGS.get(name) or " ".join((inspect.getdoc(accessor) or "").split())
     with module.writing(Function(name, "asked", meaning, parameters=parameters, result=result)) as view:
@@ -151,7 +158,9 @@ class Translation(Expressions):
         for parameter, _ in self.parameters:
             parameter.is_used = mentions(self.function.lines, parameter.name)
         self.parameters = [
-            (it, code) for it, code in self.parameters if it.is_used or not is_optional or it.kind in NUMBERS
+            (parameter, code)
+            for parameter, code in self.parameters
+            if parameter.is_used or not is_optional or parameter.kind in NUMBERS
         ]
         self.function.parameters = [parameter for parameter, _ in self.parameters]
 
@@ -184,7 +193,8 @@ class Translation(Expressions):
         return Code(spelt, kind, home=spelt if isinstance(kind, Array) else "")
 
     def _take(self, given: Sequence[Value]) -> None:
-        hints, nodes = self.source.function.__annotations__, dict[str, Code]()
+        hints = self.source.function.__annotations__
+        nodes = dict[str, Code]()
         for at, (name, value) in enumerate(zip(self.source.arguments, given, strict=True)):
             if isinstance(value, Own):
                 self.values[name] = self._own(at, name, value)
@@ -208,20 +218,25 @@ class Translation(Expressions):
         return given if self.function.section == "term" else PassedOwn(self.module, given, self.source, name, declare)
 
     def _translate(self) -> None:
-        function, body, arguments = self.function, self.source.tree.body, dict(self.kinds)
+        function = self.function
+        body = self.source.tree.body
+        arguments = dict(self.kinds)
         if rebound := set(self.values) & set(self.set_names):
             raise Untranslatable(f"the argument {rebound.pop()} is set anew")
         self.spellings |= {
             name: self._new_name(name) for name in dict.fromkeys(self.set_names) if name not in arguments
         }
-        uses, settled = list(function.uses), None
+        uses = list(function.uses)
+        settled = None
         while settled != (self.kinds, function.result):
-            settled, function.uses = (dict(self.kinds), function.result), list(uses)
+            settled = (dict(self.kinds), function.result)
+            function.uses = list(uses)
             self.declared, self.comments = set(arguments), dict(self.source.comments)
             function.lines = self._block(body, is_last=True)
         for parameter, _ in self.parameters:
             parameter.kind = next(
-                (self.kinds[it] for it in arguments if self.spellings[it] == parameter.name), parameter.kind
+                (self.kinds[argument] for argument in arguments if self.spellings[argument] == parameter.name),
+                parameter.kind,
             )
         if function.result is not VOID and not always_returns(body):
             raise Untranslatable("a function that does not return a value on every path")
@@ -254,18 +269,21 @@ class Translation(Expressions):
 
     def helper(self, function: FunctionType, call: ast.Call) -> Code:
         try:
-            bound = inspect.signature(function).bind(*call.args, **{str(it.arg): it.value for it in call.keywords})
+            bound = inspect.signature(function).bind(
+                *call.args, **{str(keyword.arg): keyword.value for keyword in call.keywords}
+            )
         except TypeError as error:
             raise Untranslatable(f"{function.__name__}: {error}") from None
         bound.apply_defaults()
         source_of(function)  # which refuses *args
         trees = [
-            it if isinstance(it, ast.expr) else ast.copy_location(ast.Constant(it), call)
-            for it in bound.arguments.values()
+            argument if isinstance(argument, ast.expr) else ast.copy_location(ast.Constant(argument), call)
+            for argument in bound.arguments.values()
         ]
         given = list(map(self.value, trees))
         translation = _helper(self.module, function, given)
-        made, arguments = translation.function, translation.passed(given)
+        made = translation.function
+        arguments = translation.passed(given)
         for parameter, argument in zip(made.parameters, arguments, strict=True):
             if isinstance(parameter.kind, Array) and parameter.is_written:
                 if call is not self.whole_value:  # languages differ in the order of an expression's parts
@@ -276,9 +294,11 @@ class Translation(Expressions):
     # Statements
 
     def _block(self, block: Sequence[ast.stmt], is_last: bool = False) -> list[str]:
-        outer, lines = set(self.declared), []
+        outer = set(self.declared)
+        lines = []
         for at, statement in enumerate(block):
-            self.line, rest = statement.lineno, block[at:]
+            self.line = statement.lineno
+            rest = block[at:]
             head = getattr(statement, "test", None) or getattr(statement, "iter", statement)
             for line in [line for line in self.comments if line <= (head.end_lineno or 0)]:
                 lines += comment(self.comments.pop(line))

@@ -65,7 +65,8 @@ def wrapped(line: str) -> Iterator[str]:
 
 def _stands_bare(inner: str, outer: str, on_left: bool) -> bool:
     """Parentheses are left out only where no compiler or linter would ask for them."""
-    sums, products = ("+", "-"), ("*", "/")
+    sums = ("+", "-")
+    products = ("*", "/")
     if outer in (".", "unary", "as"):
         return not inner
     if inner in ("", "unary") or inner == "as":
@@ -95,7 +96,9 @@ def prefixed(operator: str, code: Code, kind: Kind) -> Code:
 
 
 def call(name: str, arguments: Iterable[Code | str], kind: Kind) -> Code:
-    return Code(f"{name}({', '.join(it if isinstance(it, str) else it.text for it in arguments)})", kind)
+    return Code(
+        f"{name}({', '.join(argument if isinstance(argument, str) else argument.text for argument in arguments)})", kind
+    )
 
 
 class Language(ABC):
@@ -241,7 +244,8 @@ class Language(ABC):
     def signature(self, function: Function) -> str: ...
 
     def function(self, function: Function) -> list[str]:
-        signature, body = self.signature(function), function.lines
+        signature = self.signature(function)
+        body = function.lines
         if len(body) <= 1 and len(line := f"{signature} {{ {''.join(body)} }}") <= WIDTH - 8:
             return [line.replace("{  }", "{}")]
         return [f"{signature} {{", *indented(body), "}"]

@@ -44,7 +44,8 @@ def unique(name: str, *taken: Iterable[str]) -> str:
 
 class Module:
     def __init__(self, language: Language) -> None:
-        self.language, self.arithmetic = language, Arithmetic(language)
+        self.language = language
+        self.arithmetic = Arithmetic(language)
         self.definitions: list[Definition] = []  # each after those that it uses
         self.known: dict[Hashable, Definition] = {}
         self.helpers: dict[object, list[Any]] = {}  # the translations of each
@@ -90,7 +91,8 @@ class Module:
             raise Untranslatable(f"{name} is empty, or holds a number that is not finite")
         cell = {"b": BOOL, "u": UNSIGNED, "f": F32 if array.dtype == np.float32 else F64}.get(array.dtype.kind)
         largest = max(-array.min().item(), array.max().item())
-        language, spelt = self.language, self.language.global_name(name)
+        language = self.language
+        spelt = self.language.global_name(name)
         if array.shape:
             cell = cell or (I32 if largest < 2**31 else BITS if kind_of(largest) is not INT else INT)
             code = Code(spelt, kind := Array(cell, array.shape))
@@ -100,7 +102,7 @@ class Module:
             wide = language.constants_are_wide or cell in (*FLOATS, BITS, UNSIGNED)
             code = Code(spelt, cell, wide=wide, value=array.item())
             lines = language.constant(spelt, cell, [language.numeral(array.item(), cell)])
-            lines[-1] += f"  // {inert(note)}" * bool(note)
+            lines[-1] += f"  // {inert(note)}" if note else ""
         return self.add(Definition(name, "constant", lines=lines, heading=heading)), code
 
     def record(self, kind: Record, section: str, summary: str = "") -> None:
@@ -109,7 +111,8 @@ class Module:
         self.use(self.known[kind])
 
     def used_by(self, roots: Iterable[Definition]) -> list[Definition]:
-        found, waiting = set(), list(roots)
+        found = set()
+        waiting = list(roots)
         while waiting:
             if (definition := waiting.pop()) not in found:
                 found.add(definition)

@@ -45,7 +45,9 @@ class Own(ABC):
 
 class TermOwn(Own):
     def __init__(self, module: Module, name: str, instance: Instance) -> None:
-        self.module, self.name, self.heading = module, name, f"Term {name}"
+        self.module = module
+        self.name = name
+        self.heading = f"Term {name}"
         term = instance.term
         self.constants: dict[str, tuple[ArrayLike, str]] = {
             key: (np.asarray(kind.encode(instance.values[key]), kind.dtype), meaning(term.name, key, kind))
@@ -75,7 +77,8 @@ class TermOwn(Own):
         return Code(module.language.memory(self.fields[key].name), self.kinds[key], home=MEMORY)
 
     def _record(self, kind: Record) -> Code:
-        module, language = self.module, self.module.language
+        module = self.module
+        language = self.module.language
         values = [self.get(field) for field, _ in kind.fields]
         if (self, kind) not in module.known:
             name = module.name(identifier(f"{self.name} {kind.name.removesuffix('Parameters')}").upper())
@@ -91,7 +94,10 @@ class PassedOwn(Own):
     def __init__(
         self, module: Module, given: Own, source: Source, name: str, declare: Callable[[str | Record, Kind], Code]
     ) -> None:
-        self.module, self.kinds, self.numbers, self.declare = module, given.kinds, given.numbers, declare
+        self.module = module
+        self.kinds = given.kinds
+        self.numbers = given.numbers
+        self.declare = declare
         self.taken: dict[str | Record, Code] = {}
         read = source.attributes_of(name) - module.language.reserved
         fields = tuple(
@@ -101,7 +107,7 @@ class PassedOwn(Own):
         if len(fields) > MOST_LOOSE_NUMBERS:
             title = identifier(source.function.__name__).title().replace("_", "")
             kinds = [it for it in module.known if isinstance(it, Record) and it.name.startswith(title)]
-            same = [it for it in kinds if it.fields == fields]
+            same = [kind for kind in kinds if kind.fields == fields]
             self.record = same[0] if same else Record(f"{title}{len(kinds) + 1 if kinds else ''}Parameters", fields)
             module.record(self.record, "parameters")
 

@@ -48,7 +48,8 @@ class Rust(Language):
         NODE: "&N",
         MOVE: "N::Move",
     }
-    brackets, complement = "[]", "!"
+    brackets = "[]"
+    complement = "!"
 
     def local_name(self, name: str) -> str:
         return "mv" if name == "move" else name
@@ -90,7 +91,7 @@ class Rust(Language):
 
     def overflowing(self, name: str, arguments: Sequence[Code]) -> Code:
         first, *others = arguments
-        counts = [it if it.is_numeral else Code(f"{operand(it, 'as')} as u32", INT) for it in others]
+        counts = [other if other.is_numeral else Code(f"{operand(other, 'as')} as u32", INT) for other in others]
         return self._method(f"wrapping_{name}", [first, *(counts if name == "shl" else others)])
 
     def within(self, code: Code, low: Code, operator: str, high: Code) -> Code:
@@ -186,20 +187,22 @@ class Rust(Language):
         return self.numeral(0, kind)
 
     def parameter(self, parameter: Parameter) -> str:
-        name, kind = "_" * (not parameter.is_used) + parameter.name, self.type(parameter.kind)
+        name = parameter.name if parameter.is_used else f"_{parameter.name}"
+        kind = self.type(parameter.kind)
         if isinstance(parameter.kind, Array):
             return f"{name}: &{'mut ' * parameter.is_written}{kind}"
         return f"{'mut ' * parameter.is_written}{name}: {kind}"
 
     def signature(self, function: Function) -> str:
-        parameters, is_public = list(map(self.parameter, function.parameters)), function.section == "public"
+        parameters = list(map(self.parameter, function.parameters))
+        is_public = function.section == "public"
         result = "" if function.result is VOID else f" -> {self.type(function.result)}"
         if function.is_view:
             listed = ", ".join(["&self", *parameters[1:]]).replace("N::", "Self::")
             return f"fn {function.name}({listed}){result.replace('&N', 'Self')}"
         if function.takes_orderer:
             parameters.insert(0, "&mut self" if function.memory is Access.WRITES else "&self")
-        generic = "<N: Node>" * any(it.kind in (NODE, MOVE) for it in function.parameters)
+        generic = "<N: Node>" * any(parameter.kind in (NODE, MOVE) for parameter in function.parameters)
         return f"{'pub ' * is_public}fn {function.name}{generic}({', '.join(parameters)}){result}"
 
     def function(self, function: Function) -> list[str]:

@@ -102,7 +102,9 @@ def slide(square: int, line: Bitboard, occupied: Bitboard) -> Bitboard:
 
 def reach(side: int, piece: int, square: int, occupied: Bitboard) -> Bitboard:
     """The squares that a piece attacks."""
-    here, rank, file = square_set(square), square >> 3, square & 7
+    here = square_set(square)
+    rank = square >> 3
+    file = square & 7
     next_door = beside(here)
     if piece == PAWN:
         return raised(next_door, 1 if side == WHITE else -1)
@@ -122,7 +124,8 @@ def reach(side: int, piece: int, square: int, occupied: Bitboard) -> Bitboard:
 
 def attackers_among(node: Node, square: int, occupied: Bitboard) -> Bitboard:
     """The pieces of both colours that would attack a square, if only these were on the board."""
-    side, queens = node.side, node.pieces(QUEEN)
+    side = node.side
+    queens = node.pieces(QUEEN)
     found = reach(side ^ 1, PAWN, square, occupied) & node.pieces(PAWN) & node.ours
     found |= reach(side, PAWN, square, occupied) & node.pieces(PAWN) & node.theirs
     found |= reach(side, KNIGHT, square, occupied) & node.pieces(KNIGHT)
@@ -204,7 +207,8 @@ def pawn_key(node: Node) -> int:
 @default
 def evaluation(node: Node) -> int:
     """Material and piece-square tables, for the side to move. It must be on the scale of alpha and beta."""
-    total, squares = 0, node.ours | node.theirs
+    total = 0
+    squares = node.ours | node.theirs
     while squares:
         square = lowest(squares)
         piece = node.piece_at(square)
@@ -256,7 +260,8 @@ def material_gain(node: Node, move: Move) -> int:
 @default
 def placement_gain(node: Node, move: Move) -> int:
     """What the piece-square tables give the moving piece."""
-    side, piece = node.side, move.piece
+    side = node.side
+    piece = move.piece
     return square_value(node, side, piece, move.target) - square_value(node, side, piece, move.origin)
 
 
@@ -269,13 +274,15 @@ def move_evaluation(node: Node, move: Move) -> int:
 @default
 def gives_check(node: Node, move: Move) -> bool:
     """Whether the move checks, directly or by discovery."""
-    piece, square = move.promotion or move.piece, move.target
+    piece = move.promotion or move.piece
+    square = move.target
     occupied = left_behind(node, move)
     staying = node.ours & occupied
     occupied |= square_set(square)
     if move.is_castling:
         corner = square + 1 if square > move.origin else square - 2
-        piece, square = ROOK, (move.origin + square) >> 1
+        piece = ROOK
+        square = (move.origin + square) >> 1
         occupied ^= square_set(corner) | square_set(square)
     king = node.pieces(KING) & node.theirs
     direct = reach(node.side, piece, square, occupied) & king
@@ -285,10 +292,14 @@ def gives_check(node: Node, move: Move) -> bool:
 @default
 def see(node: Node, move: Move) -> int:
     """What the exchange on the target square wins. The least piece takes first, and pins are ignored."""
-    target, standing, left = move.target, move.promotion or move.piece, left_behind(node, move)
-    balance, side = move.material_gain, node.side ^ 1
+    target = move.target
+    standing = move.promotion or move.piece
+    left = left_behind(node, move)
+    balance = move.material_gain
+    side = node.side ^ 1
     # Either side may stop: we are sure of `low`, and they of `high`.
-    low, high = -UNBOUNDED, balance
+    low = -UNBOUNDED
+    high = balance
     while standing != KING and low < high:
         army = node.ours if side == node.side else node.theirs
         ready = attackers_among(node, target, left) & army

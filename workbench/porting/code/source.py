@@ -63,7 +63,8 @@ class _Simplifier(ast.NodeTransformer):
     """Leaves no assignment with more than one target, and no variable that holds a tuple."""
 
     def __init__(self, tree: ast.FunctionDef) -> None:
-        self.taken, self.set = set(names_in(tree)), names_set_in(tree)
+        self.taken = set(names_in(tree))
+        self.set = names_set_in(tree)
         self.tuples: dict[str, list[str]] = {}
 
     def _new(self, name: str) -> str:
@@ -123,7 +124,8 @@ class _Simplifier(ast.NodeTransformer):
 
 class Source:
     def __init__(self, function: FunctionType) -> None:
-        self.function, self.file = function, function.__code__.co_filename
+        self.function = function
+        self.file = function.__code__.co_filename
         self.line = function.__code__.co_firstlineno
         try:
             text = textwrap.dedent(inspect.getsource(function))

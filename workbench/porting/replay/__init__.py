@@ -166,7 +166,8 @@ class Scene:
         """A third of its moves are checks, and a third captures, where there are any."""
         board = chess.Board(fen)
         for _ in range(plies):
-            moves, wanted = list(board.legal_moves), (board.gives_check, board.is_capture, bool)[self.between(0, 2)]
+            moves = list(board.legal_moves)
+            wanted = (board.gives_check, board.is_capture, bool)[self.between(0, 2)]
             board.push(self.pick(list(filter(wanted, moves)) or moves, 1)[0])
             if not any(board.legal_moves):
                 board.pop()
@@ -181,7 +182,7 @@ class Scene:
 
     def _give(self) -> None:
         """What differs from engine to engine. To a reader that has no use for it, the line is a comment."""
-        values = {it.uci(): self._run(_address(_see), encode(it)) for it in self.board.legal_moves}
+        values = {move.uci(): self._run(_address(_see), encode(move)) for move in self.board.legal_moves}
         exchanges = [f"{move} {value}" for move, value in sorted(values.items()) if value]
         self.lines.append(" ".join(["#given", str(self._run(_address(_evaluate))), *exchanges]))
 
@@ -220,8 +221,12 @@ class Scene:
         stored = self.pick(list(self.board.legal_moves), self.between(0, 1) if depth else 0)
         self.lines.append(f"node {depth} {alpha} {beta} {cut_node} {stored[0] if stored else '-'}")
         frame = self.frame
-        frame["depth"], frame["alpha"], frame["beta"], frame["cut_node"] = depth, alpha, beta, cut_node
-        frame["hash_move"], frame["sound"] = encode(stored[0]) if stored else 0, False
+        frame["depth"] = depth
+        frame["alpha"] = alpha
+        frame["beta"] = beta
+        frame["cut_node"] = cut_node
+        frame["hash_move"] = encode(stored[0]) if stored else 0
+        frame["sound"] = False
 
     def _cut_off(self) -> None:
         """Moves come back often, so that one is now rewarded and now punished."""
@@ -238,7 +243,8 @@ class Scene:
 
     def _expect(self) -> None:
         self._node()
-        frame, legal = self.frame, list(self.board.legal_moves)
+        frame = self.frame
+        legal = list(self.board.legal_moves)
         stored = self.pick(legal, 2)
         for move in [None] * self.between(0, 1) + stored:
             depth = max(int(frame["depth"]) - self.between(0, 2), 1)
@@ -266,13 +272,16 @@ class Scene:
             self.lines.append(f"order {' '.join(decode(move_in(self.frame, key)).uci() for key in untied)}")
 
     def _scores(self, command: str, moves: list[int], shown: set[chess.Move]) -> None:
-        frame, orderer = self.frame, self.player.program.orderer
-        frame["moves"][: len(moves)], frame["size"] = moves, len(moves)
+        frame = self.frame
+        orderer = self.player.program.orderer
+        frame["moves"][: len(moves)] = moves
+        frame["size"] = len(moves)
         self._run(self.player.state["score" if command == "score" else "score_horizon"])
         rules = orderer.rules if command == "score" else _horizon_rules(orderer)
         own_terms = command == "score" or not isinstance(orderer.horizon, Orderer)
         for code, key in zip(moves, frame["moves"][: len(moves)].tolist(), strict=True):
-            move, rule = decode(code), None if rule_in(key) == NO_RULE else rules[rule_in(key)]
+            move = decode(code)
+            rule = None if rule_in(key) == NO_RULE else rules[rule_in(key)]
             values = self._values(code) if rule and rule.add and own_terms else {}
             added = {term: values[term] for term in (rule.add if rule else ()) if values.get(term)}
             goals = {(command, rule.name if rule else "", term) for term in ("", *added)}
@@ -297,7 +306,9 @@ def script(orderer: Orderer) -> tuple[str, list[str]]:
     """The text, and what it never reaches."""
     player = Player(Settings(table_bits=18))
     player.install(Program(orderer))
-    goals, reached, lines = _goals(orderer), set[Goal](), list[str]()
+    goals = _goals(orderer)
+    reached = set[Goal]()
+    lines = list[str]()
     for number in range(MOST_SCENES):
         missing = {*goals} - reached
         if number >= len(ROOTS) and not missing:
@@ -305,7 +316,8 @@ def script(orderer: Orderer) -> tuple[str, list[str]]:
         scene = Scene(player, random.Random(number), set(reached))
         scene.perform(ROOTS[number % len(ROOTS)], PLIES[number % len(ROOTS)])
         if number < len(ROOTS) or missing & scene.reached:
-            lines, reached = [*lines, "", *scene.lines], scene.reached
+            lines = [*lines, "", *scene.lines]
+            reached = scene.reached
     unreached = [
         _unreached(goal)
         for goal in goals

@@ -13,8 +13,10 @@ DARK_SHARE = 0.6  # of the scale, from which a square needs light text
 
 def heat_map(values: ArrayLike, fen: str, title: str, ax: Axes | None = None) -> Axes:
     """8 ranks of 8 files from a1, seen from White: blue above 0 and red below, with the position's pieces."""
-    cells, board = np.asarray(values).reshape(8, 8), chess.Board(fen)
-    reach, ax = max(np.abs(cells).max(), 1), prepare(ax, 5.2, grid="")
+    cells = np.asarray(values).reshape(8, 8)
+    board = chess.Board(fen)
+    reach = max(np.abs(cells).max(), 1)
+    ax = prepare(ax, 5.2, grid="")
     edges = np.arange(9) - 0.5
     ax.pcolormesh(edges, edges, cells, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="#D5D5D5", linewidth=0.5)
     for (rank, file), value in np.ndenumerate(cells):

@@ -27,7 +27,8 @@ def _along(
 
 def elo_over_games(pairs: Sequence[int], ax: Axes | None = None, *, weight: float = 1) -> Axes:
     """The Elo so far, within its 95% interval."""
-    ax, (games, found) = style.prepare(ax, 2.8), _along(pairs, elo.estimate, weight)
+    ax = style.prepare(ax, 2.8)
+    (games, found) = _along(pairs, elo.estimate, weight)
     gain, low, high = found.clip(-2000, 2000).T
     ax.axhline(0, color=style.INK, linewidth=1)
     ax.fill_between(games, low, high, color=style.BLUE, alpha=0.18, linewidth=0)
@@ -40,7 +41,8 @@ def elo_over_games(pairs: Sequence[int], ax: Axes | None = None, *, weight: floa
 
 def llr_over_games(pairs: Sequence[int], sprt: elo.Sprt, ax: Axes | None = None, *, weight: float = 1) -> Axes:
     """The SPRT's log-likelihood ratio, between the bounds that end it."""
-    ax, (games, found) = style.prepare(ax, 2.8), _along(pairs, sprt.llr, weight)
+    ax = style.prepare(ax, 2.8)
+    (games, found) = _along(pairs, sprt.llr, weight)
     for bound, gain, side in zip(sprt.bounds, (sprt.elo0, sprt.elo1), ("bottom", "top"), strict=True):
         ax.axhline(bound, color=style.INK, linewidth=1, linestyle="--")
         ax.annotate(f" accepts {gain:+g} Elo", (0, bound), va=side, fontsize=style.FONT - 1, color=style.GREY)
@@ -61,10 +63,8 @@ def pair_scores(pairs: Sequence[int], ax: Axes | None = None) -> Axes:
 def gains(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "Elo", spec: str = "+z.0f") -> Axes:
     """Any rows of `name, gain, low, high`, such as the Elo at each size of a ladder."""
     rows = pd.DataFrame(rows)
-    ax, shown = (
-        style.prepare_rows(ax, rows.name, pitch=0.4),
-        rows[["gain", "low", "high"]].astype(float).clip(-1000, 1000),
-    )
+    ax = style.prepare_rows(ax, rows.name, pitch=0.4)
+    shown = rows[["gain", "low", "high"]].astype(float).clip(-1000, 1000)
     ax.axvline(0, color=style.INK, linewidth=1)
     ax.hlines(range(len(rows)), shown.low, shown.high, color=style.BLUE, linewidth=1.8)
     ax.plot(shown.gain, range(len(rows)), "o", color=style.BLUE)

@@ -79,7 +79,8 @@ def ablation(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] =
 
 def ratio_by_depth(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """A line for each orderer, with its intervals."""
-    ax, entries = style.prepare(ax), {}
+    ax = style.prepare(ax)
+    entries = {}
     ax.axhline(1, color=style.INK, linewidth=1)
     for name, look in style.looks(frame.orderer, order).items():
         rows = frame[frame.orderer == name].sort_values("depth")
@@ -93,7 +94,8 @@ def ratio_by_depth(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[
 
 def ratio_by_phase(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Comparison.by_phase`: each orderer's ratio in the opening, the middlegame and the endgame."""
-    frame, entries = deepest(frame), {}
+    frame = deepest(frame)
+    entries = {}
     names = list(frame.orderer.unique())
     ax = style.prepare_rows(ax, names, pitch=0.45)
     ax.axvline(1, color=style.INK, linewidth=1)
@@ -101,7 +103,8 @@ def ratio_by_phase(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[
     for index, (phase, marker) in enumerate(zip(PHASES, "^ov", strict=True)):
         for row in frame[frame.phase == phase].itertuples():
             place = names.index(row.orderer)
-            height, colour = place + 0.24 * (index - 1), colours[place]
+            height = place + 0.24 * (index - 1)
+            colour = colours[place]
             ax.hlines(height, row.low, row.high, color=colour, linewidth=1.4)
             ax.plot(row.ratio, height, marker, color=colour, markersize=5)
             entries[phase] = Line2D([], [], color=style.GREY, marker=marker, markersize=5, linestyle="")
@@ -112,7 +115,9 @@ def ratio_by_phase(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[
 
 def nodes_against_time(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """Total nodes and total time. Above the diagonal, a node costs more than one of the baseline's."""
-    rows, ax, entries = deepest(frame).dropna(subset="time_ratio"), style.prepare(ax, 3.6, grid="both"), {}
+    rows = deepest(frame).dropna(subset="time_ratio")
+    ax = style.prepare(ax, 3.6, grid="both")
+    entries = {}
     if rows.empty:
         return style.note(ax, "These counts have no time.")
     ax.axvline(1, color=style.INK, linewidth=1)

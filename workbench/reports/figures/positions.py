@@ -20,9 +20,11 @@ MAX_VECTOR_POINTS = 200  # more make a smaller file as pixels
 
 def scatter(rows: DataFrame, baseline: str, orderer: str, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """A point for each position: the baseline's nodes, and the ratio. Below 1, `orderer` needs fewer."""
-    rows, ax = deepest(rows), style.prepare(ax, 3.6, grid="both")
+    rows = deepest(rows)
+    ax = style.prepare(ax, 3.6, grid="both")
     theirs, ours = (rows.nodes[rows.orderer == name].to_numpy().clip(min=1) for name in (baseline, orderer))
-    ratios, (colour,) = ours / theirs, style.colours([orderer], order)
+    ratios = ours / theirs
+    (colour,) = style.colours([orderer], order)
     look = {"markersize": np.clip(40 / len(ours) ** 0.4, 1.5, 6), "alpha": 0.6, "markeredgewidth": 0}
     ax.plot(theirs, ratios, "o", color=colour, rasterized=len(ours) > MAX_VECTOR_POINTS, **look)
     ax.axhline(1, color=style.INK, linewidth=1)
@@ -34,13 +36,16 @@ def scatter(rows: DataFrame, baseline: str, orderer: str, ax: Axes | None = None
     style.log_axis(ax, "x", theirs)
     style.log_axis(ax, "y", [1, *ratios])
     style.legend(ax, entries)
-    unit, against = f"nodes at depth {rows.depth.max()} (log scale)", style.literal(baseline, 20)
+    unit = f"nodes at depth {rows.depth.max()} (log scale)"
+    against = style.literal(baseline, 20)
     return style.label(ax, f"{against}: {unit}", f"{style.literal(orderer, 32)}:\nnodes / {against} (log scale)")
 
 
 def node_spread(rows: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """The share of the positions that need at most so many nodes."""
-    rows, ax, entries = deepest(rows), style.prepare(ax, grid="both"), {}
+    rows = deepest(rows)
+    ax = style.prepare(ax, grid="both")
+    entries = {}
     shares = np.linspace(0, 1, 201)
     for name, look in style.looks(rows.orderer, order).items():
         quantiles = np.quantile(rows.nodes[rows.orderer == name].clip(lower=1), shares, method="inverted_cdf")
@@ -60,7 +65,8 @@ def branching_factor(rows: DataFrame, ax: Axes | None = None, *, order: Sequence
         ax.bar_label(bars, fmt="%.2f", padding=3, fontsize=style.FONT)
         ax.margins(x=0.18)
         return style.label(ax, f"effective branching factor at depth {rows.depth.max()}")
-    ax, entries = style.prepare(ax), {}
+    ax = style.prepare(ax)
+    entries = {}
     for name, look in style.looks(rows.orderer, order).items():
         entries[name] = ax.plot(factors[name].sort_index(), linewidth=1.3, **look)[0]
     ax.set_xticks(rows.depth.unique())
@@ -74,7 +80,8 @@ def main_and_quiescence(rows: DataFrame, ax: Axes | None = None, *, order: Seque
     ax = style.prepare_rows(ax, means.index)
     for row in np.flatnonzero(means.quiescence_nodes.isna()).tolist():
         ax.text(0.01, row, "unknown", va="center", color=style.GREY, transform=ax.get_yaxis_transform())
-    shades, colours = {"main": 1, "quiescence": 0.4}, style.colours(means.index, order)
+    shades = {"main": 1, "quiescence": 0.4}
+    colours = style.colours(means.index, order)
     style.stacked(ax, means.fillna(0), [to_rgba_array(colours, alpha) for alpha in shades.values()])
     style.legend(ax, {name: Patch(color=style.GREY, alpha=alpha, linewidth=0) for name, alpha in shades.items()})
     ax.xaxis.set(major_locator=MaxNLocator(5), major_formatter=FuncFormatter(style.short_number))

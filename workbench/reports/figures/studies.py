@@ -46,7 +46,8 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
     """
     if summary["objective"] == "games":
         return _paths(trials, summary, ax)
-    ax, last = style.prepare(ax, 3.5), max(trials.number.max(), 1)
+    ax = style.prepare(ax, 3.5)
+    last = max(trials.number.max(), 1)
     done = trials[trials.state == "complete"]
     curve = pd.DataFrame(summary["curve"], columns=["trial", "ratio", "low", "high"]).astype(float)
     best = done.train_ratio.where(done.value == done.value.cummin()).ffill()
@@ -107,7 +108,8 @@ def front(trials: pd.DataFrame, checked: pd.DataFrame, ax: Axes | None = None) -
 
 def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Of a study that is not finished: each column but the first, over the first, against where it began."""
-    ax, (steps, *names) = style.prepare(ax, 3.5), rows.columns
+    ax = style.prepare(ax, 3.5)
+    (steps, *names) = rows.columns
     changes = 100 * (rows[names] - rows[names].iloc[0]) / rows[names].iloc[0].abs().replace(0, 1)
     furthest = changes.iloc[-1].abs().nlargest(MAX_PATHS).index
     look: dict[str, Any] = {"markevery": max(len(rows) // 8, 1)}
@@ -138,9 +140,11 @@ def capture_table(
 
     `other` is a table whose colours should match; with `changes`, each cell also says how it differs from that.
     """
-    ax, values = style.prepare(ax, 3.3, grid=""), np.asarray(table)
+    ax = style.prepare(ax, 3.3, grid="")
+    values = np.asarray(table)
     others = values if other is None else np.asarray(other)
-    low, high = min(values.min(), others.min()), max(values.max(), others.max())
+    low = min(values.min(), others.min())
+    high = max(values.max(), others.max())
     edges = [np.arange(size + 1) - 0.5 for size in values.shape[::-1]]
     ax.pcolormesh(*edges, values, cmap=SHADES, vmin=low, vmax=high, edgecolors="white", linewidth=1)
     for (row, column), value in np.ndenumerate(values):

@@ -62,7 +62,8 @@ def prepare_rows(
 
 def literal(name: object, width: int = 24, lines: int = 1) -> str:
     """A user's text, cut in the middle to fit one line or two, and never read as a formula."""
-    text, room = " ".join(printable(str(name)).split()), width * lines
+    text = " ".join(printable(str(name)).split())
+    room = width * lines
     if len(text) > room:
         text = f"{text[: room // 2 - 1]}…{text[-(room // 2) :]}"
     wrapped = textwrap.wrap(text, width)
@@ -124,7 +125,8 @@ def log_axis(ax: Axes, which: str, values: ArrayLike, margin: float = 0.07) -> t
     shown = shown[np.isfinite(shown) & (shown > 0)]
     low, high = (shown.min(), shown.max()) if len(shown) else (1, 1)
     room = max((high / low) ** margin, 1.002 if high > low else 1.1)
-    low, high = low / room, high * room
+    low = low / room
+    high = high * room
     ax.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = getattr(ax, f"{which}axis")
     steps = (1, 2, 5) if high / low < 100 else (1, 3) if high / low < 2000 else (1,)
@@ -137,12 +139,15 @@ def log_axis(ax: Axes, which: str, values: ArrayLike, margin: float = 0.07) -> t
 
 def stacked(ax: Axes, table: DataFrame, fills: Sequence[Any]) -> dict[Hashable, BarContainer]:
     """A bar for each row of `table`, in a part and a fill for each column. Negative parts stack to the left."""
-    right, left, bars = np.zeros(len(table)), np.zeros(len(table)), {}
+    right = np.zeros(len(table))
+    left = np.zeros(len(table))
+    bars = {}
     for name, colour in zip(table, fills, strict=False):
         sizes = table[name].to_numpy(float)
         starts = np.where(sizes < 0, left, right)
         bars[name] = ax.barh(range(len(table)), sizes, 0.7, starts, color=colour, edgecolor="white", linewidth=0.5)
-        right, left = right + sizes.clip(min=0), left + sizes.clip(max=0)
+        right = right + sizes.clip(min=0)
+        left = left + sizes.clip(max=0)
     return bars
 
 

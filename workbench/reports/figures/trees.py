@@ -17,7 +17,9 @@ MAX_RULES = 7
 
 def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Counts.cutoffs_by_index`: how soon the move that cuts off is tried."""
-    rows, ax, entries = deepest(cutoffs), style.prepare(ax), {}
+    rows = deepest(cutoffs)
+    ax = style.prepare(ax)
+    entries = {}
     if not rows.cutoffs.any():
         return style.note(ax, "There was no cutoff.")
     rows = rows.assign(share=100 * rows.cutoffs / rows.groupby("orderer").cutoffs.transform("sum"))
@@ -48,7 +50,9 @@ def cutoffs_by_rule(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
 
 def cutoffs_by_depth(cutoffs: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Counts.cutoffs_by_depth`: the share of all nodes that is spent before the cutoffs at each depth left."""
-    rows, ax, entries = deepest(cutoffs).dropna(subset="waste_share"), style.prepare(ax), {}
+    rows = deepest(cutoffs).dropna(subset="waste_share")
+    ax = style.prepare(ax)
+    entries = {}
     if rows.empty:
         return style.note(ax, "No nodes before a cutoff were counted.")
     for name, look in style.looks(rows.orderer, order).items():
@@ -67,7 +71,9 @@ def _waste_shares(waste: DataFrame) -> DataFrame:
 
 def waste_by_ply(waste: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """From `Comparison.waste`: each orderer's nodes less the oracle's, by distance from the root."""
-    rows, ax, entries = _waste_shares(waste), style.prepare(ax), {}
+    rows = _waste_shares(waste)
+    ax = style.prepare(ax)
+    entries = {}
     last = rows.depth.max() + 6  # captures run on for long, and add little
     ax.axhline(0, color=style.INK, linewidth=1)
     for name, look in style.looks(rows.orderer, order).items():
