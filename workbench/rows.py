@@ -117,15 +117,19 @@ def text_table(
     header: Sequence[str], rows: Iterable[Sequence[str]], to_right: Sequence[bool], width: int = 10**6
 ) -> str:
     """With its columns lined up. Where it is wider than `width`, the names in its first column take more lines."""
-    from tabulate import tabulate
-
     cells = [list(map(one_line, row)) for row in (header, *rows)]
-    others = sum(max(map(len, column)) + 2 for column in list(zip(*cells, strict=True))[1:])
-    room = max(width - others, NARROWEST_NAME)
-    for row in cells if header else ():
-        row[0] = "\n".join(textwrap.wrap(row[0], room, break_on_hyphens=False))
-    sides = ["right" if is_number else "left" for is_number in to_right]
-    return tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True) if header else ""
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    if not widths:
+        return ""
+    room = width - sum(other + 2 for other in widths[1:])
+    widths[0] = max(min(widths[0], max(room, NARROWEST_NAME)), 1)
+    lines = []
+    for name, *others in cells:
+        first, *further = textwrap.wrap(name, widths[0], break_on_hyphens=False) or [""]
+        columns = zip([first, *others], widths, to_right, strict=True)
+        padded = [text.rjust(size) if is_number else text.ljust(size) for text, size, is_number in columns]
+        lines += ["  ".join(padded).rstrip(), *further]
+    return "\n".join(lines)
 
 
 def as_text(rows: "DataFrame", max_rows: int | None = None) -> str:

@@ -86,9 +86,9 @@ def pooled(counts: Counts, baseline: str, dearest_first: bool) -> "DataFrame":
     for name, paired in others.items():
         row: dict[str, Any] = {"orderer": name} | _figures(paired, counts._depths == [MAX_DEPTH])
         rows.append(row | {"depths_disagree": paired.depths_disagree} | _rates(counts, name, baseline, counts._depths))
-    first = (max if dearest_first else min)(rows, key=lambda row: row["ratio"])["orderer"]
+    first = str((max if dearest_first else min)(rows, key=lambda row: row["ratio"])["orderer"])
     pairs = max(math.comb(len(others), 2), 1)  # the first is picked after the fact
     for row in rows:
-        row["leads"] = counts._paired(row["orderer"], first, pairs).nodes.verdict == "inconclusive"
+        row["leads"] = counts._paired(str(row["orderer"]), first, pairs).nodes.verdict == "inconclusive"
         row["baseline"] = baseline
     return _typed(rows)
