@@ -15,7 +15,7 @@ import workbench
 from workbench import suites
 from workbench.measure import elo
 
-PAIRS, STUDIES, DEPTH = 200, 40, 3
+PAIRS, STUDIES, DEPTH = 200, 100, 3
 MATCHES, LOOKS, PAIRS_A_LOOK = 1000, 20, 100
 CHANCES = {"no draws": (0.25, 0, 0.5, 0, 0.25), "many draws": (0.02, 0.2, 0.56, 0.2, 0.02)}  # of a pair's scores
 
@@ -38,12 +38,11 @@ def comparisons() -> Counter[str]:
 def studies() -> tuple[Counter[str], float]:
     positions, verdicts, train_gain = suites.load("train").positions, Counter[str](), 0.0
     for study in range(STUDIES):
-        sample = positions[study * 100 :] + positions[: study * 100]
-        sets = {"train": sample[:64], "validation": sample[64:128], "test": sample[128:228]}
+        sample = positions[study * 40 :] + positions[: study * 40]
+        sets = {"train": sample[:400], "validation": sample[400:500], "test": sample[500:600]}
         keys = {
             "parameters": {"tie_seed": [1, 10**6]},
-            "sampler": "random",
-            "trials": 12,
+            "searches": 1000,
             "depth": DEPTH,
             "seed": study,
         }
@@ -51,7 +50,7 @@ def studies() -> tuple[Counter[str], float]:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["WORKBENCH_DATA"] = folder  # these looks are at no real test set
             found = workbench.tune(start=seeded(1000 + study), out=folder, **sets, **keys, **quiet)
-        verdicts[found.verdict] += 1
+        verdicts[found.decision.action] += 1
         train_gain += (1 - found.frame.value.min()) / STUDIES
     return verdicts, train_gain
 
@@ -79,8 +78,8 @@ def main() -> int:
     decided = 1 - compared["inconclusive"] / PAIRS
     print(f"{PAIRS} pairs of tie seeds: {dict(compared)}; {decided:.1%} decided (wanted: 2% to 9%)", flush=True)
     tuned, gain = studies()
-    print(f"{STUDIES} studies of the tie seed: {dict(tuned)} (wanted: at most 3 better); mean gain on train {gain:.1%}")
-    return 0 if 0.02 <= decided <= 0.09 and tuned["better"] <= 3 and max(wrong.values()) <= 0.05 * MATCHES else 1
+    print(f"{STUDIES} studies of the tie seed: {dict(tuned)} (wanted: at most 5 to use); mean gain on train {gain:.1%}")
+    return 0 if 0.02 <= decided <= 0.09 and tuned["use it"] <= 5 and max(wrong.values()) <= 0.05 * MATCHES else 1
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ FOLDER = Path(__file__).with_name("reference")
 VIEWS = ("Node", "Move", "SearchNode", "SearchMove")
 FORMATS = {
     "Runs": "runs.run",
+    "An experiment's folder": "experiments.run",
     "Outputs": "runs.outputs",
     "Positions": "suites.reader",
     "Built sets": "suites.builder",
@@ -53,12 +54,14 @@ LIMITS = {
     "a term's memory": ("orderers.term", "MAX_MEMORY", "cells"),
     "a file of weights": ("orderers.weights", "MAX_BYTES", "MB"),
     "a study's parameters": ("tuning.space", "MAX_AXES"),
+    "an experiment": ("experiments.grid", "MAX_CELLS", "cells"),
     "a model's features": ("learning.sampling", "MAX_FEATURES"),
     "an imported table": ("porting.literals", "MAX_CELLS", "cells"),
     "a probe's reports of one search": ("uci.probe", "MOST_TEXT", "MB"),
 }
 METHODS = {
     "Ratios and intervals": "measure.estimates",
+    "Effects": "measure.effects",
     "Times of cached counts": "measure.timing",
     "Looks at a test set": "suites.looks",
     "The audit": "measure.audit",
@@ -67,6 +70,7 @@ METHODS = {
     "Elo and the SPRT": "measure.elo",
     "Time in matches": "matches.speeds",
     "A patch's games": "comparing.confirmation",
+    "The default sampler": "tuning.climbing",
     "Trials": "tuning.trials",
     "Optuna's parts": "tuning.optuna_parts",
     "SPSA": "tuning.spsa",
@@ -206,7 +210,7 @@ def files():
         yield said(reading).partition("\n\n")[2] if keys is reading.KEYS else "Any of the settings is a key too."
     yield from ("## Search settings", table(["setting", "default", ""], commented(Settings)))
     yield "## Experiment files"
-    yield "A file has the keys of [its command](commands.md). Its paths start at the file."
+    yield f"{about('experiments.grid')} Paths start at the file. [The commands](commands.md) list their keys."
     yield about("tuning.space").partition("\n\n")[2]
     for heading, module in FORMATS.items():
         yield from (f"## {heading}", about(module))

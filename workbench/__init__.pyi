@@ -8,6 +8,8 @@ from .decisions.decision import Decision as Decision
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import ScoreMismatch as ScoreMismatch
+from .experiments.result import Experiment as Experiment
+from .experiments.run import run as run
 from .inside.explain import Explanation as Explanation
 from .inside.explain import explain as explain
 from .inside.influence import influence as influence
@@ -28,6 +30,8 @@ from .kernel.constants import WHITE as WHITE
 from .learning.train import train as train
 from .matches.match import match as match
 from .matches.result import Match as Match
+from .measure.effects import effects as effects
+from .measure.effects import paired as paired
 from .measure.searcher import Count as Count
 from .measure.searcher import Searcher as Searcher
 from .orderers.orderer import Orderer as Orderer
@@ -65,6 +69,7 @@ from .tools.engine import engine as engine
 from .tools.perft import perft as perft
 from .tools.positions import build_positions as build_positions
 from .tools.positions import check_positions as check_positions
+from .tuning.bringing import judge as judge
 from .tuning.result import Tuning as Tuning
 from .tuning.tune import tune as tune
 

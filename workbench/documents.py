@@ -17,7 +17,12 @@ from workbench.files import PACKAGE, encoding_of
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 32  # tables and lists within one another
-KINDS = {"an engine": {"uci"}, "an experiment": {"start"}, "an orderer": {"rule"}, "a search": {"rules", "algorithm"}}
+KINDS = {
+    "an engine": {"uci"},
+    "an experiment": {"start", "command"},
+    "an orderer": {"rule"},
+    "a search": {"rules", "algorithm"},
+}
 SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 

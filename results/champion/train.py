@@ -6,6 +6,7 @@ from pathlib import Path
 import workbench
 
 HERE = Path(__file__).parent
+STARTS = HERE.parents[1] / "experiments/orderers"
 PRESETS = HERE.parents[1] / "workbench/orderers/presets"
 
 MOVE = ["tactical", "material_gain", "see", "piece", "gives_check", "threat_made", "killer", "surplus"]
@@ -24,13 +25,15 @@ def learn(start, rule, terms, **how):
 
 
 def champion():
-    orderer = learn(HERE / "start.toml", "frontier", FRONTIER, units=16, depth=4, limit=600, rounds=1, density=800)
+    orderer = learn(
+        STARTS / "champion-start.toml", "frontier", FRONTIER, units=16, depth=4, limit=600, rounds=1, density=800
+    )
     return learn(orderer, "deep", DEEP, units=48, depth=6, limit=1500, validation_limit=90, rounds=3, density=250)
 
 
 def champion_fast():
     """Whichever candidate takes the least time on validation. Close ones may swap places on another machine."""
-    start = workbench.orderer(HERE / "start-fast.toml")
+    start = workbench.orderer(STARTS / "champion-start-fast.toml")
     plain, candidates = start.without("rule.deep"), [start.named("checks from depth 3 and full lookahead from 5")]
     for depth in (2, 3, 4):
         changes = {"at_once.depth": depth, "rule.winning-checks.when.depth": depth}

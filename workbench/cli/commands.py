@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from workbench.cli import extras, running
 from workbench.comparing.spec import CompareSpec, CountSpec
+from workbench.experiments.spec import RunSpec
 from workbench.inside.spec import ExplainSpec
 from workbench.learning.spec import TrainSpec
 from workbench.matches.spec import MatchSpec
@@ -30,6 +31,7 @@ COMMANDS = {
     "tune": Command("tune", TuneSpec, extras.Deciding),
     "match": Command("match", MatchSpec, extras.Deciding),
     "train": Command("train", TrainSpec, extras.Answering, running.train),
+    "run": Command("run", RunSpec, extras.Answering),
     "report": Command("report", ReportSpec, Spec, running.report, searches=False),
     "explain": Command("explain", ExplainSpec, extras.Listing),
     "orderers": Command("list_orderers", OrderersSpec, extras.Saving, running.show_or_save, searches=False),

@@ -84,14 +84,14 @@ def _compare(
     counts = tabulate(runner, sides, suite, searches)
     counts.provenance["exact"] = [side.name for side in others if side.scores_like(baseline)]
     comparison = Comparison(baseline.name, counts)
-    comparison.frame = comparison.frame.assign(**agreement.columns(runner, sides, suite, searches))
+    comparison.by_depth = comparison.by_depth.assign(**agreement.columns(runner, sides, suite, searches))
     return comparison
 
 
 def _against_oracle(runner: Runner, sides: Sequence[Side], sample: Suite, depths: list[int]) -> Comparison:
     """The last side is the oracle."""
     limit = _compare(runner, sides, sample, depths)
-    frame = limit.frame
+    frame = limit.by_depth
     possible = frame.depth.map(1 - frame[frame.orderer == sides[-1].name].set_index("depth").ratio)
     frame["gap_closed"] = (1 - frame.ratio) / possible.where(possible > 0)
     return limit
@@ -119,7 +119,7 @@ def compare(spec: CompareSpec) -> Comparison:
         audit.audited(side.searcher)  # or it is refused
     with_oracle = told_apart([*sides, setting.side("oracle")]) if spec.oracle else []
     confirmation = None if spec.confirm_keys is None else Confirmation.of(spec.confirm_keys, sides)
-    suite = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
+    suite = suites.load_apart(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
     depths = spec.depths_for(spec.depth)
 
     with opened(spec, spec.folder, "comparison", sides, suite) as (run, runner):

@@ -41,7 +41,7 @@ class Worst(Rows):
 
 @dataclass(eq=False, repr=False)
 class Comparison(saving.Savable):
-    """What `compare` returns. `frame` has a row for each depth and each orderer but the baseline.
+    """What `compare` returns. `frame` has a row for each suite, each depth and each orderer but the baseline.
 
     | columns | |
     |---|---|
@@ -60,12 +60,19 @@ class Comparison(saving.Savable):
     ablation: bool = False
     limit: "Comparison | None" = None  # the same orderers and the oracle, on the oracle's sample
     seeded: "Comparison | None" = None  # in one that 0.2.0 stored: all sides again, with a tie seed
-    frame: "DataFrame" = field(init=False)
+    by_depth: "DataFrame" = field(init=False)  # the rows of `frame`, over all the suites
 
     def __post_init__(self) -> None:
-        self.frame = ratios.by_depth(self.counts, self.baseline)
+        self.by_depth = ratios.by_depth(self.counts, self.baseline)
         self.provenance = self.counts.provenance
         self.inputs = self.counts.inputs
+
+    @property
+    def frame(self) -> "DataFrame":
+        if len(self.counts._suites) == 1:
+            return self.by_depth
+        matches = self.by_depth.filter(regex="^(orderer|depth|match_.*)$")
+        return ratios.by_suite(self.counts, self.baseline).merge(matches, on=["orderer", "depth"])
 
     def _pairs(self) -> "DataFrame":
         """Each search of another orderer, beside the baseline's."""
@@ -122,7 +129,7 @@ class Comparison(saving.Savable):
     @property
     def by_phase(self) -> "DataFrame":
         """The ratios and their intervals within each phase of the game."""
-        names = list(self.frame.orderer.unique())
+        names = list(self.by_depth.orderer.unique())
         phases = [row["phase"] for row in self.counts._groups[self.baseline, self.counts._depths[0]]]
         paired = {name: self.counts._paired(name, self.baseline, len(names)) for name in names}
         rows = []
@@ -157,7 +164,7 @@ class Comparison(saving.Savable):
         """Each side's, from the smallest games up. The frame has the last."""
         last = frame_of([played[-1] for played in matches.values()], MATCH).set_axis(list(matches))
         last = last.astype(dict.fromkeys(("elo", "low", "high"), float)).add_prefix("match_")
-        self.frame = self.frame.join(last, on="orderer")
+        self.by_depth = self.by_depth.join(last, on="orderer")
         self.provenance["matches"] = dict(matches)
 
     def _pack(self) -> dict[str, Any]:
@@ -165,7 +172,7 @@ class Comparison(saving.Savable):
             "kind": "comparison",
             "baseline": self.baseline,
             "ablation": self.ablation,
-            "columns": saving.pack_frame(self.frame),
+            "columns": saving.pack_frame(self.by_depth),
             "limit": self.limit and self.limit._pack(),
             "seeded": self.seeded and self.seeded._pack(),
         }
@@ -175,7 +182,7 @@ class Comparison(saving.Savable):
         limit = packed["limit"] and cls._unpack(packed["limit"], folder)
         seeded = packed["seeded"] and cls._unpack(packed["seeded"], folder)
         comparison = cls(packed["baseline"], Counts._unpack(packed, folder), packed["ablation"], limit, seeded)
-        comparison.frame = comparison.frame.assign(**saving.unpack_frame(packed["columns"]))
+        comparison.by_depth = comparison.by_depth.assign(**saving.unpack_frame(packed["columns"]))
         return comparison
 
     def _answer(self) -> Answer:
@@ -187,7 +194,7 @@ class Comparison(saving.Savable):
     @property
     def decisions(self) -> dict[str, Decision]:
         """What to do with each orderer but the baseline."""
-        return decide_each(self.frame, self.pooled, self.provenance, self._idle)
+        return decide_each(self.by_depth, self.pooled, self.provenance, self._idle)
 
     @property
     def decision(self) -> Decision:
@@ -198,16 +205,16 @@ class Comparison(saving.Savable):
     def notes(self) -> list[str]:
         """The caveats, and all else that the tables do not say."""
         notes = []
-        for row in rows_of(self.frame):
+        for row in rows_of(self.by_depth):
             if 0 < (row["positions_needed"] or 0) <= MOST_POSITIONS:
                 notes.append(
                     "{orderer} at depth {depth}: about {positions_needed:,} positions would settle it.".format_map(row)
                 )
-        for row in rows_of(self.frame.drop_duplicates("depth")):
+        for row in rows_of(self.by_depth.drop_duplicates("depth")):
             figures = [f"{name} {row[f'baseline_{name}']:.4g}" for name in EXTRAS if f"baseline_{name}" in row]
             if figures:
                 notes.append(f"{self.baseline} itself at depth {row['depth']}: {', '.join(figures)}.")
-        if "move_agreement" in self.frame:
+        if "move_agreement" in self.by_depth:
             notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
         return notes + self.caveats
 
@@ -219,8 +226,8 @@ class Comparison(saving.Savable):
             return [[row.get(column) for column in OUTCOME] for row in self.counts._groups[name, depth]]
 
         depths: dict[str, list[int]] = {}
-        for row in self.frame.itertuples():
-            is_whole = row.budget_hits == 0 or "deeper" in self.frame
+        for row in self.by_depth.itertuples():
+            is_whole = row.budget_hits == 0 or "deeper" in self.by_depth
             if row.ratio == 1 and is_whole and outcomes(row.orderer, row.depth) == outcomes(self.baseline, row.depth):
                 depths.setdefault(row.orderer, []).append(row.depth)
         return depths
@@ -232,8 +239,8 @@ class Comparison(saving.Savable):
         for name, depths in self._idle.items():
             size = size_text(self.provenance, depths)
             notes.append(f"{name} and {self.baseline} have identical counts in every position at {size}.")
-        for row in self.frame.itertuples():
-            if row.budget_hits and "deeper" not in self.frame:
+        for row in self.by_depth.itertuples():
+            if row.budget_hits and "deeper" not in self.by_depth:
                 notes.append(
                     f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."
                 )

@@ -75,9 +75,12 @@ BOUND = (
 class Compared(Protocol):
     """What a page reads of a `Comparison`."""
 
-    frame: "DataFrame"
+    by_depth: "DataFrame"
     baseline: str
     ablation: bool
+
+    @property
+    def frame(self) -> "DataFrame": ...
 
     @property
     def counts(self) -> Counted: ...
@@ -174,7 +177,7 @@ def _misses(comparison: Compared, few: list[str]) -> list[Block]:
 
 
 def oracle_ratio(comparison: Compared) -> float | None:
-    ratios = _deepest(comparison.limit.frame).set_index("orderer").ratio if comparison.limit else {}
+    ratios = _deepest(comparison.limit.by_depth).set_index("orderer").ratio if comparison.limit else {}
     return ratios.get(ORACLE)
 
 
@@ -188,8 +191,8 @@ def _few(frame: "DataFrame") -> list[str]:
 
 
 def _ratio_charts(comparison: Compared, few: list[str]) -> list[Chart]:
-    frame = comparison.frame
-    rows = _deepest(comparison.frame)
+    frame = comparison.by_depth
+    rows = _deepest(comparison.by_depth)
     by_phase = comparison.by_phase
     caption = "The geometric mean over the positions" + (", with its 95% interval." if rows.low.notna().any() else ".")
     coloured = partial(chart, order=[*few, comparison.baseline])
@@ -223,13 +226,13 @@ def limit_table(limit: Compared) -> Table:
     waste = limit.waste
     totals = waste.groupby(["orderer", "depth"]).waste.sum()
     past = waste[waste.past_horizon].groupby(["orderer", "depth"]).waste.sum() / totals.where(totals > 0)
-    frame = limit.frame.join(past.rename("past_horizon"), on=["orderer", "depth"]) if len(waste) else limit.frame
+    frame = limit.by_depth.join(past.rename("past_horizon"), on=["orderer", "depth"]) if len(waste) else limit.by_depth
     unshown = ["solved", "first_move_rate", "baseline_first_move_rate"]
     return ratio_table(frame.drop(columns=unshown, errors="ignore"), "limit")
 
 
 def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]:
-    others = limit.frame[limit.frame.orderer != ORACLE]
+    others = limit.by_depth[limit.by_depth.orderer != ORACLE]
     waste = limit.waste
     order = [*few, limit.baseline]
     line = "The dashed line is the oracle."
@@ -239,7 +242,7 @@ def _limit(limit: Compared, few: list[str], oracle: float | None) -> list[Block]
         charts.append(chart("Waste by ply", meaning, "waste_by_ply", among(waste, order), order=order))
         meaning = "By the move that led to the node."
         charts.append(chart("Waste by kind of move", meaning, "waste_by_kind", among(waste, order)))
-    sample = f"It is slow, so this part is on the first {plural(limit.frame.positions.max(), 'position')}."
+    sample = f"It is slow, so this part is on the first {plural(limit.by_depth.positions.max(), 'position')}."
     gap = f"Gap closed is an orderer's saving over {limit.baseline}, as a share of the oracle's."
     return [BOUND, f"{sample} {gap}", limit_table(limit), charts]
 
@@ -279,8 +282,8 @@ def _ranked(comparison: Compared) -> list[Row]:
 def _answer_table(comparison: Compared) -> Table:
     """A row for each depth of one orderer; or for each of several orderers, over all the depths."""
     ranked = _ranked(comparison)
-    if len(ranked) == 1 and len(comparison.frame) > 1:
-        by_depth = [*rows_of(comparison.frame), *ranked]
+    if len(ranked) == 1 and len(comparison.by_depth) > 1:
+        by_depth = [*rows_of(comparison.by_depth), *ranked]
         return table([_answer_row(row, comparison) | {"orderer": None} for row in by_depth], ANSWER)
     rows = [_answer_row(row, comparison) | {"depth": None} for row in ranked]
     if len(rows) > 1 and not comparison.ablation:
@@ -294,10 +297,13 @@ def comparison_answer(comparison: Compared) -> Answer:
     provenance = comparison.counts.provenance
     names = list(comparison.pooled.orderer)
     blocks: list[Block] = [_answer_table(comparison)]
+    if "suite" in comparison.frame:
+        rows = [_answer_row(row, comparison) | {"suite": row["suite"]} for row in rows_of(comparison.frame)]
+        blocks.insert(0, table(rows, {"suite": ("suite", "")} | ANSWER, "suites"))
     if len(names) == 1:
         smaller = provenance.get("matches", {}).get(names[0], [])[:-1]
         blocks += [f"Before that: {evidence_of(match)}." for match in smaller]
-    blocks += [*comparison.caveats, _depth_note(comparison.frame, comparison.pooled)]
+    blocks += [*comparison.caveats, _depth_note(comparison.by_depth, comparison.pooled)]
     if comparison.limit:
         blocks.append(limit_table(comparison.limit))
     whom = names[0] if len(names) == 1 else plural(len(names), "orderer")
@@ -320,8 +326,8 @@ def _first_figure(comparison: Compared) -> Chart:
         return chart(
             "Depth in the same nodes", "With 95% intervals.", "gains", gains, unit="plies deeper", spec="+z.2f"
         )
-    if len(rows) == 1 and len(comparison.frame) > 1:
-        by_depth = [row | {"name": f"depth {row['depth']}"} for row in rows_of(comparison.frame)]
+    if len(rows) == 1 and len(comparison.by_depth) > 1:
+        by_depth = [row | {"name": f"depth {row['depth']}"} for row in rows_of(comparison.by_depth)]
         rows = [*by_depth, rows[0] | {"name": "all"}]
     return chart(f"Nodes against {comparison.baseline}", "With 95% intervals.", "estimates", rows)
 
@@ -334,7 +340,7 @@ def _title(comparison: Compared) -> str:
 
 
 def _summary(comparison: Compared, answer: Answer) -> list[Block]:
-    frame = comparison.frame
+    frame = comparison.by_depth
     if comparison.ablation:
         frame = frame.sort_values(["depth", "ratio"], ascending=False)
     key = "The ratio is the geometric mean of nodes over the baseline's; the time is a ratio of totals."
@@ -353,7 +359,7 @@ def comparison_page(comparison: Compared) -> Page:
     answer = comparison_answer(comparison)
     counts = comparison.counts
     names = list(comparison.pooled.orderer)
-    few = _few(comparison.frame)
+    few = _few(comparison.by_depth)
     shown = [*few, comparison.baseline]
     choice = (
         f"Most figures show {len(few)} of the {len(names)}: the best, and those that differ most from the baseline."
@@ -361,7 +367,7 @@ def comparison_page(comparison: Compared) -> Page:
     sections: dict[str, list[Block]] = {
         "Node counts": node_blocks(counts, comparison.baseline),
         "Nodes and time": [choice if len(few) < len(names) else "", _ratio_charts(comparison, few)],
-        "With a tie seed": [ratio_table(comparison.seeded.frame, "seeded")] if comparison.seeded else [],
+        "With a tie seed": [ratio_table(comparison.seeded.by_depth, "seeded")] if comparison.seeded else [],
         "Missed refutations": _misses(comparison, few),
         "The limit": _limit(comparison.limit, few, oracle_ratio(comparison)) if comparison.limit else [],
         "Inside the search": [tree_charts(counts, shown)],

@@ -66,7 +66,7 @@ def count(spec: CountSpec) -> Counts:
     sources = flat([spec.orderer])
     setting = setting_of(spec, sources)
     sides = told_apart([setting.side(source, spec) for source in sources])
-    suite = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
+    suite = suites.load_apart(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
     with opened(spec, spec.out, "count", sides, suite) as (run, runner):
         counts = tabulate(runner, sides, suite, search_all(runner, sides, suite, spec.depths_for(spec.depth)))
         describe(counts, spec, sides, sides, suite)

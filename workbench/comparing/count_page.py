@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_SERIES = 11  # orderers in a figure with a line or a bar for each
 TOTALS = {
+    "suite": ("suite", ""),
     "orderer": ("orderer", ""),
     "depth": ("depth", "d"),
     "nodes": ("nodes", ",d"),
@@ -27,6 +28,7 @@ TOTALS = {
     "budget_hit": ("at the budget", ",.0f"),
 }
 NODES = {
+    "suite": ("suite", ""),
     "orderer": ("orderer", ""),
     "depth": ("depth", "d"),
     "total": ("total nodes", ",d"),
@@ -112,15 +114,16 @@ def _unknown_parts(rows: Sequence[Row]) -> list[str]:
 def node_blocks(counts: Counted, baseline: str) -> list[Block]:
     """The table that a reader cites. Its saving is of the geometric means, as a comparison's decision is."""
     frame = counts.frame.assign(log=np.log(counts.frame.nodes.clip(lower=1)))
-    groups = frame.groupby(["orderer", "depth"], sort=False)
+    groups = frame.assign(suite=frame.get("suite", "")).groupby(["suite", "orderer", "depth"], sort=False)
     sums = groups.agg(total=("nodes", "sum"), mean=("nodes", "mean"), log=("log", "mean"))
     rows = []
-    for (name, depth), own in sums.iterrows():
+    for (suite, name, depth), own in sums.iterrows():
         row = {"orderer": name, "total": int(own["total"]), "mean": own["mean"], "geometric": np.exp(own["log"])}
+        row["suite"] = suite or None
         if "reached" not in frame:
             row |= {"depth": depth, "growth": np.exp(own["log"] / depth)}
         if name != baseline:
-            row["saving"] = 1 - np.exp(own["log"] - sums.log[baseline, depth])
+            row["saving"] = 1 - np.exp(own["log"] - sums.log[suite, baseline, depth])
         rows.append(row)
     caption = f"Nodes in {setup(counts.provenance) or plural(groups.size().max(), 'position') + '.'}"
     caption += " The effective branching factor is the geometric mean of nodes^(1/depth)."
@@ -133,7 +136,10 @@ def node_blocks(counts: Counted, baseline: str) -> list[Block]:
 def count_answer(totals: list[Row], provenance: Mapping[str, Any], notes: Sequence[str]) -> Answer:
     """It needs no pandas."""
     depth = max(row["depth"] for row in totals)
-    deepest = [row for row in totals if row["depth"] == depth]
+    deepest: list[Row] = []
+    for name in dict.fromkeys(row["orderer"] for row in totals):
+        by_suite = [row for row in totals if (row["orderer"], row["depth"]) == (name, depth)]
+        deepest.append({"orderer": name} | {key: sum(row[key] for row in by_suite) for key in ("nodes", "positions")})
     first = min(deepest, key=lambda row: row["nodes"])
     needs = f"the fewest nodes, {first['nodes']:,}," if len(deepest) > 1 else f"{first['nodes']:,} nodes"
     positions = plural(first["positions"], "position")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -44,7 +45,8 @@ class Counts(saving.Savable):
     """What `count` returns. `frame` has a row for each position, orderer and depth.
 
     Its columns are `id, fen, orderer, depth, nodes, main_nodes, quiescence_nodes, score, best_move, path_draws,
-    budget_hit, seconds, solved, phase, game, first_move_rate`; with `nodes=` also the depth `reached`. A UCI engine
+    budget_hit, seconds, solved, phase, game, first_move_rate`; with `nodes=` also the depth `reached`, and with several
+    files or sets their `suite`. A UCI engine
     does not tell main from quiescence nodes. Where counts came from the cache, `seconds` are estimates from a timed
     sample, as `seconds_estimated` says.
     """
@@ -77,6 +79,14 @@ class Counts(saving.Savable):
         for row in self._rows:
             groups[row["orderer"], row["depth"]].append(row)
         return dict(groups)
+
+    @cached_property
+    def _suites(self) -> dict[str, list[int]]:
+        """The places of each suite's positions. A single suite has no name here."""
+        places = defaultdict(list)
+        for place, row in enumerate(next(iter(self._groups.values()))):
+            places[row.get("suite", "")].append(place)
+        return dict(places)
 
     @property
     def _names(self) -> list[str]:
@@ -113,19 +123,21 @@ class Counts(saving.Savable):
 
     def _totals(self) -> list[Row]:
         totals = []
-        for (name, depth), rows in self._groups.items():
-            total: Row = {"orderer": name, "depth": depth, "positions": len(rows)}
+        for (suite, places), ((name, depth), group) in product(self._suites.items(), self._groups.items()):
+            rows = [group[place] for place in places]
+            total: Row = {"suite": suite} if suite else {}
+            total |= {"orderer": name, "depth": depth, "positions": len(rows)}
             for column in ("nodes", *PARTS, "budget_hit"):
                 total[column] = _sum([row[column] for row in rows])
             total["solved"] = _sum([row["solved"] for row in rows if row["solved"] is not None])
             total["seconds"] = _sum([row["seconds"] for row in rows])
-            rate = cutoffs.first_move_rate(self.profiles.get((name, depth)))
+            rate = math.nan if suite else cutoffs.first_move_rate(self.profiles.get((name, depth)))
             totals.append(total | {"first_move_rate": None if math.isnan(rate) else rate})
         return totals
 
     @property
     def totals(self) -> "DataFrame":
-        """A row for each orderer and depth. A sum with an unknown part is missing; cached times are estimated."""
+        """A row for each suite, orderer and depth. A sum with an unknown part is missing."""
         totals = _with_parts_typed(frame_of(self._totals())).astype({"solved": "Int64"})
         return totals.drop(
             columns=[name for name in ("solved", "seconds", "first_move_rate") if totals[name].isna().all()]

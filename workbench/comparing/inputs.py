@@ -68,8 +68,13 @@ class _Keeper:
         return {"extends": base.name} | changed if base.rules else changed
 
     def positions(self, spec: CountSpec | CompareSpec, suite: Suite) -> dict[str, Any]:
-        if isinstance(spec.positions, str) and spec.positions in suites.bundled_names():
+        named = spec.positions if isinstance(spec.positions, list | tuple) else [spec.positions]
+        if all(isinstance(name, str) and name in suites.bundled_names() for name in named):
             return {"positions": spec.positions} | ({"limit": spec.limit} if spec.limit else {})
+        for number, part in enumerate(suite.parts, 1):
+            suites.write_epd(part.positions, self.folder / f"suite-{number}.epd")
+        if suite.parts:
+            return {"positions": [f"{INPUTS}/suite-{number + 1}.epd" for number in range(len(suite.parts))]}
         if len(suite.positions) == 1 and not suite.positions[0].moves:
             return {"positions": suite.positions[0].fen}
         suites.write_epd(suite.positions, self.folder / "positions.epd")

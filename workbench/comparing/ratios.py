@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from workbench.comparing.counts import Counts
@@ -76,6 +77,18 @@ def by_depth(counts: Counts, baseline: str) -> "DataFrame":
             row = {"orderer": name, "depth": depth} | _figures(paired.at_depth(at), depth == MAX_DEPTH)
             row |= _sums(counts._groups[name, depth], counts._groups[baseline, depth])
             rows.append(row | {"baseline": baseline} | _rates(counts, name, baseline, [depth]))
+    return _typed(rows)
+
+
+def by_suite(counts: Counts, baseline: str) -> "DataFrame":
+    rows = []
+    others = _others(counts, baseline)
+    for (suite, places), (name, paired) in product(counts._suites.items(), others.items()):
+        for at, depth in enumerate(counts._depths):
+            row = {"suite": suite, "orderer": name, "depth": depth}
+            row |= _figures(paired.at_depth(at).at_positions(places), depth == MAX_DEPTH)
+            ours, theirs = ([counts._groups[side, depth][place] for place in places] for side in (name, baseline))
+            rows.append(row | _sums(ours, theirs) | {"baseline": baseline})
     return _typed(rows)
 
 

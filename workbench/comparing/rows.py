@@ -1,6 +1,8 @@
 """From searches to the rows of a count."""
 
 from collections.abc import Sequence
+from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 from workbench import __version__
@@ -45,6 +47,14 @@ def _row(position: Position, name: str, depth: int, count: Count) -> Row:
     return row
 
 
+def _suite_names(suite: Suite) -> list[str]:
+    """Of each position, where there are several suites. Files of one name keep their folders."""
+    names = [part.provenance["name"] for part in suite.parts]
+    if len(set(names)) < len(names):
+        names = [f"{Path(part.name).parent.name}/{name}" for part, name in zip(suite.parts, names, strict=True)]
+    return [name for part, name in zip(suite.parts, names, strict=True) for _ in part.positions]
+
+
 def search_all(runner: Runner, sides: Sequence[Side], suite: Suite, depths: Sequence[int]) -> Searches:
     """Search, and name the positions that hit the node budget."""
     found = runner.run_all([(side.searcher, depth) for side in sides for depth in depths], suite.positions)
@@ -67,6 +77,8 @@ def tabulate(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Sear
     for (name, depth), counts in searches.items():
         rows += [_row(position, name, depth, count) for position, count in zip(suite.positions, counts, strict=True)]
         profiles[name, depth] = Profile.total(count.profile for count in counts if count.profile)
+    for row, name in zip(rows, cycle(_suite_names(suite)), strict=False):
+        row["suite"] = name
     provenance: dict[str, Any] = {
         "version": __version__,
         "positions": suite.provenance,

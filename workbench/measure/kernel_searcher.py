@@ -23,6 +23,7 @@ from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
 from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.term import Evaluation, Term
+from workbench.parameters import Parameter
 from workbench.searches import search as searches
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.searches.rulebook import Rulebook
@@ -44,9 +45,6 @@ class KernelSearcher(Searcher):
         self.definition = searches.load(search)
         self.settings = settings = self.definition.settings
         self.evaluation = evaluation_plugin(self.definition)
-        counted = self._counted()
-        self.parameters = counted.parameters | self.definition.parameters
-        self.declarations = counted.declarations | self.definition.declarations
         self.carries_memory = settings.memory == "game"
         evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
         is_pinned = self.evaluation is None or plugins.is_pinned(self.evaluation)
@@ -56,6 +54,15 @@ class KernelSearcher(Searcher):
         if self.program.fingerprint and self.rulebook.fingerprint and is_pinned:
             self.fingerprint = digest(self.program.fingerprint, self.rulebook.fingerprint, asdict(settings), evaluation)
 
+    @cached_property
+    def parameters(self) -> Mapping[str, Any]:  # type: ignore[override]
+        return self._counted.parameters | self.definition.parameters
+
+    @cached_property
+    def declarations(self) -> Mapping[str, Parameter]:  # type: ignore[override]
+        return self._counted.declarations | self.definition.declarations
+
+    @cached_property
     def _counted(self) -> Orderer:
         """All that this search reads of the orderer."""
         return self.orderer if self.settings.selective else self.orderer.without_history_sum()
@@ -74,7 +81,7 @@ class KernelSearcher(Searcher):
         return self.key_with(plugins.lasting_fingerprint)
 
     def key_with(self, fingerprint: Callable[[Term], str]) -> str:
-        counted = self._counted()
+        counted = self._counted
         instances = Source(counted).instances
         code = [(fingerprint(instance.term), instance.weights and instance.weights.digest) for instance in instances]
         unnamed = counted.rebuilt(name="start", description="")
@@ -93,7 +100,7 @@ class KernelSearcher(Searcher):
 
     def __getstate__(self) -> dict[str, Any]:
         """Another machine must run what the fingerprint stands for, so plug-ins travel frozen."""
-        state = {name: value for name, value in vars(self).items() if name not in ("program", "rulebook")}
+        state = {name: value for name, value in vars(self).items() if name not in ("program", "rulebook", "_counted")}
         return state | {"orderer": self.program.frozen, "definition": self.rulebook.search}
 
     def with_parameters(self, values: Mapping[str, Any]) -> "KernelSearcher":

@@ -51,6 +51,9 @@ class Definition:
         usual = {"history": {"weight": 1}} if "history" in self.terms else {}
         return usual if self.history is None else self.history
 
+    def described(self, description: str) -> Self:
+        return self if description == self.description else replace(self, description=description)
+
     def without_history_sum(self) -> Self:
         """All that a search depends on if it does not read the `history` sum."""
         horizon = self.horizon.without_history_sum() if isinstance(self.horizon, Definition) else self.horizon

@@ -84,9 +84,13 @@ def build(
         parent = load(kind, documents.text(document.pop("extends"), f"{place}: extends"), folder, within)
     dropped = documents.listed(document.pop("drop", []))
     values = document.pop("set", {})
-    if parent:
-        document = variants.merge(parent.document(), document, place)
-    orderer = _parse(kind, document, place, folder, within)
+    if parent and (dropped or values or document.keys() - {"format", "name"}):
+        document.setdefault("description", "")  # the parent's no longer holds
+    if parent and document.keys() == {"name", "description"} and parent.name == document["name"]:
+        orderer = parent.described(documents.text(document["description"], f"{place}: description"))
+    else:
+        document = variants.merge(parent.document(), document, place) if parent else document
+        orderer = _parse(kind, document, place, folder, within)
     if dropped:
         document = orderer.document()
         for name in dropped:

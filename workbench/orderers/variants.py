@@ -64,7 +64,10 @@ def _walk(orderer: Definition) -> Iterator[tuple[str, Slot]]:
 
 
 def slots(orderer: Definition) -> dict[str, Slot]:
-    return dict(_walk(orderer))
+    """They are kept with the orderer, which never changes: a study asks for its start's in every trial."""
+    if "_slots" not in vars(orderer):
+        vars(orderer)["_slots"] = dict(_walk(orderer))
+    return vars(orderer)["_slots"]
 
 
 def _at(nested: Any, path: Keys) -> Any:

@@ -21,6 +21,7 @@ from workbench.runs import layout
 from workbench.runs.run import Run
 
 if TYPE_CHECKING:
+    from workbench.experiments.result import Experiment
     from workbench.tuning.result import Tuning
 
 RESULTS = {"count": layout.RESULT, "comparison": layout.RESULT, "study": layout.SUMMARY, "training": layout.TRAINING}
@@ -44,8 +45,8 @@ def _load_csv(path: Path) -> Counts:
     return Counts(rows_of(frame.replace({"first_move_rate": {"": None}})), {}, {})
 
 
-def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training | Match | Unfinished":
-    """The count, comparison, study, training or match in a folder, as far as it has come; or a count's CSV file."""
+def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training | Match | Experiment | Unfinished":
+    """The run in a folder, as far as it has come; or a count's CSV file."""
     path = Path(source)
     if not documents.exists(path):
         raise InputError(f"{path}: no such file or folder")
@@ -57,6 +58,10 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training 
     kind = run.header.kind
     if kind == "match":
         return Match._read(run, path) or Unfinished.read(path, kind)
+    if kind == "experiment":
+        from workbench.experiments.result import Experiment  # late, since it loads pandas
+
+        return Experiment.read(run, path)
     if not (path / RESULTS[kind]).exists():
         return Unfinished.read(path, kind)
     if kind == "training":

@@ -10,6 +10,7 @@ from workbench.rows import encodable, one_line, printable
 Cells = Sequence[str]
 WIDTH = 100  # of plain text
 NAME_WIDTH, HEADING_WIDTH = 26, 10  # letters, past which a LaTeX cell breaks between words
+FLOAT_ROWS = 30  # of a table, that fit on a page
 PACKAGES = r"% Needs \usepackage{booktabs,graphicx}."
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -81,8 +82,17 @@ def _latex_cell(text: str, kind: str, width: int, anchor: str) -> str:
 
 
 def latex_table(header: Cells, rows: Sequence[Cells], kinds: Cells, caption: str, label: str) -> str:
-    """A float, which shrinks if it is wider than the line."""
+    """A float, which shrinks if it is wider than the line. A long one is cut into several, each with the header."""
+    parts = [rows[start : start + FLOAT_ROWS] for start in range(0, max(len(rows), 1), FLOAT_ROWS)]
+    floats = [_latex_float(header, parts[0], kinds, caption, label)]
+    for number, part in enumerate(parts[1:], 2):
+        floats.append(
+            _latex_float(header, part, kinds, f"Continued, part {number} of {len(parts)}.", f"{label}-{number}")
+        )
+    return "\n\n".join(floats)
 
+
+def _latex_float(header: Cells, rows: Sequence[Cells], kinds: Cells, caption: str, label: str) -> str:
     def line(cells: Cells, width: int, anchor: str) -> str:
         spelled = (_latex_cell(text, kind, width, anchor) for text, kind in zip(cells, kinds, strict=True))
         return "    " + " & ".join(spelled) + r" \\"

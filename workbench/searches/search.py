@@ -215,9 +215,10 @@ def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | 
         else:
             raise InputError(f"{place.rstrip(':')}: {_no_such(name, key, rules)}")
 
-    name, description = (
-        documents.text(document.get(key, getattr(parent, key)), _within(place, key)) for key in ("name", "description")
-    )
+    name = documents.text(document.get("name", parent.name), _within(place, "name"))
+    is_variant = document.keys() - {"format", "name", "extends"}  # of which the parent's description no longer holds
+    inherited = "" if is_variant else parent.description
+    description = documents.text(document.get("description", inherited), _within(place, "description"))
     search = replace(parent, name=name, description=description, rules=rules)
     search = _with_settings(search, chosen, place)
     return _checked(_with_evaluation_values(search, of_evaluation, _within(place, "evaluation")), place.rstrip(":"))

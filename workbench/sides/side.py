@@ -51,6 +51,11 @@ class Side:
         return isinstance(self.searcher, UciEngine)
 
     @property
+    def build_seconds(self) -> float:
+        """That a change of its values takes, where that needs a build."""
+        return getattr(self.original, "build_seconds", 0)
+
+    @property
     def can_play(self) -> bool:
         return self.is_engine or self.kernel is not None
 
@@ -96,7 +101,7 @@ class Side:
 
     def for_trials(self) -> "Side":
         """It counts the same, and compiles nothing where a weight becomes 0. Its times may be longer."""
-        return Side(self.kernel.with_all_terms(), self.name) if self.kernel else self
+        return Side(self.kernel.with_all_terms(), self.name) if self.kernel and not self.kernel.all_terms else self
 
     def as_given(self, name: str | None = None) -> Any:
         """In the kind that a user passes: an orderer, under `name` if there is one; or else the searcher."""

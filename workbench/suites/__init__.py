@@ -3,7 +3,7 @@
 from workbench.suites.builder import Build, build
 from workbench.suites.epd import write_epd
 from workbench.suites.position import PHASES, Position, Suite
-from workbench.suites.reader import Source, bundled_names, load
+from workbench.suites.reader import Source, bundled_names, load, load_apart
 from workbench.suites.recipe import Recipe
 from workbench.suites.sets import duplicates, overlaps, shared_games, split, twin_identity
 
@@ -18,6 +18,7 @@ __all__ = [
     "bundled_names",
     "duplicates",
     "load",
+    "load_apart",
     "overlaps",
     "shared_games",
     "split",

@@ -75,6 +75,7 @@ class Position:
 class Suite:
     name: str
     positions: tuple[Position, ...]
+    parts: tuple["Suite", ...] = ()  # where it joins several suites that are to be told apart
 
     @property
     def digest(self) -> str:

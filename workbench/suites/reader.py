@@ -39,7 +39,7 @@ from typing import TypeAlias, TypeVar
 import chess
 
 from workbench.documents import integer
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, unknown, warn
 from workbench.files import bundled
 from workbench.suites.epd import COMMENTS, START, find_placement, pass_over, read_epd, read_line
 from workbench.suites.faults import Fault, Log, brief
@@ -89,6 +89,20 @@ def load(
     if not positions:
         raise InputError(f"{name}: no positions found" + "".join(f"; {notes[0]}" for notes in log.examples.values()))
     return Suite(name, positions)
+
+
+def load_apart(source: Source, *, limit: int | None = None, skip_invalid: bool = False) -> Suite:
+    """Like `load`. But several files, folders or bundled sets are its `parts`, and the limit is of each."""
+    sources = list(parts(source))
+    if len(sources) < 2 or not all(map(locate, sources)):
+        return load(source if isinstance(source, Suite) else sources, limit=limit, skip_invalid=skip_invalid)
+    found = tuple(load(own, limit=limit, skip_invalid=skip_invalid) for own in sources)
+    positions = tuple(position for suite in found for position in suite.positions)
+    if twins := list(duplicates(positions)):
+        first, again = twins[0]
+        warn(f"{len(twins):,} positions stand twice, and are kept: {again.source} is the same as {first.source}")
+    name = ", ".join(suite.provenance["name"] for suite in found) if len(found) <= 3 else f"{len(found)} suites"
+    return Suite(name, positions, found)
 
 
 def parts(source: object, depth: int = 0) -> Iterator[Part]:

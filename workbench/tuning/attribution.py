@@ -19,16 +19,19 @@ def _halves(names: list[str]) -> list[list[str]]:
 
 
 def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
-    """A group that cannot be spared is halved, until one change is left. None if validation shows no gain."""
+    """A group that cannot be spared is halved, until one change is left.
+
+    None if validation shows no gain, or a budget in searches leaves no room for this.
+    """
     plan = measurer.plan
     space = plan.space
-    if not isinstance(space, Space):
+    if not isinstance(space, Space) or (plan.spec.searches and len(space.changed(winner)) > 1):
         return None
-    positions = plan.sets["validation"].positions
+    positions = plan.validation
     games = clusters(positions)
 
     def logs_with(kept: Collection[str]) -> Floats:
-        return measurer.logs(measurer.against_start(plan.side(space.only(winner, kept)), positions))
+        return measurer.logs(measurer.against_start(plan.trial_side(space.only(winner, kept)), positions))
 
     changed = space.changed(winner)
     whole = current = logs_with(changed)

@@ -76,17 +76,20 @@ class StudyByCounts:
             warnings.append(f"searches hit the node budget, and are counted at it, in {listed(hits, 10)}")
         return {"budget_hits": hits, "warnings": warnings}
 
-    def _tally(self) -> dict[str, Any]:
+    def _tally(self, finalists: int) -> dict[str, Any]:
         states = Counter(trial.state for trial in self.log.trials)
         tally = {"total": len(self.log.trials)} | {word: states[state] for state, word in STATES.items()}
-        return tally | {"seconds": round(self.trying.standing.seconds, 1), "stopped": self.stopped}
+        standing = self.trying.standing
+        checked = finalists + len({check["incumbent"] for check in standing.curve} | ({0} if finalists else set()))
+        tally["searches"] = (standing.positions + checked * len(self.plan.validation)) * len(self.plan.depths)
+        return tally | {"seconds": round(standing.seconds, 1), "stopped": self.stopped}
 
     def conclude(self) -> Findings:
         plan = self.plan
         standing = self.trying.standing
         finalists = choosing.finalists(self.measurer, self.log.trials, standing.best_check["incumbent"])
         winner = choosing.winner(finalists, plan.spec.select)
-        unchanged = Estimate(len(plan.sets["validation"].positions), 1.0, 1.0, 1.0).figures
+        unchanged = Estimate(len(plan.validation), 1.0, 1.0, 1.0).figures
         validation = next((row for row in finalists if row["trial"] == winner), unchanged)
         facts: Any = {
             "depths": plan.depths,
@@ -95,7 +98,7 @@ class StudyByCounts:
             "train": self._on_train(self.log.trials[winner]),
             "validation": {key: validation[key] for key in unchanged},  # type: ignore[literal-required]
             "carriers": attribution.carriers(self.measurer, self.point(winner)) if winner else None,
-            "trials": self._tally(),
+            "trials": self._tally(len(finalists)),
             "curve": [{key: value for key, value in check.items() if key != "budget_hits"} for check in standing.curve],
         }
         facts["looks"] = record_look(plan.sets["test"], plan.spec.name, self.run.facts["id"], len(self.log.trials))

@@ -38,12 +38,17 @@ def finalists(measurer: Measurer, trials: Sequence[FrozenTrial], best_checked: i
     else:
         wanted = plan.spec.finalists if plan.spec.select == "validation" else 1
         numbers = [trial.number for trial in ranked[:wanted]] + ([best_checked] if best_checked else [])
-    rows = []
-    for trial in (trials[number] for number in dict.fromkeys(numbers)):
-        paired = measurer.against_start(plan.side(trial.params), plan.sets["validation"].positions)
+    rows: list[dict[str, Any]] = []
+    earlier = None
+    for trial in (trials[number] for number in (sorted(set(numbers)) if plan.climbs else dict.fromkeys(numbers))):
+        paired = measurer.against_start(plan.trial_side(trial.params), plan.validation)
         row = {"trial": trial.number, "train": trial.user_attrs["train_ratio"], **measurer.cost(paired).figures}
         if plan.objective == "nodes,time":
             row |= {"train_time": trial.values[1], "time_ratio": paired.time.ratio, "time_verdict": paired.time.verdict}
+        if earlier and paired.estimate(paired.logs - earlier.logs).verdict != "better":
+            row["needless"] = True  # a later stage has more changes, which must earn their place
+        elif plan.climbs and row["train"] < 1 and row["ratio"] < 1:
+            earlier = paired
         rows.append(row)
     return rows
 
@@ -53,6 +58,7 @@ def winner(rows: Sequence[dict[str, Any]], select: str) -> int:
 
     Of a front, one that is clearly slower than the start wins only where no other gains.
     """
+    rows = [row for row in rows if not row.get("needless")]
     gaining = [row for row in rows if row["train"] < 1 and (select == "train" or row["ratio"] < 1)]
     quick = [row for row in gaining if not slower(row.get("time_ratio"), row.get("time_verdict", ""))]
     by = "train" if select == "train" else "ratio"

@@ -15,7 +15,7 @@ from workbench.tuning import openbench
 from workbench.tuning.spec import ByCounts, ByGames, TuneSpec
 
 GAME_KEYS = ("nodes", *GameRules.options())
-LENGTHS = ("trials", "budget")
+LENGTHS = ("searches", "trials", "budget")
 
 
 def _with_lines_read(keys: dict[str, Any]) -> dict[str, Any]:
@@ -82,6 +82,16 @@ def _refuse(spec: TuneSpec, names: Collection[str], cause: str) -> None:
     for name in names:
         if name in spec.given_names:
             raise InputError(f"{name}: {cause}")
+
+
+def sampler_of(spec: TuneSpec, defaults: Mapping[str, Any]) -> Any:
+    """The options that speak of whole trials ask for a sampler that has them. A study keeps the one it began with."""
+    if spec.sampler or "sampler" in defaults:
+        return spec.sampler or defaults["sampler"]
+    if spec.objective == "nodes,time" or callable(spec.parameters):
+        return "tpe"
+    has_whole_trials = spec.trials or spec.patience is not None or spec.pruner or spec.select == "train"
+    return "cma-es" if has_whole_trials or spec.objective == "time" else "climb"
 
 
 def check_start(spec: TuneSpec) -> None:

@@ -64,7 +64,7 @@ def _save_set(suite: Suite, selection: Selection | None, path: Path) -> object:
 
 def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
     spec = plan.spec
-    chosen = selections(spec, plan.objective, plan.whole_games) if spec.positions is None else {}
+    chosen = selections(spec, plan.objective, plan.whole_games, plan.climbs) if spec.positions is None else {}
     named = {part: _save_set(suite, chosen.get(part), folder / f"{part}.epd") for part, suite in plan.sets.items()}
     if plan.confirming_match and spec.openings is not None:
         openings = plan.confirming_match.book.suite
@@ -101,7 +101,7 @@ def save_experiment(plan: Plan, folder: Path) -> None:
         "description": spec.description,
         "start": "start.toml",
     }
-    for name in ("test_games",) if plan.test_match else ("trials", "budget", "patience"):
+    for name in ("test_games",) if plan.test_match else ("searches", "trials", "budget", "patience"):
         document[name] = getattr(spec, name)
     document |= spec.changes(GameRules) | {"nodes": spec.nodes} | plan.method
     if spec.confirm_keys is not None:

@@ -20,7 +20,7 @@ SHORT_NAMES: dict[str, dict[str, Any]] = {
     "tpe": {"name": "TPESampler"},
     "random": {"name": "RandomSampler"},
 }
-OURS = ("coordinate",)
+OURS = ("climb", "coordinate")
 MODULES: dict[str, tuple[ModuleType, str]] = {
     "sampler": (optuna.samplers, "Sampler"),
     "pruner": (optuna.pruners, "Pruner"),

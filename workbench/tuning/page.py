@@ -47,6 +47,7 @@ MOST_VALUES = 8  # in an answer
 METHOD = ("sampler", "seed", "select", "prune", "pruner", "probe", "rate", "lag")
 STOPS = {
     "trials": "it had run them all",
+    "searches": "its searches were spent",
     "budget": "its time was spent",
     "patience": "validation no longer improved; more patience would go on",
     "optuna": "its sampler or a callback ended it",
@@ -124,7 +125,7 @@ def _parameters(summary: StudySummary, trials: pd.DataFrame) -> list[Block]:
             chart(f"{name} before", "Higher goes first.", "capture_table", before[name], other=after[name]),
             chart(f"{name} after", "With the changes.", "capture_table", after[name], other=before[name], changes=True),
         ]
-    if "depths" in summary:
+    if "depths" in summary and summary["provenance"].get("sampler") != "climb":
         caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
         charts.append(chart("Parameter importance", caption, "importance", trials))
     changed = [row for row in summary["parameters"] if row["start"] != row["best"]]
@@ -269,7 +270,9 @@ def _by_counts(
     shown = table(rows, _changes_in(summary["objective"])) if rows else ""
     time = summary["test"]["time_ratio"] if winner else None
     timing = f"On test, it takes {time:.2f} times the start's time." if time else ""
-    what = f"{plural(summary['trials']['total'], 'trial')} at {depths_text(summary['depths'])}"
+    searches = summary["trials"].get("searches")
+    size = f"{searches:,} searches" if searches else plural(summary["trials"]["total"], "trial")
+    what = f"{size} at {depths_text(summary['depths'])}"
     answer = _answer(summary, what, _carriers(summary), shown, timing, looks_note(summary["looks"]))
     ratios = table(
         with_intervals(sets), ESTIMATES, "ratios", f"The winner's {summary['objective']} against the start's."

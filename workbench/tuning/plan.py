@@ -14,16 +14,18 @@ from workbench.searches.search import PREFIX, Search
 from workbench.sides.resolving import Setting
 from workbench.sides.side import Side
 from workbench.specs.kinds import check_depths
-from workbench.suites import Suite
+from workbench.suites import Position, Suite
 from workbench.tuning import experiment, optuna_parts
 from workbench.tuning.axes import Range
 from workbench.tuning.function_space import FunctionSpace
 from workbench.tuning.space import Point, Space
-from workbench.tuning.spec import TuneSpec
-from workbench.tuning.splits import load_openings, load_sets
+from workbench.tuning.spec import USUAL_SEARCHES, TuneSpec
+from workbench.tuning.splits import first, load_openings, load_sets, mixed
 
 MIN_GAMES = 64
 GAMES_A_PARAMETER = 8
+TRAIN_SHARE, VALIDATION_SHARE = 0.01, 0.02  # of the budget, for each side that is searched there
+LEAST_SAMPLE = 100
 
 
 def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
@@ -81,7 +83,7 @@ class Plan:
         space = _space(spec, start, defaults)
         objective = _objective(spec, start, space)
         whole_games = start.search.settings.selective and start.searcher.carries_memory and objective != "games"
-        sets = load_sets(spec, objective, whole_games)
+        sets = load_sets(spec, objective, whole_games, experiment.sampler_of(spec, defaults) == "climb")
         rules = spec.changes(GameRules) | {"nodes": spec.nodes}
         test = confirmation = None
         if objective == "games":
@@ -113,7 +115,42 @@ class Plan:
 
     @property
     def sampler(self) -> Any:
-        return self.spec.sampler or ("tpe" if self.objective == "nodes,time" else "cma-es")
+        return experiment.sampler_of(self.spec, self.defaults)
+
+    @property
+    def climbs(self) -> bool:
+        return self.sampler == "climb"
+
+    @property
+    def searches(self) -> int:
+        return self.spec.searches or USUAL_SEARCHES
+
+    def _share(self, share: float) -> int:
+        """Of the budget, in positions."""
+        return max(int(share * self.searches / len(self.depths)), min(LEAST_SAMPLE, self.searches // 20))
+
+    @property
+    def train_size(self) -> int:
+        """The positions of a whole trial."""
+        size = len(self.sets["train"].positions)
+        return min(size, self._share(TRAIN_SHARE)) if self.climbs else size
+
+    @cached_property
+    def validation(self) -> tuple[Position, ...]:
+        """As much of that set as the budget allows."""
+        positions = self.sets["validation"].positions
+        if not (self.climbs or self.spec.searches):
+            return positions
+        return tuple(first(mixed(positions, self.spec.seed), self._share(VALIDATION_SHARE), self.whole_games))
+
+    @cached_property
+    def _for_trials(self) -> Side:
+        return self.start.for_trials()
+
+    def trial_side(self, point: Point) -> Side:
+        """It counts as `side` does, and is quicker to make."""
+        is_start = point == self.space.start
+        return self.start if is_start else self.space.side(self._for_trials, point).for_trials()
 
     def side(self, point: Point) -> Side:
         return self.space.side(self.start, point)

@@ -1,7 +1,8 @@
 """The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions.
 
-A key of `[parameters]` is a dotted name, its first parts, or a pattern with `*`, `?` and `[…]`. Where several match,
-the last holds. A plain list of names gives each its default range. The limit is 1,000 parameters.
+A key of `[parameters]` is a dotted name, its first parts, or a pattern with `*`, `?` and `[…]`. A name that exists is
+never a pattern. Where several match, the last holds. A plain list of names gives each its default range. The limit is
+1,000 parameters.
 
 | value | meaning |
 |---|---|
@@ -156,7 +157,7 @@ class Space:
         requests: dict[str, tuple[dict[str, Any] | None, str]] = {}
         for pattern, value in documents.flattened(wanted, RANGE_KEYS):
             known = searcher.parameters
-            matches = [name for name in known if name == pattern or fnmatchcase(name, pattern)]
+            matches = [pattern] if pattern in known else [name for name in known if fnmatchcase(name, pattern)]
             matches = matches or [name for name in known if name.startswith(f"{pattern}.")]
             if not matches:
                 hint = " A term that a rule lacks is added with `set`, at weight 0." if ".add." in pattern else ""
@@ -200,7 +201,13 @@ class Space:
             axis.suggest(trial, name)
 
     def side(self, start: Side, point: Point) -> Side:
-        return start if point == self.start else start.with_parameters(self.values(point))
+        values = self.values(point)
+        changes = {name: value for name, value in values.items() if value != self._start_values[name]}
+        return start.with_parameters(changes) if changes else start
+
+    @cached_property
+    def _start_values(self) -> dict[str, Any]:
+        return self.values(self.start)
 
     def values(self, point: Point) -> dict[str, Any]:
         """The parameters at a point. A sampler may have missed a grid by a rounding error."""
@@ -217,8 +224,7 @@ class Space:
         return {name: ",".join(it) if name in self.orders else it for name, it in self.values(point).items()}
 
     def changed(self, point: Point) -> list[str]:
-        start = self.values(self.start)
-        return [name for name, value in self.values(point).items() if value != start[name]]
+        return [name for name, value in self.values(point).items() if value != self._start_values[name]]
 
     def only(self, point: Point, names: Collection[str]) -> Point:
         """The start, with these parameters as they are at a point."""

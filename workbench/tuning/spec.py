@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 OBJECTIVES = ("nodes", "time", "nodes,time", "games")
 USUAL_TRIALS = 200
+USUAL_SEARCHES = 20_000
 MAX_TRIALS = 1_000_000
 
 
@@ -65,8 +66,16 @@ class ByCounts(Spec):
 
     validation: Selection | None = _set_option("the positions that pick the winner (default: 1,000 of `validation`)")
     depth: Depths = shared.depths_option()
+    searches: int | None = option(
+        None,
+        kinds.whole(100, 10**10),
+        f"the budget in searches of one position, train and validation together (default: {USUAL_SEARCHES})",
+        is_usual=True,
+    )
     trials: int | None = option(
-        None, kinds.whole(1, MAX_TRIALS), f"how many to run; the start is one (default: {USUAL_TRIALS})", is_usual=True
+        None,
+        kinds.whole(1, MAX_TRIALS),
+        f"run so many trials on all of train; the start is one (default: {USUAL_TRIALS}, with a sampler that has such)",
     )
     budget: str | float | None = option(
         None, kinds.DURATION, "a time such as 90s, 10m or 2h; up to half goes to the verdict"
@@ -77,7 +86,9 @@ class ByCounts(Spec):
         "stop after so many trials with no gain on validation; 0 never stops (default: 100, or 20 a parameter)",
     )
     sampler: str | Mapping[str, Any] | BaseSampler | None = option(
-        None, Kind("NAME"), "cma-es (the default), tpe, random or coordinate; or any of Optuna's samplers"
+        None,
+        Kind("NAME"),
+        "climb, cma-es, tpe, random, coordinate, or any of Optuna's samplers (default: climb; with `trials`, cma-es)",
     )
     steps: float | Sequence[float] = option(
         (),
@@ -160,7 +171,9 @@ class _What(Spec):
         is_usual=True,
     )
     limit: int | None = option(None, kinds.whole(1, 10**9), "split only the first N of those positions")
-    train: Selection | None = _set_option("a name, paths, or `{ from = ..., limit = N }` (default: 1,000 of `train`)")
+    train: Selection | None = _set_option(
+        "a name, paths, or `{ from = ..., limit = N }` (default: `train`; 1,000 for whole trials)"
+    )
     test: Selection | None = _set_option("the positions that give the verdict (default: 2,000 of `test`)")
     openings: Selection | None = _set_option("of the confirming match (default: `openings-test`)")
     skip_invalid: bool = shared.skip_invalid_option()

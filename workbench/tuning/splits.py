@@ -52,13 +52,15 @@ def _load(selection: Selection, spec: TuneSpec, whole_games: bool = False) -> Su
     return Suite(", ".join(Path(name).name if documents.exists(Path(name)) else name for name in names), positions)
 
 
-def selections(spec: TuneSpec, objective: str, whole_games: bool) -> dict[str, Selection]:
+def selections(spec: TuneSpec, objective: str, whole_games: bool, climbs: bool) -> dict[str, Selection]:
     if objective == "games":
         usual = {part: Selection([f"openings-{part}"]) for part in ("train", "test")}
     elif whole_games:
         usual = {part: Selection([f"turns-{part}"], size) for part, size in TURNS.items()}
     else:
         usual = {part: Selection([part], size) for part, size in DEFAULT_SIZES.items()}
+    if climbs and objective != "games":  # each of its trials takes fresh positions
+        usual["train"] = Selection(usual["train"].sources)
     return usual | {part: Selection.of(getattr(spec, part)) for part in usual if getattr(spec, part) is not None}
 
 
@@ -93,7 +95,7 @@ def _split(spec: TuneSpec, whole_games: bool) -> dict[str, Suite]:
     }
 
 
-def load_sets(spec: TuneSpec, objective: str, whole_games: bool) -> dict[str, Suite]:
+def load_sets(spec: TuneSpec, objective: str, whole_games: bool, climbs: bool) -> dict[str, Suite]:
     """A study by games has no validation set, and trains on that part of a split too."""
     if spec.positions is not None:
         sets = _split(spec, whole_games)
@@ -101,7 +103,7 @@ def load_sets(spec: TuneSpec, objective: str, whole_games: bool) -> dict[str, Su
             sets["train"] = Suite(sets["train"].name, sets["train"].positions + sets.pop("validation").positions)
         return sets
     sets = {}
-    for part, selection in selections(spec, objective, whole_games).items():
+    for part, selection in selections(spec, objective, whole_games, climbs).items():
         with within(part):
             sets[part] = _load(selection, spec, whole_games)
     refuse_overlap(sets)

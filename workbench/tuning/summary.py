@@ -40,7 +40,9 @@ class StudySummary(TypedDict, total=False):
     exact: bool  # whether the search is exact
     best_search: bool  # whether there is a best-search.toml
     winner: int  # a trial's or a step's number; 0 is the start
-    trials: dict[str, Any]  # `total`, the count of each state, `seconds`, and why it `stopped`
+    trials: dict[
+        str, Any
+    ]  # `total`, the count of each state, `searches` until the choice, `seconds`, and why it `stopped`
     parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
     test: Any  # an estimate with the totals; in a study by games a match, or null
     confirmation: MatchFigures | None  # the confirming match

@@ -7,6 +7,7 @@ is only shown them. So a seeded study gives the same trials after a kill, and wi
 
 import copy
 import warnings
+from collections.abc import Sequence
 from time import perf_counter
 from typing import Any
 
@@ -18,6 +19,8 @@ from workbench.errors import InputError
 from workbench.progress import Status
 from workbench.runs.run import Run
 from workbench.tuning import optuna_parts
+from workbench.tuning.allowance import climbing_sizes, rounds_of
+from workbench.tuning.climbing import PAIR, ClimbSampler
 from workbench.tuning.coordinate import CoordinateSampler
 from workbench.tuning.measuring import Measurer
 from workbench.tuning.plan import Plan
@@ -34,15 +37,19 @@ class _Astray(Exception):
     """The sampler asks for another trial than the stored one."""
 
 
-def new_study(plan: Plan, seed: int) -> optuna.Study:
-    """In memory. A sampler or pruner that cannot be made is refused here."""
+def new_study(plan: Plan, seed: int, games: Sequence[int] = (), pair: int = PAIR) -> optuna.Study:
+    """In memory. A sampler or pruner that cannot be made is refused here. `games` and `pair` are for `climb`."""
     spec = plan.spec
-    if plan.sampler == "coordinate":
-        if not isinstance(plan.space, Space) or plan.objective == "nodes,time":
-            raise InputError("sampler: 'coordinate' needs a table of parameters, and one objective")
-        sampler = CoordinateSampler(plan.space, plan.method["steps"])
-    else:
+    if plan.sampler not in optuna_parts.OURS:
         sampler = optuna_parts.build("sampler", plan.sampler, seed)
+    elif not isinstance(plan.space, Space) or plan.objective == "nodes,time":
+        raise InputError(f"sampler: {plan.sampler!r} needs a table of parameters, and one objective")
+    elif not plan.climbs:
+        sampler = CoordinateSampler(plan.space, plan.method["steps"])
+    elif plan.objective == "time" or spec.pruner:
+        raise InputError("sampler: 'climb' tunes for nodes, and takes no pruner")
+    else:
+        sampler = ClimbSampler(plan.space, games, seed, pair)
     pruner = optuna_parts.build("pruner", spec.pruner) or (BehindPruner() if spec.prune else NopPruner())
     for name, part, kind in (
         ("sampler", sampler, optuna.samplers.BaseSampler),
@@ -64,7 +71,10 @@ class Trials:
         self.log = log
         self.weigher = Weigher(measurer)
         self.callbacks = [optuna_parts.build("callbacks", given) for given in self.plan.spec.callbacks]
-        self.standing = Standing(self.plan)
+        rounds = rounds_of(run, measurer) if self.plan.climbs else []
+        turns = len(self.plan.sets["train"].positions) / len(self.weigher.games)
+        self.sizes = climbing_sizes(self.plan, rounds, turns)
+        self.standing = Standing(self.plan, sum(rounds) or self.plan.spec.searches)
         for trial in log.trials:
             self.standing.record(trial)
         self.trail = Trail(run, map(_trail_row, self.standing.curve))
@@ -75,7 +85,7 @@ class Trials:
         """Add trials until none is due, and say why."""
         with self.status, warnings.catch_warnings():
             warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-            study = new_study(self.plan, self.plan.spec.seed)
+            study = new_study(self.plan, self.plan.spec.seed, *self.sizes)
             if isinstance(study.sampler, Walker):
                 return self._go_on(study)
             try:
@@ -95,7 +105,9 @@ class Trials:
 
     def _stopped(self, study: optuna.Study) -> str | None:
         is_done = isinstance(study.sampler, Walker) and not study.sampler.coming
-        return self.standing.stopped or ("converged" if is_done else None)
+        if is_done:
+            return "searches" if self.plan.climbs else "converged"
+        return self.standing.stopped
 
     def _optimize(self, study: optuna.Study) -> str:
         if not self._stopped(study):
@@ -107,6 +119,9 @@ class Trials:
         self.plan.space.suggest(trial)
         if trial.number < len(self.log.trials):
             return self._again(trial, self.log.trials[trial.number])
+        sampler = trial.study.sampler
+        if isinstance(sampler, Walker) and sampler.coming[0].games:
+            self.weigher.probe(trial, sampler.coming)
         return self.weigher.whole(trial)
 
     def _again(self, trial: Trial, stored: FrozenTrial) -> list[float]:
@@ -150,7 +165,7 @@ class Trials:
         curve = self.standing.curve
         if curve and curve[-1]["incumbent"] == leader.number:
             return curve[-1] | {"trial": trial.number}
-        paired = self.measurer.against_start(self.plan.side(leader.params), self.plan.sets["validation"].positions)
+        paired = self.measurer.against_start(self.plan.side(leader.params), self.plan.validation)
         found = self.measurer.cost(paired)
         facts = {"trial": trial.number, "incumbent": leader.number, "train": leader.user_attrs["train_ratio"]}
         hits = sorted(self.measurer.budget_hits)

@@ -111,6 +111,8 @@ def _conclude(plan: Plan, run: Run, folder: Path, method: Method) -> StudySummar
 
 def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
     if "id" not in run.facts:
+        if not (plan.spec.sampler or plan.test_match):
+            run.header.defaults["sampler"] = plan.sampler
         run.remember(id=uuid.uuid4().hex[:16])
     method: Method = (StudyByGames if plan.test_match else StudyByCounts)(plan, run, runner)
     folders.save_experiment(plan, folder)

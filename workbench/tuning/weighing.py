@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NoReturn
 
+import numpy as np
 import optuna
 from optuna.pruners import WilcoxonPruner
 from optuna.trial import Trial
@@ -14,11 +16,13 @@ from workbench.measure.paired import Paired
 from workbench.sides.side import Side
 from workbench.suites import Position
 from workbench.tuning.measuring import Measurer, Positions
-from workbench.tuning.splits import mixed
+from workbench.tuning.splits import first, mixed
+from workbench.tuning.walker import Probe
 
 MOST_PARTS = 16
 LEAST_PART = 12  # positions
 DIGITS = 9  # of a value
+AHEAD = 16  # probes that are searched at once
 
 
 class Misfit(Exception):
@@ -38,12 +42,19 @@ class Weigher:
     def __init__(self, measurer: Measurer) -> None:
         self.measurer = measurer
         self.plan = measurer.plan
-        self.train = mixed(self.plan.sets["train"].positions, self.plan.spec.seed)
-        self.parts = parts_of(self.train)
+        positions = mixed(self.plan.sets["train"].positions, self.plan.spec.seed)
+        carries_memory = self.plan.start.searcher.carries_memory
+        self.games = [list(game) for _, game in groupby(positions, lambda at: (carries_memory and at.game) or object())]
+        self.train = positions
+        if self.plan.climbs:  # from the end, which its other trials reach last
+            backwards = [position for game in reversed(self.games) for position in game]
+            self.train = first(backwards, self.plan.train_size, self.plan.whole_games)
+        self.parts = [tuple(self.train)] if self.plan.climbs else parts_of(self.train)
+        self._ahead: list[list[float] | InputError] = []  # of the probes that were searched beside an earlier one
 
     def side_of(self, trial: Trial) -> Side:
         try:
-            return self.plan.side(trial.params)
+            return self.plan.trial_side(trial.params)
         except InputError as error:
             trial.set_user_attr("positions", 0)
             trial.set_user_attr("error", str(error))
@@ -79,3 +90,33 @@ class Weigher:
             return [self._ratio(paired)]
         self._note(trial, paired := self.measurer.against_start(side, tuple(self.train)))
         return [self._ratio(paired), round(paired.time.ratio, DIGITS)]
+
+    def _search(self, probes: Sequence[Probe], games: list[list[Position]]) -> list[list[float] | InputError]:
+        """For each probe, the mean log of the nodes in each game."""
+        sides: dict[int, Side] = {}
+        found: dict[int, list[float] | InputError] = {}
+        for place, probe in enumerate(probes):
+            try:
+                sides[place] = self.plan.trial_side(probe.point)
+            except InputError as error:
+                found[place] = error
+        positions = [position for game in games for position in game]
+        sizes = np.array([len(game) for game in games])
+        counts = self.measurer.search(list(sides.values()), positions, cache=False, progress=False, alike=True)
+        for place, by_depth in zip(sides, counts, strict=True):
+            logs = np.log([[max(count.nodes, 1) for count in row] for row in by_depth]).mean(axis=0)
+            found[place] = (np.add.reduceat(logs, sizes.cumsum() - sizes) / sizes).round(5).tolist()
+        return [found[place] for place in range(len(probes))]
+
+    def probe(self, trial: Trial, coming: Sequence[Probe]) -> NoReturn:
+        """A trial on a few games, which has no value of its own. `coming` begins with it, and all have those games."""
+        games = [self.games[number % len(self.games)] for number in coming[0].games or ()]
+        self._ahead = self._ahead or self._search(coming[:AHEAD], games)
+        logs = self._ahead.pop(0)
+        if isinstance(logs, InputError):
+            trial.set_user_attr("error", str(logs))
+            raise Misfit
+        trial.set_user_attr("logs", logs)
+        trial.set_user_attr("positions", sum(map(len, games)))
+        trial.report(math.exp(np.mean(logs)), len(games))
+        raise optuna.TrialPruned

@@ -5,6 +5,7 @@ list of names, and each orderer keeps its colour.
 """
 
 from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores
+from workbench.reports.figures.grids import panels
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
 from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
 from workbench.reports.figures.studies import capture_table, estimates, front, importance, paths, progress
@@ -33,6 +34,7 @@ __all__ = [
     "node_spread",
     "nodes_against_time",
     "pair_scores",
+    "panels",
     "paths",
     "progress",
     "ratio_by_depth",

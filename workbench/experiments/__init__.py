@@ -1,0 +1,1 @@
+"""`run`: a file that asks for one command under many settings."""

@@ -1,0 +1,16 @@
+"""What can be asked of `run`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.specs import kinds
+from workbench.specs.shared import Workers
+from workbench.specs.spec import ARGUMENT, REQUIRED, option
+
+
+@dataclass(frozen=True, eq=False)
+class RunSpec(Workers):
+    """Run an experiment file: one command over a grid of settings. Only what is missing from its folder is run."""
+
+    experiment: str | Path = option(REQUIRED, kinds.Kind("EXPERIMENT"), "a file, or a bundled name", flag=ARGUMENT)
+    out: str | Path | None = option(None, kinds.FOLDER, "its folder (default: runs/NAME)", is_usual=True)

@@ -1,0 +1,49 @@
+"""The figure of an experiment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from workbench.reports.figures import style
+
+UNITS = {"ratio": "ratio (log scale)", "nodes": "total nodes (log scale)", "elo": "Elo"}
+
+
+def _words(row: dict[str, object]) -> str:
+    """A switch is named where it is on."""
+    words = [
+        key if value is True else str(value) for key, value in row.items() if value is not False and value == value
+    ]
+    return ", ".join(word.removeprefix("rule.").removesuffix(".enabled") for word in words) or "none"
+
+
+def panels(
+    rows: DataFrame, value: str, names: Sequence[str] = (), by: Sequence[str] = (), ax: Axes | None = None
+) -> Axes:
+    """An experiment's `summary`: its `ratio`, `nodes` or `elo`, named by some columns, in a panel for each of `by`."""
+    groups = list(rows.groupby(list(by), sort=False)) if by else [((), rows)]
+    labels: list[str] = []
+    places: list[int] = []
+    headings = {}
+    for panel, own in groups:
+        if by:
+            headings[len(labels)] = ", ".join(f"{key} {level}" for key, level in zip(by, panel, strict=True))
+            labels.append("")
+        places += range(len(labels), len(labels) + len(own))
+        labels += map(_words, own[list(names)].to_dict("records")) if names else [""] * len(own)
+    shown = rows.loc[[index for _, own in groups for index in own.index]]
+    ax = style.prepare_rows(ax, labels, width=30)
+    for place, heading in headings.items():
+        ax.axhspan(place - 0.4, place + 0.4, color=style.FAINT, zorder=3)
+        middle = {"ha": "center", "va": "center", "transform": ax.get_yaxis_transform()}
+        ax.text(0.5, place, style.literal(heading, 40), fontsize=style.FONT, zorder=4, **middle)  # type: ignore[arg-type]
+    ends = shown.filter([value, "low", "high"]).astype(float).replace([np.inf, -np.inf], np.nan)
+    if "low" in ends:
+        ax.hlines(places, ends.low, ends.high, colors=style.BLUE, linewidth=1.8)
+        ax.axvline(0 if value == "elo" else 1, color=style.INK, linewidth=1)
+    ax.plot(ends[value], places, "o", color=style.BLUE)
+    if value != "elo":
+        style.log_axis(ax, "x", [*ends.to_numpy().ravel(), *([1] if value == "ratio" else [])])
+    return style.label(ax, UNITS[value])

@@ -1,0 +1,64 @@
+"""`judge`: candidates from anywhere, under the guards of a study."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import optuna
+from optuna.trial import BaseTrial, FrozenTrial, TrialState
+
+from workbench.errors import InputError
+from workbench.files import digest
+from workbench.sides.arguments import SearcherSource
+from workbench.sides.resolving import Setting
+from workbench.sides.side import Side
+from workbench.specs.shared import Building, Changes
+from workbench.tuning.result import Tuning
+from workbench.tuning.tune import tune
+
+MAX_CANDIDATES = 100
+FROM_A_STUDY = 10
+
+
+class InOrder(optuna.samplers.RandomSampler):
+    def sample_independent(self, study: optuna.Study, trial: FrozenTrial, *_parameter: Any, **_named: Any) -> int:
+        return trial.number
+
+
+class _Candidates:
+    """As the function of a space."""
+
+    def __init__(self, sides: list[Side]) -> None:
+        self.sides = sides
+        self.key = digest([side.identity for side in sides])
+
+    def __call__(self, trial: BaseTrial) -> Any:
+        return self.sides[trial.suggest_int("candidate", 0, len(self.sides)) - 1].searcher
+
+
+def _best_of(study: optuna.Study) -> list[dict[str, Any]]:
+    if len(study.directions) > 1:
+        return [trial.params for trial in study.best_trials]
+    trials = study.get_trials(deepcopy=False, states=[TrialState.COMPLETE])
+    is_maximised = study.direction == optuna.study.StudyDirection.MAXIMIZE
+    ranked = sorted(trials, key=lambda trial: trial.values[0], reverse=is_maximised)
+    return [trial.params for trial in ranked[:FROM_A_STUDY]]
+
+
+def judge(
+    start: SearcherSource, candidates: optuna.Study | Iterable[SearcherSource | Mapping[str, Any]], **keys: Any
+) -> Tuning:
+    """Pick the best of some candidates on validation, and judge it against `start` on test. `keys` are `tune`'s.
+
+    A candidate is an orderer, any searcher, or a dictionary of the start's parameters; at most 100. Of an Optuna
+    study, the ten best trials' parameters are taken. Give the positions that found them as `train`, so that an overlap
+    with the other sets is refused.
+    """
+    sources: list[Any] = _best_of(candidates) if isinstance(candidates, optuna.Study) else list(candidates)
+    if not 0 < len(sources) <= MAX_CANDIDATES:
+        raise InputError(f"candidates: expected 1 to {MAX_CANDIDATES}, not {len(sources):,}")
+    building = Building.of({name: keys.get(name) for name in Building.options()})
+    setting = Setting.of(keys.get("search"), [start], building)
+    origin = setting.side(start, Changes.of({name: keys.get(name) for name in Changes.options()}))
+    sides = [origin.with_parameters(own) if isinstance(own, Mapping) else setting.side(own) for own in sources]
+    method: dict[str, Any] = {"trials": len(sides) + 1, "finalists": len(sides), "prune": False, "patience": 0}
+    return tune(start=start, parameters=_Candidates(sides), sampler=InOrder(), **method | keys)
