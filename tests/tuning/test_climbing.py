@@ -19,14 +19,14 @@ class Stairs:
     """Each `x` gains a little up to 80. `killer` gains 6% from 8,103 to 8,105 alone, and loses from there on."""
 
     name = "stairs"
+    exact_search = "stairs"
 
-    def __init__(self, parameters=None, gain=1, log=None):
+    def __init__(self, parameters=None, log=None):
         self.parameters = parameters or dict.fromkeys(NAMES, 50) | {"killer": 7000}
-        self.gain = gain
         self.log = [] if log is None else log
 
     def with_parameters(self, values):
-        return Stairs(self.parameters | values, self.gain, self.log)
+        return Stairs(self.parameters | values, self.log)
 
     def search(self, positions, depth, stop):
         self.log += positions
@@ -35,7 +35,7 @@ class Stairs:
         cost = [0, -0.06, 0.3][stair] + sum(((self.parameters[name] - 80) / 500) ** 2 for name in NAMES)
         steps = [stair, *(self.parameters[name] // 10 for name in NAMES)]
         lucks = [random.Random(f"{position.fen} {steps}").gauss(0, 0.02) for position in positions]
-        return [Count(round(1e6 * math.exp(self.gain * cost + luck))) for luck in lucks]
+        return [Count(round(1e6 * math.exp(cost + luck)), seconds=1) for luck in lucks]
 
 
 @pytest.fixture(scope="module")

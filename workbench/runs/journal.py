@@ -42,7 +42,9 @@ class Journal(Generic[Entry]):
             except InputError:
                 raise
             except (ValueError, TypeError, KeyError):
-                raise InputError(f"{path}:{number}: damaged, or not a line of a journal; choose another --out") from None
+                raise InputError(
+                    f"{path}:{number}: damaged, or not a line of a journal; choose another --out"
+                ) from None
 
     def begin(self) -> None:
         """Get ready to add."""

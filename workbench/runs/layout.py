@@ -1,0 +1,87 @@
+"""The files in each kind of run's folder."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+HEADER = "run.json"
+REPORT = "report.html"
+CARD = "card.json"
+PROGRESS = "progress.csv"
+RESULT = "result.json.gz"
+SUMMARY = "summary.json"
+TRAINING = "training.json"
+MATCH_JOURNAL = "match.jsonl"
+SPSA_JOURNAL = "spsa.jsonl"
+TRIALS_JOURNAL = "study.log"
+ROUNDS_JOURNAL = "rounds.jsonl"
+PGN = "games.pgn"
+FAULTS = "faults.txt"
+INPUTS = "inputs"
+SIZES, HELD_OUT = (
+    "nodes-[0-9]*",
+    "match-????????",
+)  # the folders of a ladder's sizes, and of the matches that check a run
+CELLS, CELLS_JOURNAL, TABLE, EFFECTS = "cells", "cells.jsonl", "summary.csv", "effects.csv"
+
+_EVERY = (HEADER, REPORT, CARD)
+_ORDERERS = tuple(
+    f"{name}{rest}"
+    for name in ("start", "start-reference", "best", "trimmed")
+    for rest in (".toml", "-search.toml", ".*.npz")
+)
+_SETS = ("train.epd", "validation.epd", "test.epd", "confirm-openings.epd")
+_STUDY = (
+    SUMMARY,
+    TRIALS_JOURNAL,
+    SPSA_JOURNAL,
+    PROGRESS,
+    FAULTS,
+    "experiment.toml",
+    "trials.csv",
+    "test.csv",
+    "spsa.txt",
+)
+
+# The names that a run of each kind may write, as patterns.
+NAMES = {
+    "count": (*_EVERY, RESULT, INPUTS),
+    "comparison": (*_EVERY, RESULT, INPUTS, HELD_OUT),
+    "match": (*_EVERY, MATCH_JOURNAL, PGN, FAULTS, SIZES),
+    "study": (*_EVERY, *_STUDY, *_ORDERERS, *_SETS, INPUTS, HELD_OUT),
+    "experiment": (*_EVERY, CELLS, CELLS_JOURNAL, TABLE, EFFECTS),
+    "training": (*_EVERY, TRAINING, ROUNDS_JOURNAL, "epochs.csv", "best.toml", "best.*.npz", "round-[0-9]*", "samples"),
+}
+_RESULTS = (RESULT, SUMMARY, TRAINING, "trials.csv", "test.csv")
+_JOURNALS = (
+    MATCH_JOURNAL,
+    SPSA_JOURNAL,
+    TRIALS_JOURNAL,
+    ROUNDS_JOURNAL,
+    CELLS_JOURNAL,
+    f"{SIZES}/{MATCH_JOURNAL}",
+    f"{HELD_OUT}/{MATCH_JOURNAL}",
+)
+
+
+def is_reserved(kind: str, name: str) -> bool:
+    """Whatever its letter case, which some systems ignore."""
+    return any(fnmatchcase(name.lower(), pattern) for pattern in NAMES[kind])
+
+
+def _found(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
+    return [path for pattern in patterns for path in sorted(folder.glob(pattern))]
+
+
+def data_files(folder: Path) -> list[Path]:
+    """All that a run's report is made from."""
+    return _found(folder, (HEADER, *_RESULTS, *_JOURNALS))
+
+
+def has_work(folder: Path) -> bool:
+    """Whether it holds a result, or a journal with more than its head."""
+    for path in _found(folder, _JOURNALS):
+        head = 2 if path.name == TRIALS_JOURNAL else 1  # Optuna's journal names its study first
+        with path.open("rb") as file:
+            if all(file.readline().endswith(b"\n") for _ in range(head + 1)):
+                return True
+    return bool(_found(folder, _RESULTS))

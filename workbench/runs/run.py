@@ -1,0 +1,134 @@
+"""A run owns its folder. It goes on only with the same work, and replaces no file that is not its own."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from workbench import __version__, documents
+from workbench.errors import InputError
+from workbench.files import is_locked, sole_writer, write_whole
+from workbench.runs import layout, older
+from workbench.runs.header import FORMAT, Header
+from workbench.runs.identity import Parts, differences, identity_of
+from workbench.runs.journal import Journal
+from workbench.specs.spec import plain
+
+Entry = TypeVar("Entry")
+State = Literal["running", "stopped", "finished"]
+
+
+def read_header(folder: Path) -> Header | None:
+    """None where the folder holds no run."""
+    path = folder / layout.HEADER
+    if not documents.exists(path):
+        return older.header(folder) if documents.exists(folder) and folder.is_dir() else None
+    try:
+        stored = documents.table(json.loads(path.read_bytes()), str(path))
+        documents.check_format(stored, str(path), FORMAT)
+        header = Header(**{key: stored[key] for key in Header.__annotations__})
+        layout.NAMES[header.kind]
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{path}: damaged, or not written by the workbench") from None
+    return header
+
+
+def defaults_of(folder: str | Path | None) -> dict[str, Any]:
+    """A run goes on under the defaults of the release that began it."""
+    header = read_header(Path(folder)) if folder else None
+    return header.defaults if header else {}
+
+
+def obstacle(folder: Path, kind: str, parts: Parts) -> str:
+    """Why this work cannot go into a folder; empty if it can."""
+    if "\0" in str(folder) or any(documents.exists(path) and not path.is_dir() for path in (folder, *folder.parents)):
+        return f"{folder}: cannot be used as a folder: a file is in its path"
+    header = read_header(folder)
+    if header is None:
+        names = sorted(path.name for path in folder.iterdir()) if documents.exists(folder) else []
+        taken = [name for name in names if layout.is_reserved(kind, name)]
+        return f"{folder / taken[0]}: is no part of a {kind}, and would be overwritten" if taken else ""
+    if header.kind != kind:
+        return f"{folder}: holds a {header.kind}, which this {kind} would replace"
+    if not layout.has_work(folder):
+        return ""
+    changed = _differences(folder, header, parts)
+    return f"{folder}: holds another {kind}; these differ: {', '.join(changed)}" if changed else ""
+
+
+def _differences(folder: Path, header: Header, parts: Parts) -> list[str]:
+    if header.identity is None:
+        return older.differences(folder, header.kind, parts)
+    return differences(header.identity, identity_of(parts))
+
+
+class Run:
+    """With no folder, it keeps nothing."""
+
+    def __init__(self, folder: Path | None, header: Header) -> None:
+        self.folder = folder
+        self.header = header
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        header = read_header(folder)
+        return cls(folder, header) if header else None
+
+    @classmethod
+    @contextmanager
+    def opened(cls, out: str | Path | None, kind: str, spec: Mapping[str, Any], parts: Parts) -> Iterator[Self]:
+        """Begin a run, or go on with this very one. It counts as finished once the block ends without an error."""
+        if not out:
+            yield cls(None, Header(kind))
+            return
+        folder = Path(out)
+        _refuse(obstacle(folder, kind, parts))
+        with sole_writer(folder):
+            _refuse(obstacle(folder, kind, parts))  # another run may have ended there meanwhile
+            header = read_header(folder) or Header(kind)
+            identity = identity_of(parts)
+            if header.identity and differences(header.identity, identity):  # it has no work yet
+                header = Header(kind, defaults=header.defaults)
+            run = cls(folder, Header(kind, plain(spec), identity, header.defaults, header.facts))
+            run._save()
+            yield run
+            run.header.finished = True
+            run._save()
+
+    def _save(self) -> None:
+        document = {"format": FORMAT, "version": __version__, **asdict(self.header)}
+        self.write(layout.HEADER, json.dumps(document, indent=1) + "\n")
+
+    @property
+    def state(self) -> State:
+        if self.header.finished:
+            return "finished"
+        return "running" if self.folder and is_locked(self.folder) else "stopped"
+
+    @property
+    def facts(self) -> Mapping[str, Any]:
+        return self.header.facts
+
+    def remember(self, **facts: Any) -> None:
+        self.header.facts |= plain(facts)
+        self._save()
+
+    def path(self, name: str) -> Path | None:
+        return self.folder / name if self.folder else None
+
+    def write(self, name: str, content: str | bytes) -> None:
+        assert layout.is_reserved(self.header.kind, Path(name).parts[0]), name
+        if self.folder:
+            write_whole(self.folder / name, content)
+
+    def journal(self, name: str, version: int, parse: Callable[[Any], Entry]) -> Journal[Entry]:
+        return Journal(self.path(name), version, parse)
+
+
+def _refuse(cause: str) -> None:
+    if cause:
+        raise InputError(f"{cause}. Choose another --out, or delete what is there.")
