@@ -3,15 +3,18 @@
 import hashlib
 import json
 import os
+import shlex
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parent
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32"]
+REPLACE_TRIES = 10
 GLANCE_SECONDS = 0.2  # longer than `is_locked` holds a lock
 
 
@@ -53,6 +56,19 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: cannot be written: {error.strerror}. {advice}") from None
 
 
+def _replace(draft: Path, path: Path) -> None:
+    """Windows cannot replace a file that is open. If its reader stays, it is written over in place."""
+    for _ in range(REPLACE_TRIES if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
+    if os.name == "nt":
+        path.write_bytes(draft.read_bytes())
+    else:
+        draft.replace(path)
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write a file completely or not at all, making its folder if need be."""
     data = content.encode() if isinstance(content, str) else content
@@ -65,7 +81,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
         draft = path.with_name(f".{uuid.uuid4().hex}.part")
         try:
             draft.write_bytes(data)
-            draft.replace(path)
+            _replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -100,6 +116,11 @@ def is_locked(folder: Path) -> bool:
             return False
     except OSError as error:
         return isinstance(error, Timeout)
+
+
+def quoted(word: str) -> str:
+    """For this system's shell."""
+    return f'"{word}"' if os.name == "nt" else shlex.quote(word)
 
 
 def digest(*parts: object) -> str:

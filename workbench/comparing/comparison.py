@@ -244,4 +244,4 @@ class Comparison(saving.Savable):
                 notes.append(
                     f"{row.orderer} at depth {row.depth}: {row.budget_hits} positions are counted at the node budget."
                 )
-        return notes + self.counts._time_notes
+        return notes + self.counts._notes

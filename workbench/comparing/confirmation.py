@@ -7,10 +7,10 @@ third size is played if the first two disagree, or if the gain fades.
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from workbench import suites
+from workbench import documents, suites
 from workbench.decisions.ladders import trend
 from workbench.matches.held_out import OPENINGS, HeldOutMatch, MatchFigures, confirming, evidence_of
 from workbench.matches.spec import LIMITS
@@ -35,15 +35,17 @@ class Confirmation:
     sides: Sequence[Side]  # the baseline first
     match: HeldOutMatch
     is_ladder: bool
+    began: float  # the minutes run from here
 
     @classmethod
     def of(cls, keys: Mapping[str, Any], sides: Sequence[Side]) -> Self:
         terms = confirming(keys)
         if terms.test:
-            terms = replace(terms, sprt=astuple(terms.test.among(len(sides) - 1)))
+            elo0, elo1, alpha, *rest = documents.listed(terms.sprt)
+            terms = replace(terms, sprt=(elo0, elo1, alpha / (len(sides) - 1), *rest))  # a false win in any is as rare
         players = [side.for_play() for side in sides]  # or they are refused
         is_ladder = all(player.is_engine for player in players) and not keys.keys() & LIMITS
-        return cls(sides, HeldOutMatch.of(terms, suites.load(OPENINGS), "confirm"), is_ladder)
+        return cls(sides, HeldOutMatch.of(terms, suites.load(OPENINGS), "confirm"), is_ladder, time.monotonic())
 
     def _rungs(self) -> list[HeldOutMatch]:
         terms = self.match.terms
@@ -52,12 +54,12 @@ class Confirmation:
         ladder[0] = replace(ladder[0], games=screen_games, sprt=None)  # stopping early would inflate its Elo
         return [replace(self.match, terms=rung) for rung in ladder]
 
-    def _play_side(self, run: Run, side: Side, runner: Runner) -> list[MatchFigures]:
+    def _play_side(self, run: Run, side: Side, runner: Runner, deadline: float) -> list[MatchFigures]:
         """A match at one size that the run has begun goes on as it is."""
         pair = [side, self.sides[0]]
         rungs = self._rungs() if self.is_ladder and not self.match.begun_in(run, pair) else [self.match]
         minutes = self.match.terms.minutes
-        deadline = time.monotonic() + (math.inf if minutes is None else 60 * minutes / (len(self.sides) - 1))
+        odds = None  # measured at the first size
         played: list[MatchFigures] = []
         for rung in rungs:
             seconds = max(deadline - time.monotonic(), 0)
@@ -66,9 +68,17 @@ class Confirmation:
             if len(rungs) > 1 and not played:
                 seconds *= SCREEN_SHARE
             terms = replace(rung.terms, minutes=None if minutes is None else seconds / 60)
-            played.append(replace(rung, terms=terms).play(run, pair, runner, side.name)[1])
+            score, figures = replace(rung, terms=terms).play(run, pair, runner, side.name, odds)
+            played.append(figures)
+            odds = score.odds
         return played
 
     def play(self, run: Run, runner: Runner) -> dict[str, list[MatchFigures]]:
         """Each side's matches, from the smallest games up."""
-        return {side.name: self._play_side(run, side, runner) for side in self.sides[1:]}
+        minutes = self.match.terms.minutes
+        end = self.began + (math.inf if minutes is None else 60 * minutes)
+        played = {}
+        for done, side in enumerate(self.sides[1:], 1):
+            share = (end - time.monotonic()) / (len(self.sides) - done)
+            played[side.name] = self._play_side(run, side, runner, time.monotonic() + share)
+        return played

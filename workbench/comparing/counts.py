@@ -19,7 +19,7 @@ from workbench.measure.estimates import clusters
 from workbench.measure.paired import Measured, Paired
 from workbench.measure.searcher import Profile
 from workbench.reports.page import Answer, Page
-from workbench.rows import Row, as_text, frame_of, rows_of
+from workbench.rows import Row, as_text, frame_of, listed, rows_of
 from workbench.specs.shared import Heading
 from workbench.suites import Position
 
@@ -222,6 +222,12 @@ class Counts(saving.Savable):
         )
 
     @property
+    def _notes(self) -> list[str]:
+        short = self.provenance.get("short")
+        left_out = [f"Left out, since a search ended short of its depth: {listed(short, 10)}."] if short else []
+        return left_out + self._time_notes
+
+    @property
     def _time_notes(self) -> list[str]:
         if not self.sample:
             is_untimed = any(row["seconds"] is None for row in self._rows)
@@ -232,7 +238,7 @@ class Counts(saving.Savable):
         return [f"Times are estimated from {timed:,} of the {len(self._games):,} positions."]
 
     def _answer(self) -> Answer:
-        return count_answer(self._totals(), self.provenance, self._time_notes)
+        return count_answer(self._totals(), self.provenance, self._notes)
 
     def _page(self) -> Page:
         return count_page(self, self._answer())

@@ -1,13 +1,13 @@
 """From searches to the rows of a count."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import accumulate, cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench import __version__
 from workbench.comparing.counts import Counts
-from workbench.errors import warn
+from workbench.errors import InputError, warn
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import cutoffs, timing
 from workbench.measure.runner import Runner
@@ -16,6 +16,7 @@ from workbench.rows import Row, listed
 from workbench.sides.side import Side
 from workbench.suites import Position, Suite
 
+Item = TypeVar("Item")
 Searches = dict[tuple[str, int], list[Count]]  # by the side's name and the depth
 
 
@@ -67,8 +68,33 @@ def search_all(runner: Runner, sides: Sequence[Side], suite: Suite, depths: Sequ
     return searches
 
 
+def without_short(suite: Suite, searches: Searches) -> tuple[Suite, Searches, list[str]]:
+    """Less the positions in which any search ended short; and their names."""
+    short = {place for counts in searches.values() for place, count in enumerate(counts) if count.is_short}
+    if not short:
+        return suite, searches, []
+    names = [suite.positions[place].id for place in sorted(short)]
+    sides = listed(dict.fromkeys(name for (name, _), counts in searches.items() if any(own.is_short for own in counts)))
+    cause = f"{sides}: printed no line for the last depth, with no mate or single move to explain it,"
+    if len(short) == len(suite.positions):
+        raise InputError(f"{cause} in any position; it must print `info depth D nodes N` for the depth that was asked")
+    warn(f"{cause} in {listed(names, 10)}. These have no count, and are left out for all sides")
+
+    def kept(items: Sequence[Item], first: int = 0) -> list[Item]:
+        return [item for place, item in enumerate(items, first) if place not in short]
+
+    firsts = accumulate((len(part.positions) for part in suite.parts), initial=0)
+    parts = [
+        Suite(part.name, tuple(kept(part.positions, first))) for part, first in zip(suite.parts, firsts, strict=False)
+    ]
+    whole = Suite(suite.name, tuple(kept(suite.positions)), tuple(parts))
+    return whole, {key: kept(counts) for key, counts in searches.items()}, names
+
+
 def tabulate(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searches) -> Counts:
     """If some of the counts came from the cache, a sample is timed."""
+    asked = suite.provenance
+    suite, searches, short = without_short(suite, searches)
     searchers = {side.name: side.searcher for side in sides}
     wanted = [(searchers[name], depth) for name, depth in searches]
     sample = timing.time_sample(runner, wanted, suite.positions, list(searches.values()))
@@ -81,8 +107,8 @@ def tabulate(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Sear
         row["suite"] = name
     provenance: dict[str, Any] = {
         "version": __version__,
-        "positions": suite.provenance,
+        "positions": asked,
         "depths": list(dict.fromkeys(depth for _, depth in searches)),
         "searchers": {name: searcher.describe() for name, searcher in searchers.items()},
     }
-    return Counts(rows, profiles, provenance, sample)
+    return Counts(rows, profiles, provenance | ({"short": short} if short else {}), sample)

@@ -39,6 +39,7 @@ class Games:
     faults: int = 0  # the games that it lost by a crash, a hang or an illegal move
     baseline_faults: int = 0
     stopped: bool = False  # before its end
+    idle: bool = False  # in every pair, both games were the same
 
     @property
     def needed(self) -> int | None:

@@ -93,7 +93,11 @@ class Planner:
         if key not in self._known:
             changes = Changes.of({name: keys.get(name) for name in Changes.options()}) if is_changed else NO_CHANGES
             building = Building.of({name: keys.get(name) for name in Building.options()})
-            side = Setting(keys.get("search") or Setting.of(None, []).search, building).side(source, changes)
+            numbers = documents.listed(keys.get("parameters", []))
+            numbers = [
+                str(name).partition("=")[0] for own in numbers for name in (own if isinstance(own, Mapping) else [own])
+            ]
+            side = Setting(keys.get("search") or Setting.of(None, []).search, building).side(source, changes, numbers)
             self._known[key] = [
                 side.name,
                 side.identity,

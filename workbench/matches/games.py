@@ -59,6 +59,13 @@ class Pair:
     source: str = ""  # the game that its opening comes from, where that is known
 
     @property
+    def is_mirrored(self) -> bool:
+        """Whether both games went the same way, move for move and node for node."""
+        first, second = self.games
+        moves = [game.pgn.partition("\n\n")[2] for game in self.games]
+        return bool(moves[0]) and moves[0] == moves[1] and first.nodes == second.nodes[::-1] and not first.fault
+
+    @property
     def half_points(self) -> int:
         return round(2 * sum(game.points for game in self.games))
 

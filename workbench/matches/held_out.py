@@ -10,10 +10,12 @@ from workbench.decisions.evidence import Games, Outcome
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.matches.book import Book
+from workbench.matches.limits import Odds
 from workbench.matches.playing import play
 from workbench.matches.record import Record, parts_of
 from workbench.matches.score import Score
 from workbench.matches.spec import LIMITS, GameRules, Terms
+from workbench.matches.speeds import playable
 from workbench.measure.runner import Runner
 from workbench.runs import layout
 from workbench.runs.run import Run, obstacle
@@ -45,6 +47,7 @@ class MatchFigures(TypedDict):
     faults_a: int
     faults_b: int
     stopped: bool
+    idle: NotRequired[bool]
     odds: NotRequired[float]
     sprt: NotRequired[dict[str, Any]]
     openings: dict[str, Any]
@@ -55,7 +58,7 @@ class MatchFigures(TypedDict):
 def _figures(score: Score, **facts: object) -> MatchFigures:
     found: Any = {key: score.row[key] for key in MatchFigures.__annotations__ if key in score.row and key != "sprt"}
     found |= {key: None for key in ("elo", "low", "high") if math.isinf(found[key])}
-    found |= {"nodes": score.terms.size, "slowness": score.evidence.slowness, **facts}
+    found |= {"nodes": score.terms.size, "slowness": score.evidence.slowness, "idle": score.evidence.idle, **facts}
     if test := score.terms.test:
         found["sprt"] = vars(test) | {"llr": score.row["llr"], "bounds": list(test.bounds)}
     return found
@@ -79,6 +82,7 @@ def evidence_of(match: MatchFigures) -> Games:
         faults=match["faults_a"],
         baseline_faults=match["faults_b"],
         stopped=match["stopped"],
+        idle=match.get("idle", False),
     )
 
 
@@ -110,7 +114,8 @@ class HeldOutMatch:
         defaults = run.header.defaults
         values = defaults.get("in matches", {})
         players = [side.with_parameters(values) if values and side.kernel else side for side in sides]
-        return [side.for_play() for side in players], self.terms.under(defaults)
+        players = [side.for_play() for side in players]
+        return players, playable(players, self.terms.under(defaults))
 
     def begun_in(self, run: Run, sides: Sequence[Side]) -> Path | None:
         """The folder of this very match, if the run has begun it."""
@@ -126,7 +131,9 @@ class HeldOutMatch:
                 return folder
         return None
 
-    def play(self, run: Run, sides: Sequence[Side], runner: Runner, asker: str) -> tuple[Score, MatchFigures]:
+    def play(
+        self, run: Run, sides: Sequence[Side], runner: Runner, asker: str, odds: Odds | None = None
+    ) -> tuple[Score, MatchFigures]:
         """A look at the openings, by `asker`. It goes on from the run's games, for any length or SPRT."""
         players, terms = self._as_the_run_has_them(run, sides)
         begun = self.begun_in(run, sides)
@@ -134,5 +141,5 @@ class HeldOutMatch:
         name = begun.name if begun else f"match-{key[:8]}"
         look = f"{run.facts.get('id', '')} {name} {terms.test}".lstrip()
         looks = record_look(self.book.suite, asker, look, terms.games or 0)
-        score = play(run.path(name), players, terms, self.book, runner)
+        score = play(run.path(name), players, terms, self.book, runner, odds)
         return score, _figures(score, openings=self.book.suite.provenance, looks=looks, folder=name)

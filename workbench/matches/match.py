@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench import suites
+from workbench.errors import InputError
 from workbench.matches.book import Book
 from workbench.matches.playing import play, play_in
 from workbench.matches.record import parts_of
 from workbench.matches.result import Match
 from workbench.matches.score import Score
 from workbench.matches.spec import MatchSpec, Terms
+from workbench.matches.speeds import playable
 from workbench.measure.runner import Runner
 from workbench.runs.cards import write_report
 from workbench.runs.following import followed
@@ -37,7 +39,8 @@ def _climb(run: Run, sides: Sequence[Side], ladder: Sequence[Terms], book: Book,
     scores: list[Score] = []
     try:
         for terms in ladder:
-            scores.append(play(run.path(f"nodes-{terms.size}"), sides, terms, book, runner))
+            odds = scores[-1].odds if scores else None
+            scores.append(play(run.path(f"nodes-{terms.size}"), sides, terms, book, runner, odds))
     except BaseException as error:
         for score in scores:
             error.add_note(f"At {score.terms.limit}: {score}.")
@@ -51,6 +54,10 @@ def match(spec: MatchSpec) -> Match:
     defaults = defaults_of(spec.out)
     ladder = [terms.under(defaults) for terms in spec.ladder()]
     sides = _sides(spec, defaults)
+    on_clock = playable(sides, ladder[0])
+    if on_clock is not ladder[0] and len(ladder) > 1:
+        raise InputError("nodes: a ladder needs engines that keep to `go nodes`; give a tc")
+    ladder[0] = on_clock
     book = Book(suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid))
     book.check(ladder[0].games or 2)
     parts = parts_of(sides, ladder[0])

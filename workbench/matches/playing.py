@@ -21,12 +21,14 @@ from workbench.matches.spec import MAX_GAMES, Terms
 from workbench.matches.tally import Tally
 from workbench.measure import executors
 from workbench.measure.runner import Runner
+from workbench.measure.searcher import Stop
 from workbench.progress import Status
 from workbench.runs.run import Run
 from workbench.sides.side import Side
 from workbench.suites import Position
 
 GAMES_A_PROCESS = 6  # between engines at once, that one Python process can referee without holding them up
+SPEEDS_SHARE = 0.5  # of a match's minutes, that measuring the speeds may take
 
 Task = Callable[[Arena, Position, int], tuple[Any, ...]]
 
@@ -58,13 +60,15 @@ def referees(arena: Arena, runner: Runner, speed: float | None = None) -> Iterat
     """
     with ExitStack() as exits:
         exits.callback(gc.unfreeze)  # games on a clock freeze what exists
+        stop = Stop()
+        exits.callback(stop.set)  # the pairs that are still at play are not needed
         workers = runner.workers if runner.scheduler else _local_workers(arena, runner, exits)
         if runner.scheduler and arena.terms.is_timed:
             gauge = arena.players[1]
             wanted = speed or speeds.speed(gauge)
-            yield workers, lambda *pair: (speeds.play_scaled, *pair, runner.stop, gauge, wanted)
+            yield workers, lambda *pair: (speeds.play_scaled, *pair, stop, gauge, wanted)
         else:
-            yield workers, lambda *pair: (Arena.play, *pair, runner.stop)
+            yield workers, lambda *pair: (Arena.play, *pair, stop)
 
 
 def _setting(sides: Sequence[Side], book: Book) -> str:
@@ -74,11 +78,12 @@ def _setting(sides: Sequence[Side], book: Book) -> str:
     return openings
 
 
-def _prepare(run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner) -> None:
+def _prepare(run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner, odds: Odds | None) -> None:
     """Keep all that a reader of the folder needs. What is measured is measured only once."""
     arena = arena_of(sides, terms)
+    seconds = math.inf if terms.minutes is None else 60 * terms.minutes
     if terms.equal_time and "odds" not in run.facts:
-        run.remember(odds=speeds.odds(arena, book, runner))
+        run.remember(odds=odds or speeds.odds(arena, book, runner, SPEEDS_SHARE * seconds))
     if terms.is_timed and runner.scheduler and "speed" not in run.facts:
         run.remember(speed=speeds.speed(arena.players[1]))
     run.remember(terms=terms.changes(), names=arena.names, engines=arena.engines, setting=_setting(sides, book))
@@ -86,14 +91,14 @@ def _prepare(run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: 
         terms.test.llr([1] * 5)  # loads SciPy before any clock runs
 
 
-def _play_pairs(record: Record, arena: Arena, book: Book, runner: Runner, pairs: list[Pair]) -> None:
+def _play_pairs(record: Record, arena: Arena, book: Book, runner: Runner, pairs: list[Pair], began: float) -> None:
     """Add to `pairs`: first those that the record has, and then new ones."""
     terms = arena.terms
     most = (terms.games or MAX_GAMES) // 2
     stored = record.pairs[:most]
     played = {pair.opening for pair in stored}
     openings = islice((opening for opening in book if opening_of(opening) not in played), most - len(stored))
-    deadline = time.monotonic() + (math.inf if terms.minutes is None else 60 * terms.minutes)
+    deadline = began + (math.inf if terms.minutes is None else 60 * terms.minutes)
     tally = Tally()
     with (
         referees(arena, runner, record.run.facts.get("speed")) as (workers, task),
@@ -113,17 +118,20 @@ def _play_pairs(record: Record, arena: Arena, book: Book, runner: Runner, pairs:
                 return
 
 
-def play_in(run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner) -> Score:
+def play_in(
+    run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner, odds: Odds | None = None
+) -> Score:
     """Until the games are played, the SPRT decides or the time is up. It goes on from the pairs that the run has."""
+    began = time.monotonic()
     record = Record(run)
     if not record.is_from(book):
         raise InputError(f"{run.folder}: holds another match; these differ: positions. Choose another --out.")
-    _prepare(run, sides, terms, book, runner)
+    _prepare(run, sides, terms, book, runner, odds)
     record.journal.begin()
     record.write_pgn()
     pairs: list[Pair] = []
     try:
-        _play_pairs(record, arena_of(sides, terms, score_of(run, pairs).odds), book, runner, pairs)
+        _play_pairs(record, arena_of(sides, terms, score_of(run, pairs).odds), book, runner, pairs, began)
     except BaseException as error:
         if pairs:
             where = f" The games are in {run.folder}." if run.folder else ""
@@ -134,7 +142,9 @@ def play_in(run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: R
     return score_of(run, pairs)
 
 
-def play(folder: Path | None, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner) -> Score:
-    """A match that is part of a larger run, in a folder of its own."""
+def play(
+    folder: Path | None, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner, odds: Odds | None = None
+) -> Score:
+    """A match that is part of a larger run, in a folder of its own. `odds` may have been measured at another size."""
     with Run.opened(folder, "match", terms.changes(), parts_of(sides, terms)) as run:
-        return play_in(run, sides, terms, book, runner)
+        return play_in(run, sides, terms, book, runner, odds)

@@ -23,8 +23,10 @@ class TimeControl(NamedTuple):
             raise InputError(f"{place}: expected [MOVES/]SECONDS+INCREMENT, such as 2+0.02 or 40/1:30; not {value!r}")
         moves = 0 if found[1] is None else documents.integer(found[1], f"{place}: the moves", 1, 1000)
         minutes = 0 if found[2] is None else documents.integer(found[2], f"{place}: the minutes", 0, 10**4)
-        seconds = documents.number(found[3], f"{place}: the seconds for a game", 0 if minutes else 0.001, 10**6)
+        seconds = documents.number(found[3], f"{place}: the seconds for a game", 0, 10**6)
         increment = documents.number([*given, 0][1], f"{place}: the increment", 0, 10**6)
+        if not minutes and seconds < 0.001 and increment < 0.001:
+            raise InputError(f"{place}: the seconds for a game must be at least 0.001, unless there is an increment")
         return cls(60 * minutes + seconds, increment, moves)
 
     def __str__(self) -> str:

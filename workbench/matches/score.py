@@ -17,6 +17,7 @@ from workbench.measure.estimates import ratio_of_totals
 
 VERDICTS = {1: "better", 0: "inconclusive", -1: "worse"}
 OUTCOMES: dict[int, Outcome] = {1: "won", 0: "undecided", -1: "lost"}
+LEAST_IDLE = 4  # pairs that show two sides to play alike
 SLOWER = 1.05  # a time a move that games at equal nodes should not pass over
 
 
@@ -98,10 +99,11 @@ class Score:
         if not test:
             return self._stronger
         _, low, high = self.estimate
+        elo0, elo1 = test.logistic_bounds(self.tally.weighted)
         has_exact_odds = not self.terms.equal_time  # the SPRT knows nothing of their error
-        if self.accepted == "H1" and (has_exact_odds or low > test.elo0):
+        if self.accepted == "H1" and (has_exact_odds or low > elo0):
             return 1
-        if self.accepted == "H0" and (has_exact_odds or high < test.elo1):
+        if self.accepted == "H0" and (has_exact_odds or high < elo1):
             return -1
         return min(self._stronger, 0)
 
@@ -151,6 +153,7 @@ class Score:
             faults=self.faults(0),
             baseline_faults=self.faults(1),
             stopped=self.is_stopped,
+            idle=len(self.pairs) >= LEAST_IDLE and all(pair.is_mirrored for pair in self.pairs),
         )
 
     @cached_property
@@ -186,6 +189,8 @@ class Score:
 
     def __str__(self) -> str:
         template = "{games:,} games, +{wins:,} ={draws:,} -{losses:,}, {elo:+.1f} Elo ({low:+.1f} to {high:+.1f})"
+        if math.isinf(self.estimate[0]):
+            template = template.partition("{elo")[0] + "too one-sided for an Elo"
         if self.terms.sprt:
             template += ", LLR {llr:.2f}"
         if self.faults(0) or self.faults(1):

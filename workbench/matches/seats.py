@@ -26,7 +26,8 @@ class Clocks:
     def __init__(self, terms: Terms) -> None:
         self.control = terms.clock or TimeControl(math.inf)
         self.margin = terms.time_margin / 1000
-        self.left, self.to_go = [self.control.base] * 2, [self.control.moves] * 2  # by colour
+        self.left = [self.control.base or self.control.increment] * 2  # by colour
+        self.to_go = [self.control.moves] * 2
 
     def charge(self, colour: chess.Color, seconds: float) -> bool:
         """Whether the move was in time."""

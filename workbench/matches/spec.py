@@ -41,11 +41,17 @@ def _check_sizes(value: object, place: str) -> list[int]:
     return sorted({kinds.NODES.check(size, place) for size in kinds.items(value) or [value]})
 
 
+def _check_bounds(value: object, place: str) -> tuple[Any, ...]:
+    """They end with the kind of Elo only if that was given, since a stored match has a default of its own."""
+    bounds = astuple(Sprt.parse(value, place, "logistic"))
+    return bounds if str(kinds.items(value)[-1]).strip().isalpha() else bounds[:-1]
+
+
 GAMES = Kind("N", _check_games, limits=f"an even number, 2 to {MAX_GAMES:,}")
 SIZES = Kind("N", _check_sizes, limits=kinds.NODES.limits)
 CLOCK = Kind("CLOCK", lambda value, place: str(TimeControl.parse(value, place)))
 DRAW = Kind("N,COUNT,CP", lambda value, place: tuple(Draw.parse(value, place)))
-BOUNDS = Kind("ELO0,ELO1", lambda value, place: astuple(Sprt.parse(value, place)))
+BOUNDS = Kind("ELO0,ELO1", _check_bounds)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,7 +86,7 @@ class MatchRules(GameRules):
         None,
         BOUNDS,
         "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each), "
-        "and then ,normalized for the Elo of fastchess and fishtest (default: logistic)",
+        "and then ,logistic (default: normalized Elo, as in OpenBench, fishtest and fastchess)",
         is_usual=True,
     )
     minutes: float | None = option(None, kinds.real(0, metavar="N"), "stop after so long", is_usual=True)
@@ -133,10 +139,13 @@ class Terms(MatchRules):
         return f"{self.size:,} nodes, odds {self.odds:g}" if self.odds else f"{self.size:,} nodes"
 
     def under(self, defaults: Mapping[str, Any]) -> Terms:
-        """With a run's own default size, where no limit was given."""
-        if self.is_timed or self.nodes:
-            return self
-        return Terms.of(self.changes() | {"nodes": defaults.get("nodes", USUAL_NODES)})
+        """With a run's own default size and kind of Elo, where those were not given."""
+        keys = self.changes()
+        if not self.is_timed:
+            keys.setdefault("nodes", defaults.get("nodes", USUAL_NODES))
+        if self.sprt:
+            keys["sprt"] = astuple(Sprt.parse(self.sprt, model=defaults.get("elo", "normalized")))
+        return Terms.of(keys)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -2,30 +2,36 @@
 
 Equal time first plays 6 to 100 games that do not count, and the slower side then gets its share of the nodes. The
 Elo's interval takes in the error of that share, at 200 Elo for a doubling. On a cluster, each worker scales its clocks
-so that the second side gets the nodes that it would get here.
+before each pair, beside its other games, so that the second side gets the nodes that it would get here.
+
+An engine that ignores `go nodes` is found out first, and plays on a clock: 2+0.02 in place of 20,000 nodes.
 
 Two orderers are charged their thread's processor time, on Linux. With an engine on either side, both are charged the
 wall clock. An engine has not kept a limit if its mean move used under half of it, or over 1.2 times it and 2 ms.
 """
 
 import math
-import threading
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from workbench.errors import InputError
-from workbench.files import digest
+from workbench.errors import InputError, warn
 from workbench.matches.games import Arena, Game, Pair, Player
 from workbench.matches.limits import Odds, breach, control_of, slowed
+from workbench.matches.rules import TimeControl
 from workbench.matches.spec import Terms
 from workbench.measure.estimates import Estimate, ratio_of_totals
 from workbench.measure.runner import Runner, aside
-from workbench.measure.searcher import Stop, lasting_key
+from workbench.measure.searcher import Stop
+from workbench.progress import Status
+from workbench.sides.side import Side
 from workbench.suites import Position
 from workbench.uci.external import OTHER_TRIAL, TRIAL, UciEngine
 from workbench.uci.limits import Thought
+from workbench.uci.process import HANG, EngineFault
 
 LEAST_GAMES = 6
 MOST_GAMES = 100
@@ -33,8 +39,10 @@ MOST_SECONDS = 120
 ENOUGH = 1.015  # how far the interval of the odds may reach
 BENCH = Terms(movetime=300)
 
-_speeds: dict[str, float] = {}
-_measuring = threading.Lock()
+GLANCE = Terms(movetime=100)  # on a worker, before each pair
+TRIAL_NODES, TRIAL_SECONDS = 2000, 3  # in which an engine shows that it keeps to `go nodes`
+IGNORED = 20_000  # nodes: far more than a late look at that limit explains
+USUAL_SPEED = 1e6  # nodes a second, by which a size becomes a clock
 
 
 def _speed_ratio(games: Sequence[Game]) -> Estimate:
@@ -44,18 +52,24 @@ def _speed_ratio(games: Sequence[Game]) -> Estimate:
     return ratio_of_totals(at_the_others_pace, [game.seconds[0] for game in games], range(len(games)))
 
 
-def odds(arena: Arena, openings: Iterable[Position], runner: Runner) -> Odds:
+def odds(arena: Arena, openings: Iterable[Position], runner: Runner, seconds: float = MOST_SECONDS) -> Odds:
     """The first side's nodes a processor second over the second's, in games at equal nodes that do not count."""
     timed = Arena(arena.players, arena.names, arena.terms, by_processor=True)
     tasks = ((timed.play, opening, 0, runner.stop) for opening in openings)
     games: list[Game] = []
-    for number, pair in enumerate(runner.workers.in_order(tasks, min(runner.workers.size, LEAST_GAMES)), 1):
-        games += [game for game in pair.games if all(game.nodes) and not game.fault]
-        found = _speed_ratio(games)
-        is_sure = (found.high or math.inf) < ENOUGH * found.ratio
-        is_spent = 2 * number >= MOST_GAMES or sum(sum(game.seconds) for game in games) > MOST_SECONDS
-        if 2 * number >= LEAST_GAMES and (is_sure or is_spent):
-            break
+    began = time.monotonic()
+    with (
+        Status(lambda: f"measuring the speeds: {len(games)} games", runner.progress, delay=2) as status,
+        closing(runner.workers.in_order(tasks, min(runner.workers.size, LEAST_GAMES))) as pairs,
+    ):
+        for number, pair in enumerate(pairs, 1):
+            games += [game for game in pair.games if all(game.nodes) and not game.fault]
+            found = _speed_ratio(games)
+            spent = max(2 * number / MOST_GAMES, (time.monotonic() - began) / max(min(seconds, MOST_SECONDS), 1e-9))
+            status.update(min(spent, 1))
+            is_sure = 2 * number >= LEAST_GAMES and (found.high or math.inf) < ENOUGH * found.ratio
+            if is_sure or 2 * number >= MOST_GAMES or (spent >= 1 and found.high):
+                break
     if not (found.low and found.high):
         raise InputError("equal_time: the sides' speeds could not be measured in these games; give the odds by hand")
     return Odds(round(found.ratio, 4), round(found.low, 4), round(found.high, 4))
@@ -66,24 +80,45 @@ def _thoughts(player: Player, terms: Terms) -> list[Thought]:
     return [aside(partial(arena.first_move, Position(fen))) for fen in (TRIAL, OTHER_TRIAL)]
 
 
-def speed(player: Player) -> float:
-    """Its nodes a second on this machine, measured once in a process."""
-    key = digest(lasting_key(player))
-    with _measuring:
-        if key not in _speeds:
-            thoughts = _thoughts(player, BENCH)
-            seconds = sum(thought.seconds for thought in thoughts)
-            _speeds[key] = sum(thought.nodes for thought in thoughts) / (seconds or 1)
-    return _speeds[key]
+def speed(player: Player, terms: Terms = BENCH) -> float:
+    """Its nodes a second on this machine, as busy as that is now."""
+    thoughts = _thoughts(player, terms)
+    return sum(thought.nodes for thought in thoughts) / (sum(thought.seconds for thought in thoughts) or 1)
 
 
 def play_scaled(arena: Arena, opening: Position, number: int, stop: Stop, gauge: Player, wanted: float) -> Pair:
     """On a worker, with time for the nodes that `gauge` would have at the speed `wanted`. So the seconds are told."""
-    here = speed(gauge)
+    here = speed(gauge, GLANCE)
     factor = wanted / here if wanted and here else 1
     pair = Arena(arena.players, arena.names, slowed(arena.terms, factor)).play(opening, number, stop)
     games = [replace(game, seconds=[round(seconds / factor, 6) for seconds in game.seconds]) for game in pair.games]
     return replace(pair, games=games)
+
+
+def _ignores_nodes(engine: UciEngine) -> bool:
+    def trial(stop: Stop) -> int:
+        with engine.start(stop) as client:
+            client.new_game(stop)
+            return client.go(TRIAL, f"nodes {TRIAL_NODES}", stop, min(TRIAL_SECONDS, engine.timeout)).nodes
+
+    try:
+        return aside(trial) > IGNORED
+    except EngineFault as fault:  # any other fault loses it its games
+        return fault.kind == HANG
+
+
+def playable(sides: Sequence[Side], terms: Terms) -> Terms:
+    """On a clock, if a side would not keep to the nodes."""
+    engines = [side for side in sides if terms.size and side.is_engine]
+    ignoring = next((side for side in engines if _ignores_nodes(side.original)), None)
+    if not (ignoring and terms.size):
+        return terms
+    if terms.odds:
+        raise InputError(f"{ignoring.name}: ignores `go nodes`, so it can be given no odds")
+    seconds = terms.size / USUAL_SPEED
+    clock = str(TimeControl(100 * seconds, seconds))
+    warn(f"{ignoring.name}: ignores `go nodes`, so the games are played at {clock} in place of {terms.size:,} nodes")
+    return replace(terms, nodes=None, equal_time=False, tc=clock)
 
 
 def check_limit(player: Player, terms: Terms) -> None:

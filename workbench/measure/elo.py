@@ -5,7 +5,8 @@ distribution over the five that has this mean. It allows for outcomes not yet se
 
 Elo is `400 log10(s / (1 - s))` for the mean score `s`. The interval holds each Elo whose likelihood is near enough to
 the best, by Student's t. Normalized Elo, as in fastchess and fishtest, is `800 / ln 10 * (s - 1/2) / (d sqrt(2))`,
-where `d` is the standard deviation of a pair's score out of 1. Only an SPRT's bounds can be normalized.
+where `d` is the standard deviation of a pair's score out of 1. An SPRT's bounds are normalized, as they are there and
+in OpenBench, unless they say `logistic`. Every other Elo is logistic.
 
 That interval holds for one look. A match without an SPRT is won or lost by a stricter test, which errs at most one time
 in twenty however often it is looked at. A gambler stakes a fixed share on each pair, at fair odds if the sides are
@@ -16,7 +17,7 @@ together as one pair.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
@@ -127,15 +128,16 @@ class Sprt:
     elo1: float
     alpha: float = 0.05
     beta: float = 0.05
-    model: str = "logistic"  # the kind of Elo that the bounds are in
+    model: str = "normalized"  # the kind of Elo that the bounds are in
 
     @classmethod
-    def parse(cls, value: object, place: str = "sprt") -> Self:
+    def parse(cls, value: object, place: str = "sprt", model: str = "normalized") -> Self:
+        """`model` holds where the value names none."""
         given = value.split(",") if isinstance(value, str) else documents.listed(value)
         named = len(given) in (3, 5) and str(given[-1]).strip().isalpha()
-        model = documents.choice(given.pop(), f"{place}: the kind of Elo", MODELS) if named else cls.model
+        model = documents.choice(given.pop(), f"{place}: the kind of Elo", MODELS) if named else model
         if len(given) not in (2, 4):
-            raise InputError(f"{place}: expected ELO0,ELO1[,ALPHA,BETA][,normalized], such as 0,20; not {value!r}")
+            raise InputError(f"{place}: expected ELO0,ELO1[,ALPHA,BETA][,logistic], such as 0,20; not {value!r}")
         elos = [documents.number(item, place, -MODELS[model], MODELS[model]) for item in given[:2]]
         if elos[0] >= elos[1]:
             raise InputError(f"{place}: ELO0 must be below ELO1")
@@ -143,9 +145,13 @@ class Sprt:
         alpha, beta = rates or (cls.alpha, cls.beta)
         return cls(elos[0], elos[1], alpha, beta, model)
 
-    def among(self, rivals: int) -> Self:
-        """For one of several matches, of which a false win in any is to be as rare as in a single one."""
-        return replace(self, alpha=self.alpha / rivals)
+    def logistic_bounds(self, tally: Sequence[float]) -> tuple[float, float]:
+        """`elo0` and `elo1` in the unit of a match's Elo, at the spread of these pairs."""
+        if self.model == "logistic":
+            return self.elo0, self.elo1
+        mean = fmean(SCORES, tally)
+        spread = math.sqrt(fmean([(score - mean) ** 2 for score in SCORES], tally))
+        return elo_of(0.5 + self.elo0 * T_VALUE_PER_ELO * spread), elo_of(0.5 + self.elo1 * T_VALUE_PER_ELO * spread)
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -7,8 +7,8 @@ import sys
 import sysconfig
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice, product
 from pathlib import Path
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 AHEAD = 4  # tasks for each worker, so that one slow task holds up no others
 COUNT_SECONDS = 2  # between two counts of a cluster's workers
+DESERTED_SECONDS = 60  # that a cluster may be without a worker
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 Result = TypeVar("Result")
@@ -43,17 +44,22 @@ class Workers:
     def result(self, future: Future[Result]) -> Result:
         return future.result()
 
-    def in_order(self, tasks: Iterable[tuple[Any, ...]], ahead: int | None = None) -> Iterator[Any]:
+    def in_order(self, tasks: Iterable[tuple[Any, ...]], ahead: int | None = None) -> Generator[Any, None, None]:
         """The result of each task, a function and its arguments. At most `ahead` are taken before their turn."""
         waiting = iter(tasks)
         running = deque[Future[Any]]()
-        while True:
-            running.extend(
-                self.submit(*task) for task in islice(waiting, max((ahead or AHEAD * self.size) - len(running), 0))
-            )
-            if not running:
-                return
-            yield self.result(running.popleft())
+        try:
+            while True:
+                room = max((ahead or AHEAD * self.size) - len(running), 0)
+                running.extend(self.submit(*task) for task in islice(waiting, room))
+                if not running:
+                    return
+                while not wait([running[0]], timeout=1).done:
+                    self.check()
+                yield self.result(running.popleft())
+        finally:  # the caller has seen enough
+            for future in running:
+                future.cancel()
 
     def check(self) -> None:
         """Raise `InputError` if what was submitted can no longer finish."""
@@ -140,7 +146,9 @@ class _Cluster(Workers):
         self.client = client
         self.address = address
         self.modules = _users_modules()
-        self._counted = time.monotonic()
+        self._known: set[str] = set()  # the workers whose Python is ours
+        self._last_seen = time.monotonic()
+        self._count()
 
     def _gone(self) -> InputError:
         return InputError(f"scheduler: the Dask scheduler at {self.address} has gone; start it and run this again")
@@ -164,10 +172,8 @@ class _Cluster(Workers):
 
     def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
         work = self._pack((function, arguments))
+        self.check()
         try:
-            if time.monotonic() > self._counted + COUNT_SECONDS:  # workers may join and leave
-                self.size = sum(self.client.nthreads().values()) or self.size
-                self._counted = time.monotonic()
             return super().submit(_task(), product_digest(), work)
         except Exception:
             self.check()
@@ -181,6 +187,7 @@ class _Cluster(Workers):
         except CancelledError:
             raise self._gone() from None
         except KilledWorker:
+            self._count()
             raise InputError("scheduler: each worker that took one of the searches died; see their logs") from None
         except ImportError as error:
             raise InputError(f"scheduler: {f'on a worker: {error}' if error.name else error}") from None
@@ -188,6 +195,30 @@ class _Cluster(Workers):
     def check(self) -> None:
         if self.client.status != "running":
             raise self._gone()
+        if time.monotonic() > self._counted + COUNT_SECONDS:
+            self._count()
+        if time.monotonic() > self._last_seen + DESERTED_SECONDS:
+            raise InputError(
+                f"scheduler: {self.address} has had no worker for {DESERTED_SECONDS} s; start one, and run this again"
+            )
+
+    def _count(self) -> None:
+        """Workers may join and leave."""
+        try:
+            threads = self.client.nthreads()
+            reported: Any = self.client.get_versions() if threads.keys() - self._known else {}
+        except (OSError, CancelledError):
+            raise self._gone() from None
+        versions = reported.get("workers", {})
+        for address, version in versions.items():
+            theirs = version["host"]["python"].split(".")[:2]
+            if theirs != (ours := list(map(str, sys.version_info[:2]))):
+                cause = f"has Python {'.'.join(theirs)}, and this machine {'.'.join(ours)}; they must be the same"
+                raise InputError(f"scheduler: the worker at {address} {cause}")
+        self._known |= versions.keys()
+        self.size = sum(threads.values()) or self.size
+        self._counted = time.monotonic()
+        self._last_seen = self._counted if threads else self._last_seen
 
 
 @contextmanager

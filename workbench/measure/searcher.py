@@ -53,6 +53,7 @@ class Count:
     seconds: float | None = None
     profile: Profile | None = None
     reached: int | None = None  # the last depth that it finished, if the budget stopped it
+    is_short: bool = False  # it ended before its depth, with nothing to explain that, so `nodes` is no count
 
 
 class Stop:

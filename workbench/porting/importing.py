@@ -1,14 +1,16 @@
 """From pasted source to a capture table, or from an export to its whole orderer.
 
 A table may be nested, flat, or bare rows, of 5 to 16 rows and columns, with comments, suffixes, hex, `{0}` and `[0; 7]`
-rows, and arithmetic over earlier constants. A 12 by 12 table is read if its quarters agree. The table's name, its axes
-and its order of pieces are told from comments, uses, an `enum`, or the values. Where those are missing or disagree, it
-names the flag to give. An order that is taken from the values cannot tell knight from bishop.
+rows, and arithmetic over earlier constants. A table by coloured piece, such as 12 by 12 or 13 by 13, is read if its
+quarters agree. The table's name, its axes and its order of pieces are told from comments, uses, an `enum`, or the
+values. Where those are missing or disagree, it names the flag to give. An order that is taken from the values cannot
+tell knight from bishop.
 """
 
 import json
 import math
 import re
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,8 @@ from workbench.errors import InputError, unknown
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import bounded
 from workbench.porting import constants, exporting, layout
-from workbench.porting.literals import Literal, literals, split_comments
+from workbench.porting.literals import Literal, literals
+from workbench.sources.lexing import lex
 
 SIZES = range(5, 17)  # of an axis
 LIKELY_NAME = re.compile(r"mvv|lva|capture|victim", re.IGNORECASE)
@@ -39,7 +42,11 @@ def exported_orderer(source: str, place: str) -> Orderer | None:
     if is_json:
         values = documents.table(document.get("constants"), f"{place}: constants")
     else:
-        values = {literal.name: literal.value for literal in literals(split_comments(source)[0]) if not literal.fault}
+        values = {
+            literal.name: literal.value
+            for literal in literals(lex(source, PurePath(place).suffix).code)
+            if not literal.fault
+        }
     return constants.assemble(documents.table(document.get("orderer"), f"{place}: orderer"), values, place)
 
 
@@ -86,12 +93,19 @@ def _numbers(literal: Literal, place: str) -> layout.Table:
 
 def _one_colour(table: layout.Table, place: str) -> layout.Table:
     """A table by coloured piece holds the same six by six four times, or twice with zeros for taking one's own."""
-    if table.shape != (12, 12):
+    if not all(size in (11, 12, 13) for size in table.shape):
         return table
-    blocks = [block for half in np.vsplit(table, 2) for block in np.hsplit(half, 2) if block.any()]
-    if not blocks or any((block != blocks[0]).any() for block in blocks):
-        raise InputError(f"{place}: the quarters of this 12 by 12 table differ; paste one colour's rows and columns")
-    return blocks[0]
+    first_row, first_column = (int(size == 13) for size in table.shape)  # for no piece
+    if table[:first_row].any() or table[:, :first_column].any():
+        raise InputError(f"{place}: expected zeros first in a table of 13 pieces; paste one colour's rows and columns")
+    inner = table[first_row:, first_column:]
+    whole = np.pad(inner, [(0, 12 - size) for size in inner.shape])  # the last king may be left off
+    blocks = [block for half in np.vsplit(whole, 2) for block in np.hsplit(half, 2) if block.any()]
+    rows, columns = (size - 6 for size in inner.shape)
+    if not blocks or any((block != blocks[0])[:rows, :columns].any() for block in blocks):
+        size = "{} by {}".format(*table.shape)
+        raise InputError(f"{place}: the quarters of this {size} table differ; paste one colour's rows and columns")
+    return max(blocks, key=np.count_nonzero)
 
 
 def _hints(literal: Literal, code: str, comments: dict[int, str], height: int) -> layout.Hints:
@@ -112,7 +126,7 @@ def capture_table(
     source: str, place: str, name: str | None, rows: str | None, pieces: str | None
 ) -> tuple[list[list[int]], list[str]]:
     """The cells of `mvv_lva.table`, and notes on how the source was read."""
-    code, comments = split_comments(source)
+    code, comments = lex(source, PurePath(place).suffix)
     literal = _choose(list(literals(code)), name, place)
     place = f"{place}:{literal.line}"
     whole = _numbers(literal, place)

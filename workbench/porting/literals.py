@@ -1,4 +1,4 @@
-"""The numbers and tables in a piece of C, C++, Rust or Python. Nothing in it is run."""
+"""The numbers and tables in a piece of C, C++, Rust, Go, Java, C#, JavaScript or Python. Nothing in it is run."""
 
 import ast
 import math
@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)|\"\"\".*?\"\"\"|\#(?![ \t]*define\b)[^\n]*"
-STRING = r"\"(?:\\.|[^\"\\\n])*\"|(?<!\w)'(?:\\.|[^'\\\n])*'"
+from workbench.sources.lexing import end_of_value
+
 NUMBER = re.compile(
     r"(?<![\w.])(0[xX][\da-fA-F_']+|\d[\d_']*(?:\.\d*)?(?:[eE][-+]?\d+)?)(?:[uif](?:\d+|size)|[uUlLfF]*)(?![\w.])"
 )
 CAST = r"\bas\s+\w+|\(\s*(?:unsigned\s+)?(?:int|short|long|u?int\d+_t)\s*\)|&|\bvec!|\b(?:np|numpy)\.array\b"
+TYPE = re.compile(
+    r"(?:\bnew\s+[\w.]*\s*(?:\[[^][]*\]\s*)+|(?:\[[\w.]*\])+[A-Za-z][\w.]*\s*)(?=\{)|\bnew\s+\w+Array\b|\bObject\.freeze\b"
+)
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 MAX_CELLS = 10**6
 NO_VALUE = (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError)
@@ -30,23 +33,6 @@ class Literal:
     fault: str = ""
     sizes: tuple[int, ...] = ()  # as C declares them: `name[6][6]`
     braced: bool = False
-
-
-def split_comments(source: str) -> tuple[str, dict[int, str]]:
-    """The code with comments and strings blanked, and the comments by line."""
-    comments: dict[int, str] = {}
-    line = 1
-    seen = 0
-
-    def blank(match: re.Match[str]) -> str:
-        nonlocal line, seen
-        line = line + source.count("\n", seen, match.start())
-        seen = match.start()
-        for offset, text in enumerate((match["comment"] or "").splitlines()):
-            comments[line + offset] = f"{comments.get(line + offset, '')} {text}"
-        return ('""' if match["comment"] is None else " ") + "\n" * match[0].count("\n")
-
-    return re.sub(f"(?P<comment>{COMMENT})|{STRING}", blank, source, flags=re.DOTALL), comments
 
 
 def _number(match: re.Match[str]) -> str:
@@ -85,14 +71,24 @@ def _cells(value: object, room: int = MAX_CELLS) -> int:
     return count
 
 
+def _unreadable(text: str) -> str:
+    if text.count("[") + text.count("(") != text.count("]") + text.count(")"):
+        return "it is no plain list of numbers; a bracket is missing"
+    if gap := re.search(r"\b\d+\s+-?\d+\b|\]\s*\[", text):
+        return f"it is no plain list of numbers; a comma is missing in {' '.join(gap[0].split())!r}"
+    strange = re.search(r"[^\s\d\[\],.+-][^,\]\n]{0,30}", text)
+    return f"it is no plain list of numbers: cannot read {(strange[0] if strange else text.strip()[:30])!r}"
+
+
 def _value(text: str, known: dict[str, Any]) -> Any:
+    text = TYPE.sub("", text)
     text = NUMBER.sub(_number, re.sub(CAST, " ", text.replace("\N{MINUS SIGN}", "-")))
     text = re.sub(r",\s*dtype\s*=[\w.\"\s]+", "", text.translate(str.maketrans("{}", "[]")))
     text = re.sub(r"\[([^][;]+);([^][;]+)\]", r"[\1] * (\2)", text)  # Rust's [0; 7]
     try:
         value = _evaluate(ast.parse(f"({text})", mode="eval").body, known)
     except SyntaxError:
-        raise ValueError("it is no plain list of numbers; is a comma or a bracket missing?") from None
+        raise ValueError(_unreadable(text)) from None
     _cells(value)
     while isinstance(value, list) and len(value) == 1 and "[[" in text[:4].replace(" ", "") and _is_table(value[0]):
         value = value[0]  # C++ doubles the braces of a std::array
@@ -101,16 +97,6 @@ def _value(text: str, known: dict[str, Any]) -> Any:
 
 def _is_table(value: object) -> bool:
     return isinstance(value, list) and len(value) > 1 and isinstance(value[0], list)
-
-
-def _end(code: str, start: int) -> int:
-    """Where the value that begins here ends: at a `;`, a comma or a line's end, outside all brackets."""
-    depth = 0
-    for mark in re.compile(r"[][(){};,\n]").finditer(code, start):
-        depth += (mark[0] in "[({") - (mark[0] in "])}")
-        if depth < 0 or (depth == 0 and mark[0] in ";,\n"):
-            return mark.start()
-    return len(code)
 
 
 def _bare(code: str) -> str:
@@ -127,16 +113,16 @@ def _words(line: str) -> list[str]:
 def _declarations(code: str) -> Iterator[tuple[str, str, int, int]]:
     """Each one's name, the sizes after it, and where its value begins and ends."""
     sizes = r"(?:\s*\[[^][]*\])"
-    plain = rf"\b(\w+)({sizes}*)\s*(?::(?!:)[^=\n]*(?:\n\s*)?)?=(?!=)\s*"
+    plain = rf"\b(\w+)({sizes}*)\s*(?::(?![:=])[^=\n]*(?:\n\s*)?)?:?=(?!=)\s*"
     pattern, at = re.compile(rf"{plain}|\b(\w+)({sizes}*)\s*(?=\{{[\s{{]*[-\d])|\#\s*define\s+(\w+)()[ \t]+"), 0
     while match := pattern.search(code, at):
         name, declared = (group for group in match.groups() if group is not None)
-        at = max(_end(code, match.end()), match.end())
+        at = max(end_of_value(code, match.end()), match.end())
         yield name, declared, match.end(), at
 
 
 def literals(code: str) -> Iterator[Literal]:
-    """Of code that `split_comments` gave."""
+    """Of code without its comments and strings."""
     known: dict[str, Any] = {}
     found = list(_declarations(code))
     line = 1

@@ -43,6 +43,8 @@ def read_experiment(source: str | Path) -> tuple[Path, dict[str, Any]]:
 def _side(value: Any, place: str, folder: Path) -> Any:
     if isinstance(value, bool | int | float | list) or value == "":
         raise InputError(f"{place}: expected an orderer's name or path, not {value!r}")
+    if isinstance(value, str) and value.startswith("src:"):
+        return f"src:{folder / value.removeprefix('src:')}"
     if not isinstance(value, str) or value in preset_names() or naming.is_built(value) or value.startswith("case:"):
         return value
     if value.startswith("uci:"):

@@ -40,6 +40,7 @@ _STUDY = (
     "trials.csv",
     "test.csv",
     "spsa.txt",
+    "best.patch",
 )
 
 # The names that a run of each kind may write, as patterns.

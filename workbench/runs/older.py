@@ -133,11 +133,11 @@ def header(folder: Path) -> Header | None:
         return None
     found.defaults["search"] = {"ties": "square"}
     if any(path.name in (layout.MATCH_JOURNAL, layout.SPSA_JOURNAL) for path in layout.data_files(folder)):
-        found.defaults["nodes"] = NODES
+        found.defaults |= {"nodes": NODES, "elo": "logistic"}
     if _json(folder / layout.SUMMARY).get("seed") or _json(folder / layout.RESULT).get("seeded"):
         found.defaults["in matches"] = {"tie_seed": 1}  # every side got this, where it alone beat the baseline
     if found.kind == "study":
-        found.defaults |= {"ranges": _ranges(folder), "sampler": "cma-es"}
+        found.defaults |= {"ranges": _ranges(folder), "sampler": "cma-es", "rounding": "nearest"}
     return found
 
 
@@ -157,7 +157,7 @@ def _engine_keys(side: Side, engine: UciEngine) -> Iterator[object]:
     abouts = [about, about | {"uci": about["uci"] | {"timeout": TIMEOUT}}]
     if isinstance(engine, Revision):
         yield [engine.build.commit, engine.build.command, engine.values, engine.restart]
-        within_build = Path(engine.command[0]).relative_to(engine.build.home).parts[2:]
+        within_build = Path(engine.command[-1]).relative_to(engine.build.home).parts[2:]
         program = str(engine.build.home.joinpath("tree", *within_build))
         abouts.append(
             about | {"files": file_hashes([program]) or engine.hashes, "uci": about["uci"] | {"command": [program]}}

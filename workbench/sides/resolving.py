@@ -18,7 +18,6 @@ from workbench.sides.arguments import OrdererSource, SearcherSource, SearchSourc
 from workbench.sides.side import Side
 from workbench.specs.shared import Building, Changes
 from workbench.uci import naming, revisions
-from workbench.uci.builds import BUILD
 from workbench.uci.external import SETTINGS
 
 NO_CHANGES = Changes()
@@ -77,18 +76,19 @@ def search(
 def searcher(source: SearcherSource, search: SearchSource | None = None) -> Searcher:
     """The kernel with an orderer and this search; or the oracle, an engine or any `Searcher`, as it is.
 
-    An engine is `uci:COMMAND` or `git:REVISION`, perhaps followed by `,OPTION=VALUE`s, or the path of an engine file.
+    An engine is `uci:COMMAND`, `git:REVISION` or `src:FOLDER`, perhaps followed by `,OPTION=VALUE`s, or the path of an
+    engine file.
     """
     return Setting.of(search, [source]).side(source).searcher
 
 
 def revision(
-    name: str, *, repo: str | Path = ".", build: str = BUILD, options: Mapping[str, Any] | None = None
+    name: str, *, repo: str | Path = ".", build: str | None = None, options: Mapping[str, Any] | None = None
 ) -> Searcher:
     """The UCI engine that a branch, tag or commit builds, for `count`, `compare` or `match`.
 
-    The shell command `build` runs in a copy of the folder `repo`, and must make a program named `{exe}`. Builds are
-    kept by commit and command. The repository is only read.
+    The shell command `build` runs in a copy of the folder `repo`, and makes a program named `{exe}`; by default it is
+    found. Builds are kept by commit and command. The repository is only read.
     """
     return revisions.load(name, options or {}, repo, build)
 
@@ -140,21 +140,25 @@ class Setting:
                 advice = "set its options instead, as in uci:stockfish,Hash=64"
                 raise InputError(f"search.{key}: a UCI engine has its own search; {advice}")
         if building.changes(Building) and not any(map(naming.is_built, sources)):
-            raise InputError("repo and build are for revisions, which are named as in git:main")
+            raise InputError("repo and build are for revisions and folders, which are named as in git:main and src:.")
         return cls(loaded, building)
 
-    def side(self, source: Any, changes: Changes = NO_CHANGES) -> Side:
-        made = self._searcher(source, changes)
+    def side(self, source: Any, changes: Changes = NO_CHANGES, numbers: Iterable[str] = ()) -> Side:
+        """`numbers` may name some in an engine's source, which then become its parameters."""
+        made = self._searcher(source, changes, numbers)
         return Side(made, made.name, source)
 
     def with_defaults(self, settings: Mapping[str, Any]) -> "Setting":
         return replace(self, search=self.search.with_defaults(settings))
 
-    def _searcher(self, source: Any, changes: Changes) -> Searcher:
+    def _searcher(self, source: Any, changes: Changes, numbers: Iterable[str]) -> Searcher:
         if naming.is_engine(source):
             if changes.drop:
                 raise InputError("drop: a UCI engine has no rules or terms; change its options with --set")
-            engine = naming.load(source, self.building.repo, self.building.build).with_settings(self.search.chosen)
+            names = [*(changes.set or ()), *numbers]
+            engine = naming.load(source, self.building.repo, self.building.build, names).with_settings(
+                self.search.chosen
+            )
             return engine.with_options(changes.set or {})
         if isinstance(source, str) and source == "oracle":
             from workbench.measure.oracle import Oracle  # late, since it loads more of the compiler

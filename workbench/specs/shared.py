@@ -12,7 +12,7 @@ from workbench.specs.spec import NO_FLAG, Spec, option
 
 MAX_JOBS = 1024
 AN_ORDERER = "a preset's name or an orderer file"
-A_SIDE = "a preset's name, an orderer file, uci:COMMAND or git:REVISION"
+A_SIDE = "a preset's name, an orderer file, uci:COMMAND, git:REVISION or src:FOLDER"
 
 
 def positions_option(default: str | None = "validation") -> Any:
@@ -55,7 +55,9 @@ class Building(Spec):
         None, kinds.Kind("DIR", is_path=True), "the repository in which a git: engine is built (default: this one)"
     )
     build: str | None = option(
-        None, kinds.text("COMMAND"), "a shell command that makes that engine's program {exe} (default: make EXE={exe})"
+        None,
+        kinds.text("COMMAND"),
+        "a shell command that makes a git: or src: engine's program {exe} (default: it is found)",
     )
 
 

@@ -37,6 +37,7 @@ MOVE = re.compile(
 FORFEIT = re.compile(r"0[-\u2013:]0|[-+\u2013][-\u2013/:]?[-+\u2013]")  # results outside the standard
 PASSANT = re.compile(r"e\.p\.?| ep\b")
 MARKS = str.maketrans("0", "O", "x=:-")
+EXERCISE = re.compile(r"exercise|puzzle|problem|tactic|solution|\bmate in\b|\bto (move|play)\b", re.IGNORECASE)
 STANDARD = ("", "standard", "chess", "normal", "from position")
 KEPT_TAGS = ("event", "date", "white", "black", "result", "eco", "whiteelo", "blackelo")
 
@@ -221,8 +222,15 @@ def _passed_over(game: Game, log: Log) -> bool:
     return True
 
 
+def _is_solution(game: Game, last: chess.Board) -> bool:
+    return last.is_game_over() or any(EXERCISE.search(f"{name} {value}") for name, value in game.tags.items())
+
+
 def read_pgn(name: str, lines: Lines, log: Log) -> Iterator[Position]:
-    """Each game's last position, as its first position and its moves."""
+    """Each game's last position, as its first position and its moves; but of an exercise, its first position.
+
+    An exercise has a FEN tag, and moves that mate or a tag that calls it one. A game that is over is refused.
+    """
     for game in read_games(name, lines, log):
         place = game.place
         try:
@@ -232,4 +240,13 @@ def read_pgn(name: str, lines: Lines, log: Log) -> Iterator[Position]:
             continue
         tags = {tag: game.tags[tag] for tag in KEPT_TAGS if game.tags.get(tag, "").strip("?.*")}
         moves = tuple(move.uci() for move in board.move_stack)
-        yield Position(board.root().fen(en_passant="fen"), moves, base(place), game.key, tags=tags, source=place)
+        first = board.root().fen(en_passant="fen")
+        if moves and first.split()[0] != chess.STARTING_BOARD_FEN and _is_solution(game, board):
+            yield Position(first, (), base(place), game.key, moves[:1], tags=tags, source=place)
+        elif moves and board.is_game_over():
+            log.refuse(
+                place,
+                Fault(f"game {game.number} is over; to draw positions from games, use `positions build`"),
+            )
+        else:
+            yield Position(first, moves, base(place), game.key, tags=tags, source=place)

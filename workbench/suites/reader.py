@@ -47,7 +47,7 @@ from workbench.suites.pgn import FIRST_MOVE, SURE_TAG, TAG, Game, read_games, re
 from workbench.suites.position import Position, Suite
 from workbench.suites.sets import duplicates
 from workbench.suites.streams import STANDARD_INPUT, Lines, texts
-from workbench.suites.tables import read_table, separator_of
+from workbench.suites.tables import PUZZLE, PUZZLE_HEADER, read_table, separator_of
 
 T = TypeVar("T")
 Part: TypeAlias = str | os.PathLike[str] | chess.Board | Position | Suite
@@ -177,6 +177,9 @@ def _read_text(
                 if separator := separator_of(header, line):
                     _titles(name, head[:index], log)
                     return read_table(name, header, separator, chain(head[index + 1 :], lines), log)
+            if PUZZLE.match(line):
+                _titles(name, head[:-1], log)
+                return read_table(name, PUZZLE_HEADER, ",", chain(head[-1:], lines), log)
             if not line.startswith(";"):
                 return read_epd(name, chain(head, lines), log)
     for index, (_, line) in enumerate(head):

@@ -21,6 +21,10 @@ ALIASES = {
 }
 
 
+PUZZLE = re.compile(r"\w+,[^,]+ [wb] [^,]+,(?:[a-h][1-8][a-h][1-8][nbrq]? ?){2,}(?:,|$)")  # a row of Lichess's file
+PUZZLE_HEADER = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags"
+
+
 def separator_of(header: str, row: str) -> str | None:
     """The separator, if `header` names a FEN column of `row` and is not a mere title such as "FEN list, part 2"."""
     if len(header) + len(row) > csv.field_size_limit() or not re.search(r"(?i)fen|epd|position|board", header):
@@ -48,8 +52,8 @@ def _fen_column(names: list[str]) -> int | None:
 
 
 def _opcodes(names: list[str]) -> list[str]:
-    if "puzzleid" in names:  # in Lichess's puzzles the moves are the solution, not the way to the root
-        names = ["solution" if name == "moves" else name for name in names]
+    if {"puzzleid", "puzzle_id", "ratingdeviation"} & set(names):  # Lichess's puzzles
+        names = ["puzzle_moves" if name == "moves" else name for name in names]
     for own, pattern in ALIASES.items():
         alias = next((name for name in names if re.fullmatch(pattern, name)), None)
         names = names if own in names else [own if name == alias else name for name in names]
@@ -100,6 +104,9 @@ def _read_row(cells: list[str], names: list[str], column: int, place: str, log: 
         if BOARD.search(extra):
             raise Fault("a position stands beyond the last column")
         columns["comment"] = f"{columns.get('comment', '')} {extra}".strip()
+    if "puzzle_moves" in columns:  # a puzzle's FEN stands before the opponent's move, the first of these
+        first, *answer = columns.pop("puzzle_moves").split()
+        columns |= {"moves": first, "bm": " ".join(answer[:1]), "solution": " ".join(answer)}
     if position := read_line(fen, place, log, columns):
         return position
     text = " ".join(filter(None, cells))

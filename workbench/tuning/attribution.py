@@ -21,11 +21,12 @@ def _halves(names: list[str]) -> list[list[str]]:
 def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
     """A group that cannot be spared is halved, until one change is left.
 
-    None if validation shows no gain, or a budget in searches leaves no room for this.
+    None if validation shows no gain, or a budget in searches leaves no room for this. A patch needs it, whatever the
+    budget.
     """
     plan = measurer.plan
     space = plan.space
-    if not isinstance(space, Space) or (plan.spec.searches and len(space.changed(winner)) > 1):
+    if not isinstance(space, Space) or (plan.spec.searches and len(space.changed(winner)) > 1 and not plan.source):
         return None
     positions = plan.validation
     games = clusters(positions)

@@ -12,11 +12,12 @@ from workbench.runs import layout
 from workbench.runs.run import Run
 from workbench.suites.looks import record_look
 from workbench.tuning import attribution, choosing
+from workbench.tuning.idle import idle_values
 from workbench.tuning.judging import Judge
 from workbench.tuning.measuring import Measurer
 from workbench.tuning.method import Findings
 from workbench.tuning.plan import Plan
-from workbench.tuning.space import Point
+from workbench.tuning.space import Point, Space
 from workbench.tuning.trial_log import TrialLog
 from workbench.tuning.trials import Trials
 
@@ -74,6 +75,8 @@ class StudyByCounts:
             warnings.append(f"{len(errors):,} trials had values that were refused, such as: {errors[0]}")
         if hits:
             warnings.append(f"searches hit the node budget, and are counted at it, in {listed(hits, 10)}")
+        if short := sorted(self.measurer.short):
+            warnings.append(f"searches ended short of their depth, and count as no difference, in {listed(short, 10)}")
         return {"budget_hits": hits, "warnings": warnings}
 
     def _tally(self, finalists: int) -> dict[str, Any]:
@@ -101,7 +104,13 @@ class StudyByCounts:
             "trials": self._tally(len(finalists)),
             "curve": [{key: value for key, value in check.items() if key != "budget_hits"} for check in standing.curve],
         }
+        if isinstance(plan.space, Space):
+            facts["idle"] = idle_values(plan.space, self.log.trials)
+        point = plan.winning_point(self.point(winner), facts["carriers"])
+        if point != self.point(winner):
+            on_train = self.measurer.against_start(plan.side(point), tuple(self.trying.weigher.train))
+            facts |= {"train": self.measurer.cost(on_train).figures, "validation": facts["carriers"]["validation"]}
         facts["looks"] = record_look(plan.sets["test"], plan.spec.name, self.run.facts["id"], len(self.log.trials))
-        judge = Judge(self.measurer, plan.side(self.point(winner)))
+        judge = Judge(self.measurer, plan.side(point))
         facts |= judge.facts()
         return Findings(facts | self._troubles(), {"trials.csv": self._trials(), "test.csv": judge.rows()})

@@ -44,7 +44,13 @@ def _step_of(signs: list[int], pair: Pair | str) -> Step:
     if isinstance(pair, str):
         return Step(signs, 0, 0.0, pair)
     seconds = round(sum(sum(game.seconds) for game in pair.games), 4)
-    return Step(signs, pair.half_points - 2, seconds, faults=[game.fault for game in pair.games if game.fault])
+    return Step(
+        signs,
+        pair.half_points - 2,
+        seconds,
+        faults=[game.fault for game in pair.games if game.fault],
+        is_mirrored=pair.is_mirrored,
+    )
 
 
 def rivals(plan: Plan, best: Side) -> list[Side]:
@@ -157,6 +163,7 @@ class StudyByGames:
                 "seconds": round(sum(step.seconds for step in self.steps), 1),
             },
             "warnings": warnings,
+            "idle": list(self.plan.space.names) if all(step.is_mirrored for step in self.steps) else [],
         }
         tables = {"trials.csv": self._rows()}
         if facts["winner"]:

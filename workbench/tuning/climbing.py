@@ -103,7 +103,7 @@ class ClimbSampler(Walker):
         return range(self.used - size, self.used)
 
     def _logs(self, points: Sequence[Point], games: range) -> Stage[Floats]:
-        """The logs of the nodes, with a row for each point. Values that do not fit together give NaN."""
+        """The logs of the nodes, with a row for each point. NaN stands for no count, and makes no difference."""
         if len(points) * len(games) > self.left:
             raise _Spent
         self.left -= len(points) * len(games)
@@ -123,7 +123,7 @@ class ClimbSampler(Walker):
         ]
         games = self._fresh(FEW)
         logs = yield from self._logs([self.centre, *self._moved(ends)], games)
-        changes = dict(zip(ends, np.nan_to_num(np.abs(logs[1:] - logs[0]).mean(axis=1)), strict=True))
+        changes = dict(zip(ends, np.abs(np.nan_to_num(logs[1:] - logs[0])).mean(axis=1), strict=True))
         candidates = [end for end in ends if isinstance(self.space.axes[end.name], Choice)]
         lines = sorted((end for end in ends if changes[end] and end not in candidates), key=lambda end: -changes[end])
         if len(lines) > 2 * MOST_LINES:
@@ -159,7 +159,7 @@ class ClimbSampler(Walker):
         while width > min(map(self._finest, ends), default=1):
             width /= 2
             logs = yield from self._logs(self._moved(list(map(self._toward, ends, edges - width))), games)
-            is_same = np.abs(logs - base).mean(axis=1) < least
+            is_same = np.abs(np.nan_to_num(logs - base)).mean(axis=1) < least
             edges = np.where(is_same, edges, edges - width)
         return edges
 
@@ -175,7 +175,7 @@ class ClimbSampler(Walker):
             if gaps.size and (len(moves) + 1) * size > self.left:
                 break
             logs = yield from self._logs([self.centre, *self._moved(moves)], self._fresh(size))
-            gaps = np.hstack([gaps, logs[1:] - logs[0]])
+            gaps = np.hstack([gaps, np.nan_to_num(logs[1:] - logs[0])])
             unlike = np.unique(gaps, axis=0, return_index=True)[1]  # those on one stair count once
             hopeful = [place for place in unlike if gaps[place].mean() < _error(gaps[place])]
             kept = sorted(hopeful, key=lambda place: gaps[place].mean())[: max(len(moves) // 2, 2)]
@@ -207,4 +207,5 @@ class ClimbSampler(Walker):
             leads.append(_tamed(gaps, float(np.mean(spreads))))
             usual = math.sqrt(np.mean(np.square(leads))) or 1
             path.append(np.clip(path[-1] + shift * leads[-1] / usual * PACE / math.sqrt(pairs), 0, 1))
-        self.centre = at(np.mean(path[len(path) // 2 :], axis=0))
+        if any(leads):
+            self.centre = at(np.mean(path[len(path) // 2 :], axis=0))

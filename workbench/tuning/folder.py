@@ -3,6 +3,7 @@
 | file | holds |
 |---|---|
 | `best.toml`, `start.toml` | the winner and the start: orderer files, engine files, or a `[parameters]` table |
+| `best.patch` | for `src:`, the changes that carry the gain, to apply in that folder. They are the winner |
 | `trimmed.toml` | the winner with only the changes that carry its gain |
 | `best-search.toml`, `start-search.toml` | the winner's search, if it differs; and the start's, if it has rules |
 | `experiment.toml` | the experiment with every default filled in. Its sets are beside it, unless they are bundled |
@@ -46,7 +47,8 @@ EXPERIMENT = "experiment.toml"
 BEST_SEARCH = "best-search.toml"
 START_SEARCH = "start-search.toml"
 REFERENCE = "start-reference.toml"
-FOUND = ("best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
+PATCH = "best.patch"
+FOUND = (PATCH, "best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
 
 
 def default_folder(name: str) -> Path:
@@ -128,6 +130,8 @@ def save_findings(
         side.save(folder / f"{name}.toml", plan.best_name)
         if search := plan.new_search(side):
             search.save(folder / f"{name}-search.toml")
+    if summary["patch"]:
+        write_whole(folder / PATCH, found["best"].original.patch())
     for name, rows in tables.items():
         write_whole(folder / name, as_csv(rows))
     save_summary(summary, folder)
@@ -165,6 +169,7 @@ def conclusion_in(folder: Path, plan: Plan, study: str, trials: int) -> StudySum
         is_of_these = (summary["provenance"]["study"], summary["trials"]["total"]) == (study, trials)
         needed = ["best.toml", "trials.csv"]
         needed += [BEST_SEARCH] if summary.get("best_search") else []
+        needed += [PATCH] if summary.get("patch") else []
         needed += ["test.csv"] if summary["test"] else []
     except (InputError, KeyError):
         return None

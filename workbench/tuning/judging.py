@@ -89,7 +89,8 @@ class Judge:
             for position, start, best in zip(self.positions, starts, bests, strict=True):
                 row: Row = {"id": position.id, "fen": position.root_fen, "game": position.game, "phase": position.phase}
                 row |= {"depth": depth, "start_nodes": start.nodes, "best_nodes": best.nodes}
-                row["ratio"] = max(best.nodes, 1) / max(start.nodes, 1)
+                row["ratio"] = 1.0 if start.is_short or best.is_short else max(best.nodes, 1) / max(start.nodes, 1)
+                row["short"] = start.is_short or best.is_short
                 row |= {"start_score": start.score, "best_score": best.score}
                 row |= {"start_move": start.best_move, "best_move": best.best_move}
                 row |= {"start_seconds": start.seconds, "best_seconds": best.seconds}

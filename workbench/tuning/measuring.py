@@ -28,7 +28,7 @@ class Measurer:
         self.runner = runner
         self.is_timed = "time" in plan.objective
         self.budget_hits: set[str] = set()  # the positions' names
-        self.searches = 0  # of one position at one depth, be they from the cache
+        self.short: set[str] = set()  # those in which a search ended short
         self._starts: dict[Positions, ByDepth] = {}
 
     def logs(self, paired: Paired) -> Floats:
@@ -44,7 +44,7 @@ class Measurer:
         depths = depths or self.plan.depths
         rows = self.runner.run_all([(side.searcher, depth) for side in sides for depth in depths], positions, **how)
         for counts in rows:
-            self.searches += len(counts)
+            self.short.update(at.id for at, count in zip(positions, counts, strict=True) if count.is_short)
             self.budget_hits.update(at.id for at, count in zip(positions, counts, strict=True) if count.budget_hit)
         return [rows[first : first + len(depths)] for first in range(0, len(rows), len(depths))]
 

@@ -220,6 +220,13 @@ def _carriers(summary: StudySummary) -> str:
     )
 
 
+def _idle(summary: StudySummary) -> str:
+    idle = summary.get("idle", [])
+    if not 0 < len(idle) < len(summary["parameters"]):
+        return ""
+    return f"No count changed in the trials that moved {listed(idle, 12)}."
+
+
 def _answer(summary: StudySummary, what: str, *shown: Block) -> Answer:
     made = summary["provenance"]
     last = summary.get("confirmation")
@@ -273,7 +280,7 @@ def _by_counts(
     searches = summary["trials"].get("searches")
     size = f"{searches:,} searches" if searches else plural(summary["trials"]["total"], "trial")
     what = f"{size} at {depths_text(summary['depths'])}"
-    answer = _answer(summary, what, _carriers(summary), shown, timing, looks_note(summary["looks"]))
+    answer = _answer(summary, what, _carriers(summary), _idle(summary), shown, timing, looks_note(summary["looks"]))
     ratios = table(
         with_intervals(sets), ESTIMATES, "ratios", f"The winner's {summary['objective']} against the start's."
     )

@@ -9,7 +9,9 @@ from workbench import documents
 from workbench.errors import InputError, within
 from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.matches.spec import LIMITS, GameRules, Terms
+from workbench.matches.speeds import playable
 from workbench.measure.estimates import clusters
+from workbench.rows import text_table
 from workbench.searches.search import PREFIX, Search
 from workbench.sides.resolving import Setting
 from workbench.sides.side import Side
@@ -21,6 +23,8 @@ from workbench.tuning.function_space import FunctionSpace
 from workbench.tuning.space import Point, Space
 from workbench.tuning.spec import USUAL_SEARCHES, TuneSpec
 from workbench.tuning.splits import first, load_openings, load_sets, mixed
+from workbench.tuning.summary import Carriers
+from workbench.uci.source import SourceEngine
 
 MIN_GAMES = 64
 GAMES_A_PARAMETER = 8
@@ -33,7 +37,7 @@ def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
     experiment.check_start(spec)
     setting = Setting.of(spec.search, [spec.start, spec.reference or spec.start], spec)
     with within("start"):
-        start = setting.side(spec.start, spec)
+        start = setting.side(spec.start, spec, spec.parameters if isinstance(spec.parameters, Mapping) else ())
     with within("reference"):
         reference = None if spec.reference is None else Setting(start.search, spec).side(spec.reference)
     return start, reference
@@ -42,6 +46,14 @@ def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
 def _space(spec: TuneSpec, start: Side, defaults: Mapping[str, Any]) -> Space | FunctionSpace:
     if callable(spec.parameters):
         return FunctionSpace(spec.parameters, start)
+    if isinstance(engine := start.searcher, SourceEngine):
+        if not (spec.parameters or engine.numbers):
+            raise InputError(
+                "parameters: name the numbers to tune, as FILE:NAME or FILE:LINE, or mark them with a comment"
+            )
+        ranges = {name: {"low": number.low, "high": number.high} for name, number in engine.numbers.items()}
+        wanted = spec.parameters if isinstance(spec.parameters, Mapping) else dict.fromkeys(ranges, True)
+        return Space.of(engine, wanted, "parameters", ranges)
     if not start.searcher.parameters:
         raise InputError(f"{start.name}: has no parameters to tune")
     if spec.parameters is None and not start.kernel:  # an engine's numbers include its threads and memory
@@ -88,6 +100,7 @@ class Plan:
         test = confirmation = None
         if objective == "games":
             terms = Terms.of(rules | {"games": spec.test_games}).under(defaults)
+            terms = playable([start.for_play()], terms)
             test = HeldOutMatch.of(terms, sets["test"], "test_games")
         if spec.confirm_keys is not None:  # it shares no opening with the test match
             played = test.book.first(spec.test_games) if test else ()
@@ -151,6 +164,26 @@ class Plan:
         """It counts as `side` does, and is quicker to make."""
         is_start = point == self.space.start
         return self.start if is_start else self.space.side(self._for_trials, point).for_trials()
+
+    @property
+    def source(self) -> SourceEngine | None:
+        return self.start.searcher if isinstance(self.start.searcher, SourceEngine) else None
+
+    def winning_point(self, point: Point, carriers: Carriers | None) -> Point:
+        """A patch has only the changes that carry its gain, and is judged so."""
+        if self.source and carriers and isinstance(self.space, Space):
+            return self.space.only(point, carriers["shares"])
+        return point
+
+    def listing(self) -> str:
+        """The numbers that were found in a source, with their places and ranges."""
+        numbers = self.source.numbers if self.source else {}
+        rows = [
+            (name, f"{numbers[name].file}:{numbers[name].line}", str(axis.start), f"{axis.low} to {axis.high}")
+            for name, axis in self.space.axes.items()
+            if name in numbers and isinstance(axis, Range)
+        ]
+        return text_table(("number", "at", "value", "range"), rows, (False, False, True, True)) if rows else ""
 
     def side(self, point: Point) -> Side:
         return self.space.side(self.start, point)

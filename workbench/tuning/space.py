@@ -157,8 +157,9 @@ class Space:
         requests: dict[str, tuple[dict[str, Any] | None, str]] = {}
         for pattern, value in documents.flattened(wanted, RANGE_KEYS):
             known = searcher.parameters
-            matches = [pattern] if pattern in known else [name for name in known if fnmatchcase(name, pattern)]
-            matches = matches or [name for name in known if name.startswith(f"{pattern}.")]
+            matches = [pattern] if pattern in known else []
+            matches = matches or [name for name in known if name.startswith((f"{pattern}.", f"{pattern}["))]
+            matches = matches or [name for name in known if fnmatchcase(name, pattern)]
             if not matches:
                 hint = " A term that a rule lacks is added with `set`, at weight 0." if ".add." in pattern else ""
                 raise InputError(f"{place}: {unknown('parameter', pattern, known)}{hint}")

@@ -149,8 +149,9 @@ class _What(Spec):
     parameters: Mapping[str, Any] | Sequence[str] | str | Path | Callable[..., Any] | None = option(
         None,
         PARAMETERS,
-        "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]'; or a file of "
-        "OpenBench's SPSA lines (default: an orderer's numbers)",
+        "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]'; in a source, "
+        "FILE:NAME or FILE:LINE; or a file of SPSA's values, from OpenBench, fishtest or weather-factory "
+        "(default: an orderer's numbers)",
         is_usual=True,
     )
     name: str = option(

@@ -2,8 +2,8 @@
 
 The schedules are Spall's, set by where they end as in fishtest and OpenBench. All is in shares of each range.
 
-At step k of N, in shares of each range, the shift is `probe * (N / k)^0.101`, and at least 0.6 of a whole number's or
-a grid's step. Each game won more than lost moves a value by
+At step k of N, in shares of each range, the shift is `probe * (N / k)^0.101`, and at least half of a whole number's or
+a grid's step, to which it is rounded at random. Each game won more than lost moves a value by
 `rate * 0.12 / sqrt(N) * (1.1 N / (0.1 N + k))^0.602 * (k / N)^0.101`. A step ignores the `lag - 1` steps before it, so
 that `lag` pairs can be at play. `games` sets this schedule, so it cannot be raised later; `test_games` can.
 """
@@ -26,7 +26,7 @@ ALPHA = 0.602
 GAMMA = 0.101
 STABILITY = 0.1  # of all the steps: Spall's A
 LAST_GAIN = 0.12  # over the root of the number of steps, so that luck moves a value as far in a run of any length
-LEAST_PROBE = 0.6  # of a grid's step, so that the two sides differ
+LEAST_PROBE = 0.6  # of a grid's step, in a stored study that rounds to the nearest
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Step:
     seconds: float
     error: str = ""  # why no games were played
     faults: Sequence[str] = ()  # of its games, as a match keeps them
+    is_mirrored: bool = False  # both games were the same
 
 
 class Walk:
@@ -70,12 +71,16 @@ class Walk:
         wider = (self.length / number) ** GAMMA
         centre = self.path[max(number - spec.lag, 0)]
         grids = [axis.to_unit(axis.low + (axis.step or 0)) - axis.to_unit(axis.low) for axis in self.axes.values()]
+        is_rounded_at_random = self.plan.defaults.get("rounding") != "nearest"
+        least = 0.5 if is_rounded_at_random else LEAST_PROBE
         shifts = [
-            sign * max(last * wider, LEAST_PROBE * grid)
-            for sign, last, grid in zip(signs, self.shifts, grids, strict=True)
+            sign * max(last * wider, least * grid) for sign, last, grid in zip(signs, self.shifts, grids, strict=True)
         ]
         sides = [[unit + way * shift for unit, shift in zip(centre, shifts, strict=True)] for way in (1, -1)]
-        return signs, list(map(self.point, sides))
+        if not is_rounded_at_random:
+            return signs, list(map(self.point, sides))
+        lots = [(generator.random() - 0.5) * grid for grid in grids]  # the same for both sides, as in fishtest
+        return signs, [self.point([unit + lot for unit, lot in zip(side, lots, strict=True)]) for side in sides]
 
     def take(self, step: Step) -> None:
         number = len(self.path)

@@ -63,11 +63,15 @@ class StudySummary(TypedDict, total=False):
     reference: dict[str, Any] | None  # its `name`, and the estimates `against_start` and `winner_against`
     curve: list[dict[str, Any]]  # the best trial on train and on validation, at each check
     finalists: list[dict[str, Any]]  # each `trial`, its `train` ratio, and its estimate on validation
+    idle: list[str]  # the values that changed no count
+    patch: bool  # whether there is a best.patch
     looks: int  # at this test set so far, this one included
     budget_hits: list[str]  # the positions that hit the node budget
 
 
 def _against_all(summary: StudySummary) -> str:
+    if len(summary.get("idle", ())) == len(summary["parameters"]) > 0:
+        return "These values changed nothing in any search, so the searcher may ignore them."
     first = next(iter(summary.get("finalists", ())), None)
     if first is None or first["train"] >= 1:
         return "Nothing beat the start."

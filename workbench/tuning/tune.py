@@ -1,5 +1,6 @@
 """`tune`: counts or games on train find a winner, and test gives the verdict."""
 
+import sys
 import uuid
 from pathlib import Path
 
@@ -82,7 +83,7 @@ def _provenance(plan: Plan, run: Run, best: Side) -> dict[str, object]:
 
 def _conclude(plan: Plan, run: Run, folder: Path, method: Method) -> StudySummary:
     facts, tables = method.conclude()
-    winner = method.point(facts["winner"])
+    winner = plan.winning_point(method.point(facts["winner"]), facts.get("carriers"))
     best = plan.side(winner)
     summary: StudySummary = {
         "format": FORMAT,
@@ -97,6 +98,7 @@ def _conclude(plan: Plan, run: Run, folder: Path, method: Method) -> StudySummar
         "parameters": _changes(plan, winner, best),
         "warnings": plan.warnings + facts["warnings"],
         "best_search": bool(plan.new_search(best)),
+        "patch": bool(plan.source and facts["winner"]),
         "confirmation": None,
         "provenance": _provenance(plan, run, best),
     }
@@ -118,7 +120,7 @@ def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
     folders.save_experiment(plan, folder)
     trials = method.move()
     summary = folders.conclusion_in(folder, plan, run.facts["id"], trials) or _conclude(plan, run, folder, method)
-    best = plan.side(method.point(summary["winner"]))
+    best = plan.side(plan.winning_point(method.point(summary["winner"]), summary.get("carriers")))
     tuning = Tuning(summary, folder, best.as_given(plan.best_name), plan.new_search(best))
     if plan.confirming_match and summary["winner"]:
         if plan.spec.report:  # so that an interrupted match costs no finding
@@ -143,6 +145,8 @@ def tune(asked: TuneSpec) -> Tuning:
             Runner(spec.jobs, spec.scheduler, spec.cache, spec.progress) as runner,
             Run.opened(folder, "study", spec.changes(), plan.parts) as run,
         ):
+            if spec.progress and plan.listing():
+                print(plan.listing(), file=sys.stderr)
             for warning in plan.warnings:
                 warn(warning)
             with followed(folder if spec.report else None):

@@ -13,6 +13,7 @@ from optuna.trial import Trial
 from workbench.errors import InputError
 from workbench.measure.estimates import clusters
 from workbench.measure.paired import Paired
+from workbench.measure.searcher import Count
 from workbench.sides.side import Side
 from workbench.suites import Position
 from workbench.tuning.measuring import Measurer, Positions
@@ -27,6 +28,10 @@ AHEAD = 16  # probes that are searched at once
 
 class Misfit(Exception):
     """A trial's values are each in range, but do not fit together. Only that trial fails."""
+
+
+def _nodes(count: Count) -> float:
+    return math.nan if count.is_short else max(count.nodes, 1)
 
 
 def parts_of(positions: Sequence[Position]) -> list[Positions]:
@@ -104,7 +109,7 @@ class Weigher:
         sizes = np.array([len(game) for game in games])
         counts = self.measurer.search(list(sides.values()), positions, cache=False, progress=False, alike=True)
         for place, by_depth in zip(sides, counts, strict=True):
-            logs = np.log([[max(count.nodes, 1) for count in row] for row in by_depth]).mean(axis=0)
+            logs = np.log([[_nodes(count) for count in row] for row in by_depth]).mean(axis=0)
             found[place] = (np.add.reduceat(logs, sizes.cumsum() - sizes) / sizes).round(5).tolist()
         return [found[place] for place in range(len(probes))]
 
@@ -117,6 +122,7 @@ class Weigher:
             trial.set_user_attr("error", str(logs))
             raise Misfit
         trial.set_user_attr("logs", logs)
+        trial.set_user_attr("first_game", (coming[0].games or range(0)).start)
         trial.set_user_attr("positions", sum(map(len, games)))
-        trial.report(math.exp(np.mean(logs)), len(games))
+        trial.report(math.exp(np.nan_to_num(logs).sum() / max(np.isfinite(logs).sum(), 1)), len(games))
         raise optuna.TrialPruned

@@ -13,23 +13,20 @@ import platform
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import uuid
 from collections.abc import Collection, Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import documents
 from workbench.errors import InputError, warn
-from workbench.files import cache_folder, digest, sole_writer, write_whole, writing
+from workbench.files import cache_folder, digest, sole_writer, write_whole
+from workbench.sources.recipes import BUILD, find_builds
 from workbench.uci.checkout import check_out, environment, file_hash, git, without_secrets
-from workbench.uci.watchdog import Group
+from workbench.uci.making import make
 
-EXE = "{exe}"
-BUILD = f"make EXE={EXE}"  # as OpenBench builds
-LOG_LINES = 20  # that a failed build shows
 COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "rustc", "go", "zig")
 # The variables that tools read without being told to, and those of a shell that no build depends on.
 TOOLS = re.compile(r"CC|CXX|AR|LD|LDLIBS|\w*FLAGS|\w*(INCLUDE|LIBRARY)_PATH|CPATH|(CARGO|CMAKE|RUSTC|RUSTUP|GO)\w*")
@@ -41,7 +38,7 @@ def _variables(mentioned: Collection[str]) -> dict[str, str]:
     return {name: value for name, value in found.items() if not SHELL.fullmatch(name)}
 
 
-def _surroundings(mentioned: Collection[str]) -> str:
+def surroundings(mentioned: Collection[str]) -> str:
     """A hash of the variables that a build may read, and of the compilers that it would find."""
     variables = _variables(mentioned)
     programs = [
@@ -51,6 +48,31 @@ def _surroundings(mentioned: Collection[str]) -> str:
         variables,
         [(program, Path(program).stat().st_size, Path(program).stat().st_mtime) for program in programs if program],
     )
+
+
+def _capitals(tree: Path) -> set[str]:
+    """The words in its text files that could be a variable's name."""
+    words = set()
+    for path in tree.rglob("*"):
+        if path.is_file() and ".git" not in path.relative_to(tree).parts:
+            with path.open("rb") as file:
+                head = file.read(8000)
+                words.update([] if b"\0" in head else re.findall(rb"\b[A-Z][A-Z0-9_]*\b", head + file.read()))
+    return {word.decode() for word in words}
+
+
+def _usual_command(folder: Path, commit: str) -> str:
+    names = git(folder, "ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
+
+    def read(name: str) -> str:
+        with suppress(InputError):  # a partial clone may lack it
+            return git(folder, "cat-file", "blob", f"{commit}:./{name}")
+        return "$(EXE)"
+
+    command = find_builds(names, read, f"{folder}: commit {commit[:7]}")[0] if names else BUILD
+    if command != BUILD:
+        print(f"{commit[:7]}: built with `{command}`", file=sys.stderr)
+    return command
 
 
 def _words(texts: Iterable[str]) -> set[str]:
@@ -71,9 +93,7 @@ class Build:
     command: str
 
     @classmethod
-    def of(cls, revision: str, repo: str | Path, command: str) -> "Build":
-        if EXE not in command:
-            raise InputError(f"build: {command!r} must name the program that it makes as {EXE}, as in {BUILD!r}")
+    def of(cls, revision: str, repo: str | Path, command: str | None) -> "Build":
         folder = Path(os.path.expanduser(repo))  # noqa: PTH111 (pathlib's raises on an unknown user)
         if not (documents.exists(folder) and folder.is_dir()):
             raise InputError(f"{folder}: no such folder")
@@ -83,10 +103,14 @@ class Build:
         if not revision.isprintable():
             raise InputError(fault)
         commit = git(folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", fault=fault)
-        status = "" if bare else git(folder, "status", "--porcelain=2", "--branch", "--untracked-files=no", ".")
+        status = (
+            ""
+            if bare
+            else git(folder, "status", "--porcelain=2", "--branch", "--untracked-files=no", ".", as_user=True)
+        )
         if f"# branch.oid {commit}" in status and any(not line.startswith("#") for line in status.splitlines()):
             warn(f"{folder}: has changes that are not committed, and {revision} is built without them")
-        return cls(folder, commit, command)
+        return cls(folder, commit, command or _usual_command(folder, commit))
 
     @property
     def inner(self) -> str:
@@ -109,8 +133,10 @@ class Build:
     def _is_current(self, inputs: Path) -> bool:
         with suppress(OSError, ValueError, KeyError, TypeError):
             read = json.loads(inputs.read_bytes())
-            return read["surroundings"] == _surroundings(set(read["words"])) and read["files"] == self._hashes(
-                read["files"]
+            return (
+                "program" in read
+                and read["surroundings"] == surroundings(set(read["words"]))
+                and read["files"] == self._hashes(read["files"])
             )
         return False
 
@@ -120,7 +146,7 @@ class Build:
             for folder in sorted(home.glob("build-*")):
                 if not (folder / "inputs.json").exists():  # it failed, or was killed
                     shutil.rmtree(folder, ignore_errors=True)
-                elif self._is_current(folder / "inputs.json") and (program := self.made(folder / "tree")):
+                elif self._is_current(folder / "inputs.json") and (program := self._made(folder)):
                     return program, folder / "tree" / self.inner
             folder = home / f"build-{uuid.uuid4().hex[:8]}"
             if sys.stderr.isatty():
@@ -139,17 +165,19 @@ class Build:
         if not (inner := tree / self.inner).is_dir():
             raise InputError(f"{self.repo}: commit {self.commit[:7]} has no folder {self.inner}")
         words = set(re.findall(r"\w+", self.command))
-        with suppress(InputError):  # it found none
-            words.update(git(tree, "grep", "--no-index", "-Ihow", "[A-Z][A-Z0-9_]*").split())
+        words |= _capitals(tree)
         names = _words([self.command, *_variables(words).values()])
         outside = [name for name in names if Path(name).is_absolute() or not documents.exists(inner / name)]
         before = self._hashes(outside)
         for name in (it for it in outside if before[it] and (inner / it).resolve().is_relative_to(tree.resolve())):
             (inner / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(self.repo / name, inner / name)  # a file that the user's checkout has, and the commit lacks
-        program = self._make(tree, inner, folder / "build.log")
+        program = make(
+            self.command, self._exe, tree, inner, folder / "build.log", f"{self.repo}: commit {self.commit[:7]}"
+        )
         files = dict(before.items() & self._hashes(outside).items())  # what the build itself wrote to is no input
-        inputs = {"words": sorted(words), "surroundings": _surroundings(words), "files": files}
+        inputs: dict[str, object] = {"words": sorted(words), "surroundings": surroundings(words), "files": files}
+        inputs["program"] = str(program.relative_to(tree))
         write_whole(folder / "inputs.json", json.dumps(inputs))
         return program
 
@@ -157,19 +185,6 @@ class Build:
     def _exe(self) -> str:
         return f"engine-{self.commit[:8]}"
 
-    def made(self, tree: Path) -> Path | None:
-        """Wherever the build left it, as `make -C src` does."""
-        found = [path for path in tree.rglob(f"{self._exe}*") if path.name.removesuffix(".exe") == self._exe]
-        return min(filter(Path.is_file, found), key=lambda path: (len(path.parts), path), default=None)
-
-    def _make(self, tree: Path, folder: Path, log: Path) -> Path:
-        command = self.command.replace(EXE, self._exe)
-        with writing(log), log.open("wb") as output, closing(Group()) as group:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output, "process_group": group.id}
-            status = subprocess.call(command, shell=True, cwd=folder, env=environment(), **streams)  # type: ignore[arg-type]
-        if not status and (program := self.made(tree)):
-            return program
-        cause = f"failed with status {status}" if status else f"made no file named {self._exe}"
-        last = log.read_text(errors="replace").splitlines()[-LOG_LINES:]
-        place = f"{self.repo}: commit {self.commit[:7]}"
-        raise InputError("\n".join([f"{place}: `{command}` {cause}; its output is in {log}", *last]))
+    def _made(self, folder: Path) -> Path | None:
+        program = folder / "tree" / json.loads((folder / "inputs.json").read_bytes())["program"]
+        return program if program.is_file() else None

@@ -13,7 +13,14 @@ from pathlib import Path
 from workbench.errors import InputError
 
 POINTER = re.compile(rb"version https://git-lfs\S+\n.*?oid sha256:(\w{64})", re.DOTALL)
-OPTIONS = ("protocol.version=2", "protocol.file.allow=always", "core.hooksPath=" + os.devnull)
+OPTIONS = (
+    "protocol.version=2",
+    "protocol.file.allow=always",
+    f"core.hooksPath={os.devnull}",
+    f"core.attributesFile={os.devnull}",
+)
+# All that counts of a user's settings.
+ACCESS = r"^(credential|url|http|safe|lfs|ssh)\.|^core\.(sshcommand|askpass|longpaths)$"
 NO_LFS = ("filter.lfs.smudge=", "filter.lfs.process=", "filter.lfs.required=false")  # its files are put in afterwards
 SECRET = re.compile(
     r"\b(?:(https?|ftps?)://[^/\s]*@|(\w[\w+.-]*)://[^/:@\s]*:[^/\s]*@)"
@@ -26,22 +33,17 @@ def without_secrets(text: str) -> str:
 
 
 def _secrets(addresses: Iterable[str]) -> dict[str, str]:
-    """Variables by which git puts the passwords back into these addresses, so that no file or command holds them."""
+    """Settings by which git puts the passwords back into these addresses, so that no file or command holds them."""
     starts = [found[0] for address in addresses if (found := re.match(SECRET.pattern + "[^/]*", address))]
-    variables = {}
-    for number, start in enumerate(starts):
-        variables[f"GIT_CONFIG_KEY_{number}"] = f"url.{start}/.insteadOf"
-        variables[f"GIT_CONFIG_VALUE_{number}"] = f"{without_secrets(start)}/"
-        variables["GIT_CONFIG_COUNT"] = str(number + 1)
-    return variables
+    return {f"url.{start}/.insteadOf": f"{without_secrets(start)}/" for start in starts}
 
 
 @functools.cache
 def _repository_variables() -> list[str]:
     try:
         return subprocess.check_output(["git", "rev-parse", "--local-env-vars"], text=True).split()
-    except (OSError, subprocess.CalledProcessError):
-        raise InputError("building a revision needs git, which is not on the PATH") from None
+    except (OSError, subprocess.CalledProcessError):  # a folder is built without git
+        return []
 
 
 def environment() -> dict[str, str]:
@@ -49,15 +51,42 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _repository_variables()}
 
 
+@functools.cache
+def _access(_places: tuple[str | None, ...]) -> list[tuple[str, str]]:
+    """The settings by which the user reaches repositories."""
+    settings = []
+    for scope in ("--system", "--global"):
+        command = ["git", "config", scope, "--includes", "--null", "--get-regexp", ACCESS]
+        listed = os.fsdecode(subprocess.run(command, capture_output=True, env=environment(), check=False).stdout)
+        settings += [entry.partition("\n")[::2] for entry in listed.split("\0")[:-1]]
+    return settings
+
+
+def _apart(secrets: Mapping[str, str]) -> dict[str, str]:
+    """Variables that keep the user's other settings from changing what is read."""
+    places = tuple(map(os.environ.get, ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "HOME", "XDG_CONFIG_HOME")))
+    settings = [*_access(places), *secrets.items()]
+    variables = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_COUNT": str(len(settings))}
+    for number, (key, value) in enumerate(settings):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables
+
+
 def git(
-    folder: Path, *words: str | Path, fault: str = "", options: tuple[str, ...] = (), secrets: Mapping[str, str] = {}
+    folder: Path,
+    *words: str | Path,
+    fault: str = "",
+    options: tuple[str, ...] = (),
+    secrets: Mapping[str, str] = {},
+    as_user: bool = False,
 ) -> str:
     """Its output. `fault` is the message if it fails, with {} for git's own."""
+    if not shutil.which("git"):
+        raise InputError("building a revision needs git, which is not on the PATH")
     settings = [word for option in (*OPTIONS, *options) for word in ("-c", option)]
     command: list[str | Path] = ["git", "--no-optional-locks", *settings, "-C", folder, *words]
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, env={**environment(), **secrets}, check=False
-    )
+    variables = environment() | ({} if as_user else _apart(secrets))
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=variables, check=False)
     if done.returncode:
         said = " ".join(without_secrets(done.stderr.decode(errors="replace")).split()).removeprefix("fatal: ")[:300]
         raise InputError(fault.replace("{}", said) or f"{folder}: {said}")

@@ -24,6 +24,7 @@ MORE_TIME = "; if it only needs longer, raise uci.timeout"
 NO_NODE_LIMIT = "; some engines ignore `go nodes`, and need --movetime or --tc"
 OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(spin|check|combo|string|button)\b(.*)")
 SPIN_NUMBER = re.compile(r"\b(default|min|max)\s+([-+]?(?:\d{1,18}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d\d?)?)(?!\S)")
+RANGED = re.compile(r"(-?\d*\.?\d+)\s+min\s+(-?\d*\.?\d+)\s+max\s+(-?\d*\.?\d+)")
 
 NODES = re.compile(r"\snodes\s+(\d{1,18})\b")
 DEPTH = re.compile(r"\sdepth\s+(\d{1,9})\b")
@@ -55,6 +56,8 @@ class Option:
             return cls(name, kind, exact(default), exact(min(low, default)), exact(max(high, default)))
         first, *choices = re.split(r"\s+var\s+", rest.strip()) if kind == "combo" else [rest.strip()]
         given = first.removeprefix("default").strip()
+        if kind == "string" and (ranged := RANGED.fullmatch(given)):  # a fraction, which UCI's spin cannot hold
+            return cls(name, kind, ranged[1], float(ranged[2]), float(ranged[3]))
         return cls(name, kind, given.lower() == "true" if kind == "check" else given, choices=tuple(choices))
 
     def check(self, value: object, place: str) -> Value:
@@ -70,7 +73,8 @@ class Option:
             return find_name("value", str(value), self.choices, place)
         if not str(value).isprintable():  # a line break would begin another command
             raise InputError(f"{place}: {value!r} holds a control character")
-        return str(value)
+        is_whole = isinstance(value, float) and value.is_integer() and "." not in str(self.default)
+        return str(int(value)) if is_whole else str(value)  # type: ignore[call-overload]
 
 
 def find_name(kind: str, name: str, names: Sequence[str], place: str) -> str:
@@ -88,6 +92,7 @@ class Answer(NamedTuple):
     nodes: int  # the last that it reported, or 0
     seconds: float
     doing: str  # for a message
+    counted_depth: int = 0  # of the line that gave `nodes`; 0 if that names none
 
 
 def _info(line: str) -> str:
@@ -136,9 +141,8 @@ class Client(Process):
         self.identity = next((line[8:].strip() for line in lines if line.startswith("id name ")), name)
         self.options = {option.name: option for option in map(Option.parse, lines) if option}
         for key, value in values.items():
-            self.settings.append(
-                f"setoption name {key} value {str(value).lower() if isinstance(value, bool) else value}"
-            )
+            spelled = str(value).lower() if isinstance(value, bool) else str(value) or "<empty>"
+            self.settings.append(f"setoption name {key} value {spelled}")
             self.send(self.settings[-1])
 
     def new_game(self, stop: Stop) -> None:
@@ -152,7 +156,7 @@ class Client(Process):
     ) -> Answer:
         """Search a position that has a legal move, given as `FEN moves …`. `heard` is shown all that it prints."""
         advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
-        nodes = 0
+        counted = None
         scored = None
         doing = f"on `go {limit}` in {position}"
         start = time.perf_counter()
@@ -162,10 +166,14 @@ class Client(Process):
             lines = text.splitlines()
             if heard:
                 heard(text)
-            nodes = next((int(found[1]) for line in reversed(lines) if (found := nodes_in(line))), nodes)
+            counted = next(filter(None, map(nodes_in, reversed(lines))), counted)
             scored = next(filter(None, map(_scored, reversed(lines))), scored)
         score, depth = scored or (None, 0)
-        return Answer([*lines[-1].split(), ""][1], score, depth, nodes, took, doing)
+        move = [*lines[-1].split(), ""][1]
+        if counted is None:
+            return Answer(move, score, depth, 0, took, doing)
+        counted_depth = DEPTH.search(counted.string)
+        return Answer(move, score, depth, int(counted[1]), took, doing, int(counted_depth[1]) if counted_depth else 0)
 
     def legal(self, answer: Answer, board: chess.Board) -> chess.Move:
         if (move := _MOVES.get(answer.move)) and not board.kings >> move.from_square & 1 and board.is_legal(move):

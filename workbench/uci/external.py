@@ -16,7 +16,7 @@ import tomli_w
 from workbench import documents
 from workbench.errors import InputError, warn
 from workbench.files import digest, write_whole
-from workbench.kernel.constants import MATE, MAX_DEPTH
+from workbench.kernel.constants import MATE, MATE_BOUND, MAX_DEPTH
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Count, Profile, Searcher, Stop
 from workbench.parameters import Parameter
@@ -27,7 +27,7 @@ from workbench.uci.checkout import file_hash
 from workbench.uci.client import Client, Value, find_name, nodes_in
 from workbench.uci.process import EngineFault
 
-FORMAT = 3  # which only a revision needs
+FORMAT = 4  # which only a source folder needs
 PREFIX = "uci:"
 TIMEOUT = 60  # seconds
 SETTINGS = ("memory", "max_nodes")  # of a search, that an engine can follow too
@@ -35,7 +35,7 @@ SIGNATURE_DEPTH = 6
 SIGNATURE_SECONDS = 5
 JITTER = 1e-4  # of a count, that is let pass with a warning: Toga II is one node out now and then
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
-DECIMAL = re.compile(r"-?\d{1,9}\.\d+")  # the default of a text option that is a number, as for OpenBench
+DECIMAL = re.compile(r"-?(\d{1,9}(\.\d*)?|\.\d+)")  # the default of a text option that is a number, as for OpenBench
 BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
 TRIAL = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
 OTHER_TRIAL = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
@@ -102,8 +102,9 @@ class UciEngine(Searcher):
         self.hashes = file_hashes(command)
         spins = [option for option in self.options.values() if option.kind == "spin"]
         self.declarations = {spin.name: Parameter(spin.default, spin.low, spin.high) for spin in spins}
-        texts = {name: str(option.default) for name, option in self.options.items() if option.kind == "string"}
-        self.declarations |= {name: Parameter(float(text)) for name, text in texts.items() if DECIMAL.fullmatch(text)}
+        for option in self.options.values():
+            if option.kind == "string" and DECIMAL.fullmatch(str(option.default)):
+                self.declarations[option.name] = Parameter(float(option.default), option.low, option.high)
         self._vouchers: dict[str, tuple[dict[str, Value], str | None]] = {}  # shared with its copies
         # What is sent to it. Unless the user says otherwise: one thread and no book.
         self.values: dict[str, Value] = {spin.name: 1 for spin in spins if THREADS.fullmatch(spin.name)}
@@ -205,9 +206,7 @@ class UciEngine(Searcher):
         """A hash of two short searches, which shows another network or build. None if they do not repeat."""
 
         def search(stop: Stop) -> str:
-            with Client(
-                self.command, self.name, self.values, min(self.timeout, SIGNATURE_SECONDS), stop, self.folder
-            ) as client:
+            with self.start(stop, min(self.timeout, SIGNATURE_SECONDS)) as client:
                 client.new_game(stop)
                 answers = [
                     client.go(fen, f"depth {SIGNATURE_DEPTH}", stop, client.timeout) for fen in (TRIAL, OTHER_TRIAL)
@@ -229,11 +228,21 @@ class UciEngine(Searcher):
         return {"format": 2, "name": self.name, "uci": self._how() | {"folder": str(self.folder or Path.cwd())}}
 
     def save(self, path: str | Path) -> None:
-        document = self._file() | {"options": self.values}
+        document = self._file() | {"options": self.describe()["options"]}
         write_whole(Path(path), tomli_w.dumps(document))
 
-    def start(self, stop: Stop) -> Client:
-        return Client(self.command, self.name, self.values, self.timeout, stop, self.folder)
+    def program(self) -> tuple[Sequence[str], Path | None]:
+        """Its command, and the folder in which that runs."""
+        return self.command, self.folder
+
+    def start(self, stop: Stop, timeout: float | None = None) -> Client:
+        command, folder = self.program()
+        return Client(command, self.name, self.values, timeout or self.timeout, stop, folder)
+
+    @property
+    def _family(self) -> str:
+        """Engines that share this are checked only once for counts that repeat."""
+        return self._key
 
     @property
     def _key(self) -> str:
@@ -249,8 +258,9 @@ class UciEngine(Searcher):
                 warn(f"{self.name}: said {client.complaint!r}")
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
+        self.program()  # any build comes before the lock
         with _checking:
-            if (key := (self._key, depth)) not in _repeating:
+            if (key := (self._family, depth)) not in _repeating:
                 (self._check_audit if self._audits else self._check_repeats)(depth, stop)
                 _repeating.add(key)
         counts = []
@@ -281,7 +291,10 @@ class UciEngine(Searcher):
             )
         profile = self._profile(heard.reports, board)
         count = Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
-        if not budget or answer.depth >= depth:
+        if not budget:
+            is_explained = choices == 1 or abs(answer.score or 0) >= MATE_BOUND
+            return replace(count, is_short=0 < answer.counted_depth < depth and not is_explained)
+        if answer.depth >= depth:
             return count
         return replace(count, budget_hit=True, reached=answer.depth)
 

@@ -11,8 +11,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from subprocess import PIPE, Popen, TimeoutExpired
-from typing import IO, Self
+from subprocess import PIPE, TimeoutExpired
+from typing import IO, Any, Self
 
 from workbench.errors import InputError
 from workbench.measure.searcher import Stop
@@ -59,7 +59,7 @@ class Process:
         self._group = watchdog.Group()
         try:
             pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
-            self._engine = Popen(command, bufsize=0, cwd=folder, process_group=self._group.id, **pipes)  # type: ignore[call-overload]
+            self._engine: Any = self._group.start(command, bufsize=0, cwd=folder, **pipes)
         except (OSError, ValueError) as error:
             self._group.close()
             raise InputError(f"{name}: cannot be started: {getattr(error, 'strerror', error)}") from None

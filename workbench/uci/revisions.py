@@ -8,9 +8,10 @@ from typing import Any
 
 from workbench import documents
 from workbench.files import cache_folder, digest, sole_writer
-from workbench.uci.builds import BUILD, Build
+from workbench.uci.builds import Build
 from workbench.uci.checkout import fetch
-from workbench.uci.external import FORMAT, TIMEOUT, UciEngine
+from workbench.uci.external import TIMEOUT, UciEngine
+from workbench.uci.making import command_of
 
 PREFIX = "git:"
 REPO, COMMAND = "git.repo", "git.build"  # the settings that may follow the revision
@@ -40,7 +41,7 @@ class Revision(UciEngine):
 
     def __init__(self, build: Build, name: str, timeout: float = TIMEOUT) -> None:
         program, folder = build.program()
-        super().__init__([str(program)], name, timeout, folder=folder)
+        super().__init__(command_of(program), name, timeout, folder=folder)
         self.build = build
         self.inputs = build.inputs_of(program)
         self._source = build.origin, build.inner
@@ -48,7 +49,7 @@ class Revision(UciEngine):
     def _arrive(self) -> None:
         with _building:
             program, self.folder = _built_here(self.build, *self._source)
-        self.command = (str(program),)
+        self.command = tuple(command_of(program))
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"commit": self.build.commit, "build": self.build.command}
@@ -60,14 +61,14 @@ class Revision(UciEngine):
 
     def _file(self) -> dict[str, object]:
         how = {"repo": str(self.build.repo), "commit": self.build.commit, "build": self.build.command}
-        return {"format": FORMAT, "name": self.name, "uci": how | {"timeout": self.timeout, "restart": self.restart}}
+        return {"format": 3, "name": self.name, "uci": how | {"timeout": self.timeout, "restart": self.restart}}
 
 
-def load(revision: str, values: Mapping[str, Any], repo: str | Path = ".", command: str = BUILD) -> UciEngine:
+def load(revision: str, values: Mapping[str, Any], repo: str | Path = ".", command: str | None = None) -> UciEngine:
     """`values` are its options. Among them, `git.repo` and `git.build` take the place of the last two arguments."""
     options = {key: value for key, value in values.items() if key not in (REPO, COMMAND)}
     timeout = documents.number(options.get("uci.timeout", TIMEOUT), f"{revision}: uci.timeout", 0.01, 10**6)
-    command = documents.text(values.get(COMMAND, command), "build")
+    command = documents.text(values[COMMAND], "build") if COMMAND in values else command
     build = Build.of(documents.text(revision, "revision"), values.get(REPO, repo), command)
     name = build.commit[:7] if build.commit.startswith(revision) else f"{revision}@{build.commit[:7]}"
     return Revision(build, name, timeout).with_options(options)

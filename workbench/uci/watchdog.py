@@ -3,11 +3,13 @@
 import functools
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
+from typing import Any
 
 from workbench.measure.searcher import Stop
 
@@ -41,20 +43,27 @@ def cancel(key: object) -> bool:
     return _due.pop(key, None) is not None
 
 
-class Group:
+class _PosixGroup:
     """A process group. Its leader ends it when its own input closes: so also when this process is killed."""
 
     def __init__(self) -> None:
         command = "/bin/sh", "-c", "read -r line; kill -s KILL 0"
-        self._leader = Popen(command, stdin=PIPE, stdout=DEVNULL, process_group=0) if os.name == "posix" else None
-        self.id = self._leader.pid if self._leader else None
+        self._leader = Popen(command, stdin=PIPE, stdout=DEVNULL, process_group=0)
+
+    def start(self, command: str | Sequence[str], **how: Any) -> "Popen[bytes]":
+        return Popen(command, process_group=self._leader.pid, **how)
 
     def kill(self) -> None:
-        if self._leader and self._leader.returncode is None:
+        if self._leader.returncode is None:
             with suppress(OSError):
                 os.killpg(self._leader.pid, signal.SIGKILL)
 
     def close(self) -> None:
         self.kill()
-        if self._leader:
-            self._leader.communicate()
+        self._leader.communicate()
+
+
+if sys.platform == "win32":
+    from workbench.uci.windows import Job as Group
+else:
+    Group = _PosixGroup

@@ -1,0 +1,1 @@
+"""Other people's source code: its numbers, and how it is built."""
