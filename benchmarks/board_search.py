@@ -71,11 +71,35 @@ class BoardSearch:
     null_move: bool = False
     lmr: bool = False
     lmr_history: int = 1000
+    algorithm: str = "pvs"
+    aspiration_window: int = 0
+    root_order: str = "orderer"
+    iid: str = "off"
+    iid_depth: int = 4
 
     def run(self, depth: int) -> int:
         self.nodes, self.table, self.path = 0, {}, []
         self.killers, self.history, self.countermoves = defaultdict(list), defaultdict(int), {}
-        return [self.search(iteration, 0, -INFINITY, INFINITY) for iteration in range(1, depth + 1)][-1]
+        self.worths, self.leader, score = {}, None, None
+        for iteration in range(1, depth + 1):
+            score = (self.mtdf if self.algorithm == "mtdf" else self.aspire)(iteration, score)
+        return score
+
+    def mtdf(self, depth: int, last: int | None) -> int:
+        score, lower, upper = last or 0, -INFINITY, INFINITY
+        while lower < upper:
+            beta = score + 1 if score == lower else score
+            score = self.search(depth, 0, beta - 1, beta)
+            lower, upper = (lower, score) if score < beta else (score, upper)
+        return score
+
+    def aspire(self, depth: int, last: int | None) -> int:
+        margin = self.aspiration_window
+        alpha, beta = (last - margin, last + margin) if margin and last is not None else (-INFINITY, INFINITY)
+        while not alpha < (score := self.search(depth, 0, max(alpha, -INFINITY), min(beta, INFINITY))) < beta:
+            margin *= 2
+            alpha, beta = (score - margin, beta) if score <= alpha else (alpha, score + margin)
+        return score
 
     def slot(self, move: chess.Move) -> tuple[bool, int, int]:
         return self.board.turn, move.from_square, move.to_square
@@ -101,6 +125,10 @@ class BoardSearch:
         )
 
     def moves(self, hash_move, ply):
+        if ply == 0 and self.root_order != "orderer":
+            moves = self.ordered(self.board.legal_moves, 0)
+            yield from sorted(moves, key=lambda move: (move != self.leader, -self.worths.get(move, -math.inf)))
+            return
         if hash_move:
             yield hash_move
         rest = [move for move in self.board.legal_moves if move != hash_move]
@@ -176,10 +204,15 @@ class BoardSearch:
                 return score
         if self.passing_holds(depth, ply, beta):
             return beta
+        if ply and not hash_move and depth >= self.iid_depth and self.iid in ("all", "principal" * (beta - alpha > 1)):
+            self.search(max(depth - 2, 1), ply, alpha, beta)
+            entry = self.table.get(key % 2**18)
+            hash_move = entry[4] if entry and entry[0] == key else None
 
         best, best_move, principal = -INFINITY, None, beta - alpha > 1
         self.path.append(key)
         for number, move in enumerate(self.moves(hash_move, ply), 1):
+            before = self.nodes
             less = self.reduction(move, number, depth, principal)
             score = self.after(move, self.search, depth - 1 - less, ply + 1, -alpha - 1, -alpha) if less else INFINITY
             if score > alpha:
@@ -188,8 +221,11 @@ class BoardSearch:
                 if number == 1 or alpha < score < beta:
                     score = self.after(move, self.search, depth - 1, ply + 1, -beta, -alpha)
             best = max(best, score)
+            if ply == 0:
+                self.worths[move] = score if self.root_order == "scores" else self.nodes - before
             if score > alpha:
                 alpha, best_move = score, move
+                self.leader = self.leader if ply else move
             if alpha >= beta:
                 if not is_tactical(board, move):
                     self.reward(move, depth, ply)

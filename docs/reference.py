@@ -64,6 +64,7 @@ LIMITS = {
 }
 METHODS = {
     "Ratios and intervals": "measure.estimates",
+    "The tree": "inside.tree",
     "Effects": "measure.effects",
     "Times of cached counts": "measure.timing",
     "Looks at a test set": "suites.looks",

@@ -1,6 +1,5 @@
 """Run notebooks at both sizes, and keep their outputs and numbers: python notebooks/renew.py NOTEBOOK..."""
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -9,7 +8,6 @@ import nbformat
 import tiny
 from nbclient import NotebookClient
 
-os.environ.pop("WORKBENCH_TINY", None)
 for path in sys.argv[1:]:
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as folder, tiny.kernel(Path(folder)) as (_, client):

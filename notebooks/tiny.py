@@ -1,5 +1,6 @@
 """Runs a notebook at its tiny size, for the numbers that `renew.py` records and tests/test_notebooks.py checks.
 
+A cell's metadata `shrink` has the pieces of its source that are then replaced, so a reader sees none of this.
 Both sizes are run at a renewal. So when the tiny numbers change, the stored outputs are stale too.
 """
 
@@ -36,7 +37,7 @@ def numbers_in(names):
 
 @contextmanager
 def kernel(folder):
-    private = {"WORKBENCH_TINY": "1", "WORKBENCH_DATA": str(folder / "data"), "IPYTHONDIR": str(folder / "ipython")}
+    private = {"WORKBENCH_DATA": str(folder / "data"), "IPYTHONDIR": str(folder / "ipython")}
     manager, client = start_new_kernel(cwd=folder, env=os.environ | private, startup_timeout=PATIENCE)
     try:
         yield manager, client
@@ -60,13 +61,21 @@ def run(client, source, watch=None, **options):
     return reply["content"], shown
 
 
+def shrunk(cell):
+    source = cell.source
+    for full, small in cell.metadata.get("shrink", {}).items():
+        assert full in source, f"the metadata `shrink` names {full!r}, which is not in\n{source}"
+        source = source.replace(full, small)
+    return source
+
+
 def records(client, notebook):
     """Each code cell, the kinds of its output, and what to record of it: its source, and the numbers that are new."""
     run(client, "%reset -f")
     before = {}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            reply, shown = run(client, cell.source, user_expressions={"numbers": ASK})
+            reply, shown = run(client, shrunk(cell), user_expressions={"numbers": ASK})
             if reply["status"] != "ok":
                 raise RuntimeError("\n".join(reply["traceback"]))
             now = json.loads(ast.literal_eval(reply["user_expressions"]["numbers"]["data"]["text/plain"]))

@@ -55,9 +55,13 @@ from .porting.import_table import import_table as import_table
 from .reporting.index import list_runs as list_runs
 from .reporting.loading import load_result as load_result
 from .reporting.report import report as report
+from .searches.ordering import Moves as Moves
+from .searches.ordering import Ordering as Ordering
+from .searches.own import algorithm as algorithm
 from .searches.rule import search_rule as search_rule
 from .searches.search import Search as Search
 from .sides.resolving import orderer as orderer
+from .sides.resolving import ordering as ordering
 from .sides.resolving import revision as revision
 from .sides.resolving import search as search
 from .sides.resolving import searcher as searcher

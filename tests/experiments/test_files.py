@@ -21,7 +21,7 @@ TINY = {
     "train": {"depth": 3, "limit": 16, "validation_limit": 16, "rounds": 1, "epochs": 1},
     "tune": {"depth": 2, "trials": 2, "transfer": [], "ties": 0, **FEW},
 }
-NOT_TINY = ("tc", "movetime", "equal_time", "searches", "positions")
+NOT_TINY = ("tc", "movetime", "equal_time", "searches", "positions", "steps", "sampler")
 
 
 @pytest.fixture

@@ -164,3 +164,16 @@ def test_the_example_engines_audit_finds_misses_only_where_it_reduces(example, t
     assert audited.nodes.tolist() == rows[rows.orderer == "reckless"].nodes.tolist()
     assert "good-captures" in comparison.details()
     assert "good-captures" in workbench.report(comparison, tmp_path / "report.html").read_text()
+
+
+def test_an_engine_s_cutoffs_stand_beside_three_known_orders(monkeypatch):
+    from tests.support import faulty
+    from workbench.measure.searcher import Profile
+
+    waste = {"waste_by_stage.killers": 5, "waste_by_stage.quiets": 70}
+    profile = Profile(cutoffs_by_index=[9, 1], cutoffs_by_rule={"killers": 8, "quiets": 2}, counters=waste)
+    monkeypatch.setattr("workbench.uci.external.UciEngine._profile", lambda *_: profile)
+    counts = workbench.count(faulty("sound"), depth=3, limit=4)
+    engine, _, classical, _ = counts.tables["yardsticks"].rows
+    assert engine[2:] == ("90.0%", "quiets") and "its stage quiets" in " ".join(str(counts).split())
+    assert classical[2] == f"{workbench.count('classical', depth=3, limit=4).totals.first_move_rate[0]:.1%}"

@@ -39,6 +39,9 @@ def arguments(comparison, limited, study):
         "paths": (pd.DataFrame({"games": [0, 2, 4], "margin": [0, 3, 2]}),),
         "importance": (random_trials(),),
         "capture_table": (np.arange(30).reshape(5, 6),),
+        "tree": (workbench.explain("classical", "startpos", 3).tree,),
+        "panels": (pd.DataFrame({"depth": [4, 5], "nodes": [90, 700]}), "nodes", [], ["depth"]),
+        "claims": (pd.DataFrame({"case": ["1", "4"], "train_ratio": [0.9, 0.95], "ratio": [1, 0.99]}),),
         "front": (
             pd.DataFrame({"value": [1, 0.9], "time": [1, 1.1]}),
             pd.DataFrame({"train": [0.9], "ratio": [0.95], "train_time": [1.1], "time_ratio": [1.2]}),

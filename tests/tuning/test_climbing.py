@@ -113,7 +113,7 @@ def test_a_function_stands_for_a_conditional_space(tune, bowl):
 def test_each_point_of_a_front_is_checked_on_validation(tune):
     tuning = tune(objective="nodes,time", trials=12)
     assert len(tuning.study.directions) == 2 and tuning.tables["front"].rows
-    assert all(row["positions"] == 30 and row["time_ratio"] for row in tuning.summary["finalists"])
+    assert all(row["positions"] == 30 and "time_ratio" in row for row in tuning.summary["finalists"])
 
 
 def test_candidates_from_anywhere_are_judged(sets, tmp_path):

@@ -83,6 +83,7 @@ def _compare(
         searches = _with_audit(runner, sides, suite, searches)
     counts = tabulate(runner, sides, suite, searches)
     counts.provenance["exact"] = [side.name for side in others if side.scores_like(baseline)]
+    counts.provenance["unplayable"] = [side.name for side in others if not (side.can_play and baseline.can_play)]
     comparison = Comparison(baseline.name, counts)
     comparison.by_depth = comparison.by_depth.assign(**agreement.columns(runner, sides, suite, searches))
     return comparison

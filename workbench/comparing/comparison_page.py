@@ -14,7 +14,7 @@ from workbench.comparing.count_page import (
     node_blocks,
     tree_charts,
 )
-from workbench.comparing.cutoff_tables import FIRST_MOVE, WARNING
+from workbench.comparing.cutoff_tables import FIRST_MOVE, WARNING, yardstick_blocks
 from workbench.comparing.deciding import subjects
 from workbench.decisions.decision import Action, Decision
 from workbench.decisions.evidence import elo_text
@@ -303,12 +303,13 @@ def comparison_answer(comparison: Compared) -> Answer:
     if len(names) == 1:
         smaller = provenance.get("matches", {}).get(names[0], [])[:-1]
         blocks += [f"Before that: {evidence_of(match)}." for match in smaller]
+    blocks += yardstick_blocks(provenance)
     blocks += [*comparison.caveats, _depth_note(comparison.by_depth, comparison.pooled)]
     if comparison.limit:
         blocks.append(limit_table(comparison.limit))
     whom = names[0] if len(names) == 1 else plural(len(names), "orderer")
     decision = comparison.decision
-    can_confirm = decision.action == Action.PLAY and decision.basis != "games"
+    can_confirm = decision.advice == Action.PLAY and decision.basis != "games"
     hints = ["The same command with --confirm plays the match."] if can_confirm else []
     return Answer(f"{whom} against {comparison.baseline}: {setup(provenance)}", blocks, decision, hints)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from workbench.comparing.cutoff_tables import FIRST_MOVE, MEANING, WARNING, cutoff_tables
+from workbench.comparing.cutoff_tables import FIRST_MOVE, MEANING, WARNING, cutoff_tables, yardstick_blocks
 from workbench.reports.page import Answer, Block, Chart, Facts, Page, chart, plural, table
 from workbench.reports.positions import DIAGRAMS, SEEN, diagram
 from workbench.reports.recipes import recipe, setup, size_text, what_it_is
@@ -145,7 +145,7 @@ def count_answer(totals: list[Row], provenance: Mapping[str, Any], notes: Sequen
     positions = plural(first["positions"], "position")
     sentence = f"{first['orderer']} needs {needs} for {positions} at {size_text(provenance, [depth])}."
     shown = table([row | {"budget_hit": row["budget_hit"] or None} for row in totals], TOTALS, "totals")
-    return Answer(setup(provenance), [shown, *_unknown_parts(totals), *notes], sentence)
+    return Answer(setup(provenance), [shown, *yardstick_blocks(provenance), *_unknown_parts(totals), *notes], sentence)
 
 
 def count_page(counts: Counted, answer: Answer) -> Page:

@@ -1,10 +1,10 @@
 """How soon a search finds its cutoffs, and what the moves before them cost."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from workbench.reports.page import Table, table
+from workbench.reports.page import Block, Table, table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -42,3 +42,14 @@ def cutoff_tables(by_depth: "DataFrame", by_stage: "DataFrame", names: Sequence[
         if len(rows := _deepest(frame, names))
     ]
     return [replace(table, grouped=True) for table in tables]
+
+
+def yardstick_blocks(provenance: Mapping[str, Any]) -> list[Block]:
+    rows = provenance.get("yardsticks")
+    if not rows:
+        return []
+    columns = NAME | {"depth": ("depth", "d")} | FIRST_MOVE | {"stage": ("most waste comes before", "")}
+    caption = "The engine's cutoffs, beside those of three known orders in the exact search on the same positions."
+    engine = rows[0]
+    worst = f"{engine['orderer']} wastes most before the moves of its stage {engine['stage']}, so those come too late."
+    return [table(rows, columns, "yardsticks", caption), worst if engine["stage"] else ""]

@@ -34,6 +34,7 @@ def decide_each(
             row["baseline"],
             Estimate.of(row),
             exact=name in provenance["exact"] and not is_by_nodes,
+            can_play=name not in provenance.get("unplayable", ()),
             idle=len(idle.get(name, ())) == len(by_depth),
             deeper=tuple(pooled.set_index("orderer").loc[name, ["deeper", "deeper_low", "deeper_high"]])
             if is_by_nodes

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from workbench import __version__
 from workbench.comparing.counts import Counts
+from workbench.comparing.yardsticks import yardsticks
 from workbench.errors import InputError, warn
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import cutoffs, timing
@@ -111,4 +112,5 @@ def tabulate(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Sear
         "depths": list(dict.fromkeys(depth for _, depth in searches)),
         "searchers": {name: searcher.describe() for name, searcher in searchers.items()},
     }
-    return Counts(rows, profiles, provenance | ({"short": short} if short else {}), sample)
+    extras = {"short": short, "yardsticks": yardsticks(runner, sides, suite, profiles)}
+    return Counts(rows, profiles, provenance | {key: value for key, value in extras.items() if value}, sample)

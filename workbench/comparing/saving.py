@@ -10,6 +10,7 @@ lacks: another module, an object, a table of over 100,000 cells, or a lambda's s
 
 import gzip
 import json
+import re
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -18,6 +19,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench import documents
 from workbench.errors import InputError
+from workbench.kernel.settings import Settings
 from workbench.matches.page import with_held_out_games
 from workbench.reports.page import Page
 from workbench.reports.result import Result
@@ -36,10 +38,19 @@ MAX_BYTES = 2**31  # unpacked
 Loaded = TypeVar("Loaded")
 
 
+def _lasting(about: dict[str, Any]) -> dict[str, Any]:
+    """A later setting, at its default, makes no difference; and nor does a description."""
+    if "orderer" not in about:
+        return about
+    orderer = re.sub(r"(?m)^description = .*\n", "", about["orderer"])
+    rules = {key: value for key, value in about.get("rules", {}).items() if key != "description"}
+    return about | {"orderer": orderer, "search": Settings(**about["search"]).identity, "rules": rules}
+
+
 def parts_of(provenance: Mapping[str, Any]) -> dict[str, Any]:
     """What makes it the same count or comparison. A confirming match may be added to one."""
     return {
-        "sides": list(provenance.get("searchers", {}).values()),
+        "sides": list(map(_lasting, provenance.get("searchers", {}).values())),
         "the sides' code": provenance.get("identities"),
         "positions": provenance.get("positions", {}).get("digest"),
         "depths": provenance.get("depths"),

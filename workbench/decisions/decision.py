@@ -111,6 +111,14 @@ def _by_nodes(evidence: Evidence) -> Ruling:
     return Ruling(Action.USE, False, "In an exact search, that settles it.")
 
 
+def _without_games(evidence: Evidence) -> Ruling:
+    """For a search of the user's own, which no match of ours can run."""
+    if evidence.exact:
+        return Ruling(Action.KEEP, False, "It takes longer all the same, and at equal scores only time counts.")
+    trust = "Nodes decide only where the score is the same under every order. If that is so, declare the search exact."
+    return Ruling(Action.PLAY, False, trust, "declare it exact, or make it a UCI engine and play a match")
+
+
 def decide(evidence: Evidence, as_tuned: bool = False) -> Decision:
     """Games decide where there are any, and else nodes. `as_tuned` names no side in the advice.
 
@@ -119,6 +127,8 @@ def decide(evidence: Evidence, as_tuned: bool = False) -> Decision:
     basis: Literal["games", "nodes"] = "nodes"
     ruling = _by_nodes(evidence)
     measured = cost_sentence(evidence)
+    if ruling.action == Action.PLAY and not evidence.can_play:
+        ruling = _without_games(evidence)
     if evidence.games:
         by_games = _by_games(evidence)
         if by_games.action == Action.PLAY and evidence.exact and ruling.action != Action.PLAY:

@@ -67,5 +67,6 @@ class Evidence:
     tuned: bool = False  # it was chosen for its cost, and has nothing else to say for it
     held_out: bool = True  # the cost is from positions that had no part in that choice
     games: Sequence[Games] = ()  # a match at each size, from the smallest up
+    can_play: bool = True  # both sides can play a match here
     idle: bool = False  # every search was the same as the baseline's
     deeper: tuple[float, float, float] | None = None  # the plies that it gains in the same nodes, with their interval

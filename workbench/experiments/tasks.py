@@ -135,7 +135,7 @@ class Planner:
                     for source in sources
                 ]
             elif kind.metavar == kinds.POSITIONS.metavar:
-                parts[name] = self._suite(value, keys)
+                parts[name] = [self._suite(value, keys), isinstance(value, Mapping) and value.get("sample")]
             elif kind is kinds.SEARCH:
                 parts[name] = value.identity
             else:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import zip_longest
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from workbench import suites
+from workbench import documents, suites
 from workbench.errors import InputError
-from workbench.inside import explanations, lines
+from workbench.inside import explanations, lines, tree
 from workbench.inside.lines import Moves
 from workbench.inside.spec import ExplainSpec
 from workbench.kernel.constants import HASH_RULE
@@ -20,17 +22,22 @@ from workbench.kernel.tally import BudgetSpent
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Stop
+from workbench.reports import pictures
 from workbench.reports.result import Rows
+from workbench.rows import frame_of
+from workbench.runs.outputs import Output
 from workbench.searches.player import Player
 from workbench.sides import resolving
 from workbench.specs.spec import command
 from workbench.suites import Position
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from pandas import DataFrame
 
 COLUMNS = ("move", "san", "score", "rule", "see")
 SPENDING = ("tried", "nodes")
+TREE_DEPTH = 5
 
 Found = TypeVar("Found")
 
@@ -60,6 +67,19 @@ class Explanation(Rows):
     story: str | None = None  # what became of the line
     path: "DataFrame | None" = None
     visits: "DataFrame | None" = None
+    _grow: "Callable[[], DataFrame] | None" = None
+
+    @cached_property
+    def tree(self) -> "DataFrame":
+        """The last iteration's `nodes`, and those `wasted` before a cutoff, by `orderer`, root `move` and `reply`."""
+        assert self._grow
+        return self._grow()
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The picture of `tree`. Without a depth, it is that of a search to depth 5."""
+        from workbench.reports import figures
+
+        return figures.tree(self.tree, ax)
 
     @property
     def parting(self) -> str | None:
@@ -117,7 +137,7 @@ def _root_rows(player: Player, position: Position, depth: int | None) -> list[di
         return list(_ordered_rows(player, position, 1).values())
     rows = _ordered_rows(player, position, depth)
     player.deepen(depth, depth)
-    spent = np.diff([*player.state["root_marks"][: len(rows)], player.state["nodes"]])
+    spent = np.diff([*player.state["root_marks"][: player.root["tried"]], player.state["nodes"]])
     for index, nodes in enumerate(spent):
         rows[move_in(player.root, player.root["moves"][index])] |= {"tried": index + 1, "nodes": nodes}
     return list(rows.values())
@@ -162,6 +182,23 @@ def _explained(spec: ExplainSpec, searcher: KernelSearcher, root: Position, visi
     return _along(searcher, root, spec.depth, spec.line, visit)
 
 
+def _trees(searchers: list[KernelSearcher], root: Position, depth: int) -> "DataFrame":
+    look = partial(tree.rows, root=root.board(), depth=depth)
+    rows = [
+        {"orderer": searcher.name} | row
+        for searcher in searchers
+        for row in _before_last_iteration(searcher.with_all_terms(), root, depth, look)
+    ]
+    return frame_of(rows, ["orderer", "move", "reply", "nodes", "wasted"])
+
+
+def _draw(explanation: Explanation, path: Path) -> None:
+    kind = documents.choice(path.suffix.removeprefix("."), f"{path}: its ending", pictures.FORMATS)
+    output = Output(path, "explain --tree")
+    output.check()
+    output.write(pictures.figure_file(explanation.plot, kind, dpi=130))
+
+
 @command(ExplainSpec)
 def explain(spec: ExplainSpec) -> Explanation:
     """The legal moves in the orderer's order: with empty memory, or as a search to `depth` leaves it.
@@ -173,7 +210,14 @@ def explain(spec: ExplainSpec) -> Explanation:
     searcher = resolving.kernel_searcher(orderer, spec.search, spec)
     rival = resolving.kernel_searcher(spec.against, spec.search) if spec.against else None
     root = suites.load(position, limit=1).positions[0]
+    if searcher.definition.own:
+        raise InputError("search: only our own search can be looked into")
+    if rival and rival.name == searcher.name:
+        rival.name += " again"
     first = _explained(spec, searcher, root, spec.visit)
+    first._grow = partial(_trees, [searcher, *([rival] if rival else [])], root, spec.depth or TREE_DEPTH)
+    if spec.tree:
+        _draw(first, Path(spec.tree))
     if not rival:
         return first
     second = _explained(spec, rival, root, None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.errors import InputError
@@ -29,6 +30,9 @@ class _ExplainOptions(Changes):
     )
     visit: int | None = option(None, kinds.whole(1), "which of the visits to that node (default: the last)")
     against: OrdererSource | None = option(None, kinds.SIDE, "show where this orderer parts from the first")
+    tree: str | Path | None = option(
+        None, kinds.FILE, "draw where the nodes went, as .svg, .png or .pdf; without a depth, at depth 5", is_usual=True
+    )
     search: SearchSource | None = shared.search_option()
 
 

@@ -13,6 +13,7 @@ from workbench.kernel.search.leaves import UNKNOWN
 from workbench.searches.player import Player
 
 SEARCHES, PAST_HORIZON = ("search", "leaf"), ("horizon", "quiesce")
+ITERATIONS = ("by_mtdf", "by_windows", "search_root")
 ENDINGS = {"settles": "table", "arrive": "draw", "drawn_in_play": "draw"}  # a yes from one of these ends a node
 Line = tuple[int, ...]
 
@@ -31,6 +32,9 @@ class Step:
     extended_by: str = ""
     searches: list["Visit"] = field(default_factory=list)
     nodes: int = 0
+    move: int = 0
+    wasted: int = 0  # of its nodes, further down
+    wasted_before: int = 0
 
 
 @dataclass
@@ -44,6 +48,7 @@ class Visit:
     parent: "Visit | None"
     score: int = 0
     nodes: int = 0
+    wasted: int = 0
     past_horizon: bool = False
     ended_by: str = ""  # before any move
     lowered_by: str = ""
@@ -65,6 +70,8 @@ class _Tracer(Stepper):
     def _watch(self, name: str, dispatcher: Any, run: Function) -> Function:
         if name in SEARCHES + PAST_HORIZON:
             return functools.partial(self._search, dispatcher)
+        if name in ITERATIONS:
+            return self.python(dispatcher)
 
         def watched(*arguments: Any) -> Any:
             answer = run(*arguments)
@@ -76,6 +83,8 @@ class _Tracer(Stepper):
 
     def _search(self, dispatcher: Any, state: Live, frame: Live, *rest: Any) -> int:
         parent, past_horizon = self.path[-1] if self.path else None, dispatcher.__name__ in PAST_HORIZON
+        if parent and frame.ply == len(parent.line) and dispatcher.__name__ == "search":  # internal deepening
+            return compiled(dispatcher)(state, frame, *rest)
         if parent and frame.ply == len(parent.line):  # the same node, handed on
             parent.past_horizon = past_horizon
             return self.python(dispatcher)(state, frame, *rest)
@@ -85,11 +94,13 @@ class _Tracer(Stepper):
         visit.past_horizon, on_line = past_horizon, line == self.line[: len(line)]
         self.visits += [visit] * on_line
         opened = state.nodes - past_horizon  # there the parent has counted it
+        wasted = state.wasted
         self.path.append(visit)
         run = self.python(dispatcher) if on_line or line[:-1] == self.line else compiled(dispatcher)
         visit.score = int(run(state, frame, *rest))
         self.path.pop()
         visit.nodes = state.nodes - opened
+        visit.wasted = state.wasted - wasted
         self._close_step(visit)
         if parent and frame.move:
             parent.taken[-1].searches.append(visit)
@@ -100,6 +111,7 @@ class _Tracer(Stepper):
     def _close_step(self, visit: Visit) -> None:
         for step in visit.taken[-1:]:
             step.nodes = self.state.nodes - step.opened
+            step.wasted = self.state.wasted - step.wasted_before
 
     def _note(self, visit: Visit, name: str, arguments: tuple[Any, ...], answer: Any) -> None:
         frame = self.frames[len(visit.line)]
@@ -109,6 +121,7 @@ class _Tracer(Stepper):
             self._close_step(visit)
             visit.taken.append(step := visit.steps.setdefault(answer, Step(0, {})))
             step.place, step.opened, step.beta = frame.tried, self.state.nodes, frame.beta
+            step.move, step.wasted_before = answer, self.state.wasted
         elif name in ENDINGS and answer:
             visit.ended_by = ENDINGS[name]
         elif name == "reduction_of" and answer:

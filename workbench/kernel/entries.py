@@ -11,7 +11,8 @@ from workbench.kernel.native import address_of, call, clear_array, clear_record,
 from workbench.kernel.picker import begin_picking, has_next, take_listed
 from workbench.kernel.records import MAX_PLAYED, Frame, State, state_at
 from workbench.kernel.search import selective
-from workbench.kernel.search.exact import search
+from workbench.kernel.search.iterations import by_mtdf, by_windows
+from workbench.kernel.search.root_order import list_root
 from workbench.kernel.table import holds, slot_of
 from workbench.kernel.tally import Stopped
 
@@ -43,6 +44,7 @@ def zero_counts(address: int) -> None:
     state = state_at(address)
     state.nodes = state.checkpoint = state.path_draws = state.line = 0
     state.best_move = state.best_score = state.best_length = state.reached = state.reached_score = 0
+    state.wasted = state.root_known = state.root_leader = 0
     state.frozen = False
     clear_array(state.nodes_by_ply)
     clear_array(state.cutoffs_by_index)
@@ -67,8 +69,7 @@ def _finish(state: State, depth: int) -> bool:
 def deepen(address: int, first: int, last: int) -> None:
     state = state_at(address)
     for depth in range(first, last + 1):
-        state.root_move = 0
-        state.best_score = search(state, state.frames[0], depth, -INFINITY, INFINITY, False)
+        state.best_score = by_mtdf(state, depth) if state.mtdf else by_windows(state, depth)
         state.best_move = state.root_move
         if _finish(state, depth):
             break
@@ -92,7 +93,10 @@ def order_root(address: int, depth: int) -> None:
     entry = slot_of(state, root)
     root.hash_move = entry.move if holds(state, entry, root) else 0
     root.depth, root.alpha, root.beta, root.cut_node = depth, -INFINITY, INFINITY, False
-    begin_picking(state, root)
+    if state.root_order:
+        list_root(state, root)
+    else:
+        begin_picking(state, root)
     while has_next(state, root):
         take_listed(state, root)
 

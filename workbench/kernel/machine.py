@@ -12,7 +12,7 @@ from workbench.errors import InputError
 from workbench.kernel import entries
 from workbench.kernel.board import CASTLING_ROOKS
 from workbench.kernel.compiler import compiled_folder
-from workbench.kernel.constants import MATE_BOUND
+from workbench.kernel.constants import MATE_BOUND, MAX_DEPTH
 from workbench.kernel.moves import encode
 from workbench.kernel.picker import move_in
 from workbench.kernel.records import Board, Entry, State
@@ -82,6 +82,12 @@ class Machine:
         state["pvs"], state["piece_squares"] = settings.algorithm == "pvs", settings.evaluation != "material"
         for name in ("selective", "quiescence", "max_nodes", "null_move", "lmr", "lmr_history", "lmr_history_relief"):
             state[name] = getattr(settings, name)
+        state["mtdf"] = settings.algorithm == "mtdf"
+        state["aspiration_window"] = settings.aspiration_window
+        state["root_order"] = ("orderer", "scores", "nodes").index(settings.root_order)
+        state["iid_depth"] = MAX_DEPTH + 1 if settings.iid == "off" else settings.iid_depth
+        state["iid_reduction"] = settings.iid_reduction
+        state["iid_everywhere"] = settings.iid == "all"
         state["null_reductions"] = null_reductions(settings)
         if settings.lmr:
             state["reductions"] = late_move_reductions(settings)
@@ -91,6 +97,10 @@ class Machine:
         """Raise `Stopped` in a search as soon as this flag is not 0."""
         self._stop = flag
         self.state["stop"] = ctypes.addressof(flag)
+
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self._stop.value)
 
     def set_up(self, fen: str, moves: tuple[str, ...] = ()) -> None:
         """Make this the root, and zero the counts."""

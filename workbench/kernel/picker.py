@@ -143,6 +143,7 @@ def take_listed(state: State, frame: Frame) -> int:
     """The best untried move. There must be one on the list."""
     key = best_listed(state, frame)
     frame.tried += 1
+    frame.wasted_at_latest = state.wasted
     return move_in(frame, key)
 
 
@@ -155,6 +156,7 @@ def likely_next(frame: Frame) -> int:
 @inline
 def begin_picking(state: State, frame: Frame) -> None:
     frame.size = frame.tried = 0
+    frame.wasted_at_first = state.wasted
     if state.at_once and call(state.at_once, state, frame, 0):
         frame.stage = ALL_MOVES
     else:

@@ -68,6 +68,8 @@ else:
         size="i8",
         tried="i8",
         sort_at="i8",
+        wasted_at_first="i8",  # `state.wasted` as the first move was taken, and as the latest was
+        wasted_at_latest="i8",
         moves=("i8", MAX_MOVES),  # plain moves when generated, sort keys once scored
         evaluated_key="i8",  # the position that the tapered evaluation last saw here
         evaluated="i8",
@@ -135,6 +137,12 @@ else:
         selective="?",
         constants="i8",  # the address of the rules' numbers
         pvs="?",
+        mtdf="?",
+        aspiration_window="i8",
+        root_order="i8",
+        iid_depth="i8",  # past any depth where there is no internal deepening
+        iid_reduction="i8",
+        iid_everywhere="?",
         quiescence="?",
         piece_squares="?",
         null_move="?",
@@ -157,6 +165,7 @@ else:
         stop="i8",  # the address of a flag
         checkpoint="i8",
         nodes="i8",
+        wasted="i8",  # of those, the ones under a move that was tried before another cut off
         path_draws="i8",
         root_move="i8",
         best_move="i8",
@@ -164,6 +173,11 @@ else:
         reached="i8",  # the depth of the last whole iteration
         reached_score="i8",
         root_marks=("i8", MAX_MOVES),  # the count as each root move's search began
+        root_scores=("i8", MAX_MOVES),
+        root_known="i8",  # the root's moves that have been searched, what orders them, and the last best one
+        root_moves=("i8", MAX_MOVES),
+        root_values=("i8", MAX_MOVES),
+        root_leader="i8",
         nodes_by_ply=("i8", (MAX_PLY + 2, 8)),  # and by kind
         cutoffs_by_index=("i8", CUTOFF_INDICES),
         cutoffs_by_rule=("i8", HASH_RULE + 1),

@@ -26,13 +26,19 @@ def _one_of(*choices: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    algorithm: str = _one_of("pvs", "alphabeta", "selective")  # `selective` is the one that has rules
+    algorithm: str = _one_of("pvs", "alphabeta", "mtdf", "selective")  # `selective` is the one that has rules
     table_bits: int = _between(18, 0, 28)  # log2 of the entries of 16 bytes, in a table a thread; 0 for none
     deepening: bool = True  # search depths 1, 2, … in turn, or only the last
     quiescence: bool = True  # search captures past the horizon, or evaluate there
     evaluation: str = "piece-squares"  # or `material`, `tapered`, or a plug-in's name
     max_nodes: int = _between(200_000_000, 1, 10**15)  # a search stops there, and is marked `budget_hit`
     memory: str = _one_of("position", "game")  # `game` keeps the memory through a game's turns
+
+    aspiration_window: int = _between(0, 0, 10_000)  # centipawns to either side of the last score; 0 for none
+    root_order: str = _one_of("orderer", "scores", "nodes")  # or by the last search's scores, or its subtrees' sizes
+    iid: str = _one_of("off", "principal", "all")  # the nodes at which internal deepening finds a missing hash move
+    iid_depth: int = _between(4, 2, MAX_DEPTH)  # the least depth for that
+    iid_reduction: int = _between(2, 1, MAX_DEPTH)
 
     null_move: bool = False  # in the exact search; see its definition for these two and their constants
     null_depth: int = _between(3, 1, MAX_DEPTH)

@@ -50,6 +50,7 @@ def count_cutoff(state: State, frame: Frame, waste: int) -> None:
     state.cutoffs_by_rule[stage] += 1
     counters.cutoffs_by_depth[frame.depth] += 1
     counters.first_cutoffs_by_depth[frame.depth] += frame.tried == 1
+    state.wasted += waste - (frame.wasted_at_latest - frame.wasted_at_first)  # some of it was counted further down
     counters.waste_by_depth[frame.depth] += waste
     counters.waste_by_stage[stage] += waste
 

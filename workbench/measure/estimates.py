@@ -9,6 +9,7 @@ each game in turn; with 10 games that covers about 92%.
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 import numpy as np
@@ -88,8 +89,13 @@ def _with_interval(size: int, log: float, error: float, games: int, comparisons:
 
 
 def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1) -> Estimate:
-    """The geometric mean of ratios, given as logs, with a cluster-robust interval."""
+    """The geometric mean of ratios, given as logs, with a cluster-robust interval. A NaN is left out."""
     values = np.asarray(logs, float)
+    is_known = ~np.isnan(values)
+    if not is_known.any():
+        return Estimate(0, 1.0)
+    values = values[is_known]
+    groups = list(compress(groups, is_known))
     mean = float(values.mean())
     size = len(values)
     sums = _sums(values - mean, groups)

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from workbench import suites
+from workbench.errors import InputError
 from workbench.files import digest
 from workbench.kernel.constants import MAX_DEPTH, QUIESCENCE_NODE
 from workbench.kernel.moves import decode
 from workbench.kernel.settings import Settings
-from workbench.kernel.tally import BudgetSpent
+from workbench.kernel.tally import BudgetSpent, Stopped
 from workbench.measure.clock import thread_clock
 from workbench.measure.packed import PackedRows
 from workbench.measure.runner import aside
@@ -25,6 +26,8 @@ from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.term import Evaluation, Term
 from workbench.parameters import Parameter
 from workbench.searches import search as searches
+from workbench.searches.ordering import Ordering
+from workbench.searches.own import OwnSearch
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.searches.rulebook import Rulebook
 from workbench.searches.search import SearchSource
@@ -48,10 +51,11 @@ class KernelSearcher(Searcher):
         self.carries_memory = settings.memory == "game"
         evaluation = self.evaluation and plugins.fingerprint(self.evaluation)
         is_pinned = self.evaluation is None or plugins.is_pinned(self.evaluation)
+        own = [self.definition.own.key] if self.definition.own else []
         if self.definition.exact:
             values = self.definition.parameters.items()  # the evaluation's
-            self.exact_search = digest(settings.quiescence, settings.evaluation, evaluation, *values)
-        if self.program.fingerprint and self.rulebook.fingerprint and is_pinned:
+            self.exact_search = digest(settings.quiescence, settings.evaluation, evaluation, *values, *own)
+        if self.program.fingerprint and self.rulebook.fingerprint and is_pinned and not own:
             self.fingerprint = digest(self.program.fingerprint, self.rulebook.fingerprint, asdict(settings), evaluation)
 
     @cached_property
@@ -122,7 +126,7 @@ class KernelSearcher(Searcher):
         return KernelSearcher(self.orderer, self.definition.without(*self.definition.rules).extended(UNPRUNED))
 
     def reference(self) -> "KernelSearcher":
-        if self.settings.selective:  # no exact search reaches its depths
+        if self.settings.selective or self.definition.own:  # no exact search reaches the depths of the first
             return self
         exact = replace(self.settings, memory="position", **UNPRUNED)
         return KernelSearcher(load("classical"), replace(self.definition, chosen=exact.changes))
@@ -142,6 +146,8 @@ class KernelSearcher(Searcher):
             about["evaluation"] = evaluation.values
         if self.settings.selective:
             about |= {"rules": self.definition.document()}
+        if self.definition.own:
+            about["own_search"] = self.definition.own.name
         return about
 
     def new_player(self) -> Player:
@@ -172,7 +178,8 @@ class KernelSearcher(Searcher):
                 player.next_turn()
             else:
                 player.forget()
-            counts.append(self.count(player, depth, start))
+            own = self.definition.own
+            counts.append(_own_count(own, player, position, depth) if own else self.count(player, depth, start))
             game = position.game
         return counts
 
@@ -183,6 +190,20 @@ class KernelSearcher(Searcher):
         except BudgetSpent:
             return read_count(player, False, clock() - start)
         return read_count(player, True, clock() - start)
+
+
+def _own_count(own: OwnSearch, player: Player, position: Position, depth: int) -> Count:
+    board = position.board()
+    start = clock()
+    try:
+        found = own(board, depth, Ordering(player, board))
+    except (InputError, Stopped):
+        raise
+    except Exception as error:
+        raise InputError(f"{plugins.fault(error, own.function.__code__.co_filename)}, in {position.root_fen}") from None
+    if not isinstance(found, Count | int):
+        raise InputError(f"{own.name}: must return a Count or a number of nodes, not {found!r}")
+    return replace(found if isinstance(found, Count) else Count(found, quiescence_nodes=None), seconds=clock() - start)
 
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.measure.estimates import Estimate, Floats, estimate, ratio_of_totals
 from workbench.measure.searcher import Count
@@ -32,7 +33,7 @@ class Measured:
             return np.array([[read(count) for count in counts] for counts in by_depth], float)
 
         return cls(
-            nodes=table(lambda count: count.nodes),
+            nodes=table(lambda count: None if count.is_short else count.nodes),
             seconds=table(lambda count: count.seconds),
             reached=table(lambda count: count.reached),
             missed=table(lambda count: _counter(count, "missed")),
@@ -102,14 +103,19 @@ class Paired:
         return self.estimate(self.logs)
 
     @property
+    def _is_whole(self) -> NDArray[np.bool_]:
+        """For each search, whether both sides have a count."""
+        return np.isfinite(self.ours.nodes + self.theirs.nodes)
+
+    @property
     def total_ratio(self) -> float:
-        return float(self.ours.nodes.sum() / max(self.theirs.nodes.sum(), 1))
+        return float(self.ours.nodes[self._is_whole].sum() / max(self.theirs.nodes[self._is_whole].sum(), 1))
 
     @property
     def time(self) -> Estimate:
         """The ratio of the totals."""
-        ours = self.ours.seconds.sum(axis=0)
-        theirs = self.theirs.seconds.sum(axis=0)
+        ours = self.ours.seconds.sum(axis=0, where=self._is_whole)
+        theirs = self.theirs.seconds.sum(axis=0, where=self._is_whole)
         return ratio_of_totals(ours, theirs, self.games, self.comparisons, games=self.timed_games)
 
     @property

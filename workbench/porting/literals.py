@@ -113,7 +113,7 @@ def _words(line: str) -> list[str]:
 def _declarations(code: str) -> Iterator[tuple[str, str, int, int]]:
     """Each one's name, the sizes after it, and where its value begins and ends."""
     sizes = r"(?:\s*\[[^][]*\])"
-    plain = rf"\b(\w+)({sizes}*)\s*(?::(?![:=])[^=\n]*(?:\n\s*)?)?:?=(?!=)\s*"
+    plain = rf"\b(\w+)({sizes}*)(?:(?<=\])\w+)?\s*(?::(?![:=])[^=\n]*(?:\n\s*)?)?:?=(?!=)\s*"
     pattern, at = re.compile(rf"{plain}|\b(\w+)({sizes}*)\s*(?=\{{[\s{{]*[-\d])|\#\s*define\s+(\w+)()[ \t]+"), 0
     while match := pattern.search(code, at):
         name, declared = (group for group in match.groups() if group is not None)

@@ -70,7 +70,9 @@ def _search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
 def search_name(about: About) -> str:
     """In a few words."""
     settings = Settings(**about.get("search", {})) if about.keys() & {"orderer", "uci"} else Settings()
-    if "rules" in about:
+    if "own_search" in about:
+        name = f"the search {about['own_search']}"
+    elif "rules" in about:
         name = f"the search {about['rules']['name']}"
     elif "orderer" in about:
         name = "the exact search" if settings.exact else "a search that prunes"

@@ -1,7 +1,7 @@
 """A search as data: its settings and its rules, from a bundled name, a TOML file or a dictionary. No code is run."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from workbench.orderers import plugins, term
 from workbench.orderers.term import Term
 from workbench.parameters import Parameter
 from workbench.searches.evaluating import as_evaluation, unknown_evaluation
+from workbench.searches.own import OWN_SEARCHES, OwnSearch
 from workbench.searches.rule import SearchRule, known_rules
 
 FORMAT = 1
@@ -54,6 +55,7 @@ class Search:
     rules: dict[str, Use] = field(default_factory=dict)
     given_evaluation: Term | None = None  # one that was passed as itself, and not by its name
     evaluation_values: dict[str, Any] = field(default_factory=dict)  # those of its parameters that were given
+    own: OwnSearch | None = None  # a user's function, which runs in place of ours
 
     @cached_property
     def settings(self) -> Settings:
@@ -62,7 +64,7 @@ class Search:
     @property
     def exact(self) -> bool:
         """Whether every orderer reaches the same root score."""
-        return self.settings.exact
+        return self.own.exact if self.own else self.settings.exact
 
     @property
     def evaluation(self) -> Use | None:
@@ -92,7 +94,8 @@ class Search:
     def identity(self) -> dict[str, object]:
         """What a stored study or match knows it by: the same under any release, and with any name."""
         rules = [(name, plugins.lasting_fingerprint(use.rule), use.values) for name, use in self.rules.items()]
-        return self.settings.identity | ({"rules": rules} if rules else {}) | self._evaluation_parameters()
+        own = {"own": self.own.key} if self.own else {}
+        return self.settings.identity | own | ({"rules": rules} if rules else {}) | self._evaluation_parameters()
 
     @cached_property
     def declarations(self) -> dict[str, Parameter]:
@@ -137,6 +140,7 @@ class Search:
             for name, rule in self.rules.items()
         }
         head = {"format": FORMAT, "name": self.name, "description": self.description}
+        head |= {"extends": self.own.name} if self.own else {}
         whole = head | self.chosen | {"set": self._evaluation_parameters(), "rules": rules}
         return {key: value for key, value in whole.items() if value not in ("", {})}
 
@@ -154,7 +158,7 @@ class Search:
         return f"<Search {self.name!r}: {', '.join(rules) or 'no rules'}>"
 
 
-SearchSource: TypeAlias = Search | str | Path | Mapping[str, Any] | None
+SearchSource: TypeAlias = Search | str | Path | Mapping[str, Any] | Callable[..., Any] | None
 
 
 def search_names() -> list[str]:
@@ -165,6 +169,11 @@ def load(source: SearchSource | Settings, place: str = "search", folder: Path = 
     """A bundled search by its name, a file, or a dictionary laid out like one. None is the exact search."""
     if isinstance(source, Search):
         return source
+    if isinstance(source, str) and source in OWN_SEARCHES and source not in search_names():
+        source = OWN_SEARCHES[source]
+    if callable(source):
+        own = source if isinstance(source, OwnSearch) else OwnSearch(source)
+        return Search(own.name, own=own)
     if isinstance(source, Settings):
         return Search(chosen=source.changes)
     if not isinstance(source, str | Path):
@@ -175,7 +184,9 @@ def load(source: SearchSource | Settings, place: str = "search", folder: Path = 
         if path.suffix or len(Path(source).parts) > 1:
             raise InputError(f"{place}: {path}: no such search file")
         hint = f" A setting needs a value, as in {source}=true." if source in SETTINGS else ""
-        raise InputError(f"{place}: {unknown('search', str(source), search_names())}{hint and '.'}{hint}")
+        raise InputError(
+            f"{place}: {unknown('search', str(source), [*search_names(), *OWN_SEARCHES])}{hint and '.'}{hint}"
+        )
     if nesting > MAX_NESTING:
         raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
     if not (document := documents.read_kind(path, "a search")):
@@ -192,7 +203,7 @@ def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | 
     documents.check_format(given, place.rstrip(":"), FORMAT)
     document = documents.table(given, place.rstrip(":"), KEYS)
     if "extends" in document:
-        if not isinstance(document["extends"], Search | Path):
+        if not isinstance(document["extends"], Search | Path | OwnSearch):
             documents.text(document["extends"], _within(place, "extends"))
         parent = load(document["extends"], _within(place, "extends").removesuffix(".extends"), folder, nesting)
     parent = parent or Search()
@@ -286,6 +297,18 @@ def _checked(search: Search, place: str) -> Search:
         raise InputError(
             f"{place}: in the selective search, key_bits needs table_bits of 16 or more, "
             "since an entry does not keep its key's low 16 bits"
+        )
+    exact_only = [key for key in settings.changes if key.startswith(("aspiration_window", "root_order", "iid"))]
+    if settings.selective and exact_only:
+        raise InputError(f"{place}: {exact_only[0]} is a setting of the exact search; the selective one has rules")
+    if settings.algorithm == "mtdf" and settings.aspiration_window:
+        raise InputError(f"{place}: aspiration_window: MTD(f) has only zero windows")
+    if settings.iid != "off" and not settings.table_bits:
+        raise InputError(f"{place}: iid: it finds a move for the table, so it needs one")
+    unread = settings.changes.keys() - {"evaluation", "memory", "ties"}
+    if search.own and unread:
+        raise InputError(
+            f"{place}: {min(unread)} is a setting of our own search, which {search.own.name} does not read"
         )
     released = [key for key in settings.changes if key.startswith(("null_", "lmr"))]
     if settings.selective and released:

@@ -27,7 +27,7 @@ SearcherSource: TypeAlias = OrdererSource | Searching
 SearcherSources: TypeAlias = SearcherSource | Sequence[SearcherSource]
 
 # A bundled search's name, a path, or a dictionary laid out like a file, such as settings by name.
-SearchSource: TypeAlias = str | Path | Search | Mapping[str, Any]
+SearchSource: TypeAlias = str | Path | Search | Mapping[str, Any] | Callable[..., Any]
 
 # A bundled set's name, a file, a folder, a FEN, a `chess.Board`, a `Position`, or any iterable of these.
 Positions: TypeAlias = suites.Source

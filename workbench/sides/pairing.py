@@ -27,10 +27,5 @@ def check_scores(side: Side, ours: ByDepth, baseline: Side, theirs: ByDepth, pos
 
 
 def pair(side: Side, ours: ByDepth, baseline: Side, theirs: ByDepth, positions: Sequence[Position]) -> Paired:
-    """Where either search ended short, the two count as equal."""
     check_scores(side, ours, baseline, theirs, positions)
-    whole = [
-        [base if count.is_short or base.is_short else count for count, base in zip(counts, bases, strict=True)]
-        for counts, bases in zip(ours, theirs, strict=True)
-    ]
-    return Paired(Measured.of(whole), Measured.of(theirs), clusters(positions))
+    return Paired(Measured.of(ours), Measured.of(theirs), clusters(positions))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import chess
+
 from workbench import documents
 from workbench.errors import InputError
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -13,6 +15,7 @@ from workbench.orderers.orderer import Orderer, build, load
 from workbench.orderers.term import Term, sketch
 from workbench.rows import with_values
 from workbench.searches import search as searches
+from workbench.searches.ordering import Ordering
 from workbench.searches.search import Search
 from workbench.sides.arguments import OrdererSource, SearcherSource, SearchSource
 from workbench.sides.side import Side
@@ -80,6 +83,13 @@ def searcher(source: SearcherSource, search: SearchSource | None = None) -> Sear
     engine file.
     """
     return Setting.of(search, [source]).side(source).searcher
+
+
+def ordering(source: OrdererSource, board: chess.Board, search: SearchSource | None = None) -> Ordering:
+    """An orderer for a search of your own from this board, with empty memory."""
+    player = kernel_searcher(source, search).new_player()
+    player.set_up(board.root().fen(), tuple(move.uci() for move in board.move_stack))
+    return Ordering(player, board)
 
 
 def revision(
@@ -163,6 +173,8 @@ class Setting:
         if isinstance(source, str) and source == "oracle":
             from workbench.measure.oracle import Oracle  # late, since it loads more of the compiler
 
+            if self.search.own:
+                raise InputError("oracle: it runs only in our own search")
             return Oracle(self.search)
         is_changed = changes.set or changes.drop
         if type(source) is KernelSearcher and is_changed:

@@ -57,7 +57,7 @@ class Side:
 
     @property
     def can_play(self) -> bool:
-        return self.is_engine or self.kernel is not None
+        return self.is_engine or (self.kernel is not None and not self.search.own)
 
     @property
     def search(self) -> Search:
@@ -72,8 +72,8 @@ class Side:
     def player(self) -> Playing:
         if isinstance(self.searcher, UciEngine):
             return self.searcher.named(self.name)
-        if not self.kernel:
-            raise InputError(f"{self.name}: only an orderer or a UCI engine can play a match")
+        if not (self.kernel and self.can_play):
+            raise InputError(f"{self.name}: only an orderer in our search, or a UCI engine, can play a match")
         return self.kernel
 
     def scores_like(self, other: "Side") -> bool:

@@ -187,7 +187,7 @@ class SourceFile:
         """An assignment to one cell is none."""
         word = rf"(?<![\w.]){re.escape(name)}\b"
         sizes = r"(?P<sizes>(?:\s*\[[^][]*\])*)"
-        kind = r"(?:\s*:(?![:=])[^=\n]*|[ \t]+[\w\[\]]+)?"
+        kind = r"(?:\s*:(?![:=])[^=\n]*|[ \t]+[\w\[\]]+|\w+)?"
         pattern = rf"#\s*define\s+{word}[ \t]+|{word}{sizes}(?:{kind}\s*:?=(?![=>])\s*|\s*(?=\{{[\s{{]*[-\d]))"
         found = re.finditer(pattern, self.code)
         return [own for own in found if not own["sizes"] or re.match(r"[{\[]|new\b", self.code[own.end() :][:4])]

@@ -4,6 +4,8 @@ import math
 from collections import deque
 from collections.abc import Collection
 
+import numpy as np
+
 from workbench.errors import InputError
 from workbench.measure.estimates import Floats, clusters, estimate
 from workbench.tuning.measuring import Measurer
@@ -38,7 +40,7 @@ def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
     whole = current = logs_with(changed)
     if estimate(whole, games).verdict != "better":
         return None
-    gain = -whole.mean()
+    gain = -np.nanmean(whole)
     shares: dict[str, float | None] = dict.fromkeys(changed)
     groups = deque(_halves(changed))
     for _ in range(MAX_TRIES):
@@ -54,10 +56,10 @@ def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
             shares = {name: share for name, share in shares.items() if name not in group}
             current = logs
         elif len(group) == 1:
-            shares[group[0]] = float((logs - current).mean() / gain)
+            shares[group[0]] = float(np.nanmean(logs - current) / gain)
         else:
             groups += _halves(group)
     if len(shares) == 1:
-        shares = dict.fromkeys(shares, float(-current.mean() / gain))
+        shares = dict.fromkeys(shares, float(-np.nanmean(current) / gain))
     ranked = dict(sorted(shares.items(), key=lambda item: -(item[1] or 0)))
     return {"shares": ranked, "validation": estimate(current, games).figures}

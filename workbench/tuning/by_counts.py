@@ -76,7 +76,7 @@ class StudyByCounts:
         if hits:
             warnings.append(f"searches hit the node budget, and are counted at it, in {listed(hits, 10)}")
         if short := sorted(self.measurer.short):
-            warnings.append(f"searches ended short of their depth, and count as no difference, in {listed(short, 10)}")
+            warnings.append(f"searches ended short of their depth, and are left out, in {listed(short, 5)}")
         return {"budget_hits": hits, "warnings": warnings}
 
     def _tally(self, finalists: int) -> dict[str, Any]:

@@ -57,7 +57,7 @@ def default_folder(name: str) -> Path:
 
 def _save_set(suite: Suite, selection: Selection | None, path: Path) -> object:
     """A bundled set is only named."""
-    if selection and all(source in suites.bundled_names() for source in selection.sources):
+    if selection and not selection.sample and all(source in suites.bundled_names() for source in selection.sources):
         sources = selection.sources
         return {"from": sources[0] if len(sources) == 1 else sources, "limit": len(suite.positions)}
     suites.write_epd(suite.positions, path)
@@ -76,7 +76,7 @@ def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
 
 def _save_search(plan: Plan, folder: Path) -> object:
     search = plan.start.search
-    if not search.parameters:
+    if not (search.parameters or search.own):
         return search.chosen or dict(getattr(plan.start.searcher, "search_settings", {}))
     search.save(folder / START_SEARCH)
     return START_SEARCH

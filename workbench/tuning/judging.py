@@ -49,6 +49,10 @@ class Judge:
             places = [place for place, own in enumerate(phases) if own == phase]
             yield {"phase": phase, **self.measurer.cost(paired.at_positions(places)).figures}
 
+    def _by_depth(self) -> Iterator[Row]:
+        for row, depth in enumerate(self.plan.depths) if len(self.plan.depths) > 1 else ():
+            yield {"depth": depth, **self.measurer.cost(self.test.paired.at_depth(row)).figures}
+
     def _transfer(self) -> Iterator[Row]:
         for depth, size in enumerate(self.plan.transfer, max(self.plan.depths) + 1):
             if size and depth <= MAX_DEPTH and self.best is not self.plan.start:
@@ -81,7 +85,7 @@ class Judge:
     def facts(self) -> dict[str, Any]:
         """All that the summary says of test."""
         found = {"test": self._whole(), "phases": list(self._phases()), "transfer": list(self._transfer())}
-        return found | self._ties() | {"reference": self._reference()}
+        return found | {"by_depth": list(self._by_depth())} | self._ties() | {"reference": self._reference()}
 
     def rows(self) -> "DataFrame":
         rows = []
@@ -89,8 +93,9 @@ class Judge:
             for position, start, best in zip(self.positions, starts, bests, strict=True):
                 row: Row = {"id": position.id, "fen": position.root_fen, "game": position.game, "phase": position.phase}
                 row |= {"depth": depth, "start_nodes": start.nodes, "best_nodes": best.nodes}
-                row["ratio"] = 1.0 if start.is_short or best.is_short else max(best.nodes, 1) / max(start.nodes, 1)
-                row["short"] = start.is_short or best.is_short
+                if start.is_short or best.is_short:
+                    continue
+                row["ratio"] = max(best.nodes, 1) / max(start.nodes, 1)
                 row |= {"start_score": start.score, "best_score": best.score}
                 row |= {"start_move": start.best_move, "best_move": best.best_move}
                 row |= {"start_seconds": start.seconds, "best_seconds": best.seconds}

@@ -64,7 +64,10 @@ def _frame(named: Mapping[str, Any]) -> pd.DataFrame:
 
 
 def _sets(summary: StudySummary) -> pd.DataFrame:
-    deeper = {f"test at depth {estimate['depth']}": estimate for estimate in summary["transfer"]}
+    deeper = {
+        f"test at depth {estimate['depth']}": estimate
+        for estimate in (*summary.get("by_depth", ()), *summary["transfer"])
+    }
     return _frame({name: summary.get(name) for name in SETS} | deeper)
 
 

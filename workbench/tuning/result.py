@@ -96,6 +96,6 @@ class Tuning(Result):
             raise InputError(f"{self.folder}: a damaged study: {cause}") from None
         files = [name for name in (*folders.FOUND, VALUES, layout.REPORT) if (self.folder / name).exists()]
         hints = [f"In {self.folder}: {', '.join(files)}."]
-        if self.decision.action == Action.PLAY and self.decision.basis != "games":
+        if self.decision.advice == Action.PLAY and self.decision.basis != "games":
             hints.append("The same command with --confirm plays the match.")
         return with_held_out_games(replace(page, answer=replace(page.answer, hints=hints)), self.folder)

@@ -46,9 +46,10 @@ def _check_parameters(value: Any, place: str) -> Any:
 
 def _check_selection(value: object, place: str) -> object:
     if isinstance(value, Mapping):
-        if "from" not in documents.table(value, place, ("from", "limit")):
+        if "from" not in documents.table(value, place, ("from", "limit", "sample")):
             raise InputError(f"{place}: `from` is missing: a bundled set's name, or a path")
-        documents.integer(value.get("limit", 1), f"{place}.limit", 1, 10**9)
+        for key in ("limit", "sample"):
+            documents.integer(value.get(key, 1), f"{place}.{key}", 1, 10**9)
     return value
 
 
@@ -173,7 +174,8 @@ class _What(Spec):
     )
     limit: int | None = option(None, kinds.whole(1, 10**9), "split only the first N of those positions")
     train: Selection | None = _set_option(
-        "a name, paths, or `{ from = ..., limit = N }` (default: `train`; 1,000 for whole trials)"
+        "a name, paths, or `{ from = ..., limit = N }`; `sample = N` draws them by the seed "
+        "(default: `train`; 1,000 for whole trials)"
     )
     test: Selection | None = _set_option("the positions that give the verdict (default: 2,000 of `test`)")
     openings: Selection | None = _set_option("of the confirming match (default: `openings-test`)")

@@ -23,12 +23,13 @@ class Selection(NamedTuple):
 
     sources: list[Part]
     limit: int | None = None
+    sample: int | None = None
 
     @classmethod
     def of(cls, given: Any, limit: int | None = None) -> Self:
         table = given if isinstance(given, Mapping) else {"from": given}
         limit = limit or table.get("limit")
-        return cls(list(parts(table["from"])), limit and int(limit))
+        return cls(list(parts(table["from"])), limit and int(limit), table.get("sample") and int(table["sample"]))
 
 
 def first(positions: Sequence[Position], size: int, whole_games: bool) -> list[Position]:
@@ -45,6 +46,8 @@ def _load(selection: Selection, spec: TuneSpec, whole_games: bool = False) -> Su
     limit = selection.limit
     suite = suites.load(selection.sources, limit=limit and limit + whole_games, skip_invalid=spec.skip_invalid)
     positions = tuple(first(suite.positions, limit or len(suite.positions), whole_games))
+    if selection.sample:
+        positions = tuple(first(mixed(positions, spec.seed), selection.sample, whole_games))
     sources: list[Any] = selection.sources
     names = [source.name if isinstance(source, Path | Suite) else source for source in sources]
     if len(names) > 3 or not all(isinstance(name, str) for name in names):

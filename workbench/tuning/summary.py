@@ -57,12 +57,14 @@ class StudySummary(TypedDict, total=False):
     validation: Figures  # an estimate
     carriers: Carriers | None  # the changes that carry the gain
     phases: list[dict[str, Any]]  # estimates on test, by `phase`
-    transfer: list[dict[str, Any]]  # estimates on test, by `depth`
+    by_depth: list[dict[str, Any]]  # estimates on test at each tuning depth, where there are several
+    transfer: list[dict[str, Any]]  # estimates on test, by a greater `depth`
     noise_floor: Figures | None  # the start against itself, under two tie seeds
     random_ties: Figures | None  # the winner against the start, under one seed
     reference: dict[str, Any] | None  # its `name`, and the estimates `against_start` and `winner_against`
     curve: list[dict[str, Any]]  # the best trial on train and on validation, at each check
     finalists: list[dict[str, Any]]  # each `trial`, its `train` ratio, and its estimate on validation
+    can_play: bool  # whether a match can be played
     idle: list[str]  # the values that changed no count
     patch: bool  # whether there is a best.patch
     looks: int  # at this test set so far, this one included
@@ -91,7 +93,7 @@ def _objection(summary: StudySummary) -> str:
 
 
 def _evidence(summary: StudySummary) -> Evidence:
-    evidence = Evidence("The winner", "the start", tuned=True)
+    evidence = Evidence("The winner", "the start", tuned=True, can_play=summary.get("can_play", True))
     test = summary["test"]
     if not summary["winner"]:
         return replace(evidence, objection=_against_all(summary))
@@ -103,7 +105,9 @@ def _evidence(summary: StudySummary) -> Evidence:
         unit=summary["objective"],
         exact=summary["exact"],
         slower=slower(test["time_ratio"], test["time_verdict"]),
-        dearer_at=tuple(row["depth"] for row in summary["transfer"] if row["verdict"] == "worse"),
+        dearer_at=tuple(
+            row["depth"] for row in (*summary.get("by_depth", ()), *summary["transfer"]) if row["verdict"] == "worse"
+        ),
         objection=_objection(summary),
     )
 

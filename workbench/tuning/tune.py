@@ -98,6 +98,7 @@ def _conclude(plan: Plan, run: Run, folder: Path, method: Method) -> StudySummar
         "parameters": _changes(plan, winner, best),
         "warnings": plan.warnings + facts["warnings"],
         "best_search": bool(plan.new_search(best)),
+        "can_play": plan.start.can_play,
         "patch": bool(plan.source and facts["winner"]),
         "confirmation": None,
         "provenance": _provenance(plan, run, best),

@@ -66,7 +66,7 @@ class Weigher:
             raise Misfit from None
 
     def _ratio(self, paired: Paired) -> float:
-        return round(math.exp(self.measurer.logs(paired).mean()), DIGITS)
+        return round(self.measurer.cost(paired).ratio, DIGITS)
 
     def _note(self, trial: Trial, paired: Paired) -> None:
         trial.set_user_attr("train_ratio", self._ratio(paired))

@@ -18,7 +18,8 @@ from workbench.kernel.records import Frame, State
 from workbench.kernel.search.endings import drawn_by_rule, game_over_score
 from workbench.kernel.search.leaves import UNKNOWN, leaf_base, leaf_score
 from workbench.kernel.search.reductions import may_pass, reduction_of
-from workbench.kernel.table import expect, probe, score_of, settles, slot_of, store
+from workbench.kernel.search.root_order import list_root
+from workbench.kernel.table import expect, holds, probe, score_of, settles, slot_of, store
 from workbench.kernel.tally import count_cutoff, count_node, kind_of
 
 
@@ -88,8 +89,16 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         if -search(state, descend_null(frame), shallower, -beta, 1 - beta, not cut_node) >= beta:
             return beta
 
+    if depth >= state.iid_depth and frame.ply > 0 and not frame.hash_move and (principal or state.iid_everywhere):
+        search(state, frame, max(depth - state.iid_reduction, 1), alpha, beta, cut_node)
+        frame.hash_move = entry.move if holds(state, entry, frame) else 0
+        frame.depth, frame.alpha, frame.beta = depth, alpha, beta
+
     best, best_move, base, opened = -INFINITY, 0, UNKNOWN, state.nodes
-    begin_picking(state, frame)
+    if frame.ply == 0 and state.root_order:
+        list_root(state, frame)
+    else:
+        begin_picking(state, frame)
     while has_next(state, frame):
         move, waste = take_listed(state, frame), state.nodes - opened
         if frame.ply == 0:
@@ -97,7 +106,7 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
         if depth > 1:
             expect(state, frame, move)
             expect(state, frame, likely_next(frame))
-        elif frame.tried == 2:  # not before: most cutoffs come with the first move
+        elif frame.tried == 2 and frame.ply > 0:  # not before: most cutoffs come with the first move
             base = leaf_base(state, frame)
         score = leaf_score(state, frame, move, base)
         if score <= alpha:
@@ -118,6 +127,8 @@ def search(state: State, frame: Frame, depth: int, alpha: int, beta: int, cut_no
             if score > alpha and (not scout or score < beta):
                 score = -search(state, child, depth - 1, -beta, -alpha, not (principal or cut_node))
 
+        if frame.ply == 0:
+            state.root_scores[frame.tried - 1] = score
         best = max(best, score)
         if score > alpha:
             alpha, best_move = score, move

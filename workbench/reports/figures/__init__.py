@@ -5,9 +5,10 @@ list of names, and each orderer keeps its colour.
 """
 
 from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores
-from workbench.reports.figures.grids import panels
+from workbench.reports.figures.grids import claims, panels
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
 from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
+from workbench.reports.figures.spending import tree
 from workbench.reports.figures.studies import capture_table, estimates, front, importance, paths, progress
 from workbench.reports.figures.trees import (
     cutoffs_by_depth,
@@ -21,6 +22,7 @@ __all__ = [
     "ablation",
     "branching_factor",
     "capture_table",
+    "claims",
     "cutoffs_by_depth",
     "cutoffs_by_index",
     "cutoffs_by_rule",
@@ -41,6 +43,7 @@ __all__ = [
     "ratio_by_phase",
     "ratios",
     "scatter",
+    "tree",
     "waste_by_kind",
     "waste_by_ply",
 ]

@@ -47,3 +47,21 @@ def panels(
     if value != "elo":
         style.log_axis(ax, "x", [*ends.to_numpy().ravel(), *([1] if value == "ratio" else [])])
     return style.label(ax, UNITS[value])
+
+
+def claims(studies: DataFrame, ax: Axes | None = None) -> Axes:
+    """An experiment's `summary` of studies, by `case`: the saving that each claims on train, and its gain on test."""
+    ax = style.prepare(ax, 3.6)
+    cases = list(studies.case.unique())
+    entries = {}
+    for place, case in enumerate(cases):
+        own = studies[studies.case == case]
+        claimed, gained = (100 * (1 - own[column].to_numpy()) for column in ("train_ratio", "ratio"))
+        ends = [place - 0.22, place + 0.22]
+        ax.plot(ends, [claimed, gained], color=style.GREY, linewidth=0.5, alpha=0.5)
+        entries["claimed on train"] = ax.plot([ends[0]] * len(own), claimed, "o", color=style.ORANGE, markersize=4)[0]
+        entries["gained on test"] = ax.plot([ends[1]] * len(own), gained, "^", color=style.BLUE, markersize=4)[0]
+    ax.axhline(0, color=style.INK, linewidth=1)
+    ax.set_xticks(range(len(cases)), [style.literal(case, 10) for case in cases])
+    style.legend(ax, entries)
+    return style.label(ax, "training positions", "nodes saved (%)")

@@ -1,0 +1,102 @@
+"""An orderer, lent to a search in Python. It runs the same compiled terms as in our own search, with its memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import chess
+
+from workbench.errors import InputError
+from workbench.kernel import lending
+from workbench.kernel.constants import INFINITY, MAX_DEPTH, MAX_PLY
+from workbench.kernel.moves import decode, encode
+from workbench.kernel.tally import Stopped
+from workbench.searches.player import Player
+
+
+class Moves:
+    """One node's moves, best first. Each is picked only when it is asked for, so the memory counts as it is by then."""
+
+    def __init__(self, ordering: "Ordering", ply: int, among: set[chess.Move] | None) -> None:
+        self._ordering = ordering
+        self._ply = ply
+        self._among = among
+
+    def __iter__(self) -> Iterator[chess.Move]:
+        while code := self._ordering._step(lending.next_move, self._ply):
+            if self._among is None or decode(code) in self._among:
+                yield decode(code)
+
+    def raise_alpha(self, alpha: int) -> None:
+        """For the terms that read the window."""
+        self._ordering._frames[self._ply]["alpha"] = alpha
+
+    def cutoff(self, move: chess.Move) -> None:
+        """Tell the orderer that this move has caused one."""
+        self._ordering._step(lending.cut_off, self._ply, encode(move))
+
+
+class Ordering:
+    """An orderer at work on one search, in one thread. `workbench.ordering` makes one.
+
+    The board that it is shown must be the root's, with the search's own moves pushed. Its ply is how many those are.
+    """
+
+    def __init__(self, player: Player, root: chess.Board) -> None:
+        """The player is set up at the root."""
+        self._player = player
+        self._frames = player.state["frames"]
+        self._played = len(root.move_stack)
+        self._path: list[chess.Move] = []  # that the kernel's frames hold
+
+    def _step(self, function: Callable[..., Any], ply: int, *arguments: int) -> int:
+        del self._path[ply:]  # a term may look ahead, into the next frame
+        if self._player.is_stopped:
+            raise Stopped
+        with self._player.naming_faults():
+            return function(self._player.address, ply, *arguments)
+
+    def _arrive(self, board: chess.Board) -> int:
+        path = board.move_stack[self._played :]
+        if len(board.move_stack) < self._played or len(path) > MAX_PLY:
+            raise InputError(f"the board must be the root's with 0 to {MAX_PLY} moves pushed; a copy needs its stack")
+        same = 0
+        while same < min(len(path), len(self._path)) and path[same] == self._path[same]:
+            same += 1
+        for ply in range(same, len(path)):
+            lending.follow(self._player.address, ply, encode(path[ply]))
+        self._path = path
+        held = self._frames[len(path)]["board"]
+        if (int(held["ours"]) | int(held["theirs"])) % 2**64 != board.occupied:
+            raise InputError(f"{board.fen()} is not reached from the root by the board's own moves")
+        return len(path)
+
+    def moves(
+        self,
+        board: chess.Board,
+        depth: int = 1,
+        alpha: int = -INFINITY,
+        beta: int = INFINITY,
+        *,
+        hash_move: chess.Move | None = None,
+        cut_node: bool = False,
+        among: Iterable[chess.Move] | None = None,
+    ) -> Moves:
+        """The legal moves in order, or only those `among` some. A hash move that is not legal is passed over.
+
+        At depth 0 they are by default those that our quiescence searches: all in check, and else the sound captures.
+        """
+        ply = self._arrive(board)
+        frame = self._frames[ply]
+        frame["depth"] = min(max(depth, 0), MAX_DEPTH)
+        frame["alpha"], frame["beta"] = (min(max(end, -INFINITY), INFINITY) for end in (alpha, beta))
+        frame["cut_node"] = cut_node
+        frame["hash_move"] = encode(hash_move) if hash_move and board.is_legal(hash_move) else 0
+        wanted = None if among is None else set(filter(board.is_legal, among))
+        if wanted:
+            frame["moves"][: len(wanted)] = list(map(encode, wanted))
+        self._step(lending.open_node, ply, -1 if wanted is None else len(wanted))
+        return Moves(self, ply, wanted)
+
+    def evaluate(self, board: chess.Board) -> int:
+        """The search's own evaluation, in centipawns for the side to move."""
+        return self._step(lending.evaluation, self._arrive(board))

@@ -1,0 +1,48 @@
+"""A search that a user has written in Python, and that takes an orderer."""
+
+import inspect
+import marshal
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.files import digest
+
+OWN_SEARCHES: dict[str, "OwnSearch"] = {}
+
+
+@dataclass(frozen=True)
+class OwnSearch:
+    function: Callable[..., Any]
+    exact: bool = False
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", "own")
+
+    @property
+    def key(self) -> str:
+        """A hash of its code, by which a run knows it again. What it calls is not seen."""
+        try:
+            return digest(inspect.getsource(self.function))
+        except (OSError, TypeError):
+            code = getattr(self.function, "__code__", None)
+            return digest(marshal.dumps((code.co_code, code.co_names)).hex() if code else self.name)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
+
+
+def algorithm(function: Callable[..., Any] | None = None, *, exact: bool = False) -> Any:
+    """Make a function of a `chess.Board`, a depth and an `Ordering` a search, which `search=` takes, or names.
+
+    It returns a `Count`, or just its nodes. `exact` says that its score is the same under every order. That is then
+    checked, and fewer nodes decide a comparison.
+    """
+
+    def register(given: Callable[..., Any]) -> OwnSearch:
+        own = OwnSearch(given, exact)
+        OWN_SEARCHES[own.name] = own
+        return own
+
+    return register(function) if function else register
