@@ -87,7 +87,12 @@ def test_a_name_that_exists_is_no_pattern():
 
 
 @pytest.mark.parametrize(
-    "keys", [{"searches": 500}, {"trials": 4}, {"objective": "games", "games": 8, "nodes": 9, "draw": "1,2,9"}]
+    "keys",
+    [
+        {"searches": 500},
+        {"trials": 4},
+        {"objective": "games", "games": 8, "test_games": 8, "nodes": 9, "draw": "1,2,9"},
+    ],
 )
 def test_a_study_of_an_option_that_is_ignored_says_so(keys, tmp_path):
     sets = {"positions": "train", "limit": 40, "out": tmp_path, "report": False}

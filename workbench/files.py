@@ -1,14 +1,17 @@
 """Where the product keeps things, and how it reads and writes them."""
 
 import hashlib
+import inspect
 import json
 import os
 import shlex
 import time
+import tokenize
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from workbench.errors import InputError
 
@@ -121,6 +124,15 @@ def is_locked(folder: Path) -> bool:
 def quoted(word: str) -> str:
     """For this system's shell."""
     return f'"{word}"' if os.name == "nt" else shlex.quote(word)
+
+
+def code_digest(function: Any) -> str:
+    """A hash of a user's function, by which a run knows it again. What it calls or reads is not seen."""
+    try:
+        return digest(inspect.getsource(function))
+    except (OSError, TypeError, SyntaxError, tokenize.TokenError):
+        code = getattr(function, "__code__", None)
+        return digest(code.co_code.hex(), code.co_names) if code else type(function).__name__
 
 
 def digest(*parts: object) -> str:

@@ -42,13 +42,13 @@ def test_a_slower_orderer_is_called_slower_everywhere():
     assert (row.verdict, row.time_verdict) == ("better", "worse")
     assert row.time_low < 1.2 < row.time_high
     assert all("takes 1.20 times as long" in text and "This is one depth" in text for text in shown(comparison))
-    assert "**Decision: play a match.**" in render(comparison, "markdown")
+    assert "**Decision: keep base.**" in render(comparison, "markdown")
 
 
 def test_a_slower_orderer_that_is_not_first_is_named():
     comparison = compare(Made("a", {4: 0.5}), Made("b", {4: 0.8}, pace=1.5, seed=1))
     assert all("Decision: use a." in text for text in shown(comparison))
-    assert [it.action for it in comparison.decisions.values()] == ["use it", "play a match"]
+    assert [it.action for it in comparison.decisions.values()] == ["use it", "keep the original"]
 
 
 def test_depths_are_pooled_and_said_to_disagree():

@@ -41,7 +41,7 @@ def test_the_score_is_that_of_the_default_search(settings):
     )
     is_sure = usual.path_draws + found.path_draws == 0
     assert is_sure.sum() > 90 and found.score[is_sure].equals(usual.score[is_sure])
-    assert not found.nodes.equals(usual.nodes)
+    assert not found.nodes.equals(usual.nodes) or settings == VARIANTS[2]  # a principal node has a hash move
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_the_sample_match_at_equal_time_goes_on_with_its_odds(tmp_path):
 
 
 def test_a_slower_worker_gives_more_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(speeds, "speed", lambda _side: 500)
+    monkeypatch.setattr(speeds, "speed", lambda *_: 500)
     sides = [workbench.searcher(it) for it in (mock("good", tmp_path), faulty("sound"))]
     arena = Arena(sides, "ab", Terms(tc="100+1", adjudicate=1))
     speeds.play_scaled(arena, suites.load("startpos").positions[0], 1, Stop(), sides[1], 1000)

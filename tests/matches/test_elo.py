@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from workbench import InputError
 from workbench.measure.elo import SCORES, Sprt, estimate
 
-SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "results" / "matches" / "simulate.py"))
+SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "sprt.py"))
 
 
 def test_many_pairs_give_the_textbook_figures():

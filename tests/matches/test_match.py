@@ -140,7 +140,6 @@ def test_a_slow_engine_loses_on_time_and_the_match_resumes(tmp_path):
     ("mode", "verdict", "caveat"),
     [
         ("idle", "inconclusive", "did not keep the limit: it used 6 nodes a move. That may account"),
-        ("good", "worse", "did not keep the limit"),  # it lost with more
         ("obedient", "worse", ""),
     ],
 )

@@ -74,5 +74,5 @@ def test_an_audited_engine_gets_no_call(missed, monkeypatch):
     found = {"audited_cutoffs": 50} | ({"missed": missed, "missed_by_rule.LMR": missed} if missed else {})
     comparison = workbench.compare(Engine("a", found), Engine("b", found), limit=3, depth=2, audit=True)
     for text in (" ".join(str(comparison).split()), comparison._repr_html_(), render(comparison, "markdown")):
-        assert "Decision: play a match." in text
+        assert "and play a match." in text
     assert ("misses" in comparison.tables) == bool(missed)

@@ -66,7 +66,7 @@ def test_the_table_of_nodes_has_the_baseline_and_the_decisions_own_saving(runs, 
         f"{mean ** (1 / 3):.2f}",
         "",
     )
-    assert rows["mine", "3"][-1] == f"{1 - comparison.frame.ratio[1]:.1%}"
+    assert rows["mine", "3"][-1] == f"{1 - comparison.frame.set_index(['orderer', 'depth']).ratio['mine', 3]:.1%}"
     assert "8 positions of validation, at depths 2" in comparison.tables["nodes"].caption
     assert "<h1>Is mine better than none?</h1>" in (runs[0] / "nodes" / "report.html").read_text()
     status, out, _ = cli("report", runs[0] / "nodes", "--table", "nodes")

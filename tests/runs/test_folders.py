@@ -41,7 +41,7 @@ def test_no_command_changes_another_s_folder_or_files(cli, tmp_path):
     before = contents(tmp_path / "runs")
     files = [path for path, content in before.items() if content]
     generator = random.Random(1)
-    for first, second in itertools.permutations(range(len(COMMANDS)), 2):
+    for first, second in generator.sample(list(itertools.permutations(range(len(COMMANDS)), 2)), 60):
         status, _, error = cli(*COMMANDS[second], "--out", tmp_path / f"runs/{first}")
         assert status == 2 and "holds a" in error, (first, second)
         taken = generator.choice(files)

@@ -160,6 +160,11 @@ def test_a_search_that_ends_short_is_never_paired():
     assert "ended short" in flat(comparison)
 
 
+def test_an_engine_that_never_reports_the_depth_keeps_its_counts():
+    with pytest.warns(InputWarning, match="no depth beyond 3"):
+        assert workbench.count(faulty("sound"), "startpos", 6).frame.nodes[0] == 1200
+
+
 def test_an_engine_that_ignores_its_nodes_plays_on_a_clock():
     with pytest.warns(InputWarning, match="ignores `go nodes`"):
         played = workbench.match(faulty("ignores-nodes"), faulty("sound"), games=2, draw="1,4,10")

@@ -195,9 +195,9 @@ def test_a_title_is_not_a_header_or_a_game(read, title):
         assert read(f"{title}\n{ITALIAN} bm O-O, c3, d3; id a;")[0].best_moves == ("e1g1", "c2c3", "d2d3")
 
 
-def test_a_puzzles_solution_is_not_played(read):
+def test_only_a_puzzles_first_move_is_played(read):
     (position,) = read(f"PuzzleId,FEN,Moves\n00a,{ITALIAN} 4 4,e1g1 g8f6\n")
-    assert (position.id, position.moves, position.tags) == ("00a", (), {"solution": "e1g1 g8f6"})
+    assert (position.id, position.moves, position.tags) == ("00a", ("e1g1",), {"solution": "g8f6"})
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_a_function_stands_for_a_conditional_space(tune, bowl):
 def test_each_point_of_a_front_is_checked_on_validation(tune):
     tuning = tune(objective="nodes,time", trials=12)
     assert len(tuning.study.directions) == 2 and tuning.tables["front"].rows
-    assert all(row["positions"] == 30 and "time_ratio" in row for row in tuning.summary["finalists"])
+    assert {(row["positions"], "time_ratio" in row) for row in tuning.summary["finalists"]} == {(100, True)}
 
 
 def test_candidates_from_anywhere_are_judged(sets, tmp_path):
@@ -143,3 +143,7 @@ def test_seeds_in_a_grid_show_their_spread(tmp_path):
     )
     tables = workbench.run(tmp_path / "luck.toml", out=tmp_path / "out").tables
     assert tables["seeds"].rows[0][:2] == ("2", "2") and tables["changes"].rows[0][:2] == ("rule.captures.base", "2")
+
+
+def test_a_time_becomes_a_number_of_searches(climb):
+    assert climb(searches=None, budget="2s").summary["trials"]["stopped"] == "budget"

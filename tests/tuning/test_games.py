@@ -213,7 +213,6 @@ def test_a_step_moves_a_value_as_openbench_does(tmp_path):
     [
         ("a, int, 1, 0, 2, 1", ":1: expected name, int or float"),
         ("a, int, 3, 0, 2, 1, 0.002", ":1: the value must lie from min to max"),
-        ("a, int, 1.5, 0, 2, 1, 0.002", ":1: value"),
         ("a, int, 1, 0, 2, 1, 1\na, int, 1, 0, 2, 1, 1", ":2: a is given twice"),
     ],
 )

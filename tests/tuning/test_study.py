@@ -175,10 +175,10 @@ def test_values_that_do_not_fit_together_fail_their_trial_only(tune, bowl, sampl
 def test_a_time_budget_ends_the_trials(tune, monkeypatch):
     ticks = iter(range(10**6))
     monkeypatch.setattr("workbench.tuning.trials.perf_counter", lambda: next(ticks))  # a second a trial
-    short = tune(trials=None, budget="30s").summary["trials"]
+    short = tune(trials=None, sampler="tpe", budget="30s").summary["trials"]
     assert short["stopped"] == "budget"
     assert 15 <= short["total"] < 30
-    assert 30 <= tune(trials=None, budget="1m").summary["trials"]["total"] < 60
+    assert 30 <= tune(trials=None, sampler="tpe", budget="1m").summary["trials"]["total"] < 60
 
 
 def test_optuna_reads_the_study(tune):

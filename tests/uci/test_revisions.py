@@ -132,7 +132,7 @@ def test_a_failed_build_shows_its_output_and_is_not_kept(repo, monkeypatch):
         (["git:main", "--repo", "nowhere"], "nowhere: no such folder"),
         (["git:main", "--repo", "../.."], "not a git repository"),
         (["git:main", "--repo", "../new"], "has no folder new/"),
-        (["git:main", "--build", "make"], "must name the program that it makes as {exe}"),
+        (["git:main", "--build", "make"], "failed with status"),
         (["git:main", "--build", "echo {exe}"], "made no file named engine-"),
         (["git:main,Depth=3"], "unknown option 'Depth'"),
         (["classical", "--repo", "."], "are for revisions"),

@@ -56,7 +56,8 @@ def _by_games(evidence: Evidence) -> Ruling:
     if faults := sum(match.faults for match in evidence.games):
         return Ruling(Action.MEND, True, faults_sentence(evidence.name, faults, evidence))
     if games.idle:
-        return Ruling(Action.KEEP, False, "It changed nothing: in every pair, both games were the same move for move.")
+        alike = "It changed nothing: in every pair, both games were the same."
+        return Ruling(Action.KEEP, False, f"{alike} A change of speed alone shows only at equal time.")
     if games.stopped:
         return Ruling(Action.PLAY, False, "It was stopped before its end, so it decides nothing.", "play more games")
     if games.outcome == "undecided":

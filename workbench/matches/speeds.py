@@ -40,7 +40,7 @@ ENOUGH = 1.015  # how far the interval of the odds may reach
 BENCH = Terms(movetime=300)
 
 GLANCE = Terms(movetime=100)  # on a worker, before each pair
-TRIAL_NODES, TRIAL_SECONDS = 2000, 3  # in which an engine shows that it keeps to `go nodes`
+TRIAL_NODES, TRIAL_SECONDS = 500, 3  # in which an engine shows that it keeps to `go nodes`
 IGNORED = 20_000  # nodes: far more than a late look at that limit explains
 USUAL_SPEED = 1e6  # nodes a second, by which a size becomes a clock
 
@@ -104,7 +104,7 @@ def _ignores_nodes(engine: UciEngine) -> bool:
     try:
         return aside(trial) > IGNORED
     except EngineFault as fault:  # any other fault loses it its games
-        return fault.kind == HANG
+        return fault.kind == HANG and engine.timeout >= TRIAL_SECONDS
 
 
 def playable(sides: Sequence[Side], terms: Terms) -> Terms:

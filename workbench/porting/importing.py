@@ -105,7 +105,7 @@ def _one_colour(table: layout.Table, place: str) -> layout.Table:
     if not blocks or any((block != blocks[0])[:rows, :columns].any() for block in blocks):
         size = "{} by {}".format(*table.shape)
         raise InputError(f"{place}: the quarters of this {size} table differ; paste one colour's rows and columns")
-    return max(blocks, key=np.count_nonzero)
+    return np.pad(max(blocks, key=np.count_nonzero), [(first_row, 0), (first_column, 0)])
 
 
 def _hints(literal: Literal, code: str, comments: dict[int, str], height: int) -> layout.Hints:

@@ -147,9 +147,9 @@ def find_orders(table: Table, rows: str, given: str | None, hints: Hints, place:
         victims, attackers = (_fitted(orders, *axis) for orders, axis in zip(said, axes, strict=True))
         if len(victims) == len(attackers) == 1:
             found = cells(table, *victims, *attackers)
-            if (given and found.any()) or (
-                found.any(axis=0).all() and found.any(axis=1).all()
-            ):  # else padding was taken for a piece
+            is_filled = found.any(axis=0).all() and found.any(axis=1).all()
+            loses_nothing = found.any() and np.count_nonzero(found) == np.count_nonzero(table)
+            if is_filled or (given and loses_nothing):  # else padding was taken for a piece
                 return victims.pop(), attackers.pop(), how
         named = " and ".join(sorted({*said[0], *said[1]}))
         size = f"{table.shape[0]} victims and {table.shape[1]} attackers"

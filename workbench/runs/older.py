@@ -18,6 +18,7 @@ from typing import Any
 from workbench import documents
 from workbench.errors import InputError
 from workbench.files import digest
+from workbench.kernel.settings import FIRST_SETTINGS, Settings
 from workbench.measure.estimates import clusters
 from workbench.measure.searcher import lasting_key
 from workbench.orderers import plugins
@@ -31,6 +32,7 @@ from workbench.uci.revisions import Revision
 
 Document = dict[str, Any]
 
+LATER_SETTINGS = sorted(Settings.__annotations__.keys() - {*FIRST_SETTINGS, "ties"})
 NODES = 10_000  # a move, where no limit was given
 LIMITS = ("nodes", "movetime", "tc")
 NO_STRENGTH = "'strength' is gone, since it misjudged real patches; tune an orderer for nodes, and a search by games"
@@ -240,12 +242,13 @@ def _training_differences(folder: Path, parts: Parts) -> Iterator[str]:
 
 def _count_differences(folder: Path, parts: Parts) -> Iterator[str]:
     def outline(about: Document) -> str:
-        search = {key: value for key, value in about.get("search", {}).items() if key not in ("ties", "key_bits")}
+        search = {key: value for key, value in about.get("search", {}).items() if key in FIRST_SETTINGS}
+        later = {key: about.get("search", {}).get(key, getattr(Settings, key)) for key in LATER_SETTINGS}
         return digest(
-            about.get("orderer"),
+            re.sub(r"(?m)^description = .*\n", "", about.get("orderer", "")),
             about.get("options"),
             about.get("commit") or about.get("files"),
-            search,
+            search | later,
             about.get("rules", {}).get("rules"),
         )
 

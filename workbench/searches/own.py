@@ -1,12 +1,10 @@
 """A search that a user has written in Python, and that takes an orderer."""
 
-import inspect
-import marshal
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.files import digest
+from workbench.files import code_digest
 
 OWN_SEARCHES: dict[str, "OwnSearch"] = {}
 
@@ -22,12 +20,7 @@ class OwnSearch:
 
     @property
     def key(self) -> str:
-        """A hash of its code, by which a run knows it again. What it calls is not seen."""
-        try:
-            return digest(inspect.getsource(self.function))
-        except (OSError, TypeError):
-            code = getattr(self.function, "__code__", None)
-            return digest(marshal.dumps((code.co_code, code.co_names)).hex() if code else self.name)
+        return code_digest(self.function)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.function(*arguments)

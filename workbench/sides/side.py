@@ -73,7 +73,7 @@ class Side:
         if isinstance(self.searcher, UciEngine):
             return self.searcher.named(self.name)
         if not (self.kernel and self.can_play):
-            raise InputError(f"{self.name}: only an orderer in our search, or a UCI engine, can play a match")
+            raise InputError(f"{self.name}: only an orderer or a UCI engine can play a match, and no search in Python")
         return self.kernel
 
     def scores_like(self, other: "Side") -> bool:

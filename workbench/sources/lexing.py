@@ -7,11 +7,10 @@ if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 LANGUAGES = {
-    "cpp": ".c .h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp",
+    "cpp": ".c .h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp .cs",  # that of C# takes a line in brackets for an attribute
     "rust": ".rs",
     "go": ".go",
     "java": ".java",
-    "csharp": ".cs",
     "javascript": ".js .mjs .cjs",
     "typescript": ".ts",
     "python": ".py",

@@ -7,6 +7,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 
 import chess
 
@@ -38,6 +39,7 @@ FORFEIT = re.compile(r"0[-\u2013:]0|[-+\u2013][-\u2013/:]?[-+\u2013]")  # result
 PASSANT = re.compile(r"e\.p\.?| ep\b")
 MARKS = str.maketrans("0", "O", "x=:-")
 EXERCISE = re.compile(r"exercise|puzzle|problem|tactic|solution|\bmate in\b|\bto (move|play)\b", re.IGNORECASE)
+FIRST_GAMES = 20  # that show what a file holds
 STANDARD = ("", "standard", "chess", "normal", "from position")
 KEPT_TAGS = ("event", "date", "white", "black", "result", "eco", "whiteelo", "blackelo")
 
@@ -222,16 +224,25 @@ def _passed_over(game: Game, log: Log) -> bool:
     return True
 
 
-def _is_solution(game: Game, last: chess.Board) -> bool:
-    return last.is_game_over() or any(EXERCISE.search(f"{name} {value}") for name, value in game.tags.items())
+def _is_over(game: Game) -> bool:
+    """By the rules of chess, after its moves."""
+    try:
+        *_, board = game.boards(Log(True))
+    except Fault:
+        return False
+    return bool(board.move_stack) and board.is_game_over()
 
 
 def read_pgn(name: str, lines: Lines, log: Log) -> Iterator[Position]:
     """Each game's last position, as its first position and its moves; but of an exercise, its first position.
 
-    An exercise has a FEN tag, and moves that mate or a tag that calls it one. A game that is over is refused.
+    An exercise begins at a FEN tag. Either a tag calls it one, or it ends the game, as all the file's first games do.
+    Other games in such a file are refused, since nothing is left to search.
     """
-    for game in read_games(name, lines, log):
+    games = read_games(name, lines, log)
+    head = list(islice(games, FIRST_GAMES))
+    all_are_over = all(map(_is_over, head))
+    for game in chain(head, games):
         place = game.place
         try:
             *_, board = game.boards(log)
@@ -241,9 +252,10 @@ def read_pgn(name: str, lines: Lines, log: Log) -> Iterator[Position]:
         tags = {tag: game.tags[tag] for tag in KEPT_TAGS if game.tags.get(tag, "").strip("?.*")}
         moves = tuple(move.uci() for move in board.move_stack)
         first = board.root().fen(en_passant="fen")
-        if moves and first.split()[0] != chess.STARTING_BOARD_FEN and _is_solution(game, board):
+        is_called_one = any(EXERCISE.search(f"{tag} {value}") for tag, value in game.tags.items())
+        if moves and first.split()[0] != chess.STARTING_BOARD_FEN and (all_are_over or is_called_one):
             yield Position(first, (), base(place), game.key, moves[:1], tags=tags, source=place)
-        elif moves and board.is_game_over():
+        elif all_are_over and board.is_game_over():
             log.refuse(
                 place,
                 Fault(f"game {game.number} is over; to draw positions from games, use `positions build`"),

@@ -1,14 +1,12 @@
 """A space that a function stands for: given an Optuna trial, it returns the orderer to try."""
 
-import inspect
-import marshal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from optuna.trial import BaseTrial, FixedTrial
 
-from workbench.files import digest
+from workbench.files import code_digest
 from workbench.sides.resolving import Setting
 from workbench.sides.side import Side
 from workbench.specs.shared import Building
@@ -42,11 +40,4 @@ class FunctionSpace:
         return point
 
     def document(self) -> str:
-        """A hash of the function, by which a study knows it again. What it calls or reads is not seen."""
-        if key := getattr(self.function, "key", None):
-            return key
-        try:
-            return digest(inspect.getsource(self.function))
-        except (OSError, TypeError):
-            code = getattr(self.function, "__code__", None)
-            return digest(marshal.dumps((code.co_code, code.co_names)).hex() if code else type(self.function).__name__)
+        return getattr(self.function, "key", None) or code_digest(self.function)

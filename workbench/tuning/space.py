@@ -204,7 +204,9 @@ class Space:
     def side(self, start: Side, point: Point) -> Side:
         values = self.values(point)
         changes = {name: value for name, value in values.items() if value != self._start_values[name]}
-        return start.with_parameters(changes) if changes else start
+        if not changes:
+            return start
+        return start.with_parameters(changes if start.kernel else values)  # for ours, fewer are quicker
 
     @cached_property
     def _start_values(self) -> dict[str, Any]:

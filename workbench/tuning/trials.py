@@ -106,7 +106,8 @@ class Trials:
     def _stopped(self, study: optuna.Study) -> str | None:
         is_done = isinstance(study.sampler, Walker) and not study.sampler.coming
         if is_done:
-            return "searches" if self.plan.climbs else "converged"
+            spent = "budget" if self.plan.spec.budget else "searches"
+            return spent if self.plan.climbs else "converged"
         return self.standing.stopped
 
     def _optimize(self, study: optuna.Study) -> str:

@@ -110,7 +110,11 @@ class Build:
         )
         if f"# branch.oid {commit}" in status and any(not line.startswith("#") for line in status.splitlines()):
             warn(f"{folder}: has changes that are not committed, and {revision} is built without them")
-        return cls(folder, commit, command or _usual_command(folder, commit))
+        if command is None:
+            command = _usual_command(folder, commit)
+            if (inner := re.fullmatch(r"cd ([\w./-]+) && (.*)", command)) and (folder / inner[1]).is_dir():
+                return cls(folder / inner[1], commit, inner[2])  # so that it runs there too
+        return cls(folder, commit, command)
 
     @property
     def inner(self) -> str:

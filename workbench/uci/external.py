@@ -39,7 +39,9 @@ DECIMAL = re.compile(r"-?(\d{1,9}(\.\d*)?|\.\d+)")  # the default of a text opti
 BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
 TRIAL = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
 OTHER_TRIAL = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
+ENDING_TRIAL = "8/5pk1/6p1/3R4/7P/r5P1/5PK1/8 w - - 0 40"
 
+_last_depths: dict[tuple[str, int], int] = {}
 _checking = threading.Lock()
 _repeating: set[tuple[str, int | str]] = set()  # the settings that have passed, with the depth or the signature
 
@@ -293,10 +295,24 @@ class UciEngine(Searcher):
         count = Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
         if not budget:
             is_explained = choices == 1 or abs(answer.score or 0) >= MATE_BOUND
-            return replace(count, is_short=0 < answer.counted_depth < depth and not is_explained)
+            may_be_short = 0 < answer.counted_depth < depth and not is_explained
+            return replace(count, is_short=may_be_short and answer.counted_depth < self._last_depth(depth, stop))
         if answer.depth >= depth:
             return count
         return replace(count, budget_hit=True, reached=answer.depth)
+
+    def _last_depth(self, depth: int, stop: Stop) -> int:
+        """That it reports in a whole search to this depth. Some engines number their depths in a way of their own."""
+        if (key := (self._family, depth)) not in _last_depths:
+            with self.start(stop) as client:
+                answers = []
+                for fen in (TRIAL, OTHER_TRIAL, ENDING_TRIAL):
+                    client.new_game(stop)
+                    answers.append(client.go(fen, f"depth {depth}", stop, self.timeout))
+            _last_depths[key] = last = max(answer.counted_depth for answer in answers)
+            if last < depth:
+                warn(f"{self.name}: reports no depth beyond {last} when it is asked for {depth}")
+        return _last_depths[key]
 
     def _profile(self, reports: Sequence[str], board: chess.Board) -> Profile | None:
         profile = probe.read(reports, f"{self.name}: its probe's report in {board.fen()}")
