@@ -3,7 +3,8 @@
 Each method's winner is judged on FRESH.epd, which no study sees. The rows are added to results/tuners/studies.csv, and
 those that it has are not run again. The peers need `smac`, and `release` needs a checkout of b00e4f5 in `--release`.
 
-A peer's trial has up to 200 train positions, and its best three are searched on 240 of validation, within the budget.
+A peer's trial has up to 200 train positions, in parts of 10, and its best three are searched on 240 of validation,
+within the budget.
 """
 
 import argparse
@@ -13,7 +14,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import tomllib
 import warnings
 from pathlib import Path
@@ -46,6 +46,7 @@ class Problem:
         self.validation = mixed(self.plan.sets["validation"].positions, seed)[:VALIDATION]
         self.spent = 0
         self.starts = {}
+        self.latest = None, None  # a point, and its side
 
     def logs(self, side, positions):
         self.spent += len(positions)
@@ -55,7 +56,9 @@ class Problem:
         new = [position for position in positions if position not in self.starts]
         self.starts |= dict(zip(new, self.logs(self.plan.start, new), strict=True))
         try:
-            return self.logs(self.plan.trial_side(point), positions) - [self.starts[position] for position in positions]
+            if point != self.latest[0]:
+                self.latest = point, self.plan.trial_side(point)
+            return self.logs(self.latest[1], positions) - [self.starts[position] for position in positions]
         except workbench.InputError:
             return np.ones(len(positions))
 
@@ -70,11 +73,11 @@ class Problem:
 def by_optuna(problem, budget, sampler, pruner):
     def objective(trial):
         problem.space.suggest(trial)
+        point = trial.params
         costs = []
         for first in np.random.default_rng(trial.number).permutation(range(0, TRAIN, PART)):
-            for place, cost in enumerate(problem.costs(trial.params, problem.train[first : first + PART]), first):
-                trial.report(cost, int(place))
-                costs.append(cost)
+            costs.append(problem.costs(point, problem.train[first : first + PART]).mean())
+            trial.report(costs[-1], int(first))
             if trial.should_prune():
                 break  # and the mean so far is its value, as Optuna's tutorial advises
         return np.mean(costs)
@@ -154,14 +157,12 @@ METHODS = {"ours": ours, "tpe": tpe, "cma-es": cma_es, "smac": smac, "release": 
 
 
 def row_of(path, method, budget, seed, fresh):
-    began = time.process_time()
     with tempfile.TemporaryDirectory() as folder:
         best, spent = METHODS[method](path, budget, seed, Path(folder, "study"))
-    seconds = time.process_time() - began
     plan, _ = plan_of(TuneSpec.of({"experiment": path, "train": {"from": "train", "limit": 1}}))
     nodes = [workbench.count(side, fresh, plan.depths, jobs=1).frame.nodes for side in (best, plan.start.searcher)]
     found = estimate(np.log(nodes[0] / nodes[1]), clusters(fresh.positions))
-    return {"spent": spent, "ratio": found.ratio, "low": found.low, "high": found.high, "seconds": seconds}
+    return {"spent": spent, "ratio": found.ratio, "low": found.low, "high": found.high}
 
 
 if __name__ == "__main__":

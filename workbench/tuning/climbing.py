@@ -33,6 +33,7 @@ BEGINNING = 0.01  # of the change at a range's end: where it begins
 FINEST = 2**-14  # of the way to an end
 RUNGS = (-1, 0, 1, 2, 3, 4, 6, 16, 64, 256, 1024, 4096)  # of the finest steps, past the place where counts change
 HEATS = (32, 64, 128, 256)  # games
+LINE_GAMES = 700  # about what one line takes, from its bisection to its second heat
 CLEAR = 2  # standard errors
 SHIFT = 0.15  # of a range
 PACE = 4.0  # the shifts that a value with no effect wanders in all
@@ -130,6 +131,7 @@ class ClimbSampler(Walker):
             steep = [end for end in lines if changes[end] > STEEP]
             self.shifts |= {end.name: SHIFT * STEEP / changes[end] for end in reversed(steep)}
             lines = steep[:MOST_LINES]
+        lines = lines[: self.left // LINE_GAMES]
         edges = yield from self._edges(lines, [BEGINNING * changes[end] for end in lines], logs[0], games)
         for end, edge in zip(lines, edges, strict=True):
             candidates += self._ladder(end, edge)
