@@ -1,7 +1,7 @@
-"""Have a release write its samples into tests/formats/COMMIT, from a checkout of it:
+"""Have a release write its samples into tests/formats/RELEASE, from a checkout of it:
 
-    git worktree add ../release COMMIT
-    PYTHONPATH=../release python tests/release/record.py COMMIT
+    git worktree add ../release RELEASE
+    PYTHONPATH=../release python tests/release/record.py RELEASE
 
 A sample that is there already is left as it is. Reports are left out, since `workbench report` makes them again.
 """
@@ -38,7 +38,8 @@ def kill_part_way(sample, folder):
 def record(release):
     home = FORMATS / release
     for name, sample in SAMPLES.items():
-        if RELEASES.index(sample.since) > RELEASES.index(release) or (home / name).exists():
+        can_make_it = RELEASES.index(sample.since) <= RELEASES.index(release) <= RELEASES.index(sample.until)
+        if not can_make_it or (home / name).exists():
             continue
         sample.make(Path(name))
         shutil.copytree(name, home / name, ignore=LEFT_OUT)

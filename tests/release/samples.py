@@ -1,13 +1,14 @@
 """The calls that make a sample of each thing that a release stores. They run under every release."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import workbench
 
-RELEASES = ("93ccf95", "edbbab7", "b00e4f5")
-FIRST, SECOND, THIRD = RELEASES
+RELEASES = ("93ccf95", "edbbab7", "b00e4f5", "0.3.0")
+FIRST, SECOND, THIRD, FOURTH = RELEASES
 FORMATS = Path(__file__).parents[1] / "formats"
 QUIET = {"jobs": 1, "progress": False}
 SETS = {part: {"from": part, "limit": 12} for part in ("train", "validation", "test")}
@@ -20,6 +21,7 @@ class Sample(NamedTuple):
     make: Callable[[Path], object]
     journal: str = ""  # the run is also killed, once the last file of this pattern has `lines` lines
     lines: int = 0
+    until: str = RELEASES[-1]  # the last release that could make it
 
 
 def count(out):
@@ -89,6 +91,11 @@ def training_in_engine(out):
     return workbench.train("classical", terms=["history", "safe_check"], search="engine", out=out, **size, **QUIET)
 
 
+def experiment(out):
+    file = shutil.copy(FORMATS / "experiment-grid-1.toml", out.parent)
+    return workbench.run(file, out=out, **QUIET)
+
+
 def files(out):
     out.mkdir()
     workbench.orderer("classical").save(out / "orderer.toml")
@@ -108,7 +115,7 @@ SAMPLES = {
     "comparison-in-engine": Sample(SECOND, comparison_in_engine),
     "confirmed-comparison": Sample(SECOND, confirmed_comparison, "match-*/match.jsonl", 2),
     "study": Sample(FIRST, study, "study.log", 6),
-    "study-for-strength": Sample(SECOND, study_for_strength, "study.log", 6),
+    "study-for-strength": Sample(SECOND, study_for_strength, "study.log", 6, until=THIRD),
     "study-in-engine": Sample(SECOND, study_in_engine, "study.log", 6),
     "study-by-games": Sample(SECOND, study_by_games, "spsa.jsonl", 3),
     "study-of-an-engine": Sample(FIRST, study_of_an_engine, "study.log", 6),
@@ -117,6 +124,7 @@ SAMPLES = {
     "ladder": Sample(THIRD, ladder, "nodes-500/match.jsonl", 3),
     "training": Sample(FIRST, training, "rounds.jsonl", 2),
     "training-in-engine": Sample(SECOND, training_in_engine, "rounds.jsonl", 2),
+    "experiment": Sample(FOURTH, experiment, "cells.jsonl", 2),
     "files": Sample(FIRST, files),
     "search": Sample(SECOND, search_file),
 }

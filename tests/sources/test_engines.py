@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -90,6 +91,12 @@ def test_the_patch_has_only_what_carries_the_gain_and_gives_the_reported_counts(
     reported = tuning._test_rows()
     assert workbench.count(f"uci:{source / 'src/mine'}", list(reported.fen), 1).frame.nodes.equals(reported.best_nodes)
     assert tuning.summary["test"]["ratio"] < 0.92
+
+
+def test_the_sample_file_of_a_source_folder_opens(source):
+    engine = workbench.searcher(shutil.copy(Path(__file__).parents[1] / "formats/engine-4.toml", source.parent))
+    assert (engine.name, engine.timeout) == ("mine", 30)
+    assert 1000 < workbench.count(engine, boards(1), 1).frame.nodes.item() < 1100
 
 
 def test_a_kill_leaves_the_folder_as_it_was_and_the_study_goes_on(source, tmp_path):
