@@ -12,7 +12,7 @@ ONE_POSITION = ["count", "classical", "--positions", "startpos", "--depth", "5",
 def counting(folder):
     trees = installed(folder), installed(folder, release=True)
     rounds = [
-        [command(tree, *ONE_POSITION, cache=tree / "cache").seconds for tree in trees] for _ in range(1 + 2 * ROUNDS)
+        [command(tree, *ONE_POSITION, cache=tree / "cold").seconds for tree in trees] for _ in range(1 + 2 * ROUNDS)
     ]
     for name, pairs in (("first count", rounds[:1]), ("warm count", rounds[1:])):
         show(name, [today for today, _ in pairs], "s")

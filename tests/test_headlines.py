@@ -13,14 +13,18 @@ def rows(name, query=None):
 
 
 def headlines():
-    older = rows("engine-2026/matches.csv", "match == 'against engine'").iloc[0]
-    yield f"by {older.elo:.0f} Elo ({older.low:.0f} to {older.high:.0f}) at 2+0.02"
-
-    fast, slow = rows("tournament/matches.csv", "orderer == 'tournament'").itertuples()
+    saved = 100 * (1 - rows("overfit/summary.csv").groupby("case")[["train_ratio", "ratio"]].median())
+    one, guarded = saved.loc["1"], saved.loc["guards"]
     yield (
-        f"by {fast.elo:.0f} Elo ({fast.low:.0f} to {fast.high:.0f}) at {fast.movetime} ms a move, "
-        f"and by {slow.elo:.0f} ({slow.low:.0f} to {slow.high:.0f}) at {slow.movetime} ms"
+        f"claims to save {one.train_ratio:.1f}% of the nodes, and saves {one.ratio:.1f}%](results/overfit/README.md). "
+        f"With our guards it claims {guarded.train_ratio:.1f}%, and saves {guarded.ratio:.1f}%"
     )
+
+    studies = rows("tuners/studies.csv", "problem == 'tune-hobby' and method == 'ours' and searches == 12_000")
+    yield f"saves {1 - studies.ratio.median():.1%}"
+
+    bbc = rows("own-source/bbc.csv", "depth == 5").ratio.item()
+    yield f"saves {1 - bbc:.0%} of the nodes"
 
     champion = rows("champion/champion-test.csv", "depth == 6").ratio.item()
     yield f"needs {champion:.2f} of the nodes"
