@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from workbench.documents import flattened
+
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
@@ -82,7 +84,7 @@ def with_values(name: str, values: Mapping[str, object]) -> str:
     """The name of a variant. Names get posted, so a file stands in it without its folders."""
     shown = {
         key: Path(value).name if isinstance(value, str | Path) and Path(value).is_absolute() else value
-        for key, value in values.items()
+        for key, value in flattened(values)
     }
     return " ".join([name, *(f"{key}={value}" for key, value in shown.items())])
 

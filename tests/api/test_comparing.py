@@ -24,6 +24,11 @@ def test_an_orderer_against_itself():
     assert (row.orderer, row.ratio, row.verdict) == ("classical again", 1, "inconclusive")
 
 
+def test_a_change_in_nested_tables_is_named_by_its_dotted_name():
+    nested = workbench.orderer("classical", set={"rule": {"killers": {"base": 7}}})
+    assert nested.name == "classical rule.killers.base=7"
+
+
 def test_a_change_that_did_nothing_is_named(tmp_path):
     same = workbench.orderer("classical", set={"rule.killers.base": 2_000_001}).named("same")
     comparison = workbench.compare("classical", same, "hash", positions=BENCH[:5], depth=[2, 3])

@@ -11,12 +11,16 @@ from workbench.reports.figures import style
 UNITS = {"ratio": "ratio (log scale)", "nodes": "total nodes (log scale)", "elo": "Elo"}
 
 
+def _word(key: str, value: object) -> str:
+    if value is True:
+        return key.removeprefix("rule.").removesuffix(".enabled")
+    return value if isinstance(value, str) else f"{key.rpartition('.')[2]}={value}"
+
+
 def _words(row: dict[str, object]) -> str:
-    """A switch is named where it is on."""
-    words = [
-        key if value is True else str(value) for key, value in row.items() if value is not False and value == value
-    ]
-    return ", ".join(word.removeprefix("rule.").removesuffix(".enabled") for word in words) or "none"
+    """A switch is named where it is on, and a number has the end of its key."""
+    words = [_word(key, value) for key, value in row.items() if value is not False and value == value]
+    return ", ".join(words) or "none"
 
 
 def panels(
