@@ -35,7 +35,8 @@ def coverage(elo, draws, pairs, runs):
 
 if __name__ == "__main__":
     print("elo0,elo1,draws,true_elo,runs,wrong,mean_games")
-    for sprt, draws in ((Sprt(0, 30), 0.2), (Sprt(0, 30), 0.6)):
+    sprt = Sprt(0, 30, model="logistic")
+    for draws in (0.2, 0.6):
         for truth, wrong in ((sprt.elo0, "H1"), (sprt.elo1, "H0")):
             decisions, lengths = zip(*sprt_runs(sprt, truth, draws, 2000), strict=True)
             share = decisions.count(wrong) / len(decisions)

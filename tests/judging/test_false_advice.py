@@ -19,12 +19,18 @@ from workbench.measure import elo, executors
 SMALL = {"depth": 1, "limit": 2}
 
 
-def test_a_gain_that_holds_is_used_at_the_default_size():
+@pytest.fixture
+def untimed(monkeypatch):
+    """A coin moves at once, so its time is only the machine's noise."""
+    monkeypatch.setattr("workbench.matches.score.SLOWER", float("inf"))
+
+
+def test_a_gain_that_holds_is_used_at_the_default_size(untimed):
     played = workbench.match(*coins("holds"))
     assert (played.frame.limit.item(), played.decision.action) == ("20,000 nodes", "use it")
 
 
-def test_a_gain_that_holds_is_used_after_a_ladder():
+def test_a_gain_that_holds_is_used_after_a_ladder(untimed):
     assert workbench.match(*coins("holds"), nodes=[5000, 20_000]).decision.action == "use it"
 
 

@@ -19,13 +19,14 @@ def test_many_pairs_give_the_textbook_figures():
     expected = [-400 * math.log10(1 / (mean + side * 1.96 * error) - 1) for side in (0, -1, 1)]
     assert estimate(tally) == pytest.approx(expected, abs=0.05)
     low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (20, 25))
-    assert Sprt(20, 25).llr(tally) == pytest.approx((high - low) * (2 * mean - low - high) / (2 * error**2), rel=0.01)
+    textbook = (high - low) * (2 * mean - low - high) / (2 * error**2)
+    assert Sprt(20, 25, model="logistic").llr(tally) == pytest.approx(textbook, rel=0.01)
 
 
 def test_the_two_kinds_of_elo():
     tally = [100, 2000, 5700, 2090, 110]
-    assert Sprt.parse("0,5").llr(tally) == Sprt.parse("0,5,logistic").llr(tally) == pytest.approx(-1.98, abs=0.005)
-    assert Sprt.parse("0,5,normalized").llr(tally) == pytest.approx(1.12, abs=0.005)
+    assert Sprt.parse("0,5,logistic").llr(tally) == pytest.approx(-1.98, abs=0.005)
+    assert Sprt.parse("0,5").llr(tally) == Sprt.parse("0,5,normalized").llr(tally) == pytest.approx(1.12, abs=0.005)
     assert Sprt.parse((0, 5, 0.1, 0.2, "normalized")) == Sprt(0, 5, 0.1, 0.2, "normalized")
 
 
@@ -64,7 +65,8 @@ def test_the_interval_covers_the_truth():
 
 @pytest.mark.parametrize(("truth", "wrong", "rate"), [(0, "H1", 0.05), (80, "H0", 0.15)])
 def test_the_sprt_errs_at_its_stated_rates(truth, wrong, rate):
-    decisions = [decision for decision, _ in SIMULATION["sprt_runs"](Sprt(0, 80, 0.05, 0.15), truth, 0.3, runs=600)]
+    sprt = Sprt(0, 80, 0.05, 0.15, "logistic")
+    decisions = [decision for decision, _ in SIMULATION["sprt_runs"](sprt, truth, 0.3, runs=600)]
     assert rate / 3 < decisions.count(wrong) / 600 < rate + 2 * math.sqrt(rate * (1 - rate) / 600)
 
 
