@@ -129,15 +129,14 @@ class Comparison(saving.Savable):
     @property
     def by_phase(self) -> "DataFrame":
         """The ratios and their intervals within each phase of the game."""
-        names = list(self.by_depth.orderer.unique())
         phases = [row["phase"] for row in self.counts._groups[self.baseline, self.counts._depths[0]]]
-        paired = {name: self.counts._paired(name, self.baseline, len(names)) for name in names}
+        others = ratios.against(self.counts, self.baseline)
         rows = []
         for phase in filter(phases.__contains__, PHASES):
             places = [place for place, own in enumerate(phases) if own == phase]
-            for name in names:
+            for name, paired in others.items():
                 for at, depth in enumerate(self.counts._depths):
-                    found = paired[name].at_depth(at).at_positions(places).nodes
+                    found = paired.at_depth(at).at_positions(places).nodes
                     rows.append(
                         (name, depth, phase, found.positions, found.ratio, found.low, found.high, found.verdict)
                     )

@@ -21,7 +21,19 @@ from workbench.decisions.evidence import elo_text
 from workbench.matches.held_out import evidence_of
 from workbench.matches.page import size_chart
 from workbench.measure.estimates import Estimate
-from workbench.reports.page import Answer, Block, Chart, Page, Table, chart, interval, plural, table, with_intervals
+from workbench.reports.page import (
+    Answer,
+    Block,
+    Chart,
+    Page,
+    Table,
+    chart,
+    confirm_hints,
+    interval,
+    plural,
+    table,
+    with_intervals,
+)
 from workbench.reports.positions import DIAGRAMS, SEEN, worst_diagrams
 from workbench.reports.recipes import recipe, setup
 from workbench.rows import Row, listed, rows_of
@@ -309,9 +321,9 @@ def comparison_answer(comparison: Compared) -> Answer:
         blocks.append(limit_table(comparison.limit))
     whom = names[0] if len(names) == 1 else plural(len(names), "orderer")
     decision = comparison.decision
-    can_confirm = decision.advice == Action.PLAY and decision.basis != "games"
-    hints = ["The same command with --confirm plays the match."] if can_confirm else []
-    return Answer(f"{whom} against {comparison.baseline}: {setup(provenance)}", blocks, decision, hints)
+    return Answer(
+        f"{whom} against {comparison.baseline}: {setup(provenance)}", blocks, decision, confirm_hints(decision)
+    )
 
 
 def _first_figure(comparison: Compared) -> Chart:

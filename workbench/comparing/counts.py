@@ -18,7 +18,7 @@ from workbench.measure import cutoffs, timing
 from workbench.measure.estimates import clusters
 from workbench.measure.paired import Measured, Paired
 from workbench.measure.searcher import Profile
-from workbench.reports.page import Answer, Page
+from workbench.reports.page import Answer, Page, plural
 from workbench.rows import Row, as_text, frame_of, listed, rows_of
 from workbench.specs.shared import Heading
 from workbench.suites import Position
@@ -234,7 +234,7 @@ class Counts(saving.Savable):
             return ["Some counts were saved without a time."] if is_untimed else []
         timed = len(self.sample.places)
         if timed == len(self._games):
-            return [f"The times are from a second search of {timed:,} position{'' if timed == 1 else 's'}."]
+            return [f"The times are from a second search of {plural(timed, 'position')}."]
         return [f"Times are estimated from {timed:,} of the {len(self._games):,} positions."]
 
     def _answer(self) -> Answer:

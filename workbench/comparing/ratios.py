@@ -65,14 +65,14 @@ def _typed(rows: list[Row]) -> "DataFrame":
     return frame.astype({name: float for name in FLOATS if name in frame})
 
 
-def _others(counts: Counts, baseline: str) -> dict[str, Paired]:
+def against(counts: Counts, baseline: str) -> dict[str, Paired]:
     names = [name for name in counts._names if name != baseline]
     return {name: counts._paired(name, baseline, len(names)) for name in names}
 
 
 def by_depth(counts: Counts, baseline: str) -> "DataFrame":
     rows = []
-    for name, paired in _others(counts, baseline).items():
+    for name, paired in against(counts, baseline).items():
         for at, depth in enumerate(counts._depths):
             row = {"orderer": name, "depth": depth} | _figures(paired.at_depth(at), depth == MAX_DEPTH)
             row |= _sums(counts._groups[name, depth], counts._groups[baseline, depth])
@@ -82,7 +82,7 @@ def by_depth(counts: Counts, baseline: str) -> "DataFrame":
 
 def by_suite(counts: Counts, baseline: str) -> "DataFrame":
     rows = []
-    others = _others(counts, baseline)
+    others = against(counts, baseline)
     for (suite, places), (name, paired) in product(counts._suites.items(), others.items()):
         for at, depth in enumerate(counts._depths):
             row = {"suite": suite, "orderer": name, "depth": depth}
@@ -94,7 +94,7 @@ def by_suite(counts: Counts, baseline: str) -> "DataFrame":
 
 def pooled(counts: Counts, baseline: str, dearest_first: bool) -> "DataFrame":
     """The first, and those that cannot be told from it, get `leads`."""
-    others = _others(counts, baseline)
+    others = against(counts, baseline)
     rows = []
     for name, paired in others.items():
         row: dict[str, Any] = {"orderer": name} | _figures(paired, counts._depths == [MAX_DEPTH])

@@ -91,8 +91,8 @@ class Planner:
         shared = {key: keys[key] for key in ("set", "drop", "repo", "build") if key in keys}
         key = repr([source, is_changed, shared, keys.get("search") and keys["search"].identity])
         if key not in self._known:
-            changes = Changes.of({name: keys.get(name) for name in Changes.options()}) if is_changed else NO_CHANGES
-            building = Building.of({name: keys.get(name) for name in Building.options()})
+            changes = Changes.among(keys) if is_changed else NO_CHANGES
+            building = Building.among(keys)
             numbers = documents.listed(keys.get("parameters", []))
             numbers = [
                 str(name).partition("=")[0] for own in numbers for name in (own if isinstance(own, Mapping) else [own])

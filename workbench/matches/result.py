@@ -17,6 +17,7 @@ from workbench.matches.score import Score
 from workbench.measure.elo import Sprt
 from workbench.reports.page import Page
 from workbench.reports.result import Result
+from workbench.rows import frame_of
 from workbench.runs.run import Run
 
 if TYPE_CHECKING:
@@ -46,18 +47,14 @@ class Match(Result):
 
     @cached_property
     def frame(self) -> "DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame([score.row for score in self._scores])
+        return frame_of([score.row for score in self._scores])
 
     @cached_property
     def games(self) -> "DataFrame":
         """A row a game."""
-        import pandas as pd
-
         if len(self._scores) == 1:
-            return pd.DataFrame(self._scores[0].game_rows)
-        return pd.DataFrame(row | {"limit": score.terms.limit} for score in self._scores for row in score.game_rows)
+            return frame_of(self._scores[0].game_rows)
+        return frame_of(row | {"limit": score.terms.limit} for score in self._scores for row in score.game_rows)
 
     @property
     def pgn(self) -> str:

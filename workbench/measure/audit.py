@@ -29,7 +29,6 @@ from workbench.measure.searcher import Count, Searcher, Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.searches.player import Player
 
-AUDIT = ("missed", "audited_cutoffs")  # the counters, and columns, of an audited search
 ONE_IN = (0, 8, 4, 2, 2, 2, 2)  # nodes are drawn, by depth. A deep one is dear, but rare
 DEEPEST = len(ONE_IN) - 1
 FINDINGS = record(audited_cutoffs="i8", missed="i8", missed_by_rule=("i8", MAX_RULES))

@@ -198,6 +198,12 @@ def interval(low: float, high: float) -> str | None:
     return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
 
 
+def confirm_hints(decision: Decision) -> list[str]:
+    """For a command that can end with a match."""
+    can_confirm = decision.advice == Action.PLAY and decision.basis != "games"
+    return ["The same command with --confirm plays the match."] if can_confirm else []
+
+
 def with_intervals(frame: "DataFrame") -> "DataFrame":
     """With the column `interval`, from `low` and `high`."""
     return frame.assign(interval=list(map(interval, frame.low.astype(float), frame.high.astype(float))))

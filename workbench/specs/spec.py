@@ -87,6 +87,11 @@ class Spec:
         vars(spec)["_given"] = tuple(given)
         return spec
 
+    @classmethod
+    def among(cls, keys: Mapping[str, Any]) -> Self:
+        """From those of a larger spec's keys that are its own."""
+        return cls.of({name: keys.get(name) for name in cls.options()})
+
     @property
     def given_names(self) -> tuple[str, ...]:
         """Of the options that `of` was given, be it at their defaults."""

@@ -90,12 +90,7 @@ class CheckSpec(_CheckOptions):
 
 
 def _check_sets(value: Any, place: str) -> Any:
-    if not isinstance(value, str):
-        return value
-    sets = pairs(value.split(","), place)
-    if len(sets) < len(value.split(",")):
-        raise InputError(f"{place} {value}: a name is given twice")
-    return sets
+    return pairs(value.split(","), place) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -56,9 +56,9 @@ def judge(
     sources: list[Any] = _best_of(candidates) if isinstance(candidates, optuna.Study) else list(candidates)
     if not 0 < len(sources) <= MAX_CANDIDATES:
         raise InputError(f"candidates: expected 1 to {MAX_CANDIDATES}, not {len(sources):,}")
-    building = Building.of({name: keys.get(name) for name in Building.options()})
+    building = Building.among(keys)
     setting = Setting.of(keys.get("search"), [start], building)
-    origin = setting.side(start, Changes.of({name: keys.get(name) for name in Changes.options()}))
+    origin = setting.side(start, Changes.among(keys))
     sides = [origin.with_parameters(own) if isinstance(own, Mapping) else setting.side(own) for own in sources]
     method: dict[str, Any] = {"trials": len(sides) + 1, "finalists": len(sides), "prune": False, "patience": 0}
     return tune(start=start, parameters=_Candidates(sides), sampler=InOrder(), **method | keys)

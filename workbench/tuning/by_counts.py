@@ -7,6 +7,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from workbench.measure.estimates import Estimate, Figures
 from workbench.measure.runner import Runner
+from workbench.reports.importance import FACTS
 from workbench.rows import Row, frame_of, listed
 from workbench.runs import layout
 from workbench.runs.run import Run
@@ -24,7 +25,6 @@ from workbench.tuning.trials import Trials
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FACTS = ("number", "value", "time", "state", "train_ratio", "positions", "budget_hits", "seconds")
 STATES = {TrialState.COMPLETE: "complete", TrialState.PRUNED: "pruned", TrialState.FAIL: "failed"}
 
 

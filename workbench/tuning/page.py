@@ -44,7 +44,7 @@ FINALISTS = {"name": ("", ""), "train": ("train", ".3f"), **INTERVAL, "ratio": (
 FINALISTS |= {"train_time": ("time on train", ".2f"), "time_ratio": ("time on validation", ".2f")}
 VALUES = {"name": ("", ""), "start": ("start", "s"), "best": ("end", "s"), "moved": ("by more than chance", "")}
 MOST_VALUES = 8  # in an answer
-METHOD = ("sampler", "seed", "select", "prune", "pruner", "probe", "rate", "lag")
+METHOD = ("sampler", "seed", "select", "prune", "pruner", "probe", "rate", "lag")  # what a summary keeps of it
 STOPS = {
     "trials": "it had run them all",
     "searches": "its searches were spent",

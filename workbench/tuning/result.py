@@ -10,10 +10,10 @@ import optuna
 import tomli_w
 
 from workbench import documents
-from workbench.decisions.decision import Action, Decision
+from workbench.decisions.decision import Decision
 from workbench.errors import InputError
 from workbench.matches.page import with_held_out_games
-from workbench.reports.page import Page
+from workbench.reports.page import Page, confirm_hints
 from workbench.reports.result import Result
 from workbench.rows import read_csv
 from workbench.runs import layout
@@ -95,7 +95,5 @@ class Tuning(Result):
             cause = f"summary.json lacks {error}" if isinstance(error, KeyError) else error
             raise InputError(f"{self.folder}: a damaged study: {cause}") from None
         files = [name for name in (*folders.FOUND, VALUES, layout.REPORT) if (self.folder / name).exists()]
-        hints = [f"In {self.folder}: {', '.join(files)}."]
-        if self.decision.advice == Action.PLAY and self.decision.basis != "games":
-            hints.append("The same command with --confirm plays the match.")
+        hints = [f"In {self.folder}: {', '.join(files)}.", *confirm_hints(self.decision)]
         return with_held_out_games(replace(page, answer=replace(page.answer, hints=hints)), self.folder)

@@ -20,6 +20,7 @@ from workbench.tuning.axes import Range
 from workbench.tuning.by_counts import StudyByCounts
 from workbench.tuning.by_games import StudyByGames, rivals
 from workbench.tuning.method import Method
+from workbench.tuning.page import METHOD
 from workbench.tuning.plan import Plan, sides_of
 from workbench.tuning.result import Tuning
 from workbench.tuning.space import Point, Space
@@ -27,8 +28,6 @@ from workbench.tuning.spec import TuneSpec
 from workbench.tuning.summary import FORMAT, Change, StudySummary, decide_study
 from workbench.tuning.trial_log import quiet_optuna
 from workbench.tuning.trials import new_study
-
-SHOWN = ("seed", "sampler", "pruner", "select", "prune", "probe", "rate", "lag")  # of the method, in a report
 
 
 def plan_of(asked: TuneSpec) -> tuple[Plan, Path]:
@@ -62,7 +61,7 @@ def _changes(plan: Plan, winner: Point, best: Side) -> list[Change]:
 
 def _provenance(plan: Plan, run: Run, best: Side) -> dict[str, object]:
     provenance: dict[str, object] = {"version": __version__, "study": run.facts["id"]}
-    provenance |= {key: value for key, value in plan.method.items() if key in SHOWN and value is not None}
+    provenance |= {key: value for key, value in plan.method.items() if key in METHOD and value is not None}
     provenance["positions"] = {part: suite.provenance for part, suite in plan.sets.items()}
     provenance |= {
         "start_name": plan.start.name,
@@ -146,8 +145,8 @@ def tune(asked: TuneSpec) -> Tuning:
             Runner(spec.jobs, spec.scheduler, spec.cache, spec.progress) as runner,
             Run.opened(folder, "study", spec.changes(), plan.parts) as run,
         ):
-            if spec.progress and plan.listing():
-                print(plan.listing(), file=sys.stderr)
+            if spec.progress and (listing := plan.listing()):
+                print(listing, file=sys.stderr)
             for warning in plan.warnings:
                 warn(warning)
             with followed(folder if spec.report else None):

@@ -50,6 +50,11 @@ def file_hashes(command: Sequence[str]) -> list[str]:
     return [found[:16] for word in command if (found := file_hash(Path(word)))]
 
 
+def timeout_in(values: Mapping[str, Any], place: str) -> float:
+    """Of an engine's options, the one that is needed before it starts."""
+    return documents.number(values.get("uci.timeout", TIMEOUT), f"{place}: uci.timeout", 0.01, 10**6)
+
+
 class _Listener:
     """Keeps one search's probe reports, and sees that its nodes are a running total."""
 

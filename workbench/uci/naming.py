@@ -27,7 +27,7 @@ from workbench import documents
 from workbench.errors import InputError
 from workbench.uci import revisions
 from workbench.uci.builds import Build
-from workbench.uci.external import FORMAT, PREFIX, TIMEOUT, UciEngine
+from workbench.uci.external import FORMAT, PREFIX, TIMEOUT, UciEngine, timeout_in
 from workbench.uci.making import command_of
 from workbench.uci.source import PREFIX as SOURCE
 from workbench.uci.source import SourceEngine
@@ -70,7 +70,7 @@ def load(
         return source.with_numbers(numbers) if isinstance(source, SourceEngine) else source
     if isinstance(source, str) and source.startswith(SOURCE):
         folder, values = split(source.removeprefix(SOURCE))
-        timeout = documents.number(values.get("uci.timeout", TIMEOUT), f"{folder}: uci.timeout", 0.01, 10**6)
+        timeout = timeout_in(values, folder)
         return SourceEngine(folder or ".", build, [*values, *numbers], timeout).with_options(values)
     if is_built(source):
         revision, values = split(str(source).removeprefix(revisions.PREFIX))
@@ -80,7 +80,7 @@ def load(
     command, values = split(source.removeprefix(PREFIX))
     words = _words(command, Path(), source)
     name = " ".join(Path(word).name or word for word in words)
-    timeout = documents.number(values.get("uci.timeout", TIMEOUT), f"{name}: uci.timeout", 0.01, 10**6)
+    timeout = timeout_in(values, name)
     return UciEngine(_located(words, Path(), source), name, timeout).with_options(values)
 
 

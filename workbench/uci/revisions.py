@@ -10,7 +10,7 @@ from workbench import documents
 from workbench.files import cache_folder, digest, sole_writer
 from workbench.uci.builds import Build
 from workbench.uci.checkout import fetch
-from workbench.uci.external import TIMEOUT, UciEngine
+from workbench.uci.external import TIMEOUT, UciEngine, timeout_in
 from workbench.uci.making import command_of
 
 PREFIX = "git:"
@@ -67,7 +67,7 @@ class Revision(UciEngine):
 def load(revision: str, values: Mapping[str, Any], repo: str | Path = ".", command: str | None = None) -> UciEngine:
     """`values` are its options. Among them, `git.repo` and `git.build` take the place of the last two arguments."""
     options = {key: value for key, value in values.items() if key not in (REPO, COMMAND)}
-    timeout = documents.number(options.get("uci.timeout", TIMEOUT), f"{revision}: uci.timeout", 0.01, 10**6)
+    timeout = timeout_in(options, revision)
     command = documents.text(values[COMMAND], "build") if COMMAND in values else command
     build = Build.of(documents.text(revision, "revision"), values.get(REPO, repo), command)
     name = build.commit[:7] if build.commit.startswith(revision) else f"{revision}@{build.commit[:7]}"
