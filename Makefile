@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 INSTALL := $(UV) pip install --quiet --python .venv --constraints requirements.lock
 
-.PHONY: quickstart install test lint docs notebooks lock
+.PHONY: quickstart install test quick lint docs notebooks lock
 
 quickstart: install
 	.venv/bin/workbench tune quickstart --out runs/quickstart
@@ -12,6 +12,9 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	.venv/bin/pytest -n 2
+
+quick: .venv/installed-dev
+	.venv/bin/pytest -n 2 @tests/quick.txt
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check .

@@ -17,7 +17,7 @@ def commands(text):
     return [shlex.split(line, comments=True) for line in lines]
 
 
-def run(page, cli, is_gone=lambda words: False):
+def run(page, cli):
     """In the present folder. A block that begins with a file's name is saved under it."""
     names = {"__name__": "example"}
     for language, text in blocks(page):
@@ -28,4 +28,4 @@ def run(page, cli, is_gone=lambda words: False):
         elif language == "console":
             for words in commands(text):
                 status, _, errors = cli(*words)
-                assert status == (2 if is_gone(words) else 0), f"{words}: {errors}"
+                assert status == 0, f"{words}: {errors}"

@@ -1,14 +1,18 @@
 """The calls that make a sample of each thing that a release stores. They run under every release."""
 
+import os
 import shutil
+import subprocess
 from collections.abc import Callable
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import workbench
 
-RELEASES = ("93ccf95", "edbbab7", "b00e4f5", "0.3.0")
-FIRST, SECOND, THIRD, FOURTH = RELEASES
+RELEASES = ("93ccf95", "edbbab7", "b00e4f5", "0.3.0", "756c28a")
+FIRST, SECOND, THIRD, FOURTH, FIFTH = RELEASES
 FORMATS = Path(__file__).parents[1] / "formats"
 QUIET = {"jobs": 1, "progress": False}
 SETS = {part: {"from": part, "limit": 12} for part in ("train", "validation", "test")}
@@ -96,6 +100,65 @@ def experiment(out):
     return workbench.run(file, out=out, **QUIET)
 
 
+def toy_folder(out):
+    folder = out.parent / "toy"
+    folder.mkdir(exist_ok=True)
+    shutil.copyfile(FORMATS / "toy-engine.py", folder / "engine.py")
+    return folder
+
+
+@contextmanager
+def toy_repository(out):
+    """Two commits, whose hashes are the same everywhere. No compiler is on the PATH, since a release hashed those."""
+    home = out.parent.absolute() / "toy-repository"
+    shutil.rmtree(home, ignore_errors=True)
+    (home / "bin").mkdir(parents=True)
+    (home / "bin/git").symlink_to(shutil.which("git"))
+    variables = {name: value for name, value in os.environ.items() if name.startswith(("WORKBENCH", "PYTHON", "HOME"))}
+    variables |= {"PATH": str(home / "bin"), "GIT_CONFIG_GLOBAL": os.devnull}
+    for role in ("AUTHOR", "COMMITTER"):
+        variables[f"GIT_{role}_NAME"] = "Test"
+        variables[f"GIT_{role}_EMAIL"] = "test@example.org"
+        variables[f"GIT_{role}_DATE"] = "2026-01-01T00:00:00Z"
+    repository = toy_folder(home / "toy")
+    script = repository / "engine.py"
+    with mock.patch.dict(os.environ, variables, clear=True):
+        for width in (9, 4):
+            script.write_text(script.read_text().replace("WIDTH = 9", f"WIDTH = {width}"))
+            for words in (["init"], ["add", "."], ["commit", "-m", f"Width {width}"]):
+                subprocess.run(["git", *words], cwd=repository, check=True, capture_output=True)
+        yield repository
+
+
+def study_of_a_source(out):
+    return workbench.tune(start=f"src:{toy_folder(out)}", parameters={"engine.py:8": [1, 12]}, out=out, **STUDY)
+
+
+def match_of_revisions(out):
+    with toy_repository(out) as repository:
+        return workbench.match("git:HEAD", "git:HEAD~1", repo=repository, nodes=100, games=8, out=out, **QUIET)
+
+
+def comparison_of_revisions(out):
+    size = {"depth": 2, "limit": 4, "confirm": {"games": 8, "nodes": 100}}
+    with toy_repository(out) as repository:
+        return workbench.compare("git:HEAD~1", "git:HEAD", repo=repository, out=out, **size, **QUIET)
+
+
+def killers_space(trial):
+    return workbench.orderer("classical", set={"rule.killers.base": trial.suggest_int("base", 0, 20_000)})
+
+
+def study_of_a_function(out):
+    return workbench.tune(start="classical", parameters=killers_space, out=out, **STUDY)
+
+
+def experiment_of_matches(out):
+    file = out.parent / "matches.toml"
+    file.write_text('command = "match"\na = "classical"\nb = "mvv-lva"\ngames = 8\ngrid.nodes = [1000, 2000]\n')
+    return workbench.run(file, out=out, **QUIET)
+
+
 def files(out):
     out.mkdir()
     workbench.orderer("classical").save(out / "orderer.toml")
@@ -125,6 +188,11 @@ SAMPLES = {
     "training": Sample(FIRST, training, "rounds.jsonl", 2),
     "training-in-engine": Sample(SECOND, training_in_engine, "rounds.jsonl", 2),
     "experiment": Sample(FOURTH, experiment, "cells.jsonl", 2),
+    "experiment-of-matches": Sample(FIFTH, experiment_of_matches, "cells/*/match.jsonl", 3),
+    "study-of-a-source": Sample(FIFTH, study_of_a_source, "study.log", 6),
+    "study-of-a-function": Sample(FIFTH, study_of_a_function, "study.log", 6),
+    "match-of-revisions": Sample(FIFTH, match_of_revisions, "match.jsonl", 2),
+    "comparison-of-revisions": Sample(FIFTH, comparison_of_revisions, "match-*/match.jsonl", 2),
     "files": Sample(FIRST, files),
     "search": Sample(SECOND, search_file),
 }

@@ -64,7 +64,8 @@ def test_an_unfinished_run_goes_on_to_what_the_release_found(stored, tmp_path):
     SAMPLES[name].make(folder)
     for path, before in journals.items():
         assert path.read_bytes().startswith(before)
-    assert set(folder.glob(SAMPLES[name].journal)) == set(journals)
+    released_journals = list(stored.with_name(name).glob(SAMPLES[name].journal))
+    assert len(list(folder.glob(SAMPLES[name].journal))) == len(released_journals)  # none was begun again
     found, released = outcome(folder), outcome(stored.with_name(name))
     if (folder / "study.log").exists():  # it goes on from its trials, with today's sampler and pruner
         trials = len(workbench.load_result(stored).frame)
