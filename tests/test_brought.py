@@ -7,10 +7,10 @@ import time
 from collections import Counter
 
 import pytest
+from tests.uci.test_revisions import built, git, repo  # noqa: F401
 
 import workbench
 from tests.support import CASES, cases, faulty, flat, need, planned
-from tests.uci.test_revisions import built, git, repo  # noqa: F401
 from workbench import InputError, suites
 from workbench.matches.games import Arena
 from workbench.matches.spec import Terms

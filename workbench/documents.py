@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from workbench.errors import InputError, unknown
 from workbench.files import PACKAGE, encoding_of
+from workbench.once import once
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 32  # tables and lists within one another
@@ -36,6 +37,10 @@ def text_of(file: IO[bytes], name: str, encoding: str | None = None) -> str:
 
 
 def read_text(path: Path) -> str:
+    return once(("text", path), lambda: _read_text(path))
+
+
+def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             return text_of(file, str(path), "utf-8" if path.is_relative_to(PACKAGE) else None)

@@ -11,7 +11,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.errors import InputError
 
@@ -121,13 +121,37 @@ def is_locked(folder: Path) -> bool:
         return isinstance(error, Timeout)
 
 
+class Stamp(NamedTuple):
+    """What the system tells of a file without reading it. Any write changes it."""
+
+    size: int = 0
+    written: int = 0
+    changed: int = 0
+
+
+def stamp_of(path: Path) -> Stamp:
+    with suppress(OSError):
+        status = path.stat()
+        return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return Stamp()
+
+
+def file_hash(path: Path) -> str | None:
+    """None where there is no such file to read."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
 def quoted(word: str) -> str:
     """For this system's shell."""
     return f'"{word}"' if os.name == "nt" else shlex.quote(word)
 
 
 def code_digest(function: Any) -> str:
-    """A hash of a user's function, by which a run knows it again. What it calls or reads is not seen."""
+    """A hash of a user's function alone. What it calls or reads is not seen, so a run also checks what it does."""
     try:
         return digest(inspect.getsource(function))
     except (OSError, TypeError, SyntaxError, tokenize.TokenError):

@@ -58,7 +58,7 @@ def test_it_runs(name, copy):
         if f"uci:{engine}" in text and not (shutil.which(engine) or Path("/usr/games", engine).exists()):
             text = text.replace(f"uci:{engine}", "classical") if name != "engines.toml" else pytest.skip(engine)
     cells = cells_of(path, {key: value for key, value in tomllib.loads(text).items() if key != "format"})
-    planner = Planner(path)
+    planner = Planner(path, copy / "out")
     for cell in cells:
         planner.add(cell)
     path.write_text(tomli_w.dumps(tiny(cells)))

@@ -9,9 +9,9 @@ import sys
 import pytest
 
 import workbench
+from tests.engines.test_external import eventually
 from tests.matches.test_match import mock, read_games
 from tests.support import faulty, flat
-from tests.uci.test_external import eventually
 from workbench import InputError
 from workbench.matches import record
 from workbench.matches.games import Arena

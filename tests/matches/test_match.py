@@ -20,6 +20,7 @@ from workbench.matches import record as records
 from workbench.matches.games import Arena
 from workbench.matches.spec import Terms
 from workbench.measure.searcher import Stop
+from workbench.measure.spot_check import SpotCheck
 from workbench.searches.rulebook import Rulebook
 from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker
@@ -34,7 +35,7 @@ def read_games(text):
 
 
 def mock(mode, folder):
-    return f"uci:'{sys.executable}' '{HERE.parent / 'uci/mock_engine.py'}' {mode} '{folder}'"
+    return f"uci:'{sys.executable}' '{HERE.parent / 'engines/mock_engine.py'}' {mode} '{folder}'"
 
 
 def test_the_pgn_bears_out_the_result():
@@ -263,7 +264,9 @@ def test_a_match_and_a_study_do_not_go_on_after_a_built_in_rule_has_changed(tmp_
             run(nodes=200, search="engine")
 
 
-def test_a_signature_notices_every_rule():
+def test_a_spot_check_notices_every_rule():
     engine = workbench.search("engine")
-    searches = [engine, *map(engine.without, engine.rules)]
-    assert len({workbench.searcher("modern", search).signature for search in searches}) == len(searches)
+    openings = workbench.suites.load("openings-test").positions
+    check = SpotCheck.take(workbench.searcher("modern", engine), openings, 6, seconds=60)
+    for rule in engine.rules:
+        assert SpotCheck.take(workbench.searcher("modern", engine.without(rule)), openings, 6, seconds=60) != check

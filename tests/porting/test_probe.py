@@ -12,10 +12,10 @@ import pytest
 import workbench
 from benchmarks.porting import ROOT
 from tests.support import BENCH, need
+from workbench.engines import probe
 from workbench.kernel.constants import MIXER
 from workbench.measure.audit import DEEPEST, ONE_IN
 from workbench.porting import checking, host
-from workbench.uci import probe
 
 TOYS = Path(__file__).with_name("toys")
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
@@ -172,7 +172,7 @@ def test_an_engine_s_cutoffs_stand_beside_three_known_orders(monkeypatch):
 
     waste = {"waste_by_stage.killers": 5, "waste_by_stage.quiets": 70}
     profile = Profile(cutoffs_by_index=[9, 1], cutoffs_by_rule={"killers": 8, "quiets": 2}, counters=waste)
-    monkeypatch.setattr("workbench.uci.external.UciEngine._profile", lambda *_: profile)
+    monkeypatch.setattr("workbench.engines.engine.UciEngine._profile", lambda *_: profile)
     counts = workbench.count(faulty("sound"), depth=3, limit=4)
     engine, _, classical, _ = counts.tables["yardsticks"].rows
     assert engine[2:] == ("90.0%", "quiets") and "its stage quiets" in " ".join(str(counts).split())

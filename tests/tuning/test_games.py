@@ -161,7 +161,7 @@ def test_the_flag_turns_a_counting_experiment_into_one_by_games():
 @pytest.mark.filterwarnings("ignore:the training set")
 @pytest.mark.parametrize("kind", ["orderer", "engine"])
 def test_real_games_by_the_command_line(cli, tmp_path, kind):
-    mock = f"uci:'{sys.executable}' '{Path(__file__).parents[1] / 'uci/mock_engine.py'}' obedient '{tmp_path}'"
+    mock = f"uci:'{sys.executable}' '{Path(__file__).parents[1] / 'engines/mock_engine.py'}' obedient '{tmp_path}'"
     start, name = (mock, "Width") if kind == "engine" else ("mvv-lva", "rule.captures.add.mvv_lva=[-9,9]")
     flags = ("--from", start, "--parameters", name, "--positions", "openings-train", "--limit", 12, "--nodes", 200)
     flags += ("--objective", "games", "--games", 4, "--test-games", 2, "--confirm-with", "games=2")

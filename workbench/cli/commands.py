@@ -31,7 +31,7 @@ COMMANDS = {
     "tune": Command("tune", TuneSpec, extras.Deciding),
     "match": Command("match", MatchSpec, extras.Deciding),
     "train": Command("train", TrainSpec, extras.Answering, running.train),
-    "run": Command("run", RunSpec, extras.Answering),
+    "run": Command("run", RunSpec, extras.Answering, running.run_experiment),
     "report": Command("report", ReportSpec, Spec, running.report, searches=False),
     "explain": Command("explain", ExplainSpec, extras.Listing),
     "orderers": Command("list_orderers", OrderersSpec, extras.Saving, running.show_or_save, searches=False),

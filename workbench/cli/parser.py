@@ -14,8 +14,8 @@ from workbench.specs.words import flag_of, value_of
 MANY = 12  # flags, past which the help lists the usual ones first
 TRACEBACK = "WORKBENCH_TRACEBACK"
 STATUS = (
-    "The exit status is 0 when it is done, 1 for a loss under --fail-if-worse, 2 for bad input, and 3 for a bug, whose "
-    f"traceback {TRACEBACK}=1 shows. Ctrl-C gives 130, and kill 143."
+    "The exit status is 0 when it is done, 1 for a loss under --fail-if-worse, 2 for bad input or a failed cell, "
+    f"and 3 for a bug, whose traceback {TRACEBACK}=1 shows. Ctrl-C gives 130, and kill 143."
 )
 
 

@@ -44,7 +44,8 @@ def _status(decision: "Decision") -> int:
     return WORSE if decision.worse else 0
 
 
-def show(request: Request, asked: extras.RowsOut) -> int:
+def _shown(request: Request, asked: extras.RowsOut) -> Any:
+    """Make the call, and print or write its result."""
     targets = {form: target for form in SPELLERS if (target := getattr(asked, form))}
     outputs = {form: request.output(form, target) for form, target in targets.items() if target != "-"}
     for output in outputs.values():
@@ -55,6 +56,11 @@ def show(request: Request, asked: extras.RowsOut) -> int:
         write(SPELLERS[form](result.frame))
     if len(outputs) == len(targets):
         print(printable(result.details() if getattr(asked, "details", False) else str(result)))
+    return result
+
+
+def show(request: Request, asked: extras.RowsOut) -> int:
+    result = _shown(request, asked)
     return _status(result.decision) if getattr(asked, "fail_if_worse", False) else 0
 
 
@@ -66,6 +72,15 @@ def show_kept(request: Request, asked: extras.RowsOut) -> int:
     if out:
         _tell(f"The report is {Path(out, 'report.html')}")
     return status
+
+
+def run_experiment(request: Request, asked: extras.RowsOut) -> int:
+    """A cell that failed makes the whole command fail, after its report is written."""
+    result = _shown(request, asked)
+    if failures := getattr(result, "failures", None):
+        name, cause = next(iter(failures.items()))
+        raise InputError(f"{len(failures):,} of the cells failed. The first was {name}: {cause}")
+    return 0
 
 
 def train(request: Request, asked: extras.RowsOut) -> int:

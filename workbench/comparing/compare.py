@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from workbench import suites
 from workbench.comparing import agreement
 from workbench.comparing.comparison import Comparison
 from workbench.comparing.confirmation import Confirmation
-from workbench.comparing.count import describe, opened, setting_of
+from workbench.comparing.count import CountInputs, setting_of
 from workbench.comparing.rows import Searches, search_all, tabulate
 from workbench.comparing.spec import CompareSpec
 from workbench.errors import InputError, warn
@@ -15,7 +16,9 @@ from workbench.files import digest
 from workbench.measure import audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
+from workbench.once import reading_once
 from workbench.runs.following import followed
+from workbench.runs.job import Job
 from workbench.runs.run import defaults_of
 from workbench.sides.names import told_apart
 from workbench.sides.pairing import check_scores
@@ -98,13 +101,42 @@ def _against_oracle(runner: Runner, sides: Sequence[Side], sample: Suite, depths
     return limit
 
 
-@variadic_command(CompareSpec)
-def compare(spec: CompareSpec) -> Comparison:
-    """Compare orderers, or any `Searcher`s, with a baseline.
+def _run(
+    spec: CompareSpec,
+    given: CountInputs,
+    named: Sequence[Side],
+    with_oracle: Sequence[Side],
+    confirmation: Confirmation | None,
+) -> Comparison:
+    """`named` are the sides that the spec names itself. `with_oracle` are all the sides and the oracle, if it runs."""
+    suite = given.suite
+    with given.opened(spec.folder, "comparison") as (run, runner):
+        watch = given.watch()
+        comparison = _compare(runner, given.sides, suite, given.depths, spec.audit)
+        watch.check()
+        comparison.ablation = spec.ablate and len(named) == 1
+        comparison.provenance |= _look(suite, given.sides, given.depths)
+        given.describe(comparison.counts, named)
+        if with_oracle or confirmation:
+            comparison._write(run)  # so that an interruption of the slow part costs no finding
+        try:
+            with followed(run.folder if with_oracle or confirmation else None):
+                if with_oracle:
+                    sample = Suite(suite.name, suite.positions[: spec.oracle])
+                    comparison.limit = _against_oracle(runner, with_oracle, sample, given.depths)
+                if confirmation:
+                    matches = confirmation.play(run, runner)
+                    watch.check()
+                    comparison._add_matches(matches)
+        except BaseException as error:
+            error.add_note(str(comparison))
+            raise
+        comparison._write(run)
+    return comparison
 
-    `set` and `drop` change each of the others, or a copy of the baseline if it stands alone. Under `confirm`, UCI
-    engines play at equal time, at growing sizes, unless a limit is given. On a test set, it is recorded as a look.
-    """
+
+@reading_once()
+def prepare(spec: CompareSpec) -> Job[Comparison]:
     baseline, *others = flat([spec.baseline, *flat([spec.others])])
     if not others and (spec.set or spec.drop):
         others = [baseline]
@@ -121,24 +153,15 @@ def compare(spec: CompareSpec) -> Comparison:
     with_oracle = told_apart([*sides, setting.side("oracle")]) if spec.oracle else []
     confirmation = None if spec.confirm_keys is None else Confirmation.of(spec.confirm_keys, sides)
     suite = suites.load_apart(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
-    depths = spec.depths_for(spec.depth)
+    given = CountInputs(spec, sides, suite)
+    return given.job("comparison", partial(_run, spec, given, named, with_oracle, confirmation))
 
-    with opened(spec, spec.folder, "comparison", sides, suite) as (run, runner):
-        comparison = _compare(runner, sides, suite, depths, spec.audit)
-        comparison.ablation = spec.ablate and len(named) == 1
-        comparison.provenance |= _look(suite, sides, depths)
-        describe(comparison.counts, spec, named, sides, suite)
-        if with_oracle or confirmation:
-            comparison._write(run)  # so that an interruption of the slow part costs no finding
-        try:
-            with followed(run.folder if with_oracle or confirmation else None):
-                if with_oracle:
-                    sample = Suite(suite.name, suite.positions[: spec.oracle])
-                    comparison.limit = _against_oracle(runner, with_oracle, sample, depths)
-                if confirmation:
-                    comparison._add_matches(confirmation.play(run, runner))
-        except BaseException as error:
-            error.add_note(str(comparison))
-            raise
-        comparison._write(run)
-    return comparison
+
+@variadic_command(CompareSpec)
+def compare(spec: CompareSpec) -> Comparison:
+    """Compare orderers, or any `Searcher`s, with a baseline.
+
+    `set` and `drop` change each of the others, or a copy of the baseline if it stands alone. Under `confirm`, UCI
+    engines play at equal time, at growing sizes, unless a limit is given. On a test set, it is recorded as a look.
+    """
+    return prepare(spec).run()

@@ -27,6 +27,7 @@ from workbench.rows import cells_of
 from workbench.runs import layout, older
 from workbench.runs.cards import write_report
 from workbench.runs.run import Run
+from workbench.sides.side import Side
 from workbench.specs.shared import Heading
 
 if TYPE_CHECKING:
@@ -47,12 +48,16 @@ def _lasting(about: dict[str, Any]) -> dict[str, Any]:
     return about | {"orderer": orderer, "search": Settings(**about["search"]).identity, "rules": rules}
 
 
-def parts_of(provenance: Mapping[str, Any]) -> dict[str, Any]:
-    """What makes it the same count or comparison. A confirming match may be added to one."""
+def parts_of(provenance: Mapping[str, Any], sides: Sequence[Side] = ()) -> dict[str, Any]:
+    """What makes it the same count or comparison. A confirming match may be added to one.
+
+    A result that is saved afterwards no longer has its `sides`, but has their identities.
+    """
     return {
         "sides": list(map(_lasting, provenance.get("searchers", {}).values())),
-        "the sides' code": provenance.get("identities"),
+        "the sides' code": list(sides) or provenance.get("identities"),
         "positions": provenance.get("positions", {}).get("digest"),
+        "the positions' opcodes": provenance.get("suite"),
         "depths": provenance.get("depths"),
         **{key: provenance.get("spec", {}).get(key) for key in ("oracle", "audit")},
     }

@@ -1,5 +1,6 @@
 """The commands that an experiment can run, and what it keeps of each one's result."""
 
+import importlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import pandas as pd
 from workbench.comparing.spec import CompareSpec, CountSpec
 from workbench.learning.spec import TrainSpec
 from workbench.matches.spec import MatchSpec
+from workbench.runs.job import Job
 from workbench.specs.spec import Spec
 from workbench.tuning.spec import TuneSpec
 
@@ -57,14 +59,18 @@ def _of_training(training: Any) -> Frames:
 
 class Command(NamedTuple):
     spec: type[Spec]
+    module: str  # which has its function `prepare`, and is imported only if a cell needs it
     changed: tuple[str, ...]  # `set` and `drop` act on the first of these options that is given
     frames: Callable[[Any], Frames]
 
+    def prepare(self, keys: dict[str, Any]) -> Job[Any]:
+        return importlib.import_module(f"workbench.{self.module}").prepare(self.spec.of(keys))
+
 
 COMMANDS = {
-    "count": Command(CountSpec, ("orderer",), _of_count),
-    "compare": Command(CompareSpec, ("others", "baseline"), _of_comparison),
-    "match": Command(MatchSpec, ("a",), _of_match),
-    "tune": Command(TuneSpec, ("start",), _of_study),
-    "train": Command(TrainSpec, ("orderer",), _of_training),
+    "count": Command(CountSpec, "comparing.count", ("orderer",), _of_count),
+    "compare": Command(CompareSpec, "comparing.compare", ("others", "baseline"), _of_comparison),
+    "match": Command(MatchSpec, "matches.match", ("a",), _of_match),
+    "tune": Command(TuneSpec, "tuning.tune", ("start",), _of_study),
+    "train": Command(TrainSpec, "learning.train", ("orderer",), _of_training),
 }

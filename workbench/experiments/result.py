@@ -1,6 +1,6 @@
 """What `run` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +11,7 @@ from workbench.comparing.saving import pack_frame, unpack_frame
 from workbench.errors import InputError
 from workbench.experiments.commands import Frames
 from workbench.experiments.page import experiment_page
+from workbench.experiments.public import PublicNames
 from workbench.measure.effects import COLUMNS, effects
 from workbench.reports.page import Page
 from workbench.reports.result import Result
@@ -18,7 +19,7 @@ from workbench.runs import layout
 from workbench.runs.journal import Journal
 from workbench.runs.run import Run
 
-FORMAT = 1
+FORMAT = 2
 PANELS = ("suite", "depth", "limit", "grid.nodes")  # these change what is searched, so they are no factors
 Listed = dict[str, Any]  # a cell, as run.json has it
 
@@ -27,10 +28,11 @@ Listed = dict[str, Any]  # a cell, as run.json has it
 class Finished:
     identity: str
     frames: dict[str, Any]
+    folder: str | None = None  # of the cell's own run
 
     @classmethod
-    def of(cls, identity: str, frames: Frames) -> Self:
-        return cls(identity, {name: pack_frame(frame) for name, frame in frames.items()})
+    def of(cls, identity: str, frames: Frames, folder: str | None) -> Self:
+        return cls(identity, {name: pack_frame(frame) for name, frame in frames.items()}, folder)
 
 
 def journal_of(run: Run) -> Journal[Finished]:
@@ -60,7 +62,8 @@ class Experiment(Result):
     """`frame` has the command's own rows, with a column for each key of the grid, and `case` if there are cases.
 
     The column of `positions` is `suite`. Where the command has a column of a key's name that holds something else, the
-    key's is `grid.KEY`.
+    key's is `grid.KEY`. The frames have a key's own values. The report and its CSV files number the commands of `build`
+    and `run` instead, since those may hold a token.
     """
 
     description: str
@@ -148,11 +151,23 @@ class Experiment(Result):
             found += _effects(rows, factors, panels)
         return pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=COLUMNS)
 
+    @cached_property
+    def _public(self) -> Self:
+        """This experiment as its report has it: with no command, and no path of this machine."""
+        names = PublicNames()
+        cells = [names.of_cell(cell) for cell in self._cells]
+        if cells == self._cells and not self.failures:
+            return self
+        public_names = {cell["name"]: public["name"] for cell, public in zip(self._cells, cells, strict=True)}
+        failures = {public_names[name]: names.of_cause(cause) for name, cause in self.failures.items()}
+        return replace(self, failures=failures, _cells=cells)
+
     def _page(self) -> Page:
-        summary, keys = self._gathered("summary")
+        public = self._public
+        summary, keys = public._gathered("summary")
         sizes = len(self._cells), sum(cell["identity"] in self._finished for cell in self._cells)
-        folders = {cell["name"]: f"{layout.CELLS}/{cell['folder']}" for cell in self._cells if cell["folder"]}
-        return experiment_page(self, summary, keys, sizes, folders)
+        folders = {cell["name"]: f"{layout.CELLS}/{cell['folder']}" for cell in public._cells if cell["folder"]}
+        return experiment_page(public, summary, keys, sizes, folders)
 
 
 def _effects(rows: pd.DataFrame, factors: list[str], panels: list[str]) -> list[pd.DataFrame]:

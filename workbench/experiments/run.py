@@ -1,11 +1,12 @@
-"""`run`. An experiment's folder has `cells.jsonl` (format 1), with a line for each finished cell and its rows.
+"""`run`. An experiment's folder has `cells.jsonl` (format 2), with a line for each finished cell and its rows.
 
 A cell that plays, tunes or trains also has a run of its own under `cells/`. `summary.csv` and `effects.csv` have the
-report's tables. A cell is known by all that it reads, so it is run again if one of its files has changed.
+report's tables. All the cells' inputs are read before the first cell runs, so a later change to a file affects none.
 """
 
-import importlib
+import itertools
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,16 +14,19 @@ from workbench import documents
 from workbench.errors import InputError
 from workbench.experiments.commands import COMMANDS
 from workbench.experiments.grid import cells_of, label
-from workbench.experiments.result import Experiment, Finished, journal_of
+from workbench.experiments.result import Experiment, Finished, Listed, journal_of
 from workbench.experiments.spec import RunSpec
-from workbench.experiments.tasks import Planner, Task
+from workbench.experiments.tasks import Planner, Task, needs_folder, with_winners
+from workbench.experiments.vouching import Voucher
+from workbench.once import reading_once
 from workbench.progress import Status
 from workbench.reports.page import plural
 from workbench.rows import as_csv
 from workbench.runs import layout
 from workbench.runs.cards import write_report
 from workbench.runs.files import read_experiment
-from workbench.runs.run import Run
+from workbench.runs.job import Job
+from workbench.runs.run import Run, obstacle
 from workbench.sides.resolving import searcher
 from workbench.specs.shared import Workers
 from workbench.specs.spec import command
@@ -30,71 +34,108 @@ from workbench.specs.spec import command
 if TYPE_CHECKING:
     from workbench.tuning.result import Tuning
 
-
-def _call(name: str, keys: dict[str, Any]) -> Any:
-    return getattr(importlib.import_module("workbench"), name)(**keys)
+UNSEEN = "Cells with a uci: program or a search in Python are not reused, since what those read cannot be seen."
 
 
-def _winner(task: Task, folder: Path) -> Any:
-    """With the constants of its search, if those were tuned."""
-    own = folder / layout.CELLS / task.folder
-    search = own / "best-search.toml"
-    return searcher(own / "best.toml", search) if search.exists() else str(own / "best.toml")
-
-
-def _keys(task: Task, spec: RunSpec, folder: Path) -> dict[str, Any]:
-    winners = {word: _winner(earlier, folder) for word, earlier in task.winners.items()}
-
-    def resolved(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(resolved, value))
-        return winners.get(value, value) if isinstance(value, str) else value
-
-    keys = {name: resolved(value) for name, value in task.keys.items()}
-    keys |= spec.changes(Workers) | {"progress": False}
-    if task.needs_folder:
-        keys["out"] = folder / layout.CELLS / task.folder
-    if task.cell.command == "tune":
-        keys = {"report": False, "name": task.cell.case or None} | keys
-    return keys
-
-
-def _work(run: Run, tasks: list[Task], spec: RunSpec, folder: Path) -> None:
-    journal = journal_of(run)
-    done = {entry.identity for entry in journal.entries}
-    missing = [task for task in tasks if task.identity not in done]
-    if spec.progress:
-        print(f"{plural(len(tasks), 'cell')}, of which {len(missing):,} to run.", file=sys.stderr)
-    journal.begin()
-    failures: dict[str, str] = {}
-    number = 0
-    with Status(lambda: f"cell {number + 1:,} of {len(missing):,}: {missing[number].cell}", spec.progress) as status:
-        for number, task in enumerate(missing):
-            status.update(number / len(missing))
-            try:
-                for word, earlier in task.winners.items():
-                    if earlier.identity in failures:
-                        raise InputError(f"{word} has no winner, since it failed")
-                result = _call(task.cell.command, _keys(task, spec, folder))
-                journal.add(Finished.of(task.identity, COMMANDS[task.cell.command].frames(result)))
-            except Exception as error:  # one cell's fault must not cost the others
-                failures[task.identity] = str(error) if isinstance(error, InputError) else repr(error)
-                run.remember(failures=failures)
-
-
-def _listed(task: Task) -> dict[str, Any]:
+def _listed(task: Task, identity: str) -> Listed:
     cell = task.cell
-    levels = {key: label(value) for key, value in cell.levels.items()}
     changed: Any = next((cell.keys[name] for name in COMMANDS[cell.command].changed if cell.keys.get(name)), [])
     return {
-        "identity": task.identity,
+        "identity": identity,
         "name": str(cell),
         "case": cell.case,
         "command": cell.command,
-        "levels": levels,
+        "levels": {key: label(value) for key, value in cell.levels.items()},
         "sides": [label(source) for source in documents.listed(changed)],
-        "folder": task.folder if task.needs_folder else None,
+        "positions": task.positions,
+        "folder": None,
     }
+
+
+class _Work:
+    """One command's work in an experiment's folder."""
+
+    def __init__(self, run: Run, planner: Planner) -> None:
+        self.run = run
+        self.planner = planner
+        self.journal = journal_of(run)
+        self.voucher = Voucher(run, planner.jobs)
+        self.finished = {entry.identity: entry for entry in self.journal.entries}
+        self.failures: dict[str, str] = {}  # the cause, by the cell's identity
+        self.cells = {task: _listed(task, self.voucher.identity_of(task)) for task in planner.tasks}
+        earlier = {(cell["name"], cell["command"]): cell for cell in run.facts.get("cells", [])}
+        for cell in self.cells.values():
+            namesake = earlier.get((cell["name"], cell["command"]), {})
+            if cell["identity"] in self.finished:
+                cell["folder"] = self.finished[cell["identity"]].folder
+            elif namesake.get("positions", cell["positions"]) == cell["positions"]:
+                cell["folder"] = namesake.get("folder")
+        self._save()
+
+    def _save(self) -> None:
+        self.run.remember(cells=list(self.cells.values()), failures=self.failures)
+
+    def _winner(self, word: str, task: Task) -> Any:
+        """With the constants of its search, if those were tuned."""
+        cell = self.cells[task]
+        if cell["identity"] in self.failures:
+            raise InputError(f"{word} has no winner, since it failed")
+        folder = self.planner.folder / layout.CELLS / cell["folder"]
+        search = folder / "best-search.toml"
+        with reading_once(self.planner.inputs):
+            return searcher(folder / "best.toml", search) if search.exists() else str(folder / "best.toml")
+
+    def _folders(self, task: Task) -> Iterator[str]:
+        """The names that a cell's own run may have, the likeliest first."""
+        usual = task.work[:12]
+        if (self.planner.folder / layout.CELLS / usual).exists():
+            yield usual
+        if earlier := self.cells[task]["folder"]:  # its name was another if a build has a date in it, or before 0.4.0
+            yield earlier
+        yield usual
+        yield from (f"{usual}-{number}" for number in itertools.count(2))
+
+    def _job(self, task: Task) -> Job[Any]:
+        planned = self.planner.jobs.pop(task)
+        winners = {word: self._winner(word, earlier) for word, earlier in task.winners.items()}
+        keys = with_winners(task.keys, winners)
+        if not needs_folder(task.cell):
+            return self.planner.prepare(task.cell, keys) if winners else planned
+        for name in self._folders(task):
+            job = self.planner.prepare(task.cell, keys, name)
+            folder = self.planner.folder / layout.CELLS / name
+            if not (documents.exists(folder) and obstacle(folder, job.kind, job.parts)):
+                break
+        pairs = zip(job.sides, planned.sides, strict=False)
+        if not winners and any(side.is_pinned and side.identity != before.identity for side, before in pairs):
+            raise InputError("a global that a plug-in reads has changed since the experiment began")
+        self.cells[task]["folder"] = name
+        self._save()
+        return job
+
+    def _run_cell(self, task: Task) -> None:
+        cell = self.cells[task]
+        try:
+            frames = COMMANDS[task.cell.command].frames(self._job(task).run())
+        except Exception as error:  # one cell's fault must not cost the others
+            self.failures[cell["identity"]] = str(error) if isinstance(error, InputError) else repr(error)
+            self._save()
+            return
+        self.voucher.check(task)
+        self.journal.add(Finished.of(cell["identity"], frames, cell["folder"]))
+
+    def run_missing(self, progress: bool) -> None:
+        missing = [task for task, cell in self.cells.items() if cell["identity"] not in self.finished]
+        if progress:
+            print(f"{plural(len(self.cells), 'cell')}, of which {len(missing):,} to run.", file=sys.stderr)
+            if self.finished and self.voucher.has_unseen_sides:
+                print(UNSEEN, file=sys.stderr)
+        self.journal.begin()
+        number = 0
+        with Status(lambda: f"cell {number + 1:,} of {len(missing):,}: {missing[number].cell}", progress) as status:
+            for number, task in enumerate(missing):
+                status.update(number / len(missing))
+                self._run_cell(task)
 
 
 @command(RunSpec)
@@ -105,17 +146,17 @@ def run(spec: RunSpec) -> "Experiment | Tuning":
     """
     path, document = read_experiment(spec.experiment)
     if document.get("command", "tune") == "tune" and not document.keys() & {"grid", "cases"}:
-        return _call("tune", spec.given_keys())
+        return COMMANDS["tune"].prepare(spec.given_keys()).run()
     description = documents.text(document.get("description", path.stem), f"{path}: description")
-    planner = Planner(path)
+    folder = Path(spec.out or Path("runs", path.stem))
+    planner = Planner(path, folder, spec.changes(Workers))
     for cell in cells_of(path, document):
         planner.add(cell)
-    folder = Path(spec.out or Path("runs", path.stem))
     with Run.opened(folder, "experiment", spec.changes(), {"the file's name": path.stem}) as opened:
-        opened.remember(description=description, cells=list(map(_listed, planner.tasks)), failures={})
-        _work(opened, planner.tasks, spec, folder)
+        opened.remember(description=description)
+        _Work(opened, planner).run_missing(spec.progress)
         experiment = Experiment.read(opened, folder)
-        opened.write(layout.TABLE, as_csv(experiment.summary.round(6)))
-        opened.write(layout.EFFECTS, as_csv(experiment.effects.round(6)))
+        opened.write(layout.TABLE, as_csv(experiment._public.summary.round(6)))
+        opened.write(layout.EFFECTS, as_csv(experiment._public.effects.round(6)))
         write_report(experiment._page(), folder)
     return experiment

@@ -1,31 +1,26 @@
-"""From a cell to the work that it asks for. All that can be refused is refused here, before any work."""
+"""From a cell to its job. Every input is read here, and all that can be refused is refused, before any work."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from workbench import documents, suites
+from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.experiments.commands import COMMANDS
 from workbench.experiments.grid import WINNER, Cell, place_of
 from workbench.files import digest
+from workbench.once import Inputs, reading_once
+from workbench.runs import layout
 from workbench.runs.files import anchored
-from workbench.sides.resolving import NO_CHANGES, Setting
-from workbench.specs import kinds
-from workbench.specs.shared import Building, Changes
+from workbench.runs.identity import identity_of
+from workbench.runs.job import Job
 from workbench.specs.spec import plain
 
-LENGTHS = (
-    "games",
-    "sprt",
-    "minutes",
-    "searches",
-    "trials",
-    "budget",
-    "patience",
-)  # a run goes on when one of these changes
+LENGTHS = ("games", "sprt", "minutes", "searches", "trials", "budget", "patience")  # a run goes on if these change
+OF_PARTS = ("set", "drop", "parameters", "rule")  # these may name a part that only a trained winner has
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,31 +28,57 @@ class Task:
     cell: Cell
     keys: dict[str, Any]  # with paths that start at the file
     winners: dict[str, "Task"]  # the earlier tasks that it needs, by the words that name them
-    identity: str  # of all that bears on its rows
-    folder: str  # the name of its own run, which a longer one shares
-
-    @property
-    def needs_folder(self) -> bool:
-        """Counts are kept by the experiment itself, and games and trials by their own runs."""
-        plays = self.keys.keys() & {"confirm", "confirm_with", "minutes"}
-        return bool(plays) or self.cell.command not in ("count", "compare")
+    work: str  # the hash of its job's inputs and its options, less its length, so that a longer run shares it
+    length: dict[str, Any]
+    positions: str  # the hash of its suites
 
 
-def _is_winner(source: object) -> bool:
-    return isinstance(source, str) and source.startswith(WINNER)
+def needs_folder(cell: Cell) -> bool:
+    """Counts are kept by the experiment itself, and games and trials by their own runs."""
+    plays = cell.keys.keys() & {"confirm", "confirm_with", "minutes"}
+    return bool(plays) or cell.command not in ("count", "compare")
+
+
+def _words(keys: Mapping[str, Any]) -> list[str]:
+    """Those that name an earlier case's winner."""
+    values = [item for value in keys.values() for item in documents.listed(value)]
+    return [value for value in values if isinstance(value, str) and value.startswith(WINNER)]
+
+
+def with_winners(keys: Mapping[str, Any], winners: Mapping[str, Any]) -> dict[str, Any]:
+    def resolved(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(resolved, value))
+        return winners.get(value, value) if isinstance(value, str) else value
+
+    return {name: resolved(value) for name, value in keys.items()}
 
 
 @dataclass
 class Planner:
     path: Path
+    folder: Path
+    workers: dict[str, Any] = field(default_factory=dict)  # the options that say where the work is done
     tasks: list[Task] = field(default_factory=list)
-    _known: dict[str, Any] = field(default_factory=dict)  # the identities of sides and suites, which many cells share
+    jobs: dict[Task, Job[Any]] = field(default_factory=dict)  # a winner that is yet to be found has a stand-in there
+    inputs: Inputs = field(default_factory=dict)  # all that the cells have read
 
     def add(self, cell: Cell) -> None:
         try:
-            self.tasks.append(self._task(cell))
+            with reading_once(self.inputs):
+                self._add(cell)
         except InputError as error:
             raise self._placed(error, cell) from None
+
+    def prepare(self, cell: Cell, keys: Mapping[str, Any], own_folder: str = "") -> Job[Any]:
+        """The cell's job, from the inputs as they were when the experiment began."""
+        keys = {**keys, **self.workers, "progress": False}
+        if needs_folder(cell):
+            keys["out"] = self.folder / layout.CELLS / own_folder
+        if cell.command == "tune":
+            keys = {"report": False, "name": cell.case or None} | keys
+        with reading_once(self.inputs):
+            return COMMANDS[cell.command].prepare(keys)
 
     def _placed(self, error: InputError, cell: Cell) -> InputError:
         options = COMMANDS[cell.command].spec.options()
@@ -87,61 +108,30 @@ class Planner:
             raise InputError(f"{word}: that case has several winners; give this case the same keys in its grid")
         return found[0]
 
-    def _side(self, source: Any, keys: Mapping[str, Any], is_changed: bool) -> object:
-        shared = {key: keys[key] for key in ("set", "drop", "repo", "build") if key in keys}
-        key = repr([source, is_changed, shared, keys.get("search") and keys["search"].identity])
-        if key not in self._known:
-            changes = Changes.among(keys) if is_changed else NO_CHANGES
-            building = Building.among(keys)
-            numbers = documents.listed(keys.get("parameters", []))
-            numbers = [
-                str(name).partition("=")[0] for own in numbers for name in (own if isinstance(own, Mapping) else [own])
-            ]
-            side = Setting(keys.get("search") or Setting.of(None, []).search, building).side(source, changes, numbers)
-            self._known[key] = [
-                side.name,
-                side.identity,
-                side.behaviour if side.is_engine else side.searcher.fingerprint,
-            ]
-        return self._known[key]
+    def _with_stand_ins(self, cell: Cell, keys: Mapping[str, Any], winners: Mapping[str, Task]) -> Job[Any]:
+        """Each winner's start stands in for it, so that the cell's other inputs can be read now."""
+        starts = {word: self.jobs[earlier].sides[0].as_given() for word, earlier in winners.items()}
+        keys = with_winners(keys, starts)
+        if winners and keys.keys() & OF_PARTS:
+            with suppress(InputError):
+                return self.prepare(cell, keys)
+            keys = {name: value for name, value in keys.items() if name not in OF_PARTS}
+            if cell.command == "compare":
+                keys.setdefault("others", [keys["baseline"]])
+        return self.prepare(cell, keys)
 
-    def _suite(self, source: Any, keys: Mapping[str, Any]) -> object:
-        limit = source.get("limit") if isinstance(source, Mapping) else keys.get("limit")
-        source = source["from"] if isinstance(source, Mapping) else source
-        if all(part in suites.bundled_names() for part in documents.listed(source)):
-            return [source, limit]
-        key = repr([source, limit])
-        if key not in self._known:
-            suite = suites.load(source, limit=limit, skip_invalid=bool(keys.get("skip_invalid")))
-            self._known[key] = [suite.digest, limit]
-        return self._known[key]
-
-    def _task(self, cell: Cell) -> Task:
-        command = COMMANDS[cell.command]
-        options = command.spec.options()
-        keys = anchored(cell.keys, command.spec, self.path.parent)
-        command.spec.of(keys)
-        changed = next((name for name in command.changed if keys.get(name)), None)
-        winners: dict[str, Task] = {}
-        parts: dict[str, Any] = {}
-        for name, value in keys.items():
-            kind = options[name].kind
-            if kind in (kinds.SIDE, kinds.SIDES):
-                sources: Sequence[Any] = documents.listed(value)
-                winners |= {word: self._winner(word, cell) for word in filter(_is_winner, sources)}
-                is_changed = name == changed
-                parts[name] = [
-                    winners[source].identity if _is_winner(source) else self._side(source, keys, is_changed)
-                    for source in sources
-                ]
-            elif kind.metavar == kinds.POSITIONS.metavar:
-                parts[name] = [self._suite(value, keys), isinstance(value, Mapping) and value.get("sample")]
-            elif kind is kinds.SEARCH:
-                parts[name] = value.identity
-            else:
-                parts[name] = (
-                    documents.read_text(value) if isinstance(value, Path) and value.is_file() else plain(value)
-                )
-        lasting = {name: part for name, part in parts.items() if name in cell.levels or name not in LENGTHS}
-        folder = digest(cell.case, cell.command, lasting)[:12]
-        return Task(cell, keys, winners, digest(cell.command, parts, folder), folder)
+    def _add(self, cell: Cell) -> None:
+        spec = COMMANDS[cell.command].spec
+        keys = anchored(cell.keys, spec, self.path.parent)
+        paths = {name for name, option in spec.options().items() if option.kind.is_path}
+        winners = {word: self._winner(word, cell) for word in _words({name: keys[name] for name in paths & set(keys)})}
+        job = self._with_stand_ins(cell, keys, winners)
+        options = {name: plain(value) for name, value in cell.keys.items() if name not in paths or name in OF_PARTS}
+        length = {name: options.pop(name) for name in LENGTHS if name in options and name not in cell.levels}
+        sides = [(side.name, side.identity) for side in job.sides]
+        positions = digest([suite.identity for suite in job.suites])
+        earlier = {word: task.work for word, task in winners.items()}
+        work = digest(cell.case, cell.command, identity_of(job.parts), sides, positions, options, earlier)
+        task = Task(cell, keys, winners, work, length, positions)
+        self.tasks.append(task)
+        self.jobs[task] = job

@@ -20,9 +20,11 @@ from workbench.learning.spec import Course, TrainSpec
 from workbench.learning.target import Target
 from workbench.learning.trainer import SAMPLES, Round, Trainer
 from workbench.measure.runner import Runner
+from workbench.once import reading_once
 from workbench.runs import layout
 from workbench.runs.cards import write_report
 from workbench.runs.following import followed
+from workbench.runs.job import Job
 from workbench.runs.run import Run, defaults_of, obstacle
 from workbench.sides.resolving import kernel_searcher
 from workbench.sides.side import Side
@@ -87,9 +89,8 @@ def _train(
     return Training(best.named(f"{start.name}-trained"), epochs, summary)
 
 
-@command(TrainSpec)
-def train(spec: TrainSpec) -> Training:
-    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md."""
+@reading_once()
+def prepare(spec: TrainSpec) -> Job[Training]:
     sets = _sets(spec)
     searcher = kernel_searcher(spec.orderer, spec.search, spec)
     start = Side(searcher, searcher.name)
@@ -103,14 +104,27 @@ def train(spec: TrainSpec) -> Training:
     parts = {"rule": spec.rule, **plan, "positions": sets[0], "validation": sets[1]}
     folder = _own_folder(start, parts) if spec.out is True else Path(spec.out) if spec.out else None
     start = _as_begun(start, folder)
-    with (
-        TemporaryDirectory() as scratch,
-        Run.opened(folder or scratch, "training", spec.changes(), {"the start": start, **parts}) as run,
-    ):
-        with followed(folder):
-            training = _train(run, spec, start, sets, target, plan)
-        if folder:
-            training.folder = folder
-            training._write(run)
-            write_report(training._page(), folder)
-    return training
+    parts = {"the start": start, **parts}
+
+    def run_training() -> Training:
+        with (
+            TemporaryDirectory() as scratch,
+            Run.opened(folder or scratch, "training", spec.changes(), parts) as run,
+        ):
+            run.watch_sides(sets[0].positions, spec.depth)
+            with followed(folder):
+                training = _train(run, spec, start, sets, target, plan)
+            run.check_sides()
+            if folder:
+                training.folder = folder
+                training._write(run)
+                write_report(training._page(), folder)
+        return training
+
+    return Job("training", parts, [start], sets, spec.depth, run_training)
+
+
+@command(TrainSpec)
+def train(spec: TrainSpec) -> Training:
+    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md."""
+    return prepare(spec).run()

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import chess
 
+from workbench.engines.engine import UciEngine
+from workbench.engines.process import CRASH, HANG, ILLEGAL_MOVE, EngineFault, Interrupted
 from workbench.matches.limits import Odds, control_of, given_odds
 from workbench.matches.rules import Draw
 from workbench.matches.scoresheet import Ending, Scoresheet
@@ -20,9 +22,7 @@ from workbench.matches.spec import Terms
 from workbench.measure.clock import thread_clock
 from workbench.measure.searcher import Stop
 from workbench.suites import Position
-from workbench.uci.external import UciEngine
 from workbench.uci.limits import Thought
-from workbench.uci.process import CRASH, HANG, ILLEGAL_MOVE, EngineFault, Interrupted
 
 if TYPE_CHECKING:  # a process that referees engines does without Numba
     from workbench.measure.kernel_searcher import KernelSearcher
@@ -56,7 +56,7 @@ class Game:
 class Pair:
     opening: str
     games: list[Game]
-    source: str = ""  # the game that its opening comes from, where that is known
+    source: str | None = ""  # the game that its opening comes from, if that is known; None if it was not recorded
 
     @property
     def is_mirrored(self) -> bool:

@@ -1,9 +1,11 @@
 """`match`: two orderers or engines at play, at one size or up a ladder."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from workbench import suites
+from workbench.engines import naming
 from workbench.errors import InputError
 from workbench.matches.book import Book
 from workbench.matches.playing import play, play_in
@@ -13,14 +15,17 @@ from workbench.matches.score import Score
 from workbench.matches.spec import MatchSpec, Terms
 from workbench.matches.speeds import playable
 from workbench.measure.runner import Runner
+from workbench.measure.spot_check import DEPTH_IN_GAMES
+from workbench.once import reading_once
 from workbench.runs.cards import write_report
 from workbench.runs.following import followed
+from workbench.runs.identity import Parts
+from workbench.runs.job import Job
 from workbench.runs.run import Run, defaults_of
 from workbench.sides.names import told_apart
 from workbench.sides.resolving import NO_CHANGES, Setting
 from workbench.sides.side import Side
 from workbench.specs.spec import command
-from workbench.uci import naming
 from workbench.uci.thinker import AT_PLAY
 
 
@@ -36,6 +41,7 @@ def _sides(spec: MatchSpec, defaults: Mapping[str, Any]) -> list[Side]:
 
 def _climb(run: Run, sides: Sequence[Side], ladder: Sequence[Terms], book: Book, runner: Runner) -> list[Score]:
     run.remember(sizes=[terms.size for terms in ladder])
+    run.watch_sides(book.suite.positions, DEPTH_IN_GAMES)
     scores: list[Score] = []
     try:
         for terms in ladder:
@@ -45,24 +51,11 @@ def _climb(run: Run, sides: Sequence[Side], ladder: Sequence[Terms], book: Book,
         for score in scores:
             error.add_note(f"At {score.terms.limit}: {score}.")
         raise
+    run.check_sides()
     return scores
 
 
-@command(MatchSpec)
-def match(spec: MatchSpec) -> Match:
-    """Play pairs of games between two orderers or engines. The Elo is that of `a`, which `set` and `drop` change."""
-    defaults = defaults_of(spec.out)
-    ladder = [terms.under(defaults) for terms in spec.ladder()]
-    sides = _sides(spec, defaults)
-    on_clock = playable(sides, ladder[0])
-    if on_clock is not ladder[0] and len(ladder) > 1:
-        raise InputError("nodes: a ladder needs engines that keep to `go nodes`; give a tc")
-    ladder[0] = on_clock
-    book = Book(suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid))
-    book.check(ladder[0].games or 2)
-    parts = parts_of(sides, ladder[0])
-    if len(ladder) > 1:
-        parts |= {"limit": "ladder", "odds": ladder[0].odds, "equal_time": ladder[0].equal_time or None}
+def _play(spec: MatchSpec, sides: Sequence[Side], ladder: Sequence[Terms], book: Book, parts: Parts) -> Match:
     with (
         Runner(spec.jobs, spec.scheduler, cache=False, progress=spec.progress) as runner,
         Run.opened(spec.out, "match", spec.changes(), parts) as run,
@@ -75,3 +68,27 @@ def match(spec: MatchSpec) -> Match:
         if run.folder:
             write_report(played._page(), run.folder)
     return played
+
+
+@reading_once()
+def prepare(spec: MatchSpec) -> Job[Match]:
+    defaults = defaults_of(spec.out)
+    ladder = [terms.under(defaults) for terms in spec.ladder()]
+    sides = _sides(spec, defaults)
+    on_clock = playable(sides, ladder[0])
+    if on_clock is not ladder[0] and len(ladder) > 1:
+        raise InputError("nodes: a ladder needs engines that keep to `go nodes`; give a tc")
+    ladder[0] = on_clock
+    book = Book(suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid))
+    book.check(ladder[0].games or 2)
+    parts = parts_of(sides, ladder[0])
+    if len(ladder) > 1:
+        parts |= {"limit": "ladder", "odds": ladder[0].odds, "equal_time": ladder[0].equal_time or None}
+    run = partial(_play, spec, sides, ladder, book, parts)
+    return Job("match", parts, sides, [book.suite], DEPTH_IN_GAMES, run)
+
+
+@command(MatchSpec)
+def match(spec: MatchSpec) -> Match:
+    """Play pairs of games between two orderers or engines. The Elo is that of `a`, which `set` and `drop` change."""
+    return prepare(spec).run()

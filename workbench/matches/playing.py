@@ -22,6 +22,7 @@ from workbench.matches.tally import Tally
 from workbench.measure import executors
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Stop
+from workbench.measure.spot_check import DEPTH_IN_GAMES
 from workbench.progress import Status
 from workbench.runs.run import Run
 from workbench.sides.side import Side
@@ -126,6 +127,7 @@ def play_in(
     record = Record(run)
     if not record.is_from(book):
         raise InputError(f"{run.folder}: holds another match; these differ: positions. Choose another --out.")
+    run.watch_sides(book.suite.positions, DEPTH_IN_GAMES)
     _prepare(run, sides, terms, book, runner, odds)
     record.journal.begin()
     record.write_pgn()
@@ -139,6 +141,7 @@ def play_in(
         raise
     finally:  # an interruption may have come between the journal and the PGN
         record.write_pgn()
+    run.check_sides()
     return score_of(run, pairs)
 
 

@@ -4,8 +4,8 @@ A pair has its `opening`, the `source` of that, and two `games` with the first s
 any `fault`, and both sides' summed `moves, depths, nodes, seconds`. `faults.txt` has the UCI commands that repeat each
 fault. A ladder has a folder for each size, such as `nodes-5000`.
 
-A folder is refused if its sides, its limit, its rules for a game or its openings differ. A side differs too if it was
-built from other inputs, or now searches a few fixed positions in another way.
+A folder is refused if its sides, its limit, its rules for a game or its openings differ. A side differs too if its
+build has made other files, or if it fails its spot check.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,6 +26,7 @@ from workbench.runs import layout
 from workbench.runs.journal import Journal
 from workbench.runs.run import Run
 from workbench.sides.side import Side
+from workbench.suites.epd import base
 
 FORMAT = 3
 
@@ -42,7 +43,7 @@ def _pair(line: Mapping[str, Any]) -> Pair:
         figures = [*game.moves, *game.depths, *game.nodes, *game.seconds]
         if game.points not in (0, 0.5, 1) or len(figures) != 8 or min(figures) < 0 or not isinstance(game.pgn, str):
             raise ValueError
-    return Pair(line["opening"], [first, second], str(line.get("source", "")))
+    return Pair(line["opening"], [first, second], str(line["source"]) if "source" in line else None)
 
 
 class Record:
@@ -54,8 +55,12 @@ class Record:
         self.pairs = self.journal.entries
 
     def is_from(self, book: Book) -> bool:
+        """Whether the book has each pair's opening, and says that it comes from the same game."""
         known = islice(book, len(book.own) + len(self.pairs))
-        return not {pair.opening for pair in self.pairs}.difference(map(opening_of, known))
+        games = {opening_of(opening): base(opening.game) for opening in known}
+        if any(pair.opening not in games for pair in self.pairs):
+            return False
+        return all(pair.source is None or base(pair.source) == games[pair.opening] for pair in self.pairs)
 
     def write_pgn(self) -> None:
         self.run.write(layout.PGN, "".join(game.pgn for pair in self.pairs for game in pair.games))

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import chess
 
+from workbench.engines.client import Client
 from workbench.matches.limits import Control
 from workbench.matches.rules import TimeControl
 from workbench.matches.spec import Terms
 from workbench.measure.clock import Clock
 from workbench.measure.searcher import Stop
-from workbench.uci.client import Client
 from workbench.uci.limits import MOVES_AHEAD, Thought, on_clock
 
 if TYPE_CHECKING:

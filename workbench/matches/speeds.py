@@ -18,6 +18,8 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
+from workbench.engines.engine import OTHER_TRIAL, TRIAL, UciEngine
+from workbench.engines.process import HANG, EngineFault
 from workbench.errors import InputError, warn
 from workbench.matches.games import Arena, Game, Pair, Player
 from workbench.matches.limits import Odds, breach, control_of, slowed
@@ -29,9 +31,7 @@ from workbench.measure.searcher import Stop
 from workbench.progress import Status
 from workbench.sides.side import Side
 from workbench.suites import Position
-from workbench.uci.external import OTHER_TRIAL, TRIAL, UciEngine
 from workbench.uci.limits import Thought
-from workbench.uci.process import HANG, EngineFault
 
 LEAST_GAMES = 6
 MOST_GAMES = 100

@@ -16,7 +16,7 @@ class Tally:
 
     def add(self, pair: Pair) -> None:
         self.counts[pair.half_points] += 1
-        self._squares += 2 * self._by_game[pair.source] + 1
+        self._squares += 2 * self._by_game[pair.source or ""] + 1
         if pair.source:
             self._by_game[pair.source] += 1
 

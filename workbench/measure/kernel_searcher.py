@@ -1,14 +1,14 @@
 """The kernel with an orderer, as a `Searcher`."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from workbench import suites
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.kernel.constants import MAX_DEPTH, QUIESCENCE_NODE
@@ -17,8 +17,7 @@ from workbench.kernel.settings import Settings
 from workbench.kernel.tally import BudgetSpent, Stopped
 from workbench.measure.clock import thread_clock
 from workbench.measure.packed import PackedRows
-from workbench.measure.runner import aside
-from workbench.measure.searcher import Count, Profile, Searcher, Stop
+from workbench.measure.searcher import Count, Profile, Searcher, SearchOne, Stop
 from workbench.orderers import plugins
 from workbench.orderers.compile.program import Program
 from workbench.orderers.compile.source import Source
@@ -33,7 +32,7 @@ from workbench.searches.rulebook import Rulebook
 from workbench.searches.search import SearchSource
 from workbench.suites import Position
 
-SIGNATURE_NODES = 10_000  # a position: enough for the rules of deep nodes to act
+SPOT_NODES = 10_000  # a position: enough for the rules of deep nodes to act
 UNPRUNED: dict[str, Any] = {"null_move": False, "lmr": False, "key_bits": 64}
 _this_thread = threading.local()
 clock = thread_clock()
@@ -92,15 +91,19 @@ class KernelSearcher(Searcher):
         evaluation = self.evaluation and fingerprint(self.evaluation)
         return digest(str(unnamed), code, self.definition.identity, evaluation)
 
-    @cached_property
-    def signature(self) -> str | None:
-        """A hash of some short searches along a game. None for a plug-in that is slow or may not repeat."""
-        if not self.fingerprint or any(term.is_sketch for term in self.plugged):
-            return None
-        short = self.with_settings(max_nodes=SIGNATURE_NODES)
-        turns = suites.load("turns-train", limit=16).positions
-        counts = aside(lambda stop: short.search(turns, MAX_DEPTH if self.settings.deepening else 4, stop))
-        return digest([(count.nodes, count.quiescence_nodes, count.score, count.best_move) for count in counts])
+    @property
+    def is_compiled_whole(self) -> bool:
+        """Whether all that it runs was frozen and compiled. A function in plain Python reads whatever it likes."""
+        return bool(self.fingerprint) and not any(term.is_sketch for term in self.plugged)
+
+    @contextmanager
+    def spot_searches(self, stop: Stop, is_first: bool) -> Iterator[SearchOne]:
+        """Compiled code searches to a number of nodes, whatever depth is asked."""
+        if not self.is_compiled_whole:
+            yield lambda position, depth: self.search([position], depth, stop)[0]
+            return
+        short = self.with_settings(max_nodes=SPOT_NODES)
+        yield lambda position, _: short.search([position], MAX_DEPTH if self.settings.deepening else 4, stop)[0]
 
     def __getstate__(self) -> dict[str, Any]:
         """Another machine must run what the fingerprint stands for, so plug-ins travel frozen."""

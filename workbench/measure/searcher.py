@@ -2,7 +2,8 @@
 
 import ctypes
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from types import MappingProxyType
@@ -69,6 +70,9 @@ class Stop:
         return bool(self.flag.value)
 
 
+SearchOne = Callable[[Position, int], Count]  # one position, to a depth
+
+
 class Searcher(Protocol):
     """Needs only `name` and `search`. Subclass it for the defaults of the rest."""
 
@@ -97,6 +101,11 @@ class Searcher(Protocol):
     def describe(self) -> dict[str, Any]:
         """What a result should record so that it can be made again. JSON values only."""
         return {"parameters": dict(self.parameters)}
+
+    @contextmanager
+    def spot_searches(self, stop: Stop, is_first: bool) -> Iterator[SearchOne]:
+        """How a spot check searches. `is_first` is false when an earlier check is searched again."""
+        yield lambda position, depth: self.search([position], depth, stop)[0]
 
 
 class Adopted(Searcher):

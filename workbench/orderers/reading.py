@@ -17,6 +17,7 @@ import numpy as np
 from workbench import documents
 from workbench.errors import InputError, unknown
 from workbench.kernel.constants import MAX_RULES, MAX_SCORE
+from workbench.once import once
 from workbench.orderers import variants
 from workbench.orderers.definition import FORMAT, SWITCHES, Definition
 from workbench.orderers.rules import Instance, Rule, Sum, named_rules, parse_conditions, parse_sum
@@ -200,7 +201,8 @@ def _instance(name: str, value: object, place: str, folder: Path, others: Iterab
     if weights is None:
         raise InputError(f"{place}: the term {term.name} needs `weights`, the path of its weights file")
     if not isinstance(weights, Weights):
-        weights = Weights.load(folder / documents.text(weights, f"{place}.weights"))
+        path = folder / documents.text(weights, f"{place}.weights")
+        weights = once(("weights", path), lambda: Weights.load(path))
     shapes = term.layout(weights)
     for key, shape in shapes.items():
         if 0 in shape or np.shape(weights.arrays.get(key, ())) != shape:

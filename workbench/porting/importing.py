@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 
 from workbench import documents
+from workbench.engines.numbers.lexing import lex
 from workbench.errors import InputError, unknown
 from workbench.orderers.orderer import Orderer
 from workbench.orderers.rules import bounded
 from workbench.porting import constants, exporting, layout
 from workbench.porting.literals import Literal, literals
-from workbench.sources.lexing import lex
 
 SIZES = range(5, 17)  # of an axis
 LIKELY_NAME = re.compile(r"mvv|lva|capture|victim", re.IGNORECASE)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.sources.lexing import end_of_value
+from workbench.engines.numbers.lexing import end_of_value
 
 NUMBER = re.compile(
     r"(?<![\w.])(0[xX][\da-fA-F_']+|\d[\d_']*(?:\.\d*)?(?:[eE][-+]?\d+)?)(?:[uif](?:\d+|size)|[uUlLfF]*)(?![\w.])"

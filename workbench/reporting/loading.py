@@ -55,6 +55,8 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training 
     run = Run.read(path)
     if run is None:
         raise InputError(f"{path}: holds no saved result: it has no {layout.HEADER}")
+    if run.header.spoiled:
+        raise InputError(f"{path}: has no result. {run.header.spoiled}")
     kind = run.header.kind
     if kind == "match":
         return Match._read(run, path) or Unfinished.read(path, kind)

@@ -6,7 +6,8 @@ from typing import Any
 
 # From the root or a drive, up to a path's last separator. Within quotes, a folder's name may hold spaces.
 _START = r"(?:~?/|[A-Za-z]:(?:\\\\?|/))"
-FOLDERS = re.compile(rf"""(?<=["']){_START}[^"'\n]*[/\\]|(?<![^\s=(\[,]){_START}[^\s"',;]*[/\\]""")
+_BEFORE = r"(?:(?<![^\s=(\[,])|(?<=src:|uci:))"
+FOLDERS = re.compile(rf"""(?<=["']){_START}[^"'\n]*[/\\]|{_BEFORE}{_START}[^\s"',;]*[/\\]""")
 
 
 def without_folders(text: str) -> str:

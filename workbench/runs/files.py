@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
+from workbench.engines import naming
 from workbench.errors import InputError, unknown
 from workbench.files import bundled
 from workbench.orderers.reading import preset_names
@@ -14,7 +15,6 @@ from workbench.specs import kinds
 from workbench.specs.spec import Spec
 from workbench.suites import bundled_names
 from workbench.suites.reader import locate, parts
-from workbench.uci import naming
 
 FORMAT = 1
 

@@ -1,17 +1,17 @@
-"""The formats of earlier releases. No other module knows them.
+"""The formats of earlier releases. No other module knows them, but for its helper `older_sides.py`.
 
 Before 0.3.0 a folder had no `run.json`, and each journal's first line told its run from others in a way of its own. The
 other lines are as today's. So such a folder is read through `header`, and gets a `run.json` when its run goes on.
 """
 
 import gzip
+import itertools
 import json
 import math
 import re
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,15 +20,11 @@ from workbench.errors import InputError
 from workbench.files import digest
 from workbench.kernel.settings import FIRST_SETTINGS, Settings
 from workbench.measure.estimates import clusters
-from workbench.measure.searcher import lasting_key
-from workbench.orderers import plugins
-from workbench.runs import layout
+from workbench.runs import identity, layout, older_sides
 from workbench.runs.header import Header
 from workbench.runs.identity import Parts
 from workbench.sides.side import Side
 from workbench.suites import Suite
-from workbench.uci.external import TIMEOUT, UciEngine, file_hashes
-from workbench.uci.revisions import Revision
 
 Document = dict[str, Any]
 
@@ -133,6 +129,7 @@ def header(folder: Path) -> Header | None:
     found = _bare_header(folder)
     if found is None:
         return None
+    found.format = 0
     found.defaults["search"] = {"ties": "square"}
     if any(path.name in (layout.MATCH_JOURNAL, layout.SPSA_JOURNAL) for path in layout.data_files(folder)):
         found.defaults |= {"nodes": NODES, "elo": "logistic"}
@@ -146,39 +143,8 @@ def header(folder: Path) -> Header | None:
 # Whether it is the same run
 
 
-def _engine_names(side: Side, engine: UciEngine) -> set[str]:
-    """Names were part of an engine's key. They held its timeout, and a second side of one name had "(2)"."""
-    names = {side.name, engine.name, f"{engine.name} (2)"}
-    words = engine.name.split(" ")
-    timeout = f"uci.timeout={engine.timeout:g}"
-    return names | {" ".join([*words[:at], timeout, *words[at:]]) for at in range(1, len(words) + 1)}
-
-
-def _engine_keys(side: Side, engine: UciEngine) -> Iterator[object]:
-    about = engine.describe()
-    abouts = [about, about | {"uci": about["uci"] | {"timeout": TIMEOUT}}]
-    if isinstance(engine, Revision):
-        yield [engine.build.commit, engine.build.command, engine.values, engine.restart]
-        within_build = Path(engine.command[-1]).relative_to(engine.build.home).parts[2:]
-        program = str(engine.build.home.joinpath("tree", *within_build))
-        abouts.append(
-            about | {"files": file_hashes([program]) or engine.hashes, "uci": about["uci"] | {"command": [program]}}
-        )
-    yield from ([name, own] for name in _engine_names(side, engine) for own in abouts)
-
-
-def _keys(side: Side) -> list[object]:
-    """Each key by which some release knew this side."""
-    if isinstance(side.searcher, UciEngine):
-        return list(_engine_keys(side, side.searcher))
-    keys = [lasting_key(side.searcher)]
-    if side.kernel:
-        keys.append(side.kernel.key_with(partial(plugins.lasting_fingerprint, as_released=True)))
-    return keys
-
-
 def _is_side(side: Side, *digests: str | None) -> bool:
-    return set(filter(None, digests)) <= set(map(digest, _keys(side)))
+    return set(filter(None, digests)) <= set(map(digest, older_sides.keys(side)))
 
 
 def _match_differences(folder: Path, parts: Parts) -> Iterator[str]:
@@ -193,7 +159,7 @@ def _match_differences(folder: Path, parts: Parts) -> Iterator[str]:
         computed = head.get("what the sides compute", [None, None])[at]
         if not _is_side(parts[name], head["sides"][at], head.get("plug-ins", [None, None])[at]):
             yield name
-        elif computed and parts[name].behaviour not in (None, computed):
+        elif computed and older_sides.signature(parts[name]) not in (None, computed):
             yield f"what {name} computes"
     stored = {"limit": head["limit"], "draw": head.get("draw") and tuple(head["draw"])}
     stored["time_margin"] = head.get("time_margin") and round(1000 * head["time_margin"], 6)
@@ -210,7 +176,7 @@ def _study_differences(folder: Path, parts: Parts) -> Iterator[str]:
     start = parts["the start"]
     if START not in stored or not _is_side(start, stored[START], stored.get(PLUG_INS)):
         yield "the start"
-    elif COMPUTED in stored and start.behaviour and stored[COMPUTED] != digest(start.behaviour):
+    elif COMPUTED in stored and (signature := older_sides.signature(start)) and stored[COMPUTED] != digest(signature):
         yield COMPUTED
     for name, part in parts.items():
         if isinstance(part, Suite):
@@ -233,7 +199,8 @@ def _has_ranges(folder: Path, parameters: Mapping[str, Any]) -> bool:
 def _training_differences(folder: Path, parts: Parts) -> Iterator[str]:
     stored = _json(folder / layout.ROUNDS_JOURNAL).get("identity", {})
     start = parts["the start"]
-    if stored.get("start") not in [digest([key, start.behaviour]) for key in _keys(start)]:
+    signature = older_sides.signature(start)
+    if stored.get("start") not in [digest([key, signature]) for key in older_sides.keys(start)]:
         yield "the start"
     for name, part in parts.items():
         if name != "the start" and stored.get(name) != digest(part.digest if isinstance(part, Suite) else part):
@@ -261,11 +228,37 @@ def _count_differences(folder: Path, parts: Parts) -> Iterator[str]:
             yield "depths"
 
 
-def differences(folder: Path, kind: str, parts: Parts) -> list[str]:
+def _first_format_differences(stored: Mapping[str, Any], parts: Parts) -> Iterator[str]:
+    """Format 1 of `run.json` had other hashes of suites and of built engines, and a signature of each side."""
+    sides = identity.sides_in(parts)
+    wanted = identity.identity_of(parts)
+    unknown = {"the positions' opcodes"}  # to that format
+    if any(side.built for side in sides.values()):
+        unknown.add("sides")  # their descriptions held a path in the cache
+    for name, part in parts.items():
+        if isinstance(part, Suite):
+            wanted[name] = digest(part.digest, clusters(part.positions))
+        elif isinstance(part, Side):
+            wanted[name] = stored[name] if _is_side(part, stored[name]) else ""
+            signature = stored.get(f"what {name} computes")
+            if wanted[name] and signature and older_sides.signature(part) not in (None, signature):
+                yield f"what {name} computes"
+        elif name == "the sides' code" and sides:
+            identities = [map(digest, older_sides.keys(side)[:3] if side.built else []) for side in part]
+            choices = [[side.identity, *others] for side, others in zip(part, identities, strict=True)]
+            wanted[name] = stored[name] if stored[name] in map(digest, itertools.product(*choices)) else ""
+    for name in identity.differences(stored, wanted):
+        if name not in unknown and not name.endswith(" computes"):
+            yield name
+
+
+def differences(folder: Path, header: Header, parts: Parts) -> list[str]:
     """The names of the parts in which an older folder's run differs."""
     compare = {"match": _match_differences, "study": _study_differences, "training": _training_differences}
     try:
-        return list(dict.fromkeys(compare.get(kind, _count_differences)(folder, parts)))
+        if header.identity is not None:
+            return list(_first_format_differences(header.identity, parts))
+        return list(dict.fromkeys(compare.get(header.kind, _count_differences)(folder, parts)))
     except (LookupError, TypeError, AttributeError):
         return ["what it records of itself"]
 

@@ -8,6 +8,8 @@ from typing import Any
 import chess
 
 from workbench import documents
+from workbench.engines import naming
+from workbench.engines.engine import SETTINGS
 from workbench.errors import InputError
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
@@ -20,8 +22,6 @@ from workbench.searches.search import Search
 from workbench.sides.arguments import OrdererSource, SearcherSource, SearchSource
 from workbench.sides.side import Side
 from workbench.specs.shared import Building, Changes
-from workbench.uci import naming, revisions
-from workbench.uci.external import SETTINGS
 
 NO_CHANGES = Changes()
 
@@ -93,14 +93,19 @@ def ordering(source: OrdererSource, board: chess.Board, search: SearchSource | N
 
 
 def revision(
-    name: str, *, repo: str | Path = ".", build: str | None = None, options: Mapping[str, Any] | None = None
+    name: str,
+    *,
+    repo: str | Path = ".",
+    build: str | None = None,
+    run: str | None = None,
+    options: Mapping[str, Any] | None = None,
 ) -> Searcher:
     """The UCI engine that a branch, tag or commit builds, for `count`, `compare` or `match`.
 
-    The shell command `build` runs in a copy of the folder `repo`, and makes a program named `{exe}`; by default it is
-    found. Builds are kept by commit and command. The repository is only read.
+    The shell command `build` runs in a copy of the folder `repo`, and makes a program named `{exe}`. The command `run`
+    starts an engine that is more than one program. By default both are found. The repository is only read.
     """
-    return revisions.load(name, options or {}, repo, build)
+    return naming.revision(name, options or {}, Building(repo=repo, build=build, run=run))
 
 
 def _is_of_search(name: str) -> bool:
@@ -150,7 +155,9 @@ class Setting:
                 advice = "set its options instead, as in uci:stockfish,Hash=64"
                 raise InputError(f"search.{key}: a UCI engine has its own search; {advice}")
         if building.changes(Building) and not any(map(naming.is_built, sources)):
-            raise InputError("repo and build are for revisions and folders, which are named as in git:main and src:.")
+            raise InputError(
+                "repo, build and run are for revisions and folders, which are named as in git:main and src:."
+            )
         return cls(loaded, building)
 
     def side(self, source: Any, changes: Changes = NO_CHANGES, numbers: Iterable[str] = ()) -> Side:
@@ -166,9 +173,7 @@ class Setting:
             if changes.drop:
                 raise InputError("drop: a UCI engine has no rules or terms; change its options with --set")
             names = [*(changes.set or ()), *numbers]
-            engine = naming.load(source, self.building.repo, self.building.build, names).with_settings(
-                self.search.chosen
-            )
+            engine = naming.load(source, self.building, names).with_settings(self.search.chosen)
             return engine.with_options(changes.set or {})
         if isinstance(source, str) and source == "oracle":
             from workbench.measure.oracle import Oracle  # late, since it loads more of the compiler

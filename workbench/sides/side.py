@@ -9,13 +9,15 @@ from typing import Any, TypeAlias
 
 import tomli_w
 
+from workbench.engines.built import BuiltEngine
+from workbench.engines.engine import UciEngine
 from workbench.errors import InputError
 from workbench.files import digest, write_whole
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher, lasting_key
+from workbench.orderers import plugins
 from workbench.orderers.term import Term
 from workbench.searches.search import Search
-from workbench.uci.external import UciEngine
 
 Playing: TypeAlias = KernelSearcher | UciEngine
 
@@ -28,13 +30,25 @@ class Side:
 
     @cached_property
     def identity(self) -> str:
-        """Of its definition: the same under any name, any timeout and any release."""
+        """The hash of all that was frozen of it. It is the same under any name, any timeout and any release."""
         return digest(lasting_key(self.searcher))
 
-    @cached_property
-    def behaviour(self) -> str | None:
-        """A hash of a few short searches, which shows what no definition does, such as another network file."""
-        return getattr(self.original, "signature", None)
+    @property
+    def is_compiled(self) -> bool:
+        """Whether it is our own search, with nothing in it but compiled code, which reads no file and no global."""
+        return isinstance(self.searcher, KernelSearcher) and self.searcher.is_compiled_whole
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether it has the same identity each time that it is made. One that holds a Python object may not."""
+        return self.is_engine or (self.kernel is not None and all(map(plugins.is_pinned, self.plugins)))
+
+    @property
+    def is_seen_whole(self) -> bool:
+        """Whether its identity covers all its code and data. If not, no figure of an earlier command is reused."""
+        if self.built:
+            return not self.built.has_outside_files
+        return self.is_compiled if self.kernel else self.searcher.fingerprint is not None
 
     @property
     def original(self) -> Any:
@@ -47,13 +61,18 @@ class Side:
         return self.searcher if type(self.searcher) is KernelSearcher else None
 
     @property
+    def built(self) -> BuiltEngine | None:
+        """An engine that is built from its source."""
+        return self.searcher if isinstance(self.searcher, BuiltEngine) else None
+
+    @property
     def is_engine(self) -> bool:
         return isinstance(self.searcher, UciEngine)
 
     @property
     def build_seconds(self) -> float:
         """That a change of its values takes, where that needs a build."""
-        return getattr(self.original, "build_seconds", 0)
+        return self.built.build_seconds if self.built else 0
 
     @property
     def can_play(self) -> bool:

@@ -59,6 +59,11 @@ class Building(Spec):
         kinds.text("COMMAND"),
         "a shell command that makes a git: or src: engine's program {exe} (default: it is found)",
     )
+    run: str | None = option(
+        None,
+        kinds.text("COMMAND"),
+        "the command that starts a git: or src: engine, such as 'node main.js' (default: it is found)",
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

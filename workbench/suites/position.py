@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,11 @@ class Position:
         return board
 
     @property
+    def content(self) -> tuple[object, ...]:
+        """All that a file says of it."""
+        return self.fen, self.moves, self.id, self.game, self.best_moves, self.avoid_moves, dict(self.tags)
+
+    @property
     def root_fen(self) -> str:
         return self.board().fen() if self.moves else self.fen
 
@@ -77,9 +83,15 @@ class Suite:
     positions: tuple[Position, ...]
     parts: tuple["Suite", ...] = ()  # where it joins several suites that are to be told apart
 
-    @property
+    @cached_property
+    def identity(self) -> str:
+        """The hash of its positions with all their opcodes, by which a run knows it again."""
+        parts = [len(part.positions) for part in self.parts]
+        return digest([position.content for position in self.positions], parts)
+
+    @cached_property
     def digest(self) -> str:
-        """Names the positions and their order, whatever file they came from."""
+        """The hash that a report shows. It names the positions and their order, whatever file they came from."""
         return digest([(position.fen, position.moves) for position in self.positions])
 
     @property

@@ -32,6 +32,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -41,6 +42,7 @@ import chess
 from workbench.documents import integer
 from workbench.errors import InputError, unknown, warn
 from workbench.files import bundled
+from workbench.once import once
 from workbench.suites.epd import COMMENTS, START, find_placement, pass_over, read_epd, read_line
 from workbench.suites.faults import Fault, Log, brief
 from workbench.suites.pgn import FIRST_MOVE, SURE_TAG, TAG, Game, read_games, read_pgn
@@ -72,6 +74,14 @@ def load(
     `skip_invalid`; repairs, skipped lines and duplicates give one `InputWarning`.
     """
     limit = None if limit is None else integer(limit, "limit", low=1)
+    named = tuple(source) if isinstance(source, list | tuple) else (source,)
+    read = partial(_load, source, limit, skip_invalid, relative_to)
+    if all(isinstance(part, str | Path) for part in named):
+        return once(("positions", named, limit, skip_invalid, relative_to), read)
+    return read()
+
+
+def _load(source: Source, limit: int | None, skip_invalid: bool, relative_to: Path | None) -> Suite:
     log = Log(skip_invalid)
     names: list[str] = []
     found = chain.from_iterable(

@@ -3,16 +3,21 @@
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from optuna.trial import FrozenTrial, TrialState
 
+from workbench.errors import InputError
 from workbench.measure.estimates import Estimate, Figures
 from workbench.measure.runner import Runner
+from workbench.measure.spot_check import JITTER
 from workbench.reports.importance import FACTS
-from workbench.rows import Row, frame_of, listed
+from workbench.rows import Row, frame_of, listed, read_csv
 from workbench.runs import layout
 from workbench.runs.run import Run
+from workbench.sides.side import Side
 from workbench.suites.looks import record_look
 from workbench.tuning import attribution, choosing
+from workbench.tuning.function_space import FunctionSpace
 from workbench.tuning.idle import idle_values
 from workbench.tuning.judging import Judge
 from workbench.tuning.measuring import Measurer
@@ -26,6 +31,11 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 STATES = {TrialState.COMPLETE: "complete", TrialState.PRUNED: "pruned", TrialState.FAIL: "failed"}
+TEST_NODES = ["start_nodes", "best_nodes"]
+
+
+def _has_same_nodes(rows: "DataFrame", others: "DataFrame") -> bool:
+    return len(rows) == len(others) and np.allclose(rows[TEST_NODES], others[TEST_NODES], rtol=JITTER, atol=0)
 
 
 class StudyByCounts:
@@ -39,8 +49,29 @@ class StudyByCounts:
         self.stopped = ""
 
     def move(self) -> int:
+        stored = len(self.log.trials)
+        self._check_space()
         self.stopped = self.trying.run()
+        if len(self.log.trials) > stored:
+            self._check_space()
         return len(self.log.trials)
+
+    def _check_space(self) -> None:
+        if isinstance(self.plan.space, FunctionSpace):
+            self.plan.space.check(self.log.trials)
+
+    def check_conclusion(self, best: Side) -> None:
+        """Search test again, unless the identities vouch for an earlier command's verdict. This is no new look."""
+        if isinstance(self.plan.space, Space) and best.is_seen_whole:
+            return
+        assert self.run.folder
+        stored = read_csv(self.run.folder / "test.csv", (), dict.fromkeys(TEST_NODES, "int64"))
+        again = Judge(self.measurer, best).rows()
+        if _has_same_nodes(again, stored):
+            return
+        if _has_same_nodes(again, Judge(self.measurer, best).rows()):  # or else its searches never repeat
+            cause = "its start or its winner now needs other nodes on test, so something that they read has changed"
+            raise InputError(f"{self.run.folder}: holds another study: {cause}. Choose another --out.")
 
     def point(self, number: int) -> Point:
         return self.log.trials[number].params

@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from workbench import documents
+from workbench.engines.built import BuiltEngine
 from workbench.errors import InputError, within
 from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.matches.spec import LIMITS, GameRules, Terms
 from workbench.matches.speeds import playable
 from workbench.measure.estimates import clusters
+from workbench.measure.spot_check import DEPTH_IN_GAMES
 from workbench.rows import text_table
 from workbench.searches.search import PREFIX, Search
 from workbench.sides.resolving import Setting
@@ -24,7 +26,6 @@ from workbench.tuning.space import Point, Space
 from workbench.tuning.spec import USUAL_SEARCHES, TuneSpec
 from workbench.tuning.splits import first, load_openings, load_sets, mixed
 from workbench.tuning.summary import Carriers
-from workbench.uci.source import SourceEngine
 
 MIN_GAMES = 64
 GAMES_A_PARAMETER = 8
@@ -38,6 +39,8 @@ def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
     setting = Setting.of(spec.search, [spec.start, spec.reference or spec.start], spec)
     with within("start"):
         start = setting.side(spec.start, spec, spec.parameters if isinstance(spec.parameters, Mapping) else ())
+    if start.plugins:  # a searcher that was made earlier has frozen their globals, which its variants would read anew
+        start = start.with_parameters({})
     with within("reference"):
         reference = None if spec.reference is None else Setting(start.search, spec).side(spec.reference)
     return start, reference
@@ -46,7 +49,8 @@ def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
 def _space(spec: TuneSpec, start: Side, defaults: Mapping[str, Any]) -> Space | FunctionSpace:
     if callable(spec.parameters):
         return FunctionSpace(spec.parameters, start)
-    if isinstance(engine := start.searcher, SourceEngine):
+    engine = start.built
+    if engine and (engine.numbers or not engine.parameters):
         if not (spec.parameters or engine.numbers):
             raise InputError(
                 "parameters: name the numbers to tune, as FILE:NAME or FILE:LINE, or mark them with a comment"
@@ -115,6 +119,10 @@ class Plan:
         return sorted(check_depths(self.spec.depth))
 
     @property
+    def spot_depth(self) -> int:
+        return DEPTH_IN_GAMES if self.test_match else max(self.depths)
+
+    @property
     def objectives(self) -> list[str]:
         return self.objective.split(",")
 
@@ -166,8 +174,10 @@ class Plan:
         return self.start if is_start else self.space.side(self._for_trials, point).for_trials()
 
     @property
-    def source(self) -> SourceEngine | None:
-        return self.start.searcher if isinstance(self.start.searcher, SourceEngine) else None
+    def source(self) -> BuiltEngine | None:
+        """The start, if the study changes numbers in its source."""
+        engine = self.start.built
+        return engine if engine and engine.numbers.keys() & set(self.space.names) else None
 
     def winning_point(self, point: Point, carriers: Carriers | None) -> Point:
         """A patch has only the changes that carry its gain, and is judged so."""

@@ -1,5 +1,6 @@
 """What `tune` returns."""
 
+import re
 import tomllib
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -85,7 +86,11 @@ class Tuning(Result):
             return ""
         keys = tomllib.loads(documents.read_text(path))
         return tomli_w.dumps(
-            {key: value for key, value in keys.items() if key != "build" and "git.build" not in str(value)}
+            {
+                key: value
+                for key, value in keys.items()
+                if key not in ("build", "run") and not re.search(r"git\.(build|run)", str(value))
+            }
         )
 
     def _page(self) -> Page:

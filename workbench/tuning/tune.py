@@ -2,14 +2,17 @@
 
 import sys
 import uuid
+from functools import partial
 from pathlib import Path
 
 from workbench import __version__
 from workbench.errors import warn, within
 from workbench.measure.runner import Runner
+from workbench.once import reading_once
 from workbench.runs import layout
 from workbench.runs.cards import write_report
 from workbench.runs.following import followed
+from workbench.runs.job import Job
 from workbench.runs.plugins import Sources
 from workbench.runs.run import Run, defaults_of
 from workbench.sides.side import Side
@@ -82,6 +85,7 @@ def _provenance(plan: Plan, run: Run, best: Side) -> dict[str, object]:
 
 def _conclude(plan: Plan, run: Run, folder: Path, method: Method) -> StudySummary:
     facts, tables = method.conclude()
+    run.check_sides()
     winner = plan.winning_point(method.point(facts["winner"]), facts.get("carriers"))
     best = plan.side(winner)
     summary: StudySummary = {
@@ -119,8 +123,11 @@ def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
     method: Method = (StudyByGames if plan.test_match else StudyByCounts)(plan, run, runner)
     folders.save_experiment(plan, folder)
     trials = method.move()
-    summary = folders.conclusion_in(folder, plan, run.facts["id"], trials) or _conclude(plan, run, folder, method)
+    earlier = folders.conclusion_in(folder, plan, run.facts["id"], trials)
+    summary = earlier or _conclude(plan, run, folder, method)
     best = plan.side(plan.winning_point(method.point(summary["winner"]), summary.get("carriers")))
+    if earlier and isinstance(method, StudyByCounts):
+        method.check_conclusion(best)
     tuning = Tuning(summary, folder, best.as_given(plan.best_name), plan.new_search(best))
     if plan.confirming_match and summary["winner"]:
         if plan.spec.report:  # so that an interrupted match costs no finding
@@ -131,6 +138,38 @@ def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
     return tuning
 
 
+def _run(plan: Plan, folder: Path) -> Tuning:
+    spec = plan.spec
+    with (
+        quiet_optuna(),
+        Runner(spec.jobs, spec.scheduler, spec.cache, spec.progress) as runner,
+        Run.opened(folder, "study", spec.changes(), plan.parts) as run,
+    ):
+        if spec.progress and (listing := plan.listing()):
+            print(listing, file=sys.stderr)
+        for warning in plan.warnings:
+            warn(warning)
+        run.watch_sides(plan.sets["train"].positions, plan.spot_depth)
+        with followed(folder if spec.report else None):
+            tuning = _study(plan, run, folder, runner)
+        if spec.report:
+            write_report(tuning._page(), folder)
+    for warning in tuning.summary["warnings"][len(plan.warnings) :]:
+        warn(warning)
+    return tuning
+
+
+@reading_once()
+def prepare(asked: TuneSpec) -> Job[Tuning]:
+    with quiet_optuna():
+        plan, folder = plan_of(asked)
+    sides = [plan.start, plan.reference] if plan.reference else [plan.start]
+    suites = list(plan.sets.values())
+    if plan.confirming_match:
+        suites.append(plan.confirming_match.book.suite)
+    return Job("study", plan.parts, sides, suites, plan.spot_depth, partial(_run, plan, folder))
+
+
 @command(TuneSpec)
 def tune(asked: TuneSpec) -> Tuning:
     """Run a study in the folder `out`, or go on with it there.
@@ -138,21 +177,4 @@ def tune(asked: TuneSpec) -> Tuning:
     Each keyword overrides the key of that name in the `experiment`, or does without one. `start` may then be any
     orderer or `Searcher`.
     """
-    with quiet_optuna():
-        plan, folder = plan_of(asked)
-        spec = plan.spec
-        with (
-            Runner(spec.jobs, spec.scheduler, spec.cache, spec.progress) as runner,
-            Run.opened(folder, "study", spec.changes(), plan.parts) as run,
-        ):
-            if spec.progress and (listing := plan.listing()):
-                print(listing, file=sys.stderr)
-            for warning in plan.warnings:
-                warn(warning)
-            with followed(folder if spec.report else None):
-                tuning = _study(plan, run, folder, runner)
-            if spec.report:
-                write_report(tuning._page(), folder)
-    for warning in tuning.summary["warnings"][len(plan.warnings) :]:
-        warn(warning)
-    return tuning
+    return prepare(asked).run()

@@ -16,6 +16,7 @@ from workbench.measure.paired import Paired
 from workbench.measure.searcher import Count
 from workbench.sides.side import Side
 from workbench.suites import Position
+from workbench.tuning.function_space import FunctionSpace
 from workbench.tuning.measuring import Measurer, Positions
 from workbench.tuning.splits import first, mixed
 from workbench.tuning.walker import Probe
@@ -59,6 +60,8 @@ class Weigher:
 
     def side_of(self, trial: Trial) -> Side:
         try:
+            if isinstance(self.plan.space, FunctionSpace):
+                self.plan.space.note(trial, self.train, self.plan.spot_depth)
             return self.plan.trial_side(trial.params)
         except InputError as error:
             trial.set_user_attr("positions", 0)

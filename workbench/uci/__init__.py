@@ -1,1 +1,1 @@
-"""The UCI protocol, both ways: a client for other engines, and our own server."""
+"""Our own UCI engine, which plays with an orderer."""

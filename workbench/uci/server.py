@@ -28,13 +28,13 @@ from typing import TextIO
 import chess
 
 from workbench import __version__, documents, suites
+from workbench.engines.client import Option, find_name
 from workbench.errors import InputError
 from workbench.kernel.constants import MATE, MATE_BOUND, MAX_DEPTH
 from workbench.kernel.table import ENTRY_BYTES
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Stop
 from workbench.uci import commands
-from workbench.uci.client import Option, find_name
 from workbench.uci.limits import OVERHEAD as OVERHEAD_SECONDS
 from workbench.uci.limits import Limits, Thought
 from workbench.uci.thinker import Thinker

@@ -1,0 +1,1 @@
+"""The numbers in an engine's source: finding them, finding them again, and changing them."""

@@ -1,0 +1,77 @@
+"""Which cells of an earlier command still hold.
+
+A cell is reused if its options, its sides' identities, its positions and the workbench's own code are all as they
+were. An engine that is built must also pass its spot check. A cell is never reused if an identity cannot cover all
+that a side reads, as with a `uci:` program or a search in Python. Its counts are then searched again. A match or a
+study goes on in its own folder, if the side passes the spot check that is kept there.
+"""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from workbench.engines.engine import UciEngine
+from workbench.experiments.tasks import Task
+from workbench.files import digest
+from workbench.measure.executors import product_digest
+from workbench.measure.spot_check import SpotCheck
+from workbench.runs.job import Job
+from workbench.runs.run import Run
+from workbench.runs.watch import Watch
+from workbench.sides.side import Side
+
+
+def _code_of(side: Side) -> Hashable:
+    """Sides that share this differ only in their values, so one of them can be checked for all."""
+    if side.built:
+        return side.built.builder
+    if isinstance(side.searcher, UciEngine):
+        return side.searcher.command, side.searcher.folder
+    return side.search.own, *side.plugins
+
+
+class Voucher:
+    def __init__(self, run: Run, jobs: Mapping[Task, Job[Any]]) -> None:
+        self._token = uuid.uuid4().hex  # no other command has it
+        self._codes: dict[Task, list[Hashable]] = {task: [] for task in jobs}
+        self._checks: dict[Hashable, tuple[Side, SpotCheck]] = {}
+        self._unseen = {task for task, job in jobs.items() if not all(side.is_seen_whole for side in job.sides)}
+        groups = defaultdict[Hashable, list[tuple[Side, Job[Any]]]](list)
+        for task, job in jobs.items():
+            for side in job.sides:
+                if not side.is_compiled:
+                    groups[_code_of(side)].append((side, job))
+                    self._codes[task].append(_code_of(side))
+        stored = run.header.spot_checks
+        for code, group in groups.items():
+            self._checks[code] = self._check_of(group, stored)
+        run.header.spot_checks = {side.identity: asdict(check) for side, check in self._checks.values()}
+
+    @staticmethod
+    def _check_of(group: list[tuple[Side, Job[Any]]], stored: Mapping[str, Any]) -> tuple[Side, SpotCheck]:
+        """The stored spot check of one of these sides, if it still holds; or else a new one."""
+        for side, _ in group:
+            if side.identity in stored and side.is_seen_whole:
+                check = SpotCheck.read(stored[side.identity])
+                if check.holds_for(side.searcher):
+                    return side, check
+                break
+        side, job = group[0]
+        return side, SpotCheck.take(side.searcher, job.suites[0].positions, job.depth)
+
+    @property
+    def has_unseen_sides(self) -> bool:
+        return bool(self._unseen)
+
+    def identity_of(self, task: Task) -> str:
+        """The key of a cell's rows in the journal."""
+        checks = [asdict(self._checks[code][1]) for code in self._codes[task]]
+        earlier = list(map(self.identity_of, task.winners.values()))
+        token = self._token if task in self._unseen else ""
+        return digest(task.work, task.length, product_digest(), checks, earlier, token)
+
+    def check(self, task: Task) -> None:
+        """Raise `SideChanged` if a side of this cell has changed since the experiment began."""
+        Watch(dict(self._checks[code] for code in self._codes[task])).check()

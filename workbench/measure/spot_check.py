@@ -1,0 +1,111 @@
+"""A spot check is a few searches, kept with their results. Searching them again shows whether a side has changed.
+
+No hash can cover a data file that an engine opens, or the helpers and globals of a Python function. So a study, a
+match and a training store a spot check of each side. They search it again before they go on, and again before they
+give a result. A command that counts an engine's nodes does the same within the command.
+
+A spot check takes the run's own positions, for about a second. It begins at depth 1, and deepens up to the run's depth
+while the searches are quick. A side counts as changed if it gives other results twice, a second apart, and the same
+ones both times. A side whose searches never repeat cannot be checked.
+"""
+
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Any, Self
+
+from workbench.errors import InputError
+from workbench.measure.runner import aside
+from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.suites import Position
+
+SECONDS = 1.0
+QUICK_SHARE = 0.1  # of those seconds: after a search that took less, the next one is a ply deeper
+MOST_SEARCHES = 64
+MOST_DEPTH = 10
+DEPTH_IN_GAMES = 6  # for a run that has no depth of its own
+JITTER = 1e-4  # the share by which two counts of one search may differ: Toga II is one node out now and then
+PAUSE_SECONDS = 1.0  # after which an engine that takes its random seed from the clock has another seed
+
+
+@dataclass(frozen=True)
+class SpotSearch:
+    fen: str
+    moves: str
+    depth: int
+    nodes: int
+    answer: str  # the best move and its score
+
+    @classmethod
+    def of(cls, position: Position, depth: int, count: Count) -> Self:
+        return cls(position.fen, " ".join(position.moves), depth, int(count.nodes), f"{count.best_move} {count.score}")
+
+    @property
+    def position(self) -> Position:
+        return Position(self.fen, tuple(self.moves.split()))
+
+    def agrees_with(self, other: "SpotSearch") -> bool:
+        return self.answer == other.answer and abs(self.nodes - other.nodes) <= self.nodes * JITTER
+
+
+@dataclass(frozen=True)
+class SpotCheck:
+    searches: tuple[SpotSearch, ...] = ()  # none if the side failed in the first
+
+    @classmethod
+    def take(cls, searcher: Searcher, positions: Sequence[Position], depth: int, seconds: float = SECONDS) -> Self:
+        """Search some of the positions, at no more than this depth."""
+        searches: list[SpotSearch] = []
+        depth = min(depth, MOST_DEPTH)
+
+        def search_some(stop: Stop) -> None:
+            spent = 0.0
+            next_depth = 1
+            with searcher.spot_searches(stop, is_first=True) as search:
+                for position in islice(cycle(positions), min(len(positions) + depth - 1, MOST_SEARCHES)):
+                    began = time.perf_counter()
+                    count = search(Position(position.fen, position.moves), next_depth)
+                    took = time.perf_counter() - began if count.seconds is None else count.seconds
+                    searches.append(SpotSearch.of(position, next_depth, count))
+                    spent += took
+                    if spent > seconds:
+                        return
+                    if took < seconds * QUICK_SHARE:
+                        next_depth = min(next_depth + 1, depth)
+
+        with suppress(InputError):  # the run itself will say what is wrong, if it meets the same fault
+            aside(search_some)
+        return cls(tuple(searches))
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(tuple(SpotSearch(**search) for search in stored["searches"]))
+
+    def _again(self, searcher: Searcher) -> "SpotCheck":
+        def search_all(stop: Stop) -> SpotCheck:
+            searches = []
+            with searcher.spot_searches(stop, is_first=False) as search:
+                for earlier in self.searches:
+                    count = search(earlier.position, earlier.depth)
+                    searches.append(SpotSearch.of(earlier.position, earlier.depth, count))
+            return SpotCheck(tuple(searches))
+
+        return aside(search_all)
+
+    def _agrees_with(self, other: "SpotCheck") -> bool:
+        return all(map(SpotSearch.agrees_with, self.searches, other.searches))
+
+    def holds_for(self, searcher: Searcher) -> bool:
+        """Whether the searcher still gives these results, as far as searching again can tell."""
+        if not self.searches:
+            return True
+        try:
+            second = self._again(searcher)
+            if self._agrees_with(second):
+                return True
+            time.sleep(PAUSE_SECONDS)
+            return not second._agrees_with(self._again(searcher))
+        except InputError:  # an engine that breaks down now and then has not changed for that
+            return True

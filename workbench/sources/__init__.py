@@ -1,1 +1,0 @@
-"""Other people's source code: its numbers, and how it is built."""
