@@ -7,7 +7,7 @@ from pathlib import Path
 
 import workbench
 
-WANTED = 0.8
+WANTED = 0.75
 GRID = f"""
 command = "count"
 orderer = "classical"

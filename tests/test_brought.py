@@ -7,7 +7,7 @@ import time
 from collections import Counter
 
 import pytest
-from tests.uci.test_revisions import built, git, repo  # noqa: F401
+from tests.engines.test_revisions import built, git, repo  # noqa: F401
 
 import workbench
 from tests.support import CASES, cases, faulty, flat, need, planned

@@ -22,6 +22,7 @@ from workbench.matches.spec import Terms
 from workbench.measure.searcher import Stop
 from workbench.measure.spot_check import SpotCheck
 from workbench.searches.rulebook import Rulebook
+from workbench.runs.run import COMPILED_SAMPLE
 from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker
 
@@ -266,7 +267,7 @@ def test_a_match_and_a_study_do_not_go_on_after_a_built_in_rule_has_changed(tmp_
 
 def test_a_spot_check_notices_every_rule():
     engine = workbench.search("engine")
-    openings = workbench.suites.load("openings-test").positions
+    openings = workbench.suites.load("openings-test", limit=COMPILED_SAMPLE).positions
     check = SpotCheck.take(workbench.searcher("modern", engine), openings, 6, seconds=60)
     for rule in engine.rules:
         assert SpotCheck.take(workbench.searcher("modern", engine.without(rule)), openings, 6, seconds=60) != check

@@ -36,6 +36,12 @@ def _positions():
 
 
 @pytest.fixture
+def no_spot_checks(monkeypatch):
+    """For the tests that count each search of the tuner itself."""
+    monkeypatch.setattr("workbench.runs.run.Run.watch_sides", lambda *_: None)
+
+
+@pytest.fixture
 def bowl():
     return Bowl
 

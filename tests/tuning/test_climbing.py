@@ -59,6 +59,7 @@ def trials(tuning):
     return tuning.frame.drop(columns="seconds")
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_it_finds_the_window_and_the_small_gains_within_its_budget(climb, sets):
     start = Stairs()
     tuning = climb(start=start)

@@ -34,7 +34,8 @@ def played(monkeypatch):
         points = [((lot.random() < score) + (lot.random() < score)) / 2 for _ in range(2)]
         pairs.append((tuple(self.names), opening.fen))
         seconds = [2.0 if margin > 100 else 1.0 for margin in margins]
-        return Pair(opening_of(opening), [Game(it, "lot", [1, 1], [1, 1], [1, 1], seconds, "") for it in points])
+        games = [Game(it, "lot", [1, 1], [1, 1], [1, 1], seconds, "") for it in points]
+        return Pair(opening_of(opening), games, opening.game)
 
     monkeypatch.setattr(Arena, "play", play)
     return pairs

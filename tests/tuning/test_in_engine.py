@@ -73,6 +73,7 @@ def test_a_changed_search_is_written_and_the_folder_gives_the_study_again(tune, 
     assert (plain.verdict, plain.best_search, (plain.folder / "best-search.toml").exists()) == ("better", None, False)
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_limits_and_samples_keep_games_whole(tune, searched):
     found = tune(**KEYS, parameters=MARGIN, objective="nodes", transfer=[40, 20], ties=50)
     assert [found.summary[part]["positions"] for part in TURNS] == [192, 64, 80]

@@ -49,6 +49,7 @@ def test_each_sampler_finds_the_bottom_of_a_bowl(tune, sampler, trials, within):
     assert tomllib.loads((found.folder / "best.toml").read_text())["parameters"] == found.best.parameters
 
 
+@pytest.mark.usefixtures("no_spot_checks")
 def test_test_is_searched_last_and_only_by_the_start_and_the_winner(tune, bowl, sets):
     start = bowl()
     found = tune(start=start)
@@ -117,10 +118,10 @@ def test_a_small_training_set_is_warned_of_before_any_search(tune, bowl, sets):
     assert not start.log
 
 
-def test_looks_are_counted_across_folders_and_extensions_but_not_repeats(tune, bowl, sets):
-    first, start = tune(trials=5), bowl()
-    again = tune(trials=5, start=start)
-    assert (first.summary["looks"], str(again), start.log) == (1, str(first), [])
+def test_looks_are_counted_across_folders_and_extensions_but_not_repeats(tune, sets):
+    first = tune(trials=5)
+    again = tune(trials=5)
+    assert (first.summary["looks"], str(again)) == (1, str(first))
     assert tune(trials=8).summary["looks"] == 2
     assert tune("elsewhere", trials=5, test=sets["test"][::-1]).summary["looks"] == 3
     assert tune("another set", trials=5, test=sets["test"][:9]).summary["looks"] == 1

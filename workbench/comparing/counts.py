@@ -35,9 +35,10 @@ def _sum(cells: Sequence[Any]) -> Any:
     return sum(cells) if cells and None not in cells else None
 
 
-def _with_parts_typed(frame: "DataFrame") -> "DataFrame":
-    """The parts of `nodes` as plain integers, or as ones that can be missing if some are."""
-    return frame.astype(dict.fromkeys(PARTS, "Int64" if frame.quiescence_nodes.isna().any() else "int64"))
+def _parts_types(rows: Sequence[Row]) -> dict[str, str]:
+    """The parts of `nodes` are plain integers, or ones that can be missing if some are."""
+    is_missing = any(row["quiescence_nodes"] is None for row in rows)
+    return dict.fromkeys(PARTS, "Int64" if is_missing else "int64")
 
 
 @dataclass(eq=False, repr=False)
@@ -66,11 +67,13 @@ class Counts(saving.Savable):
                 for row in rows:
                     row["seconds"] = max(row["nodes"], 1) * rate
 
+    def _packed_rows(self) -> dict[str, Any]:
+        types = {"score": "Int64", "seconds": "float64", "solved": "boolean", "first_move_rate": "float64"}
+        return saving.pack_rows(self._rows, types | _parts_types(self._rows))
+
     @cached_property
     def frame(self) -> "DataFrame":
-        frame = _with_parts_typed(frame_of(self._rows))
-        kinds = {"score": "Int64", "seconds": float, "solved": "boolean", "first_move_rate": float}
-        return frame.astype({name: kind for name, kind in kinds.items() if name in frame})
+        return saving.unpack_frame(self._packed_rows())
 
     @cached_property
     def _groups(self) -> dict[tuple[str, int], list[Row]]:
@@ -135,13 +138,18 @@ class Counts(saving.Savable):
             totals.append(total | {"first_move_rate": None if math.isnan(rate) else rate})
         return totals
 
+    def _packed_totals(self) -> dict[str, Any]:
+        totals = self._totals()
+        packed = saving.pack_rows(totals, {"solved": "Int64"} | _parts_types(totals))
+        for name in ("solved", "seconds", "first_move_rate"):
+            if all(total[name] is None for total in totals):
+                del packed[name]
+        return packed
+
     @property
     def totals(self) -> "DataFrame":
         """A row for each suite, orderer and depth. A sum with an unknown part is missing."""
-        totals = _with_parts_typed(frame_of(self._totals())).astype({"solved": "Int64"})
-        return totals.drop(
-            columns=[name for name in ("solved", "seconds", "first_move_rate") if totals[name].isna().all()]
-        )
+        return saving.unpack_frame(self._packed_totals())
 
     @property
     def cutoffs_by_depth(self) -> "DataFrame":

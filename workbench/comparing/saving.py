@@ -23,7 +23,7 @@ from workbench.kernel.settings import Settings
 from workbench.matches.page import with_held_out_games
 from workbench.reports.page import Page
 from workbench.reports.result import Result
-from workbench.rows import cells_of
+from workbench.rows import Row, cells_of
 from workbench.runs import layout, older
 from workbench.runs.cards import write_report
 from workbench.runs.run import Run
@@ -110,6 +110,26 @@ def pack_frame(frame: "DataFrame") -> dict[str, Any]:
             "type": "text" if column.dtype.kind == "O" else str(column.dtype),
             "values": cells_of(column),
         }
+    return packed
+
+
+def _type_of(cells: Sequence[Any]) -> str:
+    """The type that pandas would give a column of these."""
+    first = next((cell for cell in cells if cell is not None), "")
+    if isinstance(first, str):
+        return "text"
+    if isinstance(first, bool):
+        return "bool"
+    return "float64" if isinstance(first, float) or None in cells else "int64"
+
+
+def pack_rows(rows: Sequence[Row], types: Mapping[str, str]) -> dict[str, Any]:
+    """What `pack_frame` gives for a frame of these rows with these `types`. Making that frame would take far longer."""
+    packed = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        cells = [row.get(name) for row in rows]
+        cells = [None if cell != cell else cell for cell in cells]  # only NaN differs from itself
+        packed[name] = {"type": types.get(name) or _type_of(cells), "values": cells}
     return packed
 
 

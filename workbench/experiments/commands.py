@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from workbench.comparing.saving import pack_frame
 from workbench.comparing.spec import CompareSpec, CountSpec
 from workbench.learning.spec import TrainSpec
 from workbench.matches.spec import MatchSpec
@@ -13,26 +14,31 @@ from workbench.runs.job import Job
 from workbench.specs.spec import Spec
 from workbench.tuning.spec import TuneSpec
 
-Frames = dict[str, pd.DataFrame]  # `rows` are the command's own, and `summary` has a few of the main figures
+Frames = dict[str, dict[str, Any]]  # packed. `rows` are the command's own, and `summary` has a few of the main figures
 BY_POSITION = ["orderer", "depth", "suite", "id", "fen", "game", "nodes"]
 RATIOS = ["orderer", "suite", "depth", "positions", "ratio", "low", "high", "time_ratio", "missed_ratio", "verdict"]
 
 
+def _packed(frames: dict[str, pd.DataFrame]) -> Frames:
+    return {name: pack_frame(frame) for name, frame in frames.items()}
+
+
 def _of_count(counts: Any) -> Frames:
-    return {"rows": counts.frame, "summary": counts.totals}
+    return {"rows": counts._packed_rows(), "summary": counts._packed_totals()}
 
 
 def _of_comparison(comparison: Any) -> Frames:
-    return {
+    frames = {
         "rows": comparison.frame,
         "summary": comparison.frame.filter([*RATIOS, "match_elo", "match_low", "match_high"]),
         "nodes": comparison.counts.frame.filter(BY_POSITION),
     }
+    return _packed(frames)
 
 
 def _of_match(match: Any) -> Frames:
     summary = match.frame[["a", "b", "limit", "games", "wins", "draws", "losses", "elo", "low", "high", "verdict"]]
-    return {"rows": match.frame, "summary": summary}
+    return _packed({"rows": match.frame, "summary": summary})
 
 
 def _of_study(tuning: Any) -> Frames:
@@ -46,15 +52,16 @@ def _of_study(tuning: Any) -> Frames:
         for own in found["parameters"]
         if own["best"] != own["start"] and (own["name"] in carriers or not carriers)
     ]
-    return {
+    frames = {
         "rows": tuning.frame,
         "summary": pd.DataFrame([row | {"verdict": tuning.verdict, "decision": tuning.decision.advice}]),
         "changes": pd.DataFrame(changes),
     }
+    return _packed(frames)
 
 
 def _of_training(training: Any) -> Frames:
-    return {"rows": training.frame, "summary": training.frame.filter(["round", "ratio", "low", "high"])}
+    return _packed({"rows": training.frame, "summary": training.frame.filter(["round", "ratio", "low", "high"])})
 
 
 class Command(NamedTuple):

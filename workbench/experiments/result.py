@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from workbench.comparing.saving import pack_frame, unpack_frame
+from workbench.comparing.saving import unpack_frame
 from workbench.errors import InputError
 from workbench.experiments.commands import Frames
 from workbench.experiments.page import experiment_page
@@ -27,12 +27,8 @@ Listed = dict[str, Any]  # a cell, as run.json has it
 @dataclass
 class Finished:
     identity: str
-    frames: dict[str, Any]
+    frames: Frames
     folder: str | None = None  # of the cell's own run
-
-    @classmethod
-    def of(cls, identity: str, frames: Frames, folder: str | None) -> Self:
-        return cls(identity, {name: pack_frame(frame) for name, frame in frames.items()}, folder)
 
 
 def journal_of(run: Run) -> Journal[Finished]:

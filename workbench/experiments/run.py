@@ -122,7 +122,7 @@ class _Work:
             self._save()
             return
         self.voucher.check(task)
-        self.journal.add(Finished.of(cell["identity"], frames, cell["folder"]))
+        self.journal.add(Finished(cell["identity"], frames, cell["folder"]))
 
     def run_missing(self, progress: bool) -> None:
         missing = [task for task, cell in self.cells.items() if cell["identity"] not in self.finished]

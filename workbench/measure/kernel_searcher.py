@@ -214,16 +214,16 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
     by_ply = state["nodes_by_ply"]
     by_rule = state["cutoffs_by_rule"]
     (move, score) = player.choice()
-    rules = {player.rule_name(index): int(by_rule[index]) for index in np.flatnonzero(by_rule).tolist()}
-    plies = PackedRows(by_ply[: np.count_nonzero(by_ply.any(axis=1))].tolist())
+    rules = {player.rule_name(index): int(by_rule[index]) for index in by_rule.nonzero()[0].tolist()}
+    plies = by_ply[: np.count_nonzero(by_ply.any(axis=1))].tolist()
     return Count(
         nodes=int(state["nodes"]),
         score=score if finished or move else None,
         best_move=decode(move).uci() if move else "",
-        quiescence_nodes=int(by_ply[:, QUIESCENCE_NODE:].sum()),
+        quiescence_nodes=sum(sum(ply[QUIESCENCE_NODE:]) for ply in plies),
         path_draws=int(state["path_draws"]),
         budget_hit=not finished,
         seconds=seconds,
-        profile=Profile(plies, state["cutoffs_by_index"].tolist(), rules, player.counters()),
+        profile=Profile(PackedRows(plies), state["cutoffs_by_index"].tolist(), rules, player.counters()),
         reached=None if finished else int(state["reached"]),
     )

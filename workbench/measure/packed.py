@@ -1,7 +1,7 @@
 """A table of counts in a quarter of the memory that lists take. A run keeps one for each position and orderer."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -25,6 +25,11 @@ class PackedRows(Sequence[list[int]]):
         row = range(self._height)[index]
         width = len(self._cells) // self._height
         return self._cells[width * row : width * (row + 1)].tolist()
+
+    def __iter__(self) -> Iterator[list[int]]:
+        cells = self._cells.tolist()
+        width = len(cells) // max(self._height, 1)
+        return (cells[width * row : width * (row + 1)] for row in range(self._height))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

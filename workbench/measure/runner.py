@@ -63,11 +63,14 @@ class _Job:
         self.size = len(missing)
         self.pace = pace
 
-    def next_batch(self, workers: executors.Workers, peers: Sequence["_Job"]) -> list[int]:
+    def next_batch(self, workers: executors.Workers, jobs: Sequence["_Job"]) -> list[int]:
         """Batches grow to the workers' preferred length, and shrink again so that all its peers finish together."""
+        peers = [job for job in jobs if job.pace is self.pace]
         rate = self.pace.searched / (self.pace.seconds or 1)
         least = min(workers.least_seconds * rate, sum(job.size for job in peers) / workers.size)
         share = sum(len(job.waiting) for job in peers) / (4 * workers.size)
+        if workers.size == len(jobs) == 1:  # nothing else has to finish with it
+            share = len(self.waiting)
         wanted = min(workers.batch_seconds * rate, max(share, least))
         batch = self.waiting.popleft()
         while self.waiting and len(batch) < wanted:
@@ -138,7 +141,7 @@ class Runner:
                     len(running) < 2 * self.workers.size
                     and (job := max(jobs, key=lambda job: len(job.waiting))).waiting
                 ):
-                    batch = job.next_batch(self.workers, [it for it in jobs if it.pace is job.pace])
+                    batch = job.next_batch(self.workers, jobs)
                     task = job.searcher, [positions[index] for index in batch], job.depth, self.stop
                     running[self.workers.submit(_search_batch, *task)] = job, batch
                 self.workers.check()

@@ -36,11 +36,12 @@ class SpotSearch:
     moves: str
     depth: int
     nodes: int
-    answer: str  # the best move and its score
+    answer: str  # the best move, its score, and the nodes past the horizon
 
     @classmethod
     def of(cls, position: Position, depth: int, count: Count) -> Self:
-        return cls(position.fen, " ".join(position.moves), depth, int(count.nodes), f"{count.best_move} {count.score}")
+        answer = f"{count.best_move} {count.score} {count.quiescence_nodes}"
+        return cls(position.fen, " ".join(position.moves), depth, int(count.nodes), answer)
 
     @property
     def position(self) -> Position:

@@ -69,8 +69,12 @@ class Orderer(Definition):
         """Write a file that needs no other, but for the weights that are written beside it."""
         writing.save(self, Path(path))
 
-    def __str__(self) -> str:
+    @cached_property
+    def _text(self) -> str:
         return writing.as_toml(self, self.name)[0]
+
+    def __str__(self) -> str:
+        return self._text
 
     def __repr__(self) -> str:
         return f"<Orderer {self.name!r}: {', '.join(rule.name for rule in self.rules) or 'no rules'}>"

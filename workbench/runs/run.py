@@ -25,6 +25,7 @@ from workbench.suites import Position
 
 Entry = TypeVar("Entry")
 State = Literal["running", "stopped", "finished"]
+COMPILED_SAMPLE = 12  # positions: compiled code can differ only under another release of the workbench
 
 
 def read_header(folder: Path) -> Header | None:
@@ -137,7 +138,8 @@ class Run:
             if name in self.header.spot_checks:
                 checks[side] = SpotCheck.read(self.header.spot_checks[name])
             elif self.folder or not side.is_compiled:
-                checks[side] = SpotCheck.take(side.searcher, positions, depth)
+                sample = positions[:COMPILED_SAMPLE] if side.is_compiled else positions
+                checks[side] = SpotCheck.take(side.searcher, sample, depth)
                 self.header.spot_checks[name] = asdict(checks[side])
         self._watch = Watch(checks)
         self._save()

@@ -1,5 +1,6 @@
 """The kernel with an orderer and a search's rules installed. A player serves one thread at a time."""
 
+import functools
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,16 @@ def evaluation_plugin(search: Search | Settings) -> term.Term | None:
     if search.evaluation is None and search.settings.evaluation not in EVALUATIONS:
         raise InputError(f"search.evaluation: {unknown_evaluation(search.settings.evaluation)}")
     return plugins.frozen(search.evaluation.rule) if search.evaluation else None
+
+
+@functools.cache
+def _places_in(counters: np.dtype[np.void]) -> list[tuple[str, int | None]]:
+    """The field and the index of each cell of a record of 64-bit counters. A single counter has no index."""
+    places: list[tuple[str, int | None]] = []
+    for name in counters.names or ():
+        shape = counters[name].shape
+        places += [(name, index) for index in range(shape[0])] if shape else [(name, None)]
+    return places
 
 
 class Player(Machine):
@@ -149,12 +160,14 @@ class Player(Machine):
     def counters(self, counters: np.void | None = None) -> dict[str, int]:
         """The cells of the kernel's counters, or of a record like them, that are not 0. Their names are dotted."""
         counters = self.state["counters"] if counters is None else counters
+        cells = np.frombuffer(counters.tobytes(), np.int64)
+        places = _places_in(counters.dtype)
+        used = cells.nonzero()[0]
         found = {}
-        for name in counters.dtype.names or ():
-            cells = np.atleast_1d(counters[name])
-            for index in cells.nonzero()[0].tolist():
-                dotted = f"{name}.{self._cell_name(name, index)}" if counters[name].shape else name
-                found[sys.intern(dotted)] = int(cells[index])  # every position's count keeps these names
+        for at, count in zip(used.tolist(), cells[used].tolist(), strict=True):
+            name, index = places[at]
+            dotted = name if index is None else f"{name}.{self._cell_name(name, index)}"
+            found[sys.intern(dotted)] = count  # every position's count keeps these names
         return found
 
     def _cell_name(self, counter: str, index: int) -> str | int:

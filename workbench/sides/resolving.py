@@ -13,6 +13,7 @@ from workbench.engines.engine import SETTINGS
 from workbench.errors import InputError
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
+from workbench.once import once
 from workbench.orderers.orderer import Orderer, build, load
 from workbench.orderers.term import Term, sketch
 from workbench.rows import with_values
@@ -36,7 +37,7 @@ def _plain_orderer(source: OrdererSource) -> Orderer:
     if naming.is_engine(source):
         raise InputError(f"{getattr(source, 'name', source)}: this needs an orderer, not a UCI engine")
     if isinstance(source, str | Path):
-        return load(source)
+        return once(("orderer", source), lambda: load(source))
     if isinstance(source, Mapping):
         return build(source, str(source.get("name", "orderer")))
     if isinstance(source, Term) or hasattr(source, "__code__"):

@@ -71,6 +71,7 @@ class Program:
         self.layout = record(numbers=("i8", len(source.numbers) + 1), values=("i8", len(owns) + 1), **owns)
         self.terms = [instance.term for instance in source.instances]
         self.structure = digest(source.hooks, str(self.layout), list(map(fingerprint, self.terms)))
+        self._addresses: dict[str, int] = {}
 
     @cached_property
     def fingerprint(self) -> str | None:
@@ -97,6 +98,11 @@ class Program:
         """The address of a hook, compiled if need be; 0 if this orderer has none of that name."""
         if name not in self.source.hooks:
             return 0
+        if name not in self._addresses:
+            self._addresses[name] = self._compiled_hook(name)
+        return self._addresses[name]
+
+    def _compiled_hook(self, name: str) -> int:
         sketches = [id(term.functions["value"]) for term in self.terms if term.is_sketch]
         places = [term.place for term in self.terms if not term.is_built_in]
         key, folder = digest(self.structure, sketches, places), compiled_folder("orderers")
