@@ -71,9 +71,8 @@ class CountInputs:
             yield run, runner
 
     def watch(self) -> Watch:
-        """Over the engines. A search in Python gets no extra searches here, since its author may be given them."""
-        engines = [side for side in self.sides if side.is_engine]
-        return Watch.over(engines, self.suite.positions, max(self.depths))
+        uncompiled = [side for side in self.sides if not side.is_compiled]
+        return Watch.over(uncompiled, self.suite.positions, max(self.depths))
 
     def describe(self, counts: Counts, named: Sequence[Side]) -> None:
         """Add all that would make these counts again. `named` are the sides that the spec names itself."""

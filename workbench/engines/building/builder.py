@@ -48,6 +48,7 @@ from workbench.rows import listed
 MAX_BYTES = 2**31  # of the trees that are kept
 LEAST_TREES = 20  # that are kept all the same, since a study searches with nearly so many at once
 MOST_TREES = 200
+PAUSE_SECONDS = 1  # after which a build that notes the time notes another
 
 Texts = Mapping[str, str]  # the new text of each file that is changed, by its name
 
@@ -152,7 +153,7 @@ class Builder:
     @functools.cached_property
     def stamped_files(self) -> set[str]:
         """The names of the outputs that differ from one build to the next, as a program with a date in it does."""
-        time.sleep(max(self.first.ended + 1 - time.time(), 0))
+        time.sleep(max(self.first.ended + PAUSE_SECONDS - time.time(), 0))
         is_morning = time.localtime(self.first.ended).tm_hour < 12
         hours_behind = (12 if is_morning else -12) - time.localtime().tm_gmtoff // 3600
         other_day = {"TZ": f"AWAY{max(min(hours_behind, 24), -24):+d}"}
