@@ -7,9 +7,9 @@ import time
 from collections import Counter
 
 import pytest
-from tests.engines.test_revisions import built, git, repo  # noqa: F401
 
 import workbench
+from tests.engines.test_revisions import built, git, repo  # noqa: F401
 from tests.support import CASES, cases, faulty, flat, need, planned
 from workbench import InputError, suites
 from workbench.matches.games import Arena

@@ -1,11 +1,14 @@
 import itertools
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+import tomli_w
 
 import workbench
+from tests.support import BENCH, CASES, need
 from workbench import InputError
 from workbench.measure.kernel_searcher import KernelSearcher
 
@@ -91,6 +94,45 @@ def test_a_failed_cell_is_counted_and_the_rest_go_on(run, monkeypatch):
         found = run(GRID)
     assert len(found.failures) == 4 and "4 of 8 cells finished, and 4 failed" in str(found)
     assert not run(GRID).failures
+
+
+def test_the_command_fails_if_a_cell_does(cli, tmp_path, monkeypatch):
+    (tmp_path / "mine.toml").write_text(GRID)
+    search = KernelSearcher.search
+    with monkeypatch.context() as patch:
+        patch.setattr(KernelSearcher, "search", lambda *given: search(*given) if given[2] == 2 else 1 / 0)
+        status, output, _ = cli("run", tmp_path / "mine.toml", "--out", tmp_path / "out")
+    assert status == 2 and "4 failed" in output
+    assert cli("run", tmp_path / "mine.toml", "--out", tmp_path / "out")[0] == 0
+
+
+def test_the_command_fails_if_it_cannot_write_its_journal(cli, tmp_path, monkeypatch):
+    (tmp_path / "mine.toml").write_text(GRID)
+    search = KernelSearcher.search
+
+    def spoil_the_journal(*given):
+        (tmp_path / "out/cells.jsonl").unlink(missing_ok=True)
+        (tmp_path / "out/cells.jsonl").symlink_to(tmp_path / "no such folder/cells.jsonl")
+        return search(*given)
+
+    monkeypatch.setattr(KernelSearcher, "search", spoil_the_journal)
+    status, _, errors = cli("run", tmp_path / "mine.toml", "--out", tmp_path / "out", "--jobs", 1)
+    assert status == 2 and "cells.jsonl" in errors.splitlines()[-1]
+
+
+def test_its_report_has_no_build_command_and_no_whole_path(cli, tmp_path):
+    need("cc")
+    shutil.copytree(CASES / "sources", tmp_path / "engine")
+    (tmp_path / "engine/marked.h").rename(tmp_path / "engine/order.h")
+    (tmp_path / "few.fen").write_text("\n".join(BENCH[:2]))
+    builds = [f"TOKEN=hunter2 cc -O{level} engine.c -o {{exe}}" for level in (0, 1)]
+    grid = {"build": builds, "positions": [str(tmp_path / "few.fen"), "startpos"]}
+    keys = {"command": "count", "orderer": f"src:{tmp_path / 'engine'}", "depth": 1, "grid": grid}
+    (tmp_path / "mine.toml").write_text(tomli_w.dumps(keys))
+    assert cli("run", tmp_path / "mine.toml", "--out", tmp_path / "out")[0] == 0
+    assert cli("report", tmp_path / "out")[0] == 0
+    page = (tmp_path / "out/report.html").read_text()
+    assert "few.fen" in page and "hunter2" not in page and str(tmp_path) not in page
 
 
 @pytest.mark.parametrize(

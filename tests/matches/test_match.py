@@ -21,8 +21,8 @@ from workbench.matches.games import Arena
 from workbench.matches.spec import Terms
 from workbench.measure.searcher import Stop
 from workbench.measure.spot_check import SpotCheck
-from workbench.searches.rulebook import Rulebook
 from workbench.runs.run import COMPILED_SAMPLE
+from workbench.searches.rulebook import Rulebook
 from workbench.uci.limits import Limits
 from workbench.uci.thinker import Thinker
 

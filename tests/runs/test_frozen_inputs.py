@@ -227,7 +227,14 @@ def study(case, out):
 
 
 def training(case, out):
-    size = {"depth": 3, "density": 500, "epochs": 1, "rounds": 2, "validation_limit": 4, "terms": ["history", "piece_square"]}
+    size = {
+        "depth": 3,
+        "density": 500,
+        "epochs": 1,
+        "rounds": 2,
+        "validation_limit": 4,
+        "terms": ["history", "piece_square"],
+    }
     return workbench.train(case.side, out=out, **size, **on_positions(case), **QUIET).frame.ratio.tolist()
 
 
@@ -251,7 +258,9 @@ def grid_of_studies(case, out):
     )
     found = workbench.run(file, out=out, **QUIET)
     assert not found.failures
-    return figures(found.frame), [held_out(workbench.Tuning.read(folder.parent)) for folder in sorted(out.rglob("*/run.json"))]
+    return figures(found.frame), [
+        held_out(workbench.Tuning.read(folder.parent)) for folder in sorted(out.rglob("*/run.json"))
+    ]
 
 
 OF_ANY_SIDE = (count, compare, match, study, grid)
