@@ -1,4 +1,4 @@
-"""Frozen inputs: a command reads each file once, while it prepares its work, and then uses only what it has read.
+"""A command reads each file once, while it prepares its work, and then uses only what it has read.
 
 A grid prepares all its cells with one `Inputs`, so they share what was read. The work itself runs outside
 `reading_once`, because it may call a user's function, which may write a file and expect to read it back.

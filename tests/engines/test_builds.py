@@ -145,7 +145,7 @@ def test_a_study_of_a_program_that_notes_when_it_was_built_goes_on(folder, tmp_p
     workbench.tune(**keys, trials=2)
     assert len(workbench.tune(**keys, trials=3).frame) == 3
     (folder / "order.h").write_text(f"{HEADER}int more;\n")
-    with pytest.raises(InputError, match="order.h"):
+    with pytest.raises(InputError, match=r"order\.h"):
         workbench.tune(**keys, trials=4)
 
 

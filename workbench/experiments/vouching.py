@@ -1,4 +1,4 @@
-"""Which cells of an earlier command still hold.
+"""When a grid is run again, only some cells of the earlier command still hold.
 
 A cell is reused if its options, its sides' identities, its positions and the workbench's own code are all as they
 were. An engine that is built must also pass its spot check. A cell is never reused if an identity cannot cover all

@@ -2,7 +2,7 @@
 
 No hash can cover a data file that an engine opens, or the helpers and globals of a Python function. So a study, a
 match and a training store a spot check of each side. They search it again before they go on, and again before they
-give a result. A command that counts an engine's nodes does the same within the command.
+give a result. `count` and `compare` do the same within the command, for every side that is not wholly compiled.
 
 A spot check takes the run's own positions, for about a second. It begins at depth 1, and deepens up to the run's depth
 while the searches are quick. A side counts as changed if it gives other results twice, a second apart, and the same
