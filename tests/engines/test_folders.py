@@ -147,6 +147,7 @@ def test_a_python_script_runs_from_a_copy(tmp_path, monkeypatch):
         ({"CMakeLists.txt": ""}, "cmake -S . -B built"),
         ({"go.mod": "", "cmd/mine/main.go": "func main() {}"}, "go build -trimpath -o {exe} ./cmd/mine"),
         ({"mine.cpp": "int main() {}", "board.cpp": ""}, "./mine.cpp -o {exe}"),
+        ({"Bench.java": "void main() Uci", "Play.java": "void main() Uci System.in"}, "java -cp built:. Play"),
         ({"src/main.py": "", "src/uci.py": "uciok"}, "python src/main.py"),
     ],
 )

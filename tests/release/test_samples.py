@@ -9,11 +9,12 @@ import pandas as pd
 import pytest
 
 import workbench
-from tests.release.samples import FORMATS, RELEASES, SAMPLES
+from tests.release.samples import FORMATS, RELEASES, SAMPLES, toy_folder
 from tests.support import need
 from workbench import InputError
 
-FOLDERS = [folder for release in RELEASES for folder in sorted((FORMATS / release).iterdir())]
+COMING = "0.4.0"  # it has samples only of the formats that are new in it
+FOLDERS = [folder for release in (*RELEASES, COMING) for folder in sorted((FORMATS / release).iterdir())]
 RUNS = [folder for folder in FOLDERS if folder.name not in ("data", "files", "search")]
 UNFINISHED = [folder for folder in RUNS if folder.name.endswith("-unfinished")]
 RECORDED_ENGINES = {
@@ -94,6 +95,13 @@ def test_its_files_open(release):
         assert workbench.search(path).parameters == workbench.search("engine").parameters
     for path in (FORMATS / release).glob("training*/best.toml"):
         assert workbench.orderer(path).rules
+
+
+def test_an_engine_file_finds_its_number_after_the_line_has_moved(tmp_path):
+    script = toy_folder(tmp_path / "toy") / "engine.py"
+    script.write_text(f"# A comment\n{script.read_text()}")
+    engine = workbench.searcher(shutil.copy(FORMATS / "engine-5.toml", tmp_path))
+    assert "WIDTH = 5" in engine.texts()["engine.py"]
 
 
 @pytest.mark.parametrize("release", RELEASES)

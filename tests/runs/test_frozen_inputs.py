@@ -258,9 +258,8 @@ def grid_of_studies(case, out):
     )
     found = workbench.run(file, out=out, **QUIET)
     assert not found.failures
-    return figures(found.frame), [
-        held_out(workbench.Tuning.read(folder.parent)) for folder in sorted(out.rglob("*/run.json"))
-    ]
+    studies = [workbench.Tuning.read(out / "cells" / cell["folder"]) for cell in found._cells]
+    return figures(found.frame), list(map(held_out, studies))
 
 
 OF_ANY_SIDE = (count, compare, match, study, grid)

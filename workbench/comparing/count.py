@@ -71,8 +71,10 @@ class CountInputs:
             yield run, runner
 
     def watch(self) -> Watch:
-        uncompiled = [side for side in self.sides if not side.is_compiled]
-        return Watch.over(uncompiled, self.suite.positions, max(self.depths))
+        """Over the sides that may read what was not frozen. A cluster runs its own copy of a side in Python."""
+        is_here = not self.spec.scheduler
+        watched = [side for side in self.sides if side.is_engine or (is_here and not side.is_seen_whole)]
+        return Watch.over(watched, self.suite.positions, max(self.depths))
 
     def describe(self, counts: Counts, named: Sequence[Side]) -> None:
         """Add all that would make these counts again. `named` are the sides that the spec names itself."""

@@ -14,6 +14,7 @@ import re
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -120,7 +121,7 @@ def _type_of(cells: Sequence[Any]) -> str:
         return "text"
     if isinstance(first, bool):
         return "bool"
-    return "float64" if isinstance(first, float) or None in cells else "int64"
+    return "int64" if all(isinstance(cell, Integral) for cell in cells) else "float64"
 
 
 def pack_rows(rows: Sequence[Row], types: Mapping[str, str]) -> dict[str, Any]:

@@ -7,8 +7,6 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from workbench.errors import InputError
 from workbench.files import digest
 from workbench.kernel.constants import MAX_DEPTH, QUIESCENCE_NODE
@@ -215,12 +213,14 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
     by_rule = state["cutoffs_by_rule"]
     (move, score) = player.choice()
     rules = {player.rule_name(index): int(by_rule[index]) for index in by_rule.nonzero()[0].tolist()}
-    plies = by_ply[: np.count_nonzero(by_ply.any(axis=1))].tolist()
+    used_cells = by_ply.ravel().nonzero()[0]
+    height = used_cells[-1] // by_ply.shape[1] + 1 if len(used_cells) else 0
+    plies = by_ply[:height]
     return Count(
         nodes=int(state["nodes"]),
         score=score if finished or move else None,
         best_move=decode(move).uci() if move else "",
-        quiescence_nodes=sum(sum(ply[QUIESCENCE_NODE:]) for ply in plies),
+        quiescence_nodes=int(plies[:, QUIESCENCE_NODE:].sum()),
         path_draws=int(state["path_draws"]),
         budget_hit=not finished,
         seconds=seconds,

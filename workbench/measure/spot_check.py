@@ -2,7 +2,7 @@
 
 No hash can cover a data file that an engine opens, or the helpers and globals of a Python function. So a study, a
 match and a training store a spot check of each side. They search it again before they go on, and again before they
-give a result. `count` and `compare` do the same within the command, for every side that is not wholly compiled.
+give a result. `count` and `compare` do the same within the command, for engines and for code in plain Python.
 
 A spot check takes the run's own positions, for about a second. It begins at depth 1, and deepens up to the run's depth
 while the searches are quick. A side counts as changed if it gives other results twice, a second apart, and the same
@@ -76,7 +76,7 @@ class SpotCheck:
                     if took < seconds * QUICK_SHARE:
                         next_depth = min(next_depth + 1, depth)
 
-        with suppress(InputError):  # the run itself will say what is wrong, if it meets the same fault
+        with suppress(Exception):  # a side may refuse these depths; any other fault will stop the run itself
             aside(search_some)
         return cls(tuple(searches))
 

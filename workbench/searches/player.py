@@ -76,6 +76,7 @@ class Player(Machine):
         state["tie_seed"] = switches["tie_seed"] or int(self.settings.has_random_ties)
         self.program = program
         self.rulebook = rulebook
+        self._counter_names: dict[object, dict[int, str]] = {}  # for each kind of record, by a cell's place
         self._storage = np.empty_like(program.initial)
         state["storage"] = self._storage.ctypes.data
         self.forget()
@@ -161,14 +162,14 @@ class Player(Machine):
         """The cells of the kernel's counters, or of a record like them, that are not 0. Their names are dotted."""
         counters = self.state["counters"] if counters is None else counters
         cells = np.frombuffer(counters.tobytes(), np.int64)
-        places = _places_in(counters.dtype)
         used = cells.nonzero()[0]
-        found = {}
-        for at, count in zip(used.tolist(), cells[used].tolist(), strict=True):
-            name, index = places[at]
+        places = used.tolist()
+        names = self._counter_names.setdefault(counters.dtype.names, {})
+        for place in set(places) - names.keys():
+            name, index = _places_in(counters.dtype)[place]
             dotted = name if index is None else f"{name}.{self._cell_name(name, index)}"
-            found[sys.intern(dotted)] = count  # every position's count keeps these names
-        return found
+            names[place] = sys.intern(dotted)  # every position's count keeps these names
+        return dict(zip(map(names.__getitem__, places), cells[used].tolist(), strict=True))
 
     def _cell_name(self, counter: str, index: int) -> str | int:
         if counter.endswith("_by_stage"):

@@ -173,6 +173,7 @@ class _Finder:
     def java(self) -> Recipe | None:
         mains = self.having((".java",), JAVA_MAIN)
         mains = [file for file in mains if re.search(rf"\b{re.escape(file.stem)}\b", self.run)] or mains
+        mains = [file for file in mains if "System.in" in self.read(file)] or mains
         file = self.speaker({file: self.read(file) for file in mains})
         if file is None or "-jar" in self.run:  # nothing says how that archive is made
             return None
