@@ -10,9 +10,9 @@ import time
 
 import workbench
 from benchmarks.measuring import BENCH, HEADER, show
+from workbench.matches.move_time import Limits
+from workbench.matches.thinker import Thinker
 from workbench.measure.searcher import Stop
-from workbench.uci.limits import Limits
-from workbench.uci.thinker import Thinker
 
 ENGINES = ("glaurung", "toga2", "ethereal-chess")
 POSITIONS, MILLISECONDS = 30, 150

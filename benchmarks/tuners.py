@@ -26,8 +26,8 @@ import workbench
 from workbench import suites
 from workbench.measure.estimates import clusters, estimate
 from workbench.measure.searcher import Stop
+from workbench.tuning.planning.splits import mixed
 from workbench.tuning.spec import TuneSpec
-from workbench.tuning.splits import mixed
 from workbench.tuning.tune import plan_of
 
 ROWS = Path(__file__).parents[1] / "results/tuners/studies.csv"

@@ -6,6 +6,8 @@ import inspect
 import re
 from pathlib import Path
 
+from workbench.tuning.summary import StudySummary
+
 import workbench
 from workbench.cli.commands import COMMANDS
 from workbench.cli.parser import STATUS
@@ -16,7 +18,6 @@ from workbench.reports import figures
 from workbench.searches import rule, search
 from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED
 from workbench.specs.words import flag_of
-from workbench.tuning.summary import StudySummary
 
 FOLDER = Path(__file__).with_name("reference")
 VIEWS = ("Node", "Move", "SearchNode", "SearchMove")
@@ -29,7 +30,7 @@ FORMATS = {
     "Engine files": "engines.naming",
     "A count's or a comparison's folder": "comparing.saving",
     "A study's folder": "tuning.folder",
-    "Values for SPSA": "tuning.openbench",
+    "Values for SPSA": "tuning.spaces.openbench",
     "A training's folder": "learning.train",
     "A match's folder": "matches.record",
     "The probe's report": "engines.probe",
@@ -54,7 +55,7 @@ LIMITS = {
     "files that extend one another": ("orderers.reading", "MAX_NESTING"),
     "a term's memory": ("orderers.term", "MAX_MEMORY", "cells"),
     "a file of weights": ("orderers.weights", "MAX_BYTES", "MB"),
-    "a study's parameters": ("tuning.space", "MAX_AXES"),
+    "a study's parameters": ("tuning.spaces.space", "MAX_AXES"),
     "an experiment": ("experiments.grid", "MAX_CELLS", "cells"),
     "a source folder": ("engines.building.selection", "MAX_FILES", "files"),
     "its size": ("engines.building.selection", "MAX_BYTES", "MB"),
@@ -74,10 +75,10 @@ METHODS = {
     "Elo and the SPRT": "measure.elo",
     "Time in matches": "matches.speeds",
     "A patch's games": "comparing.confirmation",
-    "The default sampler": "tuning.climbing",
-    "Trials": "tuning.trials",
-    "Optuna's parts": "tuning.optuna_parts",
-    "SPSA": "tuning.spsa",
+    "The default sampler": "tuning.methods.climbing",
+    "Trials": "tuning.methods.trials",
+    "Optuna's parts": "tuning.planning.optuna_parts",
+    "SPSA": "tuning.methods.spsa",
     "Importance": "reports.importance",
     "Training": "learning.trainer",
     "The MoveMap": "learning.movemap",
@@ -90,8 +91,8 @@ METHODS = {
     "What is copied from a folder": "engines.building.selection",
     "What is copied from a revision": "engines.building.commits",
     "Numbers in a source": "engines.numbers.finding",
-    "Our UCI engine": "uci.server",
-    "Time management": "uci.limits",
+    "Our UCI engine": "serving.server",
+    "Time management": "matches.move_time",
     "Translation": "porting.code.functions",
 }
 
@@ -222,7 +223,7 @@ def files():
     yield from ("## Search settings", table(["setting", "default", ""], commented(Settings)))
     yield "## Experiment files"
     yield f"{about('experiments.grid')} Paths start at the file. [The commands](commands.md) list their keys."
-    yield about("tuning.space").partition("\n\n")[2]
+    yield about("tuning.spaces.space").partition("\n\n")[2]
     for heading, module in FORMATS.items():
         yield from (f"## {heading}", about(module))
     yield from (

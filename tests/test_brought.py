@@ -17,7 +17,7 @@ from workbench.matches.spec import Terms
 from workbench.measure import executors
 from workbench.measure.elo import Sprt
 from workbench.measure.searcher import Stop
-from workbench.tuning.spsa import Walk
+from workbench.tuning.methods.spsa import Walk
 
 BROUGHT = CASES / "brought"
 pytestmark = pytest.mark.filterwarnings("ignore::workbench.InputWarning")

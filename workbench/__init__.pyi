@@ -1,9 +1,15 @@
 """The public names. Type checkers read this file, and so does `__init__.py`, to load each name on first use."""
 
+from .browsing.index import list_runs as list_runs
+from .browsing.loading import load_result as load_result
+from .browsing.report import report as report
+from .catalogue.choices import list_orderers as list_orderers
+from .catalogue.choices import list_searches as list_searches
+from .catalogue.choices import list_terms as list_terms
 from .comparing.compare import compare as compare
-from .comparing.comparison import Comparison as Comparison
 from .comparing.count import count as count
-from .comparing.counts import Counts as Counts
+from .comparing.results import Comparison as Comparison
+from .comparing.results import Counts as Counts
 from .decisions.decision import Decision as Decision
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
@@ -15,6 +21,7 @@ from .inside.explain import explain as explain
 from .inside.influence import influence as influence
 from .inside.memory import Memory as Memory
 from .inside.memory import memory as memory
+from .inside.perft import perft as perft
 from .kernel.constants import BISHOP as BISHOP
 from .kernel.constants import BLACK as BLACK
 from .kernel.constants import EXACT as EXACT
@@ -52,27 +59,20 @@ from .parameters import Parameter as Parameter
 from .porting.export import export as export
 from .porting.export import probe as probe
 from .porting.import_table import import_table as import_table
-from .reporting.index import list_runs as list_runs
-from .reporting.loading import load_result as load_result
-from .reporting.report import report as report
+from .position_sets.commands import build_positions as build_positions
+from .position_sets.commands import check_positions as check_positions
 from .searches.ordering import Moves as Moves
 from .searches.ordering import Ordering as Ordering
 from .searches.own import algorithm as algorithm
 from .searches.rule import search_rule as search_rule
 from .searches.search import Search as Search
+from .serving.engine import engine as engine
 from .sides.resolving import orderer as orderer
 from .sides.resolving import ordering as ordering
 from .sides.resolving import revision as revision
 from .sides.resolving import search as search
 from .sides.resolving import searcher as searcher
 from .suites.position import Position as Position
-from .tools.choices import list_orderers as list_orderers
-from .tools.choices import list_searches as list_searches
-from .tools.choices import list_terms as list_terms
-from .tools.engine import engine as engine
-from .tools.perft import perft as perft
-from .tools.positions import build_positions as build_positions
-from .tools.positions import check_positions as check_positions
 from .tuning.bringing import judge as judge
 from .tuning.result import Tuning as Tuning
 from .tuning.tune import tune as tune

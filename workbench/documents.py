@@ -94,7 +94,7 @@ def table(value: object, place: str, keys: Collection[str] | None = None) -> dic
         raise InputError(f"{place}: expected a table of keys and values, not {value!r}")
     for key in value:
         if keys is not None and key not in keys:
-            raise InputError(f"{place}: {unknown('key', key, keys)}")
+            raise InputError(f"{place}: {unknown('key', key, keys)}", key=str(key))
     return dict(value)
 
 

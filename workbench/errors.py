@@ -9,6 +9,14 @@ from contextlib import contextmanager
 class InputError(ValueError):
     """Bad input. The message names the place (a file and its line or key) and the cause."""
 
+    def __init__(self, *message: object, key: str = "") -> None:
+        super().__init__(*message)
+        self.key = key  # the option or the parameter that is at fault, where that is known
+
+
+class UnknownParameter(InputError):
+    """A side has no parameter of this name."""
+
 
 class InputWarning(UserWarning):
     """Input that was repaired or is unwise, and was used all the same."""
@@ -28,16 +36,32 @@ def within(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(error).startswith(f"{place}:"):
-            raise
-        raise InputError(f"{place}: {error}") from None
+        if not str(error).startswith(f"{place}:"):
+            error.args = (f"{place}: {error}",)
+        raise
+
+
+@contextmanager
+def concerning(key: str) -> Iterator[None]:
+    """Lay bad input at the door of this option or parameter, unless a more exact one is known."""
+    try:
+        yield
+    except InputError as error:
+        error.key = error.key or key
+        raise
+
+
+def nearest(name: object, known: Iterable[str]) -> str | None:
+    """Find the known name that this one may be a misspelling of."""
+    near = difflib.get_close_matches(str(name).lower(), list(known), n=1)
+    return near[0] if near else None
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Say that `name` is no `kind`, and suggest the nearest known name, or list them if they are few."""
     names = list(known)
-    if near := difflib.get_close_matches(str(name).lower(), names, n=1):
-        return f"unknown {kind} {name!r}; did you mean {near[0]!r}?"
+    if near := nearest(name, names):
+        return f"unknown {kind} {name!r}; did you mean {near!r}?"
     if 0 < len(names) <= 24:
         return f"unknown {kind} {name!r}; choose from {', '.join(names)}"
     return f"unknown {kind} {name!r}"

@@ -126,7 +126,7 @@ def test_an_unforeseen_error_gets_one_message_and_is_not_taken_for_worse(cli, mo
     def fail():
         raise error
 
-    monkeypatch.setattr("workbench.tools.choices.list_terms", fail)
+    monkeypatch.setattr("workbench.catalogue.choices.list_terms", fail)
     monkeypatch.delenv("WORKBENCH_TRACEBACK", raising=False)
     status, out, err = cli("orderers", "--terms")
     assert (status, out, err.count("\n")) == (3, "", 1)

@@ -11,9 +11,9 @@ import pytest
 import workbench
 from tests.support import flat
 from workbench import Count, suites
+from workbench.browsing.report import render
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.reporting.report import render
 
 KNOB = "rule.quiets.add.see"  # 30 in the baseline
 SEARCHES = {"exact": [], "pruning": ["--search", "lmr=true"], "engine": ["--search", "engine"]}
@@ -87,7 +87,7 @@ def confirming(games):
 def _few_openings(monkeypatch):
     few = suites.load("openings-test", limit=100)
     monkeypatch.setattr("workbench.comparing.confirmation.OPENINGS", few)
-    monkeypatch.setattr("workbench.tuning.plan.load_openings", lambda *_: few)
+    monkeypatch.setattr("workbench.tuning.planning.plan.load_openings", lambda *_: few)
 
 
 @pytest.mark.parametrize(("search", "nodes", "slow", "games"), list(mixes()))

@@ -5,7 +5,7 @@ from scipy import stats
 import workbench
 from tests.support import BENCH
 from workbench import Count, suites
-from workbench.reporting.report import render
+from workbench.browsing.report import render
 
 FENS = BENCH[:40]
 

@@ -20,8 +20,8 @@ from workbench.matches.limits import Odds
 from workbench.matches.rules import Draw, TimeControl
 from workbench.matches.seats import Clocks
 from workbench.matches.spec import Terms
+from workbench.matches.thinker import Thinker
 from workbench.measure.searcher import Stop
-from workbench.uci.thinker import Thinker
 
 
 @pytest.mark.parametrize(

@@ -18,13 +18,13 @@ from workbench.kernel.moves import encode
 from workbench.kernel.tally import BudgetSpent
 from workbench.matches import record as records
 from workbench.matches.games import Arena
+from workbench.matches.move_time import Limits
 from workbench.matches.spec import Terms
+from workbench.matches.thinker import Thinker
 from workbench.measure.searcher import Stop
 from workbench.measure.spot_check import SpotCheck
 from workbench.runs.run import COMPILED_SAMPLE
 from workbench.searches.rulebook import Rulebook
-from workbench.uci.limits import Limits
-from workbench.uci.thinker import Thinker
 
 HERE = Path(__file__).parent
 QUICK = {"nodes": 400, "adjudicate": 400, "jobs": 1}

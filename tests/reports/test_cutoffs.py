@@ -6,9 +6,9 @@ import pytest
 
 import workbench
 from workbench import Count
+from workbench.browsing.report import render
 from workbench.measure import audit
 from workbench.measure.searcher import Profile
-from workbench.reporting.report import render
 
 BY_DEPTH = {"cutoffs_by_depth.2": 2, "cutoffs_by_depth.10": 8, "first_cutoffs_by_depth.10": 6}
 WASTE = {"waste_by_depth.2": 5, "waste_by_depth.10": 20, "waste_by_stage.<GOOD_NOISY>": 25}

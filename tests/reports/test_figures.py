@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 import workbench
 from workbench import suites
+from workbench.browsing.report import render
 from workbench.measure.elo import Sprt
-from workbench.reporting.report import render
 from workbench.reports import figures
 from workbench.reports.figures import style
 from workbench.reports.importance import importances

@@ -2,7 +2,7 @@ import pytest
 
 import workbench
 from workbench import suites
-from workbench.reporting.report import render
+from workbench.browsing.report import render
 from workbench.suites.looks import is_test_set, record_look
 
 FEW = {"limit": 3, "depth": 1, "jobs": 1}

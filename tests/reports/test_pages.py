@@ -8,7 +8,7 @@ import chess
 import pytest
 
 import workbench
-from workbench.reporting.report import render
+from workbench.browsing.report import render
 from workbench.reports import pictures
 
 NAMES = ["<script>", "=1+1", "$x^$"]

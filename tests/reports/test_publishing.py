@@ -7,7 +7,7 @@ import pytest
 
 import workbench
 from tests.support import need
-from workbench.reporting.report import render
+from workbench.browsing.report import render
 from workbench.reports.page import Table
 
 NASTY = r"50% of $x_1^2$ & {a} #1 ~ \input{b} <i> [2pt] *"

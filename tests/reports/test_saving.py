@@ -9,7 +9,7 @@ import pytest
 import workbench
 from tests.support import flat
 from workbench import InputError
-from workbench.reporting.report import render
+from workbench.browsing.report import render
 from workbench.rows import as_csv
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "result-1.json.gz"

@@ -13,9 +13,9 @@ from numba import njit
 
 import workbench
 from workbench import KNIGHT, Parameter
+from workbench.browsing.report import render
 from workbench.orderers import plugins
 from workbench.orderers.term import EVALUATIONS, TERMS, known_terms
-from workbench.reporting.report import render
 from workbench.runs.plugins import Sources
 from workbench.searches.rule import RULES, known_rules
 from workbench.sides.side import Side

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import workbench
-from workbench.reporting.report import render
+from workbench.browsing.report import render
 from workbench.reports import figures
 from workbench.rows import as_json
 

@@ -95,7 +95,7 @@ def _mutated(text, generator):
 
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 def test_fuzzing_finds_only_clear_errors(tmp_path, monkeypatch):
-    monkeypatch.setattr("workbench.tuning.splits.DEFAULT_SIZES", {"train": 2, "validation": 2, "test": 2})
+    monkeypatch.setattr("workbench.tuning.planning.splits.DEFAULT_SIZES", {"train": 2, "validation": 2, "test": 2})
     generator, path, refused = random.Random(1), tmp_path / "fuzzed.toml", 0
     for _ in range(500):
         path.write_text(_mutated(SAMPLE.read_text(), generator))
@@ -108,7 +108,7 @@ def test_fuzzing_finds_only_clear_errors(tmp_path, monkeypatch):
 
 
 def test_a_large_set_is_sampled_with_a_warning_and_games_keep_their_order(monkeypatch):
-    monkeypatch.setattr("workbench.tuning.splits.MOST_SPLIT", 150)
+    monkeypatch.setattr("workbench.tuning.planning.splits.MOST_SPLIT", 150)
     games = suites.load("games", limit=300).positions
     with pytest.warns(InputWarning, match="using 150 of its 300 positions"):
         sets = planned(None, {"start": "see", "positions": games}).sets

@@ -14,7 +14,7 @@ from tests.support import FORMATS, flat, planned
 from workbench import Count, InputError, Tuning
 from workbench.matches.games import Arena, Game, Pair, opening_of
 from workbench.measure.kernel_searcher import KernelSearcher
-from workbench.tuning.spsa import Step, Walk
+from workbench.tuning.methods.spsa import Step, Walk
 
 MARGIN, DEPTH = "search.futility.margin", "search.futility.depth"
 SPOILT = {"start": "hash", "search": "engine", "set": {MARGIN: 10, DEPTH: 7}, "parameters": [MARGIN, DEPTH]}

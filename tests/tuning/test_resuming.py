@@ -13,7 +13,7 @@ import pytest
 import workbench
 from workbench import InputError
 from workbench.files import sole_writer
-from workbench.tuning.trial_log import TrialLog
+from workbench.tuning.methods.trial_log import TrialLog
 
 FORMATS = Path(__file__).parents[1] / "formats"
 EXPERIMENT = """

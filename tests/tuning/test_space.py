@@ -8,10 +8,10 @@ from optuna.trial import create_trial
 import workbench
 from workbench import InputError
 from workbench.parameters import Parameter
-from workbench.tuning.axes import Choice, Range
-from workbench.tuning.coordinate import CoordinateSampler
-from workbench.tuning.space import Space
-from workbench.tuning.walker import Walker
+from workbench.tuning.methods.coordinate import CoordinateSampler
+from workbench.tuning.methods.walker import Walker
+from workbench.tuning.spaces.axes import Choice, Range
+from workbench.tuning.spaces.space import Space
 
 
 def space(wanted, orderer="classical"):

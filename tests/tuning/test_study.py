@@ -11,11 +11,11 @@ import numpy as np
 import optuna
 import pandas as pd
 import pytest
+from workbench.tuning.page import _carriers
 
 import workbench
 from tests.support import flat
 from workbench import Count, InputError, InputWarning, Position, ScoreMismatch, Tuning, suites
-from workbench.tuning.page import _carriers
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -175,7 +175,7 @@ def test_values_that_do_not_fit_together_fail_their_trial_only(tune, bowl, sampl
 
 def test_a_time_budget_ends_the_trials(tune, monkeypatch):
     ticks = iter(range(10**6))
-    monkeypatch.setattr("workbench.tuning.trials.perf_counter", lambda: next(ticks))  # a second a trial
+    monkeypatch.setattr("workbench.tuning.methods.trials.perf_counter", lambda: next(ticks))  # a second a trial
     short = tune(trials=None, sampler="tpe", budget="30s").summary["trials"]
     assert short["stopped"] == "budget"
     assert 15 <= short["total"] < 30

@@ -75,7 +75,7 @@ def _run(words: Sequence[str] | None) -> int:
         from workbench.orderers.plugins import load_plugin
 
         load_plugin(path)
-    verb = next(name for name, own in COMMANDS.items() if own is command)
+    verb = next(name for name, known in COMMANDS.items() if known is command)
     status = command.run(Request(verb, command.call, keys_of(arguments, command.spec)), extras) or 0
     sys.stdout.flush()
     return status

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from workbench.browsing.spec import ReportSpec
+from workbench.catalogue.spec import OrderersSpec, SearchesSpec
 from workbench.cli import extras, running
 from workbench.comparing.spec import CompareSpec, CountSpec
 from workbench.experiments.spec import RunSpec
-from workbench.inside.spec import ExplainSpec
+from workbench.inside.spec import ExplainSpec, PerftSpec
 from workbench.learning.spec import TrainSpec
 from workbench.matches.spec import MatchSpec
 from workbench.porting.spec import ExportSpec, ImportSpec, ProbeSpec
-from workbench.reporting.spec import ReportSpec
+from workbench.position_sets.spec import BuildSpec, CheckSpec
+from workbench.serving.spec import EngineSpec
 from workbench.specs.spec import Spec
-from workbench.tools.spec import BuildSpec, CheckSpec, EngineSpec, OrderersSpec, PerftSpec, SearchesSpec
 from workbench.tuning.spec import TuneSpec
 
 

@@ -93,8 +93,8 @@ def report(request: Request, _asked: object) -> None:
     if "-" in (keys.get(form) for form in ("markdown", "latex", "csv")):
         return
     if "table" in keys and not keys.keys() & {"markdown", "latex"}:
-        from workbench.reporting.report import opened, render
-        from workbench.reporting.spec import ReportSpec
+        from workbench.browsing.report import opened, render
+        from workbench.browsing.spec import ReportSpec
 
         result, page, _ = opened(ReportSpec.of(keys))
         sys.stdout.write(render(result, "text", keys["table"], page))

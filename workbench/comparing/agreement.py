@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from workbench.comparing.rows import Searches
+from workbench.comparing.findings.comparisons import Agreement
+from workbench.comparing.searching import Searches
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import audit
 from workbench.measure.runner import Runner
@@ -19,28 +20,29 @@ def _scores_agree(count: Count, other: Count) -> bool:
     return count.score is not None and other.score is not None and abs(count.score - other.score) <= TOLERANCE
 
 
-def _shares(counts: Sequence[Count], reference: Sequence[Count]) -> dict[str, float]:
+def _shares(counts: Sequence[Count], reference: Sequence[Count]) -> tuple[float, float]:
+    """The shares of the positions in which the move agrees, and in which the score does."""
     pairs = list(zip(counts, reference, strict=True))
-    return {
-        "move_agreement": fmean(count.best_move == other.best_move for count, other in pairs),
-        "score_agreement": fmean(_scores_agree(count, other) for count, other in pairs),
-    }
+    same_moves = [count.best_move == other.best_move for count, other in pairs]
+    same_scores = [_scores_agree(count, other) for count, other in pairs]
+    return fmean(same_moves), fmean(same_scores)
 
 
-def columns(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searches) -> dict[str, list[float]]:
-    """For a comparison's rows. There are none for exact searches, nor where the audit can tell more."""
-    baseline, *others = sides
+def measure(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searches) -> dict[str, list[Agreement]]:
+    """Measure each rival's agreement at each depth. Exact searches need none, nor do those that the audit can check."""
+    baseline, *rivals = sides
     depths = [depth for name, depth in searches if name == baseline.name]
-    is_exact = all(side.scores_like(baseline) for side in others)
+    is_exact = all(rival.scores_like(baseline) for rival in rivals)
     has_moves = any(count.best_move for counts in searches.values() for count in counts)
-    if is_exact or not has_moves or MAX_DEPTH in depths or all(audit.can_audit(side.searcher) for side in sides):
+    can_audit = all(audit.can_audit(side.searcher) for side in sides)
+    if is_exact or can_audit or not has_moves or MAX_DEPTH in depths:
         return {}
     judge = baseline.searcher.reference()
-    references = {depth: runner.run(judge, suite.positions, depth + 1) for depth in depths}
     found = defaultdict(list)
-    for side in others:
-        for depth, reference in references.items():
-            for prefix, name in (("", side.name), ("baseline_", baseline.name)):
-                for column, share in _shares(searches[name, depth], reference).items():
-                    found[prefix + column].append(share)
+    for depth in depths:
+        reference = runner.run(judge, suite.positions, depth + 1)
+        of_baseline = _shares(searches[baseline.name, depth], reference)
+        for rival in rivals:
+            of_rival = _shares(searches[rival.name, depth], reference)
+            found[rival.name].append(Agreement(depth, *of_rival, *of_baseline))
     return found

@@ -1,18 +1,20 @@
 """`compare`: each side against a baseline, position by position."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from workbench import suites
 from workbench.comparing import agreement
-from workbench.comparing.comparison import Comparison
 from workbench.comparing.confirmation import Confirmation
-from workbench.comparing.count import CountInputs, setting_of
-from workbench.comparing.rows import Searches, search_all, tabulate
+from workbench.comparing.count import CountInputs, setting_of, suite_of
+from workbench.comparing.findings.comparisons import Checks, ComparisonFindings
+from workbench.comparing.findings.setup import Setup
+from workbench.comparing.results import Comparison
+from workbench.comparing.searching import Searches, findings_of, search_all
 from workbench.comparing.spec import CompareSpec
-from workbench.errors import InputError, warn
+from workbench.errors import InputError, concerning, warn
 from workbench.files import digest
+from workbench.matches.findings import MatchFindings
 from workbench.measure import audit
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.runner import Runner
@@ -29,7 +31,7 @@ from workbench.suites import Suite, looks
 
 
 def _ablations(baseline: Side) -> list[Side]:
-    """Without the hash move, the stages, each rule, each term that a rule adds, and each of the search's rules."""
+    """Make a copy of the baseline without each of its parts: a switch, a rule, a term or a rule of its search."""
     if not baseline.kernel:
         raise InputError(f"{baseline.name}: only an orderer can be ablated")
     orderer = baseline.kernel.orderer
@@ -51,21 +53,21 @@ def _ablations(baseline: Side) -> list[Side]:
     ]
 
 
-def _look(suite: Suite, sides: Sequence[Side], depths: list[int]) -> dict[str, int]:
-    """What the provenance says of the looks at a test set. The same comparison again, under any names, is one look."""
+def _record_look(suite: Suite, sides: Sequence[Side], depths: list[int]) -> int:
+    """Record a look at a test set, and return its looks so far. The same comparison again is no new look."""
     if not looks.is_test_set(suite):
-        return {}
+        return 0
     asker = " ".join(["compare", *(side.name for side in sides)])
     key = digest(sorted(side.identity for side in sides), sorted(depths))
     try:
-        return {"looks": looks.record_look(suite, asker, key, len(sides) - 1)}
+        return looks.record_look(suite, asker, key, len(sides) - 1)
     except InputError as error:
         warn(f"this look at {suite.name} is not counted: {error}")
-        return {}
+        return 0
 
 
 def _with_audit(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searches) -> Searches:
-    """The audit is a run of its own, since it would spoil the times."""
+    """Give each count the profile of an audited search. That is a second search, since an audit spoils the times."""
     audited = {side.name: audit.audited(side.searcher) for side in sides}
     found = runner.run_all([(audited[name], depth) for name, depth in searches], suite.positions)
     return {
@@ -75,30 +77,36 @@ def _with_audit(runner: Runner, sides: Sequence[Side], suite: Suite, searches: S
 
 
 def _compare(
-    runner: Runner, sides: Sequence[Side], suite: Suite, depths: list[int], audits: bool = False
-) -> Comparison:
-    baseline, *others = sides
-    searches = search_all(runner, sides, suite, depths)
-    base_counts = [searches[baseline.name, depth] for depth in depths]
-    for side in others:
-        check_scores(side, [searches[side.name, depth] for depth in depths], baseline, base_counts, suite.positions)
+    runner: Runner, sides: Sequence[Side], suite: Suite, setup: Setup, audits: bool = False
+) -> ComparisonFindings:
+    """Search all the sides. The first is the baseline."""
+    baseline, *rivals = sides
+    searches = search_all(runner, sides, suite, setup.depths)
+    base_counts = [searches[baseline.name, depth] for depth in setup.depths]
+    for rival in rivals:
+        rival_counts = [searches[rival.name, depth] for depth in setup.depths]
+        check_scores(rival, rival_counts, baseline, base_counts, suite.positions)
     if audits:
         searches = _with_audit(runner, sides, suite, searches)
-    counts = tabulate(runner, sides, suite, searches)
-    counts.provenance["exact"] = [side.name for side in others if side.scores_like(baseline)]
-    counts.provenance["unplayable"] = [side.name for side in others if not (side.can_play and baseline.can_play)]
-    comparison = Comparison(baseline.name, counts)
-    comparison.by_depth = comparison.by_depth.assign(**agreement.columns(runner, sides, suite, searches))
-    return comparison
+    counts = findings_of(runner, sides, suite, searches, setup)
+    agreements = agreement.measure(runner, sides, suite, searches)
+    checks = {}
+    for rival in rivals:
+        can_play = rival.can_play and baseline.can_play
+        checks[rival.name] = Checks(rival.scores_like(baseline), can_play, agreements.get(rival.name, []))
+    return ComparisonFindings(baseline.name, counts, checks)
 
 
-def _against_oracle(runner: Runner, sides: Sequence[Side], sample: Suite, depths: list[int]) -> Comparison:
-    """The last side is the oracle."""
-    limit = _compare(runner, sides, sample, depths)
-    frame = limit.by_depth
-    possible = frame.depth.map(1 - frame[frame.orderer == sides[-1].name].set_index("depth").ratio)
-    frame["gap_closed"] = (1 - frame.ratio) / possible.where(possible > 0)
-    return limit
+def _limit(runner: Runner, with_oracle: Sequence[Side], given: CountInputs, size: int) -> ComparisonFindings:
+    """Compare the sides again on the first positions, beside the oracle, which is the last side."""
+    sample = Suite(given.suite.name, given.suite.positions[:size])
+    findings = _compare(runner, with_oracle, sample, Setup.of(with_oracle, sample, given.depths))
+    return replace(findings, oracle=with_oracle[-1].name)
+
+
+def _with_matches(findings: ComparisonFindings, matches: Mapping[str, list[MatchFindings]]) -> ComparisonFindings:
+    checks = {name: replace(checks, matches=matches[name]) for name, checks in findings.checks.items()}
+    return replace(findings, checks=checks)
 
 
 def _run(
@@ -108,29 +116,32 @@ def _run(
     with_oracle: Sequence[Side],
     confirmation: Confirmation | None,
 ) -> Comparison:
-    """`named` are the sides that the spec names itself. `with_oracle` are all the sides and the oracle, if it runs."""
-    suite = given.suite
-    with given.opened(spec.folder, "comparison") as (run, runner):
+    """Count, and then run the oracle and play the matches, if those are asked for.
+
+    `named` are the sides that the spec names itself. `with_oracle` has all the sides and the oracle, or is empty.
+    """
+    with given.opened("comparison") as (run, runner):
         watch = given.watch()
-        comparison = _compare(runner, given.sides, suite, given.depths, spec.audit)
+        setup, extras = given.with_command(named)
+        findings = _compare(runner, given.sides, given.suite, setup, spec.audit)
         watch.check()
-        comparison.ablation = spec.ablate and len(named) == 1
-        comparison.provenance |= _look(suite, given.sides, given.depths)
-        given.describe(comparison.counts, named)
-        if with_oracle or confirmation:
-            comparison._write(run)  # so that an interruption of the slow part costs no finding
+        looks_so_far = _record_look(given.suite, given.sides, given.depths)
+        findings = replace(findings, is_ablation=spec.ablate and len(named) == 1, looks=looks_so_far)
+        has_slow_part = bool(with_oracle or confirmation)
+        if has_slow_part:
+            Comparison(findings, extras)._write(run)  # so that an interruption costs no finding
         try:
-            with followed(run.folder if with_oracle or confirmation else None):
+            with followed(run.folder if has_slow_part else None):
                 if with_oracle:
-                    sample = Suite(suite.name, suite.positions[: spec.oracle])
-                    comparison.limit = _against_oracle(runner, with_oracle, sample, given.depths)
+                    findings = replace(findings, limit=_limit(runner, with_oracle, given, spec.oracle))
                 if confirmation:
                     matches = confirmation.play(run, runner)
                     watch.check()
-                    comparison._add_matches(matches)
+                    findings = _with_matches(findings, matches)
         except BaseException as error:
-            error.add_note(str(comparison))
+            error.add_note(str(Comparison(findings, extras)))
             raise
+        comparison = Comparison(findings, extras)
         comparison._write(run)
     return comparison
 
@@ -141,19 +152,23 @@ def prepare(spec: CompareSpec) -> Job[Comparison]:
     if not others and (spec.set or spec.drop):
         others = [baseline]
     setting = setting_of(spec, [baseline, *others])
-    named = [setting.side(baseline), *(setting.side(source, spec) for source in others)]
-    named = told_apart([side.with_defaults(defaults_of(spec.folder).get("search", {})) for side in named])
+    with concerning("baseline"):
+        named = [setting.side(baseline)]
+    with concerning("others"):
+        named += [setting.side(source, spec) for source in others]
+    search_defaults = defaults_of(spec.out).search
+    named = told_apart([side.with_defaults(search_defaults) for side in named])
     sides = told_apart([*named, *_ablations(named[0])]) if spec.ablate else named
     if len(sides) < 2:
         raise InputError(
             "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
         )
-    for side in sides if spec.audit else ():
-        audit.audited(side.searcher)  # or it is refused
+    if spec.audit:
+        for side in sides:
+            audit.audited(side.searcher)  # this refuses a side that cannot be audited
     with_oracle = told_apart([*sides, setting.side("oracle")]) if spec.oracle else []
     confirmation = None if spec.confirm_keys is None else Confirmation.of(spec.confirm_keys, sides)
-    suite = suites.load_apart(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
-    given = CountInputs(spec, sides, suite)
+    given = CountInputs(spec, sides, suite_of(spec))
     return given.job("comparison", partial(_run, spec, given, named, with_oracle, confirmation))
 
 

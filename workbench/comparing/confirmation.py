@@ -1,7 +1,7 @@
 """The games that end a comparison: an SPRT of each side against the baseline.
 
-A patch to an engine plays at equal time, at growing sizes. The first size is only a screen, of 400 games at most. The
-third size is played if the first two disagree, or if the gain fades.
+A patch to an engine plays at equal time, at growing sizes. The first size is only a screen, of 400 games at most. If
+the two smaller matches disagree, or if the gain fades, a third and larger match is played.
 """
 
 import math
@@ -12,7 +12,8 @@ from typing import Any, Self
 
 from workbench import documents, suites
 from workbench.decisions.ladders import trend
-from workbench.matches.held_out import OPENINGS, HeldOutMatch, MatchFigures, confirming, evidence_of
+from workbench.matches.findings import MatchFindings
+from workbench.matches.held_out import OPENINGS, HeldOutMatch, confirming
 from workbench.matches.spec import LIMITS
 from workbench.measure.runner import Runner
 from workbench.runs.run import Run
@@ -23,8 +24,10 @@ SCREEN_GAMES = 400
 SCREEN_SHARE = 0.2  # of the time, at most
 
 
-def _needs_larger(played: Sequence[MatchFigures]) -> bool:
-    screen, last = ladder = list(map(evidence_of, played))
+def _needs_larger(played: Sequence[MatchFindings]) -> bool:
+    """Whether the first two sizes disagree, or show a gain that fades."""
+    ladder = [match.evidence for match in played]
+    screen, last = ladder
     if last.outcome == "won":
         return screen.outcome == "lost" or trend(ladder).word == "fades"
     return last.outcome == "lost" and screen.outcome == "won"
@@ -54,13 +57,13 @@ class Confirmation:
         ladder[0] = replace(ladder[0], games=screen_games, sprt=None)  # stopping early would inflate its Elo
         return [replace(self.match, terms=rung) for rung in ladder]
 
-    def _play_side(self, run: Run, side: Side, runner: Runner, deadline: float) -> list[MatchFigures]:
-        """A match at one size that the run has begun goes on as it is."""
+    def _play_side(self, run: Run, side: Side, runner: Runner, deadline: float) -> list[MatchFindings]:
+        """Play one side against the baseline. If the run has begun a match at a single size, that match goes on."""
         pair = [side, self.sides[0]]
         rungs = self._rungs() if self.is_ladder and not self.match.begun_in(run, pair) else [self.match]
         minutes = self.match.terms.minutes
         odds = None  # measured at the first size
-        played: list[MatchFigures] = []
+        played: list[MatchFindings] = []
         for rung in rungs:
             seconds = max(deadline - time.monotonic(), 0)
             if len(played) == 2 and not (seconds and _needs_larger(played)):
@@ -68,13 +71,13 @@ class Confirmation:
             if len(rungs) > 1 and not played:
                 seconds *= SCREEN_SHARE
             terms = replace(rung.terms, minutes=None if minutes is None else seconds / 60)
-            score, figures = replace(rung, terms=terms).play(run, pair, runner, side.name, odds)
-            played.append(figures)
+            score, findings = replace(rung, terms=terms).play(run, pair, runner, side.name, odds=odds)
+            played.append(findings)
             odds = score.odds
         return played
 
-    def play(self, run: Run, runner: Runner) -> dict[str, list[MatchFigures]]:
-        """Each side's matches, from the smallest games up."""
+    def play(self, run: Run, runner: Runner) -> dict[str, list[MatchFindings]]:
+        """Play each side against the baseline, and return its matches from the smallest games up."""
         minutes = self.match.terms.minutes
         end = self.began + (math.inf if minutes is None else 60 * minutes)
         played = {}

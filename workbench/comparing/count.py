@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 from workbench import suites
-from workbench.comparing import inputs
-from workbench.comparing.counts import Counts
-from workbench.comparing.rows import search_all, tabulate
-from workbench.comparing.saving import parts_of
+from workbench.comparing.findings.setup import Setup
+from workbench.comparing.inputs import repetition_of
+from workbench.comparing.results import Counts
+from workbench.comparing.saving import Caption, Extras, parts_of
+from workbench.comparing.searching import findings_of, search_all
 from workbench.comparing.spec import CompareSpec, CountSpec
+from workbench.errors import concerning
 from workbench.measure.runner import Runner
 from workbench.once import reading_once
 from workbench.runs.identity import Parts
 from workbench.runs.job import Found, Job
+from workbench.runs.layout import Kind
 from workbench.runs.run import Run
 from workbench.runs.watch import Watch
 from workbench.searches import search as searches
@@ -29,7 +31,14 @@ from workbench.suites import Suite
 
 def setting_of(spec: CountSpec | CompareSpec, sources: Sequence[Any]) -> Setting:
     search = searches.load(spec.search)
-    return Setting.of(search.extended({"max_nodes": spec.nodes}) if spec.nodes else search, sources, spec)
+    if spec.nodes:
+        search = search.extended({"max_nodes": spec.nodes})
+    return Setting.of(search, sources, spec)
+
+
+def suite_of(spec: CountSpec | CompareSpec) -> Suite:
+    with concerning("positions"):
+        return suites.load_apart(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
 
 
 @dataclass(frozen=True)
@@ -45,52 +54,48 @@ class CountInputs:
         return self.spec.depths_for(self.spec.depth)
 
     @cached_property
-    def _provenance(self) -> dict[str, Any]:
-        return {
-            "searchers": {side.name: side.searcher.describe() for side in self.sides},
-            "identities": [side.identity for side in self.sides],
-            "suite": self.suite.identity,
-        }
+    def setup(self) -> Setup:
+        """It has no command yet: `with_command` adds that."""
+        return replace(Setup.of(self.sides, self.suite, self.depths), spec=self.spec.changes())
 
     @cached_property
     def parts(self) -> Parts:
-        asked = {"positions": self.suite.provenance, "depths": self.depths, "spec": self.spec.changes()}
-        return parts_of(asked | self._provenance, self.sides)
+        return parts_of(self.setup, self.sides)
 
-    def job(self, kind: str, run: Callable[[], Found]) -> Job[Found]:
+    def with_command(self, named: Sequence[Side]) -> tuple[Setup, Extras]:
+        """Work out how to make the result again. `named` are the sides that the spec names itself."""
+        again = repetition_of(self.spec, named, self.suite)
+        files = list(again.files)
+        setup = replace(self.setup, spec=again.keys, command=again.command, remarks=again.remarks, files=files)
+        return setup, Extras(Caption.of(self.spec), again.files)
+
+    def job(self, kind: Kind, run: Callable[[], Found]) -> Job[Found]:
         return Job(kind, self.parts, self.sides, [self.suite], max(self.depths), run)
 
     @contextmanager
-    def opened(self, folder: str | Path | None, kind: str) -> Iterator[tuple[Run, Runner]]:
-        """The folder is checked before any search."""
+    def opened(self, kind: Kind) -> Iterator[tuple[Run, Runner]]:
+        """Take the folder, which may be refused, and start the workers."""
         spec = self.spec
         with (
             Runner(spec.jobs, spec.scheduler, spec.cache, spec.progress) as runner,
-            Run.opened(folder, kind, spec.changes(), self.parts) as run,
+            Run.opened(spec.out, kind, spec.changes(), self.parts) as run,
         ):
             yield run, runner
 
     def watch(self) -> Watch:
-        """Over the sides that may read what was not frozen. A cluster runs its own copy of a side in Python."""
+        """Watch the sides that may read what was not frozen. A cluster runs its own copy of a side in Python."""
         is_here = not self.spec.scheduler
         watched = [side for side in self.sides if side.is_engine or (is_here and not side.is_seen_whole)]
         return Watch.over(watched, self.suite.positions, max(self.depths))
 
-    def describe(self, counts: Counts, named: Sequence[Side]) -> None:
-        """Add all that would make these counts again. `named` are the sides that the spec names itself."""
-        provenance, files = inputs.keep(self.spec, named, self.suite)
-        counts.provenance |= provenance | self._provenance
-        counts.inputs |= files
-        counts._head(self.spec)
-
 
 def _count(spec: CountSpec, given: CountInputs) -> Counts:
-    with given.opened(spec.out, "count") as (run, runner):
+    with given.opened("count") as (run, runner):
         watch = given.watch()
-        searched = search_all(runner, given.sides, given.suite, given.depths)
+        searches = search_all(runner, given.sides, given.suite, given.depths)
         watch.check()
-        counts = tabulate(runner, given.sides, given.suite, searched)
-        given.describe(counts, given.sides)
+        setup, extras = given.with_command(given.sides)
+        counts = Counts(findings_of(runner, given.sides, given.suite, searches, setup), extras)
         counts._write(run)
     return counts
 
@@ -99,9 +104,9 @@ def _count(spec: CountSpec, given: CountInputs) -> Counts:
 def prepare(spec: CountSpec) -> Job[Counts]:
     sources = flat([spec.orderer])
     setting = setting_of(spec, sources)
-    sides = told_apart([setting.side(source, spec) for source in sources])
-    suite = suites.load_apart(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
-    given = CountInputs(spec, sides, suite)
+    with concerning("orderer"):
+        sides = told_apart([setting.side(source, spec) for source in sources])
+    given = CountInputs(spec, sides, suite_of(spec))
     return given.job("count", partial(_count, spec, given))
 
 

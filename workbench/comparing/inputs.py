@@ -1,8 +1,8 @@
-"""A spec that needs nothing outside its run's folder: whatever is not bundled is saved under `inputs/`."""
+"""The command that repeats a count or a comparison. Whatever it reads that is not bundled goes under `inputs/`."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,11 +24,22 @@ from workbench.suites import Suite
 AS_GIVEN = ("depth", "nodes", "ablate", "oracle", "audit", "minutes")
 
 
-def _is_preset(orderer: Orderer) -> bool:
-    def whole(own: Orderer) -> tuple[str, list[str]]:
-        return str(own), [term.weights.digest for term in own.terms.values() if term.weights]
+@dataclass(frozen=True)
+class Repetition:
+    """How to make a result again."""
 
-    return orderer.name in preset_names() and whole(orderer) == whole(load(orderer.name))
+    keys: dict[str, Any]  # of its spec
+    command: str  # empty if no command can
+    remarks: list[str]
+    files: dict[str, bytes]  # that the command reads, by their names within `inputs/`
+
+
+def _definition(orderer: Orderer) -> tuple[str, list[str]]:
+    return str(orderer), [term.weights.digest for term in orderer.terms.values() if term.weights]
+
+
+def _is_preset(orderer: Orderer) -> bool:
+    return orderer.name in preset_names() and _definition(orderer) == _definition(load(orderer.name))
 
 
 def _content(search: Search) -> object:
@@ -36,7 +47,7 @@ def _content(search: Search) -> object:
 
 
 class _Keeper:
-    """Each method saves what it must into `folder`, and returns the word for it."""
+    """Each method returns what a command would call an input, and saves the input in `folder` if it is not bundled."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -57,10 +68,10 @@ class _Keeper:
         return self._file(search.name, search)
 
     def search(self, search: Search) -> dict[str, Any]:
-        """A bundled search and the settings that differ from it; or, where the rules do, a file."""
-        candidates = (
-            map(searches.load, searches.search_names()) if search.rules else [Search()]
-        )  # loading imports rules
+        """Name a bundled search and the settings that differ from it. If its rules differ too, save it as a file."""
+        candidates = [Search()]
+        if search.rules:  # loading a bundled search imports the rules, which is slow
+            candidates = [searches.load(name) for name in searches.search_names()]
         base = next((bundled for bundled in candidates if bundled.parameters == search.parameters), None)
         if base is None:
             return {"extends": self.search_file(search)}
@@ -82,7 +93,7 @@ class _Keeper:
 
 
 def _stranger(spec: CountSpec | CompareSpec, sides: Sequence[Side]) -> Side | None:
-    """The first side that a command could not name. A comparison's others may share a second search."""
+    """Find the first side that a command could not name. A comparison's others may share a second search."""
     ours = [side for side in sides if side.kernel]
     may_differ = isinstance(spec, CompareSpec) and len(ours) == len(sides)
     for side in sides:
@@ -112,17 +123,17 @@ def _keys(spec: CountSpec | CompareSpec, sides: Sequence[Side], suite: Suite, ke
     return keys
 
 
-def keep(spec: CountSpec | CompareSpec, sides: Sequence[Side], suite: Suite) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """What a result's provenance gains, and the files that its command reads."""
+def repetition_of(spec: CountSpec | CompareSpec, sides: Sequence[Side], suite: Suite) -> Repetition:
     sources = Sources.of(sides)
     files = dict(sources.files)
     if stranger := _stranger(spec, sides):
         remark = f"No command repeats it, since {stranger.name} is a search that was set up in Python."
         keys = {name: value for name, value in spec.changes().items() if name in AS_GIVEN}
-        return {"spec": plain(keys), "remarks": [remark], "files": list(files)}, files
+        return Repetition(plain(keys), "", [remark], files)
     with TemporaryDirectory() as folder:
         keys = _keys(spec, sides, suite, _Keeper(Path(folder)))
         files |= {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
-    command = command_line("compare" if isinstance(spec, CompareSpec) else "count", type(spec), keys, sources.load)
+    verb = "compare" if isinstance(spec, CompareSpec) else "count"
+    command = command_line(verb, type(spec), keys, sources.load)
     remarks = [f"Run it in the result's folder, which holds {INPUTS}/."] if files else []
-    return {"spec": plain(keys), "command": command, "remarks": remarks + sources.remarks, "files": list(files)}, files
+    return Repetition(plain(keys), command, remarks + sources.remarks, files)

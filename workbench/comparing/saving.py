@@ -1,7 +1,8 @@
 """A count's or a comparison's folder: one file of gzipped JSON, its report, and the inputs that would make it again.
 
-`result.json.gz` (format 4) has every position's counts, the ratios, the cutoffs, the counters and the provenance. It
-may unpack to 2,048 MB at most. `inputs/` has the orderers, engines, searches and positions that are not bundled.
+`result.json.gz` (format 5) has every position's counts, the cutoffs, the counters, any matches and how it was made. The
+ratios follow from the counts. It may unpack to 2,048 MB at most. `inputs/` has the orderers, engines, searches and
+positions that are not bundled.
 
 `inputs/plugins/` has a plug-in's file as it was loaded, with the modules beside it, but not the data that it opens.
 A function from a notebook is written out with the helpers and constants that it reads. The report names what that
@@ -9,39 +10,71 @@ lacks: another module, an object, a table of over 100,000 cells, or a lambda's s
 """
 
 import gzip
-import json
 import re
-import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from numbers import Integral
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Self
 
-from workbench import documents
+from workbench.comparing.findings.comparisons import ComparisonFindings
+from workbench.comparing.findings.counts import CountFindings
+from workbench.comparing.findings.setup import Setup
 from workbench.errors import InputError
 from workbench.kernel.settings import Settings
 from workbench.matches.page import with_held_out_games
 from workbench.reports.page import Page
 from workbench.reports.result import Result
-from workbench.rows import Row, cells_of
-from workbench.runs import layout, older
+from workbench.runs import layout, storing
 from workbench.runs.cards import write_report
+from workbench.runs.identity import Parts
+from workbench.runs.older import results as older
 from workbench.runs.run import Run
 from workbench.sides.side import Side
 from workbench.specs.shared import Heading
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-FORMAT = 4
+FORMAT = 5
 MAX_BYTES = 2**31  # unpacked
 
-Loaded = TypeVar("Loaded")
+
+@dataclass
+class Caption:
+    """The user's own words, which head each report. Saving a result may change them."""
+
+    title: str | None = None
+    notes: list[str] | None = None
+
+    @classmethod
+    def of(cls, heading: Heading) -> Self:
+        return cls(heading.title, None if heading.notes is None else list(heading.notes))
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What is saved with a result besides its findings."""
+
+    caption: Caption = field(default_factory=Caption)
+    inputs: dict[str, bytes] = field(default_factory=dict)  # the files that its command reads
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What `result.json.gz` holds: the findings of a count, or those of a comparison."""
+
+    caption: Caption
+    count: CountFindings | None = None
+    comparison: ComparisonFindings | None = None
+
+    @property
+    def setup(self) -> Setup | None:
+        counts = self.comparison.counts if self.comparison else self.count
+        if counts is None:
+            raise ValueError("it has no findings")
+        return counts.setup
 
 
 def _lasting(about: dict[str, Any]) -> dict[str, Any]:
-    """A later setting, at its default, makes no difference; and nor does a description."""
+    """Take out of a side's description what makes it no other side: its prose, and later settings at their defaults."""
     if "orderer" not in about:
         return about
     orderer = re.sub(r"(?m)^description = .*\n", "", about["orderer"])
@@ -49,133 +82,75 @@ def _lasting(about: dict[str, Any]) -> dict[str, Any]:
     return about | {"orderer": orderer, "search": Settings(**about["search"]).identity, "rules": rules}
 
 
-def parts_of(provenance: Mapping[str, Any], sides: Sequence[Side] = ()) -> dict[str, Any]:
-    """What makes it the same count or comparison. A confirming match may be added to one.
+def parts_of(setup: Setup, sides: Sequence[Side] = ()) -> Parts:
+    """Say what makes it the same count or comparison. Adding a confirming match leaves it the same.
 
-    A result that is saved afterwards no longer has its `sides`, but has their identities.
+    A result that is saved after its command has ended has no `sides` any longer, but has their identities.
     """
     return {
-        "sides": list(map(_lasting, provenance.get("searchers", {}).values())),
-        "the sides' code": list(sides) or provenance.get("identities"),
-        "positions": provenance.get("positions", {}).get("digest"),
-        "the positions' opcodes": provenance.get("suite"),
-        "depths": provenance.get("depths"),
-        **{key: provenance.get("spec", {}).get(key) for key in ("oracle", "audit")},
+        "sides": [_lasting(about) for about in setup.searchers.values()],
+        "the sides' code": list(sides) or setup.identities,
+        "positions": setup.positions.digest,
+        "the positions' opcodes": setup.suite,
+        "depths": setup.depths,
+        "oracle": setup.spec.get("oracle"),
+        "audit": setup.spec.get("audit"),
     }
 
 
 class Savable(Result, ABC):
     """A result that `load_result` gives back whole."""
 
-    provenance: dict[str, Any]  # all that is needed to count again
-    inputs: dict[str, bytes]  # the files that its command reads
+    _extras: Extras
 
     @abstractmethod
     def _page(self) -> Page: ...
 
     @abstractmethod
-    def _pack(self) -> dict[str, Any]:
-        """As JSON values, with its `kind`."""
+    def _saved(self) -> Saved: ...
 
     def _write(self, run: Run) -> None:
-        if run.folder:
-            text = json.dumps(
-                {"format": FORMAT, **self._pack()}, separators=(",", ":"), default=lambda cell: cell.tolist()
-            )
-            for name, content in self.inputs.items():
-                run.write(f"{layout.INPUTS}/{name}", content)
-            run.write(layout.RESULT, gzip.compress(text.encode(), compresslevel=6, mtime=0))
-            write_report(with_held_out_games(self._page(), run.folder), run.folder)
-
-    def _head(self, heading: Heading) -> None:
-        if given := heading.changes(Heading):
-            self.provenance.setdefault("heading", {}).update(given)
+        if not run.folder:
+            return
+        for name, content in self._extras.inputs.items():
+            run.write(f"{layout.INPUTS}/{name}", content)
+        text = storing.as_json(self._saved(), FORMAT, indent=None)
+        run.write(layout.RESULT, gzip.compress(text.encode(), compresslevel=6, mtime=0))
+        write_report(with_held_out_games(self._page(), run.folder), run.folder)
 
     def save(self, folder: str | Path, *, title: str | None = None, notes: str | Sequence[str] | None = None) -> Path:
         """Save it for `load_result`, and write its report, whose path is returned.
 
         A `title` and `notes` stay with the result, and head each of its reports.
         """
-        self._head(Heading(title=title, notes=notes))
-        kind = "comparison" if hasattr(self, "baseline") else "count"
-        parts = parts_of(self.provenance) if "searchers" in self.provenance else {"rows": self.frame.to_csv()}
-        with Run.opened(Path(folder), kind, self.provenance.get("spec", {}), parts) as run:
+        given = Caption.of(Heading(title=title, notes=notes))
+        if given.title is not None:
+            self._extras.caption.title = given.title
+        if given.notes is not None:
+            self._extras.caption.notes = given.notes
+        saved = self._saved()
+        setup = saved.setup
+        kind: layout.Kind = "comparison" if saved.comparison else "count"
+        parts = parts_of(setup) if setup else {"rows": self.frame.to_csv()}
+        with Run.opened(Path(folder), kind, setup.spec if setup else {}, parts) as run:
             self._write(run)
         return Path(folder, layout.REPORT)
 
 
-def pack_frame(frame: "DataFrame") -> dict[str, Any]:
-    packed = {}
-    for name, column in frame.items():
-        packed[str(name)] = {
-            "type": "text" if column.dtype.kind == "O" else str(column.dtype),
-            "values": cells_of(column),
-        }
-    return packed
-
-
-def _type_of(cells: Sequence[Any]) -> str:
-    """The type that pandas would give a column of these."""
-    first = next((cell for cell in cells if cell is not None), "")
-    if isinstance(first, str):
-        return "text"
-    if isinstance(first, bool):
-        return "bool"
-    return "int64" if all(isinstance(cell, Integral) for cell in cells) else "float64"
-
-
-def pack_rows(rows: Sequence[Row], types: Mapping[str, str]) -> dict[str, Any]:
-    """What `pack_frame` gives for a frame of these rows with these `types`. Making that frame would take far longer."""
-    packed = {}
-    for name in dict.fromkeys(name for row in rows for name in row):
-        cells = [row.get(name) for row in rows]
-        cells = [None if cell != cell else cell for cell in cells]  # only NaN differs from itself
-        packed[name] = {"type": types.get(name) or _type_of(cells), "values": cells}
-    return packed
-
-
-def unpack_frame(columns: dict[str, Any], size: int | None = None) -> "DataFrame":
-    """A column that is shorter than `size` repeats."""
-    import pandas as pd
-
-    arrays = {}
-    for name, column in columns.items():
-        values = column["values"] * (size // len(column["values"]) if size else 1)
-        arrays[name] = pd.array(values, dtype=str if column["type"] == "text" else column["type"])
-    return pd.DataFrame(arrays)
-
-
-def read_inputs(folder: Path, names: list[str]) -> dict[str, bytes]:
-    """Those that are there. A name or a link that leads out of the folder is passed over."""
+def _read_inputs(folder: Path, names: list[str]) -> dict[str, bytes]:
+    """Read those of the files that are there. A name or a link that leads out of the folder is passed over."""
     inputs = folder.resolve() / layout.INPUTS
     files = [(inputs / name).resolve() for name in names]
-    return {
-        file.relative_to(inputs).as_posix(): file.read_bytes()
-        for file in files
-        if file.is_relative_to(inputs) and file.is_file()
-    }
+    files = [file for file in files if file.is_relative_to(inputs) and file.is_file()]
+    return {file.relative_to(inputs).as_posix(): file.read_bytes() for file in files}
 
 
-def load(path: Path, unpack: Callable[[dict[str, Any], Path], Loaded]) -> Loaded:
-    try:
+def read(path: Path) -> tuple[Saved, Extras]:
+    with storing.reading(f"{path}: not a saved result, or a damaged one"):
         with gzip.open(path) as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"{path}: over the limit of {MAX_BYTES / 2**20:,.0f} MB unpacked")
-        packed = json.loads(content)
-        documents.check_format(packed, str(path), FORMAT)
-        return unpack(older.result(packed), path.parent)
-    except InputError:
-        raise
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-    ) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: not a saved result, or a damaged one: {cause}") from None
+        saved = storing.from_document(Saved, storing.upgraded_document(content, path, FORMAT, older.result))
+        inputs = _read_inputs(path.parent, saved.setup.files if saved.setup else [])
+    return saved, Extras(saved.caption, inputs)

@@ -11,7 +11,7 @@ from workbench.kernel.constants import MAX_DEPTH
 from workbench.matches.spec import Confirming
 from workbench.specs import kinds, shared
 from workbench.specs.shared import A_SIDE, Building, Changes, Heading, Workers
-from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED, option
+from workbench.specs.spec import ARGUMENT, REQUIRED, option
 
 if TYPE_CHECKING:
     from workbench.sides.arguments import Depths, Positions, SearcherSource, SearcherSources, SearchSource
@@ -35,7 +35,7 @@ class Counting(Heading, Workers, Building, Changes):
             raise InputError("nodes: it stands in place of a depth, so give only one of them")
 
     def depths_for(self, depth: Depths) -> list[int]:
-        """With a number of nodes, the search deepens until it has spent them."""
+        """The depths to search. With a number of nodes, the search deepens until it has spent them."""
         return [MAX_DEPTH] if self.nodes else kinds.check_depths(depth)
 
 
@@ -58,11 +58,6 @@ class _CompareOptions(Counting, Confirming):
     minutes: float | None = option(
         None, kinds.real(0, metavar="N"), "confirm, and stop the games after so long", is_usual=True
     )
-    keep_games: str | Path | None = option(None, kinds.FOLDER, "another name for `out`", flag=NO_FLAG)
-
-    @property
-    def folder(self) -> str | Path | None:
-        return self.out or self.keep_games
 
     @property
     def confirm_keys(self) -> dict[str, Any] | None:

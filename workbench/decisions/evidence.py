@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.measure.estimates import Estimate
+from workbench.measure.estimates import Estimate, Verdict
+from workbench.measure.paired import Plies
 
 LEAST_ELO = 5
 NOTICEABLE = 1.01  # a ratio of times that is worth a word, if its interval bears it out
@@ -19,7 +20,7 @@ def elo_text(elo: float, low: float, high: float, unit: str = " Elo") -> str:
     return f"{elo:+z.0f}{unit}{interval}"
 
 
-def slower(time_ratio: float | None, verdict: str) -> float | None:
+def slower(time_ratio: float | None, verdict: Verdict | None) -> float | None:
     """The ratio of times, if it shows a side to be slower."""
     return time_ratio if verdict == "worse" and (time_ratio or 0) > NOTICEABLE else None
 
@@ -69,4 +70,4 @@ class Evidence:
     games: Sequence[Games] = ()  # a match at each size, from the smallest up
     can_play: bool = True  # both sides can play a match here
     idle: bool = False  # every search was the same as the baseline's
-    deeper: tuple[float, float, float] | None = None  # the plies that it gains in the same nodes, with their interval
+    deeper: Plies | None = None  # what it gains in the same nodes

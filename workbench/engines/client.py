@@ -13,7 +13,7 @@ import chess
 
 from workbench import documents
 from workbench.engines.process import ILLEGAL_MOVE, Launch, Process
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, UnknownParameter, unknown
 from workbench.kernel.constants import MATE
 from workbench.measure.searcher import Stop
 
@@ -80,7 +80,7 @@ def find_name(kind: str, name: str, names: Sequence[str], place: str) -> str:
     """UCI's names are the same in any case."""
     known = {known.lower(): known for known in names}
     if (key := " ".join(name.lower().split())) not in known:
-        raise InputError(f"{place}: {unknown(kind, name, known)}")
+        raise UnknownParameter(f"{place}: {unknown(kind, name, known)}")
     return known[key]
 
 

@@ -18,7 +18,7 @@ from workbench import documents
 from workbench.engines import pool, probe
 from workbench.engines.client import Client, Value, find_name, nodes_in
 from workbench.engines.process import Launch
-from workbench.errors import InputError, warn
+from workbench.errors import InputError, concerning, warn
 from workbench.files import digest, file_hash, stamp_of, write_whole
 from workbench.kernel.constants import MATE, MATE_BOUND, MAX_DEPTH
 from workbench.measure.searcher import Count, Profile, Searcher, SearchOne, Stop
@@ -180,15 +180,19 @@ class UciEngine(Searcher):
         place = place or self.name
         changed.values = dict(self.values)
         for key, value in values.items():
-            if key == "uci.timeout":
-                changed.timeout = documents.number(value, f"{place}: {key}", 0.01, 10**6)
-            elif key == "uci.restart":
-                changed.restart = documents.switch(value, f"{place}: {key}")
-            else:
-                option = self.options[find_name("option", key, list(self.options), place)]
-                changed.values[option.name] = option.check(value, f"{place}: {option.name}")
+            with concerning(key):
+                changed._set(key, value, place)
         changed._read_parameters()
         return changed
+
+    def _set(self, key: str, value: object, place: str) -> None:
+        if key == "uci.timeout":
+            self.timeout = documents.number(value, f"{place}: {key}", 0.01, 10**6)
+        elif key == "uci.restart":
+            self.restart = documents.switch(value, f"{place}: {key}")
+        else:
+            option = self.options[find_name("option", key, list(self.options), place)]
+            self.values[option.name] = option.check(value, f"{place}: {option.name}")
 
     def with_options(self, values: Mapping[str, object]) -> Self:
         """Like `with_parameters`, and named for them. How long we wait for an engine is no part of what it is."""
@@ -286,7 +290,7 @@ class UciEngine(Searcher):
                 (self._check_audit if self._audits else self._check_repeats)(depth, stop)
                 _repeating.add(key)
         counts = []
-        for _, turns in groupby(positions, lambda it: (self.carries_memory and it.game) or object()):
+        for _, turns in groupby(positions, lambda position: (self.carries_memory and position.game) or object()):
             with self.running(stop) as client:
                 client.new_game(stop)
                 counts += [self._count(client, position.board(), depth, stop) for position in turns]

@@ -40,7 +40,7 @@ def _cells(report: dict[str, Any], counter: str, place: str) -> dict[Any, int]:
     if not isinstance(given := report.get(counter, kind()), kind):
         raise InputError(f"{place}: expected {'a list of counts' if kind is list else 'counts by name'}")
     cells = given.items() if isinstance(given, dict) else enumerate(given)
-    for name in (it for it in given if kind is dict and any(0xD800 <= ord(letter) < 0xE000 for letter in it)):
+    for name in (key for key in given if kind is dict and any(0xD800 <= ord(letter) < 0xE000 for letter in key)):
         raise InputError(f"{place}: the name {name!a} is not text")
     return {key: count for key, value in cells if (count := documents.integer(value, place, 0, MOST))}
 
@@ -54,7 +54,7 @@ def _refuse_the_impossible(cells: dict[str, dict[Any, int]], place: str) -> None
     for counter, cutoffs in (("waste_by_depth", by_depth), ("waste_by_stage", by_stage)):
         for key in cells[counter].keys() - cutoffs.keys():
             raise InputError(f"{place}: {counter} has waste before a cutoff at {key!r}, where there was no cutoff")
-    totals = {name: sum(own.values()) for name, own in cells.items() if name.startswith("cutoffs_") and own}
+    totals = {name: sum(by_key.values()) for name, by_key in cells.items() if name.startswith("cutoffs_") and by_key}
     if len(set(totals.values())) > 1:
         sums = " and ".join(f"{name} to {total:,}" for name, total in totals.items())
         raise InputError(f"{place}: each cutoff counts once in each list, but they add up differently: {sums}")
@@ -73,7 +73,7 @@ def _profile(line: str, place: str) -> Profile:
     for index, cutoffs in cells.pop("cutoffs_by_index").items():
         by_index[min(index, CUTOFF_INDICES - 1)] += cutoffs
     by_stage = cells.pop("cutoffs_by_stage")
-    counters = {f"{counter}.{key}": count for counter, own in cells.items() for key, count in own.items()}
+    counters = {f"{counter}.{key}": count for counter, by_key in cells.items() for key, count in by_key.items()}
     if "audited_cutoffs" in report:
         audited = documents.integer(report["audited_cutoffs"], f"{place}: audited_cutoffs", 0, MOST)
         counters |= {"audited_cutoffs": audited, "missed": sum(cells["missed_by_rule"].values())}

@@ -142,7 +142,7 @@ class Process:
         last = self._output.strip().rpartition("\n")[2][:SHOWN]
         said = {"on standard error": self._errors.strip(), "its last line": last}
         said["before it"] = "" if any(self.complaint in text for text in said.values()) else self.complaint
-        message = f"{self.name}: {cause}" + "".join(f" ({it}: {said[it]!r})" for it in said if said[it])
+        message = f"{self.name}: {cause}" + "".join(f" ({stream}: {said[stream]!r})" for stream in said if said[stream])
         return EngineFault(message, kind, list(dict.fromkeys(["uci", *self.settings, *self._sent])))
 
     def processor_seconds(self) -> float:
@@ -150,8 +150,8 @@ class Process:
         import psutil
 
         with suppress(psutil.Error):
-            own = psutil.Process(self._engine.pid)
-            return sum(sum(it.cpu_times()[:4]) for it in (own, *own.children(recursive=True)))
+            engine = psutil.Process(self._engine.pid)
+            return sum(sum(process.cpu_times()[:4]) for process in (engine, *engine.children(recursive=True)))
         return 0
 
     def _kill(self) -> None:

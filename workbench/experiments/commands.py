@@ -1,80 +1,92 @@
-"""The commands that an experiment can run, and what it keeps of each one's result."""
+"""The commands that an experiment can run, and the rows that it keeps of each one's result."""
 
 import importlib
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas as pd
-
-from workbench.comparing.saving import pack_frame
+from workbench import columns
+from workbench.comparing import count_frames
+from workbench.comparing.results import Comparison, Counts
 from workbench.comparing.spec import CompareSpec, CountSpec
+from workbench.experiments.findings import CellRows, CommandName
 from workbench.learning.spec import TrainSpec
 from workbench.matches.spec import MatchSpec
+from workbench.rows import Row, frame_of
 from workbench.runs.job import Job
 from workbench.specs.spec import Spec
+from workbench.tuning.findings import Findings, FindingsByCounts
 from workbench.tuning.spec import TuneSpec
 
-Frames = dict[str, dict[str, Any]]  # packed. `rows` are the command's own, and `summary` has a few of the main figures
+if TYPE_CHECKING:
+    from workbench.learning.result import Training
+    from workbench.matches.result import Match
+    from workbench.tuning.result import Tuning
+
 BY_POSITION = ["orderer", "depth", "suite", "id", "fen", "game", "nodes"]
 RATIOS = ["orderer", "suite", "depth", "positions", "ratio", "low", "high", "time_ratio", "missed_ratio", "verdict"]
+OF_ITS_MATCH = ["match_elo", "match_low", "match_high"]
+SCORES = ["a", "b", "limit", "games", "wins", "draws", "losses", "elo", "low", "high", "verdict"]
 
 
-def _packed(frames: dict[str, pd.DataFrame]) -> Frames:
-    return {name: pack_frame(frame) for name, frame in frames.items()}
+def _of_count(counts: Counts) -> CellRows:
+    return CellRows(count_frames.search_columns(counts.findings), count_frames.total_columns(counts.findings))
 
 
-def _of_count(counts: Any) -> Frames:
-    return {"rows": counts._packed_rows(), "summary": counts._packed_totals()}
+def _of_comparison(comparison: Comparison) -> CellRows:
+    rows = columns.from_frame(comparison.frame)
+    searches = count_frames.search_columns(comparison.findings.counts)
+    summary = columns.only(rows, RATIOS + OF_ITS_MATCH)
+    return CellRows(rows, summary, nodes=columns.only(searches, BY_POSITION))
 
 
-def _of_comparison(comparison: Any) -> Frames:
-    frames = {
-        "rows": comparison.frame,
-        "summary": comparison.frame.filter([*RATIOS, "match_elo", "match_low", "match_high"]),
-        "nodes": comparison.counts.frame.filter(BY_POSITION),
-    }
-    return _packed(frames)
+def _of_match(match: "Match") -> CellRows:
+    rows = columns.from_frame(match.frame)
+    return CellRows(rows, columns.only(rows, SCORES))
 
 
-def _of_match(match: Any) -> Frames:
-    summary = match.frame[["a", "b", "limit", "games", "wins", "draws", "losses", "elo", "low", "high", "verdict"]]
-    return _packed({"rows": match.frame, "summary": summary})
+def _study_figures(findings: Findings) -> Row:
+    if isinstance(findings, FindingsByCounts):
+        test = findings.test
+        seen = {"train_ratio": findings.train.ratio, "validation_ratio": findings.validation.ratio}
+        return seen | {"ratio": test.ratio, "low": test.low, "high": test.high}
+    match = findings.test
+    return {"elo": match.elo, "low": match.low, "high": match.high} if match else {}
 
 
-def _of_study(tuning: Any) -> Frames:
-    found = tuning.summary
-    test = found["test"] or {}
-    row = {f"{part}_ratio": found[part]["ratio"] for part in ("train", "validation") if part in found}
-    row |= {key: test[key] for key in ("ratio", "elo", "low", "high") if key in test}
-    carriers = (found.get("carriers") or {}).get("shares", {})
-    changes = [
-        {"parameter": own["name"], "start": str(own["start"]), "best": str(own["best"])}
-        for own in found["parameters"]
-        if own["best"] != own["start"] and (own["name"] in carriers or not carriers)
-    ]
-    frames = {
-        "rows": tuning.frame,
-        "summary": pd.DataFrame([row | {"verdict": tuning.verdict, "decision": tuning.decision.advice}]),
-        "changes": pd.DataFrame(changes),
-    }
-    return _packed(frames)
+def _study_changes(findings: Findings) -> list[Row]:
+    """List the changes that carry the winner's gain, or all its changes if the carriers are not known."""
+    changes = [change for change in findings.parameters if change.is_real]
+    if isinstance(findings, FindingsByCounts) and findings.carriers:
+        changes = [change for change in changes if change.name in findings.carriers.shares]
+    return [{"parameter": change.name, "start": str(change.start), "best": str(change.best)} for change in changes]
 
 
-def _of_training(training: Any) -> Frames:
-    return _packed({"rows": training.frame, "summary": training.frame.filter(["round", "ratio", "low", "high"])})
+def _of_study(tuning: "Tuning") -> CellRows:
+    summary = _study_figures(tuning.findings) | {"verdict": tuning.verdict, "decision": tuning.decision.advice}
+    return CellRows(
+        rows=columns.from_frame(tuning.frame),
+        summary=columns.from_frame(frame_of([summary])),
+        changes=columns.from_rows(_study_changes(tuning.findings), {}),
+    )
+
+
+def _of_training(training: "Training") -> CellRows:
+    rows = columns.from_frame(training.frame)
+    return CellRows(rows, columns.only(rows, ["round", "ratio", "low", "high"]))
 
 
 class Command(NamedTuple):
     spec: type[Spec]
     module: str  # which has its function `prepare`, and is imported only if a cell needs it
     changed: tuple[str, ...]  # `set` and `drop` act on the first of these options that is given
-    frames: Callable[[Any], Frames]
+    rows_of: Callable[[Any], CellRows]  # it takes the command's result
 
     def prepare(self, keys: dict[str, Any]) -> Job[Any]:
-        return importlib.import_module(f"workbench.{self.module}").prepare(self.spec.of(keys))
+        module = importlib.import_module(f"workbench.{self.module}")
+        return module.prepare(self.spec.of(keys))
 
 
-COMMANDS = {
+COMMANDS: dict[CommandName, Command] = {
     "count": Command(CountSpec, "comparing.count", ("orderer",), _of_count),
     "compare": Command(CompareSpec, "comparing.compare", ("others", "baseline"), _of_comparison),
     "match": Command(MatchSpec, "matches.match", ("a",), _of_match),

@@ -17,36 +17,46 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, concerning, unknown
 from workbench.experiments.commands import COMMANDS
+from workbench.experiments.findings import CommandName, Label, cell_name
 from workbench.kernel.settings import Settings
 from workbench.specs import kinds
 
 MAX_CELLS = 10_000
 WINNER = "case:"
-OF_THE_RUN = ("out", "keep_games", "experiment", "jobs", "scheduler", "progress")  # no cell has its own
-
-
-class WrongKey(InputError):
-    def __init__(self, key: str, cause: str) -> None:
-        super().__init__(cause)
-        self.key = key
+OF_THE_RUN = ("out", "experiment", "jobs", "scheduler", "progress")  # no cell has its own
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
     case: str  # empty where the file has none
-    command: str
+    command: CommandName
     levels: dict[str, Any]  # its value of each key of the grid
     keys: dict[str, Any]  # of the command, with those values in place
 
+    @property
+    def labels(self) -> dict[str, Label]:
+        return {key: label(value) for key, value in self.levels.items()}
+
     def __str__(self) -> str:
-        words = [self.case, *(f"{key}={label(value)}" for key, value in self.levels.items())]
-        return ", ".join(filter(None, words)) or self.command
+        return cell_name(self.case, self.command, self.labels)
 
 
-def label(value: Any) -> Any:
-    """A grid's value as a cell of a frame."""
+@dataclass(frozen=True)
+class _Case:
+    name: str
+    command: CommandName
+    keys: dict[str, Any]  # that all its cells have
+    grid: dict[str, list[Any]]
+
+    @property
+    def size(self) -> int:
+        return math.prod(len(values) for values in self.grid.values())
+
+
+def label(value: Any) -> Label:
+    """Turn a grid's value into a cell of a frame."""
     if isinstance(value, Mapping):
         return " ".join(f"{key}={label(item)}" for key, item in documents.flattened(value)) or "none"
     if isinstance(value, list):
@@ -55,16 +65,25 @@ def label(value: Any) -> Any:
 
 
 def place_of(path: Path, key: str, case: str = "") -> str:
-    """The file, with the line that names a key: in its case if it stands there, or else the first."""
-    lines = documents.read_text(path).splitlines()
-    heads = [at for at, line in enumerate(lines) if case and re.search(rf"""cases\.["']?{re.escape(case)}\b""", line)]
-    pattern = re.compile(rf"""^[^#]*(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""")
-    found = [at for at, line in enumerate(lines) if pattern.search(line)]
-    within_case = [at for at in found if heads and at >= heads[0]]
-    return f"{path}:{(within_case or found)[0] + 1}" if found else str(path)
+    """Name the file, and the line that has a key. Of several such lines, one within the case is preferred."""
+    if not key:
+        return str(path)
+    key_pattern = re.compile(rf"""^[^#]*(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""")
+    case_pattern = re.compile(rf"""cases\.["']?{re.escape(case)}\b""")
+    anywhere = []
+    from_the_case_on = []
+    has_case_begun = False
+    for number, line in enumerate(documents.read_text(path).splitlines(), 1):
+        has_case_begun = has_case_begun or bool(case and case_pattern.search(line))
+        if key_pattern.search(line):
+            anywhere.append(number)
+            if has_case_begun:
+                from_the_case_on.append(number)
+    numbers = from_the_case_on or anywhere
+    return f"{path}:{numbers[0]}" if numbers else str(path)
 
 
-def _options(command: str) -> list[str]:
+def _options(command: CommandName) -> list[str]:
     return [name for name in COMMANDS[command].spec.options() if name not in OF_THE_RUN]
 
 
@@ -72,13 +91,14 @@ def _grid(table: object) -> dict[str, list[Any]]:
     grid = dict(documents.flattened(documents.table(table, "grid")))
     for key, values in grid.items():
         if not (isinstance(values, list) and values):
-            raise WrongKey(key, f"grid: {key} needs a list of values, such as [1, 2]")
+            raise InputError(f"grid: {key} needs a list of values, such as [1, 2]", key=key)
         if len({repr(value) for value in values}) < len(values):
-            raise WrongKey(key, f"grid: {key} has a value twice")
+            raise InputError(f"grid: {key} has a value twice", key=key)
     return grid
 
 
-def _with_level(keys: dict[str, Any], command: str, key: str, value: Any) -> dict[str, Any]:
+def _with_level(keys: dict[str, Any], command: CommandName, key: str, value: Any) -> dict[str, Any]:
+    """Put a grid's value among a command's keys: as an option, a search's setting, a table's key or a parameter."""
     group, _, rest = key.partition(".")
     if key in _options(command):
         return _overridden(keys, {key: value})
@@ -90,7 +110,8 @@ def _with_level(keys: dict[str, Any], command: str, key: str, value: Any) -> dic
         return keys | {"search": search | change}
     if group in _options(command):
         table = keys.get(group, {})
-        return keys | {group: (dict(table) if isinstance(table, Mapping) else {"from": table}) | {rest: value}}
+        table = dict(table) if isinstance(table, Mapping) else {"from": table}
+        return keys | {group: table | {rest: value}}
     return _overridden(keys, {"set": {key: value}})
 
 
@@ -101,57 +122,67 @@ def _overridden(keys: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]
     return found
 
 
-def _is_for(key: str, command: str, commands: set[str]) -> bool:
-    """A key of the whole file is for every case, unless only the commands of other cases have it."""
+def _is_for(key: str, command: CommandName, commands: set[CommandName]) -> bool:
+    """Whether a key of the whole file is for this command. It is not if only the commands of other cases have it."""
     group = key.partition(".")[0]
     return group in _options(command) or not any(group in _options(other) for other in commands)
 
 
-def _case_grid(shared: dict[str, Any], case: dict[str, Any], commands: set[str]) -> tuple[str, dict, dict]:
-    """A case's command, its keys and its grid."""
-    command = case.get("command", shared.get("command", "tune"))
-    own = {key: value for key, value in case.items() if key not in ("command", "grid")}
+def _case(
+    name: str, command: CommandName, shared: dict[str, Any], table: dict[str, Any], commands: set[CommandName]
+) -> _Case:
+    """Combine a case's own `table` with the `shared` keys of the whole file. `commands` are those of all the cases."""
+    given = {key: value for key, value in table.items() if key not in ("command", "grid")}
     inherited = {key: value for key, value in shared.items() if key not in ("command", "grid")}
-    keys = _overridden({key: value for key, value in inherited.items() if _is_for(key, command, commands)}, own)
-    grid = {key: values for key, values in _grid(shared.get("grid", {})).items() if key not in own}
-    grid = {key: values for key, values in grid.items() if _is_for(key, command, commands)}
-    grid |= _grid(case.get("grid", {}))
+    inherited = {key: value for key, value in inherited.items() if _is_for(key, command, commands)}
+    keys = _overridden(inherited, given)
+    grid = _grid(shared.get("grid", {}))
+    grid = {key: values for key, values in grid.items() if key not in given and _is_for(key, command, commands)}
+    grid |= _grid(table.get("grid", {}))
     for key in keys:
         if key not in _options(command):
-            raise WrongKey(key, unknown("key", key, [*_options(command), "command", "description", "grid", "cases"]))
+            known = [*_options(command), "command", "description", "grid", "cases"]
+            raise InputError(unknown("key", key, known), key=key)
     if command in ("count", "compare"):
-        if "depth" in keys and len(depths := kinds.items(keys["depth"])) > 1:
-            grid.setdefault("depth", kinds.check_depths(depths))
+        if "depth" in keys and len(kinds.items(keys["depth"])) > 1:
+            with concerning("depth"):
+                grid.setdefault("depth", kinds.check_depths(keys["depth"]))
         if len(documents.listed(keys.get("positions", ""))) > 1:
             grid.setdefault("positions", keys["positions"])
-    return command, keys, grid
+    return _Case(name, command, keys, grid)
 
 
-def _cells(name: str, command: str, keys: dict[str, Any], grid: dict[str, list[Any]]) -> Iterator[Cell]:
-    for values in itertools.product(*grid.values()):
-        levels = dict(zip(grid, values, strict=True))
-        own = keys
-        for key in sorted(levels, key=lambda key: key not in _options(command)):  # a whole value before its parts
-            own = _with_level(own, command, key, levels[key])
-        yield Cell(name, command, levels, own)
+def _cells(case: _Case) -> Iterator[Cell]:
+    options = _options(case.command)
+    whole_values_first = sorted(case.grid, key=lambda key: key not in options)  # `search` before `search.table_bits`
+    for values in itertools.product(*case.grid.values()):
+        levels = dict(zip(case.grid, values, strict=True))
+        keys = case.keys
+        for key in whole_values_first:
+            keys = _with_level(keys, case.command, key, levels[key])
+        yield Cell(case.name, case.command, levels, keys)
+
+
+def _command_of(path: Path, name: str, table: object, shared: Mapping[str, Any]) -> CommandName:
+    given = documents.table(table, f"{path}: cases.{name}").get("command", shared.get("command", "tune"))
+    for command in COMMANDS:
+        if command == given:
+            return command
+    raise InputError(f"{place_of(path, 'command', name)}: {unknown('command', given, COMMANDS)}")
 
 
 def cells_of(path: Path, document: Mapping[str, Any]) -> list[Cell]:
+    """Turn an experiment's keys into its cells. A file with no cases is a single case with no name."""
     shared = {key: value for key, value in document.items() if key not in ("description", "cases")}
-    cases = documents.table(document.get("cases", {}), f"{path}: cases") or {"": {}}
-    commands = set()
-    for name, case in cases.items():
-        command = documents.table(case, f"{path}: cases.{name}").get("command", shared.get("command", "tune"))
-        if not isinstance(command, str) or command not in COMMANDS:
-            raise InputError(f"{place_of(path, 'command', name)}: {unknown('command', command, COMMANDS)}")
-        commands.add(command)
-    grids = {}
-    for name, case in cases.items():
+    tables = documents.table(document.get("cases", {}), f"{path}: cases") or {"": {}}
+    commands = {name: _command_of(path, name, table, shared) for name, table in tables.items()}
+    cases = []
+    for name, table in tables.items():
         try:
-            grids[name] = _case_grid(shared, case, commands)
-        except WrongKey as error:
+            cases.append(_case(name, commands[name], shared, table, set(commands.values())))
+        except InputError as error:
             raise InputError(f"{place_of(path, error.key, name)}: {error}") from None
-    size = sum(math.prod(map(len, grid.values())) for _, _, grid in grids.values())
+    size = sum(case.size for case in cases)
     if size > MAX_CELLS:
         raise InputError(f"{path}: has {size:,} cells, over the limit of {MAX_CELLS:,}")
-    return [cell for name, parts in grids.items() for cell in _cells(name, *parts)]
+    return [cell for case in cases for cell in _cells(case)]

@@ -1,15 +1,20 @@
 """The report of an experiment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 import pandas as pd
 
+from workbench.experiments.findings import ExperimentNotes
+from workbench.experiments.joining import Joined
 from workbench.reports.page import Answer, Block, Chart, Facts, Page, Table, chart, interval, plural, table
 from workbench.rows import rows_of
+from workbench.runs import layout
 
 MOST_SHOWN = 60  # rows in a terminal, and in a panel of the figure
+MOST_FAILURES = 5  # in an answer
+SIDE_NAMES = ("orderer", "a")  # these columns repeat the values of a grid's parameters
 FIGURES = {
     "round": ("round", ".0f"),
     "positions": ("positions", ",.0f"),
@@ -34,33 +39,35 @@ METHOD = (
 )
 
 
-class Found(Protocol):
-    description: str
-    folder: Path
-    failures: dict[str, str]
+@dataclass(frozen=True)
+class Shown:
+    """What the report shows of an experiment. None of it holds a command or a whole path."""
 
-    @property
-    def effects(self) -> pd.DataFrame: ...
-
-    @property
-    def changes(self) -> pd.DataFrame: ...
+    notes: ExperimentNotes
+    finished: int  # cells
+    failures: dict[str, str]  # the cause, by the cell's name
+    summary: Joined
+    effects: pd.DataFrame
+    changes: pd.DataFrame
 
 
 def _spelled(value: object) -> str | None:
     if value is None:
         return None
-    return str(value).lower() if isinstance(value, bool) else f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _table(frame: pd.DataFrame, keys: Sequence[str], name: str, caption: str) -> Table:
     rows = rows_of(frame)
     for row in rows:
         row |= {key: _spelled(row[key]) for key in keys}
-        if row.get("low") is not None and row.get("high") is not None:
+        low = row.get("low")
+        high = row.get("high")
+        if low is not None and high is not None:
             is_elo = row.get("elo") is not None
-            row["interval"] = (
-                f"{row['low']:+.0f} to {row['high']:+.0f}" if is_elo else interval(row["low"], row["high"])
-            )
+            row["interval"] = f"{low:+.0f} to {high:+.0f}" if is_elo else interval(low, high)
     figures = {key: column for key, column in FIGURES.items() if key not in keys}
     return table(rows, {key: (key, "") for key in keys} | figures, name, caption)
 
@@ -78,7 +85,7 @@ def _figure(summary: pd.DataFrame, keys: Sequence[str]) -> Chart | None:
 
 
 def _finding(effects: pd.DataFrame) -> str:
-    """The pairs that overlap, or strengthen each other, in every panel."""
+    """Name the pairs of keys that overlap, or that strengthen each other, at every depth and on every suite."""
     sentences = []
     for (effect, other), rows in effects.dropna(subset="with").groupby(["effect", "with"], sort=False):
         if rows.verdict.nunique() == 1 and rows.verdict.iloc[0] != "inconclusive":
@@ -87,7 +94,7 @@ def _finding(effects: pd.DataFrame) -> str:
 
 
 def _spread(summary: pd.DataFrame, keys: Sequence[str]) -> list[Block]:
-    """Of studies that differ only in their seeds."""
+    """Show how much the studies differ that differ only in their seeds."""
     if "seed" not in keys or "train_ratio" not in summary:
         return []
     others = [key for key in keys if key != "seed" and summary[key].notna().all()]
@@ -120,37 +127,46 @@ def _recurring(changes: pd.DataFrame) -> list[Block]:
     return [table(rows, columns, "changes", "The changes that carry a gain, by how many studies made them.")]
 
 
-def experiment_page(
-    found: Found, summary: pd.DataFrame, grid: Sequence[str], sizes: tuple[int, int], folders: Mapping[str, str]
-) -> Page:
-    """`sizes` are the numbers of all cells and of the finished ones."""
-    own = [key for key in ("orderer", "a", "b", "limit", "suite", "depth") if key in summary and key not in grid]
-    keys = [*grid, *(key for key in own if summary[key].nunique() > 1 or not grid or key == "depth")]
-    if len(summary) and not summary.duplicated([key for key in keys if key not in ("orderer", "a")] or keys).any():
-        keys = [key for key in keys if key in grid or key not in ("orderer", "a")] or keys
-    cells = _table(summary, keys, "cells", "The main figures of each cell.")
-    effects = found.effects
-    named = [key for key in effects if key in (*keys, "effect", "with")]
-    effects_table = _table(effects, named, "effects", METHOD) if len(effects) else ""
-    sentence = f"{sizes[1]:,} of {plural(sizes[0], 'cell')} finished"
-    sentence += f", and {len(found.failures):,} failed." if found.failures else "."
-    is_long = len(summary) > MOST_SHOWN
-    luck = [*_spread(summary, keys), *_recurring(found.changes)]
-    blocks: list[Block] = [] if is_long or summary.empty else [cells]
-    blocks += [effects_table] if 0 < len(effects) <= MOST_SHOWN else []
-    blocks += [*luck, *(f"{name} failed: {cause}" for name, cause in list(found.failures.items())[:5])]
-    hints = [f"In {found.folder}: report.html, summary.csv, effects.csv."]
-    return Page(
-        found.description,
-        Answer(found.description, blocks, f"{sentence} {_finding(effects)}".strip(), hints),
-        summary=[
-            cells if is_long else "",
-            effects_table if len(effects) > MOST_SHOWN else "",
-            METHOD if len(effects) else "",
-        ],
-        figure=_figure(summary, keys),
-        sections={
-            "Failed cells": [Facts(found.failures)] if found.failures else [],
-            "The cells' own runs": [Facts(folders)] if folders else [],
-        },
-    )
+def _telling_columns(summary: Joined) -> list[str]:
+    """Choose the columns that tell the summary's rows apart: the grid's keys, and any others that are needed."""
+    frame, grid = summary
+    keys = list(grid)
+    for key in ("orderer", "a", "b", "limit", "suite", "depth"):
+        if key in frame and key not in grid and (key == "depth" or not grid or frame[key].nunique() > 1):
+            keys.append(key)
+    without_names = [key for key in keys if key not in SIDE_NAMES]
+    needs_names = frame.empty or not without_names or frame.duplicated(without_names).any()
+    return keys if needs_names else [key for key in keys if key in grid or key in without_names]
+
+
+def _sentence(shown: Shown) -> str:
+    sentence = f"{shown.finished:,} of {plural(len(shown.notes.cells), 'cell')} finished"
+    sentence += f", and {len(shown.failures):,} failed." if shown.failures else "."
+    return f"{sentence} {_finding(shown.effects)}".strip()
+
+
+def experiment_page(shown: Shown, folder: Path) -> Page:
+    """A short table is part of the answer, and a long one goes below it."""
+    summary = shown.summary.frame
+    keys = _telling_columns(shown.summary)
+    effect_keys = [key for key in shown.effects if key in (*keys, "effect", "with")]
+    tables = [
+        _table(summary, keys, "cells", "The main figures of each cell."),
+        _table(shown.effects, effect_keys, "effects", METHOD),
+    ]
+    in_answer: list[Block] = [made for made in tables if 0 < len(made.rows) <= MOST_SHOWN]
+    below: list[Block] = [made for made in tables if len(made.rows) > MOST_SHOWN]
+    if len(shown.effects):
+        below.append(METHOD)
+    in_answer += [*_spread(summary, keys), *_recurring(shown.changes)]
+    in_answer += [f"{name} failed: {cause}" for name, cause in list(shown.failures.items())[:MOST_FAILURES]]
+
+    folders = {cell.name: f"{layout.CELLS}/{cell.folder}" for cell in shown.notes.cells if cell.folder}
+    sections: dict[str, list[Block]] = {
+        "Failed cells": [Facts(shown.failures)] if shown.failures else [],
+        "The cells' own runs": [Facts(folders)] if folders else [],
+    }
+    description = shown.notes.description
+    hints = [f"In {folder}: report.html, summary.csv, effects.csv."]
+    answer = Answer(description, in_answer, _sentence(shown), hints)
+    return Page(description, answer, below, sections, figure=_figure(summary, keys))

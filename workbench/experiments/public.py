@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
-from typing import Any
+from dataclasses import replace
 
+from workbench.experiments.findings import ExperimentNotes, Label, ListedCell, cell_name
 from workbench.reports.posting import without_folders
 
 COMMAND_KEYS = ("build", "run")
 COMMAND_SETTING = re.compile(r"git\.(build|run)=(.*?)(?=,[\w .]+=|$)", re.DOTALL)
-WHOLE_PATH = re.compile(
-    r"(?:^|(?<=^src:)|(?<=^uci:))(?:~?/|[A-Za-z]:[/\\])[^,=]*[/\\](?=.)"
-)  # its folders may hold spaces
+# The folders of a value that is a whole path. They may hold spaces.
+WHOLE_PATH = re.compile(r"(?:^|(?<=^src:)|(?<=^uci:))(?:~?/|[A-Za-z]:[/\\])[^,=]*[/\\](?=.)")
 
 
-class PublicNames:
+class _PublicNames:
     def __init__(self) -> None:
         self._commands = defaultdict[str, list[str]](list)  # for each of `COMMAND_KEYS`, in the order of the file
         self._namesakes = defaultdict[tuple[str, str], list[str]](list)  # by their key and their shortened name
@@ -24,8 +24,8 @@ class PublicNames:
             known.append(command)
         return f"{key} {known.index(command) + 1}"
 
-    def of_value(self, key: str, value: Any) -> Any:
-        """A command gets a number, and a path loses its folders. Different values keep different names."""
+    def of_value(self, key: str, value: Label) -> Label:
+        """Give a command a number, and take a path's folders away. Different values keep different names."""
         if not isinstance(value, str):
             return value
         if key in COMMAND_KEYS:
@@ -37,13 +37,20 @@ class PublicNames:
             namesakes.append(value)
         return name if namesakes[0] == value else f"{name} ({namesakes.index(value) + 1})"
 
-    def of_cell(self, cell: dict[str, Any]) -> dict[str, Any]:
-        levels = {key: self.of_value(key, value) for key, value in cell["levels"].items()}
-        words = [cell["case"], *(f"{key}={value}" for key, value in levels.items())]
-        name = ", ".join(filter(None, words)) or cell["command"]
-        return cell | {"name": name, "levels": levels, "sides": [self.of_value("", side) for side in cell["sides"]]}
+    def of_cell(self, cell: ListedCell) -> ListedCell:
+        levels = {key: self.of_value(key, value) for key, value in cell.levels.items()}
+        sides = [self.of_value("", side) for side in cell.sides]
+        return replace(cell, name=cell_name(cell.case, cell.command, levels), levels=levels, sides=sides)
 
-    def of_cause(self, cause: str) -> str:
-        """The first line of a failure. Those below it have a build's command and its output."""
-        first_line = cause.partition("\n")[0]
-        return without_folders(re.sub(r"`.*`(?= failed| made| must)", "the build", first_line))
+
+def _public_cause(cause: str) -> str:
+    """Keep the first line of a failure. The lines below it have a build's command and its output."""
+    first_line = cause.partition("\n")[0]
+    return without_folders(re.sub(r"`.*`(?= failed| made| must)", "the build", first_line))
+
+
+def for_posting(notes: ExperimentNotes) -> ExperimentNotes:
+    names = _PublicNames()
+    cells = [names.of_cell(cell) for cell in notes.cells]
+    failures = {identity: _public_cause(cause) for identity, cause in notes.failures.items()}
+    return replace(notes, cells=cells, failures=failures)

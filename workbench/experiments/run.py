@@ -7,14 +7,16 @@ report's tables. All the cells' inputs are read before the first cell runs, so a
 import itertools
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench import documents
 from workbench.errors import InputError
 from workbench.experiments.commands import COMMANDS
+from workbench.experiments.findings import ExperimentNotes, FinishedCell, ListedCell
 from workbench.experiments.grid import cells_of, label
-from workbench.experiments.result import Experiment, Finished, Listed, journal_of
+from workbench.experiments.result import Experiment, journal_of
 from workbench.experiments.spec import RunSpec
 from workbench.experiments.tasks import Planner, Task, needs_folder, with_winners
 from workbench.experiments.vouching import Voucher
@@ -37,95 +39,102 @@ if TYPE_CHECKING:
 UNSEEN = "Cells with a uci: program or a search in Python are not reused, since what those read cannot be seen."
 
 
-def _listed(task: Task, identity: str) -> Listed:
+def _listed(task: Task, identity: str) -> ListedCell:
     cell = task.cell
-    changed: Any = next((cell.keys[name] for name in COMMANDS[cell.command].changed if cell.keys.get(name)), [])
-    return {
-        "identity": identity,
-        "name": str(cell),
-        "case": cell.case,
-        "command": cell.command,
-        "levels": {key: label(value) for key, value in cell.levels.items()},
-        "sides": [label(source) for source in documents.listed(changed)],
-        "positions": task.positions,
-        "folder": None,
-    }
+    changed_options = [name for name in COMMANDS[cell.command].changed if cell.keys.get(name)]
+    sources = documents.listed(cell.keys[changed_options[0]]) if changed_options else []
+    sides = [label(source) for source in sources]
+    return ListedCell(identity, str(cell), cell.case, cell.command, cell.labels, sides, task.positions)
 
 
 class _Work:
     """One command's work in an experiment's folder."""
 
-    def __init__(self, run: Run, planner: Planner) -> None:
+    def __init__(self, run: Run, planner: Planner, description: str) -> None:
         self.run = run
         self.planner = planner
+        self.description = description
         self.journal = journal_of(run)
         self.voucher = Voucher(run, planner.jobs)
-        self.finished = {entry.identity: entry for entry in self.journal.entries}
+        self.finished = {entry.identity: entry for entry in self.journal.entries}  # by earlier commands
         self.failures: dict[str, str] = {}  # the cause, by the cell's identity
-        self.cells = {task: _listed(task, self.voucher.identity_of(task)) for task in planner.tasks}
-        earlier = {(cell["name"], cell["command"]): cell for cell in run.facts.get("cells", [])}
-        for cell in self.cells.values():
-            namesake = earlier.get((cell["name"], cell["command"]), {})
-            if cell["identity"] in self.finished:
-                cell["folder"] = self.finished[cell["identity"]].folder
-            elif namesake.get("positions", cell["positions"]) == cell["positions"]:
-                cell["folder"] = namesake.get("folder")
+        self.cells: dict[Task, ListedCell] = {}
+        earlier = {(cell.name, cell.command): cell for cell in run.recall(ExperimentNotes).cells}
+        for task in planner.tasks:
+            cell = _listed(task, self.voucher.identity_of(task))
+            folder = self._earlier_folder(cell, earlier.get((cell.name, cell.command)))
+            self.cells[task] = replace(cell, folder=folder)
         self._save()
 
+    def _earlier_folder(self, cell: ListedCell, namesake: ListedCell | None) -> str | None:
+        """Find the folder in which an earlier command ran this cell. `namesake` is that command's cell of this name."""
+        if cell.identity in self.finished:
+            return self.finished[cell.identity].folder
+        if namesake and namesake.positions in ("", cell.positions):
+            return namesake.folder
+        return None
+
     def _save(self) -> None:
-        self.run.remember(cells=list(self.cells.values()), failures=self.failures)
+        self.run.remember(ExperimentNotes(self.description, list(self.cells.values()), self.failures))
 
     def _winner(self, word: str, task: Task) -> Any:
-        """With the constants of its search, if those were tuned."""
+        """Load the winner of an earlier task, with the constants of its search if those were tuned."""
         cell = self.cells[task]
-        if cell["identity"] in self.failures:
+        if cell.identity in self.failures or cell.folder is None:
             raise InputError(f"{word} has no winner, since it failed")
-        folder = self.planner.folder / layout.CELLS / cell["folder"]
+        folder = self.planner.folder / layout.CELLS / cell.folder
         search = folder / "best-search.toml"
         with reading_once(self.planner.inputs):
             return searcher(folder / "best.toml", search) if search.exists() else str(folder / "best.toml")
 
     def _folders(self, task: Task) -> Iterator[str]:
-        """The names that a cell's own run may have, the likeliest first."""
+        """Yield the names that a cell's own run may have, the likeliest first. The last ones are new names."""
         usual = task.work[:12]
         if (self.planner.folder / layout.CELLS / usual).exists():
             yield usual
-        if earlier := self.cells[task]["folder"]:  # its name was another if a build has a date in it, or before 0.4.0
+        if earlier := self.cells[task].folder:  # the hash may have changed and the work not, as with a date in a build
             yield earlier
         yield usual
         yield from (f"{usual}-{number}" for number in itertools.count(2))
 
-    def _job(self, task: Task) -> Job[Any]:
-        planned = self.planner.jobs.pop(task)
-        winners = {word: self._winner(word, earlier) for word, earlier in task.winners.items()}
-        keys = with_winners(task.keys, winners)
-        if not needs_folder(task.cell):
-            return self.planner.prepare(task.cell, keys) if winners else planned
+    def _job_in_a_folder(self, task: Task, keys: dict[str, Any]) -> Job[Any]:
+        """Prepare a cell's job in the first folder that is free, or that holds this very work."""
         for name in self._folders(task):
             job = self.planner.prepare(task.cell, keys, name)
             folder = self.planner.folder / layout.CELLS / name
             if not (documents.exists(folder) and obstacle(folder, job.kind, job.parts)):
                 break
-        pairs = zip(job.sides, planned.sides, strict=False)
-        if not winners and any(side.is_pinned and side.identity != before.identity for side, before in pairs):
-            raise InputError("a global that a plug-in reads has changed since the experiment began")
-        self.cells[task]["folder"] = name
+        self.cells[task] = replace(self.cells[task], folder=name)
         self._save()
         return job
 
+    def _job(self, task: Task) -> Job[Any]:
+        """Return the job to run. The planned one serves, unless the cell needs a winner or a folder."""
+        planned = self.planner.jobs.pop(task)
+        winners = {word: self._winner(word, earlier) for word, earlier in task.winners.items()}
+        keys = with_winners(task.keys, winners)
+        if not needs_folder(task.cell):
+            return self.planner.prepare(task.cell, keys) if winners else planned
+        job = self._job_in_a_folder(task, keys)
+        pairs = zip(job.sides, planned.sides, strict=False)
+        if not winners and any(side.is_pinned and side.identity != before.identity for side, before in pairs):
+            raise InputError("a global that a plug-in reads has changed since the experiment began")
+        return job
+
     def _run_cell(self, task: Task) -> None:
-        cell = self.cells[task]
+        identity = self.cells[task].identity
         try:
-            frames = COMMANDS[task.cell.command].frames(self._job(task).run())
+            result = self._job(task).run()
+            rows = COMMANDS[task.cell.command].rows_of(result)
         except Exception as error:  # one cell's fault must not cost the others
-            self.failures[cell["identity"]] = str(error) if isinstance(error, InputError) else repr(error)
+            self.failures[identity] = str(error) if isinstance(error, InputError) else repr(error)
             self._save()
             return
         self.voucher.check(task)
-        self.journal.add(Finished(cell["identity"], frames, cell["folder"]))
+        self.journal.add(FinishedCell(identity, rows, self.cells[task].folder))
 
     def run_missing(self, progress: bool) -> None:
-        missing = [task for task, cell in self.cells.items() if cell["identity"] not in self.finished]
+        missing = [task for task, cell in self.cells.items() if cell.identity not in self.finished]
         if progress:
             print(f"{plural(len(self.cells), 'cell')}, of which {len(missing):,} to run.", file=sys.stderr)
             if self.finished and self.voucher.has_unseen_sides:
@@ -153,8 +162,7 @@ def run(spec: RunSpec) -> "Experiment | Tuning":
     for cell in cells_of(path, document):
         planner.add(cell)
     with Run.opened(folder, "experiment", spec.changes(), {"the file's name": path.stem}) as opened:
-        opened.remember(description=description)
-        _Work(opened, planner).run_missing(spec.progress)
+        _Work(opened, planner, description).run_missing(spec.progress)
         experiment = Experiment.read(opened, folder)
         opened.write(layout.TABLE, as_csv(experiment._public.summary.round(6)))
         opened.write(layout.EFFECTS, as_csv(experiment._public.effects.round(6)))

@@ -1,6 +1,5 @@
 """From a cell to its job. Every input is read here, and all that can be refused is refused, before any work."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, UnknownParameter, concerning, nearest, unknown
 from workbench.experiments.commands import COMMANDS
 from workbench.experiments.grid import WINNER, Cell, place_of
 from workbench.files import digest
@@ -25,6 +24,8 @@ OF_PARTS = ("set", "drop", "parameters", "rule")  # these may name a part that o
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """A cell that has been checked, with the hashes by which its earlier work is found again."""
+
     cell: Cell
     keys: dict[str, Any]  # with paths that start at the file
     winners: dict[str, "Task"]  # the earlier tasks that it needs, by the words that name them
@@ -34,15 +35,18 @@ class Task:
 
 
 def needs_folder(cell: Cell) -> bool:
-    """Counts are kept by the experiment itself, and games and trials by their own runs."""
+    """Whether the cell needs a run of its own, as games and trials do. The experiment itself keeps counts."""
     plays = cell.keys.keys() & {"confirm", "confirm_with", "minutes"}
     return bool(plays) or cell.command not in ("count", "compare")
 
 
-def _words(keys: Mapping[str, Any]) -> list[str]:
-    """Those that name an earlier case's winner."""
-    values = [item for value in keys.values() for item in documents.listed(value)]
-    return [value for value in values if isinstance(value, str) and value.startswith(WINNER)]
+def _winner_words(value: object) -> list[str]:
+    """Find the words in an option's value that name an earlier case's winner."""
+    return [word for word in documents.listed(value) if isinstance(word, str) and word.startswith(WINNER)]
+
+
+def _has_levels(cell: Cell, levels: Mapping[str, Any]) -> bool:
+    return all(cell.levels.get(key) == value for key, value in levels.items())
 
 
 def with_winners(keys: Mapping[str, Any], winners: Mapping[str, Any]) -> dict[str, Any]:
@@ -71,7 +75,7 @@ class Planner:
             raise self._placed(error, cell) from None
 
     def prepare(self, cell: Cell, keys: Mapping[str, Any], own_folder: str = "") -> Job[Any]:
-        """The cell's job, from the inputs as they were when the experiment began."""
+        """Prepare the cell's job, from the inputs as they were when the experiment began."""
         keys = {**keys, **self.workers, "progress": False}
         if needs_folder(cell):
             keys["out"] = self.folder / layout.CELLS / own_folder
@@ -81,19 +85,16 @@ class Planner:
             return COMMANDS[cell.command].prepare(keys)
 
     def _placed(self, error: InputError, cell: Cell) -> InputError:
+        """Put the file in front of an error's message, with the line of the key that is at fault."""
+        cause = str(error)
         options = COMMANDS[cell.command].spec.options()
-        keys = [*cell.levels, *dict(documents.flattened(cell.keys.get("set", {}))), *cell.keys]
-        words = re.findall(r"[\w-]+(?:\.[\w-]+)*", str(error))
-        named = [key for key in keys if key in words or key.rpartition(".")[2] in words]
-        named += [key for key in keys if str((cell.keys | cell.levels).get(key)) in words]
-        if not named:
-            return InputError(f"{self.path}: {error}")
-        hint = unknown("key", named[0], options)
-        is_misspelt = named[0] in cell.levels and named[0] not in options and "did you mean" in hint
-        cause = hint if is_misspelt and "unknown" in str(error) and "." not in named[0] else error
-        return InputError(f"{place_of(self.path, named[0], cell.case)}: {cause}")
+        is_plain_grid_key = error.key in cell.levels and "." not in error.key
+        if isinstance(error, UnknownParameter) and is_plain_grid_key and nearest(error.key, options):
+            cause = unknown("key", error.key, options)  # it was taken for a parameter, but looks like a misspelt option
+        return InputError(f"{place_of(self.path, error.key, cell.case)}: {cause}")
 
     def _winner(self, word: str, cell: Cell) -> Task:
+        """Find the earlier task whose winner a word such as `case:first` names."""
         name = word.removeprefix(WINNER)
         makers = [task for task in self.tasks if task.cell.command in ("tune", "train")]
         found = [task for task in makers if task.cell.case == name]
@@ -101,15 +102,16 @@ class Planner:
             cases = dict.fromkeys(task.cell.case for task in makers)
             raise InputError(f"{word}: {unknown('earlier case that tunes or trains', name, cases)}")
         if len(found) > 1:
-            found = [
-                task for task in found if all(cell.levels.get(key) == value for key, value in task.cell.levels.items())
-            ]
+            found = [task for task in found if _has_levels(cell, task.cell.levels)]
         if len(found) != 1:
             raise InputError(f"{word}: that case has several winners; give this case the same keys in its grid")
         return found[0]
 
     def _with_stand_ins(self, cell: Cell, keys: Mapping[str, Any], winners: Mapping[str, Task]) -> Job[Any]:
-        """Each winner's start stands in for it, so that the cell's other inputs can be read now."""
+        """Prepare a cell now, though it needs winners that are yet to be found. Each winner's start stands in for it.
+
+        The cell may name a part that only the winner will have. If it is refused, it is prepared without such keys.
+        """
         starts = {word: self.jobs[earlier].sides[0].as_given() for word, earlier in winners.items()}
         keys = with_winners(keys, starts)
         if winners and keys.keys() & OF_PARTS:
@@ -123,11 +125,17 @@ class Planner:
     def _add(self, cell: Cell) -> None:
         spec = COMMANDS[cell.command].spec
         keys = anchored(cell.keys, spec, self.path.parent)
-        paths = {name for name, option in spec.options().items() if option.kind.is_path}
-        winners = {word: self._winner(word, cell) for word in _words({name: keys[name] for name in paths & set(keys)})}
+        paths = [name for name, option in spec.options().items() if option.kind.names and name in keys]
+        winners: dict[str, Task] = {}
+        for name in paths:
+            with concerning(name):
+                winners |= {word: self._winner(word, cell) for word in _winner_words(keys[name])}
         job = self._with_stand_ins(cell, keys, winners)
+
+        # What a path names is hashed through the job, so the path itself is left out.
         options = {name: plain(value) for name, value in cell.keys.items() if name not in paths or name in OF_PARTS}
-        length = {name: options.pop(name) for name in LENGTHS if name in options and name not in cell.levels}
+        lengths = [name for name in LENGTHS if name in options and name not in cell.levels]
+        length = {name: options.pop(name) for name in lengths}
         sides = [(side.name, side.identity) for side in job.sides]
         positions = digest([suite.identity for suite in job.suites])
         earlier = {word: task.work for word, task in winners.items()}

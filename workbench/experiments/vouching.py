@@ -24,7 +24,7 @@ from workbench.sides.side import Side
 
 
 def _code_of(side: Side) -> Hashable:
-    """Sides that share this differ only in their values, so one of them can be checked for all."""
+    """Name the code that a side runs. Sides with the same code differ only in their values, and share a spot check."""
     if side.built:
         return side.built.builder
     if isinstance(side.searcher, UciEngine):
@@ -33,8 +33,10 @@ def _code_of(side: Side) -> Hashable:
 
 
 class Voucher:
+    """It gives each cell an identity. A cell is reused if the journal has rows under that identity."""
+
     def __init__(self, run: Run, jobs: Mapping[Task, Job[Any]]) -> None:
-        self._token = uuid.uuid4().hex  # no other command has it
+        self._token = uuid.uuid4().hex  # it goes into the identity of a cell that must not be reused
         self._codes: dict[Task, list[Hashable]] = {task: [] for task in jobs}
         self._checks: dict[Hashable, tuple[Side, SpotCheck]] = {}
         self._unseen = {task for task, job in jobs.items() if not all(side.is_seen_whole for side in job.sides)}
@@ -47,14 +49,14 @@ class Voucher:
         stored = run.header.spot_checks
         for code, group in groups.items():
             self._checks[code] = self._check_of(group, stored)
-        run.header.spot_checks = {side.identity: asdict(check) for side, check in self._checks.values()}
+        run.header.spot_checks = {side.identity: check for side, check in self._checks.values()}
 
     @staticmethod
-    def _check_of(group: list[tuple[Side, Job[Any]]], stored: Mapping[str, Any]) -> tuple[Side, SpotCheck]:
-        """The stored spot check of one of these sides, if it still holds; or else a new one."""
+    def _check_of(group: list[tuple[Side, Job[Any]]], stored: Mapping[str, SpotCheck]) -> tuple[Side, SpotCheck]:
+        """Return the stored spot check of one of these sides if it still holds, or else take a new one."""
         for side, _ in group:
             if side.identity in stored and side.is_seen_whole:
-                check = SpotCheck.read(stored[side.identity])
+                check = stored[side.identity]
                 if check.holds_for(side.searcher):
                     return side, check
                 break

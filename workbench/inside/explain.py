@@ -42,7 +42,7 @@ TREE_DEPTH = 5
 Found = TypeVar("Found")
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Rows):
     """`frame` has the legal moves in order. Given a depth, `tried` and `nodes` tell how its last iteration went.
 
@@ -86,7 +86,9 @@ class Explanation(Rows):
         """Where the two orderers first try different moves."""
         if self.against is None or (self.story and self.frame.empty):
             return None
-        ours, theirs = (self.frame.dropna(subset=it).sort_values(it).san.tolist() for it in ("tried", "other_tried"))
+        ours, theirs = (
+            self.frame.dropna(subset=column).sort_values(column).san.tolist() for column in ("tried", "other_tried")
+        )
         for number, (one, other) in enumerate(zip_longest(ours, theirs, fillvalue="none"), 1):
             if one != other:
                 return f"They part at move {number}: {self.orderer} tries {one}, {self.against} tries {other}."
@@ -170,7 +172,9 @@ def _at_root(searcher: KernelSearcher, root: Position, depth: int | None) -> Exp
 def _along(searcher: KernelSearcher, root: Position, depth: int, moves: Moves, visit: int | None) -> Explanation:
     board = root.board()
     line = lines.parsed(moves, board)
-    told = _before_last_iteration(searcher, root, depth, lambda it: lines.account(it, board, depth, line, visit))
+    told = _before_last_iteration(
+        searcher, root, depth, lambda player: lines.account(player, board, depth, line, visit)
+    )
     fen = lines.after(board, line).fen()
     return Explanation(told.moves, fen, searcher.name, depth, None, told.story, told.path, told.visits)
 
@@ -215,7 +219,8 @@ def explain(spec: ExplainSpec) -> Explanation:
     if rival and rival.name == searcher.name:
         rival.name += " again"
     first = _explained(spec, searcher, root, spec.visit)
-    first._grow = partial(_trees, [searcher, *([rival] if rival else [])], root, spec.depth or TREE_DEPTH)
+    searchers = [searcher, rival] if rival else [searcher]
+    first = replace(first, _grow=partial(_trees, searchers, root, spec.depth or TREE_DEPTH))
     if spec.tree:
         _draw(first, Path(spec.tree))
     if not rival:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 COLUMNS = {"array": "", "axes": "", "cells": ",d", "used": ",d", "lowest": ",d", "highest": ",d"}
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Memory(Rows):
     """`frame` has a row an array, and `memory["history"]` is that array.
 
@@ -94,7 +94,7 @@ def memory(orderer: OrdererSource, position: Positions, depth: int, *, search: S
     if not any(term.memory for term in searcher.program.terms):
         raise InputError(f"{searcher.name}: none of its terms has memory")
     first, *later = suites.load(position, limit=None if searcher.carries_memory else 1).positions
-    game = [first, *takewhile(lambda it: first.game and it.game == first.game, later)]
+    game = [first, *takewhile(lambda position: first.game and position.game == first.game, later)]
 
     def run(stop: Stop) -> tuple[bool, dict[str, Remembered]]:
         player = searcher.player(stop)  # this thread's, which `search` takes too

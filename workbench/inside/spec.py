@@ -1,4 +1,4 @@
-"""What can be asked of `explain`."""
+"""What can be asked of `explain` and `perft`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from workbench.errors import InputError
 from workbench.specs import kinds, shared
 from workbench.specs.kinds import Form, Kind
-from workbench.specs.shared import AN_ORDERER, Changes
+from workbench.specs.shared import AN_ORDERER, Changes, Workers
 from workbench.specs.spec import ARGUMENT, REQUIRED, option
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     import chess
 
-    from workbench.sides.arguments import OrdererSource, Positions, SearchSource
+    from workbench.sides.arguments import Depths, OrdererSource, Positions, SearchSource
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,3 +51,17 @@ class ExplainSpec(_ExplainOptions):
             raise InputError("line: it is followed through a search, so it needs a depth")
         if self.visit is not None and self.line is None:
             raise InputError("visit: it counts the visits to the end of a line, so it needs one")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _PerftOptions(Workers):
+    limit: int | None = shared.limit_option()
+    skip_invalid: bool = shared.skip_invalid_option()
+
+
+@dataclass(frozen=True, eq=False)
+class PerftSpec(_PerftOptions):
+    """Count the leaves of the full move tree."""
+
+    positions: Positions = shared.positions_option("startpos")
+    depth: Depths = shared.depths_option()

@@ -7,15 +7,16 @@ pickle. `epochs.csv` has the losses, `training.json` (format 2) the plan and the
 
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from workbench import __version__, suites
-from workbench.errors import InputError
-from workbench.learning.result import FORMAT, Training, TrainingSummary, decide_training
+from workbench.errors import InputError, concerning
+from workbench.learning.findings import TrainingFindings
+from workbench.learning.result import Training, summary_of
 from workbench.learning.spec import Course, TrainSpec
 from workbench.learning.target import Target
 from workbench.learning.trainer import SAMPLES, Round, Trainer
@@ -35,18 +36,19 @@ JOURNAL_FORMAT = 2
 
 
 def _sets(spec: TrainSpec) -> list[Suite]:
-    train = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
-    validation = suites.load(spec.validation, limit=spec.validation_limit, skip_invalid=spec.skip_invalid)
-    shared = [position.id for position, _ in suites.overlaps(train, validation)] or suites.shared_games(
-        train, validation
-    )
+    with concerning("positions"):
+        train = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
+    with concerning("validation"):
+        validation = suites.load(spec.validation, limit=spec.validation_limit, skip_invalid=spec.skip_invalid)
+    shared_positions = [position.id for position, _ in suites.overlaps(train, validation)]
+    shared = shared_positions or suites.shared_games(train, validation)
     if shared:
         raise InputError(f"{train.name} and {validation.name} share positions or games: {', '.join(shared[:5])}")
     return [train, validation]
 
 
 def _as_begun(start: Side, folder: str | Path | None) -> Side:
-    return start.with_defaults(defaults_of(folder).get("search", {}))
+    return start.with_defaults(defaults_of(folder).search)
 
 
 def _own_folder(start: Side, parts: Mapping[str, Any]) -> Path:
@@ -63,7 +65,7 @@ def _train(
     run: Run, spec: TrainSpec, start: Side, sets: Sequence[Suite], target: Target | None, plan: dict[str, Any]
 ) -> Training:
     assert run.folder and start.kernel
-    journal = run.journal(layout.ROUNDS_JOURNAL, JOURNAL_FORMAT, lambda line: Round(**line))
+    journal = run.journal(layout.ROUNDS_JOURNAL, JOURNAL_FORMAT, Round)
     journal.begin()
     if not journal.entries:  # they may be another training's, which ended before its first round
         shutil.rmtree(run.folder / SAMPLES, ignore_errors=True)
@@ -73,36 +75,29 @@ def _train(
         orderers = trainer.rounds(journal, target, spec.rule)
         rounds = trainer.judge(orderers)
     shutil.rmtree(run.folder / SAMPLES)
-    chosen = min(rounds, key=lambda row: row["ratio"])
-    best = start.kernel.orderer if target and chosen["ratio"] >= 1 else orderers[chosen["round"] - 1]
-    summary: TrainingSummary = {
-        "format": FORMAT,
-        "version": __version__,
-        "sentence": str(decide_training(rounds, "nodes")),
-        "unit": "nodes",
-        "rounds": rounds,
-        "plan": plan,
-        "start": start.searcher.describe(),
-        "sets": [suite.provenance for suite in sets],
-    }
+    labels = [suite.label for suite in sets]
+    findings = TrainingFindings(__version__, "nodes", rounds, plan, start.searcher.describe(), labels)
+    best = orderers[findings.best_round.round - 1]
+    if target and findings.best_round.ratio >= 1:
+        best = start.kernel.orderer
     epochs = [{"round": number} | row for number, done in enumerate(journal.entries, 1) for row in done.epochs]
-    return Training(best.named(f"{start.name}-trained"), epochs, summary)
+    return Training(findings, summary_of(findings), best.named(f"{start.name}-trained"), epochs)
 
 
 @reading_once()
 def prepare(spec: TrainSpec) -> Job[Training]:
     sets = _sets(spec)
-    searcher = kernel_searcher(spec.orderer, spec.search, spec)
+    with concerning("orderer"):
+        searcher = kernel_searcher(spec.orderer, spec.search, spec)
     start = Side(searcher, searcher.name)
-    target = (
-        None
-        if spec.model == "movemap"
-        else Target.find(searcher.orderer, spec.rule, spec.terms, spec.model == "patterns")
-    )
+    target = None
+    if spec.model != "movemap":
+        target = Target.find(searcher.orderer, spec.rule, spec.terms, spec.model == "patterns")
     plan = {name: getattr(spec, name) for name in Course.options()} | {"epochs": spec.most_epochs}
     plan |= asdict(target) if target else {}
     parts = {"rule": spec.rule, **plan, "positions": sets[0], "validation": sets[1]}
-    folder = _own_folder(start, parts) if spec.out is True else Path(spec.out) if spec.out else None
+    out = _own_folder(start, parts) if spec.out is True else spec.out
+    folder = Path(out) if out else None
     start = _as_begun(start, folder)
     parts = {"the start": start, **parts}
 
@@ -116,7 +111,7 @@ def prepare(spec: TrainSpec) -> Job[Training]:
                 training = _train(run, spec, start, sets, target, plan)
             run.check_sides()
             if folder:
-                training.folder = folder
+                training = replace(training, folder=folder)
                 training._write(run)
                 write_report(training._page(), folder)
         return training

@@ -24,6 +24,7 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.files import writing
 from workbench.learning import store
+from workbench.learning.findings import RoundRatio
 from workbench.learning.models import Linear, Network
 from workbench.learning.movemap import Examples, MoveMap, fit_movemap
 from workbench.learning.patterns import Patterns
@@ -69,11 +70,12 @@ class Trainer:
         searcher = KernelSearcher(target.with_features(orderer), self.search, all_terms=True)
         where = target.index, target.key == "horizon", target.features
         collector = Collector(searcher, *where, course.label, course.density, course.seed)
-        runs = groupby(enumerate(suite.positions), lambda it: (searcher.carries_memory and it[1].game) or it[0])
-        games = [[position for _, position in run] for _, run in runs]
+        runs = groupby(suite.positions, lambda position: (searcher.carries_memory and position.game) or object())
+        games = [list(run) for _, run in runs]
         share = games[round_index % len(games) :: course.rounds]
         has_choice = False
-        parts = self.runner.workers.in_order((collector.sample, it, course.depth, self.runner.stop) for it in share)
+        tasks = ((collector.sample, game, course.depth, self.runner.stop) for game in share)
+        parts = self.runner.workers.in_order(tasks)
         unit = "games" if searcher.carries_memory else "positions"
         for part in progress_bar(len(share), unit, self.runner.progress, iterable=parts):
             has_choice |= part.first.any()
@@ -136,16 +138,14 @@ class Trainer:
             changes["rule"] = [{"name": name.removeprefix("rule."), "add": {"movemap": MOVEMAP_WEIGHT}}]
         return self.start.extended(changes), epochs
 
-    def judge(self, rounds: list[Orderer]) -> list[dict[str, Any]]:
-        """Each round's nodes and time against the start's."""
+    def judge(self, rounds: list[Orderer]) -> list[RoundRatio]:
+        """Measure each round's nodes and time against the start's."""
         positions = self.validation.positions
         start, *sides = [Side(KernelSearcher(orderer, self.search), orderer.name) for orderer in (self.start, *rounds)]
         searches = [(side.searcher, self.course.depth) for side in (start, *sides)]
         base, *others = self.runner.run_all(searches, positions, cache=False)
-        rows = []
+        ratios = []
         for number, (side, counts) in enumerate(zip(sides, others, strict=True), 1):
             paired = pair(side, [counts], start, [base], positions)
-            nodes = paired.nodes
-            figures = {"positions": nodes.positions, "ratio": nodes.ratio, "low": nodes.low, "high": nodes.high}
-            rows.append({"round": number, **figures, "time_ratio": paired.time.ratio})
-        return rows
+            ratios.append(RoundRatio(*paired.nodes.arguments, round=number, time_ratio=paired.time.ratio))
+        return ratios

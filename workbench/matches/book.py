@@ -71,7 +71,7 @@ class Book:
         ]
         self._played = set(map(twin_identity, played))
         self._seen = distinct.keys() | self._played
-        self.own = [it for it in self._all if not self._played or twin_identity(it) not in self._played]
+        self.own = [opening for opening in self._all if not self._played or twin_identity(opening) not in self._played]
 
     @cached_property
     def is_endless(self) -> bool:
@@ -94,7 +94,9 @@ class Book:
         yield from _game_by_game(self.own)
         seen = set(self._seen)
         for seed in count() if self.is_endless else ():
-            for found in filter(None, (_varied(it, 2 + 2 * (seed // ROUNDS_A_LENGTH), seed) for it in self._all)):
+            for found in filter(
+                None, (_varied(opening, 2 + 2 * (seed // ROUNDS_A_LENGTH), seed) for opening in self._all)
+            ):
                 if (key := twin_identity(found)) not in seen:
                     seen.add(key)
                     yield found

@@ -15,6 +15,7 @@ import chess
 from workbench.engines.engine import UciEngine
 from workbench.engines.process import CRASH, HANG, ILLEGAL_MOVE, EngineFault, Interrupted
 from workbench.matches.limits import Odds, control_of, given_odds
+from workbench.matches.move_time import Thought
 from workbench.matches.rules import Draw
 from workbench.matches.scoresheet import Ending, Scoresheet
 from workbench.matches.seats import Clocks, EngineSeat, KernelSeat
@@ -22,11 +23,10 @@ from workbench.matches.spec import Terms
 from workbench.measure.clock import thread_clock
 from workbench.measure.searcher import Stop
 from workbench.suites import Position
-from workbench.uci.limits import Thought
 
 if TYPE_CHECKING:  # a process that referees engines does without Numba
+    from workbench.matches.thinker import Thinker
     from workbench.measure.kernel_searcher import KernelSearcher
-    from workbench.uci.thinker import Thinker
 
 Player: TypeAlias = "KernelSearcher | UciEngine"
 RESULTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1"}
@@ -42,7 +42,7 @@ PGN_LINE = re.compile(r"(.{1,79})(?: |$)")
 class Game:
     """`points`, and the first of each list, are those of the match's first side."""
 
-    points: float
+    points: int | float
     ending: str
     moves: list[int]
     depths: list[int]  # summed over the moves, like the nodes and the seconds
@@ -51,12 +51,22 @@ class Game:
     pgn: str
     fault: str = ""  # of the side that lost by one: a message, and the commands that led to it
 
+    def __post_init__(self) -> None:
+        """A line of a journal may be damaged in ways that the types of its values do not show."""
+        figures: list[Sequence[float]] = [self.moves, self.depths, self.nodes, self.seconds]
+        if self.points not in (0, 0.5, 1) or any(len(both) != 2 or min(both) < 0 for both in figures):
+            raise ValueError("not the figures of a game")
+
 
 @dataclass(frozen=True)
 class Pair:
     opening: str
     games: list[Game]
-    source: str | None = ""  # the game that its opening comes from, if that is known; None if it was not recorded
+    source: str | None = None  # the game that its opening comes from, or empty; None if that was not recorded
+
+    def __post_init__(self) -> None:
+        if len(self.games) != 2:
+            raise ValueError("a pair has two games")
 
     @property
     def is_mirrored(self) -> bool:
@@ -116,7 +126,7 @@ def _give_way(exits: ExitStack) -> None:
 
 def _pgn(start: chess.Board, sans: Sequence[str], tags: dict[str, str], ending: str) -> str:
     def spelled(value: str) -> str:
-        return "".join(it if it.isprintable() else " " for it in value).replace("\\", "/").replace('"', "'")
+        return "".join(letter if letter.isprintable() else " " for letter in value).replace("\\", "/").replace('"', "'")
 
     tags = {"Event": "workbench match", "Site": "?", "Date": "????.??.??", **tags, "SetUp": "1", "FEN": start.fen()}
     tags["Termination"] = TERMINATIONS.get(ending, "normal")
@@ -165,7 +175,7 @@ class Arena:
                 client.new_game(stop)
                 yield EngineSeat(client, control, stop, board)
         else:
-            from workbench.uci.thinker import Thinker
+            from workbench.matches.thinker import Thinker
 
             thinker = self._thinkers[key] = self._thinkers.get(key) or Thinker(side)
             thinker.new_game()
@@ -241,7 +251,9 @@ class Arena:
             moves=list(map(len, thoughts)),
             depths=[sum(thought.depth for thought in side) for side in thoughts],
             nodes=[sum(thought.nodes for thought in side) for side in thoughts],
-            seconds=[round(spent.get(at, sum(it.seconds for it in side)), 6) for at, side in enumerate(thoughts)],
+            seconds=[
+                round(spent.get(at, sum(thought.seconds for thought in side)), 6) for at, side in enumerate(thoughts)
+            ],
             pgn=_pgn(sheet.board.root(), sheet.sans, tags, ending),
             fault=fault,
         )

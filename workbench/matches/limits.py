@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from workbench.matches.move_time import Limits
 from workbench.matches.rules import TimeControl
 from workbench.matches.spec import Terms
-from workbench.uci.limits import Limits
 
 Control = Limits | TimeControl  # for each move, or for the game
 

@@ -1,23 +1,24 @@
 """`match`: two orderers or engines at play, at one size or up a ladder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from workbench import suites
 from workbench.engines import naming
-from workbench.errors import InputError
+from workbench.errors import InputError, concerning
 from workbench.matches.book import Book
 from workbench.matches.playing import play, play_in
-from workbench.matches.record import parts_of
+from workbench.matches.record import MatchNotes, parts_of
 from workbench.matches.result import Match
 from workbench.matches.score import Score
 from workbench.matches.spec import MatchSpec, Terms
 from workbench.matches.speeds import playable
+from workbench.matches.thinker import AT_PLAY
 from workbench.measure.runner import Runner
 from workbench.measure.spot_check import DEPTH_IN_GAMES
 from workbench.once import reading_once
 from workbench.runs.cards import write_report
+from workbench.runs.defaults import Defaults
 from workbench.runs.following import followed
 from workbench.runs.identity import Parts
 from workbench.runs.job import Job
@@ -26,21 +27,24 @@ from workbench.sides.names import told_apart
 from workbench.sides.resolving import NO_CHANGES, Setting
 from workbench.sides.side import Side
 from workbench.specs.spec import command
-from workbench.uci.thinker import AT_PLAY
 
 
-def _sides(spec: MatchSpec, defaults: Mapping[str, Any]) -> list[Side]:
+def _sides(spec: MatchSpec, defaults: Defaults) -> list[Side]:
     setting = Setting.of(spec.search, [spec.a, spec.b], spec)
     sides = []
-    for source, changes in ((spec.a, spec), (spec.b, NO_CHANGES)):
-        side = (setting if naming.is_engine(source) else setting.with_defaults(AT_PLAY)).side(source, changes)
-        is_set_up = side.kernel and side.searcher is not source  # it may have asked for no memory
-        sides.append((side if is_set_up else side.for_play()).with_defaults(defaults.get("search", {})))
+    for key, source, changes in (("a", spec.a, spec), ("b", spec.b, NO_CHANGES)):
+        at_play = setting if naming.is_engine(source) else setting.with_defaults(AT_PLAY)
+        with concerning(key):
+            side = at_play.side(source, changes)
+            is_set_up = side.kernel and side.searcher is not source  # it may have asked for no memory
+            if not is_set_up:
+                side = side.for_play()
+        sides.append(side.with_defaults(defaults.search))
     return told_apart(sides)
 
 
 def _climb(run: Run, sides: Sequence[Side], ladder: Sequence[Terms], book: Book, runner: Runner) -> list[Score]:
-    run.remember(sizes=[terms.size for terms in ladder])
+    run.remember(MatchNotes(sizes=[terms.size for terms in ladder]))
     run.watch_sides(book.suite.positions, DEPTH_IN_GAMES)
     scores: list[Score] = []
     try:
@@ -79,7 +83,8 @@ def prepare(spec: MatchSpec) -> Job[Match]:
     if on_clock is not ladder[0] and len(ladder) > 1:
         raise InputError("nodes: a ladder needs engines that keep to `go nodes`; give a tc")
     ladder[0] = on_clock
-    book = Book(suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid))
+    with concerning("positions"):
+        book = Book(suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid))
     book.check(ladder[0].games or 2)
     parts = parts_of(sides, ladder[0])
     if len(ladder) > 1:

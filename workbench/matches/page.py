@@ -7,10 +7,11 @@ from pathlib import Path
 
 from workbench.decisions.decision import Decision
 from workbench.decisions.evidence import Games, elo_text
-from workbench.matches.held_out import MatchFigures, evidence_of
+from workbench.matches.findings import MatchFindings
 from workbench.matches.record import score_in
 from workbench.matches.score import Score
 from workbench.reports.page import Answer, Block, Chart, Listing, Page, Table, chart, plural, table
+from workbench.rows import Row
 from workbench.runs import layout
 
 SIDES = {
@@ -26,27 +27,26 @@ ENDINGS = {"ending": ("how it ended", ""), "1": ("won", ",d"), "0.5": ("drawn", 
 MOST_FAULTS = 10
 
 
-def held_out_text(title: str, match: MatchFigures | None) -> str:
+def held_out_text(title: str, match: MatchFindings | None) -> str:
     if not match:
         return ""
     sentences = [
-        f"{title}: {evidence_of(match)}.",
-        f"{match['games']:,} games: {match['wins']:,} won, {match['draws']:,} drawn, {match['losses']:,} lost.",
-        f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {match['pair_scores']}.",
+        f"{title}: {match.evidence}.",
+        f"{match.games:,} games: {match.wins:,} won, {match.draws:,} drawn, {match.losses:,} lost.",
+        f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {match.pair_scores}.",
     ]
-    if match["faults_a"] or match["faults_b"]:
-        sentences.append(f"Faults lost it {match['faults_a']:,} games, and won it {match['faults_b']:,}.")
-    if test := match.get("sprt"):
-        low, high = test["bounds"]
+    if match.faults_a or match.faults_b:
+        sentences.append(f"Faults lost it {match.faults_a:,} games, and won it {match.faults_b:,}.")
+    if test := match.sprt:
+        low, high = test.bounds
         sentences.append(
-            f"The SPRT of {test['elo0']:+g} against {test['elo1']:+g} {test.get('model', 'logistic')} Elo is "
-            f"{match['outcome']}: LLR {test['llr']:.2f}, bounds {low:.2f} and {high:.2f}."
+            f"The SPRT of {test.elo0:+g} against {test.elo1:+g} {test.model} Elo is "
+            f"{match.outcome}: LLR {test.llr:.2f}, bounds {low:.2f} and {high:.2f}."
         )
-        if match["outcome"] != "undecided":
+        if match.outcome != "undecided":
             sentences.append("A match that stops so tends to exaggerate its Elo.")
-    sentences.append(
-        f"Its games are in {match['folder']}. Looks at {match['openings']['name']} so far: {match['looks']}."
-    )
+    if match.openings:
+        sentences.append(f"Its games are in {match.folder}. Looks at {match.openings.name} so far: {match.looks}.")
     return " ".join(sentences)
 
 
@@ -57,8 +57,8 @@ def _block(score: Score) -> Listing:
     lines = {"Elo": f"{gain:.2f} +- {(high - low) / 2:.2f} (95%)", "SPRT" if test else "Conf": score.terms.limit}
     if test:
         bounds = "({:.2f}, {:.2f})".format(*test.bounds)
-        lines["LLR"] = f"{score.row['llr']:.2f} {bounds} [{test.elo0:.2f}, {test.elo1:.2f}] {test.model}"
-    lines["Games"] = "N: {games} W: {wins} L: {losses} D: {draws}".format_map(score.row)
+        lines["LLR"] = f"{score.llr:.2f} {bounds} [{test.elo0:.2f}, {test.elo1:.2f}] {test.model}"
+    lines["Games"] = f"N: {len(score.games)} W: {score.results(1)} L: {score.results(0)} D: {score.results(0.5)}"
     lines["Penta"] = str(score.tally.counts)
     return Listing("", "\n".join(f"{name:<5} | {text}" for name, text in lines.items()))
 
@@ -138,6 +138,11 @@ def _game_blocks(score: Score, *first_charts: Chart) -> list[Block]:
     ]
 
 
+def _ladder_row(score: Score) -> Row:
+    row: Row = {"limit": score.terms.limit, "games": len(score.games), "gain": elo_text(*score.estimate, unit="")}
+    return row | {"llr": score.llr, "odds": score.odds.share if score.odds else None}
+
+
 def match_page(scores: Sequence[Score], decision: Decision) -> Page:
     score = scores[0]
     first, second = score.names
@@ -147,7 +152,7 @@ def match_page(scores: Sequence[Score], decision: Decision) -> Page:
     if len(scores) == 1:
         answer = Answer(setup, [_block(score), _odds_note(score), *_notes(score)], decision)
         return Page(title, answer, sections={"The games": _game_blocks(score)}, figure=elo_chart(score))
-    rows = [score.row | {"gain": elo_text(*score.estimate, unit="")} for score in scores]
+    rows = [_ladder_row(score) for score in scores]
     notes = [f"At {score.terms.limit}: {note}" for score in scores for note in _notes(score)]
     return Page(
         title,
@@ -160,12 +165,12 @@ def match_page(scores: Sequence[Score], decision: Decision) -> Page:
 
 
 def with_held_out_games(page: Page, folder: Path) -> Page:
-    """With the games of the matches that a comparison or a study has played in its folder."""
+    """Add the games of the matches that a comparison or a study has played in its folder."""
     journals = sorted(folder.glob(f"{layout.HELD_OUT}/{layout.MATCH_JOURNAL}"), key=lambda path: path.stat().st_mtime)
     scores = list(filter(None, (score_in(path.parent) for path in journals)))
     sections: dict[str, list[Block]] = {}
     for score in scores:
-        heading = "The games of {a} against {b}, at {limit}".format_map(score.row)
+        heading = f"The games of {score.names[0]} against {score.names[1]}, at {score.terms.limit}"
         sections[heading] = [str(score), *_game_blocks(score, elo_chart(score))]
     is_at_play = page.state == "running" and scores and not scores[-1].is_over
     return replace(page, sections=sections | page.sections, figure=elo_chart(scores[-1]) if is_at_play else page.figure)

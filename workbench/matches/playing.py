@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from workbench.matches.book import Book
 from workbench.matches.faults import FaultLog
 from workbench.matches.games import Arena, Pair, opening_of
 from workbench.matches.limits import Odds
-from workbench.matches.record import Record, parts_of, score_of
+from workbench.matches.record import MatchNotes, Record, parts_of, score_of
 from workbench.matches.score import Score
 from workbench.matches.spec import MAX_GAMES, Terms
 from workbench.matches.tally import Tally
@@ -55,7 +56,7 @@ def _local_workers(arena: Arena, runner: Runner, exits: ExitStack) -> executors.
 
 @contextmanager
 def referees(arena: Arena, runner: Runner, speed: float | None = None) -> Iterator[tuple[executors.Workers, Task]]:
-    """Where games like this arena's are played, and what makes a task of a pair.
+    """Yield the workers for games like this arena's, and the function that makes a task of a pair.
 
     On a cluster, each worker's clocks are scaled so that the second side has the `speed` that it has here.
     """
@@ -73,7 +74,7 @@ def referees(arena: Arena, runner: Runner, speed: float | None = None) -> Iterat
 
 
 def _setting(sides: Sequence[Side], book: Book) -> str:
-    openings = f"from the openings {book.suite.provenance['name']}"
+    openings = f"from the openings {book.suite.label.name}"
     if all(side.kernel for side in sides) and sides[0].search.name == sides[1].search.name:
         return f"{openings}, in the search {sides[0].search.name}"
     return openings
@@ -83,11 +84,13 @@ def _prepare(run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: 
     """Keep all that a reader of the folder needs. What is measured is measured only once."""
     arena = arena_of(sides, terms)
     seconds = math.inf if terms.minutes is None else 60 * terms.minutes
-    if terms.equal_time and "odds" not in run.facts:
-        run.remember(odds=odds or speeds.odds(arena, book, runner, SPEEDS_SHARE * seconds))
-    if terms.is_timed and runner.scheduler and "speed" not in run.facts:
-        run.remember(speed=speeds.speed(arena.players[1]))
-    run.remember(terms=terms.changes(), names=arena.names, engines=arena.engines, setting=_setting(sides, book))
+    notes = run.recall(MatchNotes)
+    if terms.equal_time and notes.odds is None:
+        notes = replace(notes, odds=odds or speeds.odds(arena, book, runner, SPEEDS_SHARE * seconds))
+    if terms.is_timed and runner.scheduler and notes.speed is None:
+        notes = replace(notes, speed=speeds.speed(arena.players[1]))
+    notes = replace(notes, names=list(arena.names), engines=list(arena.engines), setting=_setting(sides, book))
+    run.remember(replace(notes, terms=terms.changes()))
     if terms.test:
         terms.test.llr([1] * 5)  # loads SciPy before any clock runs
 
@@ -102,7 +105,7 @@ def _play_pairs(record: Record, arena: Arena, book: Book, runner: Runner, pairs:
     deadline = began + (math.inf if terms.minutes is None else 60 * terms.minutes)
     tally = Tally()
     with (
-        referees(arena, runner, record.run.facts.get("speed")) as (workers, task),
+        referees(arena, runner, record.run.recall(MatchNotes).speed) as (workers, task),
         Status(lambda: str(score_of(record.run, pairs)), runner.progress) as status,
         FaultLog(record.run, (game.fault for pair in record.pairs for game in pair.games)) as faults,
     ):
@@ -122,7 +125,10 @@ def _play_pairs(record: Record, arena: Arena, book: Book, runner: Runner, pairs:
 def play_in(
     run: Run, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner, odds: Odds | None = None
 ) -> Score:
-    """Until the games are played, the SPRT decides or the time is up. It goes on from the pairs that the run has."""
+    """Play until the games are played, the SPRT decides or the time is up.
+
+    It goes on from the pairs that the run has.
+    """
     began = time.monotonic()
     record = Record(run)
     if not record.is_from(book):
@@ -148,6 +154,9 @@ def play_in(
 def play(
     folder: Path | None, sides: Sequence[Side], terms: Terms, book: Book, runner: Runner, odds: Odds | None = None
 ) -> Score:
-    """A match that is part of a larger run, in a folder of its own. `odds` may have been measured at another size."""
+    """Play a match that is part of a larger run, in a folder of its own.
+
+    `odds` may have been measured at another size.
+    """
     with Run.opened(folder, "match", terms.changes(), parts_of(sides, terms)) as run:
         return play_in(run, sides, terms, book, runner, odds)

@@ -8,22 +8,21 @@ A folder is refused if its sides, its limit, its rules for a game or its opening
 build has made other files, or if it fails its spot check.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import InputError
+from workbench.errors import InputError, within
 from workbench.files import writing
 from workbench.matches.book import Book
-from workbench.matches.games import Game, Pair, opening_of
+from workbench.matches.games import Pair, opening_of
 from workbench.matches.limits import Odds, given_odds
 from workbench.matches.score import Score
 from workbench.matches.spec import LIMITS, GameRules, Terms
 from workbench.matches.tally import Tally
 from workbench.runs import layout
-from workbench.runs.journal import Journal
 from workbench.runs.run import Run
 from workbench.sides.side import Side
 from workbench.suites.epd import base
@@ -32,18 +31,22 @@ FORMAT = 3
 
 
 def parts_of(sides: Sequence[Side], terms: Terms) -> dict[str, Any]:
-    """What makes it the same match. Its length and its SPRT may change."""
+    """Say what makes it the same match. Its length and its SPRT may change."""
     rules = {name: value for name, value in terms.changes(GameRules).items() if name not in LIMITS}
     return {"the first side": sides[0], "the second side": sides[1], "limit": terms.limit, **rules}
 
 
-def _pair(line: Mapping[str, Any]) -> Pair:
-    first, second = (Game(**game) for game in line["games"])
-    for game in (first, second):
-        figures = [*game.moves, *game.depths, *game.nodes, *game.seconds]
-        if game.points not in (0, 0.5, 1) or len(figures) != 8 or min(figures) < 0 or not isinstance(game.pgn, str):
-            raise ValueError
-    return Pair(line["opening"], [first, second], str(line["source"]) if "source" in line else None)
+@dataclass(frozen=True)
+class MatchNotes:
+    """What a match's run remembers: all that a reader of its folder needs, and what is measured only once."""
+
+    terms: dict[str, Any] = field(default_factory=dict)  # the options of its `Terms`
+    names: list[str] = field(default_factory=list)
+    engines: list[bool] = field(default_factory=list)  # whether each side is a UCI engine
+    setting: str = ""  # its openings and its search, in words
+    odds: Odds | None = None  # at equal time
+    speed: float | None = None  # of the second side on this machine, by which a cluster's clocks are scaled
+    sizes: list[int | None] = field(default_factory=list)  # of a ladder, whose folder has no other notes
 
 
 class Record:
@@ -51,7 +54,7 @@ class Record:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.journal: Journal[Pair] = run.journal(layout.MATCH_JOURNAL, FORMAT, _pair)
+        self.journal = run.journal(layout.MATCH_JOURNAL, FORMAT, Pair)
         self.pairs = self.journal.entries
 
     def is_from(self, book: Book) -> bool:
@@ -73,18 +76,17 @@ class Record:
 
 
 def score_of(run: Run, pairs: Sequence[Pair]) -> Score:
-    facts = run.facts
-    try:
-        terms = Terms.of(facts["terms"])
-        odds = Odds(*facts["odds"]) if terms.equal_time else given_odds(terms)
-        first, second = map(str, facts["names"])
-        return Score(terms, [first, second], facts["engines"], odds, pairs, str(facts["setting"]))
-    except (ValueError, LookupError, TypeError) as error:
-        raise InputError(f"{run.folder}: a damaged match: {type(error).__name__}: {error}") from None
+    notes = run.recall(MatchNotes)
+    if len(notes.names) != 2 or len(notes.engines) != 2:
+        raise InputError(f"{run.folder}: a damaged match: it does not name its two sides")
+    with within(f"{run.folder}: a damaged match"):
+        terms = Terms.of(notes.terms)
+    odds = notes.odds if terms.equal_time else given_odds(terms)
+    return Score(terms, notes.names, notes.engines, odds, pairs, notes.setting)
 
 
 def _until_decided(score: Score) -> Score:
-    """Without the pairs that an earlier, longer run played beyond this one's end."""
+    """Leave out the pairs that an earlier, longer run played beyond this one's end."""
     pairs = score.pairs[: score.terms.games and score.terms.games // 2]
     if test := score.terms.test:
         tally = Tally()
@@ -96,7 +98,7 @@ def _until_decided(score: Score) -> Score:
 
 
 def score_in(folder: Path) -> Score | None:
-    """What the folder of one match holds so far. None before its first pair has ended."""
+    """Read what the folder of one match holds so far. Return None before its first pair has ended."""
     run = Run.read(folder)
     if run is None or not (pairs := Record(run).pairs):
         return None

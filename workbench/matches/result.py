@@ -12,7 +12,7 @@ from workbench.decisions.ladders import trend
 from workbench.files import write_whole
 from workbench.matches.limits import Control, control_of
 from workbench.matches.page import match_page
-from workbench.matches.record import score_in
+from workbench.matches.record import MatchNotes, score_in
 from workbench.matches.score import Score
 from workbench.measure.elo import Sprt
 from workbench.reports.page import Page
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Match(Result):
     """`frame` has a row for each size, seen from the first side.
 
@@ -37,8 +37,8 @@ class Match(Result):
 
     @classmethod
     def _read(cls, run: Run, folder: Path) -> Self | None:
-        """None before its first pair of games has ended."""
-        sizes = run.facts.get("sizes")
+        """Read a match from its folder. Return None before its first pair of games has ended."""
+        sizes = run.recall(MatchNotes).sizes
         folders = [folder / f"nodes-{size}" for size in sizes] if sizes else [folder]
         scores = list(filter(None, map(score_in, folders)))
         if scores and sizes and len(scores) < max(len(sizes), 2):

@@ -13,9 +13,9 @@ from workbench.matches.limits import Breach, Odds, breach, control_of
 from workbench.matches.spec import Terms
 from workbench.matches.tally import Tally
 from workbench.measure import elo
-from workbench.measure.estimates import ratio_of_totals
+from workbench.measure.estimates import Verdict, ratio_of_totals
 
-VERDICTS = {1: "better", 0: "inconclusive", -1: "worse"}
+VERDICTS: dict[int, Verdict] = {1: "better", 0: "inconclusive", -1: "worse"}
 OUTCOMES: dict[int, Outcome] = {1: "won", 0: "undecided", -1: "lost"}
 LEAST_IDLE = 4  # pairs that show two sides to play alike
 SLOWER = 1.05  # a time a move that games at equal nodes should not pass over
@@ -54,6 +54,24 @@ class Score:
         """Before its end. A match with no set length ends when its time is up."""
         has_length = bool(self.terms.games or self.terms.sprt)
         return self.is_cut_short or (has_length and not self.is_over)
+
+    def results(self, points: float) -> int:
+        """Count the games in which the first side scored 1, 0.5 or 0."""
+        return sum(game.points == points for game in self.games)
+
+    @property
+    def llr(self) -> float | None:
+        """The log-likelihood ratio of its SPRT, if it has one."""
+        return self.terms.test.llr(self.tally.weighted) if self.terms.test else None
+
+    @property
+    def verdict(self) -> Verdict:
+        return VERDICTS[self._fair(self._stronger)]
+
+    @property
+    def pair_scores(self) -> str:
+        """The numbers of the pairs that scored 0, 0.5, 1, 1.5 and 2."""
+        return " ".join(map(str, self.tally.counts))
 
     def mean(self, figure: str, side: int) -> float:
         """Of a side's `depths`, `nodes` or `seconds`, for a move."""
@@ -158,21 +176,20 @@ class Score:
 
     @cached_property
     def row(self) -> dict[str, Any]:
-        """The columns of `match`."""
-        points = [game.points for game in self.games]
+        """Its row in the frame of a `Match`."""
         test = self.terms.test
         row: dict[str, Any] = {
             "a": self.names[0],
             "b": self.names[1],
             "limit": self.terms.limit,
-            "games": len(points),
-            "wins": points.count(1),
-            "draws": points.count(0.5),
-            "losses": points.count(0),
+            "games": len(self.games),
+            "wins": self.results(1),
+            "draws": self.results(0.5),
+            "losses": self.results(0),
             **dict(zip(("elo", "low", "high"), self.estimate, strict=True)),
-            "verdict": VERDICTS[self._fair(self._stronger)],
-            "pair_scores": " ".join(map(str, self.tally.counts)),
-            "llr": test and test.llr(self.tally.weighted),
+            "verdict": self.verdict,
+            "pair_scores": self.pair_scores,
+            "llr": self.llr,
             "sprt": test and (self.accepted or "undecided"),
         }
         for side, letter in enumerate("ab"):
@@ -188,14 +205,14 @@ class Score:
         return row
 
     def __str__(self) -> str:
-        template = "{games:,} games, +{wins:,} ={draws:,} -{losses:,}, {elo:+.1f} Elo ({low:+.1f} to {high:+.1f})"
-        if math.isinf(self.estimate[0]):
-            template = template.partition("{elo")[0] + "too one-sided for an Elo"
+        gain, low, high = self.estimate
+        parts = [f"{len(self.games):,} games", f"+{self.results(1):,} ={self.results(0.5):,} -{self.results(0):,}"]
+        parts.append("too one-sided for an Elo" if math.isinf(gain) else f"{gain:+.1f} Elo ({low:+.1f} to {high:+.1f})")
         if self.terms.sprt:
-            template += ", LLR {llr:.2f}"
+            parts.append(f"LLR {self.llr:.2f}")
         if self.faults(0) or self.faults(1):
-            template += ", faults {faults_a:,} and {faults_b:,}"
-        return template.format_map(self.row)
+            parts.append(f"faults {self.faults(0):,} and {self.faults(1):,}")
+        return ", ".join(parts)
 
     @property
     def game_rows(self) -> list[dict[str, Any]]:

@@ -8,14 +8,14 @@ import chess
 
 from workbench.engines.client import Client
 from workbench.matches.limits import Control
+from workbench.matches.move_time import MOVES_AHEAD, Thought, on_clock
 from workbench.matches.rules import TimeControl
 from workbench.matches.spec import Terms
 from workbench.measure.clock import Clock
 from workbench.measure.searcher import Stop
-from workbench.uci.limits import MOVES_AHEAD, Thought, on_clock
 
 if TYPE_CHECKING:
-    from workbench.uci.thinker import Thinker
+    from workbench.matches.thinker import Thinker
 
 GRACE_SECONDS = 10  # that an engine is waited for at most, once its clock has run out
 

@@ -19,6 +19,7 @@ from workbench.specs.shared import A_SIDE, Building, Changes, Workers
 from workbench.specs.spec import ARGUMENT, REQUIRED, Spec, option
 
 if TYPE_CHECKING:
+    from workbench.runs.defaults import Defaults
     from workbench.sides.arguments import Positions, SearcherSource, SearchSource
 
 LIMITS = ("nodes", "movetime", "tc")  # of a move. A match has one of them
@@ -35,14 +36,14 @@ def _check_games(value: object, place: str) -> int:
 
 
 def _check_sizes(value: object, place: str) -> list[int]:
-    """From the smallest up."""
+    """Check a ladder's sizes, and sort them."""
     if isinstance(value, str) and (re.fullmatch(r"\d\d?(,\d{3})+", value) or re.search(r",0\d", value)):
         raise InputError(f"{place}: commas part a ladder's sizes, so write {value} as {value.replace(',', '')}")
     return sorted({kinds.NODES.check(size, place) for size in kinds.items(value) or [value]})
 
 
 def _check_bounds(value: object, place: str) -> tuple[Any, ...]:
-    """They end with the kind of Elo only if that was given, since a stored match has a default of its own."""
+    """Check an SPRT's bounds. They end with the kind of Elo only if that was given: else `Terms.under` adds it."""
     bounds = astuple(Sprt.parse(value, place, "logistic"))
     return bounds if str(kinds.items(value)[-1]).strip().isalpha() else bounds[:-1]
 
@@ -138,13 +139,13 @@ class Terms(MatchRules):
             return f"{self.size:,} nodes, equal time"
         return f"{self.size:,} nodes, odds {self.odds:g}" if self.odds else f"{self.size:,} nodes"
 
-    def under(self, defaults: Mapping[str, Any]) -> Terms:
-        """With a run's own default size and kind of Elo, where those were not given."""
+    def under(self, defaults: Defaults) -> Terms:
+        """Fill in the run's default size and kind of Elo, if those were not given."""
         keys = self.changes()
         if not self.is_timed:
-            keys.setdefault("nodes", defaults.get("nodes", USUAL_NODES))
+            keys.setdefault("nodes", defaults.nodes or USUAL_NODES)
         if self.sprt:
-            keys["sprt"] = astuple(Sprt.parse(self.sprt, model=defaults.get("elo", "normalized")))
+            keys["sprt"] = astuple(Sprt.parse(self.sprt, model=defaults.elo))
         return Terms.of(keys)
 
 

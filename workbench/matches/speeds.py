@@ -23,6 +23,7 @@ from workbench.engines.process import HANG, EngineFault
 from workbench.errors import InputError, warn
 from workbench.matches.games import Arena, Game, Pair, Player
 from workbench.matches.limits import Odds, breach, control_of, slowed
+from workbench.matches.move_time import Thought
 from workbench.matches.rules import TimeControl
 from workbench.matches.spec import Terms
 from workbench.measure.estimates import Estimate, ratio_of_totals
@@ -31,7 +32,6 @@ from workbench.measure.searcher import Stop
 from workbench.progress import Status
 from workbench.sides.side import Side
 from workbench.suites import Position
-from workbench.uci.limits import Thought
 
 LEAST_GAMES = 6
 MOST_GAMES = 100

@@ -56,7 +56,7 @@ def _cube(frame: pd.DataFrame, factors: Sequence[str], value: str) -> _Cube:
 
 
 def _row(logs: Floats, games: list[Any], comparisons: int) -> dict[str, Any]:
-    figures = estimate(logs, games, comparisons).figures
+    figures = vars(estimate(logs, games, comparisons))
     return {name: value for name, value in figures.items() if name in COLUMNS}
 
 

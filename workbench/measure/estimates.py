@@ -7,10 +7,10 @@ each game in turn; with 10 games that covers about 92%.
 """
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from itertools import compress
-from typing import TYPE_CHECKING, Any, Self, TypedDict
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,42 +23,32 @@ POWER = 0.8  # of the comparison that `positions_needed` sizes
 MOST_POSITIONS = 20_000  # that it is worth advising
 
 Floats = NDArray[np.float64]
-
-
-class Figures(TypedDict):
-    """An estimate as a summary holds it."""
-
-    positions: int
-    ratio: float
-    low: float | None
-    high: float | None
-    positions_needed: int | None
-    verdict: str
+Verdict = Literal["better", "worse", "inconclusive"]
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A ratio with its 95% interval. Below 1 is better."""
+
     positions: int
     ratio: float
     low: float | None = None  # one position, or one game, gives no interval
     high: float | None = None
     positions_needed: int | None = None  # to settle an inconclusive difference of this size
+    verdict: Verdict = field(default="inconclusive", init=False)  # it follows from the interval
 
-    @classmethod
-    def of(cls, figures: Mapping[str, Any]) -> Self:
-        return cls(figures["positions"], figures["ratio"], figures["low"], figures["high"])
+    def __post_init__(self) -> None:
+        verdict: Verdict = "inconclusive"
+        if self.high is not None and self.high < 1:
+            verdict = "better"
+        elif self.low is not None and self.low > 1:
+            verdict = "worse"
+        object.__setattr__(self, "verdict", verdict)
 
     @property
-    def figures(self) -> Figures:
-        return Figures(**vars(self), verdict=self.verdict)  # type: ignore[typeddict-item]
-
-    @property
-    def verdict(self) -> str:
-        if self.low is None or self.high is None:
-            return "inconclusive"
-        if self.high < 1:
-            return "better"
-        return "worse" if self.low > 1 else "inconclusive"
+    def arguments(self) -> tuple[int, float, float | None, float | None, int | None]:
+        """Those that make this estimate again, as the start of a subclass's."""
+        return self.positions, self.ratio, self.low, self.high, self.positions_needed
 
     def __str__(self) -> str:
         if not (self.low and self.high):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,14 @@ from workbench.measure.searcher import Count
 def _counter(count: Count, name: str) -> float:
     counters = count.profile.counters if count.profile else {}
     return counters.get(name, 0) if "audited_cutoffs" in counters else math.nan
+
+
+class Plies(NamedTuple):
+    """A gain in depth, with its 95% interval. The ends are NaN where there is none."""
+
+    gain: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Measured:
         )
 
     def _arrays(self) -> list[Floats]:
-        return [getattr(self, own.name) for own in fields(self)]
+        return [getattr(self, figure.name) for figure in fields(self)]
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*(array[index] for array in self._arrays()))
@@ -130,10 +138,10 @@ class Paired:
         return self.estimate(math.log(ours.mean() / theirs.mean()) + ours / ours.mean() - theirs / theirs.mean())
 
     @property
-    def deeper(self) -> tuple[float, float, float]:
+    def deeper(self) -> Plies:
         """The plies gained in the same nodes, and their interval. A position that is searched to its end gains none."""
         found = self.estimate(np.nan_to_num(self.ours.reached - self.theirs.reached).mean(axis=0))
-        return math.log(found.ratio), math.log(found.low or math.nan), math.log(found.high or math.nan)
+        return Plies(math.log(found.ratio), math.log(found.low or math.nan), math.log(found.high or math.nan))
 
     @property
     def depths_disagree(self) -> bool:

@@ -10,11 +10,11 @@ ones both times. A side whose searches never repeat cannot be checked.
 """
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
-from typing import Any, Self
+from typing import Self
 
 from workbench.errors import InputError
 from workbench.measure.runner import aside
@@ -79,10 +79,6 @@ class SpotCheck:
         with suppress(Exception):  # a side may refuse these depths; any other fault will stop the run itself
             aside(search_some)
         return cls(tuple(searches))
-
-    @classmethod
-    def read(cls, stored: Mapping[str, Any]) -> Self:
-        return cls(tuple(SpotSearch(**search) for search in stored["searches"]))
 
     def _again(self, searcher: Searcher) -> "SpotCheck":
         def search_all(stop: Stop) -> SpotCheck:

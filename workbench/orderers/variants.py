@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from workbench import documents
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, UnknownParameter, unknown
 from workbench.orderers.definition import SWITCHES, Definition
 from workbench.orderers.rules import Condition, Sum, bounded, copy_sum, named_rules, thresholds
 from workbench.parameters import Parameter
@@ -131,7 +131,7 @@ def assign(orderer: Definition, values: Mapping[str, Any], place: str) -> dict[s
     for name, value in given.items():
         path = known[name].path if name in known else _new_path(orderer, document, name)
         if path is None:
-            raise InputError(f"{place}: {unknown('parameter', name, known)}")
+            raise UnknownParameter(f"{place}: {unknown('parameter', name, known)}", key=name)
         holder = _at(document, path[:-1])
         if path[0] == "at_once" or (path[0] in orderer.rule_lists and "when" in path[2:3]):
             threshold = bounded(value, f"{place}: {name}")

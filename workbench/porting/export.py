@@ -1,7 +1,7 @@
 """`export`: an orderer for another engine."""
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench import suites
@@ -21,7 +21,7 @@ from workbench.sides import resolving
 from workbench.specs.spec import command
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Export(Rows):
     """`text` is the source, and `verdict` says what a check found.
 
@@ -86,7 +86,7 @@ def export(spec: ExportSpec) -> Export:
     if spec.check:
         checking.require_compilers(spec.to)
         suite = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
-        exported.verdict = _check(writer, exported.text, suite, spec.depth)
+        return replace(exported, verdict=_check(writer, exported.text, suite, spec.depth))
     return exported
 
 

@@ -16,7 +16,7 @@ from workbench.sides.arguments import OrdererSource
 from workbench.specs.spec import command
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Import(Rows):
     """`frame` is the orderer's capture table, and `notes` say how the source was read."""
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-FACTS = ("number", "value", "time", "state", "train_ratio", "positions", "budget_hits", "seconds")
+# The columns of a study's trials that are no parameters.
+OWN_COLUMNS = ("number", "value", "time", "state", "train_ratio", "positions", "budget_hits", "seconds")
 MIN_TRIALS = 10
 
 
@@ -29,7 +30,7 @@ def importances(trials: pd.DataFrame) -> pd.Series:
     A sampler drifts and its trials improve, which would credit every parameter: that trend is fitted first.
     """
     scored = trials.dropna(subset="value")
-    shares = pd.Series(0.0, [name for name in trials if name not in FACTS])
+    shares = pd.Series(0.0, [name for name in trials if name not in OWN_COLUMNS])
     if len(scored) >= MIN_TRIALS:
         target = scored.value.rank().to_numpy()
         trend = np.column_stack([np.ones(len(scored)), _features(scored.number)])

@@ -1,5 +1,6 @@
 """A report as plain blocks, which are then written as a web page, a notebook's output, Markdown or LaTeX."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from workbench.decisions.decision import Action, Decision
+from workbench.measure.estimates import Estimate
 from workbench.reports import markup
 from workbench.reports.web import rendered
 from workbench.rows import Row, cells_of, text_table
@@ -158,12 +160,16 @@ class Page:
 
 def _column(rows: "DataFrame | list[Row]", key: str) -> list[Any]:
     if isinstance(rows, list):
-        return [row.get(key) for row in rows]
+        cells = [row.get(key) for row in rows]
+        return [None if isinstance(cell, float) and math.isnan(cell) else cell for cell in cells]
     return cells_of(rows[key]) if key in rows else []
 
 
 def table(rows: "DataFrame | list[Row]", columns: Columns, name: str = "", caption: str = "") -> Table:
-    """A column that is absent or empty is left out. Only a table with a name is among a result's `tables`."""
+    """Make a table of the rows. A column that is absent or empty is left out.
+
+    Only a table with a name is among a result's `tables`.
+    """
     header = []
     kinds = []
     cells = []
@@ -177,7 +183,7 @@ def table(rows: "DataFrame | list[Row]", columns: Columns, name: str = "", capti
 
 
 def chart(title: str, caption: str, figure: str, *data: object, **options: object) -> Chart:
-    """By the figure's name, so that matplotlib loads only if it is drawn."""
+    """Make a chart from the name of a function in `figures`, so that matplotlib loads only if it is drawn."""
 
     def draw(ax: "Axes | None") -> "Axes":
         from workbench.reports import figures
@@ -191,8 +197,8 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def interval(low: float, high: float) -> str | None:
-    if not low > 0:  # there is none
+def interval(low: float | None, high: float | None) -> str | None:
+    if low is None or high is None or not low > 0:  # NaN stands for no interval too
         return None
     digits = 4 if 0 < high - low < 0.003 else 3  # or its ends would look alike
     return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
@@ -204,6 +210,14 @@ def confirm_hints(decision: Decision) -> list[str]:
     return ["The same command with --confirm plays the match."] if can_confirm else []
 
 
-def with_intervals(frame: "DataFrame") -> "DataFrame":
-    """With the column `interval`, from `low` and `high`."""
-    return frame.assign(interval=list(map(interval, frame.low.astype(float), frame.high.astype(float))))
+def estimate_row(estimate: Estimate) -> Row:
+    """The cells of an estimate, for a table or a figure. `change` has them all in one."""
+    return {
+        "positions": estimate.positions,
+        "ratio": estimate.ratio,
+        "low": estimate.low,
+        "high": estimate.high,
+        "verdict": estimate.verdict,
+        "interval": interval(estimate.low, estimate.high),
+        "change": str(estimate),
+    }

@@ -23,6 +23,7 @@ def for_posting(value: Any) -> Any:
     if isinstance(value, dict):
         return {for_posting(key): for_posting(item) for key, item in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
-        texts = [own.name for own in fields(value) if own.name not in ("notes", "links")]  # the user's words; addresses
+        untouched = ("notes", "links")  # the user's own words, and addresses
+        texts = [part.name for part in fields(value) if part.name not in untouched]
         return replace(value, **{name: for_posting(getattr(value, name)) for name in texts})
     return value

@@ -1,14 +1,13 @@
-"""How a result was made: in a line for its answer, and in full for whoever would make it again."""
+"""Words for what a searcher says of itself: its search, its order and its options."""
 
 import json
 import tomllib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from workbench.kernel.constants import MAX_DEPTH
 from workbench.kernel.settings import Settings
-from workbench.reports.page import Block, Facts, Listing, plural
+from workbench.reports.page import Block, Listing, plural
 from workbench.rows import listed
 
 About = Mapping[str, Any]  # what a searcher says of itself
@@ -29,7 +28,10 @@ def _enabled(about: About) -> list[str]:
 def _constants(about: About, rules: Collection[str] = ()) -> dict[str, Any]:
     """The settings, the evaluation's parameters, and these rules' constants."""
     tables = {"evaluation": about.get("evaluation", {})} | {name: _rules(about)[name] for name in rules}
-    return about["search"] | {f"{name}.{key}": it for name, table in tables.items() for key, it in table.items()}
+    constants = dict(about["search"])
+    for name, table in tables.items():
+        constants |= {f"{name}.{key}": value for key, value in table.items()}
+    return constants
 
 
 def settings_text(about: About) -> str:
@@ -58,7 +60,7 @@ def _difference(about: About, first: About) -> str:
     return f"the same, but {', '.join(parts)}" if parts else ""
 
 
-def _search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
+def search_facts(searchers: Mapping[str, About]) -> dict[str, str]:
     ours = {name: about for name, about in searchers.items() if "orderer" in about}
     if not ours:
         return {"search": "its own"}
@@ -85,27 +87,6 @@ def depths_text(depths: Sequence[int]) -> str:
     return f"depth{'s' if len(depths) > 1 else ''} {listed(depths, 8)}"
 
 
-def size_text(provenance: Mapping[str, Any], depths: Sequence[int]) -> str:
-    """The greatest depth stands for none: the budget of nodes ends such a search."""
-    about: About = next(iter(provenance.get("searchers", {}).values()), {})
-    budget = about.get("search", {}).get("max_nodes")
-    return f"{budget:,} nodes" if budget and list(depths) == [MAX_DEPTH] else depths_text(depths)
-
-
-def setup(provenance: Mapping[str, Any]) -> str:
-    """Of a count or a comparison. One that was read from a CSV file has none."""
-    if "searchers" not in provenance:
-        return ""
-    positions = provenance["positions"]
-    search = search_name(next(iter(provenance["searchers"].values())))
-    size = f"{plural(positions['count'], 'position')} of {positions['name']}"
-    return f"{size}, at {size_text(provenance, provenance['depths'])}, in {search}."
-
-
-def set_text(positions: Mapping[str, Any]) -> str:
-    return f"{positions['name']}, {plural(positions['count'], 'position')}, hash {positions['digest']}"
-
-
 def description(about: About) -> str:
     """An orderer's TOML, or what another searcher says of itself. An engine's commands stay in the run's folder."""
     public = {key: value for key, value in about.items() if key not in ("uci", "build")}
@@ -130,28 +111,6 @@ def search_listing(title: str, about: About) -> Block:
     return Listing(title, tomli_w.dumps(about["rules"])) if "rules" in about else ""
 
 
-def plugin_remark(names: Iterable[str]) -> str:
-    return f"plugin.py stands for your own file that defines {', '.join(sorted(names))}."
-
-
 def looks_note(looks: int) -> str:
     warning = " Each look weakens its verdicts." if looks > 1 else ""
     return f"This test set has had {plural(looks, 'look')}.{warning}"
-
-
-def recipe(provenance: Mapping[str, Any], hidden: Collection[str] = ()) -> list[Block]:
-    """Of a count or a comparison. The command makes the `hidden` orderers itself."""
-    if "searchers" not in provenance:
-        return ["A CSV file does not record how it was made."]
-    searchers = {name: about for name, about in provenance["searchers"].items() if name not in hidden}
-    facts = {
-        "positions": set_text(provenance["positions"]),
-        "depths": ", ".join(map(str, provenance["depths"])),
-        **_search_facts(searchers),
-        "version": f"move-ordering-workbench {provenance['version']}",
-    }
-    listings: list[Block] = [Listing(name, description(about)) for name, about in searchers.items()]
-    ruled = [(name, about) for name, about in searchers.items() if "orderer" in about and "rules" in about]
-    listings += [search_listing(f"the search of {name}", about) for name, about in ruled[:1]]
-    command = Listing("", provenance["command"]) if provenance.get("command") else ""
-    return [command, *provenance.get("remarks", ()), Facts(facts), *listings]

@@ -60,7 +60,7 @@ class Result:
         return next(iter(page.charts.values())).draw(ax)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rows(Result):
     """A result that is little more than its rows."""
 

@@ -14,14 +14,20 @@ def _lines(block: Block) -> list[str]:
         case Listing(title="", text=text):
             return ["", *printable(text).splitlines(), ""]
         case [Diagram(), *_]:
-            return [one_line(f"{it.title}: {'; '.join(it.lines)}") for it in block if isinstance(it, Diagram)]
+            return [
+                one_line(f"{diagram.title}: {'; '.join(diagram.lines)}")
+                for diagram in block
+                if isinstance(diagram, Diagram)
+            ]
     return []
 
 
 def as_terminal(answer: Answer, details: Page | None = None) -> str:
     """The decision comes last, where the eye is. With `details`, all the report's tables and remarks come before."""
     blocks = (
-        [*details.summary, *(it for own in details.sections.values() for it in own), Listing("", "")] if details else []
+        [*details.summary, *(block for section in details.sections.values() for block in section), Listing("", "")]
+        if details
+        else []
     )
     lines = [line for block in [*blocks, answer.setup, *answer.blocks, *answer.hints] for line in _lines(block)]
     lines += ["", *wrapped(answer.reason), *wrapped(answer.advice)]

@@ -3,14 +3,14 @@
 import json
 import zlib
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from workbench.files import write_whole
 from workbench.reports.page import Page
 from workbench.reports.writers import as_html
-from workbench.runs import layout
+from workbench.runs import layout, storing
 
 FORMAT = 2
 
@@ -40,13 +40,12 @@ class Card:
         with suppress(OSError, ValueError, LookupError, TypeError):
             stored = json.loads((folder / layout.CARD).read_bytes())
             if stored["format"] == FORMAT and stored["stamp"] == _stamp(folder):
-                return cls(*(str(stored[key]) for key in cls.__annotations__))
+                return storing.from_document(cls, stored)
         return None
 
     def write(self, folder: Path) -> None:
-        write_whole(
-            folder / layout.CARD, json.dumps({"format": FORMAT, **asdict(self), "stamp": _stamp(folder)}) + "\n"
-        )
+        document = {"format": FORMAT, **storing.as_document(self), "stamp": _stamp(folder)}
+        write_whole(folder / layout.CARD, json.dumps(document) + "\n")
 
 
 def write_report(page: Page, folder: Path, with_card: bool = True) -> Path:

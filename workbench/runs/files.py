@@ -7,16 +7,17 @@ from typing import Any
 
 from workbench import documents
 from workbench.engines import naming
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, concerning, unknown, within
 from workbench.files import bundled
 from workbench.orderers.reading import preset_names
+from workbench.runs.older import experiments as older
 from workbench.searches import search as searches
-from workbench.specs import kinds
+from workbench.specs.kinds import Names
 from workbench.specs.spec import Spec
 from workbench.suites import bundled_names
 from workbench.suites.reader import locate, parts
 
-FORMAT = 1
+FORMAT = 2
 
 
 def experiment_names() -> list[str]:
@@ -24,7 +25,7 @@ def experiment_names() -> list[str]:
 
 
 def read_experiment(source: str | Path) -> tuple[Path, dict[str, Any]]:
-    """A bundled experiment or a file: its path and its keys."""
+    """Read a bundled experiment or a file, and return its path and its keys."""
     is_bundled = isinstance(source, str) and source in experiment_names()
     path = bundled("experiments") / f"{source}.toml" if is_bundled else Path(source)
     if not documents.exists(path):
@@ -36,8 +37,8 @@ def read_experiment(source: str | Path) -> tuple[Path, dict[str, Any]]:
     if "extends" in document:
         raise InputError(f"{path}: this is an orderer, not an experiment; to tune it, use --from")
     documents.check_format(document, str(source), FORMAT)
-    document.pop("format", None)
-    return path, document
+    with within(source):
+        return path, older.upgraded(document)
 
 
 def _side(value: Any, place: str, folder: Path) -> Any:
@@ -65,27 +66,31 @@ def _positions(value: Any, place: str, folder: Path) -> Any:
     return found[0] if len(found) == 1 else found
 
 
-def _anchored(value: Any, kind: kinds.Kind, place: str, folder: Path) -> Any:
-    if kind is kinds.SIDE:
-        return _side(value, place, folder)
-    if kind is kinds.SIDES:
-        return [_side(item, place, folder) for item in documents.listed(value)]
-    if kind is kinds.SEARCH:
-        return searches.load(value, place, folder)
-    if kind.metavar == kinds.POSITIONS.metavar:
-        return _positions(value, place, folder)
-    if kind.metavar == kinds.FOLDER.metavar:
-        return folder / os.path.expanduser(documents.text(value, place))  # noqa: PTH111 (pathlib's raises on an unknown user)
-    is_file = isinstance(value, str) and documents.exists(folder / value) and (folder / value).is_file()
-    return folder / value if is_file else value
+def _anchored(value: Any, names: Names | None, place: str, folder: Path) -> Any:
+    match names:
+        case Names.SIDE:
+            return _side(value, place, folder)
+        case Names.SIDES:
+            return [_side(item, place, folder) for item in documents.listed(value)]
+        case Names.SEARCH:
+            return searches.load(value, place, folder)
+        case Names.POSITIONS:
+            return _positions(value, place, folder)
+        case Names.FOLDER:
+            path = documents.text(value, place)
+            return folder / os.path.expanduser(path)  # noqa: PTH111 (pathlib's raises on an unknown user)
+        case Names.FILE if isinstance(value, str) and documents.exists(folder / value):
+            return folder / value if (folder / value).is_file() else value
+    return value
 
 
 def anchored(keys: Mapping[str, Any], spec: type[Spec], folder: Path) -> dict[str, Any]:
-    """A file's keys, checked one by one, with its paths starting at `folder`."""
+    """Check a file's keys one by one, and make its paths start at `folder`."""
     options = spec.options()
     found = {}
     for name, value in spec.given(keys).items():
         kind = options[name].kind
-        found[name] = _anchored(value, kind, name, folder) if kind.is_path else value
-        kind.check(found[name], name)
+        with concerning(name):
+            found[name] = _anchored(value, kind.names, name, folder)
+            kind.check(found[name], name)
     return found

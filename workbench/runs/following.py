@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-FOLLOWER = "workbench.reporting.follower"
+FOLLOWER = "workbench.browsing.follower"
 FIRST_SECONDS = 5
 
 

@@ -3,18 +3,24 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench import __version__
+from workbench.measure.spot_check import SpotCheck
+from workbench.runs.defaults import Defaults
+from workbench.runs.layout import Kind
+
 FORMAT = 2
 
 
 @dataclass
 class Header:
-    kind: str  # count, comparison, match, study, training or experiment
+    kind: Kind
     spec: dict[str, Any] = field(default_factory=dict)  # the options of its latest command that are not the defaults
     identity: dict[str, str] | None = None  # a hash of each part that must stay the same for it to go on
-    defaults: dict[str, Any] = field(default_factory=dict)  # those of the release that began it, where today's differ
-    facts: dict[str, Any] = field(default_factory=dict)  # what it found out once and keeps, such as measured odds
+    defaults: Defaults = field(default_factory=Defaults)
+    facts: dict[str, Any] = field(default_factory=dict)  # what `Run.remember` was given, as a document
     finished: bool = False  # whether its latest command came to its end
-    files: dict[str, Any] = field(default_factory=dict)  # for each engine that is built, the hashes of its files
-    spot_checks: dict[str, Any] = field(default_factory=dict)  # for each side, a few searches with their results
+    files: dict[str, dict[str, str]] = field(default_factory=dict)  # of each engine that is built, by their names
+    spot_checks: dict[str, SpotCheck] = field(default_factory=dict)  # of each side
     spoiled: str = ""  # why its work is a mix of two versions of a side, if it is
-    format: int = FORMAT
+    format: int = FORMAT  # that it was stored in, which says how its hashes were taken
+    version: str = __version__  # of the release that stored it

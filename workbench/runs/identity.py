@@ -11,7 +11,7 @@ from workbench.suites import Suite
 
 Parts = Mapping[str, Any]  # by the names that a message gives them: sides, lists of sides, suites, or plain values
 Identity = dict[str, str]
-Files = Mapping[str, Mapping[str, str]]  # for each side that is built, by its name: the hash of each of its files
+Files = dict[str, dict[str, str]]  # for each side that is built, by its name: the hash of each of its files
 
 
 def _is_list_of_sides(part: object) -> bool:

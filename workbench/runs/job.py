@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from workbench.runs.identity import Parts
+from workbench.runs.layout import Kind
 from workbench.sides.side import Side
 from workbench.suites import Suite
 
@@ -13,7 +14,7 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True, eq=False)
 class Job(Generic[Found]):
-    kind: str  # of its run
+    kind: Kind  # of its run
     parts: Parts  # what its folder must agree in, for the run to go on
     sides: Sequence[Side]
     suites: Sequence[Suite]

@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from workbench import documents
 from workbench.errors import InputError
 from workbench.files import write_whole, writing
+from workbench.runs import storing
 
 Entry = TypeVar("Entry")
 
@@ -23,10 +23,10 @@ def drop_torn_line(path: Path) -> None:
 class Journal(Generic[Entry]):
     """A new `Journal` reads its file, and writes nothing before `begin`. With no path it stays in memory.
 
-    `parse` makes an entry, which is a dataclass, of its line. It raises if the line is damaged.
+    An entry is a dataclass of the type `kind`. Its `__post_init__` may raise `ValueError` for a damaged line.
     """
 
-    def __init__(self, path: Path | None, version: int, parse: Callable[[Any], Entry]) -> None:
+    def __init__(self, path: Path | None, version: int, kind: type[Entry]) -> None:
         self.path = path
         self.version = version
         self.entries: list[Entry] = []
@@ -38,13 +38,14 @@ class Journal(Generic[Entry]):
                 if number == 1:
                     documents.check_format(documents.table(json.loads(line), f"{path}:1"), str(path), version)
                 else:
-                    self.entries.append(parse(json.loads(line)))
+                    self.entries.append(storing.from_document(kind, json.loads(line)))
             except InputError:
                 raise
             except (ValueError, TypeError, KeyError):
-                raise InputError(
-                    f"{path}:{number}: damaged, or not a line of a journal; choose another --out"
-                ) from None
+                raise self.damaged(number) from None
+
+    def damaged(self, line_number: int) -> InputError:
+        return InputError(f"{self.path}:{line_number}: damaged, or not a line of a journal; choose another --out")
 
     def begin(self) -> None:
         """Get ready to add."""
@@ -57,5 +58,5 @@ class Journal(Generic[Entry]):
     def add(self, entry: Entry) -> None:
         if self.path:
             with writing(self.path), self.path.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(entry, default=vars) + "\n")
+                file.write(json.dumps(storing.as_document(entry)) + "\n")
         self.entries.append(entry)

@@ -2,6 +2,9 @@
 
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Literal
+
+Kind = Literal["count", "comparison", "match", "study", "training", "experiment"]
 
 HEADER = "run.json"
 REPORT = "report.html"
@@ -17,11 +20,16 @@ ROUNDS_JOURNAL = "rounds.jsonl"
 PGN = "games.pgn"
 FAULTS = "faults.txt"
 INPUTS = "inputs"
-SIZES, HELD_OUT = (
-    "nodes-[0-9]*",
-    "match-????????",
-)  # the folders of a ladder's sizes, and of the matches that check a run
-CELLS, CELLS_JOURNAL, TABLE, EFFECTS = "cells", "cells.jsonl", "summary.csv", "effects.csv"
+SIZES = "nodes-[0-9]*"  # the folders of a ladder's sizes
+HELD_OUT = "match-????????"  # the folders of the matches that check a run
+CELLS = "cells"
+CELLS_JOURNAL = "cells.jsonl"
+TABLE = "summary.csv"
+EFFECTS = "effects.csv"
+EXPERIMENT = "experiment.toml"
+TRIAL_ROWS = "trials.csv"
+TEST_ROWS = "test.csv"
+SPSA_VALUES = "spsa.txt"
 
 _EVERY = (HEADER, REPORT, CARD)
 _ORDERERS = tuple(
@@ -36,15 +44,15 @@ _STUDY = (
     SPSA_JOURNAL,
     PROGRESS,
     FAULTS,
-    "experiment.toml",
-    "trials.csv",
-    "test.csv",
-    "spsa.txt",
+    EXPERIMENT,
+    TRIAL_ROWS,
+    TEST_ROWS,
+    SPSA_VALUES,
     "best.patch",
 )
 
 # The names that a run of each kind may write, as patterns.
-NAMES = {
+NAMES: dict[Kind, tuple[str, ...]] = {
     "count": (*_EVERY, RESULT, INPUTS),
     "comparison": (*_EVERY, RESULT, INPUTS, HELD_OUT),
     "match": (*_EVERY, MATCH_JOURNAL, PGN, FAULTS, SIZES),
@@ -52,7 +60,7 @@ NAMES = {
     "experiment": (*_EVERY, CELLS, CELLS_JOURNAL, TABLE, EFFECTS),
     "training": (*_EVERY, TRAINING, ROUNDS_JOURNAL, "epochs.csv", "best.toml", "best.*.npz", "round-[0-9]*", "samples"),
 }
-_RESULTS = (RESULT, SUMMARY, TRAINING, "trials.csv", "test.csv")
+_RESULTS = (RESULT, SUMMARY, TRAINING, TRIAL_ROWS, TEST_ROWS)
 _JOURNALS = (
     MATCH_JOURNAL,
     SPSA_JOURNAL,
@@ -64,7 +72,7 @@ _JOURNALS = (
 )
 
 
-def is_reserved(kind: str, name: str) -> bool:
+def is_reserved(kind: Kind, name: str) -> bool:
     """Whatever its letter case, which some systems ignore."""
     return any(fnmatchcase(name.lower(), pattern) for pattern in NAMES[kind])
 

@@ -6,7 +6,6 @@ from typing import Self
 
 from workbench.orderers import plugins
 from workbench.orderers.term import Term
-from workbench.reports.recipes import plugin_remark
 from workbench.runs.gathering import Gathered, UnwritableError
 from workbench.runs.layout import INPUTS
 from workbench.sides.side import Side
@@ -41,7 +40,10 @@ class Sources:
             sources.remarks.insert(0, WARNING)
         if unread:
             sources.load.append("plugin.py")
-            sources.remarks.append(f"{plugin_remark(unread)} Its source could not be read.")
+            names = ", ".join(sorted(unread))
+            sources.remarks.append(
+                f"plugin.py stands for your own file that defines {names}. Its source could not be read."
+            )
         sources.remarks += _namesakes(terms)
         return sources
 

@@ -4,57 +4,48 @@ Its `run.json` (format 2) has what was asked, a hash of each part that must stay
 each engine that was built, and a spot check of each side.
 """
 
-import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from workbench import __version__, documents
+from workbench import documents
 from workbench.errors import InputError
 from workbench.files import is_locked, sole_writer, write_whole
 from workbench.measure.spot_check import SpotCheck
-from workbench.runs import layout, older
+from workbench.runs import layout, storing
+from workbench.runs.defaults import Defaults
 from workbench.runs.header import FORMAT, Header
 from workbench.runs.identity import Parts, changed_parts, files_of, identity_of, sides_in
 from workbench.runs.journal import Journal
+from workbench.runs.older import headers as older_headers
+from workbench.runs.older import sameness as older_sameness
 from workbench.runs.watch import SideChanged, Watch
 from workbench.specs.spec import plain
 from workbench.suites import Position
 
-Entry = TypeVar("Entry")
+Stored = TypeVar("Stored")
 State = Literal["running", "stopped", "finished"]
 COMPILED_SAMPLE = 12  # positions: compiled code can differ only under another release of the workbench
 
 
 def read_header(folder: Path) -> Header | None:
-    """None where the folder holds no run."""
+    """Read the header of the run in a folder. Return None if the folder holds no run."""
     path = folder / layout.HEADER
     if not documents.exists(path):
-        return older.header(folder) if documents.exists(folder) and folder.is_dir() else None
-    try:
-        stored = documents.table(json.loads(path.read_bytes()), str(path))
-        if documents.check_format(stored, str(path), FORMAT) < FORMAT:
-            stored = asdict(Header("")) | stored
-        header = Header(**{key: stored[key] for key in Header.__annotations__})
-        for check in header.spot_checks.values():
-            SpotCheck.read(check)
-        layout.NAMES[header.kind]
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        raise InputError(f"{path}: damaged, or not written by the workbench") from None
-    return header
+        return older_headers.inferred(folder) if documents.exists(folder) and folder.is_dir() else None
+    with storing.reading(f"{path}: damaged, or not written by the workbench"):
+        document = storing.upgraded_document(path.read_bytes(), path, FORMAT, older_headers.upgraded)
+        return storing.from_document(Header, document)
 
 
-def defaults_of(folder: str | Path | None) -> dict[str, Any]:
-    """A run goes on under the defaults of the release that began it."""
+def defaults_of(folder: str | Path | None) -> Defaults:
+    """Those of the run in this folder, or those of a new run."""
     header = read_header(Path(folder)) if folder else None
-    return header.defaults if header else {}
+    return header.defaults if header else Defaults()
 
 
-def obstacle(folder: Path, kind: str, parts: Parts) -> str:
+def obstacle(folder: Path, kind: layout.Kind, parts: Parts) -> str:
     """Why this work cannot go into a folder; empty if it can."""
     if "\0" in str(folder) or any(documents.exists(path) and not path.is_dir() for path in (folder, *folder.parents)):
         return f"{folder}: cannot be used as a folder: a file is in its path"
@@ -75,15 +66,14 @@ def obstacle(folder: Path, kind: str, parts: Parts) -> str:
 
 def _differences(folder: Path, header: Header, parts: Parts) -> list[str]:
     if header.format < FORMAT:
-        return older.differences(folder, header, parts)
+        return older_sameness.differences(folder, header, parts)
     if changed := changed_parts(header.identity or {}, header.files, parts):
         return changed
-    checked = {name: side for name, side in sides_in(parts).items() if name in header.spot_checks}
-    return [
-        f"what {name} computes"
-        for name, side in checked.items()
-        if not SpotCheck.read(header.spot_checks[name]).holds_for(side.searcher)
-    ]
+    changed = []
+    for name, side in sides_in(parts).items():
+        if name in header.spot_checks and not header.spot_checks[name].holds_for(side.searcher):
+            changed.append(f"what {name} computes")
+    return changed
 
 
 def _state_of(folder: Path) -> object:
@@ -107,7 +97,7 @@ class Run:
 
     @classmethod
     @contextmanager
-    def opened(cls, out: str | Path | None, kind: str, spec: Mapping[str, Any], parts: Parts) -> Iterator[Self]:
+    def opened(cls, out: str | Path | None, kind: layout.Kind, spec: Mapping[str, Any], parts: Parts) -> Iterator[Self]:
         """Begin a run, or go on with this very one. It counts as finished once the block ends without an error."""
         if not out:
             yield cls(None, Header(kind), parts)
@@ -119,7 +109,7 @@ class Run:
             if _state_of(folder) != state:  # another run has ended there meanwhile
                 _refuse(obstacle(folder, kind, parts))
             before = read_header(folder) or Header(kind)
-            header = Header(kind, plain(spec), identity_of(parts), before.defaults, files=dict(files_of(parts)))
+            header = Header(kind, plain(spec), identity_of(parts), before.defaults, files=files_of(parts))
             if layout.has_work(folder):
                 header.facts = before.facts
                 header.spot_checks = before.spot_checks
@@ -136,11 +126,11 @@ class Run:
         checks = {}
         for name, side in self._sides.items():
             if name in self.header.spot_checks:
-                checks[side] = SpotCheck.read(self.header.spot_checks[name])
+                checks[side] = self.header.spot_checks[name]
             elif self.folder or not side.is_compiled:
                 sample = positions[:COMPILED_SAMPLE] if side.is_compiled else positions
                 checks[side] = SpotCheck.take(side.searcher, sample, depth)
-                self.header.spot_checks[name] = asdict(checks[side])
+                self.header.spot_checks[name] = checks[side]
         self._watch = Watch(checks)
         self._save()
 
@@ -154,10 +144,7 @@ class Run:
             raise
 
     def _save(self) -> None:
-        if not self.folder:
-            return
-        document = {"format": FORMAT, "version": __version__, **vars(self.header)}
-        self.write(layout.HEADER, json.dumps(document, indent=1) + "\n")
+        self.store(layout.HEADER, self.header, FORMAT)
 
     @property
     def state(self) -> State:
@@ -165,13 +152,15 @@ class Run:
             return "finished"
         return "running" if self.folder and is_locked(self.folder) else "stopped"
 
-    @property
-    def facts(self) -> Mapping[str, Any]:
-        return self.header.facts
-
-    def remember(self, **facts: Any) -> None:
-        self.header.facts |= plain(facts)
+    def remember(self, notes: object) -> None:
+        """Keep a dataclass in the header. It has what the command finds out once and needs again, such as odds."""
+        self.header.facts = storing.as_document(notes)
         self._save()
+
+    def recall(self, kind: type[Stored]) -> Stored:
+        """What `remember` was given. Before that, each field has its default."""
+        with storing.reading(f"{self.folder}: a damaged {self.header.kind}"):
+            return storing.from_document(kind, self.header.facts)
 
     def path(self, name: str) -> Path | None:
         return self.folder / name if self.folder else None
@@ -181,8 +170,13 @@ class Run:
         if self.folder:
             write_whole(self.folder / name, content)
 
-    def journal(self, name: str, version: int, parse: Callable[[Any], Entry]) -> Journal[Entry]:
-        return Journal(self.path(name), version, parse)
+    def store(self, name: str, findings: object, version: int) -> None:
+        """Write a dataclass as a file of JSON, in this version of its format."""
+        if self.folder:
+            self.write(name, storing.as_json(findings, version))
+
+    def journal(self, name: str, version: int, kind: type[Stored]) -> Journal[Stored]:
+        return Journal(self.path(name), version, kind)
 
 
 def _refuse(cause: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from workbench import documents
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, concerning, unknown
 from workbench.files import write_whole
 from workbench.kernel.constants import MAX_RULES
 from workbench.kernel.settings import EVALUATIONS, Settings
@@ -217,14 +217,15 @@ def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | 
     of_evaluation = {}
     for full, value in [*((f"{name}.enabled", False) for name in dropped), *values]:
         name, _, key = full.removeprefix(PREFIX).partition(".")
-        if name in SETTINGS and not key:
-            chosen[name] = value
-        elif name in rules and key:
-            rules[name] = _use(name, {key: value}, rules[name], _within(place, name))
-        elif name == "evaluation":
-            of_evaluation[key] = value
-        else:
-            raise InputError(f"{place.rstrip(':')}: {_no_such(name, key, rules)}")
+        with concerning(full):
+            if name in SETTINGS and not key:
+                chosen[name] = value
+            elif name in rules and key:
+                rules[name] = _use(name, {key: value}, rules[name], _within(place, name))
+            elif name == "evaluation":
+                of_evaluation[key] = value
+            else:
+                raise InputError(f"{place.rstrip(':')}: {_no_such(name, key, rules)}")
 
     name = documents.text(document.get("name", parent.name), _within(place, "name"))
     is_variant = document.keys() - {"format", "name", "extends"}  # of which the parent's description no longer holds
@@ -243,7 +244,10 @@ def _with_settings(search: Search, chosen: dict[str, Any], place: str) -> Search
         if plugin or given != search.settings.evaluation:
             search = replace(search, given_evaluation=plugin, evaluation_values={})
         chosen = chosen | {"evaluation": plugin.name if plugin else given}
-    checked = {key: Settings.check(key, value, _within(place, key)) for key, value in chosen.items()}
+    checked = {}
+    for key, value in chosen.items():
+        with concerning(key):
+            checked[key] = Settings.check(key, value, _within(place, key))
     return replace(search, chosen=search.chosen | checked)
 
 

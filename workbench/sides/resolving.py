@@ -1,6 +1,7 @@
 """From whatever a user names to an orderer, a search, a searcher or a side."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import chess
 from workbench import documents
 from workbench.engines import naming
 from workbench.engines.engine import SETTINGS
-from workbench.errors import InputError
+from workbench.errors import InputError, concerning
 from workbench.measure.kernel_searcher import KernelSearcher
 from workbench.measure.searcher import Adopted, Searcher
 from workbench.once import once
@@ -46,6 +47,18 @@ def _plain_orderer(source: OrdererSource) -> Orderer:
     raise InputError(f"expected an orderer, its name or its path, not {source!r}")
 
 
+def _with_values(base: Orderer, values: Mapping[str, Any]) -> Orderer:
+    """Set the values. If they are refused, the error's `key` is the value without which the others fit."""
+    try:
+        return base.with_parameters(values)
+    except InputError as error:
+        for name in () if error.key in values else values:
+            with suppress(InputError):
+                base.with_parameters({other: value for other, value in values.items() if other != name})
+                error.key = name
+        raise
+
+
 def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
     """An orderer from a preset's name, a path, or a dictionary laid out like a file.
 
@@ -56,9 +69,10 @@ def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop
         raise InputError(f"{name}: this needs an orderer alone, and runs no search")
     found = _plain_orderer(source)
     if drop:
-        found = found.without(*_names(drop))
+        with concerning("drop"):
+            found = found.without(*_names(drop))
     if set:
-        found = found.with_parameters(set).named(with_values(found.name, set))
+        found = _with_values(found, set).named(with_values(found.name, set))
     return found
 
 
@@ -187,7 +201,9 @@ class Setting:
             return kernel_searcher(source.orderer, source.definition, changes)
         if not hasattr(source, "search"):
             return kernel_searcher(source, self.search, changes)
-        own = source if Searcher in type(source).__mro__ else Adopted(source)
+        given = source if Searcher in type(source).__mro__ else Adopted(source)
         if changes.drop:
-            raise InputError(f"drop: {own.name} has no rules or terms")
-        return Adopted(own.with_parameters(changes.set), with_values(own.name, changes.set)) if changes.set else own
+            raise InputError(f"drop: {given.name} has no rules or terms")
+        if not changes.set:
+            return given
+        return Adopted(given.with_parameters(changes.set), with_values(given.name, changes.set))

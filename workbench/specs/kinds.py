@@ -28,6 +28,17 @@ class Form(Enum):
     SWITCH = auto()  # --flag, or --no-flag where it is on by default
 
 
+class Names(Enum):
+    """What a value names, where that may be a path. In a file, such a path starts at that file."""
+
+    SIDE = auto()
+    SIDES = auto()
+    SEARCH = auto()
+    POSITIONS = auto()
+    FOLDER = auto()
+    FILE = auto()  # or something else, if there is no such file
+
+
 def _as_it_is(value: Any, _place: str) -> Any:
     return value
 
@@ -41,7 +52,7 @@ class Kind:
     form: Form = Form.WORD
     limits: str = ""
     is_choice: bool = False  # `limits` lists its values
-    is_path: bool = False  # in a file, it may name a path that starts at that file
+    names: Names | None = None
 
 
 def _between(low: float, high: float) -> str:
@@ -127,7 +138,7 @@ CHANGES = Kind("NAME=VALUE", _check_changes, Form.PAIRS)
 TABLE = Kind("KEY=VALUE", documents.table, Form.PAIRS)
 FILE = Kind("FILE")
 FOLDER = Kind("DIR")
-SIDE = Kind("ORDERER", is_path=True)
-SIDES = Kind("ORDERER", lambda value, _place: documents.listed(value), Form.WORDS, is_path=True)
-POSITIONS = Kind("P", form=Form.WORDS, is_path=True)
-SEARCH = Kind("NAME|KEY=VALUE", form=Form.SEARCH, is_path=True)
+SIDE = Kind("ORDERER", names=Names.SIDE)
+SIDES = Kind("ORDERER", lambda value, _place: documents.listed(value), Form.WORDS, names=Names.SIDES)
+POSITIONS = Kind("P", form=Form.WORDS, names=Names.POSITIONS)
+SEARCH = Kind("NAME|KEY=VALUE", form=Form.SEARCH, names=Names.SEARCH)

@@ -52,7 +52,9 @@ class Changes(Spec):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Building(Spec):
     repo: str | Path | None = option(
-        None, kinds.Kind("DIR", is_path=True), "the repository in which a git: engine is built (default: this one)"
+        None,
+        kinds.Kind("DIR", names=kinds.Names.FOLDER),
+        "the repository in which a git: engine is built (default: this one)",
     )
     build: str | None = option(
         None,

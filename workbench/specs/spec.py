@@ -5,9 +5,9 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, ParamSpec, Protocol, Self, TypeVar, overload
 
-from workbench.errors import InputError, unknown
+from workbench.errors import InputError, concerning, unknown
 from workbench.specs.kinds import Kind
 
 REQUIRED: Any = MISSING
@@ -56,7 +56,8 @@ class Spec:
         for name, declared in self.options().items():
             value = getattr(self, name)
             if value is not None:
-                object.__setattr__(self, name, declared.kind.check(value, name))
+                with concerning(name):
+                    object.__setattr__(self, name, declared.kind.check(value, name))
         self.validate()
 
     def validate(self) -> None:
@@ -65,8 +66,8 @@ class Spec:
     @classmethod
     def options(cls) -> dict[str, Option]:
         """In the order of the Python call's arguments."""
-        ordered = sorted(fields(cls), key=lambda own: own.kw_only is True)
-        return {own.name: own.metadata["option"] for own in ordered}
+        ordered = sorted(fields(cls), key=lambda declared: declared.kw_only is True)
+        return {declared.name: declared.metadata["option"] for declared in ordered}
 
     @classmethod
     def given(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -113,6 +114,7 @@ class Spec:
 Arguments = ParamSpec("Arguments")
 Asked = TypeVar("Asked", bound=Spec)
 Found = TypeVar("Found")
+Returned = TypeVar("Returned", covariant=True)
 
 
 def _signature(spec: type[Spec]) -> inspect.Signature:
@@ -148,6 +150,33 @@ def command(spec: Callable[Arguments, Asked]) -> Callable[[Callable[[Asked], Fou
     return decorate
 
 
-def variadic_command(spec: type[Asked]) -> Callable[[Callable[[Asked], Found]], Callable[..., Found]]:
-    """Like `command`, for a spec with a variadic option. A type checker cannot follow its arguments."""
-    return command(spec)
+class Variadic(Protocol[Arguments, Returned]):
+    """A call whose last positional option may be given several times.
+
+    A dataclass has no `*arguments`, so each number of them needs an overload here. From six on, nothing is checked.
+    """
+
+    @overload
+    def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned: ...
+    @overload
+    def __call__(self, a: Any, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned: ...
+    @overload
+    def __call__(self, a: Any, b: Any, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned: ...
+    @overload
+    def __call__(
+        self, a: Any, b: Any, c: Any, /, *arguments: Arguments.args, **keywords: Arguments.kwargs
+    ) -> Returned: ...
+    @overload
+    def __call__(
+        self, a: Any, b: Any, c: Any, d: Any, /, *arguments: Arguments.args, **keywords: Arguments.kwargs
+    ) -> Returned: ...
+    @overload
+    def __call__(self, a: Any, b: Any, c: Any, d: Any, e: Any, f: Any, /, *more: Any, **keywords: Any) -> Returned: ...
+
+
+def variadic_command(
+    spec: Callable[Arguments, Asked],
+) -> Callable[[Callable[[Asked], Found]], Variadic[Arguments, Found]]:
+    """Like `command`, for a spec with a variadic option."""
+    decorate: Any = command(spec)
+    return decorate

@@ -2,7 +2,7 @@
 
 from workbench.suites.builder import Build, build
 from workbench.suites.epd import write_epd
-from workbench.suites.position import PHASES, Position, Suite
+from workbench.suites.position import PHASES, Position, SetLabel, Suite
 from workbench.suites.reader import Source, bundled_names, load, load_apart
 from workbench.suites.recipe import Recipe
 from workbench.suites.sets import duplicates, overlaps, shared_games, split, twin_identity
@@ -12,6 +12,7 @@ __all__ = [
     "Build",
     "Position",
     "Recipe",
+    "SetLabel",
     "Source",
     "Suite",
     "build",

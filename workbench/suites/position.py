@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import chess
 
@@ -78,6 +77,19 @@ class Position:
 
 
 @dataclass(frozen=True)
+class SetLabel:
+    """What a result records of a set of positions."""
+
+    name: str
+    count: int
+    digest: str
+
+    def __str__(self) -> str:
+        positions = "1 position" if self.count == 1 else f"{self.count:,} positions"
+        return f"{self.name}, {positions}, hash {self.digest}"
+
+
+@dataclass(frozen=True)
 class Suite:
     name: str
     positions: tuple[Position, ...]
@@ -95,7 +107,7 @@ class Suite:
         return digest([(position.fen, position.moves) for position in self.positions])
 
     @property
-    def provenance(self) -> dict[str, Any]:
-        """What a result records of this set. Results get posted, so an absolute path loses its folders."""
+    def label(self) -> SetLabel:
+        """Results get posted, so an absolute path loses its folders here."""
         name = Path(self.name).name if Path(self.name).is_absolute() else self.name
-        return {"name": name, "count": len(self.positions), "digest": self.digest}
+        return SetLabel(name, len(self.positions), self.digest)

@@ -111,7 +111,7 @@ def load_apart(source: Source, *, limit: int | None = None, skip_invalid: bool =
     if twins := list(duplicates(positions)):
         first, again = twins[0]
         warn(f"{len(twins):,} positions stand twice, and are kept: {again.source} is the same as {first.source}")
-    name = ", ".join(suite.provenance["name"] for suite in found) if len(found) <= 3 else f"{len(found)} suites"
+    name = ", ".join(suite.label.name for suite in found) if len(found) <= 3 else f"{len(found)} suites"
     return Suite(name, positions, found)
 
 

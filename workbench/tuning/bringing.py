@@ -20,12 +20,14 @@ FROM_A_STUDY = 10
 
 
 class InOrder(optuna.samplers.RandomSampler):
+    """It gives each trial its own number."""
+
     def sample_independent(self, study: optuna.Study, trial: FrozenTrial, *_parameter: Any, **_named: Any) -> int:
         return trial.number
 
 
 class _Candidates:
-    """As the function of a space."""
+    """It stands for a space: given trial number N, it returns the Nth candidate."""
 
     def __init__(self, sides: list[Side]) -> None:
         self.sides = sides
@@ -59,6 +61,8 @@ def judge(
     building = Building.among(keys)
     setting = Setting.of(keys.get("search"), [start], building)
     origin = setting.side(start, Changes.among(keys))
-    sides = [origin.with_parameters(own) if isinstance(own, Mapping) else setting.side(own) for own in sources]
+    sides = []
+    for source in sources:
+        sides.append(origin.with_parameters(source) if isinstance(source, Mapping) else setting.side(source))
     method: dict[str, Any] = {"trials": len(sides) + 1, "finalists": len(sides), "prune": False, "patience": 0}
     return tune(start=start, parameters=_Candidates(sides), sampler=InOrder(), **method | keys)

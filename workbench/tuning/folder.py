@@ -7,7 +7,7 @@
 | `trimmed.toml` | the winner with only the changes that carry its gain |
 | `best-search.toml`, `start-search.toml` | the winner's search, if it differs; and the start's, if it has rules |
 | `experiment.toml` | the experiment with every default filled in. Its sets are beside it, unless they are bundled |
-| `summary.json` | format 3. It is written last |
+| `summary.json` | format 3: the findings. It is written last |
 | `trials.csv` | `number, value`, the parameters, `state, train_ratio, positions, budget_hits, seconds` |
 | `test.csv` | the nodes, score, move and seconds of start and winner, for each test position and depth |
 | `study.log` | an Optuna journal, which `optuna-dashboard` can read while the study runs |
@@ -21,34 +21,44 @@ By games, `trials.csv` has a row a step, whose `lead` is the wins less the losse
 
 import json
 import re
-from collections.abc import Mapping
+import tomllib
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import tomli_w
 
 from workbench import documents, suites
 from workbench.errors import InputError
 from workbench.files import write_whole
+from workbench.matches.findings import MatchFindings
 from workbench.matches.spec import GameRules
-from workbench.rows import as_csv
-from workbench.runs import files, layout, older
+from workbench.rows import as_csv, read_csv
+from workbench.runs import files, layout, storing
+from workbench.runs.older import results as older
+from workbench.runs.plugins import Sources
+from workbench.runs.storing import Document
 from workbench.sides.side import Side
 from workbench.specs.spec import plain
 from workbench.suites import Suite
-from workbench.tuning.plan import Plan
-from workbench.tuning.splits import Selection, selections
-from workbench.tuning.summary import FORMAT, StudySummary
+from workbench.tuning.findings import Findings, FindingsByCounts, FindingsByGames
+from workbench.tuning.planning.plan import Plan
+from workbench.tuning.planning.splits import Selection, selections
+from workbench.tuning.spec import Objective
+from workbench.tuning.verdict.conclusion import Conclusion
+from workbench.tuning.verdict.deciding import decide_study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-EXPERIMENT = "experiment.toml"
+FORMAT = 3  # of the summary
+BEST = "best.toml"
 BEST_SEARCH = "best-search.toml"
 START_SEARCH = "start-search.toml"
 REFERENCE = "start-reference.toml"
 PATCH = "best.patch"
-FOUND = (PATCH, "best.toml", BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
+WINNERS_FILES = (PATCH, BEST, BEST_SEARCH, "trimmed.toml", "trimmed-search.toml")
+TEST_TYPES = {"depth": "int64", "start_nodes": "int64", "best_nodes": "int64", "ratio": "float64"}
 
 
 def default_folder(name: str) -> Path:
@@ -56,7 +66,7 @@ def default_folder(name: str) -> Path:
 
 
 def _save_set(suite: Suite, selection: Selection | None, path: Path) -> object:
-    """A bundled set is only named."""
+    """Save a set, and return what the experiment file calls it. A bundled set is only named."""
     if selection and not selection.sample and all(source in suites.bundled_names() for source in selection.sources):
         sources = selection.sources
         return {"from": sources[0] if len(sources) == 1 else sources, "limit": len(suite.positions)}
@@ -83,7 +93,7 @@ def _save_search(plan: Plan, folder: Path) -> object:
 
 
 def _save_reference(plan: Plan, folder: Path) -> str | None:
-    """One that was set up in Python has no file."""
+    """Save the reference, and return what the experiment file calls it. One that was made in Python has no file."""
     if not (plan.reference and plan.reference.can_play):
         return plan.spec.reference if isinstance(plan.spec.reference, str) else None
     plan.reference.save(folder / REFERENCE)
@@ -91,9 +101,9 @@ def _save_reference(plan: Plan, folder: Path) -> str | None:
 
 
 def save_experiment(plan: Plan, folder: Path) -> None:
-    """An experiment file that needs nothing outside the folder, and gives this study again."""
+    """Write an experiment file that needs nothing outside the folder, and gives this study again."""
     spec = plan.spec
-    path = folder / EXPERIMENT
+    path = folder / layout.EXPERIMENT
     if spec.experiment and documents.exists(Path(spec.experiment)) and path.exists() and path.samefile(spec.experiment):
         return
     plan.start.save(folder / "start.toml")
@@ -103,77 +113,116 @@ def save_experiment(plan: Plan, folder: Path) -> None:
         "description": spec.description,
         "start": "start.toml",
     }
-    for name in ("test_games",) if plan.test_match else ("searches", "trials", "budget", "patience"):
-        document[name] = getattr(spec, name)
-    document |= spec.changes(GameRules) | {"nodes": spec.nodes} | plan.method
+    lengths = ("test_games",) if plan.by_games else ("searches", "trials", "budget", "patience")
+    document |= {name: getattr(spec, name) for name in lengths}
+    document |= spec.changes(GameRules) | {"nodes": spec.nodes} | plan.method_options
     if spec.confirm_keys is not None:
         document["confirm"] = spec.confirm_keys or True
     document |= _save_sets(plan, folder)
     document |= {"reference": _save_reference(plan, folder), "search": _save_search(plan, folder)}
     document["parameters"] = plan.space.document() if plan.space.names else None
-    write_whole(
-        path, tomli_w.dumps(plain({key: value for key, value in document.items() if value not in (None, "", {})}))
-    )
+    given = {key: value for key, value in document.items() if value not in (None, "", {})}
+    write_whole(path, tomli_w.dumps(plain(given)))
 
 
-def save_summary(summary: Mapping[str, Any], folder: Path) -> None:
-    write_whole(folder / layout.SUMMARY, json.dumps(summary, indent=1, default=str) + "\n")
+def read_public_experiment(folder: Path) -> str:
+    """Read the experiment file for a report, less any command of a build, since that may hold a token."""
+    path = folder / layout.EXPERIMENT
+    if not path.exists():
+        return ""
+    public = {}
+    for key, value in tomllib.loads(documents.read_text(path)).items():
+        has_command = key in ("build", "run") or re.search(r"git\.(build|run)", str(value))
+        if not has_command:
+            public[key] = value
+    return tomli_w.dumps(public)
 
 
-def save_findings(
-    plan: Plan, found: Mapping[str, Side], summary: StudySummary, tables: Mapping[str, "DataFrame"], folder: Path
-) -> None:
-    """The summary goes first and comes last, so that it never stands beside another conclusion's files."""
-    for name in (layout.SUMMARY, *FOUND, "trials.csv", "test.csv", layout.PROGRESS):
+def _save_summary(findings: Findings, folder: Path, earlier: Document | None = None) -> None:
+    """Write summary.json. Keys that only the `earlier` summary has are kept."""
+    head = {"format": FORMAT, "kind": "tuning", "verdict": findings.verdict, "sentence": str(decide_study(findings))}
+    summary = {**(earlier or {}), **head, **storing.as_document(findings)}
+    write_whole(folder / layout.SUMMARY, json.dumps(summary, indent=1) + "\n")
+
+
+def add_confirmation(match: MatchFindings, folder: Path) -> None:
+    findings, summary = read_summary(folder)
+    _save_summary(replace(findings, confirmation=match), folder, summary)
+
+
+def _save_winner(plan: Plan, side: Side, stem: str, folder: Path) -> None:
+    side.save(folder / f"{stem}.toml", plan.best_name)
+    if search := plan.new_search(side):
+        search.save(folder / f"{stem}-search.toml")
+
+
+def save_conclusion(plan: Plan, conclusion: Conclusion, folder: Path) -> None:
+    """Replace any earlier conclusion. The summary is deleted first and written last, so it vouches for the rest."""
+    for name in (layout.SUMMARY, *WINNERS_FILES, layout.TRIAL_ROWS, layout.TEST_ROWS, layout.PROGRESS):
         (folder / name).unlink(missing_ok=True)
-    for name, side in found.items():
-        side.save(folder / f"{name}.toml", plan.best_name)
-        if search := plan.new_search(side):
-            search.save(folder / f"{name}-search.toml")
-    if summary["patch"]:
-        write_whole(folder / PATCH, found["best"].original.patch())
-    for name, rows in tables.items():
+    for name, content in Sources.of([plan.start, conclusion.best]).files.items():
+        write_whole(folder / layout.INPUTS / name, content)
+    _save_winner(plan, conclusion.best, "best", folder)
+    if conclusion.trimmed:
+        _save_winner(plan, conclusion.trimmed, "trimmed", folder)
+    if conclusion.findings.patch:
+        write_whole(folder / PATCH, conclusion.best.original.patch())
+    for name, rows in conclusion.tables.items():
         write_whole(folder / name, as_csv(rows))
-    save_summary(summary, folder)
+    _save_summary(conclusion.findings, folder)
 
 
-def read_summary(folder: Path) -> StudySummary:
+def read_summary(folder: Path) -> tuple[Findings, Document]:
+    """Read summary.json, as findings and as the document that it holds."""
     path = folder / layout.SUMMARY
-    try:
-        summary = documents.table(json.loads(path.read_bytes()), str(path))
-        documents.check_format(summary, str(path), FORMAT)
+    with storing.reading(f"{path}: not a finished study, or a damaged one"):
+        summary = storing.upgraded_document(path.read_bytes(), path, FORMAT, older.summary)
         if summary.get("kind") != "tuning":
             raise InputError(f"{path}: not the summary of a study")
-        return cast(StudySummary, older.summary(summary))
-    except InputError:
-        raise
-    except (LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"{folder}: a damaged study: summary.json lacks {error}") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: not a finished study: {getattr(error, 'strerror', error)}") from None
+        if summary["objective"] == Objective.GAMES:
+            return storing.from_document(FindingsByGames, summary), summary
+        return storing.from_document(FindingsByCounts, summary), summary
 
 
 def read_trials(folder: Path) -> "DataFrame":
     import pandas as pd
 
-    try:
-        return pd.read_csv(folder / "trials.csv", keep_default_na=False, na_values=[""])
-    except (OSError, ValueError) as error:
-        raise InputError(f"{folder / 'trials.csv'}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    with storing.reading(f"{folder / layout.TRIAL_ROWS}: cannot be read"):
+        return pd.read_csv(folder / layout.TRIAL_ROWS, keep_default_na=False, na_values=[""])
 
 
-def conclusion_in(folder: Path, plan: Plan, study: str, trials: int) -> StudySummary | None:
-    """The summary, if the folder already holds the findings of just these trials."""
+def read_test_rows(folder: Path) -> "DataFrame | None":
+    """Read the test.csv of a study by counts, if it is there."""
+    path = folder / layout.TEST_ROWS
+    return read_csv(path, ("id", "fen", "best_move"), TEST_TYPES) if path.exists() else None
+
+
+def _has_all_files(findings: Findings, folder: Path) -> bool:
+    is_needed = {
+        BEST: True,
+        layout.TRIAL_ROWS: True,
+        BEST_SEARCH: findings.best_search,
+        PATCH: findings.patch,
+        layout.TEST_ROWS: findings.test is not None,
+    }
+    return all((folder / name).exists() for name in is_needed if is_needed[name])
+
+
+def _has_the_same_test(findings: Findings, plan: Plan) -> bool:
+    """Whether it was judged as the plan asks. These options may change while the study stays the same."""
+    if isinstance(findings, FindingsByGames):
+        return findings.test_games == plan.spec.test_games
+    stored_reference = findings.reference.key if findings.reference else None
+    return stored_reference == (plan.reference.identity if plan.reference else None)
+
+
+def findings_of_these(folder: Path, plan: Plan, study_id: str, moves: int) -> Findings | None:
+    """Read the folder's findings, if they are whole and are those of this study after so many trials or steps."""
     try:
-        summary = read_summary(folder)
-        is_of_these = (summary["provenance"]["study"], summary["trials"]["total"]) == (study, trials)
-        needed = ["best.toml", "trials.csv"]
-        needed += [BEST_SEARCH] if summary.get("best_search") else []
-        needed += [PATCH] if summary.get("patch") else []
-        needed += ["test.csv"] if summary["test"] else []
-    except (InputError, KeyError):
+        findings, _ = read_summary(folder)
+    except InputError:
         return None
-    is_as_long = summary.get("test_games") in (None, plan.spec.test_games)
-    is_beside = (summary.get("reference") or {}).get("key") == (plan.reference and plan.reference.identity)
-    is_whole = all((folder / name).exists() for name in needed)
-    return summary if is_of_these and is_as_long and is_beside and is_whole else None
+    is_of_these = findings.provenance.study == study_id and findings.trials.total == moves
+    if is_of_these and _has_the_same_test(findings, plan) and _has_all_files(findings, folder):
+        return findings
+    return None

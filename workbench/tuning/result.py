@@ -1,55 +1,80 @@
 """What `tune` returns."""
 
-import re
-import tomllib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import optuna
-import tomli_w
 
 from workbench import documents
 from workbench.decisions.decision import Decision
+from workbench.engines import naming
 from workbench.errors import InputError
 from workbench.matches.page import with_held_out_games
+from workbench.measure.estimates import Verdict
+from workbench.measure.searcher import Searcher
+from workbench.orderers.orderer import Orderer
 from workbench.reports.page import Page, confirm_hints
 from workbench.reports.result import Result
-from workbench.rows import read_csv
-from workbench.runs import layout
+from workbench.runs import layout, storing
 from workbench.searches.search import Search
+from workbench.sides import resolving
 from workbench.tuning import folder as folders
-from workbench.tuning.by_games import VALUES
-from workbench.tuning.page import study_page
-from workbench.tuning.summary import StudySummary, decide_study
-from workbench.tuning.trial_log import quiet_optuna, read_study
+from workbench.tuning.findings import Findings, FindingsByCounts
+from workbench.tuning.methods.trial_log import quiet_optuna, read_study
+from workbench.tuning.pages import by_counts, by_games
+from workbench.tuning.verdict.deciding import decide_study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-TEST_ROWS = {"depth": "int64", "start_nodes": "int64", "best_nodes": "int64", "ratio": "float64"}
+
+class Winner(NamedTuple):
+    side: Orderer | Searcher
+    search: Search | None
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tuning(Result):
     """What `tune` returns. `frame` has a row a trial, and `summary` is what summary.json holds."""
 
-    summary: StudySummary
-    folder: Path
-    best: Any  # an orderer, or a searcher of the start's kind; after `read`, the path of its file
-    best_search: Search | Path | None = None  # likewise the winner's search; None where it is the start's
-
-    def __post_init__(self) -> None:
-        self.frame = folders.read_trials(self.folder)
+    findings: Findings
+    summary: dict[str, Any]
+    frame: "DataFrame"
+    folder: Path  # the study's
+    _winner: Winner | None = None  # as the command had it; a study that is only opened reads it from its files
 
     @classmethod
     def read(cls, folder: str | Path) -> Self:
-        """A finished study, with no search."""
+        """Open a finished study, with no search."""
         folder = Path(folder)
-        summary = folders.read_summary(folder)
-        search = folder / folders.BEST_SEARCH if summary.get("best_search") else None
-        return cls(summary, folder, folder / "best.toml", search)
+        findings, summary = folders.read_summary(folder)
+        return cls(findings, summary, folders.read_trials(folder), folder)
+
+    @property
+    def best_file(self) -> Path:
+        """The path of the winner's file."""
+        return self.folder / folders.BEST
+
+    @cached_property
+    def best(self) -> Orderer | Searcher:
+        """The winner: an orderer, or else a searcher of the start's kind."""
+        if self._winner:
+            return self._winner.side
+        if naming.is_engine(self.best_file):
+            return resolving.searcher(self.best_file)
+        if "parameters" in documents.read_toml(self.best_file):
+            advice = "give its table `parameters` to that searcher's `with_parameters`"
+            raise InputError(f"{self.best_file}: holds the values of a searcher that was made in Python; {advice}")
+        return resolving.orderer(self.best_file)
+
+    @cached_property
+    def best_search(self) -> Search | None:
+        """The winner's search. It is None if the winner runs in the start's search."""
+        if self._winner:
+            return self._winner.search
+        return resolving.search(self.folder / folders.BEST_SEARCH) if self.findings.best_search else None
 
     @cached_property
     def study(self) -> optuna.Study:
@@ -58,47 +83,31 @@ class Tuning(Result):
             stored = read_study(self.folder / layout.TRIALS_JOURNAL)
             if stored is None:
                 raise InputError(f"{self.folder}: has no {layout.TRIALS_JOURNAL}; a study by games has none")
-            study = optuna.create_study(study_name=self.summary["name"], directions=stored.directions)
+            study = optuna.create_study(study_name=self.findings.name, directions=stored.directions)
         study.add_trials(stored.get_trials(deepcopy=False))
         return study
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         """The test set's word on the winner, in the study's objective. `decision` says what to do."""
-        return self.summary["verdict"]
+        return self.findings.verdict
 
     @property
     def decision(self) -> Decision:
-        return decide_study(self.summary)
+        return decide_study(self.findings)
 
     def _test_rows(self) -> "DataFrame | None":
-        path = self.folder / "test.csv"
-        return (
-            read_csv(path, ("id", "fen", "best_move"), TEST_ROWS)
-            if "depths" in self.summary and path.exists()
-            else None
-        )
-
-    def _experiment(self) -> str:
-        """Without a build's command, which the user may have written into the file."""
-        path = self.folder / folders.EXPERIMENT
-        if not path.exists():
-            return ""
-        keys = tomllib.loads(documents.read_text(path))
-        return tomli_w.dumps(
-            {
-                key: value
-                for key, value in keys.items()
-                if key not in ("build", "run") and not re.search(r"git\.(build|run)", str(value))
-            }
-        )
+        return folders.read_test_rows(self.folder)
 
     def _page(self) -> Page:
-        try:
-            page = study_page(self.summary, self.frame, self._test_rows(), self._experiment())
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            cause = f"summary.json lacks {error}" if isinstance(error, KeyError) else error
-            raise InputError(f"{self.folder}: a damaged study: {cause}") from None
-        files = [name for name in (*folders.FOUND, VALUES, layout.REPORT) if (self.folder / name).exists()]
+        with storing.reading(f"{self.folder}: a damaged study"):
+            experiment = folders.read_public_experiment(self.folder)
+            if isinstance(self.findings, FindingsByCounts):
+                page = by_counts.page(self.findings, self.frame, self._test_rows(), experiment)
+            else:
+                page = by_games.page(self.findings, self.frame, experiment)
+        worth_naming = (*folders.WINNERS_FILES, layout.SPSA_VALUES, layout.REPORT)
+        files = [name for name in worth_naming if (self.folder / name).exists()]
         hints = [f"In {self.folder}: {', '.join(files)}.", *confirm_hints(self.decision)]
-        return with_held_out_games(replace(page, answer=replace(page.answer, hints=hints)), self.folder)
+        page = replace(page, answer=replace(page.answer, hints=hints))
+        return with_held_out_games(page, self.folder)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from workbench import documents
 from workbench.errors import InputError
 from workbench.matches.spec import GAMES, USUAL_NODES, Confirming, GameRules
 from workbench.specs import kinds, shared
-from workbench.specs.kinds import Form, Kind
+from workbench.specs.kinds import Form, Kind, Names
 from workbench.specs.shared import A_SIDE, Building, Changes, Workers
 from workbench.specs.spec import ARGUMENT, NO_FLAG, Spec, option
 from workbench.specs.words import pairs
@@ -24,14 +25,29 @@ if TYPE_CHECKING:
 
     Selection = Positions | Mapping[str, Any]
 
-OBJECTIVES = ("nodes", "time", "nodes,time", "games")
 USUAL_TRIALS = 200
 USUAL_SEARCHES = 20_000
 MAX_TRIALS = 1_000_000
 
 
+class Objective(StrEnum):
+    NODES = "nodes"
+    TIME = "time"
+    NODES_AND_TIME = "nodes,time"
+    GAMES = "games"
+
+    @property
+    def parts(self) -> list[str]:
+        """The figures that Optuna minimises."""
+        return self.split(",")
+
+
+OBJECTIVES = tuple(objective.value for objective in Objective)
+
+
 def _check_objective(value: object, place: str) -> str:
-    return documents.choice(",".join(sorted(str(word).strip() for word in kinds.items(value))), place, OBJECTIVES)
+    words = [str(word).strip() for word in kinds.items(value)]
+    return documents.choice(",".join(sorted(words)), place, OBJECTIVES)
 
 
 def _check_parameters(value: Any, place: str) -> Any:
@@ -53,8 +69,8 @@ def _check_selection(value: object, place: str) -> object:
     return value
 
 
-SELECTION = Kind("P", _check_selection, Form.WORDS, is_path=True)
-PARAMETERS = Kind("NAME", _check_parameters, Form.WORDS, limits="1,000 parameters", is_path=True)
+SELECTION = Kind("P", _check_selection, Form.WORDS, names=Names.POSITIONS)
+PARAMETERS = Kind("NAME", _check_parameters, Form.WORDS, limits="1,000 parameters", names=Names.FILE)
 
 
 def _set_option(sentence: str) -> Any:

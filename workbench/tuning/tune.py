@@ -1,40 +1,36 @@
-"""`tune`: counts or games on train find a winner, and test gives the verdict."""
+"""`tune`: from what was asked to a finished study. The package's docstring has the steps."""
 
 import sys
 import uuid
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from workbench import __version__
 from workbench.errors import warn, within
 from workbench.measure.runner import Runner
 from workbench.once import reading_once
-from workbench.runs import layout
 from workbench.runs.cards import write_report
 from workbench.runs.following import followed
 from workbench.runs.job import Job
-from workbench.runs.plugins import Sources
 from workbench.runs.run import Run, defaults_of
 from workbench.sides.side import Side
 from workbench.specs.spec import command
-from workbench.tuning import experiment
 from workbench.tuning import folder as folders
-from workbench.tuning.axes import Range
-from workbench.tuning.by_counts import StudyByCounts
-from workbench.tuning.by_games import StudyByGames, rivals
-from workbench.tuning.method import Method
-from workbench.tuning.page import METHOD
-from workbench.tuning.plan import Plan, sides_of
-from workbench.tuning.result import Tuning
-from workbench.tuning.space import Point, Space
+from workbench.tuning.findings import Findings, FindingsByCounts
+from workbench.tuning.methods.allowance import StudyNotes
+from workbench.tuning.methods.steps import Steps
+from workbench.tuning.methods.trial_log import quiet_optuna
+from workbench.tuning.methods.trials import Trials, new_study
+from workbench.tuning.planning import experiment
+from workbench.tuning.planning.plan import Plan, sides_of
+from workbench.tuning.result import Tuning, Winner
 from workbench.tuning.spec import TuneSpec
-from workbench.tuning.summary import FORMAT, Change, StudySummary, decide_study
-from workbench.tuning.trial_log import quiet_optuna
-from workbench.tuning.trials import new_study
+from workbench.tuning.verdict import by_counts, by_games
+from workbench.tuning.verdict.conclusion import as_rivals
 
 
 def plan_of(asked: TuneSpec) -> tuple[Plan, Path]:
-    """All that can be refused is refused here, before any work."""
+    """Make the study's plan, and name its folder. All that can be refused is refused here, before any work."""
     spec = experiment.load(asked)
     with within(spec.experiment or "tune"):
         start, reference = sides_of(spec)
@@ -42,100 +38,56 @@ def plan_of(asked: TuneSpec) -> tuple[Plan, Path]:
             spec = TuneSpec.of(spec.given_keys() | {"name": start.name})
         folder = Path(spec.out) if spec.out else folders.default_folder(spec.name)
         plan = Plan.of(spec, start, reference, defaults_of(folder))
-        if not plan.test_match:
-            new_study(plan, spec.seed)
+        if not plan.by_games:
+            new_study(plan, spec.seed)  # this refuses a sampler or a pruner that cannot be made
     return plan, folder
 
 
-def _changes(plan: Plan, winner: Point, best: Side) -> list[Change]:
-    """Of a function's space: the parameters in which the winner differs from the start."""
-    before = plan.space.plain_values(plan.space.start)
-    after = plan.space.plain_values(winner)
-    if not isinstance(plan.space, Space):
-        before = dict(plan.start.searcher.parameters)
-        after = {name: value for name, value in best.searcher.parameters.items() if before.get(name) != value}
-    rows: list[Change] = []
-    for name, value in after.items():
-        axis = plan.space.axes.get(name)
-        low, high = (axis.low, axis.high) if isinstance(axis, Range) else (None, None)
-        rows.append({"name": name, "start": before.get(name, "absent"), "best": value, "low": low, "high": high})
-    return rows
+def _begin(plan: Plan, run: Run) -> str:
+    """Return the study's id. A new study gets one here, and keeps the sampler that was chosen for it."""
+    notes = run.recall(StudyNotes)
+    if not notes.id:
+        if not (plan.spec.sampler or plan.by_games):
+            run.header.defaults = replace(run.header.defaults, sampler=plan.sampler)
+        notes = replace(notes, id=uuid.uuid4().hex[:16])
+        run.remember(notes)
+    return notes.id
 
 
-def _provenance(plan: Plan, run: Run, best: Side) -> dict[str, object]:
-    provenance: dict[str, object] = {"version": __version__, "study": run.facts["id"]}
-    provenance |= {key: value for key, value in plan.method.items() if key in METHOD and value is not None}
-    provenance["positions"] = {part: suite.provenance for part, suite in plan.sets.items()}
-    provenance |= {
-        "start_name": plan.start.name,
-        "start": plan.start.searcher.describe(),
-        "best": best.searcher.describe(),
-    }
-    if plan.reference:
-        provenance["reference"] = plan.reference.searcher.describe()
-    if not isinstance(plan.space, Space):
-        provenance["space"] = "function"
-    sources = Sources.of([plan.start, best])
-    for name, content in sources.files.items():
-        run.write(f"{layout.INPUTS}/{name}", content)
-    if sources.load:
-        provenance["plugins"] = {"load": sources.load, "remarks": sources.remarks}
-    return provenance
+def _conclude(method: Trials | Steps, folder: Path, study_id: str) -> tuple[Findings, Side]:
+    """Return the findings and the winner.
 
-
-def _conclude(plan: Plan, run: Run, folder: Path, method: Method) -> StudySummary:
-    facts, tables = method.conclude()
-    run.check_sides()
-    winner = plan.winning_point(method.point(facts["winner"]), facts.get("carriers"))
-    best = plan.side(winner)
-    summary: StudySummary = {
-        "format": FORMAT,
-        "kind": "tuning",
-        "name": plan.spec.name,
-        "description": plan.spec.description,
-        "verdict": facts["test"]["verdict"] if facts["test"] else "inconclusive",
-        "sentence": "",
-        "objective": plan.objectives[0],
-        "exact": best.scores_like(plan.start),
-        **facts,
-        "parameters": _changes(plan, winner, best),
-        "warnings": plan.warnings + facts["warnings"],
-        "best_search": bool(plan.new_search(best)),
-        "can_play": plan.start.can_play,
-        "patch": bool(plan.source and facts["winner"]),
-        "confirmation": None,
-        "provenance": _provenance(plan, run, best),
-    }
-    summary["sentence"] = str(decide_study(summary))
-    found = {"best": best}
-    carriers = summary.get("carriers")
-    if carriers and isinstance(plan.space, Space) and len(carriers["shares"]) < len(plan.space.changed(winner)):
-        found["trimmed"] = plan.side(plan.space.only(winner, carriers["shares"]))
-    folders.save_findings(plan, found, summary, tables, folder)
-    return summary
+    If the folder has the findings of just these moves, nothing is judged anew.
+    """
+    plan = method.plan
+    if findings := folders.findings_of_these(folder, plan, study_id, len(method.finished)):
+        carriers = findings.carriers if isinstance(findings, FindingsByCounts) else None
+        best = plan.side(plan.winning_point(method.point(findings.winner), carriers))
+        if isinstance(method, Trials):
+            by_counts.check_stored_verdict(method, best)
+        return findings, best
+    if isinstance(method, Trials):
+        conclusion = by_counts.conclude(method, study_id)
+    else:
+        conclusion = by_games.conclude(method, study_id)
+    method.run.check_sides()
+    folders.save_conclusion(plan, conclusion, folder)
+    return conclusion.findings, conclusion.best
 
 
 def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
-    if "id" not in run.facts:
-        if not (plan.spec.sampler or plan.test_match):
-            run.header.defaults["sampler"] = plan.sampler
-        run.remember(id=uuid.uuid4().hex[:16])
-    method: Method = (StudyByGames if plan.test_match else StudyByCounts)(plan, run, runner)
+    study_id = _begin(plan, run)
+    method = Steps(plan, run, runner) if plan.by_games else Trials(plan, run, runner)
     folders.save_experiment(plan, folder)
-    trials = method.move()
-    earlier = folders.conclusion_in(folder, plan, run.facts["id"], trials)
-    summary = earlier or _conclude(plan, run, folder, method)
-    best = plan.side(plan.winning_point(method.point(summary["winner"]), summary.get("carriers")))
-    if earlier and isinstance(method, StudyByCounts):
-        method.check_conclusion(best)
-    tuning = Tuning(summary, folder, best.as_given(plan.best_name), plan.new_search(best))
-    if plan.confirming_match and summary["winner"]:
+    method.take_missing()
+    findings, best = _conclude(method, folder, study_id)
+    if plan.confirming_match and findings.winner:
         if plan.spec.report:  # so that an interrupted match costs no finding
-            write_report(tuning._page(), folder)
-        _, summary["confirmation"] = plan.confirming_match.play(run, rivals(plan, best), runner, plan.spec.name)
-        summary["sentence"] = str(decide_study(summary))
-        folders.save_summary(summary, folder)
-    return tuning
+            write_report(Tuning.read(folder)._page(), folder)
+        _, match = plan.confirming_match.play(run, as_rivals(plan, best), runner, plan.spec.name, study_id)
+        folders.add_confirmation(match, folder)
+    winner = Winner(best.as_given(plan.best_name), plan.new_search(best))
+    return replace(Tuning.read(folder), _winner=winner)
 
 
 def _run(plan: Plan, folder: Path) -> Tuning:
@@ -154,8 +106,9 @@ def _run(plan: Plan, folder: Path) -> Tuning:
             tuning = _study(plan, run, folder, runner)
         if spec.report:
             write_report(tuning._page(), folder)
-    for warning in tuning.summary["warnings"][len(plan.warnings) :]:
-        warn(warning)
+    for warning in tuning.findings.warnings:
+        if warning not in plan.warnings:
+            warn(warning)
     return tuning
 
 

@@ -122,7 +122,7 @@ def _large_files(source: Path, store: Path, tree: Path, secrets: Mapping[str, st
         if path.is_file() and path.stat().st_size < 1024 and (pointer := POINTER.match(path.read_bytes())):
             oid = pointer[1].decode()
             stored = store / (_maybe(source, "config", "lfs.storage") or "lfs") / "objects" / oid[:2] / oid[2:4] / oid
-            if found := next((it for it in (stored, source / name) if file_hash(it) == oid), None):
+            if found := next((file for file in (stored, source / name) if file_hash(file) == oid), None):
                 shutil.copyfile(found, path)
             elif _maybe(tree, "lfs", "install", "--local", "--skip-repo"):
                 _maybe(tree, "lfs", "pull", "--include", name, secrets=secrets)
@@ -139,7 +139,9 @@ def _submodules(source: Path, store: Path, tree: Path, secrets: Mapping[str, str
         commit = entry.split()[2]
         name = key.removeprefix("submodule.").removesuffix(".path")
         copies = [
-            it for it in (source / path, store / "modules" / name) if (it / ".git").exists() or (it / "HEAD").exists()
+            folder
+            for folder in (source / path, store / "modules" / name)
+            if (folder / ".git").exists() or (folder / "HEAD").exists()
         ]
         if own := next((copy for copy in copies if _maybe(copy, "cat-file", "-t", commit)), None):
             check_out(own, commit, tree / path)

@@ -171,7 +171,7 @@ class SourceFile:
     def _single(self, spot: Spot, line: int) -> Number:
         size = abs(spot.value)
         lines = range(max(line - NEARBY, 1), min(line + NEARBY, len(self.starts) - 1) + 1)
-        nearby = [int(digits) for own in lines for digits in re.findall(r"\b[1-9]\d{0,9}\b", self._text_of(own))]
+        nearby = [int(digits) for near in lines for digits in re.findall(r"\b[1-9]\d{0,9}\b", self._text_of(near))]
         reach = max([2 * size, *(1.5 * other for other in nearby if size < other <= 4 * size)])
         low, high = (0, reach) if spot.value > 0 else (-reach, 0) if spot.value else (-10, 10)
         return self._number([spot], line, low, high)
@@ -194,14 +194,16 @@ class SourceFile:
         kind = r"(?:\s*:(?![:=])[^=\n]*|[ \t]+[\w\[\]]+|\w+)?"
         pattern = rf"#\s*define\s+{word}[ \t]+|{word}{sizes}(?:{kind}\s*:?=(?![=>])\s*|\s*(?=\{{[\s{{]*[-\d]))"
         found = re.finditer(pattern, self.code)
-        return [own for own in found if not own["sizes"] or re.match(r"[{\[]|new\b", self.code[own.end() :][:4])]
+        return [
+            match for match in found if not match["sizes"] or re.match(r"[{\[]|new\b", self.code[match.end() :][:4])
+        ]
 
     def named(self, name: str) -> dict[str, Number]:
         """By what follows the name, which is nothing for a constant."""
         found = self._definitions(name)
         if not found:
             raise InputError(unknown("constant or array", name, set(re.findall(r"[A-Za-z_]\w+", self.code)) - {name}))
-        lines = [self.line_of(own.start()) for own in found]
+        lines = [self.line_of(match.start()) for match in found]
         if len(found) > 1:
             places = ", ".join(map(str, lines[:8]))
             raise InputError(f"it is given a value more than once, on the lines {places}; name one line instead")

@@ -31,13 +31,13 @@ def panels(
     labels: list[str] = []
     places: list[int] = []
     headings = {}
-    for panel, own in groups:
+    for panel, group in groups:
         if by:
             headings[len(labels)] = ", ".join(f"{key} {level}" for key, level in zip(by, panel, strict=True))
             labels.append("")
-        places += range(len(labels), len(labels) + len(own))
-        labels += map(_words, own[list(names)].to_dict("records")) if names else [""] * len(own)
-    shown = rows.loc[[index for _, own in groups for index in own.index]]
+        places += range(len(labels), len(labels) + len(group))
+        labels += map(_words, group[list(names)].to_dict("records")) if names else [""] * len(group)
+    shown = rows.loc[[index for _, group in groups for index in group.index]]
     ax = style.prepare_rows(ax, labels, width=30)
     for place, heading in headings.items():
         ax.axhspan(place - 0.4, place + 0.4, color=style.FAINT, zorder=3)
@@ -59,12 +59,12 @@ def claims(studies: DataFrame, ax: Axes | None = None) -> Axes:
     cases = list(studies.case.unique())
     entries = {}
     for place, case in enumerate(cases):
-        own = studies[studies.case == case]
-        claimed, gained = (100 * (1 - own[column].to_numpy()) for column in ("train_ratio", "ratio"))
+        group = studies[studies.case == case]
+        claimed, gained = (100 * (1 - group[column].to_numpy()) for column in ("train_ratio", "ratio"))
         ends = [place - 0.22, place + 0.22]
         ax.plot(ends, [claimed, gained], color=style.GREY, linewidth=0.5, alpha=0.5)
-        entries["claimed on train"] = ax.plot([ends[0]] * len(own), claimed, "o", color=style.ORANGE, markersize=4)[0]
-        entries["gained on test"] = ax.plot([ends[1]] * len(own), gained, "^", color=style.BLUE, markersize=4)[0]
+        entries["claimed on train"] = ax.plot([ends[0]] * len(group), claimed, "o", color=style.ORANGE, markersize=4)[0]
+        entries["gained on test"] = ax.plot([ends[1]] * len(group), gained, "^", color=style.BLUE, markersize=4)[0]
     ax.axhline(0, color=style.INK, linewidth=1)
     ax.set_xticks(range(len(cases)), [style.literal(case, 10) for case in cases])
     style.legend(ax, entries)

@@ -18,19 +18,19 @@ OTHERS = "the others"
 def _panel(ax: Axes, rows: DataFrame, moves: list[str], widest: float) -> None:
     tried = {move: number for number, move in enumerate(rows.move.unique(), 1)}
     for place, move in enumerate(moves):
-        own = rows[rows.row == move]
+        replies = rows[rows.row == move]
         if move == OTHERS:
-            own = own.groupby("move", sort=False)[["nodes", "wasted"]].sum().rename_axis("reply").reset_index()
-        starts = own.nodes.cumsum() - own.nodes
-        ax.barh(place, own.nodes - own.wasted, 0.8, starts, color=style.SKY, linewidth=0)
-        ax.barh(place, own.wasted, 0.8, starts + own.nodes - own.wasted, color=style.ORANGE, linewidth=0)
-        ax.vlines(starts[own.nodes > THINNEST * widest], place - 0.4, place + 0.4, color="white", linewidth=0.8)
+            replies = replies.groupby("move", sort=False)[["nodes", "wasted"]].sum().rename_axis("reply").reset_index()
+        starts = replies.nodes.cumsum() - replies.nodes
+        ax.barh(place, replies.nodes - replies.wasted, 0.8, starts, color=style.SKY, linewidth=0)
+        ax.barh(place, replies.wasted, 0.8, starts + replies.nodes - replies.wasted, color=style.ORANGE, linewidth=0)
+        ax.vlines(starts[replies.nodes > THINNEST * widest], place - 0.4, place + 0.4, color="white", linewidth=0.8)
         small: dict[str, Any] = {"va": "center", "fontsize": style.FONT - 2}
-        for start, size, reply in zip(starts, own.nodes, own.reply, strict=True):
+        for start, size, reply in zip(starts, replies.nodes, replies.reply, strict=True):
             if size / widest * LETTERS > len(reply) + 0.5:
                 ax.text(start + size / 2, place, reply, ha="center", color=style.INK, **small)
         if move in tried:
-            ax.text(own.nodes.sum(), place, f" #{tried[move]}", color=style.GREY, **small)
+            ax.text(replies.nodes.sum(), place, f" #{tried[move]}", color=style.GREY, **small)
     share = rows.wasted.sum() / max(rows.nodes.sum(), 1)
     title = f"{style.literal(rows.orderer.iloc[0], 40)}\n{rows.nodes.sum():,} nodes, {share:.0%} wasted"
     ax.set_title(title, fontsize=style.FONT, loc="left", color=style.INK)
@@ -60,8 +60,8 @@ def tree(rows: DataFrame, ax: Axes | None = None) -> Axes:
         if is_ours:
             figure.set_figwidth(2 * style.WIDTH - 1)
     widest = rows.groupby(["orderer", "row"]).nodes.sum().max()
-    for panel, (_, own) in zip(panels, rows.groupby("orderer", sort=False), strict=True):
-        _panel(panel, own, moves, widest)
+    for panel, (_, replies) in zip(panels, rows.groupby("orderer", sort=False), strict=True):
+        _panel(panel, replies, moves, widest)
     fills = [Patch(color=style.SKY, label="needed"), Patch(color=style.ORANGE, label="wasted before a cutoff")]
     panels[-1].legend(
         handles=fills, loc="upper left", bbox_to_anchor=(0, -0.1), ncols=2, frameon=False, fontsize=style.FONT - 1

@@ -114,7 +114,8 @@ def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:
     furthest = changes.iloc[-1].abs().nlargest(MAX_PATHS).index
     look: dict[str, Any] = {"markevery": max(len(rows) // 8, 1)}
     style.legend(
-        ax, {it: ax.plot(rows[steps], changes[it], **look, **style.series(at))[0] for at, it in enumerate(furthest)}
+        ax,
+        {name: ax.plot(rows[steps], changes[name], **look, **style.series(at))[0] for at, name in enumerate(furthest)},
     )
     return style.label(ax, steps, "change from the start (%)")
 

@@ -24,8 +24,8 @@ def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None, *, order: Seque
         return style.note(ax, "There was no cutoff.")
     rows = rows.assign(share=100 * rows.cutoffs / rows.groupby("orderer").cutoffs.transform("sum"))
     for name, look in style.looks(rows.orderer, order).items():
-        own = rows[rows.orderer == name]
-        entries[name] = ax.plot(own.move, own.share.where(own.share > 0), linewidth=1.1, **look)[0]
+        of_side = rows[rows.orderer == name]
+        entries[name] = ax.plot(of_side.move, of_side.share.where(of_side.share > 0), linewidth=1.1, **look)[0]
     ticks = [1, *range(2, CUTOFF_INDICES, 2)]
     ax.set_xticks([*ticks, CUTOFF_INDICES], [*map(str, ticks), f"{CUTOFF_INDICES}+"])
     style.log_axis(ax, "y", [100, *rows.share])
@@ -56,8 +56,8 @@ def cutoffs_by_depth(cutoffs: DataFrame, ax: Axes | None = None, *, order: Seque
     if rows.empty:
         return style.note(ax, "No nodes before a cutoff were counted.")
     for name, look in style.looks(rows.orderer, order).items():
-        own = rows[rows.orderer == name]
-        entries[name] = ax.plot(own.depth_left, 100 * own.waste_share, linewidth=1.3, clip_on=False, **look)[0]
+        of_side = rows[rows.orderer == name]
+        entries[name] = ax.plot(of_side.depth_left, 100 * of_side.waste_share, linewidth=1.3, clip_on=False, **look)[0]
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.set_ylim(0, 110 * rows.waste_share.max() or 1)
     style.legend(ax, entries)
@@ -77,8 +77,8 @@ def waste_by_ply(waste: DataFrame, ax: Axes | None = None, *, order: Sequence[st
     last = rows.depth.max() + 6  # captures run on for long, and add little
     ax.axhline(0, color=style.INK, linewidth=1)
     for name, look in style.looks(rows.orderer, order).items():
-        own = rows[rows.orderer == name]
-        shares = own.share.groupby(own.ply.clip(upper=last)).sum()
+        of_side = rows[rows.orderer == name]
+        shares = of_side.share.groupby(of_side.ply.clip(upper=last)).sum()
         entries[name] = ax.plot(shares, linewidth=1.3, **look)[0]
     entries["horizon"] = ax.axvline(rows.depth.max(), color=style.GREY, linestyle=":", zorder=1)
     ticks = range(0, last + 1, 1 + last // 14)

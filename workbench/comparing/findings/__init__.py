@@ -1,0 +1,1 @@
+"""What `count` and `compare` find, as frozen dataclasses."""

@@ -1,0 +1,1 @@
+"""The answers and the reports of a count and of a comparison."""

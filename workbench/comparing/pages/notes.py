@@ -1,0 +1,95 @@
+"""The sentences that go with a count's or a comparison's tables."""
+
+from workbench.comparing.findings.comparisons import ComparisonFindings
+from workbench.comparing.findings.counts import CountFindings
+from workbench.comparing.findings.ratios import RatioAtDepth
+from workbench.comparing.pages.recipe import size_text
+from workbench.measure.estimates import MOST_POSITIONS
+from workbench.reports.page import plural
+from workbench.reports.recipes import looks_note
+from workbench.rows import listed
+
+
+def _time_note(counts: CountFindings) -> str:
+    if not counts.sample:
+        is_untimed = any(None in series.seconds for series in counts.series)
+        return "Some counts were saved without a time." if is_untimed else ""
+    timed = len(counts.sample.places)
+    if timed == len(counts.positions):
+        return f"The times are from a second search of {plural(timed, 'position')}."
+    return f"Times are estimated from {timed:,} of the {len(counts.positions):,} positions."
+
+
+def count_notes(counts: CountFindings) -> list[str]:
+    notes = []
+    if counts.short:
+        notes.append(f"Left out, since a search ended short of its depth: {listed(counts.short, 10)}.")
+    if time_note := _time_note(counts):
+        notes.append(time_note)
+    return notes
+
+
+def budget_notes(counts: CountFindings) -> list[str]:
+    notes = []
+    for series in counts.series:
+        ids = [position.id for position, is_hit in zip(counts.positions, series.budget_hits, strict=True) if is_hit]
+        if ids:
+            where = f"at depth {series.depth}, and is counted at it, in {listed(ids, 10)}"
+            notes.append(f"{series.orderer} hit the node budget {where}.")
+    return notes
+
+
+def caveats(findings: ComparisonFindings) -> list[str]:
+    """Say what a reader must know before trusting the table."""
+    notes = [looks_note(findings.looks)] if findings.looks else []
+    for rival in findings.rivals.values():
+        if rival.idle_depths:
+            size = size_text(findings.counts.setup, rival.idle_depths)
+            notes.append(f"{rival.name} and {findings.baseline} have identical counts in every position at {size}.")
+    for ratio in findings.by_depth:
+        if ratio.budget_hits and not findings.counts.is_by_nodes:
+            hits = f"{ratio.budget_hits} positions are counted at the node budget"
+            notes.append(f"{ratio.orderer} at depth {ratio.depth}: {hits}.")
+    return notes + count_notes(findings.counts)
+
+
+def _baseline_figures(findings: ComparisonFindings, ratio: RatioAtDepth) -> list[str]:
+    """The baseline has no row in a table, so its own figures go into a sentence."""
+    figures = []
+    if agreement := findings.agreement_at(ratio):
+        figures.append(f"move_agreement {agreement.baseline_move_agreement:.4g}")
+        figures.append(f"score_agreement {agreement.baseline_score_agreement:.4g}")
+    if ratio.theirs.solved is not None:
+        figures.append(f"solved {ratio.theirs.solved:.4g}")
+    return figures
+
+
+def all_notes(findings: ComparisonFindings) -> list[str]:
+    """Say all that the tables do not, the caveats last."""
+    notes = []
+    for ratio in findings.by_depth:
+        needed = ratio.nodes.positions_needed
+        if needed and needed <= MOST_POSITIONS:
+            notes.append(f"{ratio.orderer} at depth {ratio.depth}: about {needed:,} positions would settle it.")
+    first_rival = next(iter(findings.rivals.values()))
+    for ratio in first_rival.by_depth:
+        if figures := _baseline_figures(findings, ratio):
+            notes.append(f"{findings.baseline} itself at depth {ratio.depth}: {', '.join(figures)}.")
+    if first_rival.checks.agreement:
+        notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
+    return notes + caveats(findings)
+
+
+def depth_note(findings: ComparisonFindings) -> str:
+    """Say if the depths disagree, or if they could not show a disagreement between odd and even."""
+    disagreeing = [rival.name for rival in findings.rivals.values() if rival.pooled.depths_disagree]
+    if disagreeing:
+        return f"The depths disagree on {listed(disagreeing)}."
+    depths = findings.counts.depths
+    has_odd_and_even = len({depth % 2 for depth in depths}) > 1
+    if has_odd_and_even or findings.counts.is_by_nodes:
+        return ""
+    if len(depths) == 1:
+        return "This is one depth: odd and even depths can disagree."
+    parity = "odd" if depths[0] % 2 else "even"
+    return f"These depths are all {parity}: odd and even depths can disagree."

@@ -1,0 +1,17 @@
+"""The defaults under which a run was begun. It goes on under them, whatever a later release would choose."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """A new run has `Defaults()`, but for its sampler."""
+
+    search: dict[str, Any] = field(default_factory=dict)  # settings of our search
+    nodes: int | None = None  # a move; None stands for the usual number
+    elo: str = "normalized"  # the kind of Elo that an SPRT's bounds are in
+    in_matches: dict[str, Any] = field(default_factory=dict)  # parameters that every orderer gets when it plays
+    ranges: dict[str, dict[str, Any]] = field(default_factory=dict)  # the ends of a study's parameters, by their names
+    sampler: str | None = None  # that a study has chosen for itself
+    rounding: Literal["random", "nearest"] = "random"  # of SPSA's shifts, to a grid

@@ -1,0 +1,209 @@
+"""What a study finds. The fields are the keys of `summary.json`, and their comments go into the manual."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from workbench.matches.findings import MatchFindings
+from workbench.measure.estimates import Estimate, Verdict
+from workbench.suites import SetLabel
+
+Value: TypeAlias = bool | int | float | str | list[Any] | None  # of a parameter
+StopReason = Literal["trials", "searches", "budget", "patience", "optuna", "converged"]
+WORTH = 10  # Elo: the difference that `games_needed` would show
+
+
+@dataclass(frozen=True)
+class Change:
+    """A parameter's value at the start and in the winner. The two may be equal."""
+
+    name: str
+    start: Value
+    best: Value
+    low: int | float | None  # the ends of its range, if it has one
+    high: int | float | None
+
+    @property
+    def is_real(self) -> bool:
+        return self.start != self.best
+
+
+@dataclass(frozen=True)
+class Plugins:
+    load: list[str]  # the files that `--plugin` must name
+    remarks: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudySetup:
+    """How a study was made. An option is None if its method has no use for it."""
+
+    version: str  # of the workbench
+    study: str  # its id
+    sampler: str | dict[str, Any] | None = None
+    seed: int | None = None
+    select: str | None = None
+    prune: bool | None = None
+    pruner: str | dict[str, Any] | None = None
+    probe: int | float | None = None
+    rate: int | float | None = None
+    lag: int | None = None
+    positions: dict[str, SetLabel]  # by `train`, `validation` and `test`
+    start_name: str
+    start: dict[str, Any]  # this and the next two are what a searcher says of itself
+    best: dict[str, Any]
+    reference: dict[str, Any] | None = None
+    space: Literal["function"] | None = None  # if a function stood for the space
+    plugins: Plugins | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyFindings:
+    """What every study finds."""
+
+    name: str
+    description: str
+    objective: str
+    exact: bool  # whether the search is exact
+    winner: int  # a trial's or a step's number; 0 is the start
+    parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
+    idle: list[str] = field(default_factory=list)  # the values that changed no count
+    warnings: list[str]
+    best_search: bool = False  # whether there is a best-search.toml
+    patch: bool = False  # whether there is a best.patch
+    can_play: bool = True  # whether a match can be played
+    confirmation: MatchFindings | None = None  # the confirming match
+    provenance: StudySetup  # the release, the method, each set's hash, and both searchers
+
+
+# A study by counts. Each estimate is of a side's nodes over the start's, or of its time if that is the objective.
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnTest(Estimate):
+    """The winner on the whole test set."""
+
+    nodes_ratio: float  # the same as `ratio`, unless the objective is time
+    total_ratio: float
+    time_ratio: float | None
+    time_verdict: Verdict = "inconclusive"
+
+
+@dataclass(frozen=True, kw_only=True)
+class InPhase(Estimate):
+    phase: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AtDepth(Estimate):
+    depth: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finalist(Estimate):
+    """One of the best trials, on the validation set."""
+
+    trial: int
+    train: float  # its ratio on the training set
+    train_time: float | None = None  # this and the next two are measured only for the objective "nodes,time"
+    time_ratio: float | None = None
+    time_verdict: Verdict | None = None
+    needless: bool = False  # it has more changes than an earlier finalist, and is not clearly better
+
+
+@dataclass(frozen=True)
+class Check:
+    """While the trials run, the best one so far is checked on the validation set now and then."""
+
+    trial: int  # after which the check was made
+    incumbent: int  # the trial that was checked
+    train: float  # its ratio on the training set
+    ratio: float
+    low: float | None
+    high: float | None
+    budget_hits: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Carriers:
+    """The changes that carry a winner's gain on the validation set."""
+
+    shares: dict[str, float | None]  # of the gain, that is lost without each; None if it was not tried alone
+    validation: Estimate  # of the winner with its other changes put back
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A side that is shown beside the start and the winner, on the test set."""
+
+    name: str
+    key: str  # its identity
+    against_start: Estimate
+    winner_against: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialTally:
+    total: int
+    complete: int
+    pruned: int
+    failed: int
+    searches: int | None = None  # until the winner was chosen
+    seconds: float
+    stopped: StopReason
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindingsByCounts(StudyFindings):
+    """A study by counts has these too."""
+
+    depths: list[int]  # that it was tuned at
+    trials: TrialTally  # `total`, the count of each state, `searches` until the choice, `seconds`, and why it `stopped`
+    curve: list[Check]  # the best trial on train and on validation, at each check
+    finalists: list[Finalist]  # each `trial`, its `train` ratio, and its estimate on validation
+    carriers: Carriers | None = None  # the changes that carry the gain
+    train: Estimate  # the winner's estimate
+    validation: Estimate  # the winner's estimate
+    test: OnTest  # the winner's estimate, with `total_ratio` and `time_ratio`
+    phases: list[InPhase]  # estimates on test, by `phase`
+    by_depth: list[AtDepth] = field(default_factory=list)  # estimates on test at each depth, if there are several
+    transfer: list[AtDepth]  # estimates on test, by a greater `depth`
+    noise_floor: Estimate | None  # the start against itself, under two tie seeds
+    random_ties: Estimate | None  # the winner against the start, under one seed
+    reference: Reference | None = None  # its `name`, and the estimates `against_start` and `winner_against`
+    looks: int  # at this test set so far, this one included
+    budget_hits: list[str]  # the positions that hit the node budget
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.test.verdict
+
+
+# A study by games
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepTally:
+    total: int
+    failed: int
+    games: int
+    faults: int = 0
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindingsByGames(StudyFindings):
+    """A study by games has these instead."""
+
+    limit: str  # of a move
+    trials: StepTally  # its steps: `total`, `failed`, `games`, `faults` and `seconds`
+    moved: list[str] | None = None  # the values that moved by more than chance
+    games_needed: int | None = None  # to show a value whose two shifts differ by 10 Elo
+    test_games: int  # that were asked for
+    test: MatchFindings | None  # the winner's match against the start; null if the start is the winner
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.test.verdict if self.test else "inconclusive"
+
+
+Findings: TypeAlias = FindingsByCounts | FindingsByGames

@@ -1,0 +1,136 @@
+"""Where a study by counts stands: what it has spent, which trial leads, and whether it should stop.
+
+All this follows from the recorded trials alone, so it is the same after a resume.
+"""
+
+import math
+from datetime import timedelta
+
+from optuna.trial import FrozenTrial
+
+from workbench.tuning.findings import Check, StopReason
+from workbench.tuning.methods.trial_notes import notes_of
+from workbench.tuning.methods.walker import loss
+from workbench.tuning.planning.plan import Plan
+from workbench.tuning.spec import USUAL_TRIALS
+
+BRANCHING = 4.5  # about what one more ply costs an exact search
+PRUNED_BRANCHING = 2  # and any other search
+MOST_ATTRIBUTIONS = 32  # searches of the validation set, to find the changes that carry a winner's gain
+CLIMB_STAGES = 2  # each of which ends with a finalist
+AT_THE_START = Check(trial=0, incumbent=0, train=1.0, ratio=1.0, low=None, high=None)
+
+
+def judging_positions(plan: Plan) -> float:
+    """Estimate what choosing and judging the winner will cost, in positions at the tuning depths."""
+    test = len(plan.sets["test"].positions)
+    branching = BRANCHING if plan.start.searcher.exact_search else PRUNED_BRANCHING
+    deeper = sum(min(size, test) * branching**plies for plies, size in enumerate(plan.transfer, 1))
+    sides_on_validation = plan.spec.finalists + min(2 * len(plan.space.names), MOST_ATTRIBUTIONS)
+    choosing = sides_on_validation * len(plan.validation)
+    judging = 2 * (test + deeper)
+    random_ties = 3 * min(plan.spec.ties, test)
+    reference = 3 * test if plan.reference else 0
+    return choosing + judging + random_ties + reference
+
+
+class Standing:
+    def __init__(self, plan: Plan, searches: int | None) -> None:
+        self.plan = plan
+        self.most_searches = searches
+        self.trials = 0
+        self.seconds = 0.0
+        self.positions = 0  # that the trials have searched
+        self.incumbent: FrozenTrial | None = None  # the best trial on the training set
+        self.curve: list[Check] = []  # the checks of incumbents on the validation set
+        self._best_check = AT_THE_START
+
+    def leader(self, trial: FrozenTrial) -> FrozenTrial:
+        """Say which trial will be the incumbent, once this one is recorded."""
+        return trial if self.incumbent is None or loss(trial) < loss(self.incumbent) else self.incumbent
+
+    def record(self, trial: FrozenTrial) -> None:
+        notes = notes_of(trial)
+        self.incumbent = self.leader(trial)
+        self.trials += 1
+        self.seconds += notes.seconds
+        self.positions += notes.positions
+        if check := notes.validation:
+            self.curve.append(check)
+            if check.ratio < self._best_check.ratio:
+                self._best_check = check
+
+    @property
+    def best_checked(self) -> int:
+        """The number of the trial that did best at a check; 0 if none beat the start."""
+        return self._best_check.incumbent
+
+    @property
+    def most_trials(self) -> int | None:
+        spec = self.plan.spec
+        return spec.trials or (None if spec.budget or self.most_searches else USUAL_TRIALS)
+
+    @property
+    def _searches_left(self) -> float:
+        """The searches that trials may still spend. Those that the finalists will need are set aside."""
+        checked = {check.incumbent for check in self.curve} | {0}
+        finalists = CLIMB_STAGES if self.plan.climbs else self.plan.spec.finalists
+        sides = len(checked) + finalists
+        spent = (self.positions + sides * len(self.plan.validation)) * len(self.plan.depths)
+        return (self.most_searches or math.inf) - spent
+
+    @property
+    def is_check_due(self) -> bool:
+        """Whether a check follows the next trial. The checks should cost about a quarter of what the trials do."""
+        every = math.ceil(4 * len(self.plan.validation) / self.plan.train_size)
+        every = min(max(every, 10), 50)
+        return not self.plan.climbs and self.trials % every == 0
+
+    @property
+    def _budget_left(self) -> float:
+        """The seconds that trials may still spend. Up to half of a time budget is kept for the verdict."""
+        budget = float(self.plan.spec.budget or math.inf)
+        judging = judging_positions(self.plan) * self.seconds / max(self.positions, 1)
+        return budget - self.seconds - min(judging, budget / 2)
+
+    @property
+    def seconds_left(self) -> float:
+        """Estimate how long the trials will still take, unless the study loses patience sooner."""
+        most = self.most_trials
+        by_trials = (most - self.trials) * self.seconds / max(self.trials, 1) if most else math.inf
+        seconds_a_position = (self.seconds or 1) / max(self.positions, 1)
+        by_searches = self._searches_left / len(self.plan.depths) * seconds_a_position
+        return max(min(by_trials, by_searches, self._budget_left), 0)
+
+    @property
+    def _has_lost_patience(self) -> bool:
+        patience = self.plan.spec.patience
+        if patience is None:
+            patience = max(100, 20 * len(self.plan.space.axes))
+        last_trial = self.trials - 1
+        is_at_a_check = bool(self.curve) and self.curve[-1].trial == last_trial
+        return patience > 0 and is_at_a_check and last_trial - self._best_check.trial >= patience
+
+    @property
+    def stop_reason(self) -> StopReason | None:
+        """Why no more trials are due. None while some are."""
+        if self._has_lost_patience:
+            return "patience"
+        if self.trials >= (self.most_trials or math.inf):
+            return "trials"
+        if self.plan.climbs:  # it keeps to its budget by itself
+            return None
+        one_more = (self.plan.train_size + len(self.plan.validation)) * len(self.plan.depths)  # a trial and its check
+        if self.trials and self._searches_left < one_more:
+            return "searches"
+        return "budget" if self.trials > 1 and self._budget_left <= 0 else None
+
+    def __str__(self) -> str:
+        left = timedelta(seconds=round(self.seconds_left))
+        if self.plan.climbs:
+            return f"{self.positions * len(self.plan.depths):,} of {self.most_searches:,} searches; about {left} left"
+        of_all = f" of {self.most_trials:,}" if self.most_trials else ""
+        train = (self.incumbent and notes_of(self.incumbent).train_ratio) or 1
+        is_checked = any(check.incumbent for check in self.curve)
+        validation = f", validation {self._best_check.ratio - 1:+.1%}" if is_checked else ""
+        return f"trial {self.trials:,}{of_all}: best so far train {train - 1:+.1%}{validation}; up to {left} left"

@@ -1,0 +1,211 @@
+"""The report of a study by counts."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from workbench.measure.estimates import MOST_POSITIONS, Estimate
+from workbench.reports.page import Answer, Block, Chart, Page, chart, estimate_row, plural, table
+from workbench.reports.positions import DIAGRAMS, SEEN, worst_diagrams
+from workbench.reports.recipes import depths_text, looks_note
+from workbench.rows import Row, listed
+from workbench.runs import storing
+from workbench.tuning.findings import Carriers, Change, FindingsByCounts, StopReason
+from workbench.tuning.pages import common
+
+ESTIMATES = {
+    "name": ("", ""),
+    "positions": ("positions", ",d"),
+    "ratio": ("ratio", ".3f"),
+    "interval": ("95% interval", "s"),
+    "verdict": ("verdict", ""),
+}
+FINALISTS = {
+    "name": ("", ""),
+    "train": ("train", ".3f"),
+    "ratio": ("validation", ".3f"),
+    "interval": ("95% interval", "s"),
+    "train_time": ("time on train", ".2f"),
+    "time_ratio": ("time on validation", ".2f"),
+}
+STOPS: dict[StopReason, str] = {
+    "trials": "it had run them all",
+    "searches": "its searches were spent",
+    "budget": "its time was spent",
+    "patience": "validation no longer improved; more patience would go on",
+    "optuna": "its sampler or a callback ended it",
+    "converged": "the sampler had converged",
+}
+OVERLAP = 1.05  # shares of a gain that sum to more than this must overlap
+
+
+def _rows(estimates: Mapping[str, Estimate | None]) -> list[Row]:
+    return [{"name": name, **estimate_row(estimate)} for name, estimate in estimates.items() if estimate]
+
+
+def _set_rows(findings: FindingsByCounts) -> list[Row]:
+    """The winner on each set, and on the test set at each further depth."""
+    estimates = {"train": findings.train, "validation": findings.validation, "test": findings.test}
+    for estimate in (*findings.by_depth, *findings.transfer):
+        estimates[f"test at depth {estimate.depth}"] = estimate
+    return _rows(estimates)
+
+
+def _reference_rows(findings: FindingsByCounts) -> list[Row]:
+    reference = findings.reference
+    if reference is None:
+        return []
+    estimates = {f"{reference.name} against the start": reference.against_start}
+    if findings.winner:
+        estimates[f"the winner against {reference.name}"] = reference.winner_against
+    return _rows(estimates)
+
+
+# The answer
+
+
+def carriers_sentence(carriers: Carriers, changes: list[Change]) -> str:
+    """Say which of the winner's `changes` its gain comes from."""
+    by_name = {change.name: change for change in changes}
+    words = []
+    for name, share in carriers.shares.items():
+        change = by_name[name]
+        word = f"{name} {common.spelled(change.start)} to {common.spelled(change.best)}"
+        words.append(f"{word} ({share:.0%})" if share else word)
+    named = listed(words)
+    if len(words) > 1 and sum(share or 0 for share in carriers.shares.values()) > OVERLAP:
+        named += ", which overlap"
+    if len(words) == len(changes):
+        return f"The gain comes from {named}."
+    return (
+        f"The gain comes from {len(words)} of the {len(changes)} changes: {named}. "
+        f"trimmed.toml has the others put back, and gives {carriers.validation} on validation."
+    )
+
+
+def _answer(findings: FindingsByCounts) -> Answer:
+    blocks: list[Block] = []
+    if findings.carriers:
+        blocks.append(carriers_sentence(findings.carriers, common.real_changes(findings)))
+    if 0 < len(findings.idle) < len(findings.parameters):
+        blocks.append(f"No count changed in the trials that moved {listed(findings.idle, 12)}.")
+    rows = _set_rows(findings) if findings.winner else []
+    rows += _reference_rows(findings)
+    if rows:
+        change = (f"{findings.objective} (95% interval)", "s")
+        blocks.append(table(rows, {"name": ("", ""), "positions": ("positions", ",d"), "change": change}))
+    if findings.winner and findings.test.time_ratio:
+        blocks.append(f"On test, it takes {findings.test.time_ratio:.2f} times the start's time.")
+    blocks.append(looks_note(findings.looks))
+    tally = findings.trials
+    size = f"{tally.searches:,} searches" if tally.searches else plural(tally.total, "trial")
+    return common.answer_of(findings, f"{size} at {depths_text(findings.depths)}", blocks)
+
+
+# The sections
+
+
+def _figures_in_full(findings: FindingsByCounts) -> list[Block]:
+    rows = _set_rows(findings)
+    for row in rows[:2]:
+        row["verdict"] = None  # train and validation chose the winner, so they cannot judge it
+    blocks: list[Block] = [table(rows, ESTIMATES, "ratios", f"The winner's {findings.objective} against the start's.")]
+    if findings.reference:
+        blocks.append(table(_reference_rows(findings), ESTIMATES, "reference", "The reference, on test."))
+    seen = "train" if findings.provenance.select == "train" else "train and validation"
+    depths = ", ".join(map(str, findings.depths))
+    blocks.append(
+        f"A ratio is the winner's {findings.objective} over the start's, tuned at depth {depths}. The winner was "
+        f"chosen on {seen}, which flatters it there: the verdict comes from test alone."
+    )
+    test = findings.test
+    if findings.winner:
+        time = f", in {test.time_ratio:.2f} times its time" if test.time_ratio else ""
+        blocks.append(f"Summed over test, the winner needs {test.total_ratio:.3f} times the start's nodes{time}.")
+    if test.positions_needed and test.positions_needed <= MOST_POSITIONS:
+        blocks.append(f"About {test.positions_needed:,} test positions would settle a difference of this size.")
+    return blocks
+
+
+def _progress_chart(findings: FindingsByCounts, trials: pd.DataFrame) -> Chart:
+    caption = "Lines follow the best trial so far on train."
+    return chart("Over the trials", caption, "progress", trials, storing.as_document(findings))
+
+
+def _test_charts(findings: FindingsByCounts, test: pd.DataFrame | None) -> list[Chart]:
+    charts = []
+    if findings.winner and len(findings.phases) > 1:
+        rows = _rows({estimate.phase: estimate for estimate in findings.phases})
+        charts.append(chart("By phase", "On test.", "estimates", rows, unit=findings.objective))
+    if findings.winner and test is not None:
+        of_start = test[["depth"]].assign(orderer="start", nodes=test.start_nodes)
+        of_winner = test[["depth"]].assign(orderer="winner", nodes=test.best_nodes)
+        caption = "On test. Below 1, the winner needs fewer nodes."
+        searches = pd.concat([of_start, of_winner])
+        charts.append(chart("Position by position", caption, "scatter", searches, "start", "winner"))
+    return charts
+
+
+def _importance_charts(findings: FindingsByCounts, trials: pd.DataFrame) -> list[Chart]:
+    if findings.provenance.sampler == "climb":  # few of its trials have a value
+        return []
+    caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
+    return [chart("Parameter importance", caption, "importance", trials)]
+
+
+def _luck_blocks(findings: FindingsByCounts) -> list[Block]:
+    rows = _rows({"start against itself": findings.noise_floor, "winner against start": findings.random_ties})
+    caption = "With ties broken at random. The start against itself, under two seeds, shows what luck looks like."
+    return [table(rows, ESTIMATES, "luck", caption)] if rows else []
+
+
+def _trials_sentence(findings: FindingsByCounts) -> str:
+    tally = findings.trials
+    states = {"complete": tally.complete, "pruned": tally.pruned, "failed": tally.failed}
+    by_state = ", ".join(f"{number:,} {state}" for state, number in states.items() if number)
+    winner = f"trial {findings.winner}" if findings.winner else "the start"
+    return (
+        f"{plural(tally.total, 'trial')} ({by_state}) took {tally.seconds:,.0f} s. The study stopped because "
+        f"{STOPS[tally.stopped]}. The winner is {winner}."
+    )
+
+
+def _finalist_blocks(findings: FindingsByCounts, trials: pd.DataFrame) -> list[Block]:
+    rows = []
+    for finalist in findings.finalists:
+        mark = " (winner)" if finalist.trial == findings.winner else ""
+        row = estimate_row(finalist) | {"name": f"trial {finalist.trial}{mark}", "train": finalist.train}
+        rows.append(row | {"train_time": finalist.train_time, "time_ratio": finalist.time_ratio})
+    if not rows:
+        return []
+    if findings.finalists[0].time_ratio is None:
+        return [table(rows, FINALISTS, "finalists", "The best trials on train, and their ratios on validation.")]
+    caption = (
+        "The front: the trials that no other beats on train in both nodes and time. Each is checked on validation."
+    )
+    figure = chart("The front", "Each point moves from train to validation.", "front", trials, rows)
+    return [table(rows, FINALISTS, "front", caption), [figure]]
+
+
+def _worst_positions(test: pd.DataFrame) -> list[Block]:
+    rows = test.sort_values("ratio", ascending=False, kind="stable").drop_duplicates("fen").head(DIAGRAMS)
+    rows = rows.assign(orderer="winner", nodes=rows.best_nodes, baseline_nodes=rows.start_nodes)
+    return [SEEN, worst_diagrams(rows)]
+
+
+def page(findings: FindingsByCounts, trials: pd.DataFrame, test: pd.DataFrame | None, experiment: str) -> Page:
+    """`trials` and `test` have the rows of trials.csv and test.csv, and `experiment` is the text of experiment.toml."""
+    progress = _progress_chart(findings, trials)
+    sections: dict[str, list[Block]] = {
+        "The evidence": [[progress, *_test_charts(findings, test)]],
+        "What changed": common.change_blocks(findings, _importance_charts(findings, trials)),
+        "Checks": _luck_blocks(findings),
+        "The trials": [_trials_sentence(findings), *_finalist_blocks(findings, trials)],
+        "The worst test positions": _worst_positions(test) if findings.winner and test is not None else [],
+    }
+    figure = progress
+    if findings.winner:
+        caption = "With 95% intervals. Only test is unbiased."
+        figure = chart("The winner on each set", caption, "estimates", _set_rows(findings), unit=findings.objective)
+    made = Page(common.title_of(findings), _answer(findings), _figures_in_full(findings), sections, figure=figure)
+    return common.completed(findings, made, experiment)

@@ -1,0 +1,127 @@
+"""A study's spec: the keys of an experiment file, under the flags or keywords that override them."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import InputError, within
+from workbench.matches.spec import LIMITS, GameRules
+from workbench.runs.defaults import Defaults
+from workbench.runs.files import anchored, read_experiment
+from workbench.searches import search as searches
+from workbench.sides.resolving import replacing
+from workbench.suites.sets import PARTS
+from workbench.tuning.spaces import openbench
+from workbench.tuning.spec import ByCounts, ByGames, Objective, TuneSpec
+
+GAME_KEYS = ("nodes", *GameRules.options())
+LENGTHS = ("searches", "trials", "budget")
+
+
+def _with_lines_read(keys: dict[str, Any]) -> dict[str, Any]:
+    """If `parameters` names a file of SPSA's values, take the ranges, the starting values and the objective from it."""
+    if not isinstance(keys.get("parameters"), Path):
+        return keys
+    values, ranges = openbench.read(keys["parameters"])
+    return {"objective": "games"} | keys | {"parameters": ranges, "set": values | dict(keys.get("set") or {})}
+
+
+def _checked(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Check the keys, and return each value in its plain form."""
+    return _with_lines_read(TuneSpec.of(keys).given_keys())
+
+
+def _put_out_of_use(file: Mapping[str, Any], flags: Mapping[str, Any]) -> Iterator[str]:
+    """Name the file's keys that the flags leave no use for."""
+    both = {**file, **flags}
+    for alternatives in (LENGTHS, LIMITS):
+        if flags.keys() & alternatives:
+            yield from alternatives
+    if "positions" in flags:
+        yield from PARTS
+    if flags.get("objective") == Objective.GAMES:
+        yield from ByCounts.options()
+        if "validation" in file:  # then its sets are positions, and not openings
+            yield from PARTS
+    elif "objective" in flags and file.get("objective") == Objective.GAMES:
+        yield from ByGames.options()
+        if not both.get("confirm"):
+            yield from GAME_KEYS
+    if flags.get("confirm") is False:
+        yield "openings"
+        if both.get("objective") != Objective.GAMES:
+            yield from GAME_KEYS
+
+
+def _overridden(file: Mapping[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
+    if "search" in file and "search" in flags:  # a table changes the file's search, and another search replaces it
+        is_change = isinstance(flags["search"], Mapping) and "extends" not in flags["search"]
+        before = searches.load(file["search"])
+        flags["search"] = before.extended(flags["search"]) if is_change else replacing(before, flags["search"])
+    if "set" in file and "set" in flags:
+        flags["set"] = file["set"] | flags["set"]
+    if flags.get("confirm") is True and file.get("confirm"):
+        del flags["confirm"]  # the file's terms hold
+    unused = set(_put_out_of_use(file, flags))
+    return {name: value for name, value in file.items() if name not in unused} | flags
+
+
+def load(asked: TuneSpec) -> TuneSpec:
+    """Fill in the keys of the experiment that the spec names, if it names one."""
+    flags = _with_lines_read(asked.given_keys())
+    if asked.experiment is None:
+        return TuneSpec.of(flags)
+    if not isinstance(asked.experiment, str | Path):
+        raise InputError(f"experiment: expected a name or a path, not {asked.experiment!r}; an orderer goes in `start`")
+    path, document = read_experiment(asked.experiment)
+    with within(asked.experiment):
+        if document.pop("command", "tune") != "tune" or document.keys() & {"grid", "cases"}:
+            raise InputError("this is no single study; use `workbench run`")
+        file = _checked(anchored(document, TuneSpec, path.parent))
+    return TuneSpec.of(_overridden({"name": path.stem} | file, flags))
+
+
+def _refuse(spec: TuneSpec, names: Collection[str], cause: str) -> None:
+    for name in names:
+        if name in spec.given_names:
+            raise InputError(f"{name}: {cause}", key=name)
+
+
+def sampler_of(spec: TuneSpec, defaults: Defaults) -> Any:
+    """Choose the sampler. A study keeps the one that it began with, unless another is named."""
+    if chosen := spec.sampler or defaults.sampler:
+        return chosen
+    if spec.objective == Objective.NODES_AND_TIME or callable(spec.parameters):
+        return "tpe"
+    needs_whole_trials = spec.trials or spec.patience is not None or spec.pruner or spec.select == "train"
+    return "cma-es" if needs_whole_trials or spec.objective == Objective.TIME else "climb"
+
+
+def check_start(spec: TuneSpec) -> None:
+    if spec.start is None:
+        raise InputError("nothing to tune: name an experiment, or give `start` (--from)")
+    if spec.positions is not None and any(getattr(spec, part) is not None for part in PARTS):
+        raise InputError("give `positions` to be split, or train, validation and test; not both")
+    if spec.limit and spec.positions is None:
+        raise InputError("--limit cuts --positions before the split, so it needs them")
+    if spec.steps and spec.sampler != "coordinate":
+        raise InputError("steps: only the sampler 'coordinate' takes steps")
+    if len(limits := [name for name in LIMITS if getattr(spec, name)]) > 1:
+        raise InputError(f"give {limits[0]} or {limits[1]}, not both")
+
+
+def check_objective(spec: TuneSpec, objective: Objective) -> None:
+    """Refuse the keys that this objective has no use for."""
+    confirms = spec.confirm_keys is not None
+    if objective == Objective.GAMES:
+        _refuse(
+            spec,
+            ByCounts.options(),
+            "the objective 'games' has no use for it; it is the default for a search's constants",
+        )
+    else:
+        _refuse(spec, ByGames.options(), "only the objective 'games' takes it")
+        if not confirms:
+            _refuse(spec, GAME_KEYS, "it limits games, so it needs the objective 'games', or `confirm`")
+    if not confirms:
+        _refuse(spec, ["openings"], "they are for the confirming match, so they need `confirm`")

@@ -1,0 +1,59 @@
+"""Optuna's samplers, pruners and callbacks, as a file names them.
+
+A name is that of a class in `optuna.samplers`, `optuna.pruners` or `optuna.study`. A table gives its arguments too:
+`sampler = { name = "TPESampler", n_startup_trials = 20 }`. A sampler gets the study's `seed`, unless it has its own.
+"""
+
+import inspect
+import warnings
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import optuna
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+
+SHORT_NAMES: dict[str, dict[str, Any]] = {
+    "cma-es": {"name": "CmaEsSampler", "consider_pruned_trials": True, "warn_independent_sampling": False},
+    "tpe": {"name": "TPESampler"},
+    "random": {"name": "RandomSampler"},
+}
+OURS = ("climb", "coordinate")
+MODULES: dict[str, tuple[ModuleType, str]] = {
+    "sampler": (optuna.samplers, "Sampler"),
+    "pruner": (optuna.pruners, "Pruner"),
+    "callbacks": (optuna.study, "Callback"),
+}
+
+
+def spelled(given: Any) -> Any:
+    """Name a sampler or a pruner as a file would. An object is named by its class alone."""
+    if isinstance(given, str) and given.lower() in SHORT_NAMES:
+        return given.lower()
+    return given if isinstance(given, str | Mapping | None) else type(given).__name__
+
+
+def build(option: str, given: Any, seed: int | None = None) -> Any:
+    """Make a sampler, a pruner or a callback from a name or a table. Anything else is taken to be the object itself."""
+    if not isinstance(given, str | Mapping):
+        return given
+    arguments = {"name": given} if isinstance(given, str) else dict(given)
+    name = documents.text(arguments.pop("name", None), f"{option}.name")
+    short_names = SHORT_NAMES if option == "sampler" else {}
+    arguments = short_names.get(name.lower(), {"name": name}) | arguments
+    module, ending = MODULES[option]
+    classes = [known for known in module.__all__ if known.endswith(ending) and not known.startswith("Base")]
+    name = arguments.pop("name")
+    if name not in classes:
+        known = [*(OURS if short_names else ()), *short_names, *classes]
+        raise InputError(f"{option}: {unknown('value', name, known)}", key=option)
+    kind = getattr(module, name)
+    if seed is not None and "seed" in inspect.signature(kind).parameters:
+        arguments.setdefault("seed", seed)
+    try:
+        with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
+            return kind(**arguments)
+    except (TypeError, ValueError, ImportError) as error:
+        raise InputError(f"{option}: {name}: {error}") from None

@@ -1,0 +1,263 @@
+"""The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions.
+
+A key of `[parameters]` is a dotted name, its first parts, or a pattern with `*`, `?` and `[…]`. A name that exists is
+never a pattern. Where several match, the last holds. A plain list of names gives each its default range. The limit is
+1,000 parameters.
+
+| value | meaning |
+|---|---|
+| `[low, high]` | a range, which must hold the starting value |
+| `{ spread = 300 }` | that far to either side of it |
+| `{ low = 1, high = 4096, log = true }` | on a log scale |
+| `{ spread = 300, step = 50 }` | on a grid through the starting value |
+| `{ low = 0, high = 400, c_end = 20, r_end = 0.002 }` | by games, with its own last shift and rate, as in OpenBench |
+| `{ choices = [1, 2, 4] }` | one of these |
+| `true` | its default range: both values of a switch, every choice, or any `order` of the rules |
+| `false` | not tuned, though an earlier pattern matches |
+
+A number's default range is the one that it declares. One with an end of 10,000 or more that is over 100 times the
+default only says what is valid. Such a number gets a spread of its own size, or 10 if it is 0; a table's cell gets half
+of what the table spans. Without `parameters`, an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and
+weights of 1 or -1. A trial whose values do not fit together is marked `failed`.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from optuna.distributions import BaseDistribution
+from optuna.trial import BaseTrial
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+from workbench.measure.searcher import Searcher
+from workbench.parameters import LIMIT, Parameter
+from workbench.searches.search import PREFIX
+from workbench.sides.side import Side
+from workbench.tuning.spaces.axes import DECIMALS, Axis, Choice, Range
+
+RANGE_KEYS = ("low", "high", "spread", "step", "log", "choices", "c_end", "r_end")
+MAX_AXES = 1000
+ZERO_SPREAD = 10
+FAR = 10_000  # a declared end this large is only a limit, if it is also `FAR_TIMES` the default
+FAR_TIMES = 100
+
+Point = dict[str, Any]  # a value for each axis
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _usual_names(parameters: Mapping[str, Any]) -> list[str]:
+    """An orderer's numbers, less those that order nothing, and the weights of 1 that set a sum's scale."""
+    return [
+        name
+        for name, value in parameters.items()
+        if not name.startswith(PREFIX)
+        if _is_number(value) and name not in ("tie_seed", "stage_floor") and not (".add." in name and abs(value) == 1)
+    ]
+
+
+def _default_spread(name: str, parameters: Mapping[str, Any]) -> float:
+    """Say how far a number may move by default: by its own size, or for a table's cell by half of the table's span."""
+    table = name.split(".")[:2]
+    if name.count(".") > 1 and table[0] not in ("rule", "horizon", "at_once", "search"):
+        cells = [value for other, value in parameters.items() if other.split(".")[:2] == table and _is_number(value)]
+        if max(cells) - min(cells) >= 2:
+            return (max(cells) - min(cells)) / 2
+    return abs(parameters[name]) or ZERO_SPREAD
+
+
+def _is_for_tuning(declared: Parameter) -> bool:
+    """Whether a declared range says where good values lie, and not just which values are valid."""
+    reach = max(abs(declared.low), abs(declared.high))
+    return reach < FAR or reach <= min(FAR_TIMES * np.abs(declared.default).max(), LIMIT - 1)
+
+
+def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Range:
+    start = searcher.parameters[name]
+    declared = searcher.declarations.get(name, Parameter(start))
+    whole = isinstance(start, Integral)
+    check = documents.integer if whole else documents.number
+    spread = documents.number(given.get("spread", _default_spread(name, searcher.parameters)), f"{place}.spread", 0)
+    spread = math.ceil(spread) if whole else spread
+    if "spread" not in given and _is_for_tuning(declared):
+        spread = math.inf
+    least = max(start - spread, declared.low)
+    most = min(start + spread, declared.high)
+    least, most = (math.ceil(least), math.floor(most)) if whole else (least, most)
+    low = check(given.get("low", least), f"{place}.low", declared.low, declared.high)
+    high = check(given.get("high", most), f"{place}.high", declared.low, declared.high)
+    step = check(given["step"], f"{place}.step", 1e-6, 1e12) if "step" in given else None
+    log = documents.switch(given.get("log", False), f"{place}.log")
+    if not low <= start <= high:
+        raise InputError(f"{place}: the range {low} to {high} leaves out {name}'s starting value, {start}")
+    if log and (low <= 0 or step):
+        raise InputError(f"{place}: a log scale needs a range above 0, and no step")
+    if step:  # the grid runs through the starting value
+        first, last = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
+        first = min(max(round(first, DECIMALS), low), start)
+        last = max(min(round(last, DECIMALS), high), start)
+        low, high = first + 0, last + 0  # not -0.0
+    kind = int if whole else float
+    ends = {key: documents.number(given[key], f"{place}.{key}", 1e-9) for key in ("c_end", "r_end") if key in given}
+    return Range(kind(start), kind(low), kind(high), step or (1 if whole else None), log, **ends)
+
+
+def _choice(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Choice:
+    start = searcher.parameters[name]
+    declared = searcher.declarations.get(name, Parameter(start))
+    if extra := set(given) - {"choices"}:
+        raise InputError(f"{place}: {name} is chosen from a list here, so it takes no {min(extra)}")
+    if not given and not declared.choices and not isinstance(start, bool):
+        raise InputError(f"{place}: {name} is not a number or a switch, so it needs `choices`")
+    choices = documents.listed(given.get("choices", declared.choices or (False, True)))
+    if isinstance(start, str):  # an engine's choices keep their letter case
+        spelled = {choice.lower(): choice for choice in declared.choices}
+        choices = [documents.text(choice, f"{place}.choices") for choice in choices]
+        choices = [spelled[documents.choice(item, place, spelled)] if spelled else item for item in choices]
+    else:
+        choices = [declared.check(choice, f"{place}.choices") for choice in choices]
+    if start not in choices:
+        raise InputError(f"{place}: the choices leave out {name}'s starting value, {start!r}")
+    return Choice(start, tuple(dict.fromkeys(choices)))
+
+
+def _request(value: object, place: str) -> dict[str, Any] | None:
+    """Read `[low, high]`, a table, `true` or `false` as the keys of a range. For `false`, return None."""
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return {"low": value[0], "high": value[1]}
+    if isinstance(value, Mapping):
+        return documents.table(value, place, RANGE_KEYS)
+    if str(value).strip().lower() not in documents.SWITCHES:
+        raise InputError(f"{place}: expected [low, high], true, false or a table such as {{ spread = 10 }}")
+    return {} if documents.switch(value, place) else None
+
+
+def _matches(pattern: str, known: Collection[str]) -> list[str]:
+    """Find the parameters that a key names: by their whole name, or else by its first parts, or else by wildcards."""
+    if pattern in known:
+        return [pattern]
+    by_first_parts = [name for name in known if name.startswith((f"{pattern}.", f"{pattern}["))]
+    return by_first_parts or [name for name in known if fnmatchcase(name, pattern)]
+
+
+def _requests(wanted: Mapping[str, Any], known: Collection[str], place: str) -> dict[str, tuple[dict[str, Any], str]]:
+    """For each parameter to tune, return the keys of its range and their place. Of several patterns, the last holds."""
+    requests: dict[str, tuple[dict[str, Any], str]] = {}
+    for pattern, value in documents.flattened(wanted, RANGE_KEYS):
+        matches = _matches(pattern, known)
+        if not matches:
+            hint = " A term that a rule lacks is added with `set`, at weight 0." if ".add." in pattern else ""
+            raise InputError(f"{place}: {unknown('parameter', pattern, known)}{hint}")
+        here = f"{place}.{pattern}"
+        given = _request(value, here)
+        for name in matches:
+            if given is None:
+                requests.pop(name, None)
+            else:
+                requests[name] = (given, here)
+    return requests
+
+
+def _order_axes(name: str, items: Sequence[str]) -> dict[str, Axis]:
+    """Give each item of an order a number to be sorted by. The odd numbers at the start leave room between any two."""
+    return {f"{name}.{item}": Range(2 * place + 1, 0, 2 * len(items), 1) for place, item in enumerate(items)}
+
+
+@dataclass(frozen=True)
+class Space:
+    names: tuple[str, ...]  # of the tuned parameters
+    axes: dict[str, Axis]  # one a parameter; but an order has one for each item's place
+    orders: dict[str, tuple[str, ...]]  # the parameters that are an order of names, with their starting order
+
+    @classmethod
+    def of(
+        cls, searcher: Searcher, wanted: Mapping[str, Any] | None, place: str, usual: Mapping[str, Any] | None = None
+    ) -> "Space":
+        """Make the space that the table `wanted` asks for. Without a table, an orderer's usual numbers are tuned.
+
+        `usual` has the ends of ranges that take the place of the default ones.
+        """
+        if wanted is None:
+            wanted = dict.fromkeys(_usual_names(searcher.parameters), True)
+        requests = _requests(wanted, searcher.parameters, place)
+        names = tuple(name for name in searcher.parameters if name in requests)
+        axes = dict[str, Axis]()
+        orders = {}
+        for name in names:
+            start = searcher.parameters[name]
+            given, here = requests[name]
+            if isinstance(start, tuple | list):
+                if given or not all(isinstance(item, str) for item in start):
+                    raise InputError(f"{here}: {name} is a list; only an order of names is tuned, and with `true`")
+                orders[name] = tuple(start)
+                axes |= _order_axes(name, start)
+            elif _is_number(start) and "choices" not in given:
+                if usual and "spread" not in given:
+                    given = usual.get(name, {}) | given
+                axes[name] = _range(name, given, searcher, here)
+            else:
+                axes[name] = _choice(name, given, searcher, here)
+        if all(axis.distribution.single() for axis in axes.values()):
+            raise InputError(f"{place}: nothing to tune: no parameter can take a second value")
+        if len(axes) > MAX_AXES:
+            raise InputError(f"{place}: {len(axes):,} parameters; the limit is {MAX_AXES:,}")
+        return cls(names, axes, orders)
+
+    @property
+    def start(self) -> Point:
+        return {name: axis.start for name, axis in self.axes.items()}
+
+    @cached_property
+    def distributions(self) -> dict[str, BaseDistribution]:
+        return {name: axis.distribution for name, axis in self.axes.items()}
+
+    def suggest(self, trial: BaseTrial) -> None:
+        for name, axis in self.axes.items():
+            axis.suggest(trial, name)
+
+    def side(self, start: Side, point: Point) -> Side:
+        values = self.values(point)
+        changes = {name: value for name, value in values.items() if value != self._start_values[name]}
+        if not changes:
+            return start
+        return start.with_parameters(changes if start.kernel else values)  # an orderer is quicker to make with fewer
+
+    @cached_property
+    def _start_values(self) -> dict[str, Any]:
+        return self.values(self.start)
+
+    def values(self, point: Point) -> dict[str, Any]:
+        """The parameters at a point. A sampler may have missed a grid by a rounding error."""
+        point = {name: self.axes[name].nearest(value) for name, value in point.items()}
+        values = {}
+        for name in self.names:
+            if name in self.orders:
+                places = {item: point[f"{name}.{item}"] for item in self.orders[name]}
+                values[name] = tuple(sorted(places, key=places.__getitem__))
+            else:
+                values[name] = point[name]
+        return values
+
+    def plain_values(self, point: Point) -> dict[str, Any]:
+        """The same as `values`, but with an order as one word."""
+        return {name: ",".join(value) if name in self.orders else value for name, value in self.values(point).items()}
+
+    def changed(self, point: Point) -> list[str]:
+        return [name for name, value in self.values(point).items() if value != self._start_values[name]]
+
+    def only(self, point: Point, names: Collection[str]) -> Point:
+        """The start, with these parameters as they are at a point."""
+        axes = [*names, *(f"{name}.{item}" for name in names for item in self.orders.get(name, ()))]
+        return self.start | {axis: point[axis] for axis in axes if axis in self.axes}
+
+    def document(self) -> dict[str, Any]:
+        """The `parameters` of an experiment file, with nothing left to a wildcard or a default."""
+        return {name: name in self.orders or self.axes[name].document() for name in self.names}

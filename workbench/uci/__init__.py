@@ -1,1 +1,0 @@
-"""Our own UCI engine, which plays with an orderer."""
