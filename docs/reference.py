@@ -6,8 +6,6 @@ import inspect
 import re
 from pathlib import Path
 
-from workbench.tuning.summary import StudySummary
-
 import workbench
 from workbench.cli.commands import COMMANDS
 from workbench.cli.parser import STATUS
@@ -18,6 +16,7 @@ from workbench.reports import figures
 from workbench.searches import rule, search
 from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED
 from workbench.specs.words import flag_of
+from workbench.tuning.findings import FindingsByCounts, FindingsByGames, StudyFindings
 
 FOLDER = Path(__file__).with_name("reference")
 VIEWS = ("Node", "Move", "SearchNode", "SearchMove")
@@ -38,6 +37,10 @@ FORMATS = {
     "Imported tables": "porting.importing",
     "Replay scripts": "porting.replay",
 }
+SUMMARY = (
+    "`summary.json` has its `format`, the test set's `verdict`, the decision as a `sentence`, and the keys below. "
+    "An estimate has `positions, ratio, low, high, verdict, positions_needed`."
+)
 LIMITS = {
     "a TOML or JSON file": ("documents", "MAX_BYTES", "MB"),
     "its tables and lists within one another": ("documents", "MAX_NESTING"),
@@ -226,11 +229,11 @@ def files():
     yield about("tuning.spaces.space").partition("\n\n")[2]
     for heading, module in FORMATS.items():
         yield from (f"## {heading}", about(module))
-    yield from (
-        "## A study's summary",
-        said(StudySummary),
-        table(["key", ""], [it[::2] for it in commented(StudySummary)]),
-    )
+    yield "## A study's summary"
+    yield SUMMARY
+    for kind in (StudyFindings, FindingsByCounts, FindingsByGames):
+        yield said(kind)
+        yield table(["key", ""], [(key, comment) for key, _, comment in commented(kind)])
     yield "## Limits"
     yield "Input past a limit is refused. The limits of options stand with [their commands](commands.md)."
     yield table(["what", "at most"], [(what, limit(*where)) for what, where in LIMITS.items()])

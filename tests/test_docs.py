@@ -1,4 +1,4 @@
-"""The README's and the docs' examples, run page by page in an empty folder, and their links."""
+"""The README's and the docs' examples, run page by page in an empty folder with the output that they show; and their links."""
 
 import os
 import re
@@ -37,3 +37,11 @@ def test_links_lead_somewhere(page):
 def test_the_reference_is_what_the_code_says():
     for path, text in runpy.run_path(str(ROOT / "docs/reference.py"))["pages"]().items():
         assert path.read_text(encoding="utf-8") == text, "run `make docs`"
+
+
+def test_a_wrong_figure_in_the_readme_would_be_noticed(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    [python] = [text for _, text in examples.blocks(ROOT / "README.md", ["python"])]
+    (tmp_path / "page.md").write_text(f"```python\n{python.replace('0.61', '0.51')}```\n")
+    with pytest.raises(AssertionError, match="the page shows"):
+        examples.run(tmp_path / "page.md", cli)

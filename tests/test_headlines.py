@@ -1,10 +1,17 @@
-"""The README's headline figures are those in results/."""
+"""The README's headline figures are those in results/, and today's code still gives a sample of those results."""
 
+import tomllib
 from pathlib import Path
 
 import pandas as pd
+import pytest
+
+import workbench
 
 ROOT = Path(__file__).parents[1]
+NO_TEST = {"test": {"from": "test", "limit": 1}, "transfer": [], "ties": 0, "report": False}  # it plays no part here
+
+pytestmark = pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 
 
 def rows(name, query=None):
@@ -38,3 +45,28 @@ def test_each_headline_is_its_results_figure():
     bullets = [" ".join(bullet.split()) for bullet in section.split("\n- ")[1:]]
     for bullet, figures in zip(bullets, headlines(), strict=True):
         assert figures in bullet
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_study_on_one_position_still_claims_what_was_published(seed, tmp_path):
+    experiment = tomllib.loads((ROOT / "experiments/overfit.toml").read_text())
+    keys = {key: value for key, value in experiment.items() if key not in ("command", "cases")}
+    study = workbench.tune(**keys | NO_TEST, train=experiment["cases"]["1"]["train"], seed=seed, out=tmp_path, jobs=1)
+    published = rows("overfit/summary.csv", f"case == '1' and seed == {seed}")
+    assert study.findings.train.ratio == pytest.approx(published.train_ratio.item(), abs=1e-6)
+
+
+def test_the_tuner_still_finds_the_published_gain_in_a_first_engine(tmp_path):
+    """At the smallest published budget. Its winner was judged on other positions, so the intervals need only meet."""
+    problem = ROOT / "benchmarks/problems/tune-hobby.toml"
+    study = workbench.tune(problem, searches=3000, **NO_TEST, out=tmp_path, jobs=1)
+    published = rows("tuners/studies.csv", "problem == 'tune-hobby' and method == 'ours' and searches == 3000").iloc[0]
+    assert study.findings.trials.searches == published.spent
+    found = workbench.compare(problem.with_name("hobby.toml"), study.best, depth=4, limit=300, jobs=1).frame.iloc[0]
+    assert found.low < published.high and published.low < found.high < 1
+
+
+def test_the_champion_still_needs_about_half_of_the_nodes():
+    published = rows("champion/champion-validation.csv", "depth == 6").ratio.item()
+    found = workbench.compare("classical", "champion", depth=6, limit=8, jobs=1).frame.iloc[0]
+    assert found.low < published < found.high < 1

@@ -285,12 +285,13 @@ def test_a_change_with_no_effect_is_not_called_worthless(stockfish):
 def test_a_patch_plays_at_equal_time_up_a_ladder_until_it_is_decided(stockfish, monkeypatch, tmp_path):
     monkeypatch.setattr("workbench.comparing.confirmation.SIZES", (200, 400, 800))
     monkeypatch.setattr("workbench.matches.speeds.MOST_GAMES", 6)
-    how = {"depth": 3, "limit": 2, "keep_games": tmp_path}
+    how = {"depth": 3, "limit": 2, "out": tmp_path}
     comparison = workbench.compare(
         stockfish, f"{stockfish},Hash=2", confirm={"sprt": "0,100", "games": 20, "odds": 0.05}, **how
     )
-    [played] = comparison.counts.provenance["matches"].values()
-    assert [it["limit"] for it in played] == ["200 nodes, odds 0.05", "400 nodes, odds 0.05"]
+    [rival] = comparison.findings.rivals.values()
+    played = rival.checks.matches
+    assert [match.limit for match in played] == ["200 nodes, odds 0.05", "400 nodes, odds 0.05"]
     assert comparison.decision.action == "keep the original" and "at 400 nodes" in comparison.decision.measured
     hurried = workbench.compare(stockfish, f"{stockfish},Hash=1", confirm={"minutes": 1e-9}, depth=3, limit=2)
     assert hurried.frame.match_limit[0] == "400 nodes, equal time" and hurried.frame.match_games[0] == 2

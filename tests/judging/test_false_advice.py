@@ -120,8 +120,8 @@ def test_several_rivals_share_the_chance_of_a_false_win():
     confirm = {"nodes": 100, "games": 2}
     for rivals in (["hash"], ["hash", "killers"]):
         comparison = workbench.compare("mvv-lva", *rivals, confirm=confirm, **SMALL)
-        for matches in comparison.counts.provenance["matches"].values():
-            assert matches[-1]["sprt"]["alpha"] == 0.05 / len(rivals)
+        for rival in comparison.findings.rivals.values():
+            assert rival.checks.matches[-1].sprt.alpha == 0.05 / len(rivals)
 
 
 def test_openings_of_one_game_count_as_one():

@@ -16,7 +16,7 @@ def _interrupted_games(monkeypatch):
 
 def test_a_comparison_is_saved_and_told(tmp_path):
     with pytest.raises(KeyboardInterrupt) as stopped:
-        workbench.compare("none", "hash", limit=5, depth=2, confirm=True, keep_games=tmp_path)
+        workbench.compare("none", "hash", limit=5, depth=2, confirm=True, out=tmp_path)
     saved = workbench.load_result(tmp_path)
     assert saved.frame.verdict[0] == "better" and (tmp_path / "report.html").exists()
     assert saved.decision.measured[:30] in stopped.value.__notes__[-1]

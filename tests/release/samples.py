@@ -1,4 +1,4 @@
-"""The calls that make a sample of each thing that a release stores. They run under every release."""
+"""The calls that make a sample of each thing that a release stores. Each runs under the releases that it names."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ IN_ENGINE = {"start": "classical", "search": "engine", "parameters": {"rule.quie
 
 
 class Sample(NamedTuple):
-    since: str  # the first release that could make it
+    since: str  # the first release under which this call runs
     make: Callable[[Path], object]
     journal: str = ""  # the run is also killed, once the last file of this pattern has `lines` lines
     lines: int = 0
@@ -43,7 +43,7 @@ def comparison_in_engine(out):
 def confirmed_comparison(out):
     confirm = {"games": 8, "nodes": 1000}
     result = workbench.compare(
-        "classical", "modern", search="engine", depth=3, limit=4, confirm=confirm, keep_games=out, **QUIET
+        "classical", "modern", search="engine", depth=3, limit=4, confirm=confirm, out=out, **QUIET
     )
     result.save(out)
     return result
@@ -176,7 +176,7 @@ SAMPLES = {
     "count": Sample(FIRST, count),
     "comparison": Sample(FIRST, comparison),
     "comparison-in-engine": Sample(SECOND, comparison_in_engine),
-    "confirmed-comparison": Sample(SECOND, confirmed_comparison, "match-*/match.jsonl", 2),
+    "confirmed-comparison": Sample(FOURTH, confirmed_comparison, "match-*/match.jsonl", 2),
     "study": Sample(FIRST, study, "study.log", 6),
     "study-for-strength": Sample(SECOND, study_for_strength, "study.log", 6, until=THIRD),
     "study-in-engine": Sample(SECOND, study_in_engine, "study.log", 6),

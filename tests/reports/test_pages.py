@@ -121,7 +121,7 @@ def test_a_study_has_its_verdict_and_its_tables(study):
 def test_a_damaged_study_is_named(study, tmp_path):
     folder = shutil.copytree(study.folder, tmp_path / "copy")
     (folder / "summary.json").write_text('{"kind": "tuning"}')
-    with pytest.raises(workbench.InputError, match="copy: a damaged study"):
+    with pytest.raises(workbench.InputError, match=r"copy/summary.json: .*damaged.*lacks 'objective'"):
         workbench.report(folder)
 
 

@@ -3,15 +3,16 @@
 import tomllib
 
 import workbench
+from workbench.comparing.findings.setup import Setup
+from workbench.comparing.pages.recipe import recipe
 from workbench.orderers import term
 from workbench.reports.page import Facts
-from workbench.reports.recipes import recipe
+from workbench.suites import SetLabel
 
 
 def recipe_of(**searches):
     searchers = {name: workbench.searcher("hash", search).describe() for name, search in searches.items()}
-    positions = {"name": "train", "count": 1, "digest": ""}
-    blocks = recipe({"searchers": searchers, "positions": positions, "depths": [1], "version": ""})
+    blocks = recipe(Setup("", SetLabel("train", 1, ""), [1], searchers))
     return next(block.values for block in blocks if isinstance(block, Facts)), blocks
 
 

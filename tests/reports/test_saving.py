@@ -110,7 +110,7 @@ def test_the_command_repeats_settings_and_a_changed_preset(cli, monkeypatch, tmp
         (SAMPLE.read_bytes()[:200], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
         (gzip.compress(b'{"format": 1}'), "lacks 'counts'"),
-        (gzip.compress(json.dumps({"format": 5}).encode()), "newer release"),
+        (gzip.compress(json.dumps({"format": 6}).encode()), "newer release"),
     ],
     ids=["plain", "cut", "list", "empty", "newer"],
 )

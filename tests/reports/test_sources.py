@@ -98,7 +98,7 @@ def test_a_result_cannot_name_files_outside_its_folder(comparison, tmp_path):
     (tmp_path / "run" / "inputs" / "link").symlink_to(tmp_path / "private")
     path = tmp_path / "run" / "result.json.gz"
     packed = json.loads(gzip.decompress(path.read_bytes()))
-    packed["counts"]["provenance"]["files"] = ["../../private", str(tmp_path / "private"), "link"]
+    packed["comparison"]["counts"]["setup"]["files"] = ["../../private", str(tmp_path / "private"), "link"]
     path.write_bytes(gzip.compress(json.dumps(packed).encode()))
     assert workbench.load_result(path).counts.inputs == {}
 

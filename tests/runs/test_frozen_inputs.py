@@ -258,7 +258,7 @@ def grid_of_studies(case, out):
     )
     found = workbench.run(file, out=out, **QUIET)
     assert not found.failures
-    studies = [workbench.Tuning.read(out / "cells" / cell["folder"]) for cell in found._cells]
+    studies = [workbench.Tuning.read(out / "cells" / cell.folder) for cell in found._notes.cells]
     return figures(found.frame), list(map(held_out, studies))
 
 

@@ -40,7 +40,8 @@ def test_the_stored_sample_reads_as_written():
 def test_other_spellings_read_the_same(tmp_path, respell):
     (tmp_path / SAMPLE.name).write_bytes(respell(SAMPLE.read_text()))
     respelled, clean = planned(tmp_path / SAMPLE.name), planned(SAMPLE)
-    assert (respelled.method, respelled.spec.budget, respelled.space.axes) == (clean.method, 5400, clean.space.axes)
+    assert respelled.method_options == clean.method_options
+    assert (respelled.spec.budget, respelled.space.axes) == (5400, clean.space.axes)
 
 
 def test_paths_are_relative_to_the_file_but_overrides_to_the_working_folder(tmp_path, positions, monkeypatch):
@@ -64,8 +65,10 @@ def test_paths_are_relative_to_the_file_but_overrides_to_the_working_folder(tmp_
         ('start = "see"\ntrain = "gone.epd"', "train: .*gone.epd: no such file"),
         ('start = "see"\ntrain = "train"\npositions = "test"', "not both"),
         ('start = "see"\nsearch = { tabel_bits = 3 }', "did you mean 'table_bits'"),
-        ('start = "see"\nformat = 2', "needs a newer release"),
+        ('start = "see"\nformat = 3', "needs a newer release"),
         ('start = "see"\nplugin = "mine.py"', "unknown key 'plugin'"),
+        ('start = "see"\npull = 0.1', "unknown key 'pull'"),
+        ('start = "see"\nformat = 2\nagreement = 0', "unknown key 'agreement'"),
         ('extends = "see"', "this is an orderer"),
         ("depth = ", "not valid TOML"),
         pytest.param('start = "see"\n[parameters' + ".a" * 3000 + "]", "parameters: nested deeper", id="deep header"),
@@ -101,7 +104,7 @@ def test_fuzzing_finds_only_clear_errors(tmp_path, monkeypatch):
         path.write_text(_mutated(SAMPLE.read_text(), generator))
         try:
             plan = planned(path)
-            assert plan.method and all(axis.distribution for axis in plan.space.axes.values())
+            assert plan.method_options and all(axis.distribution for axis in plan.space.axes.values())
         except InputError:
             refused += 1
     assert 250 < refused < 490

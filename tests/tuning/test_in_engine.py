@@ -62,7 +62,7 @@ def test_a_search_keeps_its_rules_however_it_is_given(tmp_path):
 def test_a_changed_search_is_written_and_the_folder_gives_the_study_again(tune, searched, tmp_path):
     found = tune(**KEYS, parameters=MARGIN, set={MARGIN: 70, "search.razoring.base": 7}, objective="nodes", report=True)
     assert found.decision.action == "play a match" and "best-search.toml" in str(found)
-    saved = workbench.search(Tuning.read(found.folder).best_search)
+    saved = Tuning.read(found.folder).best_search
     assert saved.parameters == found.best_search.parameters
     assert (saved.parameters[MARGIN], saved.parameters["search.razoring.base"]) == (0, 7)
     assert "best-search.toml" in (found.folder / "report.html").read_text()

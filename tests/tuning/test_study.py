@@ -11,11 +11,13 @@ import numpy as np
 import optuna
 import pandas as pd
 import pytest
-from workbench.tuning.page import _carriers
 
 import workbench
-from tests.support import flat
+from tests.support import faulty, flat
 from workbench import Count, InputError, InputWarning, Position, ScoreMismatch, Tuning, suites
+from workbench.measure.estimates import Estimate
+from workbench.tuning.findings import Carriers, Change
+from workbench.tuning.pages.by_counts import carriers_sentence
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -255,10 +257,21 @@ def test_the_changes_that_carry_the_gain_are_named_and_the_others_put_back(tune,
 
 @pytest.mark.parametrize(("shares", "overlap"), [({"a": 0.9, "b": 0.8}, True), ({"a": 0.6, "b": 0.4}, False)])
 def test_shares_that_add_up_to_more_than_the_gain_are_said_to_overlap(shares, overlap):
-    changes = [{"name": name, "start": 0, "best": 1} for name in shares]
-    assert _carriers({"carriers": {"shares": shares}, "parameters": changes}).endswith("which overlap.") == overlap
+    changes = [Change(name, 0, 1, None, None) for name in shares]
+    assert carriers_sentence(Carriers(shares, Estimate(1, 0.9)), changes).endswith("which overlap.") == overlap
 
 
 def test_the_size_warning_tells_games_from_positions(tune):
     with pytest.warns(InputWarning, match="has 96 positions, but from only 6 games.* 64 different games"):
         tune(train={"from": "turns-train", "limit": 96}, trials=1)
+
+
+def test_a_study_that_is_opened_has_the_winner_that_its_run_had(tmp_path):
+    keys = {"positions": "validation", "limit": 40, "depth": 2, "trials": 3, "transfer": [], "ties": 0, "report": False}
+    ran = workbench.tune(start="killers", out=tmp_path / "orderer", **keys)
+    opened = workbench.load_result(tmp_path / "orderer")
+    assert isinstance(opened.best, workbench.Orderer) and str(opened.best) == str(ran.best)
+    assert opened.findings == ran.findings and opened.best_file == tmp_path / "orderer/best.toml"
+
+    ran = workbench.tune(start=faulty("sound"), parameters="Margin", out=tmp_path / "engine", **keys)
+    assert workbench.load_result(tmp_path / "engine").best.parameters == ran.best.parameters

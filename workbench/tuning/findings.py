@@ -58,7 +58,7 @@ class StudySetup:
 
 @dataclass(frozen=True, kw_only=True)
 class StudyFindings:
-    """What every study finds."""
+    """Every study has these findings."""
 
     name: str
     description: str

@@ -13,7 +13,6 @@ from workbench.engines import naming
 from workbench.errors import InputError
 from workbench.matches.page import with_held_out_games
 from workbench.measure.estimates import Verdict
-from workbench.measure.searcher import Searcher
 from workbench.orderers.orderer import Orderer
 from workbench.reports.page import Page, confirm_hints
 from workbench.reports.result import Result
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 
 
 class Winner(NamedTuple):
-    side: Orderer | Searcher
+    side: Orderer | Any
     search: Search | None
 
 
@@ -58,7 +57,7 @@ class Tuning(Result):
         return self.folder / folders.BEST
 
     @cached_property
-    def best(self) -> Orderer | Searcher:
+    def best(self) -> Orderer | Any:
         """The winner: an orderer, or else a searcher of the start's kind."""
         if self._winner:
             return self._winner.side

@@ -30,6 +30,8 @@ report: Path = comparison.save("runs/mine")
 print(comparison.counts.totals, comparison.worst(3).frame)
 workbench.count(["classical", "modern"], [chess.Board(), "startpos"], range(1, 4), search={"lmr": True})
 verdict: str = workbench.tune(start=mine, train={"from": "train", "limit": 99}, sampler="tpe", depth=3).verdict
+workbench.tune("quickstart").best.save("best.toml")
+workbench.compare("none", "hash", "killers", "modern", depth=3)
 workbench.train(mine).best.save("best.toml")
 
 if isinstance(saved := workbench.load_result("runs/mine"), workbench.Comparison):

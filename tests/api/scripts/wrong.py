@@ -3,6 +3,12 @@
 import workbench
 
 workbench.tune("quickstart", sampeler="tpe")  # call-arg
+workbench.compare("classical", "modern", dpeth=3)  # call-overload
+workbench.compare("none", "hash", "killers", "modern", dpeth=3)  # call-overload
+workbench.compare("classical", "modern", limit="100")  # call-overload
+workbench.check_positions("train", "test", limt=3)  # call-overload
+print(workbench.tune("quickstart").best.read_text())  # union-attr
+print(workbench.compare("classical", "modern").findings.rivals["modern"].pooled.nodes.ration)  # attr-defined
 workbench.count("classical", depth=4.5)  # arg-type
 workbench.count("classical", limit="100")  # arg-type
 workbench.count(7)  # arg-type

@@ -14,5 +14,5 @@ def upgraded(document: Document) -> Document:
     """
     if document.get("objective") == "strength":
         raise InputError(f"objective: {NO_STRENGTH}")
-    left_out = ("format", *GONE) if document.get("format") == 1 else ("format",)
+    left_out = ("format", *GONE) if str(document.get("format")).strip() == "1" else ("format",)
     return {key: value for key, value in document.items() if key not in left_out}
