@@ -88,7 +88,7 @@ METHODS = {
     "The oracle": "measure.oracle",
     "Frozen inputs": "once",
     "Spot checks": "measure.spot_check",
-    "Reusing a grid's cells": "experiments.vouching",
+    "Reusing a grid's cells": "experiments.reuse",
     "Finding the build": "engines.building.recipes",
     "Builds": "engines.building.builder",
     "What is copied from a folder": "engines.building.selection",

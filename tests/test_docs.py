@@ -1,4 +1,4 @@
-"""The README's and the docs' examples, run page by page in an empty folder with the output that they show; and their links."""
+"""The README's and the docs' examples, run page by page in an empty folder; the output they show; and their links."""
 
 import os
 import re

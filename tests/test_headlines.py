@@ -68,5 +68,5 @@ def test_the_tuner_still_finds_the_published_gain_in_a_first_engine(tmp_path):
 
 def test_the_champion_still_needs_about_half_of_the_nodes():
     published = rows("champion/champion-validation.csv", "depth == 6").ratio.item()
-    found = workbench.compare("classical", "champion", depth=6, limit=8, jobs=1).frame.iloc[0]
+    found = workbench.compare("classical", "champion", depth=6, limit=40, jobs=1).frame.iloc[0]
     assert found.low < published < found.high < 1

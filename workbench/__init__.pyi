@@ -73,7 +73,7 @@ from .sides.resolving import revision as revision
 from .sides.resolving import search as search
 from .sides.resolving import searcher as searcher
 from .suites.position import Position as Position
-from .tuning.bringing import judge as judge
+from .tuning.candidates import judge as judge
 from .tuning.result import Tuning as Tuning
 from .tuning.tune import tune as tune
 

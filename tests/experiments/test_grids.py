@@ -264,3 +264,11 @@ def test_a_long_table_is_several_floats():
 
     latex = table([{"n": number} for number in range(69)], {"n": ("n", "d")}, "long").to_latex()
     assert latex.count(r"\begin{table}") == 3 and latex.count(r" \\") == 69 + 3
+
+
+def test_its_table_shows_the_games_of_a_confirmation_and_the_plies_gained(run):
+    text = 'command = "compare"\nbaseline = "classical"\nothers = "none"\nlimit = 4\nnodes = 3000\n'
+    found = run(text + "confirm = { games = 4, nodes = 200 }\ngrid.search.table_bits = [12]")
+    row = dict(zip(found.tables["cells"].header, found.tables["cells"].rows[0], strict=True))
+    assert row["plies deeper"] == f"{found.frame.deeper[0]:+z.2f}" and found.frame.deeper[0] < 0
+    assert " to " in row["Elo in games"]

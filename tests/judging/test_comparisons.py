@@ -118,3 +118,25 @@ def test_advice_that_nobody_can_take_is_left_out():
 def test_count_takes_several_orderers_and_leads_with_their_totals(cli):
     lines = cli("count", "hash", "classical", "--limit", 3, "--depth", 2)[1].splitlines()
     assert [line.split()[0] for line in lines[2:5]] == ["orderer", "hash", "classical"]
+
+
+def test_a_position_that_is_left_out_does_not_count_toward_agreement():
+    class Fickle:
+        """Where the rival ends short, it has another move."""
+
+        def __init__(self, name):
+            self.name = name
+
+        def search(self, positions, depth, stop):
+            short = [self.name == "rival" and position.fen == BENCH[0] for position in positions]
+            return [workbench.Count(10, 0, "a1a2" if is_short else "e2e4", is_short=is_short) for is_short in short]
+
+    with pytest.warns(workbench.InputWarning, match="left out"):
+        comparison = workbench.compare(Fickle("baseline"), Fickle("rival"), positions=BENCH[:4], depth=2)
+    assert (comparison.frame.positions[0], comparison.frame.move_agreement[0]) == (3, 1)
+
+
+def test_searches_to_a_number_of_nodes_are_not_said_to_hit_the_budget():
+    assert "hit the node budget" not in workbench.count("classical", nodes=500, limit=2).details()
+    with pytest.warns(workbench.InputWarning):
+        assert "hit the node budget" in workbench.count("classical", search={"max_nodes": 500}, limit=2).details()

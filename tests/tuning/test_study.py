@@ -16,8 +16,9 @@ import workbench
 from tests.support import faulty, flat
 from workbench import Count, InputError, InputWarning, Position, ScoreMismatch, Tuning, suites
 from workbench.measure.estimates import Estimate
-from workbench.tuning.findings import Carriers, Change
+from workbench.tuning.findings import Carriers, Change, Finalist
 from workbench.tuning.pages.by_counts import carriers_sentence
+from workbench.tuning.verdict.deciding import decide_study
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -275,3 +276,10 @@ def test_a_study_that_is_opened_has_the_winner_that_its_run_had(tmp_path):
 
     ran = workbench.tune(start=faulty("sound"), parameters="Margin", out=tmp_path / "engine", **keys)
     assert workbench.load_result(tmp_path / "engine").best.parameters == ran.best.parameters
+
+
+def test_the_trial_that_is_called_overfitted_is_the_best_on_train():
+    """The sampler `climb` lists its finalists in the order of its stages."""
+    finalists = [Finalist(9, 1.02, 1.01, 1.03, trial=4, train=1.01), Finalist(9, 1.05, 1.0, 1.1, trial=8, train=0.9)]
+    findings = replace(Tuning.read(FORMATS / "756c28a/study").findings, winner=0, finalists=finalists)
+    assert decide_study(findings).trust.startswith("The best trial was overfitted: -10.0% on train, +5.0%")

@@ -20,9 +20,9 @@ def _scores_agree(count: Count, other: Count) -> bool:
     return count.score is not None and other.score is not None and abs(count.score - other.score) <= TOLERANCE
 
 
-def _shares(counts: Sequence[Count], reference: Sequence[Count]) -> tuple[float, float]:
-    """The shares of the positions in which the move agrees, and in which the score does."""
-    pairs = list(zip(counts, reference, strict=True))
+def _shares(counts: Sequence[Count], reference: Sequence[Count], places: Sequence[int]) -> tuple[float, float]:
+    """The shares of these positions in which the move agrees, and in which the score does."""
+    pairs = [(counts[place], reference[place]) for place in places]
     same_moves = [count.best_move == other.best_move for count, other in pairs]
     same_scores = [_scores_agree(count, other) for count, other in pairs]
     return fmean(same_moves), fmean(same_scores)
@@ -37,12 +37,14 @@ def measure(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searc
     can_audit = all(audit.can_audit(side.searcher) for side in sides)
     if is_exact or can_audit or not has_moves or MAX_DEPTH in depths:
         return {}
+    by_position = zip(*searches.values(), strict=True)
+    places = [place for place, counts in enumerate(by_position) if not any(count.is_short for count in counts)]
     judge = baseline.searcher.reference()
     found = defaultdict(list)
     for depth in depths:
         reference = runner.run(judge, suite.positions, depth + 1)
-        of_baseline = _shares(searches[baseline.name, depth], reference)
+        of_baseline = _shares(searches[baseline.name, depth], reference, places)
         for rival in rivals:
-            of_rival = _shares(searches[rival.name, depth], reference)
+            of_rival = _shares(searches[rival.name, depth], reference, places)
             found[rival.name].append(Agreement(depth, *of_rival, *of_baseline))
     return found

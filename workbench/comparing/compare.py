@@ -6,9 +6,9 @@ from functools import partial
 
 from workbench.comparing import agreement
 from workbench.comparing.confirmation import Confirmation
-from workbench.comparing.count import CountInputs, setting_of, suite_of
 from workbench.comparing.findings.comparisons import Checks, ComparisonFindings
 from workbench.comparing.findings.setup import Setup
+from workbench.comparing.inputs import CountInputs, setting_of, suite_of
 from workbench.comparing.results import Comparison
 from workbench.comparing.searching import Searches, findings_of, search_all
 from workbench.comparing.spec import CompareSpec
@@ -54,7 +54,7 @@ def _ablations(baseline: Side) -> list[Side]:
 
 
 def _record_look(suite: Suite, sides: Sequence[Side], depths: list[int]) -> int:
-    """Record a look at a test set, and return its looks so far. The same comparison again is no new look."""
+    """Count this use of a test set, and return how many it has had. The same comparison again is not counted."""
     if not looks.is_test_set(suite):
         return 0
     asker = " ".join(["compare", *(side.name for side in sides)])
@@ -97,7 +97,9 @@ def _compare(
     return ComparisonFindings(baseline.name, counts, checks)
 
 
-def _limit(runner: Runner, with_oracle: Sequence[Side], given: CountInputs, size: int) -> ComparisonFindings:
+def _beside_the_oracle(
+    runner: Runner, with_oracle: Sequence[Side], given: CountInputs, size: int
+) -> ComparisonFindings:
     """Compare the sides again on the first positions, beside the oracle, which is the last side."""
     sample = Suite(given.suite.name, given.suite.positions[:size])
     findings = _compare(runner, with_oracle, sample, Setup.of(with_oracle, sample, given.depths))
@@ -133,7 +135,9 @@ def _run(
         try:
             with followed(run.folder if has_slow_part else None):
                 if with_oracle:
-                    findings = replace(findings, limit=_limit(runner, with_oracle, given, spec.oracle))
+                    findings = replace(
+                        findings, with_oracle=_beside_the_oracle(runner, with_oracle, given, spec.oracle)
+                    )
                 if confirmation:
                     matches = confirmation.play(run, runner)
                     watch.check()

@@ -13,8 +13,8 @@ from workbench.rows import Row, frame_of
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-ORACLE = "oracle"
 FLOATS = ("low", "high", "time_ratio", "time_low", "time_high", "missed_low", "missed_high", "gap_closed")
+RATES = ("first_move_rate", "baseline_first_move_rate")
 MATCH_FLOATS = ("match_elo", "match_low", "match_high")
 
 
@@ -40,6 +40,7 @@ def _ratio_cells(ratio: Ratio) -> Row:
 
 
 def _depth_cells(ratio: RatioAtDepth) -> Row:
+    """The cells that `by_depth` and `by_suite` both have."""
     row = {"orderer": ratio.orderer, "depth": ratio.depth, **_ratio_cells(ratio)}
     row |= {"nodes": ratio.ours.nodes, "baseline_nodes": ratio.theirs.nodes, "budget_hits": ratio.budget_hits}
     if ratio.ours.solved is not None:
@@ -65,7 +66,7 @@ def _match_cells(rival: Rival) -> Row:
 
 def _typed(rows: list[Row]) -> "DataFrame":
     frame = frame_of(rows).astype({"positions_needed": "Int64"})
-    return frame.astype({name: float for name in (*FLOATS, *MATCH_FLOATS) if name in frame})
+    return frame.astype({name: float for name in (*FLOATS, *RATES, *MATCH_FLOATS) if name in frame})
 
 
 def by_depth(findings: ComparisonFindings) -> "DataFrame":
@@ -114,12 +115,12 @@ def missed_by_rule(findings: ComparisonFindings) -> "DataFrame":
     return frame_of(map(asdict, findings.missed_by_rule), names)
 
 
-def waste(counts: CountFindings) -> "DataFrame":
+def waste(counts: CountFindings, oracle: str) -> "DataFrame":
     """Each side's nodes beside the oracle's, by ply, kind of move and side of the horizon."""
     import pandas as pd
 
     rows = count_frames.nodes_by_ply(counts)
-    is_oracle = rows.orderer == ORACLE
+    is_oracle = rows.orderer == oracle
     of_oracle = rows[is_oracle].drop(columns="orderer").rename(columns={"nodes": "oracle_nodes"})
     parts = [rows[:0].assign(oracle_nodes=0)]
     if len(of_oracle):

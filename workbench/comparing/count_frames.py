@@ -77,7 +77,7 @@ def total_row(total: Total) -> Row:
         "budget_hit": total.budget_hits,
         "solved": total.solved,
         "seconds": total.seconds,
-        "first_move_rate": total.first_move_rate if total.first_move_rate >= 0 else None,
+        "first_move_rate": total.first_move_rate,
     }
 
 

@@ -37,14 +37,18 @@ def decide_each(findings: ComparisonFindings) -> dict[str, Decision]:
 
 
 def _most_telling_first(findings: ComparisonFindings) -> list[str]:
-    """Rank the rivals' names by their nodes, or by their depth if all searches had the same nodes."""
-    rivals = findings.ranked
-    gains = {rival.name: rival.pooled.deeper.gain if rival.pooled.deeper else 0 for rival in rivals}
+    """Rank the rivals' names by their nodes. In a comparison by nodes, rank them by the plies that they gain."""
+    if not findings.counts.is_by_nodes:
+        return [rival.name for rival in findings.ranked]
+    gains = {rival.name: rival.pooled.deeper.gain for rival in findings.ranked if rival.pooled.deeper}
     return sorted(gains, key=gains.__getitem__, reverse=not findings.is_ablation)
 
 
 def decide_all(findings: ComparisonFindings) -> Decision:
-    """Decide on the most promising rival, or on the part that matters most. The decision is `worse` if any is."""
+    """Decide on the most promising rival, or in an ablation on the part that matters most.
+
+    The field `worse` is for an exit status. It is set if any rival is worse, even if the advice is to use another.
+    """
     decisions = decide_each(findings)
     ranked = _most_telling_first(findings)
     best_first = list(Action)

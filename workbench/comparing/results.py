@@ -141,6 +141,8 @@ class Comparison(Savable):
     | `missed_ratio, missed_low, missed_high` | with `audit`, missed refutations a cutoff, over the baseline's |
     | `move_agreement, score_agreement` | of engines, with a search one ply deeper; scores within 25 centipawns |
     | `match_outcome, match_elo, match_low, match_high, match_games, match_limit, match_looks` | of `confirm` |
+
+    With several suites, the first-move rates and the agreement are only in `by_depth`.
     """
 
     findings: ComparisonFindings
@@ -159,7 +161,7 @@ class Comparison(Savable):
     @cached_property
     def limit(self) -> "Comparison | None":
         """The same orderers and the oracle, on the oracle's sample."""
-        return Comparison(self.findings.limit) if self.findings.limit else None
+        return Comparison(self.findings.with_oracle) if self.findings.with_oracle else None
 
     @cached_property
     def seeded(self) -> "Comparison | None":
@@ -196,10 +198,11 @@ class Comparison(Savable):
     @property
     def waste(self) -> "DataFrame":
         """Each orderer's nodes less the oracle's, on its sample, by ply, kind of move and side of the horizon."""
-        counts = (self.findings.limit or self.findings).counts
-        if comparison_frames.ORACLE not in counts.names:
+        findings = self.findings.with_oracle or self.findings
+        oracle = findings.oracle or "oracle"  # which may also have been named as a rival
+        if oracle not in findings.counts.names:
             raise InputError("waste is measured against the oracle: compare with oracle=20")
-        return comparison_frames.waste(counts)
+        return comparison_frames.waste(findings.counts, oracle)
 
     def worst(self, number: object = 10, orderer: object = None) -> Worst:
         """The positions that cost the most against the baseline's nodes, each with its worst search.
@@ -217,7 +220,7 @@ class Comparison(Savable):
 
     @property
     def looks(self) -> int:
-        """The looks that its test set had had, this one included; 0 if the positions are no test set."""
+        """How often its test set has been used, up to and with this comparison. It is 0 for other positions."""
         return self.findings.looks
 
     @property

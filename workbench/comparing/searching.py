@@ -1,16 +1,15 @@
 """Searching every side at every depth, and making a count's findings of those searches."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from workbench.comparing.findings.counts import CountedPosition, CountFindings, Series
+from workbench.comparing.findings.counts import CountedPosition, CountFindings, Series, first_move_rate
 from workbench.comparing.findings.setup import Setup
 from workbench.comparing.yardsticks import yardsticks
 from workbench.errors import InputError, warn
 from workbench.kernel.constants import MAX_DEPTH
-from workbench.measure import cutoffs, timing
+from workbench.measure import timing
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Count, Profile
 from workbench.rows import listed
@@ -82,7 +81,6 @@ def _audit_counter(count: Count, name: str) -> int | None:
 
 def _series(name: str, depth: int, positions: Sequence[Position], counts: Sequence[Count]) -> Series:
     pairs = zip(positions, counts, strict=True)
-    rates = [cutoffs.first_move_rate(count.profile) for count in counts]
     return Series(
         orderer=name,
         depth=depth,
@@ -94,7 +92,7 @@ def _series(name: str, depth: int, positions: Sequence[Position], counts: Sequen
         budget_hits=[bool(count.budget_hit) for count in counts],
         seconds=[count.seconds and round(count.seconds, 9) for count in counts],
         solved=[position.solved_by(count.best_move, count.score) for position, count in pairs],
-        first_move_rates=[None if math.isnan(rate) else rate for rate in rates],
+        first_move_rates=[first_move_rate(count.profile) for count in counts],
         reached=[count.reached if depth == MAX_DEPTH and count.reached else None for count in counts],
         missed=[_audit_counter(count, "missed") for count in counts],
         audited_cutoffs=[_audit_counter(count, "audited_cutoffs") for count in counts],

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.comparing.findings.counts import Yardstick
+from workbench.comparing.findings.counts import Yardstick, first_move_rate
 from workbench.measure import cutoffs
 from workbench.measure.runner import Runner
 from workbench.measure.searcher import Profile
@@ -25,9 +25,8 @@ def yardsticks(
 ) -> list[Yardstick]:
     """Measure each such engine at its deepest search, and then each preset. Without such an engine, measure nothing."""
     depth = max(depth for _, depth in profiles)
-    engines = [
-        side.name for side in sides if side.is_engine and cutoffs.first_move_rate(profiles[side.name, depth]) >= 0
-    ]
+    engines = [side.name for side in sides if side.is_engine]
+    engines = [name for name in engines if first_move_rate(profiles[name, depth]) is not None]
     if not engines:
         return []
     shallow = min(depth, MOST_DEPTH)

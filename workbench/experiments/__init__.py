@@ -1,7 +1,16 @@
-"""The command `run`, which runs an experiment file. That file is a grid of cells, and each cell is one command.
+"""The command `run`, which runs an experiment file. That file is a grid of cells, and each cell runs one command.
 
 1. `grid.py` turns the file into cells, and `tasks.py` prepares the job of each. That reads all the inputs.
-2. `run.py` runs the cells that are missing. `vouching.py` says which cells of an earlier command still hold.
+2. `run.py` runs the cells that are missing. `reuse.py` says which cells still hold when a file is run again.
 3. `commands.py` takes from each cell's result the rows that the experiment keeps, and `findings.py` has their types.
 4. `result.py` joins those rows into frames, and `page.py` makes the report. `public.py` keeps secrets out of it.
+
+A cell has two hashes, and both are made from the identities of its sides and its positions.
+
+| hash | covers | decides |
+|---|---|---|
+| `Task.work_hash` | all that the cell runs, but not when it stops | the name of the cell's own folder |
+| `Reuse.identity_of` | that hash, when it stops, the spot checks and our code | whether its rows are reused |
+
+A wrong folder cannot give a wrong result: a run refuses a folder that holds other work, and the next name is tried.
 """

@@ -22,10 +22,13 @@ if TYPE_CHECKING:
     from workbench.matches.result import Match
     from workbench.tuning.result import Tuning
 
-BY_POSITION = ["orderer", "depth", "suite", "id", "fen", "game", "nodes"]
-RATIOS = ["orderer", "suite", "depth", "positions", "ratio", "low", "high", "time_ratio", "missed_ratio", "verdict"]
-OF_ITS_MATCH = ["match_elo", "match_low", "match_high"]
-SCORES = ["a", "b", "limit", "games", "wins", "draws", "losses", "elo", "low", "high", "verdict"]
+# The columns that are kept of a comparison and of a match. `page.FIGURES` says which of them the report shows.
+OF_EACH_SEARCH = ["orderer", "depth", "suite", "id", "fen", "game", "nodes"]
+OF_A_COMPARISON = [
+    *("orderer", "suite", "depth", "positions", "ratio", "low", "high", "time_ratio", "missed_ratio", "verdict"),
+    *("deeper", "deeper_low", "deeper_high", "match_elo", "match_low", "match_high"),
+]
+OF_A_MATCH = ["a", "b", "limit", "games", "wins", "draws", "losses", "elo", "low", "high", "verdict"]
 
 
 def _of_count(counts: Counts) -> CellRows:
@@ -35,13 +38,13 @@ def _of_count(counts: Counts) -> CellRows:
 def _of_comparison(comparison: Comparison) -> CellRows:
     rows = columns.from_frame(comparison.frame)
     searches = count_frames.search_columns(comparison.findings.counts)
-    summary = columns.only(rows, RATIOS + OF_ITS_MATCH)
-    return CellRows(rows, summary, nodes=columns.only(searches, BY_POSITION))
+    summary = columns.only(rows, OF_A_COMPARISON)
+    return CellRows(rows, summary, nodes=columns.only(searches, OF_EACH_SEARCH))
 
 
 def _of_match(match: "Match") -> CellRows:
     rows = columns.from_frame(match.frame)
-    return CellRows(rows, columns.only(rows, SCORES))
+    return CellRows(rows, columns.only(rows, OF_A_MATCH))
 
 
 def _study_figures(findings: Findings) -> Row:
@@ -55,7 +58,7 @@ def _study_figures(findings: Findings) -> Row:
 
 def _study_changes(findings: Findings) -> list[Row]:
     """List the changes that carry the winner's gain, or all its changes if the carriers are not known."""
-    changes = [change for change in findings.parameters if change.is_real]
+    changes = [change for change in findings.parameters if change.differs]
     if isinstance(findings, FindingsByCounts) and findings.carriers:
         changes = [change for change in changes if change.name in findings.carriers.shares]
     return [{"parameter": change.name, "start": str(change.start), "best": str(change.best)} for change in changes]

@@ -10,7 +10,9 @@ from workbench.experiments.findings import CellRows, Label, ListedCell
 from workbench.experiments.joining import joined
 from workbench.measure.effects import COLUMNS, effects
 
-PANELS = ("suite", "depth", "limit", "grid.nodes")  # these change what is searched, so each value has its own effects
+# These columns change what is searched, so each of their values has its own effects. The last two are the options
+# `limit`, a number of positions, and `nodes`.
+PANELS = ("suite", "depth", "limit", "grid.nodes")
 OF_SIDES = ("grid.orderer", "others", "orderer")  # these keys all name a side, and are one factor
 
 
@@ -31,8 +33,8 @@ def _costs(cell: ListedCell, searches: Columns) -> list[float]:
     if cell.command != "compare":
         return nodes
     names = searches["orderer"].values
-    searches_a_side = names.count(names[0])
-    return [count / nodes[place % searches_a_side] for place, count in enumerate(nodes)]
+    searches_per_side = names.count(names[0])
+    return [count / nodes[place % searches_per_side] for place, count in enumerate(nodes)]
 
 
 def _within_panels(rows: pd.DataFrame, factors: list[str], panels: list[str]) -> list[pd.DataFrame]:

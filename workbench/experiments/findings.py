@@ -18,7 +18,7 @@ def cell_name(case: str, command: CommandName, levels: Mapping[str, Label]) -> s
 
 @dataclass(frozen=True)
 class CellRows:
-    """The rows of one cell's result. An experiment's frames are these, joined."""
+    """What is kept of one cell's result: up to four tables. An experiment's frames are such tables, joined."""
 
     rows: Columns  # the command's own frame
     summary: Columns  # a few of its main figures
@@ -31,7 +31,7 @@ class FinishedCell:
     """A line of the journal."""
 
     identity: str
-    frames: CellRows
+    frames: CellRows  # the journal's key for them
     folder: str | None = None  # of the cell's own run
 
 

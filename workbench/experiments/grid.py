@@ -1,4 +1,5 @@
 """An experiment file has a `command`, that command's keys, and perhaps a `description`, a `[grid]` and `[cases.NAME]`.
+Without a `command`, it is `tune`.
 
 Under `[grid]` each key has a list of values, and every mix of them is a cell. A key is one of the command's, a
 parameter such as `killer.slots`, or a search's setting such as `search.table_bits`. A parameter acts as in `set`, and a

@@ -1,20 +1,24 @@
 """The report of an experiment."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from workbench.decisions.decision import Action
+from workbench.decisions.evidence import elo_text
 from workbench.experiments.findings import ExperimentNotes
 from workbench.experiments.joining import Joined
 from workbench.reports.page import Answer, Block, Chart, Facts, Page, Table, chart, interval, plural, table
-from workbench.rows import rows_of
+from workbench.rows import Row, rows_of
 from workbench.runs import layout
 
 MOST_SHOWN = 60  # rows in a terminal, and in a panel of the figure
 MOST_FAILURES = 5  # in an answer
-SIDE_NAMES = ("orderer", "a")  # these columns repeat the values of a grid's parameters
+DESCRIBING = ("orderer", "a", "b", "limit", "suite", "depth")  # the commands' own columns that say what a row is of
+SIDE_NAMES = ("orderer", "a")  # of those, the names of the side that the grid changes
 FIGURES = {
     "round": ("round", ".0f"),
     "positions": ("positions", ",.0f"),
@@ -27,21 +31,24 @@ FIGURES = {
     "ratio": ("ratio", ".3f"),
     "elo": ("Elo", "+.0f"),
     "interval": ("95% interval", "s"),
+    "deeper": ("plies deeper", "+z.2f"),
     "time_ratio": ("time", ".2f"),
     "missed_ratio": ("misses", ".2f"),
     "verdict": ("verdict", ""),
+    "played": ("Elo in games", "s"),
     "decision": ("decision", ""),
 }
 METHOD = (
-    "An effect is the ratio of nodes under a value to those under the key's first, over all other keys' values. An "
-    "interaction is the effect of one under the other's value, over its effect under the other's first. The intervals "
-    "are paired by position, and widened so that they hold together."
+    "The effect of a key's value is the nodes with that value, over the nodes with the key's first value. It is "
+    "averaged over the values of all other keys. The interaction of two values A and B is the effect of A where B is "
+    "set, over the effect of A where B's key has its first value. The intervals are paired by position, and "
+    "widened so that they hold together."
 )
 
 
 @dataclass(frozen=True)
 class Shown:
-    """What the report shows of an experiment. None of it holds a command or a whole path."""
+    """What the report shows of an experiment. None of it holds a build's shell command or a whole path."""
 
     notes: ExperimentNotes
     finished: int  # cells
@@ -59,6 +66,16 @@ def _spelled(value: object) -> str | None:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def _confirmation_text(row: Row) -> str | None:
+    """Spell the match that confirmed a comparison, if there was one. An infinite Elo is missing from the row."""
+    elo, low, high = (row.get(name) for name in ("match_elo", "match_low", "match_high"))
+    if elo is None:
+        if low is None and high is None:
+            return None
+        elo = -math.inf if low is None else math.inf
+    return elo_text(elo, -math.inf if low is None else low, math.inf if high is None else high, unit="")
+
+
 def _table(frame: pd.DataFrame, keys: Sequence[str], name: str, caption: str) -> Table:
     rows = rows_of(frame)
     for row in rows:
@@ -68,6 +85,7 @@ def _table(frame: pd.DataFrame, keys: Sequence[str], name: str, caption: str) ->
         if low is not None and high is not None:
             is_elo = row.get("elo") is not None
             row["interval"] = f"{low:+.0f} to {high:+.0f}" if is_elo else interval(low, high)
+        row["played"] = _confirmation_text(row)
     figures = {key: column for key, column in FIGURES.items() if key not in keys}
     return table(rows, {key: (key, "") for key in keys} | figures, name, caption)
 
@@ -98,7 +116,7 @@ def _spread(summary: pd.DataFrame, keys: Sequence[str]) -> list[Block]:
     if "seed" not in keys or "train_ratio" not in summary:
         return []
     others = [key for key in keys if key != "seed" and summary[key].notna().all()]
-    studies = summary.dropna(subset="train_ratio").assign(all="all", used=summary.decision == "use it")
+    studies = summary.dropna(subset="train_ratio").assign(all="all", used=summary.decision == Action.USE.value)
     spread = studies.groupby(others or ["all"], sort=False).agg(
         seeds=("seed", "size"),
         used=("used", "sum"),
@@ -130,13 +148,17 @@ def _recurring(changes: pd.DataFrame) -> list[Block]:
 def _telling_columns(summary: Joined) -> list[str]:
     """Choose the columns that tell the summary's rows apart: the grid's keys, and any others that are needed."""
     frame, grid = summary
-    keys = list(grid)
-    for key in ("orderer", "a", "b", "limit", "suite", "depth"):
-        if key in frame and key not in grid and (key == "depth" or not grid or frame[key].nunique() > 1):
-            keys.append(key)
-    without_names = [key for key in keys if key not in SIDE_NAMES]
-    needs_names = frame.empty or not without_names or frame.duplicated(without_names).any()
-    return keys if needs_names else [key for key in keys if key in grid or key in without_names]
+
+    def is_telling(column: str) -> bool:
+        return column == "depth" or not grid or frame[column].nunique() > 1
+
+    others = [column for column in DESCRIBING if column in frame and column not in grid and is_telling(column)]
+    keys = [*grid, *others]
+    unnamed = [key for key in keys if key not in SIDE_NAMES]
+    if frame.empty or not unnamed or frame.duplicated(unnamed).any():
+        return keys
+    # The rows differ without the side's name, and that name would only repeat the grid's values.
+    return [*grid, *(column for column in others if column not in SIDE_NAMES)]
 
 
 def _sentence(shown: Shown) -> str:

@@ -6,7 +6,7 @@ report's tables. All the cells' inputs are read before the first cell runs, so a
 
 import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,9 +17,9 @@ from workbench.experiments.commands import COMMANDS
 from workbench.experiments.findings import ExperimentNotes, FinishedCell, ListedCell
 from workbench.experiments.grid import cells_of, label
 from workbench.experiments.result import Experiment, journal_of
+from workbench.experiments.reuse import Reuse
 from workbench.experiments.spec import RunSpec
 from workbench.experiments.tasks import Planner, Task, needs_folder, with_winners
-from workbench.experiments.vouching import Voucher
 from workbench.once import reading_once
 from workbench.progress import Status
 from workbench.reports.page import plural
@@ -44,30 +44,36 @@ def _listed(task: Task, identity: str) -> ListedCell:
     changed_options = [name for name in COMMANDS[cell.command].changed if cell.keys.get(name)]
     sources = documents.listed(cell.keys[changed_options[0]]) if changed_options else []
     sides = [label(source) for source in sources]
-    return ListedCell(identity, str(cell), cell.case, cell.command, cell.labels, sides, task.positions)
+    return ListedCell(identity, str(cell), cell.case, cell.command, cell.labels, sides, task.positions_hash)
 
 
-class _Work:
-    """One command's work in an experiment's folder."""
+def _unused_name(usual: str, used: Collection[str]) -> str:
+    names = itertools.chain([usual], (f"{usual}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if name not in used)
+
+
+class _CellRunner:
+    """It runs the cells that an experiment's folder lacks."""
 
     def __init__(self, run: Run, planner: Planner, description: str) -> None:
         self.run = run
         self.planner = planner
         self.description = description
         self.journal = journal_of(run)
-        self.voucher = Voucher(run, planner.jobs)
-        self.finished = {entry.identity: entry for entry in self.journal.entries}  # by earlier commands
+        self.reuse = Reuse(planner.jobs, run.header.spot_checks)
+        run.header.spot_checks = self.reuse.spot_checks
+        self.finished = {entry.identity: entry for entry in self.journal.entries}  # before this run
         self.failures: dict[str, str] = {}  # the cause, by the cell's identity
         self.cells: dict[Task, ListedCell] = {}
         earlier = {(cell.name, cell.command): cell for cell in run.recall(ExperimentNotes).cells}
         for task in planner.tasks:
-            cell = _listed(task, self.voucher.identity_of(task))
+            cell = _listed(task, self.reuse.identity_of(task))
             folder = self._earlier_folder(cell, earlier.get((cell.name, cell.command)))
             self.cells[task] = replace(cell, folder=folder)
         self._save()
 
     def _earlier_folder(self, cell: ListedCell, namesake: ListedCell | None) -> str | None:
-        """Find the folder in which an earlier command ran this cell. `namesake` is that command's cell of this name."""
+        """Find the folder that this cell had when the file was last run. `namesake` is that run's cell of this name."""
         if cell.identity in self.finished:
             return self.finished[cell.identity].folder
         if namesake and namesake.positions in ("", cell.positions):
@@ -87,26 +93,27 @@ class _Work:
         with reading_once(self.planner.inputs):
             return searcher(folder / "best.toml", search) if search.exists() else str(folder / "best.toml")
 
-    def _folders(self, task: Task) -> Iterator[str]:
-        """Yield the names that a cell's own run may have, the likeliest first. The last ones are new names."""
-        usual = task.work[:12]
-        if (self.planner.folder / layout.CELLS / usual).exists():
-            yield usual
-        if earlier := self.cells[task].folder:  # the hash may have changed and the work not, as with a date in a build
-            yield earlier
-        yield usual
-        yield from (f"{usual}-{number}" for number in itertools.count(2))
-
     def _job_in_a_folder(self, task: Task, keys: dict[str, Any]) -> Job[Any]:
-        """Prepare a cell's job in the first folder that is free, or that holds this very work."""
-        for name in self._folders(task):
+        """Prepare a cell's job in the folder that holds this very work, or else in a new folder."""
+        cells_folder = self.planner.folder / layout.CELLS
+        usual = task.work_hash[:12]
+        existing = {folder.name for folder in cells_folder.glob("*")}
+        candidates = sorted(name for name in existing if name.startswith(usual))
+        earlier = self.cells[task].folder  # the hash may have changed and the work not, as with a date in a build
+        if earlier and earlier in existing and earlier not in candidates:
+            candidates.append(earlier)
+        for name in candidates:
             job = self.planner.prepare(task.cell, keys, name)
-            folder = self.planner.folder / layout.CELLS / name
-            if not (documents.exists(folder) and obstacle(folder, job.kind, job.parts)):
-                break
+            if not obstacle(cells_folder / name, job.kind, job.parts):
+                self._note_folder(task, name)
+                return job
+        name = _unused_name(usual, existing)
+        self._note_folder(task, name)
+        return self.planner.prepare(task.cell, keys, name)
+
+    def _note_folder(self, task: Task, name: str) -> None:
         self.cells[task] = replace(self.cells[task], folder=name)
         self._save()
-        return job
 
     def _job(self, task: Task) -> Job[Any]:
         """Return the job to run. The planned one serves, unless the cell needs a winner or a folder."""
@@ -130,14 +137,14 @@ class _Work:
             self.failures[identity] = str(error) if isinstance(error, InputError) else repr(error)
             self._save()
             return
-        self.voucher.check(task)
+        self.reuse.check(task)
         self.journal.add(FinishedCell(identity, rows, self.cells[task].folder))
 
     def run_missing(self, progress: bool) -> None:
         missing = [task for task, cell in self.cells.items() if cell.identity not in self.finished]
         if progress:
             print(f"{plural(len(self.cells), 'cell')}, of which {len(missing):,} to run.", file=sys.stderr)
-            if self.finished and self.voucher.has_unseen_sides:
+            if self.finished and self.reuse.has_unseen_sides:
                 print(UNSEEN, file=sys.stderr)
         self.journal.begin()
         number = 0
@@ -162,7 +169,7 @@ def run(spec: RunSpec) -> "Experiment | Tuning":
     for cell in cells_of(path, document):
         planner.add(cell)
     with Run.opened(folder, "experiment", spec.changes(), {"the file's name": path.stem}) as opened:
-        _Work(opened, planner, description).run_missing(spec.progress)
+        _CellRunner(opened, planner, description).run_missing(spec.progress)
         experiment = Experiment.read(opened, folder)
         opened.write(layout.TABLE, as_csv(experiment._public.summary.round(6)))
         opened.write(layout.EFFECTS, as_csv(experiment._public.effects.round(6)))

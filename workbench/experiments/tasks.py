@@ -18,8 +18,8 @@ from workbench.runs.identity import identity_of
 from workbench.runs.job import Job
 from workbench.specs.spec import plain
 
-LENGTHS = ("games", "sprt", "minutes", "searches", "trials", "budget", "patience")  # a run goes on if these change
-OF_PARTS = ("set", "drop", "parameters", "rule")  # these may name a part that only a trained winner has
+STOPPING = ("games", "sprt", "minutes", "searches", "trials", "budget", "patience")  # a run goes on if these change
+CHANGES = ("set", "drop", "parameters", "rule")  # these options name a side's parameters, rules or terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +29,9 @@ class Task:
     cell: Cell
     keys: dict[str, Any]  # with paths that start at the file
     winners: dict[str, "Task"]  # the earlier tasks that it needs, by the words that name them
-    work: str  # the hash of its job's inputs and its options, less its length, so that a longer run shares it
-    length: dict[str, Any]
-    positions: str  # the hash of its suites
+    stopping: dict[str, Any]  # its options that only say when to stop, such as `games`
+    work_hash: str  # of its inputs and all its other options. A cell that only stops later has the same hash
+    positions_hash: str
 
 
 def needs_folder(cell: Cell) -> bool:
@@ -110,14 +110,14 @@ class Planner:
     def _with_stand_ins(self, cell: Cell, keys: Mapping[str, Any], winners: Mapping[str, Task]) -> Job[Any]:
         """Prepare a cell now, though it needs winners that are yet to be found. Each winner's start stands in for it.
 
-        The cell may name a part that only the winner will have. If it is refused, it is prepared without such keys.
+        The cell may name a term that only the winner will have. If it is refused, it is prepared without such keys.
         """
         starts = {word: self.jobs[earlier].sides[0].as_given() for word, earlier in winners.items()}
         keys = with_winners(keys, starts)
-        if winners and keys.keys() & OF_PARTS:
+        if winners and keys.keys() & CHANGES:
             with suppress(InputError):
                 return self.prepare(cell, keys)
-            keys = {name: value for name, value in keys.items() if name not in OF_PARTS}
+            keys = {name: value for name, value in keys.items() if name not in CHANGES}
             if cell.command == "compare":
                 keys.setdefault("others", [keys["baseline"]])
         return self.prepare(cell, keys)
@@ -125,21 +125,22 @@ class Planner:
     def _add(self, cell: Cell) -> None:
         spec = COMMANDS[cell.command].spec
         keys = anchored(cell.keys, spec, self.path.parent)
-        paths = [name for name, option in spec.options().items() if option.kind.names and name in keys]
+        naming_inputs = [name for name, option in spec.options().items() if option.kind.names and name in keys]
         winners: dict[str, Task] = {}
-        for name in paths:
+        for name in naming_inputs:
             with concerning(name):
                 winners |= {word: self._winner(word, cell) for word in _winner_words(keys[name])}
         job = self._with_stand_ins(cell, keys, winners)
 
-        # What a path names is hashed through the job, so the path itself is left out.
-        options = {name: plain(value) for name, value in cell.keys.items() if name not in paths or name in OF_PARTS}
-        lengths = [name for name in LENGTHS if name in options and name not in cell.levels]
-        length = {name: options.pop(name) for name in lengths}
+        # The job has the hashes of the sides, searches and positions, so the options that name them are left out.
+        # `parameters` stays, since a job with stand-ins may have been prepared without it.
+        hashed_by_the_job = [name for name in naming_inputs if name not in CHANGES]
+        options = {name: plain(value) for name, value in cell.keys.items() if name not in hashed_by_the_job}
+        stopping = {name: options.pop(name) for name in STOPPING if name in options and name not in cell.levels}
         sides = [(side.name, side.identity) for side in job.sides]
-        positions = digest([suite.identity for suite in job.suites])
-        earlier = {word: task.work for word, task in winners.items()}
-        work = digest(cell.case, cell.command, identity_of(job.parts), sides, positions, options, earlier)
-        task = Task(cell, keys, winners, work, length, positions)
+        positions_hash = digest([suite.identity for suite in job.suites])
+        earlier = {word: task.work_hash for word, task in winners.items()}
+        work_hash = digest(cell.case, cell.command, identity_of(job.parts), sides, positions_hash, options, earlier)
+        task = Task(cell, keys, winners, stopping, work_hash, positions_hash)
         self.tasks.append(task)
         self.jobs[task] = job

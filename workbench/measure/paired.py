@@ -80,6 +80,11 @@ class Paired:
         games = [*self.games, *other.games]
         return replace(self, ours=self.ours + other.ours, theirs=self.theirs + other.theirs, games=games)
 
+    @property
+    def size(self) -> int:
+        """The number of positions."""
+        return len(self.games)
+
     def at_depth(self, row: int) -> Self:
         return replace(self, ours=self.ours[[row]], theirs=self.theirs[[row]])
 

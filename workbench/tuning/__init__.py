@@ -5,4 +5,16 @@
    A study by games takes SPSA's steps, each of which is a pair of games.
 3. `verdict/` chooses the winner, and only then looks at the test set. It gives the dataclasses of `findings.py`.
 4. `folder.py` stores those findings. `verdict/deciding.py` and `pages/` read them, and `result.py` hands them to users.
+
+`candidates.py` has `workbench.judge`, which is a study of sides that the user brings.
+
+| word | meaning |
+|---|---|
+| side | what searches: an orderer in our search, an engine, or a user's own searcher |
+| start | the side that is tuned. Every ratio is of some side's nodes over the start's |
+| point | a value for each tuned parameter. A space makes a side of it |
+| whole trial | a point that is measured on the training set. A probe is measured on only a few positions |
+| search | one position at one depth. A budget of `searches` counts these |
+| source | an engine's source code, if the study changes numbers in it |
+| look | one use of a test set. Looks are counted, since each makes the set's verdict worth less |
 """

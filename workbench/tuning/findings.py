@@ -1,4 +1,7 @@
-"""What a study finds. The fields are the keys of `summary.json`, and their comments go into the manual."""
+"""What a study finds. The fields are the keys of `summary.json`, and their comments go into the manual.
+
+Give a new field a default. Without one, the summaries that are stored already would no longer open.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -9,7 +12,7 @@ from workbench.suites import SetLabel
 
 Value: TypeAlias = bool | int | float | str | list[Any] | None  # of a parameter
 StopReason = Literal["trials", "searches", "budget", "patience", "optuna", "converged"]
-WORTH = 10  # Elo: the difference that `games_needed` would show
+WORTH = 10  # Elo: the effect of a value that `games_needed` is worked out for
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Change:
     high: int | float | None
 
     @property
-    def is_real(self) -> bool:
+    def differs(self) -> bool:
         return self.start != self.best
 
 
@@ -62,9 +65,9 @@ class StudyFindings:
 
     name: str
     description: str
-    objective: str
-    exact: bool  # whether the search is exact
-    winner: int  # a trial's or a step's number; 0 is the start
+    objective: str  # `games`, or what the ratios are of: `nodes` or `time`. For "nodes,time" it is `nodes`
+    exact: bool  # whether the winner must reach the start's score in every position
+    winner: int  # a trial's or a step's number; 0 is the start. A patch keeps only the `carriers` of its changes
     parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
     idle: list[str] = field(default_factory=list)  # the values that changed no count
     warnings: list[str]
@@ -197,7 +200,7 @@ class FindingsByGames(StudyFindings):
     limit: str  # of a move
     trials: StepTally  # its steps: `total`, `failed`, `games`, `faults` and `seconds`
     moved: list[str] | None = None  # the values that moved by more than chance
-    games_needed: int | None = None  # to show a value whose two shifts differ by 10 Elo
+    games_needed: int | None = None  # to notice a value that plays 10 Elo better when shifted one way than the other
     test_games: int  # that were asked for
     test: MatchFindings | None  # the winner's match against the start; null if the start is the winner
 

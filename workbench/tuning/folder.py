@@ -216,13 +216,13 @@ def _has_the_same_test(findings: Findings, plan: Plan) -> bool:
     return stored_reference == (plan.reference.identity if plan.reference else None)
 
 
-def findings_of_these(folder: Path, plan: Plan, study_id: str, moves: int) -> Findings | None:
+def reusable_findings(folder: Path, plan: Plan, study_id: str, trials: int) -> Findings | None:
     """Read the folder's findings, if they are whole and are those of this study after so many trials or steps."""
     try:
         findings, _ = read_summary(folder)
     except InputError:
         return None
-    is_of_these = findings.provenance.study == study_id and findings.trials.total == moves
-    if is_of_these and _has_the_same_test(findings, plan) and _has_all_files(findings, folder):
+    is_up_to_date = findings.provenance.study == study_id and findings.trials.total == trials
+    if is_up_to_date and _has_the_same_test(findings, plan) and _has_all_files(findings, folder):
         return findings
     return None

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from workbench.sides.arguments import Depths, Positions, SearcherSource, SearchSource
 
-    Selection = Positions | Mapping[str, Any]
+    PositionSet = Positions | Mapping[str, Any]
 
 USUAL_TRIALS = 200
 USUAL_SEARCHES = 20_000
@@ -37,8 +37,8 @@ class Objective(StrEnum):
     GAMES = "games"
 
     @property
-    def parts(self) -> list[str]:
-        """The figures that Optuna minimises."""
+    def measures(self) -> list[str]:
+        """The figures that Optuna minimises: one, or two for "nodes,time"."""
         return self.split(",")
 
 
@@ -81,7 +81,7 @@ def _set_option(sentence: str) -> Any:
 class ByCounts(Spec):
     """The options that only a study by counts has a use for."""
 
-    validation: Selection | None = _set_option("the positions that pick the winner (default: 1,000 of `validation`)")
+    validation: PositionSet | None = _set_option("the positions that pick the winner (default: 1,000 of `validation`)")
     depth: Depths = shared.depths_option()
     searches: int | None = option(
         None,
@@ -92,7 +92,7 @@ class ByCounts(Spec):
     trials: int | None = option(
         None,
         kinds.whole(1, MAX_TRIALS),
-        f"run so many trials on all of train; the start is one (default: {USUAL_TRIALS}, with a sampler that has such)",
+        f"run so many trials on all of train; the start is one (default: {USUAL_TRIALS}, unless the sampler is climb)",
     )
     budget: str | float | None = option(
         None, kinds.DURATION, "a time such as 90s, 10m or 2h; up to half goes to the verdict"
@@ -182,22 +182,24 @@ class _What(Spec):
         "what to improve (default: games for the constants of a search that prunes, else nodes)",
         is_usual=True,
     )
-    positions: Selection | None = option(
+    positions: PositionSet | None = option(
         None,
         SELECTION,
         "one set that is split by game into train, validation and test; 8,000 at most by default",
         is_usual=True,
     )
     limit: int | None = option(None, kinds.whole(1, 10**9), "split only the first N of those positions")
-    train: Selection | None = _set_option(
+    train: PositionSet | None = _set_option(
         "a name, paths, or `{ from = ..., limit = N }`; `sample = N` draws them by the seed "
         "(default: `train`; 1,000 for whole trials)"
     )
-    test: Selection | None = _set_option("the positions that give the verdict (default: 2,000 of `test`)")
-    openings: Selection | None = _set_option("of the confirming match (default: `openings-test`)")
+    test: PositionSet | None = _set_option("the positions that give the verdict (default: 2,000 of `test`)")
+    openings: PositionSet | None = _set_option("of the confirming match (default: `openings-test`)")
     skip_invalid: bool = shared.skip_invalid_option()
     seed: int = option(0, kinds.SEED, "of the sampler, the split and the samples")
-    nodes: int | None = option(None, kinds.NODES, f"a move, in all games (default: {USUAL_NODES})", is_usual=True)
+    nodes: int | None = option(
+        None, kinds.NODES, f"the nodes for each move of any game that it plays (default: {USUAL_NODES})", is_usual=True
+    )
     out: str | Path | None = option(None, kinds.FOLDER, "the study's folder (default: runs/NAME)", is_usual=True)
     cache: bool = shared.cache_option()
     report: bool = option(True, kinds.SWITCH, "write report.html", flag=NO_FLAG)

@@ -30,7 +30,7 @@ from workbench.tuning.verdict.conclusion import as_rivals
 
 
 def plan_of(asked: TuneSpec) -> tuple[Plan, Path]:
-    """Make the study's plan, and name its folder. All that can be refused is refused here, before any work."""
+    """Make the study's plan, and name its folder. This reads and checks the inputs, and writes nothing."""
     spec = experiment.load(asked)
     with within(spec.experiment or "tune"):
         start, reference = sides_of(spec)
@@ -55,12 +55,9 @@ def _begin(plan: Plan, run: Run) -> str:
 
 
 def _conclude(method: Trials | Steps, folder: Path, study_id: str) -> tuple[Findings, Side]:
-    """Return the findings and the winner.
-
-    If the folder has the findings of just these moves, nothing is judged anew.
-    """
+    """Return the findings and the winner. Findings that the folder has of these very trials or steps are reused."""
     plan = method.plan
-    if findings := folders.findings_of_these(folder, plan, study_id, len(method.finished)):
+    if findings := folders.reusable_findings(folder, plan, study_id, len(method.finished)):
         carriers = findings.carriers if isinstance(findings, FindingsByCounts) else None
         best = plan.side(plan.winning_point(method.point(findings.winner), carriers))
         if isinstance(method, Trials):
@@ -95,7 +92,7 @@ def _run(plan: Plan, folder: Path) -> Tuning:
     with (
         quiet_optuna(),
         Runner(spec.jobs, spec.scheduler, spec.cache, spec.progress) as runner,
-        Run.opened(folder, "study", spec.changes(), plan.parts) as run,
+        Run.opened(folder, "study", spec.changes(), plan.sameness) as run,
     ):
         if spec.progress and (listing := plan.listing()):
             print(listing, file=sys.stderr)
@@ -120,7 +117,7 @@ def prepare(asked: TuneSpec) -> Job[Tuning]:
     suites = list(plan.sets.values())
     if plan.confirming_match:
         suites.append(plan.confirming_match.book.suite)
-    return Job("study", plan.parts, sides, suites, plan.spot_depth, partial(_run, plan, folder))
+    return Job("study", plan.sameness, sides, suites, plan.spot_depth, partial(_run, plan, folder))
 
 
 @command(TuneSpec)

@@ -1,4 +1,4 @@
-"""What a comparison finds. A rival is any side but the baseline."""
+"""What a comparison finds."""
 
 import math
 from dataclasses import dataclass, field
@@ -53,7 +53,7 @@ class RuleMisses:
     depth: int
     rule: str
     missed: int
-    rate: float  # a cutoff
+    rate: float  # misses per cutoff
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +65,12 @@ class ComparisonFindings:
     checks: dict[str, Checks]  # by the rivals' names
     is_ablation: bool = False  # each rival is the baseline without one of its parts
     looks: int = 0  # at its test set, this one included; 0 if the positions are no test set
-    limit: "ComparisonFindings | None" = None  # the same sides and the oracle, on the first few positions
-    oracle: str = ""  # in such a `limit`, the oracle's name
-    seeded: "ComparisonFindings | None" = None  # all sides again under a tie seed, if a stored comparison has that
-    other_columns: Columns = field(default_factory=dict)  # that a stored comparison has beside its ratios by depth
+    with_oracle: "ComparisonFindings | None" = None  # the same sides and the oracle, on the first few positions
+    oracle: str = ""  # within `with_oracle`, the oracle's name
+
+    # No command makes these two. They hold what `runs/older` finds in a stored comparison, so that it opens whole.
+    seeded: "ComparisonFindings | None" = None  # all sides again under a tie seed
+    other_columns: Columns = field(default_factory=dict)  # beside the ratios by depth
 
     def __post_init__(self) -> None:
         names = self.counts.names

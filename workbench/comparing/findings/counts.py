@@ -1,5 +1,6 @@
 """What a count finds: a `Series` of figures for each side and depth, on the same positions."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -73,7 +74,7 @@ class Total:
     budget_hits: int
     solved: int | None  # None if no position has a known solution
     seconds: float | None
-    first_move_rate: float  # NaN if no cutoff was counted, and for one suite of several
+    first_move_rate: float | None  # None if no cutoff was counted, and for one suite of several
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,12 @@ class Yardstick:
     stage: str | None  # whose moves have the most waste before them
 
 
+def first_move_rate(profile: Profile | None) -> float | None:
+    """The share of the cutoffs that the first move made. None if no cutoff was counted."""
+    rate = cutoffs.first_move_rate(profile)
+    return None if math.isnan(rate) else rate
+
+
 def _sum(cells: Sequence[Any]) -> Any:
     return sum(cells) if cells and None not in cells else None
 
@@ -93,7 +100,7 @@ def _sum(cells: Sequence[Any]) -> Any:
 @dataclass(frozen=True, eq=False)
 class CountFindings:
     positions: list[CountedPosition]
-    series: list[Series]  # side by side, and within a side depth by depth
+    series: list[Series]  # all the depths of the first side, then those of the second, and so on
     setup: Setup | None  # a count that was read from a CSV file has none
     sample: timing.Sample | None = None  # timed afresh, if counts came from the cache; its rows follow `series`
     are_times_estimated: bool = False
@@ -155,12 +162,12 @@ class CountFindings:
         return len({self.games[place] for place in self.sample.places}) if self.sample else None
 
     def seconds_of(self, series: Series) -> Sequence[float | None]:
-        """Each search's time. If a sample was timed, that is the search's nodes at the sample's time a node."""
+        """Each search's time. If a sample was timed, that is the search's nodes at the sample's time per node."""
         if not self.sample:
             return series.seconds
         nodes = [max(nodes, 1) for nodes in series.nodes]
-        seconds_a_node = sum(self._timed(series)) / sum(nodes[place] for place in self.sample.places)
-        return [count * seconds_a_node for count in nodes]
+        seconds_per_node = sum(self._timed(series)) / sum(nodes[place] for place in self.sample.places)
+        return [count * seconds_per_node for count in nodes]
 
     def total(self, series: Series, suite: str = "") -> Total:
         """Sum a series over one suite, or by default over all the positions."""
@@ -179,7 +186,7 @@ class CountFindings:
             budget_hits=sum(among(series.budget_hits)),
             solved=_sum([solved for solved in among(series.solved) if solved is not None]),
             seconds=_sum(among(self.seconds_of(series))),
-            first_move_rate=cutoffs.first_move_rate(None if suite else series.profile),
+            first_move_rate=None if suite else first_move_rate(series.profile),
         )
 
     @cached_property
@@ -188,7 +195,11 @@ class CountFindings:
         return [self.total(series, suite) for suite in self.suites for series in self.series]
 
     def _seconds_for_intervals(self, series: Series) -> Floats:
-        """Unlike `seconds_of`, these carry the sample's error, which an interval must take in."""
+        """Give each search a time for the ratio of times. Without a sample, that is its measured time.
+
+        With a sample, the times have the same total as `seconds_of`. But each timed position also gets its own
+        departure from the mean time per node, scaled up to the whole set. That widens the interval as it should be.
+        """
         if not self.sample:
             return np.array(series.seconds, float)
         return timing.spread(series.nodes, self._timed(series), self.sample.places, self._timed_games or 1)

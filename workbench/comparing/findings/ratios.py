@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from workbench.comparing.findings.counts import CountFindings, Total
-from workbench.measure import cutoffs
+from workbench.comparing.findings.counts import CountFindings, Total, first_move_rate
 from workbench.measure.estimates import Estimate
 from workbench.measure.paired import Paired, Plies
 from workbench.measure.searcher import Profile
@@ -16,7 +15,7 @@ class Ratio:
     nodes: Estimate  # the geometric mean of its nodes over the baseline's
     time: Estimate  # its total time over the baseline's
     total_ratio: float  # its total nodes over the baseline's
-    misses: Estimate | None  # with an audit: its missed refutations a cutoff, over the baseline's
+    misses: Estimate | None  # with an audit: its missed refutations per cutoff, over the baseline's
     deeper: Plies | None  # with a number of nodes in place of a depth: the plies that it gains
 
 
@@ -48,8 +47,8 @@ class PooledRatio(Ratio):
     """Over all the depths."""
 
     depths_disagree: bool  # one depth gains, and another loses
-    first_move_rate: float  # NaN if no cutoff was counted
-    baseline_first_move_rate: float
+    first_move_rate: float | None  # None if no cutoff was counted
+    baseline_first_move_rate: float | None
 
     @classmethod
     def of(cls, counts: CountFindings, name: str, baseline: str, paired: Paired) -> Self:
@@ -74,6 +73,6 @@ def _ratio(counts: CountFindings, name: str, paired: Paired) -> Ratio:
     return Ratio(name, paired.nodes, paired.time, paired.total_ratio, paired.misses, deeper)
 
 
-def _first_move_rate(counts: CountFindings, name: str) -> float:
+def _first_move_rate(counts: CountFindings, name: str) -> float | None:
     profiles = [profile for (side, _), profile in counts.profiles.items() if side == name]
-    return cutoffs.first_move_rate(Profile.total(profiles))
+    return first_move_rate(Profile.total(profiles))

@@ -6,7 +6,7 @@ from workbench.comparing.deciding import decide_all, decide_each
 from workbench.comparing.findings.comparisons import ComparisonFindings, Rival
 from workbench.comparing.findings.ratios import Ratio
 from workbench.comparing.pages.notes import caveats, depth_note
-from workbench.comparing.pages.ratio_tables import limit_table
+from workbench.comparing.pages.ratio_tables import oracle_table
 from workbench.comparing.pages.recipe import setup_line
 from workbench.comparing.pages.trees import yardstick_blocks
 from workbench.decisions.decision import Action
@@ -26,6 +26,7 @@ COLUMNS = {
     "played": ("Elo in games", "s"),
     "action": ("", ""),
 }
+# What to do with a rival. `KEEP` is the advice to keep the baseline, and so to drop the rival.
 ACTIONS = {Action.USE: "use", Action.PLAY: "play", Action.KEEP: "drop", Action.MEND: "mend"}
 
 
@@ -88,8 +89,8 @@ def comparison_answer(findings: ComparisonFindings) -> Answer:
     if not others:
         blocks += [f"Before that: {match.evidence}." for match in first.checks.matches[:-1]]
     blocks += [*yardstick_blocks(findings.counts), *caveats(findings), depth_note(findings)]
-    if findings.limit:
-        blocks.append(limit_table(findings.limit))
+    if findings.with_oracle:
+        blocks.append(oracle_table(findings.with_oracle))
     rivals = plural(len(findings.rivals), "orderer") if others else first.name
     setup = f"{rivals} against {findings.baseline}: {setup_line(findings.counts.setup)}"
     decision = decide_all(findings)

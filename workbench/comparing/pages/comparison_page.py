@@ -1,5 +1,6 @@
 """The report of a comparison."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from workbench.comparing.findings.ratios import RatioAtDepth
 from workbench.comparing.pages import trees
 from workbench.comparing.pages.comparison_answer import comparison_answer
 from workbench.comparing.pages.notes import all_notes, budget_notes
-from workbench.comparing.pages.ratio_tables import by_depth_table, limit_table, ratio_tables
+from workbench.comparing.pages.ratio_tables import by_depth_table, oracle_table, ratio_tables
 from workbench.comparing.pages.recipe import recipe
 from workbench.comparing.pages.trees import among
 from workbench.matches.page import size_chart
@@ -49,8 +50,8 @@ def _rivals_to_draw(findings: ComparisonFindings) -> list[str]:
     return [name for name in ratios if name == best or name in most_unlike]
 
 
-def _oracle_ratio(limit: ComparisonFindings | None) -> float | None:
-    return _deepest(limit)[limit.oracle].nodes.ratio if limit else None
+def _oracle_ratio(with_oracle: ComparisonFindings | None) -> float | None:
+    return _deepest(with_oracle)[with_oracle.oracle].nodes.ratio if with_oracle else None
 
 
 def _title(findings: ComparisonFindings) -> str:
@@ -89,7 +90,7 @@ def _figures_in_full(findings: ComparisonFindings, answer: Answer) -> list[Block
     key = "The ratio is the geometric mean of nodes over the baseline's; the time is a ratio of totals."
     if len(findings.rivals) > 1 and any(ratio.nodes.low for ratio in findings.by_depth):
         key += " The intervals are widened so that they hold together."
-    has_rates = any(ratio.ours.first_move_rate >= 0 for ratio in findings.by_depth)
+    has_rates = any(ratio.ours.first_move_rate is not None for ratio in findings.by_depth)
     return [
         *ratio_tables(findings),
         key,
@@ -108,9 +109,9 @@ def _ratio_charts(findings: ComparisonFindings, searches: "DataFrame", drawn: li
     if findings.is_ablation:
         charts = [coloured("What each part is worth", caption, "ablation", by_depth)]
     else:
-        if findings.limit:
+        if findings.with_oracle:
             caption += " The oracle's line is from a smaller sample."
-        oracle = _oracle_ratio(findings.limit)
+        oracle = _oracle_ratio(findings.with_oracle)
         charts = [coloured("Nodes against the baseline", caption, "ratios", by_depth, oracle=oracle)]
 
     phase_sizes = {ratio.phase: ratio.nodes.positions for ratio in findings.by_phase}
@@ -121,7 +122,7 @@ def _ratio_charts(findings: ComparisonFindings, searches: "DataFrame", drawn: li
     if len(findings.counts.depths) > 1:
         caption = "A gain should last as the search deepens."
         charts.append(coloured("By depth", caption, "ratio_by_depth", among(by_depth, drawn)))
-    if any(deepest[name].time.ratio >= 0 for name in drawn):  # it is NaN where nothing was timed
+    if not all(math.isnan(deepest[name].time.ratio) for name in drawn):
         caption = "Above the dotted line, a node takes longer than one of the baseline's."
         charts.append(coloured("Nodes against time", caption, "nodes_against_time", among(by_depth, drawn)))
     if len(findings.counts.positions) > 1:
@@ -147,20 +148,20 @@ def _miss_blocks(findings: ComparisonFindings, shown: list[str]) -> list[Block]:
     return [MEANING_OF_A_MISS, replace(made, grouped=True)]
 
 
-def _limit_blocks(limit: ComparisonFindings, shown: list[str]) -> list[Block]:
-    by_depth = comparison_frames.by_depth(limit)
-    rivals = by_depth[by_depth.orderer != limit.oracle]
+def _oracle_blocks(with_oracle: ComparisonFindings, shown: list[str]) -> list[Block]:
+    by_depth = comparison_frames.by_depth(with_oracle)
+    rivals = by_depth[by_depth.orderer != with_oracle.oracle]
     caption = "The dashed line is the oracle."
-    oracle = _oracle_ratio(limit)
+    oracle = _oracle_ratio(with_oracle)
     charts = [chart("Nodes on the oracle's sample", caption, "ratios", rivals, oracle=oracle, order=shown)]
-    waste = among(comparison_frames.waste(limit.counts), shown)
+    waste = among(comparison_frames.waste(with_oracle.counts, with_oracle.oracle), shown)
     if len(waste):
         caption = "Waste is an orderer's nodes less the oracle's."
         charts.append(chart("Waste by ply", caption, "waste_by_ply", waste, order=shown))
         charts.append(chart("Waste by kind of move", "By the move that led to the node.", "waste_by_kind", waste))
-    sample = f"It is slow, so this part is on the first {plural(len(limit.counts.positions), 'position')}."
-    gap = f"Gap closed is an orderer's saving over {limit.baseline}, as a share of the oracle's."
-    return [ORACLE_IS_A_BOUND, f"{sample} {gap}", limit_table(limit), charts]
+    sample = f"It is slow, so this part is on the first {plural(len(with_oracle.counts.positions), 'position')}."
+    gap = f"Gap closed is an orderer's saving over {with_oracle.baseline}, as a share of the oracle's."
+    return [ORACLE_IS_A_BOUND, f"{sample} {gap}", oracle_table(with_oracle), charts]
 
 
 def comparison_page(findings: ComparisonFindings) -> Page:
@@ -178,7 +179,7 @@ def comparison_page(findings: ComparisonFindings) -> Page:
         "Nodes and time": [choice, _ratio_charts(findings, searches, drawn)],
         "With a tie seed": [by_depth_table(findings.seeded, "seeded")] if findings.seeded else [],
         "Missed refutations": _miss_blocks(findings, shown),
-        "The limit": _limit_blocks(findings.limit, shown) if findings.limit else [],
+        "The limit": _oracle_blocks(findings.with_oracle, shown) if findings.with_oracle else [],
         "Inside the search": [trees.tree_charts(counts, searches, shown)],
         "Cutoffs": trees.cutoff_blocks(counts, shown),
         "The worst positions": [SEEN, worst_diagrams(comparison_frames.worst(findings, DIAGRAMS))],

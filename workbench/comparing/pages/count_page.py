@@ -62,7 +62,7 @@ def count_page(counts: CountFindings) -> Page:
     title = f"How many nodes do these {len(names)} orderers need?"
     if len(names) == 1:
         title = f"How many nodes does {names[0]} need?"
-    has_rates = any(total.first_move_rate >= 0 for total in counts.totals)
+    has_rates = any(total.first_move_rate is not None for total in counts.totals)
     summary: list[Block] = [trees.FIRST_MOVE_WARNING if has_rates else "", *budget_notes(counts)]
     figure = None
     positions_heading = "The position"

@@ -30,6 +30,8 @@ def count_notes(counts: CountFindings) -> list[str]:
 
 
 def budget_notes(counts: CountFindings) -> list[str]:
+    if counts.is_by_nodes:  # every search is meant to end so
+        return []
     notes = []
     for series in counts.series:
         ids = [position.id for position, is_hit in zip(counts.positions, series.budget_hits, strict=True) if is_hit]
@@ -48,8 +50,8 @@ def caveats(findings: ComparisonFindings) -> list[str]:
             notes.append(f"{rival.name} and {findings.baseline} have identical counts in every position at {size}.")
     for ratio in findings.by_depth:
         if ratio.budget_hits and not findings.counts.is_by_nodes:
-            hits = f"{ratio.budget_hits} positions are counted at the node budget"
-            notes.append(f"{ratio.orderer} at depth {ratio.depth}: {hits}.")
+            hits = "1 position is" if ratio.budget_hits == 1 else f"{ratio.budget_hits} positions are"
+            notes.append(f"{ratio.orderer} at depth {ratio.depth}: {hits} counted at the node budget.")
     return notes + count_notes(findings.counts)
 
 

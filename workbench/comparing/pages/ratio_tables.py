@@ -25,7 +25,7 @@ RATIOS = {
     "score_agreement": ("same score", ".1%"),
     "solved": ("solved", ",.0f"),
 }
-OF_THE_LIMIT = {key: column for key, column in RATIOS.items() if key not in ("first_move_rate", "solved")}
+BESIDE_THE_ORACLE = {key: column for key, column in RATIOS.items() if key not in ("first_move_rate", "solved")}
 AUDITED = {
     "orderer": ("orderer", ""),
     "depth": ("depth", "d"),
@@ -77,7 +77,8 @@ def _by_depth_in_order(findings: ComparisonFindings) -> list[RatioAtDepth]:
 
 def by_depth_table(findings: ComparisonFindings, name: str) -> Table:
     ratios = _by_depth_in_order(findings)
-    rates = {ratio.depth: ratio.theirs.first_move_rate for ratio in ratios if ratio.theirs.first_move_rate >= 0}
+    totals = [ratio.theirs for ratio in ratios]
+    rates = {total.depth: total.first_move_rate for total in totals if total.first_move_rate is not None}
     words = [f"{rate:.1%}" for rate in rates.values()]
     if len(findings.counts.depths) > 1:
         words = [f"{rate:.1%} at depth {depth}" for depth, rate in sorted(rates.items())]
@@ -89,7 +90,7 @@ def _pooled_table(findings: ComparisonFindings) -> Table:
     ratios = [rival.pooled for rival in findings.rivals.values()]
     rows = [_row(ratio) | {"first_move_rate": ratio.first_move_rate} for ratio in ratios]
     rate = ratios[0].baseline_first_move_rate
-    words = [f"{rate:.1%}"] if rate >= 0 else []
+    words = [] if rate is None else [f"{rate:.1%}"]
     caption = _with_baseline_rates(_caption(findings, "Nodes and time", is_pooled=True), words)
     return table(rows, RATIOS, "pooled", caption)
 
@@ -110,6 +111,6 @@ def ratio_tables(findings: ComparisonFindings) -> list[Table]:
     return tables
 
 
-def limit_table(limit: ComparisonFindings) -> Table:
-    rows = [_depth_row(limit, ratio) for ratio in limit.by_depth]
-    return table(rows, OF_THE_LIMIT, "limit", _caption(limit, "Nodes and time"))
+def oracle_table(findings: ComparisonFindings) -> Table:
+    rows = [_depth_row(findings, ratio) for ratio in findings.by_depth]
+    return table(rows, BESIDE_THE_ORACLE, "limit", _caption(findings, "Nodes and time"))

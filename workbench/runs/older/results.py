@@ -133,9 +133,9 @@ def _findings(stored: Document, is_limit: bool = False) -> Document:
     findings["counts"] = _counts(stored["counts"], provenance)
     findings["oracle"] = list(findings["checks"])[-1] if is_limit else ""
     findings["other_columns"] = {name: stored["columns"][name] for name in GONE_COLUMNS if name in stored["columns"]}
-    for part in ("limit", "seeded"):
+    for part, name in (("limit", "with_oracle"), ("seeded", "seeded")):
         if stored.get(part):
-            findings[part] = _findings(stored[part] | {"format": stored.get("format", 1)}, is_limit=part == "limit")
+            findings[name] = _findings(stored[part] | {"format": stored.get("format", 1)}, is_limit=part == "limit")
     return findings
 
 

@@ -1,6 +1,14 @@
 """How the sampler `climb` shares out a budget of searches. Each depth of each position counts as one search.
 
-A round is one pass of `climb`. A study has one, and gets another each time that its budget is raised.
+A round is one pass through the two stages of `climb`. A study has one, and gets another if its budget is raised.
+
+| a round's searches go to | their size is in |
+|---|---|
+| three sides on the validation set | `Plan.validation` |
+| the same three as whole trials | `Plan.train_size` |
+| the probes, which get the rest | `climbing_sizes`, here |
+
+The other samplers have no rounds. `Standing` stops them when their budget is spent.
 """
 
 from dataclasses import dataclass, field, replace
@@ -34,13 +42,13 @@ def _searches_in_time(measurer: Measurer) -> int:
     measurer.search([plan.start], positions[:1], cache=False, progress=False)  # compiles
     began = perf_counter()
     measurer.search([plan.start], positions, cache=False, progress=False)
-    seconds_a_position = (perf_counter() - began) / len(positions)
+    seconds_per_position = (perf_counter() - began) / len(positions)
     builds = TRIALS_WITH_BUILDS + 2 * len(plan.space.axes)
     building = builds * plan.start.build_seconds / measurer.runner.workers.size
-    judging = judging_positions(plan) * seconds_a_position
+    judging = judging_positions(plan) * seconds_per_position
     seconds = float(plan.spec.budget or 0)
     seconds -= min(judging + building, seconds / 2)
-    return int(seconds / seconds_a_position) * len(plan.depths)
+    return int(seconds / seconds_per_position) * len(plan.depths)
 
 
 def rounds_of(run: Run, measurer: Measurer) -> list[int]:
@@ -61,14 +69,14 @@ def rounds_of(run: Run, measurer: Measurer) -> list[int]:
     return rounds
 
 
-def climbing_sizes(plan: Plan, rounds: list[int], positions_a_game: float) -> tuple[list[int], int]:
-    """Turn each round's searches into games. Return those, and the games for each side of a mirrored pair."""
+def climbing_sizes(plan: Plan, rounds: list[int], positions_per_group: float) -> tuple[list[int], int]:
+    """Return what `ClimbSampler` takes: each round's budget, and the size of a mirrored pair's point, in groups."""
     set_aside = WHOLE_SIDES * (len(plan.validation) + plan.train_size)
-    games = []
+    groups = []
     for searches in rounds:
         positions = searches / len(plan.depths) - set_aside
-        games.append(max(int(positions / positions_a_game), 0))
-    games_a_side = max(round(PAIR / positions_a_game), 1)
-    if plan.start.build_seconds and games:
-        games_a_side = max(games_a_side, games[0] // (2 * PAIRS_WITH_BUILDS))
-    return games, games_a_side
+        groups.append(max(int(positions / positions_per_group), 0))
+    pair = max(round(PAIR / positions_per_group), 1)
+    if plan.start.build_seconds and groups:
+        pair = max(pair, groups[0] // (2 * PAIRS_WITH_BUILDS))
+    return groups, pair

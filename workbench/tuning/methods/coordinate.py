@@ -1,8 +1,11 @@
-"""ViperMate's method: move one value a step either way, keep what helps, and shorten the step when nothing does."""
+"""The sampler `coordinate`: move one value a step either way, keep what helps, and shorten the step if nothing does.
+
+This is how the author of the engine ViperMate tuned his capture table.
+"""
 
 from collections.abc import Sequence
 
-from workbench.tuning.methods.walker import Probe, Walk, Walker, loss
+from workbench.tuning.methods.walker import Proposal, Proposals, Walker, loss
 from workbench.tuning.spaces.space import Space
 
 SHARES = (1 / 4, 1 / 12, 1 / 24)  # of each range, where no steps are given
@@ -13,8 +16,8 @@ class CoordinateSampler(Walker):
         super().__init__(space)
         self.steps = steps
 
-    def walk(self) -> Walk:
-        [best] = yield [Probe(self.space.start)]
+    def walk(self) -> Proposals:
+        [best] = yield [Proposal(self.space.start)]
         tried = {tuple(self.space.start.values())}
         for step in self.steps or SHARES:
             before = None
@@ -26,5 +29,5 @@ class CoordinateSampler(Walker):
                         point = centre | {name: value}
                         if tuple(point.values()) not in tried:
                             tried.add(tuple(point.values()))
-                            [trial] = yield [Probe(point)]
+                            [trial] = yield [Proposal(point)]
                             best = min(best, trial, key=loss)

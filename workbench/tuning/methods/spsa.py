@@ -68,6 +68,7 @@ class Walk:
         self._pulls = [0.0] * len(self.axes)  # the sum of the weighted leads, in each value's direction
         self._variance_of_a_pull = 0.0  # if the value has no effect
         self._squared_leads = 0
+        self._played = 0  # pairs
         for step in steps:
             self.take(step)
 
@@ -101,6 +102,7 @@ class Walk:
         decay = ((1 + STABILITY) * length / (STABILITY * length + number)) ** ALPHA * (number / length) ** GAMMA
         self._variance_of_a_pull += (decay * step.lead) ** 2
         self._squared_leads += step.lead**2
+        self._played += not step.error
         units = []
         for place, axis in enumerate(self.axes.values()):
             sign = step.signs[place]
@@ -120,9 +122,12 @@ class Walk:
         return [name for name, pull in zip(self.axes, self._pulls, strict=True) if abs(pull) > chance]
 
     def games_needed(self) -> int:
-        """Estimate the games that would show, four times in five, a value whose two shifts differ by `WORTH` Elo."""
+        """Estimate the games after which `moved` would name a value, four times in five, if it is worth `WORTH` Elo.
+
+        That worth is the difference between the value shifted up and the value shifted down.
+        """
         lead_of_a_pair = 4 * (score_of(WORTH) - 0.5)
-        variance_of_a_pair = self._squared_leads / (len(self.path) - 1) or 1
+        variance_of_a_pair = self._squared_leads / max(self._played, 1) or 1
         deviations = self._bar + NormalDist().inv_cdf(0.8)
         pairs = variance_of_a_pair * (deviations / lead_of_a_pair) ** 2
         return 100 * math.ceil(2 * pairs / 100)

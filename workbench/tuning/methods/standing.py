@@ -98,8 +98,8 @@ class Standing:
         """Estimate how long the trials will still take, unless the study loses patience sooner."""
         most = self.most_trials
         by_trials = (most - self.trials) * self.seconds / max(self.trials, 1) if most else math.inf
-        seconds_a_position = (self.seconds or 1) / max(self.positions, 1)
-        by_searches = self._searches_left / len(self.plan.depths) * seconds_a_position
+        seconds_per_position = (self.seconds or 1) / max(self.positions, 1)
+        by_searches = self._searches_left / len(self.plan.depths) * seconds_per_position
         return max(min(by_trials, by_searches, self._budget_left), 0)
 
     @property
@@ -128,7 +128,9 @@ class Standing:
     def __str__(self) -> str:
         left = timedelta(seconds=round(self.seconds_left))
         if self.plan.climbs:
-            return f"{self.positions * len(self.plan.depths):,} of {self.most_searches:,} searches; about {left} left"
+            return (
+                f"{self.positions * len(self.plan.depths):,} of {self.most_searches or 0:,} searches; about {left} left"
+            )
         of_all = f" of {self.most_trials:,}" if self.most_trials else ""
         train = (self.incumbent and notes_of(self.incumbent).train_ratio) or 1
         is_checked = any(check.incumbent for check in self.curve)

@@ -22,7 +22,7 @@ from workbench.tuning.planning.plan import Plan
 from workbench.tuning.spaces.space import Point
 
 FORMAT = 3
-OWN_COLUMNS = ("number", "lead", "state", "seconds", "games")  # of a step's row, beside the parameters
+STEP_COLUMNS = ("number", "lead", "state", "seconds", "games")  # of a step's row, beside the parameters
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class Steps:
         self.test_match = plan.test_match
         self._journal = run.journal(layout.SPSA_JOURNAL, FORMAT, Step)
         self.finished = self._journal.entries  # it grows with the journal
-        for number, step in enumerate(self.finished, 2):
+        for line_number, step in enumerate(self.finished, 2):  # the first line has the format
             if len(step.signs) != len(plan.space.axes):
-                raise self._journal.damaged(number)
+                raise self._journal.damaged(line_number)
         if not self.finished:
             check_limit(plan.start.for_play().player, self.test_match.terms)
         self._journal.begin()
@@ -64,7 +64,7 @@ class Steps:
     def value_columns(self, number: int) -> dict[str, float]:
         """The same values, under names that no other column has."""
         values = self.point(number)
-        return {f"parameter.{name}" if name in OWN_COLUMNS else name: value for name, value in values.items()}
+        return {f"parameter.{name}" if name in STEP_COLUMNS else name: value for name, value in values.items()}
 
     def take_missing(self) -> None:
         """Play the steps that are still due."""
@@ -95,7 +95,7 @@ class Steps:
             try:
                 arena = self._arena(points)
             except InputError as error:
-                yield Unplayed, str(error)
+                yield Unplayed, str(error)  # a task all the same, so that it keeps its place among the pairs
             else:
                 yield task_of_pair(arena, openings[(number - 1) % len(openings)], number)
 

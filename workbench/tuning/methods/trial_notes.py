@@ -11,14 +11,14 @@ from workbench.tuning.findings import Check
 
 @dataclass(frozen=True)
 class TrialNotes:
-    """A whole trial searches the training set, and has `train`. A probe searches a few games of it, and has `logs`."""
+    """A whole trial searches the training set, and has `train`. A probe searches a few groups of it, and has `logs`."""
 
     positions: int = 0  # that it searched
     seconds: float = 0.0
     train: Estimate | None = None  # against the start
     train_ratio: float | None = None  # the same, rounded as the trial's value is
-    logs: list[float] | None = None  # for each game, the mean log of its nodes
-    first_game: int | None = None  # the number of the first of those games
+    logs: list[float] | None = None  # for each group, the mean log of its nodes
+    first_game: int | None = None  # the number of the first of those groups
     error: str = ""  # why its values were refused
     budget_hits: list[str] = field(default_factory=list)  # the positions that hit the node budget
     validation: Check | None = None  # the check that followed this trial, if one did

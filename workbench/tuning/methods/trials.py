@@ -45,7 +45,7 @@ class _Astray(Exception):
     """The sampler proposes another trial than the stored one."""
 
 
-def _sampler(plan: Plan, seed: int, games: Sequence[int], pair: int) -> object:
+def _sampler(plan: Plan, seed: int, budgets: Sequence[int], pair: int) -> object:
     if plan.sampler not in optuna_parts.OURS:
         return optuna_parts.build("sampler", plan.sampler, seed)
     if not isinstance(plan.space, Space) or plan.objective == Objective.NODES_AND_TIME:
@@ -54,7 +54,7 @@ def _sampler(plan: Plan, seed: int, games: Sequence[int], pair: int) -> object:
         return CoordinateSampler(plan.space, plan.method_options["steps"])
     if plan.objective == Objective.TIME or plan.spec.pruner:
         raise InputError("sampler: 'climb' tunes for nodes, and takes no pruner")
-    return ClimbSampler(plan.space, games, seed, pair)
+    return ClimbSampler(plan.space, budgets, seed, pair)
 
 
 def _pruner(plan: Plan) -> object:
@@ -63,15 +63,15 @@ def _pruner(plan: Plan) -> object:
     return BehindPruner() if plan.spec.prune else NopPruner()
 
 
-def new_study(plan: Plan, seed: int, games: Sequence[int] = (), pair: int = PAIR) -> optuna.Study:
-    """Make an Optuna study in memory. `games` and `pair` are the sizes that the sampler `climb` takes."""
-    sampler = _sampler(plan, seed, games, pair)
+def new_study(plan: Plan, seed: int, budgets: Sequence[int] = (), pair: int = PAIR) -> optuna.Study:
+    """Make an Optuna study in memory. `budgets` and `pair` are the sizes that the sampler `climb` takes."""
+    sampler = _sampler(plan, seed, budgets, pair)
     if not isinstance(sampler, BaseSampler):
         raise InputError(f"sampler: expected a name, a table or one of Optuna's samplers, not {sampler!r}")
     pruner = _pruner(plan)
     if not isinstance(pruner, BasePruner):
         raise InputError(f"pruner: expected a name, a table or one of Optuna's pruners, not {pruner!r}")
-    return optuna.create_study(sampler=sampler, pruner=pruner, directions=["minimize"] * len(plan.objective.parts))
+    return optuna.create_study(sampler=sampler, pruner=pruner, directions=["minimize"] * len(plan.objective.measures))
 
 
 def _trail_row(check: Check) -> dict[str, float]:
@@ -86,7 +86,7 @@ class Trials:
         self.measurer = Measurer(plan, runner)
         self.weigher = Weigher(self.measurer)
         self.stop_reason: StopReason = "trials"  # `take_missing` sets it
-        self._log = TrialLog(run.folder / layout.TRIALS_JOURNAL, plan.objective.parts)
+        self._log = TrialLog(run.folder / layout.TRIALS_JOURNAL, plan.objective.measures)
         self.finished = self._log.trials  # it grows with the journal
         self._callbacks = [optuna_parts.build("callbacks", given) for given in plan.spec.callbacks]
         self._rounds = rounds_of(run, self.measurer) if plan.climbs else []
@@ -117,9 +117,9 @@ class Trials:
 
     def _resume(self) -> None:
         """Bring a new sampler to where the stored trials end, and go on. A new study has no stored trials."""
-        positions_a_game = len(self.plan.sets["train"].positions) / len(self.weigher.games)
-        games, pair = climbing_sizes(self.plan, self._rounds, positions_a_game)
-        study = new_study(self.plan, self.plan.spec.seed, games, pair)
+        positions_per_group = len(self.plan.sets["train"].positions) / len(self.weigher.groups)
+        budgets, pair = climbing_sizes(self.plan, self._rounds, positions_per_group)
+        study = new_study(self.plan, self.plan.spec.seed, budgets, pair)
         if isinstance(study.sampler, Walker):
             self._go_on_from_history(study)
             return
@@ -145,7 +145,8 @@ class Trials:
             return self.standing.stop_reason
         if not self.plan.climbs:
             return "converged"
-        return "budget" if self.plan.spec.budget else "searches"
+        is_bound_by_time = self.plan.spec.budget and sum(self._rounds) != self.plan.spec.searches
+        return "budget" if is_bound_by_time else "searches"
 
     def _optimize(self, study: optuna.Study) -> None:
         if not self._why_to_stop(study):
@@ -158,8 +159,8 @@ class Trials:
         if trial.number < len(self.finished):
             return self._replay(trial, self.finished[trial.number])
         sampler = trial.study.sampler
-        if isinstance(sampler, Walker) and sampler.coming[0].games:
-            self.weigher.probe(trial, sampler.coming)  # it raises, since a probe has no value
+        if isinstance(sampler, Walker) and sampler.coming[0].groups:
+            self.weigher.probe(trial, sampler.coming)  # it never returns: Optuna must record a probe as pruned
         return self.weigher.whole(trial)
 
     def _replay(self, trial: Trial, stored: FrozenTrial) -> list[float]:

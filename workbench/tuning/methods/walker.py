@@ -12,14 +12,19 @@ from optuna.trial import FrozenTrial, TrialState
 from workbench.tuning.spaces.space import Point, Space
 
 
-class Probe(NamedTuple):
-    """A trial to run. With `games` it searches only those games of train, by number; else it is a whole trial."""
+class Proposal(NamedTuple):
+    """A trial that a sampler asks for: a whole trial if `groups` is None, and else a probe of those groups.
+
+    The training set is numbered in groups. A group is one position, or all the positions of one game if the search
+    keeps its memory along a game.
+    """
 
     point: Point
-    games: range | None = None
+    groups: range | None = None
 
 
-Walk = Generator[list[Probe], list[FrozenTrial], None]  # yields trials that can run at once, and is sent their results
+# It yields trials that can run at once, and is sent those trials once they have ended.
+Proposals = Generator[list[Proposal], list[FrozenTrial], None]
 
 
 def loss(trial: FrozenTrial) -> float:
@@ -30,14 +35,14 @@ class Walker(BaseSampler):
     def __init__(self, space: Space) -> None:
         self.space = space
         self._walk = self.walk()
-        self._batch: list[Probe] | None = None
+        self._batch: list[Proposal] | None = None
         self._finished: list[FrozenTrial] = []  # of that batch
 
-    def walk(self) -> Walk:
+    def walk(self) -> Proposals:
         raise NotImplementedError
 
     @property
-    def coming(self) -> list[Probe]:
+    def coming(self) -> list[Proposal]:
         """The next trial, and those that can run beside it. Empty once there is nothing left to try."""
         if self._batch is None:
             self._batch = next(self._walk)

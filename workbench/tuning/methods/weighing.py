@@ -1,7 +1,7 @@
 """Weighing a trial, which is the objective that Optuna minimises.
 
 A whole trial searches the training set, and its value is its ratio to the start. A probe of the sampler `climb`
-searches only a few games of that set. It notes its counts for the sampler, and ends as pruned.
+searches only a few groups of that set. It notes its counts for the sampler, and ends as pruned.
 """
 
 import math
@@ -22,7 +22,7 @@ from workbench.sides.side import Side
 from workbench.suites import Position
 from workbench.tuning.methods.measuring import Measurer, Positions
 from workbench.tuning.methods.trial_notes import TrialNotes, add_notes
-from workbench.tuning.methods.walker import Probe
+from workbench.tuning.methods.walker import Proposal
 from workbench.tuning.planning.splits import first, mixed
 from workbench.tuning.spaces.function_space import FunctionSpace
 from workbench.tuning.spec import Objective
@@ -53,15 +53,15 @@ def parts_of(positions: Sequence[Position]) -> list[Positions]:
     return [tuple(positions[start:end]) for start, end in pairwise(sorted(cuts))]
 
 
-def _games_of(positions: Sequence[Position], carries_memory: bool) -> list[list[Position]]:
+def _groups_of(positions: Sequence[Position], carries_memory: bool) -> list[list[Position]]:
     """Group the positions that must be searched together. Without memory along a game, each stands alone."""
-    games: list[list[Position]] = []
+    groups: list[list[Position]] = []
     for position in positions:
-        if carries_memory and position.game and games and games[-1][-1].game == position.game:
-            games[-1].append(position)
+        if carries_memory and position.game and groups and groups[-1][-1].game == position.game:
+            groups[-1].append(position)
         else:
-            games.append([position])
-    return games
+            groups.append([position])
+    return groups
 
 
 class Weigher:
@@ -69,10 +69,10 @@ class Weigher:
         self.measurer = measurer
         self.plan = measurer.plan
         positions = mixed(self.plan.sets["train"].positions, self.plan.spec.seed)
-        self.games = _games_of(positions, self.plan.start.searcher.carries_memory)
+        self.groups = _groups_of(positions, self.plan.start.searcher.carries_memory)
         self.train = positions  # those of a whole trial
         if self.plan.climbs:  # take them from the end of the set, which the probes reach last
-            backwards = [position for game in reversed(self.games) for position in game]
+            backwards = [position for group in reversed(self.groups) for position in group]
             self.train = first(backwards, self.plan.train_size, self.plan.whole_games)
         self.parts = [tuple(self.train)] if self.plan.climbs else parts_of(self.train)
         self._ahead: list[list[float] | InputError] = []  # the results of the next probes, which are searched already
@@ -102,7 +102,7 @@ class Weigher:
 
     def _note(self, trial: Trial, paired: Paired) -> None:
         train = self.measurer.cost(paired)
-        add_notes(trial, TrialNotes(positions=len(paired.games), train=train, train_ratio=self._ratio(paired)))
+        add_notes(trial, TrialNotes(positions=paired.size, train=train, train_ratio=self._ratio(paired)))
 
     def _in_parts(self, trial: Trial, side: Side) -> Paired:
         """Search the training set part by part, and let the pruner end the trial after any part but the last."""
@@ -111,7 +111,7 @@ class Weigher:
         for part in self.parts:
             of_part = self.measurer.against_start(side, part, cache=False)
             so_far = so_far + of_part if so_far else of_part
-            trial.report(self._ratio(of_part if wants_each_part else so_far), len(so_far.games))
+            trial.report(self._ratio(of_part if wants_each_part else so_far), so_far.size)
             may_be_pruned = trial.number > 0 and part is not self.parts[-1]
             if may_be_pruned and trial.should_prune():
                 self._note(trial, so_far)
@@ -119,24 +119,24 @@ class Weigher:
         assert so_far
         return so_far
 
-    def probe(self, trial: Trial, coming: Sequence[Probe]) -> NoReturn:
-        """Weigh a probe. `coming` has this probe and the next ones on the same games, which are searched with it."""
-        numbers = coming[0].games
+    def probe(self, trial: Trial, coming: Sequence[Proposal]) -> NoReturn:
+        """Weigh a probe. `coming` has this probe and the next ones on the same groups, which are searched with it."""
+        numbers = coming[0].groups
         assert numbers
-        games = [self.games[number % len(self.games)] for number in numbers]
+        groups = [self.groups[number % len(self.groups)] for number in numbers]
         if not self._ahead:
-            self._ahead = self._search(coming[:AHEAD], games)
+            self._ahead = self._search(coming[:AHEAD], groups)
         logs = self._ahead.pop(0)
         if isinstance(logs, InputError):
             add_notes(trial, TrialNotes(error=str(logs)))
             raise Misfit
-        add_notes(trial, TrialNotes(positions=sum(map(len, games)), logs=logs, first_game=numbers.start))
+        add_notes(trial, TrialNotes(positions=sum(map(len, groups)), logs=logs, first_game=numbers.start))
         mean_log = np.nansum(logs) / max(np.isfinite(logs).sum(), 1)
-        trial.report(math.exp(mean_log), len(games))
+        trial.report(math.exp(mean_log), len(groups))
         raise optuna.TrialPruned
 
-    def _search(self, probes: Sequence[Probe], games: list[list[Position]]) -> list[list[float] | InputError]:
-        """For each probe, return the mean log of its nodes in each game, or the error that refused its values."""
+    def _search(self, probes: Sequence[Proposal], groups: list[list[Position]]) -> list[list[float] | InputError]:
+        """For each probe, return the mean log of its nodes in each group, or the error that refused its values."""
         sides: dict[int, Side] = {}
         found: dict[int, list[float] | InputError] = {}
         for place, probe in enumerate(probes):
@@ -144,13 +144,13 @@ class Weigher:
                 sides[place] = self.plan.trial_side(probe.point)
             except InputError as error:
                 found[place] = error
-        positions = [position for game in games for position in game]
-        sizes = np.array([len(game) for game in games])
-        game_starts = sizes.cumsum() - sizes
+        positions = [position for group in groups for position in group]
+        sizes = np.array([len(group) for group in groups])
+        group_starts = sizes.cumsum() - sizes
         counts = self.measurer.search(list(sides.values()), positions, cache=False, progress=False, alike=True)
         for place, by_depth in zip(sides, counts, strict=True):
             nodes = [[_nodes(count) for count in at_depth] for at_depth in by_depth]
             by_position = np.log(nodes).mean(axis=0)
-            by_game = np.add.reduceat(by_position, game_starts) / sizes
-            found[place] = by_game.round(5).tolist()
+            by_group = np.add.reduceat(by_position, group_starts) / sizes
+            found[place] = by_group.round(5).tolist()
         return [found[place] for place in range(len(probes))]

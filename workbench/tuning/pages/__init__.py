@@ -1,1 +1,1 @@
-"""The answer and the report of a study, made from its findings. The rows of its CSV files serve only the figures."""
+"""The answer and the report of a study, made from its findings. The rows of its CSV files are only drawn."""

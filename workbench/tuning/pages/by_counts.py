@@ -86,7 +86,7 @@ def carriers_sentence(carriers: Carriers, changes: list[Change]) -> str:
 def _answer(findings: FindingsByCounts) -> Answer:
     blocks: list[Block] = []
     if findings.carriers:
-        blocks.append(carriers_sentence(findings.carriers, common.real_changes(findings)))
+        blocks.append(carriers_sentence(findings.carriers, common.changed_values(findings)))
     if 0 < len(findings.idle) < len(findings.parameters):
         blocks.append(f"No count changed in the trials that moved {listed(findings.idle, 12)}.")
     rows = _set_rows(findings) if findings.winner else []
@@ -105,7 +105,7 @@ def _answer(findings: FindingsByCounts) -> Answer:
 # The sections
 
 
-def _figures_in_full(findings: FindingsByCounts) -> list[Block]:
+def _ratios_in_full(findings: FindingsByCounts) -> list[Block]:
     rows = _set_rows(findings)
     for row in rows[:2]:
         row["verdict"] = None  # train and validation chose the winner, so they cannot judge it
@@ -207,5 +207,5 @@ def page(findings: FindingsByCounts, trials: pd.DataFrame, test: pd.DataFrame | 
     if findings.winner:
         caption = "With 95% intervals. Only test is unbiased."
         figure = chart("The winner on each set", caption, "estimates", _set_rows(findings), unit=findings.objective)
-    made = Page(common.title_of(findings), _answer(findings), _figures_in_full(findings), sections, figure=figure)
+    made = Page(common.title_of(findings), _answer(findings), _ratios_in_full(findings), sections, figure=figure)
     return common.completed(findings, made, experiment)

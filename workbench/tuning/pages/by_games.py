@@ -27,12 +27,13 @@ def _value_table(changes: list[Change], moved: list[str] | None) -> Table:
 
 def _answer(findings: FindingsByGames) -> Answer:
     moved = findings.moved or []
-    changes = sorted(common.real_changes(findings), key=lambda change: change.name not in moved)
+    changes = sorted(common.changed_values(findings), key=lambda change: change.name not in moved)
     blocks: list[Block] = [_value_table(changes[:MOST_VALUES], findings.moved)] if changes else []
     if len(changes) > MOST_VALUES:
         blocks.append(f"{len(changes) - MOST_VALUES} more values changed.")
     if needed := findings.games_needed:
-        blocks.append(f"It takes about {needed:,} games to show a value whose two shifts differ by {WORTH} Elo.")
+        value = f"a value that plays {WORTH} Elo better when shifted one way than the other"
+        blocks.append(f"It takes about {needed:,} games to notice {value}.")
     if findings.test:
         blocks += [held_out_text("The test match", findings.test), findings.test.caveat]
     method = f"SPSA over {plural(findings.trials.games, 'game')} at {findings.limit}"

@@ -21,8 +21,8 @@ def spelled(value: Value) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value).replace(",", ", ")
 
 
-def real_changes(findings: Findings) -> list[Change]:
-    return [change for change in findings.parameters if change.is_real]
+def changed_values(findings: Findings) -> list[Change]:
+    return [change for change in findings.parameters if change.differs]
 
 
 def answer_of(findings: Findings, method: str, blocks: list[Block]) -> Answer:
@@ -59,7 +59,7 @@ def change_blocks(findings: Findings, further_charts: list[Chart]) -> list[Block
         old, new = before[term], after[term]
         charts.append(chart(f"{term} before", "Higher goes first.", "capture_table", old, other=new))
         charts.append(chart(f"{term} after", "With the changes.", "capture_table", new, other=old, changes=True))
-    changes = real_changes(findings)
+    changes = changed_values(findings)
     drawn_cells = tuple(f"{term}.table." for term in drawn)
     undrawn = [change for change in changes if not change.name.startswith(drawn_cells)]
     blocks: list[Block] = [f"The winner changes {len(changes)} of {plural(len(findings.parameters), 'parameter')}."]

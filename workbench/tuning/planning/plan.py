@@ -191,23 +191,24 @@ class Plan:
         return self.space.side(self._for_trials, point).for_trials()
 
     @property
-    def source(self) -> BuiltEngine | None:
-        """The start, if the study changes numbers in its source."""
+    def patched_engine(self) -> BuiltEngine | None:
+        """The start, if it is an engine and the study changes numbers in its source code."""
         engine = self.start.built
         return engine if engine and engine.numbers.keys() & set(self.space.names) else None
 
     def winning_point(self, point: Point, carriers: Carriers | None) -> Point:
         """Return the point that is judged as the winner.
 
-        For a source, only the changes that carry the gain are kept.
+        That is the winning trial's own point, unless the study changes an engine's source code. A patch should have no
+        needless change, so then only the changes that carry the gain are kept.
         """
-        if self.source and carriers and isinstance(self.space, Space):
+        if self.patched_engine and carriers and isinstance(self.space, Space):
             return self.space.only(point, carriers.shares)
         return point
 
     def listing(self) -> str:
         """List the numbers that were found in a source, with their places and ranges."""
-        numbers = self.source.numbers if self.source else {}
+        numbers = self.patched_engine.numbers if self.patched_engine else {}
         rows = [
             (name, f"{numbers[name].file}:{numbers[name].line}", str(axis.start), f"{axis.low} to {axis.high}")
             for name, axis in self.space.axes.items()
@@ -240,8 +241,8 @@ class Plan:
         return options | {name: getattr(spec, name) for name in names}
 
     @property
-    def parts(self) -> dict[str, Any]:
-        """What makes it the same study. Only its length may change."""
+    def sameness(self) -> dict[str, Any]:
+        """All that must stay the same for a stored study to go on. Only its length may change."""
         return {"the start": self.start, "parameters": self.space.document(), **self.sets, **self.method_options}
 
     @property

@@ -12,7 +12,7 @@ from optuna.trial import BaseTrial
 
 DECIMALS = 12  # of a value on a grid
 
-Value = bool | int | float | str
+AxisValue = bool | int | float | str
 
 
 @dataclass(frozen=True)
@@ -83,26 +83,26 @@ class Range:
 
 @dataclass(frozen=True)
 class Choice:
-    start: Value
-    choices: tuple[Value, ...]
+    start: AxisValue
+    choices: tuple[AxisValue, ...]
 
     @cached_property
     def distribution(self) -> BaseDistribution:
         return CategoricalDistribution(self.choices)
 
-    def to_unit(self, value: Value) -> float:
+    def to_unit(self, value: AxisValue) -> float:
         return (self.choices.index(value) + 0.5) / len(self.choices)
 
-    def from_unit(self, unit: float) -> Value:
+    def from_unit(self, unit: float) -> AxisValue:
         return self.choices[min(max(int(unit * len(self.choices)), 0), len(self.choices) - 1)]
 
-    def nearest(self, value: Any) -> Value:
+    def nearest(self, value: Any) -> AxisValue:
         return value
 
     def suggest(self, trial: BaseTrial, name: str) -> None:
         trial.suggest_categorical(name, self.choices)
 
-    def neighbours(self, value: Value, step: float, relative: bool) -> list[Value]:
+    def neighbours(self, value: AxisValue, step: float, relative: bool) -> list[AxisValue]:
         return list(self.choices)
 
     def document(self) -> Mapping[str, object]:

@@ -15,10 +15,12 @@ never a pattern. Where several match, the last holds. A plain list of names give
 | `true` | its default range: both values of a switch, every choice, or any `order` of the rules |
 | `false` | not tuned, though an earlier pattern matches |
 
-A number's default range is the one that it declares. One with an end of 10,000 or more that is over 100 times the
-default only says what is valid. Such a number gets a spread of its own size, or 10 if it is 0; a table's cell gets half
-of what the table spans. Without `parameters`, an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and
-weights of 1 or -1. A trial whose values do not fit together is marked `failed`.
+A number's default range is the range that its term or its engine declares. But some declared ranges only say which
+values are valid: those with an end that is at least 10,000, and is also over 100 times the default value. Such a number
+may move by its own size to either side, or by 10 if it is 0. A table's cell may move by half of what the table spans.
+
+Without `parameters`, an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and weights of 1 or -1. A trial
+whose values do not fit together is marked `failed`.
 """
 
 import math

@@ -27,15 +27,15 @@ def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
     Half of the changes are put back to their starting values. If little of the gain is lost, they stay put back.
     Otherwise that half is halved again, until a single change is left, which then carries the share that was lost.
 
-    Return None if the validation set shows no gain, or if a budget in searches leaves no room for this work. A study
-    of a source does it whatever its budget, since a patch should have no needless change.
+    Return None if the validation set shows no gain, or if `searches` was given, which this work would exceed. A study
+    of an engine's source code does it whatever its budget, since a patch should have no needless change.
     """
     plan = measurer.plan
     space = plan.space
     if not isinstance(space, Space):
         return None
     changed = space.changed(winner)
-    if plan.spec.searches and len(changed) > 1 and not plan.source:
+    if plan.spec.searches and len(changed) > 1 and not plan.patched_engine:
         return None
     games = clusters(plan.validation)
 

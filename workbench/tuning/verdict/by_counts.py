@@ -23,7 +23,7 @@ from workbench.tuning.spec import Objective
 from workbench.tuning.verdict import attribution, choosing
 from workbench.tuning.verdict.conclusion import Conclusion, common_findings
 from workbench.tuning.verdict.idle import idle_values
-from workbench.tuning.verdict.judging import Judge
+from workbench.tuning.verdict.judging import LookAtTest
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -125,10 +125,10 @@ def conclude(trials: Trials, study_id: str) -> Conclusion:
 
     # Look at the test set, once.
     looks = record_look(plan.sets["test"], plan.spec.name, study_id, len(trials.finished))
-    judge = Judge(measurer, best)
-    transfer = judge.transfer()
-    noise_floor, random_ties = judge.under_random_ties()
-    reference = judge.reference()
+    look = LookAtTest(measurer, best)
+    transfer = look.transfer()
+    noise_floor, random_ties = look.under_random_ties()
+    reference = look.reference()
 
     budget_hits = _budget_hits(trials)
     idle = idle_values(plan.space, trials.finished) if isinstance(plan.space, Space) else []
@@ -142,9 +142,9 @@ def conclude(trials: Trials, study_id: str) -> Conclusion:
         carriers=carriers,
         train=train,
         validation=validation,
-        test=judge.whole(),
-        phases=judge.phases(),
-        by_depth=judge.by_depth(),
+        test=look.whole(),
+        phases=look.phases(),
+        by_depth=look.by_depth(),
         transfer=transfer,
         noise_floor=noise_floor,
         random_ties=random_ties,
@@ -155,7 +155,7 @@ def conclude(trials: Trials, study_id: str) -> Conclusion:
     trimmed = None
     if carriers and isinstance(plan.space, Space) and len(carriers.shares) < len(plan.space.changed(point)):
         trimmed = plan.side(plan.space.only(point, carriers.shares))
-    tables = {layout.TRIAL_ROWS: _trial_rows(trials), layout.TEST_ROWS: judge.rows()}
+    tables = {layout.TRIAL_ROWS: _trial_rows(trials), layout.TEST_ROWS: look.rows()}
     return Conclusion(findings, best, tables, trimmed)
 
 
@@ -166,17 +166,18 @@ def _has_same_nodes(rows: "DataFrame", others: "DataFrame") -> bool:
 def check_stored_verdict(trials: Trials, best: Side) -> None:
     """Refuse the verdict of an earlier command if the test set now gives other counts. This is no new look.
 
-    The test set is searched again only if the sides may read something that their identities do not cover.
+    The test set is searched again only if the sides may read something that their identities do not cover. Sides
+    whose searches never repeat cannot be checked so, and their verdict stands.
     """
     if isinstance(trials.plan.space, Space) and best.is_seen_whole:
         return
     folder = trials.run.folder
     assert folder
     stored = read_csv(folder / layout.TEST_ROWS, (), dict.fromkeys(TEST_NODES, "int64"))
-    again = Judge(trials.measurer, best).rows()
+    again = LookAtTest(trials.measurer, best).rows()
     if _has_same_nodes(again, stored):
         return
-    searches_repeat = _has_same_nodes(again, Judge(trials.measurer, best).rows())
+    searches_repeat = _has_same_nodes(again, LookAtTest(trials.measurer, best).rows())
     if searches_repeat:
         cause = "its start or its winner now needs other nodes on test, so something that they read has changed"
         raise InputError(f"{folder}: holds another study: {cause}. Choose another --out.")

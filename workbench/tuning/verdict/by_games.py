@@ -54,7 +54,7 @@ def conclude(steps: Steps, study_id: str) -> Conclusion:
         score, test = steps.test_match.play(steps.run, as_rivals(plan, best), steps.runner, plan.spec.name, study_id)
         tables[layout.TEST_ROWS] = frame_of(score.game_rows)
     tally = _tally(steps)
-    has_no_effect = all(step.is_mirrored for step in steps.finished)
+    has_no_effect = tally.games > 0 and all(step.is_mirrored for step in steps.finished if not step.error)
     idle = list(plan.space.names) if has_no_effect else []
     findings = FindingsByGames(
         **vars(common_findings(plan, study_id, winner, point, idle, _warnings(steps, tally))),

@@ -1,5 +1,6 @@
 """Choosing the winner. The best trials on the training set are finalists, and the validation set picks among them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,7 +35,7 @@ def _front(ranked: Sequence[FrozenTrial]) -> list[FrozenTrial]:
         is_quickest_so_far = not front or trial.values[1] < front[-1].values[1]
         if is_quickest_so_far:
             front.append(trial)
-    stride = len(front) // MOST_ON_FRONT + 1
+    stride = max(math.ceil(len(front) / MOST_ON_FRONT), 1)
     return front[::stride]
 
 

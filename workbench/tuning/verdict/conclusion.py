@@ -71,14 +71,14 @@ def common_findings(
     return StudyFindings(
         name=plan.spec.name,
         description=plan.spec.description,
-        objective=plan.objective.parts[0],
+        objective=plan.objective.measures[0],
         exact=best.scores_like(plan.start),
         winner=winner,
         parameters=_changes(plan, point, best),
         idle=idle,
         warnings=plan.warnings + warnings,
         best_search=plan.new_search(best) is not None,
-        patch=bool(plan.source and winner),
+        patch=bool(plan.patched_engine and winner),
         can_play=plan.start.can_play,
         provenance=_setup(plan, study_id, best),
     )

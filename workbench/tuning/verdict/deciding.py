@@ -1,5 +1,6 @@
 """From a study's findings to its decision."""
 
+import math
 from dataclasses import replace
 
 from workbench.decisions.decision import Decision, decide
@@ -11,9 +12,9 @@ def _why_no_winner(findings: Findings) -> str:
     if findings.parameters and len(findings.idle) == len(findings.parameters):
         return "These values changed nothing in any search, so the searcher may ignore them."
     finalists = findings.finalists if isinstance(findings, FindingsByCounts) else []
-    if not finalists or finalists[0].train >= 1:
+    best = min(finalists, key=lambda finalist: finalist.train, default=None)
+    if best is None or best.train >= 1:
         return "Nothing beat the start."
-    best = finalists[0]
     return f"The best trial was overfitted: {best.train - 1:+.1%} on train, {best} on validation."
 
 
@@ -26,7 +27,7 @@ def _objection(findings: FindingsByCounts) -> str:
         return f"It was overfitted: train showed {train.ratio - 1:+.1%}." if is_overfitted else ""
     with_random_ties = findings.random_ties
     if with_random_ties and with_random_ties.verdict != "better":
-        half_the_gain = test.ratio**0.5
+        half_the_gain = math.sqrt(test.ratio)  # on a log scale
         if with_random_ties.ratio > half_the_gain:
             return f"But the gain rests on the order of equal moves: with random ties it is {with_random_ties}."
     return ""

@@ -12,9 +12,10 @@ from workbench.tuning.spaces.space import Space
 def _has_other_counts(notes: TrialNotes, base: TrialNotes) -> bool:
     if notes.train is None or base.train is None:
         return repr(notes.logs) != repr(base.logs)  # as text, since NaN differs from itself
-    ours = (notes.train.ratio, notes.train.low, notes.train.high)
-    theirs = (base.train.ratio, base.train.low, base.train.high)
-    return any(figure not in (other, None) for figure, other in zip(ours, theirs, strict=True))
+    if notes.train.ratio != base.train.ratio:
+        return True
+    has_interval = notes.train.low is not None  # a trial that was pruned early may have none
+    return has_interval and (notes.train.low, notes.train.high) != (base.train.low, base.train.high)
 
 
 def idle_values(space: Space, trials: Sequence[FrozenTrial]) -> list[str]:

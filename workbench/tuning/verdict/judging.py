@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 TIE_SEEDS = (987_654_321, 876_543_219)
 
 
-class Judge:
-    """Making one searches the test set with the winner and the start. Each method then gives one of the findings."""
+class LookAtTest:
+    """The constructor searches the test set with the winner and the start. Each method gives one of the findings."""
 
     def __init__(self, measurer: Measurer, best: Side) -> None:
         self.measurer = measurer

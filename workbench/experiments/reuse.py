@@ -1,4 +1,4 @@
-"""When a grid is run again, only some cells of the earlier command still hold.
+"""When a grid is run again, only some of its finished cells still hold.
 
 A cell is reused if its options, its sides' identities, its positions and the workbench's own code are all as they
 were. An engine that is built must also pass its spot check. A cell is never reused if an identity cannot cover all
@@ -18,7 +18,6 @@ from workbench.files import digest
 from workbench.measure.executors import product_digest
 from workbench.measure.spot_check import SpotCheck
 from workbench.runs.job import Job
-from workbench.runs.run import Run
 from workbench.runs.watch import Watch
 from workbench.sides.side import Side
 
@@ -32,10 +31,11 @@ def _code_of(side: Side) -> Hashable:
     return side.search.own, *side.plugins
 
 
-class Voucher:
+class Reuse:
     """It gives each cell an identity. A cell is reused if the journal has rows under that identity."""
 
-    def __init__(self, run: Run, jobs: Mapping[Task, Job[Any]]) -> None:
+    def __init__(self, jobs: Mapping[Task, Job[Any]], stored: Mapping[str, SpotCheck]) -> None:
+        """Search a spot check for each code that is not ours. `stored` are those from the last time."""
         self._token = uuid.uuid4().hex  # it goes into the identity of a cell that must not be reused
         self._codes: dict[Task, list[Hashable]] = {task: [] for task in jobs}
         self._checks: dict[Hashable, tuple[Side, SpotCheck]] = {}
@@ -46,10 +46,13 @@ class Voucher:
                 if not side.is_compiled:
                     groups[_code_of(side)].append((side, job))
                     self._codes[task].append(_code_of(side))
-        stored = run.header.spot_checks
         for code, group in groups.items():
             self._checks[code] = self._check_of(group, stored)
-        run.header.spot_checks = {side.identity: check for side, check in self._checks.values()}
+
+    @property
+    def spot_checks(self) -> dict[str, SpotCheck]:
+        """To be stored for the next time."""
+        return {side.identity: check for side, check in self._checks.values()}
 
     @staticmethod
     def _check_of(group: list[tuple[Side, Job[Any]]], stored: Mapping[str, SpotCheck]) -> tuple[Side, SpotCheck]:
@@ -72,7 +75,7 @@ class Voucher:
         checks = [asdict(self._checks[code][1]) for code in self._codes[task]]
         earlier = list(map(self.identity_of, task.winners.values()))
         token = self._token if task in self._unseen else ""
-        return digest(task.work, task.length, product_digest(), checks, earlier, token)
+        return digest(task.work_hash, task.stopping, product_digest(), checks, earlier, token)
 
     def check(self, task: Task) -> None:
         """Raise `SideChanged` if a side of this cell has changed since the experiment began."""

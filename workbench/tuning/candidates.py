@@ -1,4 +1,4 @@
-"""`judge`: candidates from anywhere, under the guards of a study."""
+"""`workbench.judge`: a study whose trials are the user's own candidates, so that they get an honest verdict."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
