@@ -64,7 +64,7 @@ def test_other_tools_values_for_spsa(name):
 
 def test_a_fraction_in_a_text_option():
     walk = Walk(planned(None, {"start": engine("fractions"), "parameters": BROUGHT / "text-float.txt", "games": 2}))
-    assert sorted(point["LmrDivisor"] for point in walk.probe(1)[1]) == pytest.approx([2.1, 2.4])
+    assert sorted(point["LmrDivisor"] for point in walk.shifted_points(1)[1]) == pytest.approx([2.1, 2.4])
     assert workbench.compare(engine("fractions"), set={"LmrBase": 1.5}, depth=3, limit=2).frame.ratio[0] < 0.8
 
 
@@ -76,7 +76,7 @@ def test_spsa_rounds_a_whole_number_at_random(tmp_path):
         planned(None, {"start": engine("plain"), "parameters": tmp_path / "lines.txt", "games": 2000, "lag": 1000})
     )
     pairs = Counter(
-        tuple(sorted(point["Guard[0][1]"] for point in walk.probe(number)[1])) for number in range(800, 1001)
+        tuple(sorted(point["Guard[0][1]"] for point in walk.shifted_points(number)[1])) for number in range(800, 1001)
     )
     assert pairs[2, 3] > 70 and pairs[3, 4] > 70
 

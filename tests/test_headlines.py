@@ -57,10 +57,10 @@ def test_a_study_on_one_position_still_claims_what_was_published(seed, tmp_path)
 
 
 def test_the_tuner_still_finds_the_published_gain_in_a_first_engine(tmp_path):
-    """At the smallest published budget. Its winner was judged on other positions, so the intervals need only meet."""
+    """At half of the headline's budget. Its winner was judged on other positions, so the intervals need only meet."""
     problem = ROOT / "benchmarks/problems/tune-hobby.toml"
-    study = workbench.tune(problem, searches=3000, **NO_TEST, out=tmp_path, jobs=1)
-    published = rows("tuners/studies.csv", "problem == 'tune-hobby' and method == 'ours' and searches == 3000").iloc[0]
+    study = workbench.tune(problem, searches=6000, **NO_TEST, out=tmp_path, jobs=1)
+    published = rows("tuners/studies.csv", "problem == 'tune-hobby' and method == 'ours' and searches == 6000").iloc[0]
     assert study.findings.trials.searches == published.spent
     found = workbench.compare(problem.with_name("hobby.toml"), study.best, depth=4, limit=300, jobs=1).frame.iloc[0]
     assert found.low < published.high and published.low < found.high < 1

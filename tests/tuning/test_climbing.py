@@ -1,5 +1,6 @@
 """The default sampler on made-up searches whose best values are known, and Optuna's own objects."""
 
+import json
 import math
 import random
 import shutil
@@ -81,6 +82,24 @@ def test_after_a_kill_it_goes_on_to_the_same_result_and_more_searches_extend_it(
     longer = climb(searches=6000)
     assert trials(longer).head(len(whole.frame)).equals(trials(whole))
     assert 5000 < longer.summary["trials"]["searches"] <= 6000
+
+
+@pytest.mark.parametrize("remembers_its_groups", [True, False], ids=["new", "begun by 0.3.0"])
+def test_a_budget_that_is_raised_far_leaves_the_first_round_as_it_was(climb, positions, remembers_its_groups):
+    """The larger budget has larger samples, which must not be taken out of the round that has been run."""
+    sets = {"train": positions[:150], "validation": positions[150:390], "test": positions[390:]}
+    first = climb(searches=2500, **sets)
+    earlier = first.study.trials
+    if not remembers_its_groups:
+        header = json.loads((first.folder / "run.json").read_text())
+        del header["facts"]["groups"]
+        (first.folder / "run.json").write_text(json.dumps(header))
+    longer = climb(searches=8000, **sets)
+    first_groups = [trial.user_attrs["first_game"] for trial in longer.study.trials if "logs" in trial.user_attrs]
+    assert first_groups == sorted(first_groups)  # no probe went back to groups that the first round had used
+    probed = [trial.user_attrs for trial in earlier if "logs" in trial.user_attrs][-1]
+    next_probe = longer.study.trials[len(earlier)].user_attrs
+    assert (next_probe["first_game"], len(next_probe["logs"])) == (probed["first_game"] + len(probed["logs"]), 8)
 
 
 @pytest.mark.parametrize(

@@ -98,12 +98,12 @@ def _compare(
 
 
 def _beside_the_oracle(
-    runner: Runner, with_oracle: Sequence[Side], given: CountInputs, size: int
+    runner: Runner, sides_and_oracle: Sequence[Side], given: CountInputs, size: int
 ) -> ComparisonFindings:
     """Compare the sides again on the first positions, beside the oracle, which is the last side."""
     sample = Suite(given.suite.name, given.suite.positions[:size])
-    findings = _compare(runner, with_oracle, sample, Setup.of(with_oracle, sample, given.depths))
-    return replace(findings, oracle=with_oracle[-1].name)
+    findings = _compare(runner, sides_and_oracle, sample, Setup.of(sides_and_oracle, sample, given.depths))
+    return replace(findings, oracle=sides_and_oracle[-1].name)
 
 
 def _with_matches(findings: ComparisonFindings, matches: Mapping[str, list[MatchFindings]]) -> ComparisonFindings:
@@ -115,28 +115,28 @@ def _run(
     spec: CompareSpec,
     given: CountInputs,
     named: Sequence[Side],
-    with_oracle: Sequence[Side],
+    sides_and_oracle: Sequence[Side],
     confirmation: Confirmation | None,
 ) -> Comparison:
     """Count, and then run the oracle and play the matches, if those are asked for.
 
-    `named` are the sides that the spec names itself. `with_oracle` has all the sides and the oracle, or is empty.
+    `named` are the sides that the spec names itself. `sides_and_oracle` has all the sides and the oracle, or is empty.
     """
     with given.opened("comparison") as (run, runner):
         watch = given.watch()
-        setup, extras = given.with_command(named)
+        setup, extras = given.how_to_repeat(named)
         findings = _compare(runner, given.sides, given.suite, setup, spec.audit)
         watch.check()
         looks_so_far = _record_look(given.suite, given.sides, given.depths)
         findings = replace(findings, is_ablation=spec.ablate and len(named) == 1, looks=looks_so_far)
-        has_slow_part = bool(with_oracle or confirmation)
+        has_slow_part = bool(sides_and_oracle or confirmation)
         if has_slow_part:
             Comparison(findings, extras)._write(run)  # so that an interruption costs no finding
         try:
             with followed(run.folder if has_slow_part else None):
-                if with_oracle:
+                if sides_and_oracle:
                     findings = replace(
-                        findings, with_oracle=_beside_the_oracle(runner, with_oracle, given, spec.oracle)
+                        findings, with_oracle=_beside_the_oracle(runner, sides_and_oracle, given, spec.oracle)
                     )
                 if confirmation:
                     matches = confirmation.play(run, runner)
@@ -170,10 +170,10 @@ def prepare(spec: CompareSpec) -> Job[Comparison]:
     if spec.audit:
         for side in sides:
             audit.audited(side.searcher)  # this refuses a side that cannot be audited
-    with_oracle = told_apart([*sides, setting.side("oracle")]) if spec.oracle else []
+    sides_and_oracle = told_apart([*sides, setting.side("oracle")]) if spec.oracle else []
     confirmation = None if spec.confirm_keys is None else Confirmation.of(spec.confirm_keys, sides)
     given = CountInputs(spec, sides, suite_of(spec))
-    return given.job("comparison", partial(_run, spec, given, named, with_oracle, confirmation))
+    return given.job("comparison", partial(_run, spec, given, named, sides_and_oracle, confirmation))
 
 
 @variadic_command(CompareSpec)

@@ -1,4 +1,4 @@
-"""A comparison's findings as frames, for users and for figures. Nothing is worked out from a frame."""
+"""A comparison's findings as frames, for users and for charts. No decision is read from a frame."""
 
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING

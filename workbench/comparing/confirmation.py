@@ -45,7 +45,8 @@ class Confirmation:
         terms = confirming(keys)
         if terms.test:
             elo0, elo1, alpha, *rest = documents.listed(terms.sprt)
-            terms = replace(terms, sprt=(elo0, elo1, alpha / (len(sides) - 1), *rest))  # a false win in any is as rare
+            shared_alpha = alpha / (len(sides) - 1)  # Bonferroni: the chance of any false win stays at alpha
+            terms = replace(terms, sprt=(elo0, elo1, shared_alpha, *rest))
         players = [side.for_play() for side in sides]  # or they are refused
         is_ladder = all(player.is_engine for player in players) and not keys.keys() & LIMITS
         return cls(sides, HeldOutMatch.of(terms, suites.load(OPENINGS), "confirm"), is_ladder, time.monotonic())

@@ -19,7 +19,7 @@ def _count(spec: CountSpec, given: CountInputs) -> Counts:
         watch = given.watch()
         searches = search_all(runner, given.sides, given.suite, given.depths)
         watch.check()
-        setup, extras = given.with_command(given.sides)
+        setup, extras = given.how_to_repeat(given.sides)
         counts = Counts(findings_of(runner, given.sides, given.suite, searches, setup), extras)
         counts._write(run)
     return counts

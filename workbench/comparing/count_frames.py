@@ -1,4 +1,4 @@
-"""A count's findings as frames, for users and for figures. Nothing is worked out from a frame."""
+"""A count's findings as frames, for users and for charts. No decision is read from a frame."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any

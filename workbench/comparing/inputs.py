@@ -51,14 +51,14 @@ class CountInputs:
 
     @cached_property
     def setup(self) -> Setup:
-        """It has no command yet: `with_command` adds that."""
+        """It has no command yet. `how_to_repeat` gives a setup that has one."""
         return replace(Setup.of(self.sides, self.suite, self.depths), spec=self.spec.changes())
 
     @cached_property
     def parts(self) -> Parts:
         return parts_of(self.setup, self.sides)
 
-    def with_command(self, named: Sequence[Side]) -> tuple[Setup, Extras]:
+    def how_to_repeat(self, named: Sequence[Side]) -> tuple[Setup, Extras]:
         """Work out how to make the result again. `named` are the sides that the spec names itself."""
         again = repetition_of(self.spec, named, self.suite)
         files = list(again.files)
@@ -79,7 +79,10 @@ class CountInputs:
             yield run, runner
 
     def watch(self) -> Watch:
-        """Watch the sides that may read what was not frozen. A cluster runs its own copy of a side in Python."""
+        """Watch the sides that may read a file or a global of which we have no copy.
+
+        A cluster runs its own copy of a side in Python.
+        """
         is_here = not self.spec.scheduler
         watched = [side for side in self.sides if side.is_engine or (is_here and not side.is_seen_whole)]
         return Watch.over(watched, self.suite.positions, max(self.depths))

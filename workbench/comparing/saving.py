@@ -74,7 +74,7 @@ class Saved:
 
 
 def _lasting(about: dict[str, Any]) -> dict[str, Any]:
-    """Take out of a side's description what makes it no other side: its prose, and later settings at their defaults."""
+    """Leave out of a side's description what does not affect its searches: prose, and settings at their defaults."""
     if "orderer" not in about:
         return about
     orderer = re.sub(r"(?m)^description = .*\n", "", about["orderer"])

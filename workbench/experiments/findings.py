@@ -31,13 +31,13 @@ class FinishedCell:
     """A line of the journal."""
 
     identity: str
-    frames: CellRows  # the journal's key for them
+    frames: CellRows  # named as the field of a stored line is
     folder: str | None = None  # of the cell's own run
 
 
 @dataclass(frozen=True)
 class ListedCell:
-    identity: str  # the key of its rows in the journal
+    identity: str  # under which the journal has its rows
     name: str
     case: str  # empty if the file has no cases
     command: CommandName

@@ -90,7 +90,7 @@ def _table(frame: pd.DataFrame, keys: Sequence[str], name: str, caption: str) ->
     return table(rows, {key: (key, "") for key in keys} | figures, name, caption)
 
 
-def _figure(summary: pd.DataFrame, keys: Sequence[str]) -> Chart | None:
+def _chart(summary: pd.DataFrame, keys: Sequence[str]) -> Chart | None:
     value = next((name for name in ("ratio", "elo", "nodes") if name in summary), None)
     if value is None:
         return None
@@ -191,4 +191,4 @@ def experiment_page(shown: Shown, folder: Path) -> Page:
     description = shown.notes.description
     hints = [f"In {folder}: report.html, summary.csv, effects.csv."]
     answer = Answer(description, in_answer, _sentence(shown), hints)
-    return Page(description, answer, below, sections, figure=_figure(summary, keys))
+    return Page(description, answer, below, sections, figure=_chart(summary, keys))

@@ -1,9 +1,11 @@
 """When a grid is run again, only some of its finished cells still hold.
 
-A cell is reused if its options, its sides' identities, its positions and the workbench's own code are all as they
-were. An engine that is built must also pass its spot check. A cell is never reused if an identity cannot cover all
-that a side reads, as with a `uci:` program or a search in Python. Its counts are then searched again. A match or a
-study goes on in its own folder, if the side passes the spot check that is kept there.
+A cell is reused if its options, its sides' identities, its positions and the workbench's own code are all as they were.
+An engine that is built must also pass its spot check: a few stored searches must give the same results.
+
+A cell is never reused if an identity cannot cover all that a side reads, as with a `uci:` program or a search in
+Python. Its counts are then searched again. A match or a study goes on in its own folder, if the side passes the spot
+check that is kept there.
 """
 
 import uuid
@@ -28,7 +30,7 @@ def _code_of(side: Side) -> Hashable:
         return side.built.builder
     if isinstance(side.searcher, UciEngine):
         return side.searcher.command, side.searcher.folder
-    return side.search.own, *side.plugins
+    return side.search.own, *side.plugins  # a search that the user wrote in Python, if any, and the user's terms
 
 
 class Reuse:
@@ -39,11 +41,12 @@ class Reuse:
         self._token = uuid.uuid4().hex  # it goes into the identity of a cell that must not be reused
         self._codes: dict[Task, list[Hashable]] = {task: [] for task in jobs}
         self._checks: dict[Hashable, tuple[Side, SpotCheck]] = {}
+        # A side is seen whole if its identity covers all that it reads.
         self._unseen = {task for task, job in jobs.items() if not all(side.is_seen_whole for side in job.sides)}
         groups = defaultdict[Hashable, list[tuple[Side, Job[Any]]]](list)
         for task, job in jobs.items():
             for side in job.sides:
-                if not side.is_compiled:
+                if not side.is_compiled:  # compiled code reads no file and no global, so it cannot change unseen
                     groups[_code_of(side)].append((side, job))
                     self._codes[task].append(_code_of(side))
         for code, group in groups.items():

@@ -47,6 +47,17 @@ def _listed(task: Task, identity: str) -> ListedCell:
     return ListedCell(identity, str(cell), cell.case, cell.command, cell.labels, sides, task.positions_hash)
 
 
+def _check_unchanged(planned: Job[Any], job: Job[Any]) -> None:
+    """Refuse a job that was prepared a second time, if its sides are no longer those that its cell was hashed from.
+
+    All files were read once, so only a plug-in can differ: it reads its globals each time that a side is made. A side
+    that is not pinned has a new identity each time, and is left to the spot checks.
+    """
+    for before, side in zip(planned.sides, job.sides, strict=True):
+        if side.is_pinned and side.identity != before.identity:
+            raise InputError("a global that a plug-in reads has changed since the experiment began")
+
+
 def _unused_name(usual: str, used: Collection[str]) -> str:
     names = itertools.chain([usual], (f"{usual}-{number}" for number in itertools.count(2)))
     return next(name for name in names if name not in used)
@@ -123,9 +134,8 @@ class _CellRunner:
         if not needs_folder(task.cell):
             return self.planner.prepare(task.cell, keys) if winners else planned
         job = self._job_in_a_folder(task, keys)
-        pairs = zip(job.sides, planned.sides, strict=False)
-        if not winners and any(side.is_pinned and side.identity != before.identity for side, before in pairs):
-            raise InputError("a global that a plug-in reads has changed since the experiment began")
+        if not winners:
+            _check_unchanged(planned, job)
         return job
 
     def _run_cell(self, task: Task) -> None:

@@ -133,7 +133,7 @@ class Planner:
         job = self._with_stand_ins(cell, keys, winners)
 
         # The job has the hashes of the sides, searches and positions, so the options that name them are left out.
-        # `parameters` stays, since a job with stand-ins may have been prepared without it.
+        # Every other option is hashed as it is written. So are all of `CHANGES`, which a job with stand-ins may lack.
         hashed_by_the_job = [name for name in naming_inputs if name not in CHANGES]
         options = {name: plain(value) for name, value in cell.keys.items() if name not in hashed_by_the_job}
         stopping = {name: options.pop(name) for name in STOPPING if name in options and name not in cell.levels}

@@ -4,7 +4,7 @@ import enum
 import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,19 @@ NAMED_ONLY = ("workbench", "numpy", "numba")  # their functions count by name
 LIBRARIES = {*NAMED_ONLY, "chess", *sys.stdlib_module_names}
 
 
+class LastingDigests(NamedTuple):
+    """A plug-in's digest without `_Walk.remainder`, and with it. For most plug-ins the two are the same."""
+
+    without_remainder: str
+    full: str
+
+
 def _is_users(module: str) -> bool:
     return module.partition(".")[0] not in LIBRARIES
 
 
 class _Walk:
-    """`contents` is as in release 0.1.0, which is blind to enums and to all but the first reader of a module."""
+    """Collects what a function uses. `contents` skips enums and later readers of a module; `remainder` adds them."""
 
     def __init__(self) -> None:
         self.seen: set[int] = set()
@@ -70,9 +77,9 @@ class _Walk:
         yield from (repr(dict(members.__members__)) for members in self.enums)
 
 
-def lasting_digests(term: Term) -> tuple[str, str]:
-    """The digest as release 0.1.0 took it, and the full one. For most plug-ins they are the same."""
+def lasting_digests(term: Term) -> LastingDigests:
+    """Take the digests of a plug-in's code, and of the constants and helpers that it uses."""
     walks = {role: _Walk() for role in term.functions}
     contents = {role: walks[role].contents(function, ()) for role, function in term.functions.items()}
     remainder = [part for walk in walks.values() for part in walk.remainder()]
-    return digest(term.memory, contents), digest(term.memory, contents, *remainder)
+    return LastingDigests(digest(term.memory, contents), digest(term.memory, contents, *remainder))

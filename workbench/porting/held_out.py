@@ -1,13 +1,16 @@
 """The held-out figure that an export states: a preset's published one, or that of the study which found it."""
 
-import json
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from workbench.errors import warn
 from workbench.measure.estimates import Estimate
 from workbench.orderers.orderer import Orderer, load
+from workbench.runs import layout
+from workbench.tuning.findings import FindingsByCounts
+from workbench.tuning.verdict.deciding import decide_study
 
 UNMEASURED = "no figure was measured for this export."
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text())
@@ -30,29 +33,32 @@ def _of_preset(orderer: Orderer) -> str | None:
     return f"nodes against classical, with the 95% interval: {'; '.join(figures)}."
 
 
+def _is_winner(orderer: Orderer, findings: FindingsByCounts) -> bool:
+    """Whether it is the study's winner, under any name and description."""
+    winner_text = findings.provenance.best.get("orderer", "")
+    winner = tomllib.loads(winner_text)
+    renamed = replace(orderer, name=winner.get("name", ""), description=winner.get("description", ""))
+    return str(renamed) == winner_text
+
+
 def _of_study(source: object, orderer: Orderer) -> str:
     """The test figure of the study beside the orderer's file, if this is that study's winner."""
     if not isinstance(source, str | Path) or not Path(source).suffix:
         return UNMEASURED
-    if not (path := Path(source).with_name("summary.json")).is_file():
+    path = Path(source).with_name(layout.SUMMARY)
+    if not path.is_file():
         return UNMEASURED
-    try:
-        summary = json.loads(path.read_bytes())
-        test = summary["test"]
-        origin = summary["provenance"]
-        winner = tomllib.loads(origin["best"]["orderer"])
-        if (
-            str(replace(orderer, name=winner["name"], description=winner.get("description", "")))
-            == origin["best"]["orderer"]
-        ):
-            change = Estimate(test["positions"], test["ratio"], test["low"], test["high"])
+    from workbench.tuning.folder import read_summary  # late, since it loads Optuna
+
+    with suppress(ValueError):  # it is damaged
+        findings, _ = read_summary(path.parent)
+        if isinstance(findings, FindingsByCounts) and _is_winner(orderer, findings):
+            test = findings.test
             return (
-                f"{change} {summary['objective']} against {origin['start_name']}, with its 95% interval, on "
-                f"{test['positions']:,} test positions at depth {', '.join(map(str, summary['depths']))}. "
-                f"Verdict: {summary['verdict']}; {summary['sentence']}."
+                f"{test} {findings.objective} against {findings.provenance.start_name}, with its 95% interval, on "
+                f"{test.positions:,} test positions at depth {', '.join(map(str, findings.depths))}. "
+                f"Verdict: {findings.verdict}; {decide_study(findings)}."
             )
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
     warn(f"{path}: is not the study that found this orderer, so its figure is left out")
     return UNMEASURED
 

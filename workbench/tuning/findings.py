@@ -67,7 +67,7 @@ class StudyFindings:
     description: str
     objective: str  # `games`, or what the ratios are of: `nodes` or `time`. For "nodes,time" it is `nodes`
     exact: bool  # whether the winner must reach the start's score in every position
-    winner: int  # a trial's or a step's number; 0 is the start. A patch keeps only the `carriers` of its changes
+    winner: int  # a trial's or a step's number; 0 is the start
     parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
     idle: list[str] = field(default_factory=list)  # the values that changed no count
     warnings: list[str]

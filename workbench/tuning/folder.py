@@ -11,7 +11,7 @@
 | `trials.csv` | `number, value`, the parameters, `state, train_ratio, positions, budget_hits, seconds` |
 | `test.csv` | the nodes, score, move and seconds of start and winner, for each test position and depth |
 | `study.log` | an Optuna journal, which `optuna-dashboard` can read while the study runs |
-| `spsa.jsonl` | by games, in its place (format 3): a line a step, with `signs, lead, seconds, error, faults` |
+| `spsa.jsonl` | by games, in its place (format 3): each step's `signs, lead, seconds, error, faults, is_mirrored` |
 | `spsa.txt` | by games: the values so far, as OpenBench's lines |
 | `progress.csv` | while it runs, what its report shows |
 | `match-…/` | a test match or a confirming match |

@@ -64,7 +64,7 @@ class ComparisonFindings:
     counts: CountFindings
     checks: dict[str, Checks]  # by the rivals' names
     is_ablation: bool = False  # each rival is the baseline without one of its parts
-    looks: int = 0  # at its test set, this one included; 0 if the positions are no test set
+    looks: int = 0  # how often its test set has been used, with this time; 0 for other positions
     with_oracle: "ComparisonFindings | None" = None  # the same sides and the oracle, on the first few positions
     oracle: str = ""  # within `with_oracle`, the oracle's name
 

@@ -115,7 +115,7 @@ class CountFindings:
 
     @property
     def names(self) -> list[str]:
-        """Of the sides."""
+        """The sides' names."""
         return list(dict.fromkeys(series.orderer for series in self.series))
 
     @property
@@ -148,7 +148,7 @@ class CountFindings:
 
     @cached_property
     def games(self) -> list[Hashable]:
-        """Of each position. Those of one game are not independent."""
+        """The game of each position. Positions of one game are not independent."""
         return clusters([Position(position.fen, game=position.game) for position in self.positions])
 
     def _timed(self, series: Series) -> list[float]:

@@ -62,7 +62,7 @@ def _title(findings: ComparisonFindings) -> str:
     return f"Is {subject} better than {findings.baseline}?"
 
 
-def _games_figure(findings: ComparisonFindings) -> Chart:
+def _games_chart(findings: ComparisonFindings) -> Chart:
     rivals = findings.rivals.values()
     first, *others = rivals
     if others:
@@ -70,10 +70,10 @@ def _games_figure(findings: ComparisonFindings) -> Chart:
     return size_chart({match.limit: match.evidence for match in first.checks.matches})
 
 
-def _first_figure(findings: ComparisonFindings) -> Chart:
+def _first_chart(findings: ComparisonFindings) -> Chart:
     """Draw the evidence that decided, with the answer's own numbers."""
     if decide_all(findings).basis == "games":
-        return _games_figure(findings)
+        return _games_chart(findings)
     rivals = findings.ranked
     caption = "With 95% intervals."
     if gains := [{"name": rival.name, **rival.pooled.deeper._asdict()} for rival in rivals if rival.pooled.deeper]:
@@ -86,7 +86,7 @@ def _first_figure(findings: ComparisonFindings) -> Chart:
     return chart(f"Nodes against {findings.baseline}", caption, "estimates", rows)
 
 
-def _figures_in_full(findings: ComparisonFindings, answer: Answer) -> list[Block]:
+def _ratios_in_full(findings: ComparisonFindings, answer: Answer) -> list[Block]:
     key = "The ratio is the geometric mean of nodes over the baseline's; the time is a ratio of totals."
     if len(findings.rivals) > 1 and any(ratio.nodes.low for ratio in findings.by_depth):
         key += " The intervals are widened so that they hold together."
@@ -185,4 +185,4 @@ def comparison_page(findings: ComparisonFindings) -> Page:
         "The worst positions": [SEEN, worst_diagrams(comparison_frames.worst(findings, DIAGRAMS))],
         "To repeat it": recipe(counts.setup, hidden=findings.rivals if findings.is_ablation else ()),
     }
-    return Page(_title(findings), answer, _figures_in_full(findings, answer), sections, figure=_first_figure(findings))
+    return Page(_title(findings), answer, _ratios_in_full(findings, answer), sections, figure=_first_chart(findings))

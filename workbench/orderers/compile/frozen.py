@@ -19,7 +19,7 @@ from numba.extending import is_jitted
 
 from workbench.files import digest
 from workbench.orderers.bytecode import codes, globals_read
-from workbench.orderers.lasting import lasting_digests
+from workbench.orderers.lasting import LastingDigests, lasting_digests
 from workbench.orderers.term import Function, Term
 
 LIBRARIES = ("builtins", "math", "cmath", "operator", "_operator", "numpy", "numba", "workbench")
@@ -30,7 +30,7 @@ _THIS_PROCESS = uuid.uuid4().hex
 @dataclass(eq=False)
 class Frozen(Term):
     digest: str = ""
-    lasting_digests: tuple[str, str] = ("", "")
+    lasting_digests: LastingDigests = field(kw_only=True)
     is_pinned: bool = True  # if not, the digest holds in this process alone
     typed_helpers: list[tuple[Any, list[Any]]] = field(default_factory=list)  # with the signatures they are bound to
 
@@ -160,12 +160,16 @@ def fingerprint(term: Term) -> str:
     return term.digest if isinstance(term, Frozen) else lasting_fingerprint(term)
 
 
-def lasting_fingerprint(term: Term, as_released: bool = False) -> str:
-    """What a study or a match remembers of a term. It stays the same from release to release."""
+def lasting_fingerprints(term: Term) -> LastingDigests:
+    """Return the digests of a term that stay the same from release to release. A built-in term has its name."""
     if term.is_built_in:
-        return term.name
-    released, full = term.lasting_digests if isinstance(term, Frozen) else lasting_digests(term)
-    return released if as_released else full
+        return LastingDigests(term.name, term.name)
+    return term.lasting_digests if isinstance(term, Frozen) else lasting_digests(term)
+
+
+def lasting_fingerprint(term: Term) -> str:
+    """Return what a study or a match remembers of a term."""
+    return lasting_fingerprints(term).full
 
 
 def is_pinned(term: Term) -> bool:

@@ -20,7 +20,8 @@ from workbench.files import cache_folder, digest, file_hash
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure.runner import aside
 from workbench.measure.searcher import Stop, lasting_key
-from workbench.orderers import plugins
+from workbench.orderers.compile.frozen import lasting_fingerprints
+from workbench.orderers.term import Term
 from workbench.sides.side import Side
 
 COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "rustc", "go", "zig")
@@ -99,6 +100,11 @@ def _engine_names(side: Side, engine: UciEngine) -> set[str]:
     return names | {" ".join([*words[:at], timeout, *words[at:]]) for at in range(1, len(words) + 1)}
 
 
+def _first_fingerprint(term: Term) -> str:
+    """Return a plug-in's digest as 0.1.0 took it."""
+    return lasting_fingerprints(term).without_remainder
+
+
 def _keys(side: Side) -> Iterator[object]:
     engine = side.searcher
     if side.built and not isinstance(side.built.origin, Commit):
@@ -114,7 +120,7 @@ def _keys(side: Side) -> Iterator[object]:
         for how in (described["uci"], described["uci"] | {"timeout": TIMEOUT}):
             yield from ([name, described | {"uci": how}] for name in _engine_names(side, engine))
     if side.kernel:
-        yield side.kernel.key_with(partial(plugins.lasting_fingerprint, as_released=True))
+        yield side.kernel.key_with(_first_fingerprint)
 
 
 def keys(side: Side) -> list[object]:

@@ -2,11 +2,10 @@
 
 A round is one pass through the two stages of `climb`. A study has one, and gets another if its budget is raised.
 
-| a round's searches go to | their size is in |
-|---|---|
-| three sides on the validation set | `Plan.validation` |
-| the same three as whole trials | `Plan.train_size` |
-| the probes, which get the rest | `climbing_sizes`, here |
+Take the usual 20,000 searches, at one depth. Three sides are measured whole: the start, and the point that each stage
+ends with. Each gets 2% of the budget on the validation set (`Plan.validation`) and 1% on the training set
+(`Plan.train_size`). That sets 1,800 searches aside, and the probes get the other 18,200. The first stage may spend half
+of those, and the second stage gets all that is left. A budget of time is first turned into a number of searches.
 
 The other samplers have no rounds. `Standing` stops them when their budget is spent.
 """
@@ -32,7 +31,8 @@ class StudyNotes:
 
     id: str = ""
     rounds: list[int] = field(default_factory=list)  # the searches of each
-    asked: list[int | float | None] | None = None  # the options `searches` and `budget` that those rounds are for
+    groups: list[int] = field(default_factory=list)  # that the probes of each round may search
+    asked: tuple[int | None, float | None] | None = None  # the options `searches` and `budget`, as last given
 
 
 def _searches_in_time(measurer: Measurer) -> int:
@@ -51,32 +51,46 @@ def _searches_in_time(measurer: Measurer) -> int:
     return int(seconds / seconds_per_position) * len(plan.depths)
 
 
-def rounds_of(run: Run, measurer: Measurer) -> list[int]:
-    """Return the searches of each round. The run remembers them, so that a resumed study takes the same path."""
+def _total_searches(measurer: Measurer) -> int:
     spec = measurer.plan.spec
-    notes = run.recall(StudyNotes)
-    asked = [spec.searches, float(spec.budget) if spec.budget else None]
-    if asked == notes.asked:
-        return notes.rounds
-    total = measurer.plan.searches
-    if spec.budget:
-        total = _searches_in_time(measurer)
-        total = min(total, spec.searches or total)
-    rounds = list(notes.rounds)
-    if total > sum(rounds):
-        rounds.append(total - sum(rounds))
-    run.remember(replace(notes, rounds=rounds, asked=asked))
-    return rounds
+    if not spec.budget:
+        return measurer.plan.searches
+    in_time = _searches_in_time(measurer)
+    return min(in_time, spec.searches or in_time)
 
 
-def climbing_sizes(plan: Plan, rounds: list[int], positions_per_group: float) -> tuple[list[int], int]:
-    """Return what `ClimbSampler` takes: each round's budget, and the size of a mirrored pair's point, in groups."""
+def _groups_for_probes(plan: Plan, searches: int, positions_per_group: float) -> int:
     set_aside = WHOLE_SIDES * (len(plan.validation) + plan.train_size)
-    groups = []
-    for searches in rounds:
-        positions = searches / len(plan.depths) - set_aside
-        groups.append(max(int(positions / positions_per_group), 0))
-    pair = max(round(PAIR / positions_per_group), 1)
+    positions = searches / len(plan.depths) - set_aside
+    return max(int(positions / positions_per_group), 0)
+
+
+def rounds_of(run: Run, measurer: Measurer, positions_per_group: float) -> StudyNotes:
+    """Return the run's notes, with one more round if the budget has been raised.
+
+    The sampler finds its way back through the stored trials only if each earlier round keeps the size that it had. So
+    the run remembers those sizes, and a larger budget, which has larger samples, does not change them.
+    """
+    plan = measurer.plan
+    notes = run.recall(StudyNotes)
+    rounds = list(notes.rounds)
+    groups = list(notes.groups)
+    if notes.asked and not groups:  # a stored study may lack them, but they follow from the budget that it had
+        earlier_plan = replace(plan, spec=replace(plan.spec, searches=notes.asked[0]))
+        groups = [_groups_for_probes(earlier_plan, searches, positions_per_group) for searches in rounds]
+    asked = (plan.spec.searches, float(plan.spec.budget) if plan.spec.budget else None)
+    more = _total_searches(measurer) - sum(rounds) if asked != notes.asked else 0
+    if more > 0:
+        rounds.append(more)
+        groups.append(_groups_for_probes(plan, more, positions_per_group))
+    notes = replace(notes, rounds=rounds, groups=groups, asked=asked)
+    run.remember(notes)
+    return notes
+
+
+def pair_size(plan: Plan, groups: list[int], positions_per_group: float) -> int:
+    """The groups for each point of a mirrored pair. If each point needs a build, there are fewer and larger pairs."""
+    size = max(round(PAIR / positions_per_group), 1)
     if plan.start.build_seconds and groups:
-        pair = max(pair, groups[0] // (2 * PAIRS_WITH_BUILDS))
-    return groups, pair
+        size = max(size, groups[0] // (2 * PAIRS_WITH_BUILDS))
+    return size

@@ -3,10 +3,10 @@
 An order changes only where two scores cross, so the nodes are a staircase in each value. There are two kinds of gain,
 and a stage for each.
 
-1. **A narrow window.** Each value is moved to both ends of its range, on a few positions. For up to four of the moves
-   that change the counts most, bisection finds the threshold at which the counts begin to change. If more than eight
-   moves change them, a move must also change them by over 8%. Candidates stand just past each threshold, and ever
-   further. They race on new positions: half of them go on, to twice as many positions. A clear winner is kept.
+1. **A narrow window.** Each value is set to both ends of its range, on a few positions. For up to four of the ends
+   that change the counts most, bisection finds the threshold at which the counts begin to change. Where more than eight
+   ends change the counts, only those that change them by over 8% are taken. Candidates stand just past each threshold,
+   and ever further. They race on new positions: half of them go on, to twice as many positions. A clear winner is kept.
 2. **Many small gains.** All the other numbers are shifted at once, and then the opposite way, on new positions. The
    values drift toward the better of the two points. The shifts are rows of a Hadamard matrix, so one value's effect
    does not blur another's. The result is the mean of the second half of the path.
@@ -32,12 +32,13 @@ from workbench.tuning.spaces.space import Point, Space
 # All sizes here count groups of training positions. `walker.py` says what a group is.
 
 # The first stage
-FIRST_LOOK = 8  # groups, on which each value is moved to its ends and its threshold is found
+FIRST_SAMPLE = 8  # groups, on which each value is set to its ends and its threshold is found
 STEEP = 0.08  # a change of counts, as a mean of logs, that leaves room for a large gain
 MOST_BISECTED = 4
 THRESHOLD_SHARE = 0.01  # the counts begin to change once they differ by this share of their change at the end
 FINEST = 2**-14  # the bisection's last step, as a share of the way to an end
-STEPS_PAST = (-1, 0, 1, 2, 3, 4, 6, 16, 64, 256, 1024, 4096)  # how far candidates stand past a threshold, in such steps
+# How far candidates stand past a threshold. A step is `FINEST`, or one step of the value's grid if that is larger.
+STEPS_PAST = (-1, 0, 1, 2, 3, 4, 6, 16, 64, 256, 1024, 4096)
 RACE_SIZES = (32, 64, 128, 256)  # groups, of each part of a race
 COST_OF_A_BISECTION = 700  # groups, about, with the first two parts of its candidates' race
 CLEAR = 2  # standard errors, by which a race's winner must lead
@@ -145,7 +146,7 @@ class ClimbSampler(Walker):
     def _find_windows(self) -> Stage[None]:
         """Look for a narrow range in which one value gains much. Such a value is left out of the second stage."""
         extremes = self._extremes()
-        groups = self._next_groups(FIRST_LOOK)
+        groups = self._next_groups(FIRST_SAMPLE)
         logs = yield from self._probe([self.centre, *self._points(extremes)], groups)
         centre_logs = logs[0]
         effects = dict(zip(extremes, _mean_distances(logs[1:], centre_logs), strict=True))

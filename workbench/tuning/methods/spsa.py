@@ -2,8 +2,8 @@
 
 The schedules are Spall's, set by where they end as in fishtest and OpenBench. All is in shares of each range.
 
-At step k of N, in shares of each range, the shift is `probe * (N / k)^0.101`, and at least half of a whole number's or
-a grid's step, to which it is rounded at random. Each game won more than lost moves a value by
+At step k of N, a value is shifted by `probe * (N / k)^0.101`. A whole number, or a value on a grid, is shifted by at
+least half a step of that grid, and is then rounded to the grid at random. Each game won more than lost moves a value by
 `rate * 0.12 / sqrt(N) * (1.1 N / (0.1 N + k))^0.602 * (k / N)^0.101`. A step ignores the `lag - 1` steps before it, so
 that `lag` pairs can be at play. `games` sets this schedule, so it cannot be raised later; `test_games` can.
 """
@@ -77,7 +77,7 @@ class Walk:
             return self.plan.space.start
         return {name: axis.from_unit(unit) for (name, axis), unit in zip(self.axes.items(), units, strict=True)}
 
-    def probe(self, number: int) -> tuple[list[int], list[Point]]:
+    def shifted_points(self, number: int) -> tuple[list[int], list[Point]]:
         """Return a step's signs and its two points. They ignore the latest steps, which may still be at play."""
         spec = self.plan.spec
         rounding = self.plan.defaults.rounding

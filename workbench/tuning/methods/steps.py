@@ -91,7 +91,7 @@ class Steps:
         book.check(2)
         openings = shuffled(book.own, self.plan.spec.seed)
         for number in range(len(self.finished) + 1, self.walk.length + 1):
-            _, points = self.walk.probe(number)
+            _, points = self.walk.shifted_points(number)
             try:
                 arena = self._arena(points)
             except InputError as error:
@@ -116,7 +116,7 @@ class Steps:
             FaultLog(self.run, earlier_faults) as faults,
         ):
             for pair in workers.in_order(self._tasks(task_of_pair), self.plan.spec.lag):
-                signs, _ = self.walk.probe(len(self.finished) + 1)
+                signs, _ = self.walk.shifted_points(len(self.finished) + 1)
                 step = _step_of(signs, pair)
                 self._journal.add(step)
                 self.walk.take(step)

@@ -18,7 +18,7 @@ class TrialNotes:
     train: Estimate | None = None  # against the start
     train_ratio: float | None = None  # the same, rounded as the trial's value is
     logs: list[float] | None = None  # for each group, the mean log of its nodes
-    first_game: int | None = None  # the number of the first of those groups
+    first_game: int | None = None  # the number of the first of those groups, under the journal's name for it
     error: str = ""  # why its values were refused
     budget_hits: list[str] = field(default_factory=list)  # the positions that hit the node budget
     validation: Check | None = None  # the check that followed this trial, if one did

@@ -1,9 +1,13 @@
 """The trials of a study by counts. Optuna runs them one after another, and their searches go to all the workers.
 
-Each finished trial goes into the journal. When a study is resumed, a new sampler proposes the stored trials again and
-is told their stored results, so that it ends up in the state that the old one had. So a seeded study gives the same
-trials after a kill, and with any number of workers. A sampler without a seed proposes other trials. We give it the
-stored trials as history, and go on from there.
+Each finished trial goes into the journal. When a study is resumed, a new sampler must reach the old one's state.
+
+- One of Optuna's samplers proposes the stored trials again, and is told their stored results. If it proposes other
+  trials, as a sampler without a seed does, we give it the stored trials as history, and go on from there.
+- One of our own samplers is a generator that depends only on its seed, its sizes and the results that it is sent. We
+  send it the stored trials in their order.
+
+So a seeded study gives the same trials after a kill, and with any number of workers.
 """
 
 import copy
@@ -23,7 +27,7 @@ from workbench.progress import Status
 from workbench.runs import layout
 from workbench.runs.run import Run
 from workbench.tuning.findings import Check, StopReason
-from workbench.tuning.methods.allowance import climbing_sizes, rounds_of
+from workbench.tuning.methods.allowance import StudyNotes, pair_size, rounds_of
 from workbench.tuning.methods.climbing import PAIR, ClimbSampler
 from workbench.tuning.methods.coordinate import CoordinateSampler
 from workbench.tuning.methods.measuring import Measurer
@@ -89,7 +93,11 @@ class Trials:
         self._log = TrialLog(run.folder / layout.TRIALS_JOURNAL, plan.objective.measures)
         self.finished = self._log.trials  # it grows with the journal
         self._callbacks = [optuna_parts.build("callbacks", given) for given in plan.spec.callbacks]
-        self._rounds = rounds_of(run, self.measurer) if plan.climbs else []
+        positions_per_group = len(plan.sets["train"].positions) / len(self.weigher.groups)
+        allowance = rounds_of(run, self.measurer, positions_per_group) if plan.climbs else StudyNotes()
+        self._rounds = allowance.rounds
+        self._groups = allowance.groups
+        self._pair = pair_size(plan, allowance.groups, positions_per_group)
         self.standing = Standing(plan, sum(self._rounds) or plan.spec.searches)
         for trial in self.finished:
             self.standing.record(trial)
@@ -117,9 +125,7 @@ class Trials:
 
     def _resume(self) -> None:
         """Bring a new sampler to where the stored trials end, and go on. A new study has no stored trials."""
-        positions_per_group = len(self.plan.sets["train"].positions) / len(self.weigher.groups)
-        budgets, pair = climbing_sizes(self.plan, self._rounds, positions_per_group)
-        study = new_study(self.plan, self.plan.spec.seed, budgets, pair)
+        study = new_study(self.plan, self.plan.spec.seed, self._groups, self._pair)
         if isinstance(study.sampler, Walker):
             self._go_on_from_history(study)
             return

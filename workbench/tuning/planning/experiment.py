@@ -117,7 +117,7 @@ def check_objective(spec: TuneSpec, objective: Objective) -> None:
         _refuse(
             spec,
             ByCounts.options(),
-            "the objective 'games' has no use for it; it is the default for a search's constants",
+            "the objective 'games' has no use for it; that objective is the default for a search's constants",
         )
     else:
         _refuse(spec, ByGames.options(), "only the objective 'games' takes it")

@@ -45,7 +45,7 @@ class Range:
 
     @property
     def span(self) -> float:
-        """That the unit interval stands for; on a log scale, at the start."""
+        """The width of the range. On a log scale, the width that it would have at the slope of its starting value."""
         return (self._ends[1] - self._ends[0]) * (self.start if self.log else 1) or 1
 
     def nearest(self, value: Any) -> float:

@@ -13,7 +13,8 @@ from workbench.tuning.methods.measuring import Measurer
 from workbench.tuning.methods.standing import MOST_ATTRIBUTIONS
 from workbench.tuning.spaces.space import Point, Space
 
-SPARE = 0.1  # the share of the gain that may be lost by putting changes back, if that loss is clear
+# The share of the gain that may be lost by putting changes back. A loss that may be noise is allowed to be larger.
+SPARE = 0.1
 SPARE_IF_UNCLEAR = 1 / 3
 
 
