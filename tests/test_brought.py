@@ -17,6 +17,7 @@ from workbench.matches.spec import Terms
 from workbench.measure import executors
 from workbench.measure.elo import Sprt
 from workbench.measure.searcher import Stop
+from workbench.runs.defaults import Defaults
 from workbench.tuning.methods.spsa import Walk
 
 BROUGHT = CASES / "brought"
@@ -128,7 +129,7 @@ def test_a_table_in_java_and_one_that_cannot_be_read():
 
 
 def test_our_llr_is_openbench_s():
-    test = Terms.of({"sprt": "0,5"}).under({}).test
+    test = Terms.of({"sprt": "0,5"}).under(Defaults()).test
     assert test.llr([100, 5000, 12000, 5200, 120]) == pytest.approx(2.31, abs=0.005)
     for row in cases("openbench-llr.tsv"):
         assert test.llr(list(map(int, row["pairs"].split()))) == pytest.approx(float(row["llr"]), abs=2e-3, rel=1e-4), (
@@ -137,7 +138,7 @@ def test_our_llr_is_openbench_s():
 
 
 def test_a_stored_match_keeps_its_logistic_bounds_and_units_are_not_mixed():
-    assert Terms.of({"sprt": "0,5"}).under({"elo": "logistic"}).test.llr(
+    assert Terms.of({"sprt": "0,5"}).under(Defaults(elo="logistic")).test.llr(
         [100, 5000, 12000, 5200, 120]
     ) == pytest.approx(-4.81, abs=0.005)
     assert Sprt(0, 10).logistic_bounds([1, 4, 6, 4, 1]) == pytest.approx((0, 10 / 2**0.5), abs=0.01)
