@@ -73,8 +73,9 @@ def test_the_command_starts_twice_from_its_compiled_cache():
     assert first["nodes"] == second["nodes"] > 0
 
 
-def test_a_count_prints_without_pandas():
-    script = "import sys, workbench.cli; workbench.cli.main(); print('pandas' in sys.modules)"
+@pytest.mark.parametrize("module", ["pandas", "workbench.engines.building.builder"])
+def test_a_count_does_not_load_what_it_does_not_need(module):
+    script = f"import sys, workbench.cli; workbench.cli.main(); print({module!r} in sys.modules)"
     words = [sys.executable, "-c", script, "count", "classical", "--limit", "3", "--depth", "2"]
     lines = subprocess.run(words, capture_output=True, check=True, text=True).stdout.splitlines()
     assert lines[2].startswith("orderer ")

@@ -83,7 +83,7 @@ def _run(words: Sequence[str] | None) -> int:
 
 def main(words: Sequence[str] | None = None) -> int:
     if words is None:  # the process is ours
-        gc.set_threshold(100_000)  # loading Numba and pandas makes many objects and little garbage
+        gc.set_threshold(200_000)  # loading Numba and pandas makes many objects and little garbage
         atexit.register(gc.freeze)  # nor need they be collected on the way out
         if isinstance(sys.stdout.buffer, io.RawIOBase):  # under PYTHONUNBUFFERED, a full disk would go unnoticed
             sys.stdout = io.TextIOWrapper(

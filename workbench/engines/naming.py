@@ -24,7 +24,6 @@ import shlex
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -36,25 +35,12 @@ from workbench.engines.building.recipes import Recipe
 from workbench.engines.built import BuiltEngine
 from workbench.engines.engine import FORMAT, TIMEOUT, UciEngine, timeout_in
 from workbench.engines.numbers.anchors import Anchor
+from workbench.engines.spelling import PROGRAM, REVISION, SOURCE
 from workbench.errors import InputError, within
 from workbench.once import once
 from workbench.specs.shared import Building
 
-PROGRAM = "uci:"
-REVISION = "git:"
-SOURCE = "src:"
 GAMES = "/usr/games"  # where Debian puts engines; it is often not on the PATH
-
-
-def is_engine(source: object) -> bool:
-    """Whether this is an engine, or names one. An engine file is told from an orderer's by its `[uci]` table."""
-    if not isinstance(source, str | Path):
-        return isinstance(source, UciEngine)
-    if isinstance(source, str) and source.startswith((PROGRAM, REVISION, SOURCE)):
-        return True
-    with suppress(InputError):  # whoever reads it next says what is wrong with it
-        return documents.exists(path := Path(source)) and path.is_file() and "uci" in documents.read_toml(path)
-    return False
 
 
 def split(spelled: str) -> tuple[str, dict[str, str]]:
@@ -63,11 +49,6 @@ def split(spelled: str) -> tuple[str, dict[str, str]]:
     return first.strip(), {
         key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings)
     }
-
-
-def is_built(source: object) -> bool:
-    """Whether this names an engine that is built from its source."""
-    return isinstance(source, str) and source.startswith((REVISION, SOURCE))
 
 
 def load(source: str | Path | UciEngine, building: Building, numbers: Sequence[str] = ()) -> UciEngine:

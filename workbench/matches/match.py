@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from workbench import suites
-from workbench.engines import naming
+from workbench.engines import spelling
 from workbench.errors import InputError, concerning
 from workbench.matches.book import Book
 from workbench.matches.playing import play, play_in
@@ -33,7 +33,7 @@ def _sides(spec: MatchSpec, defaults: Defaults) -> list[Side]:
     setting = Setting.of(spec.search, [spec.a, spec.b], spec)
     sides = []
     for key, source, changes in (("a", spec.a, spec), ("b", spec.b, NO_CHANGES)):
-        at_play = setting if naming.is_engine(source) else setting.with_defaults(AT_PLAY)
+        at_play = setting if spelling.is_engine(source) else setting.with_defaults(AT_PLAY)
         with concerning(key):
             side = at_play.side(source, changes)
             is_set_up = side.kernel and side.searcher is not source  # it may have asked for no memory

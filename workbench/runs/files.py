@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
-from workbench.engines import naming
+from workbench.engines import spelling
 from workbench.errors import InputError, concerning, unknown, within
 from workbench.files import bundled
 from workbench.orderers.reading import preset_names
@@ -46,7 +46,7 @@ def _side(value: Any, place: str, folder: Path) -> Any:
         raise InputError(f"{place}: expected an orderer's name or path, not {value!r}")
     if isinstance(value, str) and value.startswith("src:"):
         return f"src:{folder / value.removeprefix('src:')}"
-    if not isinstance(value, str) or value in preset_names() or naming.is_built(value) or value.startswith("case:"):
+    if not isinstance(value, str) or value in preset_names() or spelling.is_built(value) or value.startswith("case:"):
         return value
     if value.startswith("uci:"):
         program, comma, options = value.removeprefix("uci:").partition(",")

@@ -19,7 +19,6 @@ from workbench.runs.header import FORMAT, Header
 from workbench.runs.identity import Parts, changed_parts, files_of, identity_of, sides_in
 from workbench.runs.journal import Journal
 from workbench.runs.older import headers as older_headers
-from workbench.runs.older import sameness as older_sameness
 from workbench.runs.watch import SideChanged, Watch
 from workbench.specs.spec import plain
 from workbench.suites import Position
@@ -66,7 +65,9 @@ def obstacle(folder: Path, kind: layout.Kind, parts: Parts) -> str:
 
 def _differences(folder: Path, header: Header, parts: Parts) -> list[str]:
     if header.format < FORMAT:
-        return older_sameness.differences(folder, header, parts)
+        from workbench.runs.older import sameness  # late, since it loads the builder of engines
+
+        return sameness.differences(folder, header, parts)
     if changed := changed_parts(header.identity or {}, header.files, parts):
         return changed
     changed = []

@@ -9,7 +9,7 @@ from typing import Any
 import chess
 
 from workbench import documents
-from workbench.engines import naming
+from workbench.engines import spelling
 from workbench.engines.engine import SETTINGS
 from workbench.errors import InputError, concerning
 from workbench.measure.kernel_searcher import KernelSearcher
@@ -35,7 +35,7 @@ def _names(drop: str | Iterable[str]) -> list[str]:
 def _plain_orderer(source: OrdererSource) -> Orderer:
     if isinstance(source, Orderer):
         return source
-    if naming.is_engine(source):
+    if spelling.is_engine(source):
         raise InputError(f"{getattr(source, 'name', source)}: this needs an orderer, not a UCI engine")
     if isinstance(source, str | Path):
         return once(("orderer", source), lambda: load(source))
@@ -120,6 +120,8 @@ def revision(
     The shell command `build` runs in a copy of the folder `repo`, and makes a program named `{exe}`. The command `run`
     starts an engine that is more than one program. By default both are found. The repository is only read.
     """
+    from workbench.engines import naming  # late, since it loads the builder
+
     return naming.revision(name, options or {}, Building(repo=repo, build=build, run=run))
 
 
@@ -165,11 +167,11 @@ class Setting:
         """Options that none of the `sources` has a use for are refused."""
         loaded = searches.load(search)
         building = building or Building()
-        if all(map(naming.is_engine, sources)):
+        if all(map(spelling.is_engine, sources)):
             for key in sorted(loaded.chosen.keys() - set(SETTINGS)):
                 advice = "set its options instead, as in uci:stockfish,Hash=64"
                 raise InputError(f"search.{key}: a UCI engine has its own search; {advice}")
-        if building.changes(Building) and not any(map(naming.is_built, sources)):
+        if building.changes(Building) and not any(map(spelling.is_built, sources)):
             raise InputError(
                 "repo, build and run are for revisions and folders, which are named as in git:main and src:."
             )
@@ -184,7 +186,9 @@ class Setting:
         return replace(self, search=self.search.with_defaults(settings))
 
     def _searcher(self, source: Any, changes: Changes, numbers: Iterable[str]) -> Searcher:
-        if naming.is_engine(source):
+        if spelling.is_engine(source):
+            from workbench.engines import naming  # late, since it loads the builder
+
             if changes.drop:
                 raise InputError("drop: a UCI engine has no rules or terms; change its options with --set")
             names = [*(changes.set or ()), *numbers]

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import tomli_w
 
-from workbench.engines.built import BuiltEngine
 from workbench.engines.engine import UciEngine
 from workbench.errors import InputError
 from workbench.files import digest, write_whole
@@ -18,6 +17,9 @@ from workbench.measure.searcher import Adopted, Searcher, lasting_key
 from workbench.orderers import plugins
 from workbench.orderers.term import Term
 from workbench.searches.search import Search
+
+if TYPE_CHECKING:
+    from workbench.engines.built import BuiltEngine
 
 Playing: TypeAlias = KernelSearcher | UciEngine
 
@@ -61,8 +63,12 @@ class Side:
         return self.searcher if type(self.searcher) is KernelSearcher else None
 
     @property
-    def built(self) -> BuiltEngine | None:
+    def built(self) -> "BuiltEngine | None":
         """An engine that is built from its source."""
+        if not self.is_engine:
+            return None
+        from workbench.engines.built import BuiltEngine  # late, since it loads the builder
+
         return self.searcher if isinstance(self.searcher, BuiltEngine) else None
 
     @property

@@ -9,7 +9,7 @@ import optuna
 
 from workbench import documents
 from workbench.decisions.decision import Decision
-from workbench.engines import naming
+from workbench.engines import spelling
 from workbench.errors import InputError
 from workbench.matches.page import with_held_out_games
 from workbench.measure.estimates import Verdict
@@ -61,7 +61,7 @@ class Tuning(Result):
         """The winner: an orderer, or else a searcher of the start's kind."""
         if self._winner:
             return self._winner.side
-        if naming.is_engine(self.best_file):
+        if spelling.is_engine(self.best_file):
             return resolving.searcher(self.best_file)
         if "parameters" in documents.read_toml(self.best_file):
             advice = "give its table `parameters` to that searcher's `with_parameters`"
