@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,11 +29,11 @@ class Parameter:
     choices: tuple[str, ...] = ()  # compiled code sees the index of the one chosen
     labels: tuple[tuple[str, ...], ...] = ()
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         return np.shape(self.default)
 
-    @property
+    @cached_property
     def dtype(self) -> str:
         return "f8" if np.asarray(self.default).dtype.kind == "f" else "i8"
 

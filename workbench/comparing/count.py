@@ -4,6 +4,7 @@ from functools import partial
 
 from workbench.comparing.inputs import CountInputs, setting_of, suite_of
 from workbench.comparing.results import Counts
+from workbench.comparing.saving import Extras
 from workbench.comparing.searching import findings_of, search_all
 from workbench.comparing.spec import CountSpec
 from workbench.errors import concerning
@@ -14,25 +15,31 @@ from workbench.sides.resolving import flat
 from workbench.specs.spec import command
 
 
-def _count(spec: CountSpec, given: CountInputs) -> Counts:
+def _count(given: CountInputs, with_command: bool) -> Counts:
     with given.opened("count") as (run, runner):
         watch = given.watch()
         searches = search_all(runner, given.sides, given.suite, given.depths)
         watch.check()
-        setup, extras = given.how_to_repeat(given.sides)
+        setup, extras = given.how_to_repeat(given.sides) if with_command else (given.setup, Extras())
         counts = Counts(findings_of(runner, given.sides, given.suite, searches, setup), extras)
         counts._write(run)
     return counts
 
 
 @reading_once()
-def prepare(spec: CountSpec) -> Job[Counts]:
+def prepare(spec: CountSpec, with_command: bool = True) -> Job[Counts]:
+    """Read and check the inputs. `with_command` says whether the result is to hold the command that repeats it."""
     sources = flat([spec.orderer])
     setting = setting_of(spec, sources)
     with concerning("orderer"):
         sides = told_apart([setting.side(source, spec) for source in sources])
     given = CountInputs(spec, sides, suite_of(spec))
-    return given.job("count", partial(_count, spec, given))
+    return given.job("count", partial(_count, given, with_command))
+
+
+def prepare_cell(spec: CountSpec) -> Job[Counts]:
+    """Prepare a cell of an experiment, which keeps only the count's rows."""
+    return prepare(spec, with_command=False)
 
 
 @command(CountSpec)

@@ -1,6 +1,6 @@
 """The commands that an experiment can run, and the rows that it keeps of each one's result."""
 
-import importlib
+import pkgutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -80,19 +80,19 @@ def _of_training(training: "Training") -> CellRows:
 
 class Command(NamedTuple):
     spec: type[Spec]
-    module: str  # which has its function `prepare`, and is imported only if a cell needs it
+    preparer: str  # the function that makes its job, as `module:name`. It is imported only if a cell needs it
     changed: tuple[str, ...]  # `set` and `drop` act on the first of these options that is given
     rows_of: Callable[[Any], CellRows]  # it takes the command's result
 
     def prepare(self, keys: dict[str, Any]) -> Job[Any]:
-        module = importlib.import_module(f"workbench.{self.module}")
-        return module.prepare(self.spec.of(keys))
+        prepare = pkgutil.resolve_name(f"workbench.{self.preparer}")
+        return prepare(self.spec.of(keys))
 
 
 COMMANDS: dict[CommandName, Command] = {
-    "count": Command(CountSpec, "comparing.count", ("orderer",), _of_count),
-    "compare": Command(CompareSpec, "comparing.compare", ("others", "baseline"), _of_comparison),
-    "match": Command(MatchSpec, "matches.match", ("a",), _of_match),
-    "tune": Command(TuneSpec, "tuning.tune", ("start",), _of_study),
-    "train": Command(TrainSpec, "learning.train", ("orderer",), _of_training),
+    "count": Command(CountSpec, "comparing.count:prepare_cell", ("orderer",), _of_count),
+    "compare": Command(CompareSpec, "comparing.compare:prepare", ("others", "baseline"), _of_comparison),
+    "match": Command(MatchSpec, "matches.match:prepare", ("a",), _of_match),
+    "tune": Command(TuneSpec, "tuning.tune:prepare", ("start",), _of_study),
+    "train": Command(TrainSpec, "learning.train:prepare", ("orderer",), _of_training),
 }

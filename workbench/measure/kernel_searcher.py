@@ -215,12 +215,12 @@ def read_count(player: Player, finished: bool, seconds: float) -> Count:
     rules = {player.rule_name(index): int(by_rule[index]) for index in by_rule.nonzero()[0].tolist()}
     used_cells = by_ply.ravel().nonzero()[0]
     height = used_cells[-1] // by_ply.shape[1] + 1 if len(used_cells) else 0
-    plies = by_ply[:height]
+    plies = by_ply[:height].tolist()  # NumPy is slower on so few cells
     return Count(
         nodes=int(state["nodes"]),
         score=score if finished or move else None,
         best_move=decode(move).uci() if move else "",
-        quiescence_nodes=int(plies[:, QUIESCENCE_NODE:].sum()),
+        quiescence_nodes=sum(sum(ply[QUIESCENCE_NODE:]) for ply in plies),
         path_draws=int(state["path_draws"]),
         budget_hit=not finished,
         seconds=seconds,

@@ -2,10 +2,8 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike
 
 
 class PackedRows(Sequence[list[int]]):
@@ -13,11 +11,10 @@ class PackedRows(Sequence[list[int]]):
 
     __slots__ = ("_cells", "_height")
 
-    def __init__(self, rows: ArrayLike) -> None:
-        table = np.asarray(rows, np.uint64)
-        code = "I" if table.max(initial=0) < 2**32 else "Q"
-        self._cells = array(code, table.astype(code).tobytes())
-        self._height = len(table)
+    def __init__(self, rows: Sequence[Sequence[int]]) -> None:
+        cells = list(chain.from_iterable(rows))
+        self._cells = array("I" if max(cells, default=0) < 2**32 else "Q", cells)
+        self._height = len(rows)
 
     def __len__(self) -> int:
         return self._height
