@@ -160,6 +160,7 @@ def test_the_held_out_figure_is_that_of_the_orderers_own_study(tmp_path):
         tuning = workbench.tune(start="vipermate", parameters=["hash_move"], trials=2, depth=2, out=tmp_path, **sets)
     stated = json.loads(workbench.export(tmp_path / "best.toml", "json").text)["held_out"]
     assert stated.startswith(f"{tuning.summary['test']['ratio'] - 1:+.1%}") and "20 test positions" in stated
+    assert stated.endswith(str(tuning.decision))
     tuning.best.with_parameters({"mvv_lva.queening": 9}).save(tmp_path / "best.toml")
     with pytest.warns(workbench.InputWarning, match="not the study"):
         assert "no figure was measured" in workbench.export(tmp_path / "best.toml", "c").text

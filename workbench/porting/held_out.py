@@ -57,7 +57,7 @@ def _of_study(source: object, orderer: Orderer) -> str:
             return (
                 f"{test} {findings.objective} against {findings.provenance.start_name}, with its 95% interval, on "
                 f"{test.positions:,} test positions at depth {', '.join(map(str, findings.depths))}. "
-                f"Verdict: {findings.verdict}; {decide_study(findings)}."
+                f"Verdict: {findings.verdict}; {decide_study(findings)}"
             )
     warn(f"{path}: is not the study that found this orderer, so its figure is left out")
     return UNMEASURED
