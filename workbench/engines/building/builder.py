@@ -74,6 +74,10 @@ class Workshop:
         self.source = source or Source.freeze(origin, self.scratch.path / "source", asked, self.environment)
         self._numbers = itertools.count()
 
+    def variables_hash(self, recipe: Recipe) -> str:
+        """Hash the build's command and the source's code, with the values of the variables that these name."""
+        return digest(named_text(self.source, recipe.build, self.environment))
+
     def new_root(self) -> Path:
         return self.scratch.path / f"{next(self._numbers):06}"
 
@@ -228,7 +232,7 @@ class Builder:
 
     @functools.cached_property
     def _variables_hash(self) -> str:
-        return digest(named_text(self.source, self.recipe.build, self.workshop.environment))
+        return self.workshop.variables_hash(self.recipe)
 
     def __reduce__(self) -> tuple[Any, ...]:
         parcel = _Parcel(
@@ -259,9 +263,7 @@ def _unpack(parcel: _Parcel) -> Builder:
     source = parcel.first.tree.source
     if parcel.machine == platform.node() and parcel.first.tree.root.exists():
         workshop = Workshop(source.origin, parcel.asked, source)
-        has_same_variables = (
-            digest(named_text(source, parcel.recipe.build, workshop.environment)) == parcel.variables_hash
-        )
+        has_same_variables = workshop.variables_hash(parcel.recipe) == parcel.variables_hash
         return Builder(workshop, parcel.recipe, parcel.first if has_same_variables else None)
     builder = Builder(Workshop(source.origin, parcel.asked), parcel.recipe)
     if builder.source_hash != parcel.source_hash:

@@ -57,6 +57,10 @@ def _likeliest_program(tree: Tree, made: Collection[str]) -> Path:
     raise InputError(f"{tree.source.origin}: the build must make one program, and made {listed}; {advice}")
 
 
+def _built_program(tree: Tree, made: Collection[str], recipe: Recipe) -> Path:
+    return _named_program(tree, made) if EXE in recipe.build else _likeliest_program(tree, made)
+
+
 def _working_folder(tree: Tree, program: Path, recipe: Recipe) -> Path:
     """Beside the program, or where it was built: whichever has more of the files that the program names."""
     content = program.read_bytes()
@@ -100,7 +104,7 @@ def _by_command(tree: Tree, made: Collection[str], recipe: Recipe) -> Launch:
     subfolder, command = split_folder(tree.redirected(recipe.run))
     folder = tree.folder / subfolder
     if EXE in command:
-        program = _named_program(tree, made) if EXE in recipe.build else _likeliest_program(tree, made)
+        program = _built_program(tree, made, recipe)
         command = command.replace(f"./{EXE}", EXE).replace(EXE, quoted(str(program)))
     if NEEDS_A_SHELL.search(command):
         shell = ("cmd", "/c") if os.name == "nt" else ("/bin/sh", "-c")
@@ -118,5 +122,5 @@ def launch_in(tree: Tree, made: Collection[str], recipe: Recipe) -> Launch:
     """`made` has the names of the files that the build has written."""
     if recipe.run:
         return _by_command(tree, made, recipe)
-    program = _named_program(tree, made) if EXE in recipe.build else _likeliest_program(tree, made)
+    program = _built_program(tree, made, recipe)
     return Launch((str(program),), _working_folder(tree, program, recipe))

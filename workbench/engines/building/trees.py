@@ -95,6 +95,8 @@ class Tree:
         return tree
 
     def _change(self, texts: Mapping[str, str]) -> None:
+        if not texts:  # `_dependents` would read all the code
+            return
         for name, text in texts.items():
             (self.folder / name).write_bytes(self._redirected_bytes(text.encode("latin-1")))
         for name in _dependents(self.source, texts):
