@@ -7,7 +7,6 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,6 +25,7 @@ from workbench.measure.spot_check import DEPTH_IN_GAMES, JITTER, SpotCheck
 from workbench.parameters import Parameter
 from workbench.rows import with_values
 from workbench.suites import Position
+from workbench.suites.position import by_game
 
 FORMAT = 5  # which only an engine that is built needs
 TIMEOUT = 60  # seconds
@@ -290,7 +290,7 @@ class UciEngine(Searcher):
                 (self._check_audit if self._audits else self._check_repeats)(depth, stop)
                 _repeating.add(key)
         counts = []
-        for _, turns in groupby(positions, lambda position: (self.carries_memory and position.game) or object()):
+        for turns in by_game(positions, self.carries_memory):
             with self.running(stop) as client:
                 client.new_game(stop)
                 counts += [self._count(client, position.board(), depth, stop) for position in turns]

@@ -1,7 +1,5 @@
 """`influence`: how often each term changes the first move, and how often for the better."""
 
-from itertools import groupby
-
 from workbench import documents, suites
 from workbench.errors import InputError
 from workbench.kernel.constants import MAX_DEPTH
@@ -10,6 +8,7 @@ from workbench.measure.runner import Runner
 from workbench.reports.result import Rows
 from workbench.sides import resolving
 from workbench.sides.arguments import OrdererSource, Positions, SearchSource
+from workbench.suites.position import by_game
 
 
 def influence(
@@ -34,9 +33,7 @@ def influence(
     searcher = searcher.with_all_terms()
     if not (terms := added_terms(searcher)):
         raise InputError(f"{searcher.name}: none of its rules adds a term")
-    games = groupby(
-        suites.load(positions, limit=limit).positions, lambda it: (searcher.carries_memory and it.game) or object()
-    )
+    games = by_game(suites.load(positions, limit=limit).positions, searcher.carries_memory)
     with Runner(jobs, cache=False) as runner:
-        counts = sum(runner.workers.in_order((measure, searcher, list(game), depth, runner.stop) for _, game in games))
+        counts = sum(runner.workers.in_order((measure, searcher, game, depth, runner.stop) for game in games))
     return Rows(pd.DataFrame(counts, pd.Index(terms, name="term"), list(COUNTS)).reset_index())

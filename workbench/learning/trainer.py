@@ -13,7 +13,6 @@ A seed gives the same weights on one kind of processor. Given weights give the s
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -42,6 +41,7 @@ from workbench.searches.search import Search
 from workbench.sides.pairing import pair
 from workbench.sides.side import Side
 from workbench.suites import Suite
+from workbench.suites.position import by_game
 
 Made = tuple[Orderer, list[dict[str, Any]]]  # what a round made, and its epochs
 SAMPLES = "samples"  # their folder
@@ -70,8 +70,7 @@ class Trainer:
         searcher = KernelSearcher(target.with_features(orderer), self.search, all_terms=True)
         where = target.index, target.key == "horizon", target.features
         collector = Collector(searcher, *where, course.label, course.density, course.seed)
-        runs = groupby(suite.positions, lambda position: (searcher.carries_memory and position.game) or object())
-        games = [list(run) for _, run in runs]
+        games = by_game(suite.positions, searcher.carries_memory)
         share = games[round_index % len(games) :: course.rounds]
         has_choice = False
         tasks = ((collector.sample, game, course.depth, self.runner.stop) for game in share)

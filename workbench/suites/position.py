@@ -1,9 +1,10 @@
 """A position to search, and a named set of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 import chess
@@ -111,3 +112,9 @@ class Suite:
         """Results get posted, so an absolute path loses its folders here."""
         name = Path(self.name).name if Path(self.name).is_absolute() else self.name
         return SetLabel(name, len(self.positions), self.digest)
+
+
+def by_game(positions: Iterable[Position], whole_games: bool = True) -> list[list[Position]]:
+    """Group the neighbours that come from one game. Without a game, or without `whole_games`, each stands alone."""
+    runs = groupby(positions, lambda position: (whole_games and position.game) or object())
+    return [list(run) for _, run in runs]

@@ -20,6 +20,7 @@ from workbench.measure.paired import Paired
 from workbench.measure.searcher import Count
 from workbench.sides.side import Side
 from workbench.suites import Position
+from workbench.suites.position import by_game
 from workbench.tuning.methods.measuring import Measurer, Positions
 from workbench.tuning.methods.trial_notes import TrialNotes, add_notes
 from workbench.tuning.methods.walker import Proposal
@@ -53,23 +54,12 @@ def parts_of(positions: Sequence[Position]) -> list[Positions]:
     return [tuple(positions[start:end]) for start, end in pairwise(sorted(cuts))]
 
 
-def _groups_of(positions: Sequence[Position], carries_memory: bool) -> list[list[Position]]:
-    """Group the positions that must be searched together. Without memory along a game, each stands alone."""
-    groups: list[list[Position]] = []
-    for position in positions:
-        if carries_memory and position.game and groups and groups[-1][-1].game == position.game:
-            groups[-1].append(position)
-        else:
-            groups.append([position])
-    return groups
-
-
 class Weigher:
     def __init__(self, measurer: Measurer) -> None:
         self.measurer = measurer
         self.plan = measurer.plan
         positions = mixed(self.plan.sets["train"].positions, self.plan.spec.seed)
-        self.groups = _groups_of(positions, self.plan.start.searcher.carries_memory)
+        self.groups = by_game(positions, self.plan.start.searcher.carries_memory)
         self.train = positions  # those of a whole trial
         if self.plan.climbs:  # take them from the end of the set, which the probes reach last
             backwards = [position for group in reversed(self.groups) for position in group]

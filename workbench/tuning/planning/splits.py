@@ -1,13 +1,14 @@
 """An experiment's three sets of positions, which must have nothing in common."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, groupby
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from workbench import documents, suites
 from workbench.errors import InputError, concerning, warn, within
 from workbench.suites import Position, Suite
+from workbench.suites.position import by_game
 from workbench.suites.reader import Part, parts
 from workbench.suites.sets import PARTS, shuffled
 from workbench.tuning.spec import Objective, TuneSpec
@@ -137,6 +138,4 @@ def mixed(positions: Sequence[Position], seed: int) -> list[Position]:
 
     A game's positions stay together.
     """
-    runs = groupby(positions, lambda position: position.game or object())  # one with no game stands alone
-    games = [list(run) for _, run in runs]
-    return [position for game in shuffled(games, seed) for position in game]
+    return [position for game in shuffled(by_game(positions), seed) for position in game]
