@@ -117,5 +117,6 @@ def findings_of(runner: Runner, sides: Sequence[Side], suite: Suite, searches: S
         sample=sample,
         are_times_estimated=sample is not None,
         short=[suite.positions[place].id for place in short],
+        restarted=[side.name for side in sides if side.is_restarted_unasked],
         yardsticks=yardsticks(runner, sides, positions, profiles),
     )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import chess
 
 from workbench import documents
+from workbench.engines import silence
 from workbench.engines.process import ILLEGAL_MOVE, Launch, Process
 from workbench.errors import InputError, UnknownParameter, unknown
 from workbench.kernel.constants import MATE
@@ -112,6 +113,15 @@ def _scored(line: str) -> tuple[int, int] | None:
     return score, int(depth[1]) if depth else 0
 
 
+def _why_no_move(seen: silence.Silence) -> str:
+    nodes_by_depth = {}
+    for line in seen.output.splitlines():
+        if (nodes := nodes_in(line)) and (depth := DEPTH.search(nodes.string)):
+            nodes_by_depth[int(depth[1])] = int(nodes[1])
+    return f". {silence.explanation(seen, nodes_by_depth)}"
+
+
+ADVICE: dict[str, str | Callable[[silence.Silence], str]] = {"nodes": NO_NODE_LIMIT + MORE_TIME, "depth": _why_no_move}
 _MOVES = {move.uci(): move for move in starmap(chess.Move, permutations(chess.SQUARES, 2))}
 
 
@@ -146,7 +156,7 @@ class Client(Process):
         self, position: str, limit: str, stop: Stop, seconds: float, heard: Callable[[str], None] | None = None
     ) -> Answer:
         """Search a position that has a legal move, given as `FEN moves …`. `heard` is shown all that it prints."""
-        advice = NO_NODE_LIMIT + MORE_TIME if limit.startswith("nodes") else MORE_TIME
+        advice = ADVICE.get(limit.split()[0], MORE_TIME)
         counted = None
         scored = None
         doing = f"on `go {limit}` in {position}"

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,11 +16,13 @@ import tomli_w
 
 from workbench import documents
 from workbench.engines import pool, probe
+from workbench.engines.budgets import limit_words, under_budget
 from workbench.engines.client import Client, Value, find_name, nodes_in
+from workbench.engines.habits import Habits, Trial, Try, restart_note
 from workbench.engines.process import Launch
 from workbench.errors import InputError, concerning, warn
 from workbench.files import digest, file_hash, stamp_of, write_whole
-from workbench.kernel.constants import MATE, MATE_BOUND, MAX_DEPTH
+from workbench.kernel.constants import MATE, MATE_BOUND
 from workbench.measure.searcher import Count, Profile, Searcher, SearchOne, Stop
 from workbench.measure.spot_check import DEPTH_IN_GAMES, JITTER, SpotCheck
 from workbench.parameters import Parameter
@@ -33,14 +36,16 @@ SETTINGS = ("memory", "max_nodes")  # of a search, that an engine can follow too
 SPOT_TIMEOUT = 5  # seconds: an engine that only plays games may ignore `go depth`
 THREADS = re.compile(r"(number of |max )?(threads|cpus|cores)", re.IGNORECASE)
 DECIMAL = re.compile(r"-?(\d{1,9}(\.\d*)?|\.\d+)")  # the default of a text option that is a number, as for OpenBench
-BOOK = re.compile(r"(own|use) ?book", re.IGNORECASE)
+# A switch that turns a book on, such as OwnBook or "Use Opening Book". "Best Book Move" and "No Book" are none.
+BOOK = re.compile(r"((own|use|enable|internal|opening|poly(glot)?)[ _-]?)*books?([ _-]?(enabled?|on))?", re.IGNORECASE)
 TRIAL = "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/R2QK2R w KQ - 4 12"
 OTHER_TRIAL = "2rq1rk1/1b2bppp/p2ppn2/1p2n3/3NPP2/1BN1B3/PPP3PP/R2Q1RK1 b - - 0 14"
 ENDING_TRIAL = "8/5pk1/6p1/3R4/7P/r5P1/5PK1/8 w - - 0 40"
 
 _last_depths: dict[tuple[str, int], int] = {}
 _checking = threading.Lock()
-_repeating: set[tuple[str, int | SpotCheck]] = set()  # the settings that have passed, with the depth or the spot check
+_vouched: set[tuple[str, SpotCheck]] = set()  # on a worker, the settings that have passed their spot check
+_habits: dict[str, Habits] = {}  # of each family of engines
 
 
 class CommandFiles:
@@ -111,7 +116,8 @@ class UciEngine(Searcher):
         self.timeout = timeout
         self.restart = restart
         self.folder = folder
-        self._complaints = set[str]()
+        self._first_name = name  # its copies may have others
+        self._said = set[str]()  # the warnings, which its copies share
         self.command_files = CommandFiles(command)
         with Client(self.launch(), name, {}, timeout, Stop()) as client:
             self.own_name = client.own_name
@@ -154,10 +160,10 @@ class UciEngine(Searcher):
         for values, check in self._vouchers.values():
             voucher = self._voucher(values)
             with _checking:
-                if (key := (voucher._key, check)) not in _repeating:
+                if (key := (voucher._key, check)) not in _vouched:
                     if not check.holds_for(voucher):
                         raise InputError(f"{self.name}: counts other nodes there than here; is it the same build?")
-                    _repeating.add(key)
+                    _vouched.add(key)
 
     def _voucher(self, values: dict[str, Value]) -> Self:
         """The copy that stands for this engine in a worker's spot check."""
@@ -274,56 +280,101 @@ class UciEngine(Searcher):
     def _key(self) -> str:
         return digest(self.describe(), str(self.folder or Path.cwd()))
 
+    @property
+    def _habits(self) -> Habits:
+        return _habits.setdefault(self._family, Habits())
+
+    @property
+    def is_restarted_unasked(self) -> bool:
+        """Whether it was found to remember, so that each position gets a new process."""
+        return self._habits.remembers and not self.restart
+
+    def _say_once(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            warn(message)
+
     @contextmanager
-    def running(self, stop: Stop) -> Iterator[Client]:
+    def running(self, stop: Stop, is_new: bool = False) -> Iterator[Client]:
         """A process with these options. None is reused under others: some engines read theirs only once."""
-        with self.start(stop) if self.restart else pool.borrowed((self.name, self._key), self.start, stop) as client:
+        is_new = is_new or self.restart
+        with self.start(stop) if is_new else pool.borrowed((self.name, self._key), self.start, stop) as client:
             yield client
-            if client.complaint and client.complaint not in self._complaints:
-                self._complaints.add(client.complaint)
-                warn(f"{self.name}: said {client.complaint!r}")
+            if client.complaint:
+                self._say_once(f"{self.name}: said {client.complaint!r}")
+
+    @contextmanager
+    def _trying_afresh(self, depth: int, stop: Stop) -> Iterator[Try]:
+        with self.running(stop, is_new=True) as client:
+            yield partial(self._trial, client, depth, stop)
+
+    def _trial(self, client: Client, depth: int, stop: Stop, board: chess.Board) -> Trial:
+        client.new_game(stop)
+        count, processor_seconds = self._timed_count(client, board, depth, stop)
+        return Trial(count.nodes, count.seconds or 0, processor_seconds)
+
+    def _timed_count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> tuple[Count, float]:
+        """Return the count, whose seconds are the wall clock's, and the processor time that the search took."""
+        before = client.own_seconds() or 0
+        count = self._count(client, board, depth, stop)
+        return count, (client.own_seconds() or before) - before
+
+    def warm_up(self, position: Position, depth: int, stop: Stop) -> None:
+        self._get_ready(depth, stop)
+
+    def _get_ready(self, depth: int, stop: Stop) -> None:
+        """Build it, and check once that its counts at this depth repeat."""
+        self.launch()  # any build comes before the lock
+        habits = self._habits
+        with _checking:
+            if depth not in habits.works_here:
+                if self._audits:
+                    self._check_audit(depth, stop)
+                habits.check(self.name, partial(self._trying_afresh, depth, stop), depth, self._advice())
+            if self.is_restarted_unasked:
+                self._say_once(restart_note(self._first_name))
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
-        self.launch()  # any build comes before the lock
-        with _checking:
-            if (key := (self._family, depth)) not in _repeating:
-                (self._check_audit if self._audits else self._check_repeats)(depth, stop)
-                _repeating.add(key)
+        habits = self._habits
+        self._get_ready(depth, stop)
         counts = []
         for turns in by_game(positions, self.carries_memory):
-            with self.running(stop) as client:
+            is_new = self.restart or habits.remembers
+            boards = [position.board() for position in turns]
+            with self.running(stop, is_new) as client:
                 client.new_game(stop)
-                counts += [self._count(client, position.board(), depth, stop) for position in turns]
+                timed = [self._timed_count(client, board, depth, stop) for board in boards]
+            of_game = [
+                replace(count, seconds=seconds) if habits.works_here[depth] else count for count, seconds in timed
+            ]
+            if not is_new:
+                habits.follow(self.name, partial(self._trying_afresh, depth, stop), boards[0], of_game[0].nodes)
+            counts += of_game
         return counts
 
     def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
-        if not (choices := board.legal_moves.count()):
+        choices = board.legal_moves.count()
+        if not choices:
             return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None, profile=self._profile([], board))
         heard = _Listener(self.name, board.fen())
         moves = [move.uci() for move in board.move_stack]
         position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
         budget = self.search_settings.get("max_nodes")
-        limit = (
-            f"nodes {budget}"
-            if budget and depth == MAX_DEPTH
-            else f"depth {depth}" + (f" nodes {budget}" if budget else "")
-        )
-        answer = client.go(position, limit, stop, self.timeout, heard.take)
+        answer = client.go(position, limit_words(depth, budget), stop, self.timeout, heard.take)
         move = client.legal(answer, board)
-        if not answer.nodes and choices > 1:  # an only move may be played without a search
+        needs_no_search = choices == 1
+        if not (answer.nodes or needs_no_search or (budget and self._last_depth(1, stop))):
             raise InputError(
                 f"{self.name}: reported no nodes in {board.fen()}. It must print `info nodes N` before `bestmove`; "
                 "turn off any opening book or endgame table of its own"
             )
         profile = self._profile(heard.reports, board)
         count = Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
-        if not budget:
-            is_explained = choices == 1 or abs(answer.score or 0) >= MATE_BOUND
-            may_be_short = 0 < answer.counted_depth < depth and not is_explained
-            return replace(count, is_short=may_be_short and answer.counted_depth < self._last_depth(depth, stop))
-        if answer.depth >= depth:
-            return count
-        return replace(count, budget_hit=True, reached=answer.depth)
+        may_end_early = needs_no_search or abs(answer.score or 0) >= MATE_BOUND
+        if budget:
+            return under_budget(count, answer, depth, budget, may_end_early)
+        may_be_short = 0 < answer.counted_depth < depth and not may_end_early
+        return replace(count, is_short=may_be_short and answer.counted_depth < self._last_depth(depth, stop))
 
     def _last_depth(self, depth: int, stop: Stop) -> int:
         """That it reports in a whole search to this depth. Some engines number their depths in a way of their own."""
@@ -349,44 +400,23 @@ class UciEngine(Searcher):
             )
         return Profile(counters={"audited_cutoffs": 0})
 
-    def _nodes(self, client: Client, depth: int, stop: Stop, fen: str = TRIAL) -> int:
-        client.new_game(stop)
-        return self._count(client, chess.Board(fen), depth, stop).nodes
-
-    def _check_repeats(self, depth: int, stop: Stop) -> None:
-        """One position must cost the same in two processes, after itself, and after another position."""
-        with self.running(stop) as one, self.running(stop) as other:
-            found = [self._nodes(client, depth, stop) for client in (one, other)]
-            if not self.restart:
-                self._nodes(other, depth, stop, OTHER_TRIAL)
-                found += [self._nodes(client, depth, stop) for client in (one, other)]
-            if max(found) > min(found) * (1 + JITTER):
-                raise InputError(
-                    f"{self.name}: its counts do not repeat: {' then '.join(f'{count:,}' for count in found)} nodes "
-                    f"for one position at depth {depth}. {self._advice(depth, stop)}"
-                )
-        if max(found) > min(found):
-            warn(f"{self.name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a trial; going on")
-
     def _check_audit(self, depth: int, stop: Stop) -> None:
         """The audit must change no count."""
         plain = self.with_parameters({probe.AUDIT_OPTION: False})
-        with plain.running(stop) as one, self.running(stop) as other:
+        with plain.start(stop) as one, self.start(stop) as other:
             for fen in (TRIAL, OTHER_TRIAL):
-                usual = plain._nodes(one, depth, stop, fen)
-                audited = self._nodes(other, depth, stop, fen)
+                usual = plain._trial(one, depth, stop, chess.Board(fen)).nodes
+                audited = self._trial(other, depth, stop, chess.Board(fen)).nodes
                 if abs(audited - usual) > usual * JITTER:
-                    plain._check_repeats(depth, stop)
+                    plain._habits.check(self.name, partial(plain._trying_afresh, depth, stop), depth, self._advice())
                     raise InputError(
                         f"{self.name}: its audit changes its search: {usual:,} nodes become {audited:,} at depth "
                         f"{depth} in {fen}. While the probe is frozen, write to no table, history or killer; "
                         "and put the count of nodes back when an audit ends"
                     )
 
-    def _advice(self, depth: int, stop: Stop) -> str:
+    def _advice(self) -> str:
+        """For an engine whose counts do not repeat."""
         if many := [name for name, value in self.parameters.items() if THREADS.fullmatch(name) and value != 1]:
             return f"Set {many[0]}=1."
-        with self.start(stop) as one, self.start(stop) as other:
-            if not self.restart and self._nodes(one, depth, stop) == self._nodes(other, depth, stop):
-                return "They do in a new process: make `ucinewgame` clear all its tables, or set uci.restart=true."
         return "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."

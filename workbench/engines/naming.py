@@ -10,7 +10,7 @@
 | `uci.source` | for a source folder, in place of those two |
 | `uci.build`, `uci.run` | for a revision or a source folder: as `--build` and `--run` |
 | `uci.timeout` | the longest wait for one search, in seconds; 60 |
-| `uci.restart` | a new process in place of each `ucinewgame`; false |
+| `uci.restart` | a new process in place of each `ucinewgame`. By default, only an engine that remembers gets that |
 | `[options]` | its UCI options, and numbers in its source. Unless they say otherwise, it gets one thread and no book |
 | `[lines]` | for each `FILE:LINE`, the `code` around that number and the `value` that it had, as saved |
 

@@ -8,7 +8,8 @@ import os
 import re
 import signal
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,9 @@ from subprocess import PIPE, TimeoutExpired
 from typing import IO, Any, Self
 
 from workbench.engines import watchdog
+from workbench.engines.silence import Silence
 from workbench.errors import InputError
+from workbench.measure.clock import process_seconds
 from workbench.measure.searcher import Stop
 
 BLOCK = 2**16  # bytes that are read at once, and so the longest line
@@ -26,6 +29,7 @@ COMPLAINT = re.compile(
     r".*\b(?i:error|cannot|could not|unable to|failed to|not found)\b.*",
     re.MULTILINE,
 )
+BUSY_SECONDS = 0.1  # for which a silent engine is watched, to see whether it still works
 CRASH = "crash"
 HANG = "hang"
 ILLEGAL_MOVE = "illegal move"
@@ -66,6 +70,7 @@ class Process:
         self._output = ""
         self._errors = ""
         self._closed = False
+        self._was_busy = False  # when its time ran out
         self.settings, self._sent = list[str](), tuple[str, ...]()  # its options, and the last commands
         self.complaint = ""  # its first line that reads like an error
         self._group = watchdog.Group()
@@ -97,14 +102,20 @@ class Process:
         with suppress(OSError):  # a dead engine is reported by the next read, with its last words
             self._engine.stdin.write(("\n".join(lines) + "\n").encode())
 
-    def read_until(self, word: str, seconds: float, stop: Stop, doing: str, advice: str = "") -> Iterator[str]:
-        """The lines up to and with the first that begins with `word`: in one piece, unless they are many."""
+    def read_until(
+        self, word: str, seconds: float, stop: Stop, doing: str, advice: str | Callable[[Silence], str] = ""
+    ) -> Iterator[str]:
+        """Yield the lines up to and with the first that begins with `word`: in one piece, unless they are many.
+
+        If the time runs out, the message ends with `advice`.
+        """
         data = self._unread
         wanted = word.encode()
         output = self._engine.stdout.fileno()
         found = None
         line = _line_of(word)
-        alarm = watchdog.after(seconds, stop, self._kill)
+        began = last_heard = time.perf_counter()
+        alarm = watchdog.after(seconds, stop, functools.partial(self._give_up, stop))
         try:
             while (at := data.find(wanted)) < 0 or not (found := line.search(data, data.rfind(b"\n", 0, at) + 1)):
                 if len(data) >= BLOCK:
@@ -115,6 +126,7 @@ class Process:
                 if not (more := os.read(output, BLOCK)):
                     break
                 data += more
+                last_heard = time.perf_counter()
             else:
                 self._output = self._heard(data[: found.end()])
                 self._unread = data[found.end() :]
@@ -128,6 +140,8 @@ class Process:
         self._output = self._heard(data) or self._output
         if is_in_time:
             raise self.fault(CRASH, f"{self._ending()} {doing}")
+        if callable(advice):
+            advice = advice(Silence(self._output, seconds, last_heard - began, self._was_busy))
         raise self.fault(HANG, f"sent no {word} within {seconds:g} s {doing}{advice}")
 
     def _ending(self) -> str:
@@ -145,6 +159,10 @@ class Process:
         message = f"{self.name}: {cause}" + "".join(f" ({stream}: {said[stream]!r})" for stream in said if said[stream])
         return EngineFault(message, kind, list(dict.fromkeys(["uci", *self.settings, *self._sent])))
 
+    def own_seconds(self) -> float | None:
+        """Its processor time so far, without that of any process that it started. This is quick and exact."""
+        return process_seconds(self._engine.pid)
+
     def processor_seconds(self) -> float:
         """Its own so far, and those of whatever it started."""
         import psutil
@@ -153,6 +171,13 @@ class Process:
             engine = psutil.Process(self._engine.pid)
             return sum(sum(process.cpu_times()[:4]) for process in (engine, *engine.children(recursive=True)))
         return 0
+
+    def _give_up(self, stop: Stop) -> None:
+        if not stop.is_set():
+            before = self.processor_seconds()
+            time.sleep(BUSY_SECONDS)
+            self._was_busy = self.processor_seconds() > before
+        self._kill()
 
     def _kill(self) -> None:
         self._engine.kill()

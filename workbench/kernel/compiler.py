@@ -108,6 +108,11 @@ def jit(function: Function) -> Function:
     return _compile(function, forceinline=False)  # or it inherits that from the first caller
 
 
+def compile_now(function: Any) -> None:
+    """Compile a function that `jit` has made, for the types that its annotations name."""
+    function.compile(function._declared)
+
+
 def inline(function: Function) -> Function:
     """Like `jit`, and always expanded in its callers."""
     return _compile(function, forceinline=True)

@@ -2,8 +2,8 @@
 
 `ratio` has a 95% t interval on the log ratios. Positions of one game, and copies of a position, are one cluster. With
 several orderers the intervals are widened (Bonferroni) so that they hold together. `positions_needed` would settle a
-difference of the present size four times in five. A time is a ratio of totals, whose interval comes from leaving out
-each game in turn; with 10 games that covers about 92%.
+difference of the present size four times in five. A ratio of totals has an interval that comes from leaving out
+each cluster in turn; with 10 clusters that covers about 92%.
 """
 
 import math
@@ -66,19 +66,22 @@ def _sums(values: Floats, groups: Sequence[Hashable]) -> Floats:
     return np.bincount([numbers.setdefault(group, len(numbers)) for group in groups], values).astype(float)
 
 
-def _with_interval(size: int, log: float, error: float, games: int, comparisons: int) -> Estimate:
-    """Student's interval around a log ratio, widened (Bonferroni) so that all the `comparisons` hold together."""
+def _with_interval(size: int, log: float, error: float, games: int, comparisons: int, fixed_error: float) -> Estimate:
+    """Student's interval around a log ratio, widened (Bonferroni) so that all the `comparisons` hold together.
+
+    `fixed_error` is a further standard error, which is known and which more positions would not reduce.
+    """
     from scipy.special import ndtri, stdtrit
 
     level = 1 - (1 - CONFIDENCE) / 2 / comparisons
-    margin = min(stdtrit(games - 1, level) * error, 100)
+    margin = min(math.hypot(stdtrit(games - 1, level) * error, ndtri(level) * fixed_error), 100)
     needed = None
-    if 1e-12 < abs(log) <= margin:
+    if 1e-12 < abs(log) <= margin and not fixed_error:
         needed = max(math.ceil(size * ((ndtri(level) + ndtri(POWER)) * error / log) ** 2), size + 1)
     return Estimate(size, math.exp(log), math.exp(log - margin), math.exp(log + margin), needed)
 
 
-def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1) -> Estimate:
+def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1, fixed_error: float = 0) -> Estimate:
     """The geometric mean of ratios, given as logs, with a cluster-robust interval. A NaN is left out."""
     values = np.asarray(logs, float)
     is_known = ~np.isnan(values)
@@ -92,11 +95,17 @@ def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1) 
     if len(sums) < 2:
         return Estimate(size, math.exp(mean))
     error = math.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / size
-    return _with_interval(size, mean, error, len(sums), comparisons)
+    return _with_interval(size, mean, error, len(sums), comparisons, fixed_error)
 
 
 def ratio_of_totals(
-    ours: ArrayLike, theirs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1, *, games: int | None = None
+    ours: ArrayLike,
+    theirs: ArrayLike,
+    groups: Sequence[Hashable],
+    comparisons: int = 1,
+    fixed_error: float = 0,
+    *,
+    games: int | None = None,
 ) -> Estimate:
     """`sum(ours) / sum(theirs)`, of a value for each position, with an interval from leaving out each cluster in turn.
 
@@ -111,4 +120,4 @@ def ratio_of_totals(
     if games < 2 or not (ratio > 0 and (top_left > 0).all() and (bottom_left > 0).all()):
         return Estimate(len(groups), ratio)
     error = math.sqrt((len(top) - 1) * np.log(top_left / bottom_left).var())
-    return _with_interval(len(groups), math.log(ratio), error, games, comparisons)
+    return _with_interval(len(groups), math.log(ratio), error, games, comparisons, fixed_error)

@@ -23,7 +23,7 @@ from workbench.orderers.orderer import Orderer, load
 from workbench.orderers.term import Evaluation, Term
 from workbench.parameters import Parameter
 from workbench.searches import search as searches
-from workbench.searches.ordering import Ordering
+from workbench.searches.ordering import Ordering, compile_steps
 from workbench.searches.own import OwnSearch
 from workbench.searches.player import Player, evaluation_plugin
 from workbench.searches.rulebook import Rulebook
@@ -165,6 +165,17 @@ class KernelSearcher(Searcher):
         player.install(self.program, self.evaluation, self.rulebook)
         player.watch(stop.flag)
         return player
+
+    def warm_up(self, position: Position, depth: int, stop: Stop) -> None:
+        """Our own search loads its compiled code before its clock runs. The rest is compiled at its first call."""
+        if self.definition.own:
+            compile_steps()
+        if self.carries_memory:
+            player = self.player(stop)
+            player.set_up(position.fen, position.moves)
+            player.next_turn()
+        if not self.is_compiled_whole:
+            super().warm_up(position, depth, stop)
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> list[Count]:
         player = self.player(stop)

@@ -1,13 +1,14 @@
 """Paired: a side against a baseline, on the same positions, in nodes and in time. Every ratio comes from it."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.measure import noise
 from workbench.measure.estimates import Estimate, Floats, estimate, ratio_of_totals
 from workbench.measure.searcher import Count
 
@@ -23,6 +24,11 @@ class Plies(NamedTuple):
     gain: float
     low: float
     high: float
+
+
+class SampledStretches(NamedTuple):
+    by_game: Mapping[Hashable, int]  # a game that was not timed is counted with any stretch
+    total: int
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Paired:
     theirs: Measured  # the baseline's
     games: Sequence[Hashable]  # of each position: those of one game are not independent
     comparisons: int = 1  # the number of intervals that must hold together
-    timed_games: int | None = None  # where the times are inferred from a sample of so many games
+    sampled: SampledStretches | None = None  # if the times are inferred from a sample
 
     def __add__(self, other: Self) -> Self:
         """On the positions of both."""
@@ -125,11 +131,17 @@ class Paired:
         return float(self.ours.nodes[self._is_whole].sum() / max(self.theirs.nodes[self._is_whole].sum(), 1))
 
     @property
+    def stretches(self) -> list[int]:
+        """Of each position. The times within a stretch are not independent."""
+        return [self.sampled.by_game[game] for game in self.games] if self.sampled else noise.stretches(self.games)
+
+    @property
     def time(self) -> Estimate:
         """The ratio of the totals."""
         ours = self.ours.seconds.sum(axis=0, where=self._is_whole)
         theirs = self.theirs.seconds.sum(axis=0, where=self._is_whole)
-        return ratio_of_totals(ours, theirs, self.games, self.comparisons, games=self.timed_games)
+        timed = self.sampled.total if self.sampled else None
+        return ratio_of_totals(ours, theirs, self.stretches, self.comparisons, noise.BETWEEN_RUNS, games=timed)
 
     @property
     def misses(self) -> Estimate | None:

@@ -1,31 +1,46 @@
 """Runs searchers over positions on all workers. The counts do not depend on how the work is divided."""
 
 import gc
+import math
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from workbench.errors import InputError
-from workbench.measure import executors
+from workbench.measure import executors, noise
 from workbench.measure.cache import Cache
-from workbench.measure.searcher import Count, Searcher, Stop
+from workbench.measure.clock import runs_without_waiting, thread_clock
+from workbench.measure.searcher import Count, SearchAgain, Searcher, Stop
 from workbench.progress import progress_bar
 from workbench.suites import Position
 
 Found = TypeVar("Found")
 
+WARM_UPS = 3  # at most: the first may wait for a file or a compiler
 
-def _search_batch(searcher: Searcher, positions: list[Position], depth: int, stop: Stop) -> list[Count]:
-    start = time.perf_counter()
+
+def _warm_up(searcher: Searcher, position: Position, depth: int, stop: Stop) -> bool:
+    """Return whether the searcher does all its work in the thread that calls it."""
+    warm_up = partial(searcher.warm_up, position, depth, stop)
+    return any(runs_without_waiting(warm_up) for _ in range(WARM_UPS))
+
+
+def _search_batch(
+    searcher: Searcher, positions: list[Position], depth: int, stop: Stop, in_thread: bool
+) -> list[Count]:
+    """A searcher that keeps no time is charged its thread's processor time if it works there, or else the wall clock."""
+    clock = thread_clock() if in_thread else time.perf_counter
+    start = clock()
     counts = list(searcher.search(positions, depth, stop))
     if len(counts) != len(positions) or not all(isinstance(count, Count) for count in counts):
         raise InputError(f"{searcher.name}: search() must return one Count for each position")
-    share = (time.perf_counter() - start) / len(counts)  # for a searcher that keeps no time of its own
+    share = (clock() - start) / len(counts)
     return [replace(count, seconds=share) if count.seconds is None else count for count in counts]
 
 
@@ -45,6 +60,11 @@ class _Pace:
     seconds: float = 0
 
 
+class _Warmed(NamedTuple):
+    searcher: Searcher  # kept, so that no other gets its id
+    works_in_thread: bool
+
+
 class _Job:
     """One searcher at one depth, and the positions it still has to search."""
 
@@ -62,8 +82,9 @@ class _Job:
         self.waiting = deque(list(together) for _, together in games)
         self.size = len(missing)
         self.pace = pace
+        self.works_in_thread = False  # as far as is known
 
-    def next_batch(self, workers: executors.Workers, jobs: Sequence["_Job"]) -> list[int]:
+    def next_batch(self, workers: executors.Workers, jobs: Sequence["_Job"], most: float) -> list[int]:
         """Batches grow to the workers' preferred length, and shrink again so that all its peers finish together."""
         peers = [job for job in jobs if job.pace is self.pace]
         rate = self.pace.searched / (self.pace.seconds or 1)
@@ -71,7 +92,7 @@ class _Job:
         share = sum(len(job.waiting) for job in peers) / (4 * workers.size)
         if workers.size == len(jobs) == 1:  # nothing else has to finish with it
             share = len(self.waiting)
-        wanted = min(workers.batch_seconds * rate, max(share, least))
+        wanted = min(workers.batch_seconds * rate, max(share, least), most)
         batch = self.waiting.popleft()
         while self.waiting and len(batch) < wanted:
             batch += self.waiting.popleft()
@@ -99,6 +120,7 @@ class Runner:
         self._exits = ExitStack()
         self.stop = Stop()
         self._paces = defaultdict[int, _Pace](_Pace)  # of searchers that are alike, by depth
+        self._warm: dict[tuple[int, int], _Warmed] = {}  # by the searcher's id and the depth
 
     def __enter__(self) -> Self:
         workers = executors.cluster(self.scheduler) if self.scheduler else executors.threads(self.jobs)
@@ -129,27 +151,46 @@ class Runner:
 
         Searchers that are `alike` in cost, in this call and earlier ones, go in fewer batches; that suits no timing.
         """
-        jobs = [
-            _Job(searcher, depth, positions, self._cache if cache else None, self._paces[depth] if alike else _Pace())
-            for searcher, depth in searches
-        ]
+        while True:
+            jobs = []
+            for searcher, depth in searches:
+                pace = self._paces[depth] if alike else _Pace()
+                jobs.append(_Job(searcher, depth, positions, self._cache if cache else None, pace))
+            take_turns = not alike and len({id(job.searcher) for job in jobs}) > 1
+            most_in_batch = len(positions) // noise.STRETCHES if take_turns else math.inf
+            with suppress(SearchAgain):
+                for job in jobs:
+                    if job.waiting and not alike:
+                        self._warm_up(job)
+                self._finish(jobs, most_in_batch, progress)
+                return [job.counts for job in jobs]
+
+    def _warm_up(self, job: _Job) -> None:
+        """Let a searcher compile before any is timed. On a cluster, each worker should get one such task."""
+        key = (id(job.searcher), job.depth)
+        if key not in self._warm:
+            task = (_warm_up, job.searcher, job.positions[0], job.depth, self.stop)
+            copies = self.workers.size if self.scheduler else 1
+            answers = list(self.workers.in_order([task] * copies))
+            self._warm[key] = _Warmed(job.searcher, any(answers))
+        job.works_in_thread = self._warm[key].works_in_thread
+
+    def _finish(self, jobs: Sequence[_Job], most_in_batch: float, progress: bool) -> None:
         running: dict[Future[list[Count]], tuple[_Job, list[int]]] = {}
         total = sum(len(group) for job in jobs for group in job.waiting)
         with progress_bar(total, "searches", self.progress and progress) as bar, _short_collections():
             while running or any(job.waiting for job in jobs):
-                while (
-                    len(running) < 2 * self.workers.size
-                    and (job := max(jobs, key=lambda job: len(job.waiting))).waiting
-                ):
-                    batch = job.next_batch(self.workers, jobs)
-                    task = job.searcher, [positions[index] for index in batch], job.depth, self.stop
+                while len(running) < 2 * self.workers.size and any(job.waiting for job in jobs):
+                    job = max(jobs, key=lambda job: len(job.waiting))
+                    batch = job.next_batch(self.workers, jobs, most_in_batch)
+                    positions = [job.positions[index] for index in batch]
+                    task = job.searcher, positions, job.depth, self.stop, job.works_in_thread
                     running[self.workers.submit(_search_batch, *task)] = job, batch
                 self.workers.check()
                 for future in wait(running, timeout=0.2, return_when=FIRST_COMPLETED).done:
                     job, batch = running.pop(future)
                     job.record(batch, self.workers.result(future))
                     bar.update(len(batch))
-        return [job.counts for job in jobs]
 
 
 def aside(search: Callable[[Stop], Found]) -> Found:

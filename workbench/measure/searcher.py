@@ -3,7 +3,7 @@
 import ctypes
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from types import MappingProxyType
@@ -12,6 +12,12 @@ from typing import Any, Protocol
 from workbench.errors import InputError
 from workbench.parameters import Parameter
 from workbench.suites import Position
+
+WARM_UP_DEPTH = 2
+
+
+class SearchAgain(InputError):
+    """A searcher has found that its earlier counts were wrong, and has mended the cause. A `Runner` begins again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +93,11 @@ class Searcher(Protocol):
         """A count for each position. Several threads call this at once; a long search should watch `stop`."""
         ...
 
+    def warm_up(self, position: Position, depth: int, stop: Stop) -> None:
+        """Do what a first search would be charged for, such as compiling. By default this is a shallow search."""
+        with suppress(Exception):  # it may refuse this depth; any other fault will stop the real search
+            self.search([position], min(depth, WARM_UP_DEPTH), stop)
+
     def with_parameters(self, values: Mapping[str, Any]) -> "Searcher":
         raise InputError(f"{self.name}: has no parameters to change")
 
@@ -123,6 +134,7 @@ class Adopted(Searcher):
             "reference",
             "self_audited",
             "describe",
+            "warm_up",
         ):
             if hasattr(inner, attribute):
                 setattr(self, attribute, getattr(inner, attribute))

@@ -61,8 +61,8 @@ def time_sample(
     return sample
 
 
-def spread(nodes: ArrayLike, seconds: ArrayLike, places: Sequence[int], games: int) -> Floats:
-    """A stand-in for each position's time, from the `seconds` of a sample of so many `games`.
+def spread(nodes: ArrayLike, seconds: ArrayLike, places: Sequence[int], stretches: int) -> Floats:
+    """A stand-in for each position's time, from the `seconds` of a sample of so many `stretches`.
 
     They sum to all the nodes at the sample's time a node. Each sampled position also carries its own departure from
     that rate, scaled up to the whole set, so that an interval over these values takes in the sample's error.
@@ -71,6 +71,6 @@ def spread(nodes: ArrayLike, seconds: ArrayLike, places: Sequence[int], games: i
     timed = np.asarray(seconds, float)
     sampled = all_nodes[places].sum()
     times = all_nodes * timed.sum() / sampled
-    lost_freedom = games / (games - 1) if games > 1 and len(places) < len(times) else 1
+    lost_freedom = stretches / (stretches - 1) if stretches > 1 and len(places) < len(times) else 1
     times[places] += (timed - times[places]) * all_nodes.sum() / sampled * math.sqrt(lost_freedom)
     return times

@@ -7,10 +7,17 @@ import chess
 
 from workbench.errors import InputError
 from workbench.kernel import lending
+from workbench.kernel.compiler import compile_now
 from workbench.kernel.constants import INFINITY, MAX_DEPTH, MAX_PLY
 from workbench.kernel.moves import decode, encode
 from workbench.kernel.tally import Stopped
 from workbench.searches.player import Player
+
+
+def compile_steps() -> None:
+    """Compile now all that an `Ordering` calls, so that no search is charged for it."""
+    for step in (lending.follow, lending.evaluation, lending.open_node, lending.next_move, lending.cut_off):
+        compile_now(step)
 
 
 class Moves:

@@ -76,6 +76,11 @@ class Side:
         return isinstance(self.searcher, UciEngine)
 
     @property
+    def is_restarted_unasked(self) -> bool:
+        """Whether it is an engine that was found to remember, and so gets a new process for each position."""
+        return isinstance(self.searcher, UciEngine) and self.searcher.is_restarted_unasked
+
+    @property
     def build_seconds(self) -> float:
         """That a change of its values takes, where that needs a build."""
         return self.built.build_seconds if self.built else 0

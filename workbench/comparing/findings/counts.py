@@ -11,9 +11,9 @@ import numpy as np
 
 from workbench.comparing.findings.setup import Setup
 from workbench.kernel.constants import MAX_DEPTH
-from workbench.measure import cutoffs, timing
+from workbench.measure import cutoffs, noise, timing
 from workbench.measure.estimates import Floats, clusters
-from workbench.measure.paired import Measured, Paired
+from workbench.measure.paired import Measured, Paired, SampledStretches
 from workbench.measure.searcher import Profile
 from workbench.suites import Position
 
@@ -105,6 +105,7 @@ class CountFindings:
     sample: timing.Sample | None = None  # timed afresh, if counts came from the cache; its rows follow `series`
     are_times_estimated: bool = False
     short: list[str] = field(default_factory=list)  # the positions that were left out, since a search ended short
+    restarted: list[str] = field(default_factory=list)  # the engines that remember, and got a process a position
     yardsticks: list[Yardstick] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -157,9 +158,15 @@ class CountFindings:
         row = list(self._by_key).index((series.orderer, series.depth))
         return self.sample.seconds[row]
 
-    @property
-    def _timed_games(self) -> int | None:
-        return len({self.games[place] for place in self.sample.places}) if self.sample else None
+    @cached_property
+    def _sampled(self) -> SampledStretches | None:
+        if not self.sample:
+            return None
+        timed_games = [self.games[place] for place in self.sample.places]
+        of_timed = dict(zip(timed_games, noise.stretches(timed_games), strict=True))
+        total = len(set(of_timed.values()))
+        of_all = {game: place % total for place, game in enumerate(self.games)}
+        return SampledStretches(of_all | of_timed, total)
 
     def seconds_of(self, series: Series) -> Sequence[float | None]:
         """Each search's time. If a sample was timed, that is the search's nodes at the sample's time per node."""
@@ -200,9 +207,9 @@ class CountFindings:
         With a sample, the times have the same total as `seconds_of`. But each timed position also gets its own
         departure from the mean time per node, scaled up to the whole set. That widens the interval as it should be.
         """
-        if not self.sample:
+        if not (self.sample and self._sampled):
             return np.array(series.seconds, float)
-        return timing.spread(series.nodes, self._timed(series), self.sample.places, self._timed_games or 1)
+        return timing.spread(series.nodes, self._timed(series), self.sample.places, self._sampled.total)
 
     def _measured(self, name: str) -> Measured:
         by_depth = [self.series_of(name, depth) for depth in self.depths]
@@ -216,4 +223,4 @@ class CountFindings:
 
     def paired(self, name: str, baseline: str, comparisons: int = 1) -> Paired:
         """Pair one side with another. `comparisons` is the number of intervals that must hold together."""
-        return Paired(self._measured(name), self._measured(baseline), self.games, comparisons, self._timed_games)
+        return Paired(self._measured(name), self._measured(baseline), self.games, comparisons, self._sampled)

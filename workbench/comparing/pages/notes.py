@@ -4,6 +4,7 @@ from workbench.comparing.findings.comparisons import ComparisonFindings
 from workbench.comparing.findings.counts import CountFindings
 from workbench.comparing.findings.ratios import RatioAtDepth
 from workbench.comparing.pages.recipe import size_text
+from workbench.engines.habits import restart_note
 from workbench.measure.estimates import MOST_POSITIONS
 from workbench.reports.page import plural
 from workbench.reports.recipes import looks_note
@@ -21,7 +22,7 @@ def _time_note(counts: CountFindings) -> str:
 
 
 def count_notes(counts: CountFindings) -> list[str]:
-    notes = []
+    notes = [f"{restart_note(name)}." for name in counts.restarted]
     if counts.short:
         notes.append(f"Left out, since a search ended short of its depth: {listed(counts.short, 10)}.")
     if time_note := _time_note(counts):

@@ -1,5 +1,6 @@
 """How earlier releases knew a side, so that the runs which they began can go on."""
 
+import copy
 import os
 import platform
 import re
@@ -13,7 +14,7 @@ from workbench.engines.building import git, mentions
 from workbench.engines.building.commits import Commit
 from workbench.engines.building.recipes import EXE_NAME, PROJECTS, split_folder
 from workbench.engines.built import BuiltEngine
-from workbench.engines.engine import OTHER_TRIAL, TIMEOUT, TRIAL, UciEngine
+from workbench.engines.engine import BOOK, OTHER_TRIAL, TIMEOUT, TRIAL, UciEngine
 from workbench.engines.numbers.lexing import SUFFIXES
 from workbench.engines.process import EngineFault
 from workbench.files import cache_folder, digest, file_hash
@@ -24,6 +25,7 @@ from workbench.orderers.compile.frozen import lasting_fingerprints
 from workbench.orderers.term import Term
 from workbench.sides.side import Side
 
+FIRST_BOOKS = re.compile(r"(own|use) ?book", re.IGNORECASE)  # the only ones that earlier releases switched off
 COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "rustc", "go", "zig")
 TOOLS = re.compile(r"CC|CXX|AR|LD|LDLIBS|\w*FLAGS|\w*(INCLUDE|LIBRARY)_PATH|CPATH|(CARGO|CMAKE|RUSTC|RUSTUP|GO)\w*")
 SHELL = re.compile(r"_|(OLD)?PWD|SHLVL|PATH|TERM|COLUMNS|LINES|DISPLAY|(SSH|WORKBENCH|PYTEST|DASK)_\w+")
@@ -123,9 +125,18 @@ def _keys(side: Side) -> Iterator[object]:
         yield side.kernel.key_with(_first_fingerprint)
 
 
+def _with_later_books_unset(side: Side) -> Side:
+    if not isinstance(side.searcher, UciEngine):
+        return side
+    engine = copy.copy(side.searcher)
+    later_books = {name for name in engine.values if BOOK.fullmatch(name) and not FIRST_BOOKS.fullmatch(name)}
+    engine.values = {name: value for name, value in engine.values.items() if name not in later_books or value}
+    return Side(engine, side.name)
+
+
 def keys(side: Side) -> list[object]:
     """Each key by which some release knew this side. Those of 0.3.0 come first."""
-    return list(_keys(side))
+    return [*_keys(side), *_keys(_with_later_books_unset(side))]
 
 
 def _engine_signature(engine: UciEngine, stop: Stop) -> str:

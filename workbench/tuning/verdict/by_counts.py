@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from optuna.trial import FrozenTrial, TrialState
 
+from workbench.engines.habits import restart_note
 from workbench.errors import InputError
 from workbench.measure.estimates import Estimate
 from workbench.measure.spot_check import JITTER
@@ -80,6 +81,8 @@ def _warnings(trials: Trials, budget_hits: list[str]) -> list[str]:
     warnings = []
     if errors:
         warnings.append(f"{len(errors):,} trials had values that were refused, such as: {errors[0]}")
+    if trials.plan.start.is_restarted_unasked:
+        warnings.append(restart_note(trials.plan.start.name))
     if budget_hits:
         warnings.append(f"searches hit the node budget, and are counted at it, in {listed(budget_hits, 10)}")
     if short := sorted(trials.measurer.short):
