@@ -24,8 +24,11 @@ POSITIONS = 50
 USUAL_WORK = 5
 MORE_WORK = 6
 ENGINE = Path(__file__).parents[1] / "tests/cases/sources/engine.c"
-SLOW_ORDER = """static int order_score(int victim, int attacker, int killer, int history) {
-  for (volatile int turn = 0; turn < %d; turn++) {}
+SLOW_ORDER = """static volatile unsigned long long sink;
+static int order_score(int victim, int attacker, int killer, int history) {
+  unsigned long long hash = history;
+  for (int turn = 0; turn < %d; turn++) hash = hash * hash + turn;
+  sink = hash;
   return victim ? 20000 + 100 * ((victim - 1) %% 6) - (attacker - 1) %% 6 : killer ? 9000 : history;
 }
 """
@@ -66,7 +69,7 @@ class InPython(Searcher):
 def engine(folder: Path, work: int) -> str:
     """Build a small engine in C that spends nearly all its time in a loop, whose length is set by `work`."""
     source = shutil.copy(ENGINE, folder)
-    (folder / "order.h").write_text(SLOW_ORDER % (400 * work))
+    (folder / "order.h").write_text(SLOW_ORDER % (100 * work))
     program = folder / f"engine-{work}"
     subprocess.run(["cc", "-O2", source, "-o", program], check=True)
     return f"uci:{program}"

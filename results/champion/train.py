@@ -40,7 +40,7 @@ def champion_fast():
         candidates.append(plain.with_parameters(changes).named(f"checks from depth {depth}"))
     frame = workbench.compare("classical", *candidates, depth=7, limit=60, cache=False).frame
     frame[["orderer", "positions", "ratio", "time_ratio"]].round(3).to_csv(HERE / "fast-candidates.csv", index=False)
-    return candidates[frame.time_ratio.argmin()]
+    return candidates[frame.time_ratio.argmin()].extended({"chosen_on": {"sets": {"validation": 60}}})
 
 
 RECIPES = {

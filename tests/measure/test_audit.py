@@ -70,7 +70,7 @@ def test_the_interval_of_the_misses_covers_their_true_ratio():
     def rates(chance):
         cutoffs = random.integers(200, 600, 60)
         ones = np.ones((1, 60))
-        return Measured(ones, ones, ones, ones * random.binomial(cutoffs, chance), ones * cutoffs)
+        return Measured(ones, ones, ones, ones * random.binomial(cutoffs, chance), ones * cutoffs, ones, 0 * ones)
 
     for _ in range(400):
         found = Paired(rates(0.06), rates(0.04), range(60)).misses

@@ -10,8 +10,9 @@ from workbench.comparing.findings.comparisons import Checks, ComparisonFindings
 from workbench.comparing.findings.setup import Setup
 from workbench.comparing.inputs import CountInputs, setting_of, suite_of
 from workbench.comparing.results import Comparison
-from workbench.comparing.searching import Searches, findings_of, search_all
+from workbench.comparing.searching import Searches, counted_positions, findings_of, search_all
 from workbench.comparing.spec import CompareSpec
+from workbench.decisions.evidence import NewValue, spelled
 from workbench.errors import InputError, concerning, warn
 from workbench.files import digest
 from workbench.matches.findings import MatchFindings
@@ -21,13 +22,14 @@ from workbench.measure.runner import Runner
 from workbench.once import reading_once
 from workbench.runs.following import followed
 from workbench.runs.job import Job
+from workbench.runs.older.winners import knowing_its_positions
 from workbench.runs.run import defaults_of
 from workbench.sides.names import told_apart
-from workbench.sides.pairing import check_scores
+from workbench.sides.pairing import are_both_exact, check_scores, reach_the_same_scores
 from workbench.sides.resolving import flat
 from workbench.sides.side import Side
 from workbench.specs.spec import variadic_command
-from workbench.suites import Suite, looks
+from workbench.suites import Suite, looks, marks
 
 
 def _ablations(baseline: Side) -> list[Side]:
@@ -53,14 +55,25 @@ def _ablations(baseline: Side) -> list[Side]:
     ]
 
 
+def _new_values(rival: Side, baseline: Side) -> list[NewValue]:
+    """List the values in which a variant of the baseline differs from it, unless the variant's name has them."""
+    before = baseline.searcher.parameters
+    after = rival.searcher.parameters
+    if before.keys() != after.keys():
+        return []
+    names = [name for name in after if after[name] != before[name] and f"{name}=" not in rival.name]
+    return [NewValue(name, spelled(before[name]), spelled(after[name])) for name in names]
+
+
 def _record_look(suite: Suite, sides: Sequence[Side], depths: list[int]) -> int:
     """Count this use of a test set, and return how many it has had. The same comparison again is not counted."""
-    if not looks.is_test_set(suite):
+    test = looks.part_under_test(suite)
+    if test is None:
         return 0
     asker = " ".join(["compare", *(side.name for side in sides)])
     key = digest(sorted(side.identity for side in sides), sorted(depths))
     try:
-        return looks.record_look(suite, asker, key, len(sides) - 1)
+        return looks.record_look(test, asker, key, len(sides) - 1)
     except InputError as error:
         warn(f"this look at {suite.name} is not counted: {error}")
         return 0
@@ -82,19 +95,25 @@ def _compare(
     """Search all the sides. The first is the baseline."""
     baseline, *rivals = sides
     searches = search_all(runner, sides, suite, setup.depths)
-    base_counts = [searches[baseline.name, depth] for depth in setup.depths]
+    by_side = {side.name: [searches[side.name, depth] for depth in setup.depths] for side in sides}
     for rival in rivals:
-        rival_counts = [searches[rival.name, depth] for depth in setup.depths]
-        check_scores(rival, rival_counts, baseline, base_counts, suite.positions)
+        check_scores(rival, by_side[rival.name], baseline, by_side[baseline.name], suite.positions)
     if audits:
         searches = _with_audit(runner, sides, suite, searches)
     counts = findings_of(runner, sides, suite, searches, setup)
     agreements = agreement.measure(runner, sides, suite, searches)
+    counted = counted_positions(suite, searches)
     checks = {}
     for rival in rivals:
-        can_play = rival.can_play and baseline.can_play
-        checks[rival.name] = Checks(rival.scores_like(baseline), can_play, agreements.get(rival.name, []))
-    return ComparisonFindings(baseline.name, counts, checks)
+        checks[rival.name] = Checks(
+            is_exact=reach_the_same_scores(rival, by_side[rival.name], baseline, by_side[baseline.name]),
+            can_play=rival.can_play and baseline.can_play,
+            agreement=agreements.get(rival.name, []),
+            is_declared_exact=are_both_exact(rival, baseline),
+            changes=_new_values(rival, baseline),
+            chose_it=marks.choosers(rival.chosen_on, counted),
+        )
+    return ComparisonFindings(baseline.name, counts, checks, chose_baseline=marks.choosers(baseline.chosen_on, counted))
 
 
 def _beside_the_oracle(
@@ -160,8 +179,10 @@ def prepare(spec: CompareSpec) -> Job[Comparison]:
         named = [setting.side(baseline)]
     with concerning("others"):
         named += [setting.side(source, spec) for source in others]
-    search_defaults = defaults_of(spec.out).search
-    named = told_apart([side.with_defaults(search_defaults) for side in named])
+    defaults = defaults_of(spec.out)
+    named = told_apart([knowing_its_positions(side).with_defaults(defaults.search) for side in named])
+    if spec.depth is None and not spec.nodes:
+        spec = replace(spec, depth=defaults.depths)
     sides = told_apart([*named, *_ablations(named[0])]) if spec.ablate else named
     if len(sides) < 2:
         raise InputError(

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from workbench import documents, suites
 from workbench.decisions.ladders import trend
+from workbench.matches.book import openings_that_chose
 from workbench.matches.findings import MatchFindings
 from workbench.matches.held_out import OPENINGS, HeldOutMatch, confirming
 from workbench.matches.spec import LIMITS
@@ -33,6 +34,12 @@ def _needs_larger(played: Sequence[MatchFindings]) -> bool:
     return last.outcome == "lost" and screen.outcome == "won"
 
 
+def _has_no_smaller_games(rungs: Sequence[HeldOutMatch], run: Run, pair: Sequence[Side]) -> bool:
+    """Whether the engines need so long a clock that the screen would be no smaller than the match after it."""
+    screen, main = (rung.terms_in(run, pair).clock for rung in rungs[:2])
+    return bool(screen and main and screen.base >= main.base)
+
+
 @dataclass(frozen=True)
 class Confirmation:
     sides: Sequence[Side]  # the baseline first
@@ -49,7 +56,9 @@ class Confirmation:
             terms = replace(terms, sprt=(elo0, elo1, shared_alpha, *rest))
         players = [side.for_play() for side in sides]  # or they are refused
         is_ladder = all(player.is_engine for player in players) and not keys.keys() & LIMITS
-        return cls(sides, HeldOutMatch.of(terms, suites.load(OPENINGS), "confirm"), is_ladder, time.monotonic())
+        openings = suites.load(OPENINGS)
+        match = HeldOutMatch.of(terms, openings, "confirm", openings_that_chose(sides, openings))
+        return cls(sides, match, is_ladder, time.monotonic())
 
     def _rungs(self) -> list[HeldOutMatch]:
         terms = self.match.terms
@@ -65,6 +74,8 @@ class Confirmation:
         minutes = self.match.terms.minutes
         odds = None  # measured at the first size
         played: list[MatchFindings] = []
+        if len(rungs) > 1 and _has_no_smaller_games(rungs, run, pair):
+            rungs = [rungs[1]]
         for rung in rungs:
             seconds = max(deadline - time.monotonic(), 0)
             if len(played) == 2 and not (seconds and _needs_larger(played)):

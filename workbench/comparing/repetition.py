@@ -35,7 +35,9 @@ class Repetition:
 
 
 def _definition(orderer: Orderer) -> tuple[str, list[str]]:
-    return str(orderer), [term.weights.digest for term in orderer.terms.values() if term.weights]
+    return str(orderer) + orderer.chosen_on.as_toml(), [
+        term.weights.digest for term in orderer.terms.values() if term.weights
+    ]
 
 
 def _is_preset(orderer: Orderer) -> bool:

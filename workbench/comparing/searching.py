@@ -56,6 +56,12 @@ def _without(items: Sequence[Item], places: Sequence[int]) -> list[Item]:
     return [item for place, item in enumerate(items) if place not in left_out]
 
 
+def counted_positions(suite: Suite, searches: Searches) -> list[Position]:
+    """The positions that the findings keep, since no search of them ended short."""
+    by_position = zip(suite.positions, *searches.values(), strict=True)
+    return [position for position, *counts in by_position if not any(count.is_short for count in counts)]
+
+
 def _suite_names(suite: Suite) -> list[str]:
     """The name of each position's suite, if there are several. Files of one name keep their folders."""
     if not suite.parts:
@@ -103,7 +109,7 @@ def _series(name: str, depth: int, positions: Sequence[Position], counts: Sequen
 def findings_of(runner: Runner, sides: Sequence[Side], suite: Suite, searches: Searches, setup: Setup) -> CountFindings:
     """Leave out the positions in which a search ended short. If some counts came from the cache, time a sample."""
     short = _short_places(suite, searches)
-    positions = _without(suite.positions, short)
+    positions = counted_positions(suite, searches)
     searches = {key: _without(counts, short) for key, counts in searches.items()}
     series = [_series(name, depth, positions, counts) for (name, depth), counts in searches.items()]
     searchers = {side.name: side.searcher for side in sides}

@@ -34,7 +34,7 @@ class Counting(Heading, Workers, Building, Changes):
         if self.nodes and "depth" in self.changes():
             raise InputError("nodes: it stands in place of a depth, so give only one of them")
 
-    def depths_for(self, depth: Depths) -> list[int]:
+    def depths_for(self, depth: Depths | None) -> list[int]:
         """The depths to search. With a number of nodes, the search deepens until it has spent them."""
         return [MAX_DEPTH] if self.nodes else kinds.check_depths(depth)
 
@@ -51,7 +51,7 @@ class CountSpec(Counting):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _CompareOptions(Counting, Confirming):
     positions: Positions = shared.positions_option()
-    depth: Depths = shared.depths_option()
+    depth: Depths | None = shared.odd_and_even_option()
     ablate: bool = option(False, kinds.SWITCH, "also measure the baseline without each of its rules and terms")
     oracle: int = option(0, kinds.whole(0), "also run the oracle, on the first N positions; with no N, on 20", bare=20)
     audit: bool = option(False, kinds.SWITCH, "also count the refutations that pruning hid")

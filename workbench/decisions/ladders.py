@@ -18,6 +18,7 @@ class Trend(NamedTuple):
 
 def trend(ladder: Sequence[Games]) -> Trend:
     """A line through the sizes' Elos, each weighted by its precision."""
+    ladder = [games for games in ladder if not games.is_spoiled]
     rungs = [games for games in ladder if games.nodes and games.high - games.low < math.inf]
     if len(rungs) < 2:
         return Trend("fades" if len(ladder) > 1 and ladder[0].low > ladder[-1].high else "unknown")

@@ -30,7 +30,7 @@ from workbench.rows import with_values
 from workbench.suites import Position
 from workbench.suites.position import by_game
 
-FORMAT = 5  # which only an engine that is built needs
+FORMAT = 5  # which only a winner, or an engine that is built, needs
 TIMEOUT = 60  # seconds
 SETTINGS = ("memory", "max_nodes")  # of a search, that an engine can follow too
 SPOT_TIMEOUT = 5  # seconds: an engine that only plays games may ignore `go depth`
@@ -261,7 +261,9 @@ class UciEngine(Searcher):
 
     def save(self, path: str | Path) -> None:
         document = self._file() | {"options": self.describe()["options"]}
-        write_whole(Path(path), tomli_w.dumps(document))
+        if self.chosen_on:
+            document["format"] = FORMAT
+        write_whole(Path(path), tomli_w.dumps(document) + self.chosen_on.as_toml())
 
     def launch(self) -> Launch:
         for word in self.command_files.changed():

@@ -2,7 +2,7 @@
 
 | key | |
 |---|---|
-| `format` | 2, or 5 for an engine that is built. Format 1 lacks `folder`; formats 3 and 4 lack `run` and `[lines]` |
+| `format` | 2, or 5 for a winner or a built engine. Format 1 lacks `folder`; formats 3 and 4 lack `run` and `[lines]` |
 | `name` | shown in results |
 | `uci.command` | a list of words, or one string. No shell runs it. Paths start at the file |
 | `uci.folder` | where it runs; by default beside the file |
@@ -13,6 +13,7 @@
 | `uci.restart` | a new process in place of each `ucinewgame`. By default, only an engine that remembers gets that |
 | `[options]` | its UCI options, and numbers in its source. Unless they say otherwise, it gets one thread and no book |
 | `[lines]` | for each `FILE:LINE`, the `code` around that number and the `value` that it had, as saved |
+| `[chosen_on]` | in a winner, the positions that chose it |
 
 After a comma, a word takes options, `uci.timeout` and `uci.restart`. A revision also takes `git.repo`, `git.build` and
 `git.run`.
@@ -29,6 +30,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench import documents
+from workbench.chosen import ChosenOn
 from workbench.engines.building.commits import Commit
 from workbench.engines.building.folders import Folder
 from workbench.engines.building.recipes import Recipe
@@ -109,7 +111,7 @@ def _anchors(table: object, place: str) -> dict[str, Anchor]:
 def _read(path: Path, numbers: Sequence[str]) -> UciEngine:
     document = documents.read_toml(path)
     documents.check_format(document, str(path), FORMAT)
-    documents.table(document, str(path), ("format", "name", "uci", "options", "lines"))
+    documents.table(document, str(path), ("format", "name", "uci", "options", "lines", "chosen_on"))
     how = documents.table(document.get("uci"), f"{path}: uci")
     keys: tuple[str, ...] = ("folder", "command")  # the first is that of its folder
     if "source" in how:
@@ -136,7 +138,9 @@ def _read(path: Path, numbers: Sequence[str]) -> UciEngine:
         with within(path):
             origin = Folder.of(folder) if "source" in how else _commit(texts["commit"], folder)
             engine = BuiltEngine.of(origin, recipe, name, timeout, options, numbers, anchors)
-    return engine.with_parameters({"uci.restart": restart} | options, f"{path}: options")
+    engine = engine.with_parameters({"uci.restart": restart} | options, f"{path}: options")
+    engine.chosen_on = ChosenOn.parse(document.get("chosen_on", {}), f"{path}: chosen_on")
+    return engine
 
 
 def _file(folder: Path, word: str) -> str | None:

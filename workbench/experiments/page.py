@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench.decisions.decision import Action
 from workbench.decisions.evidence import elo_text
+from workbench.decisions.rulings import Action
 from workbench.experiments.findings import ExperimentNotes
 from workbench.experiments.joining import Joined
 from workbench.reports.page import Answer, Block, Chart, Facts, Page, Table, chart, interval, plural, table

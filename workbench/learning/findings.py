@@ -34,7 +34,7 @@ class TrainingFindings:
 def decide_training(findings: TrainingFindings) -> Decision:
     best = findings.best_round
     name = f"Round {best.round}"
-    evidence = Evidence(name, "the start", best, findings.unit, tuned=True, held_out=False)
+    evidence = Evidence(name, "the start", cost=best, unit=findings.unit, tuned=True, held_out=False)
     if best.ratio >= 1:
         evidence = Evidence(name, "the start", tuned=True, objection="No round beat the start.")
     return decide(evidence, as_tuned=True)

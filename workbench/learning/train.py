@@ -30,7 +30,7 @@ from workbench.runs.run import Run, defaults_of, obstacle
 from workbench.sides.resolving import kernel_searcher
 from workbench.sides.side import Side
 from workbench.specs.spec import command
-from workbench.suites import Suite
+from workbench.suites import Suite, marks
 
 JOURNAL_FORMAT = 2
 
@@ -77,7 +77,7 @@ def _train(
     shutil.rmtree(run.folder / SAMPLES)
     labels = [suite.label for suite in sets]
     findings = TrainingFindings(__version__, "nodes", rounds, plan, start.searcher.describe(), labels)
-    best = orderers[findings.best_round.round - 1]
+    best = orderers[findings.best_round.round - 1].also_chosen_on(start.chosen_on | marks.chosen_on(sets))
     if target and findings.best_round.ratio >= 1:
         best = start.kernel.orderer
     epochs = [{"round": number} | row for number, done in enumerate(journal.entries, 1) for row in done.epochs]

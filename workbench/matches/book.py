@@ -10,7 +10,8 @@ import chess
 from workbench import suites
 from workbench.errors import InputError, warn
 from workbench.matches.scoresheet import by_rule
-from workbench.suites import Position, Suite, twin_identity
+from workbench.sides.side import Side
+from workbench.suites import Position, Suite, marks, twin_identity
 from workbench.suites.sets import shuffled
 
 WORTH = (0, 1, 3, 3, 5, 9, 99)  # by piece type
@@ -57,6 +58,16 @@ def _game_by_game(openings: Sequence[Position]) -> list[Position]:
         rounds.append(seen[opening.game])
         seen[opening.game] += bool(opening.game)
     return [openings[at] for at in sorted(range(len(openings)), key=rounds.__getitem__)]
+
+
+def openings_that_chose(sides: Sequence[Side], suite: Suite) -> list[Position]:
+    """Find the openings that had a part in choosing any of the sides, and warn that they will not be played."""
+    found = []
+    for side in sides:
+        if places := marks.choosers(side.chosen_on, suite.positions):
+            warn(f"{suite.name}: {len(places):,} positions had a part in choosing {side.name}, and are not played")
+            found += [suite.positions[place] for place in places]
+    return found
 
 
 class Book:

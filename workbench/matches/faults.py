@@ -12,7 +12,8 @@ from workbench.runs.run import Run
 class FaultLog:
     """Each fault is a message, and then the commands that led to it. Leaving the block writes them all."""
 
-    def __init__(self, run: Run, earlier: Iterable[str]) -> None:
+    def __init__(self, run: Run, earlier: Iterable[str], is_timed: bool) -> None:
+        self.is_timed = is_timed
         self.run = run
         self.faults = list(filter(None, earlier))
         self.games = 0  # this and the next are of this command alone, since the engine's timeout may have been mended
@@ -27,9 +28,9 @@ class FaultLog:
                 self.faults.append(fault)
         if self.lost > self.games / 2 + 1.5 * math.sqrt(self.games):
             last = self.faults[-1].partition("\n")[0].removeprefix("# ")
-            raise InputError(
-                f"{self.lost:,} of {self.games:,} games ended in a fault, too many to go on. The last: {last}"
-            )
+            cause = " The time for a move may be too short for these engines." if self.is_timed else ""
+            too_many = f"{self.lost:,} of {self.games:,} games ended in a fault, too many to go on."
+            raise InputError(f"{too_many}{cause} The last: {last}")
 
     def __enter__(self) -> Self:
         return self

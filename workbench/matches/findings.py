@@ -1,7 +1,7 @@
 """What a comparison or a study keeps of the match that checks it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench.decisions.evidence import Games, Outcome
 from workbench.measure.estimates import Verdict
@@ -39,6 +39,7 @@ class MatchFindings:
     slowness: float | None  # its time a move over the baseline's, if it is clearly slower at equal nodes
     faults_a: int = 0
     faults_b: int = 0
+    fault_kinds: list[str] = field(default_factory=list)
     stopped: bool = False
     idle: bool = False  # in every pair, both games were the same
     odds: float | None = None
@@ -63,6 +64,7 @@ class MatchFindings:
             slowness=self.slowness,
             faults=self.faults_a,
             baseline_faults=self.faults_b,
+            fault_kinds=self.fault_kinds,
             stopped=self.stopped,
             idle=self.idle,
         )

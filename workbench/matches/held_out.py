@@ -9,13 +9,13 @@ from typing import Any, Self
 from workbench.errors import within
 from workbench.files import digest
 from workbench.matches.book import Book
+from workbench.matches.clocks import playable
 from workbench.matches.findings import MatchFindings, SprtFindings
 from workbench.matches.limits import Odds
 from workbench.matches.playing import play
 from workbench.matches.record import Record, parts_of
 from workbench.matches.score import Score
 from workbench.matches.spec import LIMITS, GameRules, Terms
-from workbench.matches.speeds import playable
 from workbench.measure.runner import Runner
 from workbench.runs import layout
 from workbench.runs.run import Run, obstacle
@@ -53,6 +53,7 @@ def _findings(score: Score, openings: Suite, looks: int, folder: str) -> MatchFi
         slowness=evidence.slowness,
         faults_a=evidence.faults,
         faults_b=evidence.baseline_faults,
+        fault_kinds=list(evidence.fault_kinds),
         stopped=evidence.stopped,
         idle=evidence.idle,
         odds=score.odds.share if score.odds else None,
@@ -93,7 +94,13 @@ class HeldOutMatch:
         values = defaults.in_matches
         players = [side.with_parameters(values) if values and side.kernel else side for side in sides]
         players = [side.for_play() for side in players]
-        return players, playable(players, self.terms.under(defaults))
+        terms, defaults = playable(players, self.terms.under(defaults), defaults)
+        run.keep(defaults)
+        return players, terms
+
+    def terms_in(self, run: Run, sides: Sequence[Side]) -> Terms:
+        """The terms on which these sides will really play."""
+        return self._as_the_run_has_them(run, sides)[1]
 
     def begun_in(self, run: Run, sides: Sequence[Side]) -> Path | None:
         """Find the folder of this very match, if the run has begun it."""

@@ -6,13 +6,13 @@ from functools import partial
 from workbench import suites
 from workbench.engines import spelling
 from workbench.errors import InputError, concerning
-from workbench.matches.book import Book
+from workbench.matches.book import Book, openings_that_chose
+from workbench.matches.clocks import playable
 from workbench.matches.playing import play, play_in
 from workbench.matches.record import MatchNotes, parts_of
 from workbench.matches.result import Match
 from workbench.matches.score import Score
 from workbench.matches.spec import MatchSpec, Terms
-from workbench.matches.speeds import playable
 from workbench.matches.thinker import AT_PLAY
 from workbench.measure.runner import Runner
 from workbench.measure.spot_check import DEPTH_IN_GAMES
@@ -59,11 +59,14 @@ def _climb(run: Run, sides: Sequence[Side], ladder: Sequence[Terms], book: Book,
     return scores
 
 
-def _play(spec: MatchSpec, sides: Sequence[Side], ladder: Sequence[Terms], book: Book, parts: Parts) -> Match:
+def _play(
+    spec: MatchSpec, sides: Sequence[Side], ladder: Sequence[Terms], book: Book, parts: Parts, defaults: Defaults
+) -> Match:
     with (
         Runner(spec.jobs, spec.scheduler, cache=False, progress=spec.progress) as runner,
         Run.opened(spec.out, "match", spec.changes(), parts) as run,
     ):
+        run.keep(defaults)
         with followed(run.folder):
             if len(ladder) > 1:
                 played = Match(_climb(run, sides, ladder, book, runner))
@@ -79,17 +82,18 @@ def prepare(spec: MatchSpec) -> Job[Match]:
     defaults = defaults_of(spec.out)
     ladder = [terms.under(defaults) for terms in spec.ladder()]
     sides = _sides(spec, defaults)
-    on_clock = playable(sides, ladder[0])
+    on_clock, defaults = playable(sides, ladder[0], defaults)
     if on_clock is not ladder[0] and len(ladder) > 1:
         raise InputError("nodes: a ladder needs engines that keep to `go nodes`; give a tc")
     ladder[0] = on_clock
     with concerning("positions"):
-        book = Book(suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid))
+        openings = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
+        book = Book(openings, openings_that_chose(sides, openings) if defaults.skips_choosers else ())
     book.check(ladder[0].games or 2)
     parts = parts_of(sides, ladder[0])
     if len(ladder) > 1:
         parts |= {"limit": "ladder", "odds": ladder[0].odds, "equal_time": ladder[0].equal_time or None}
-    run = partial(_play, spec, sides, ladder, book, parts)
+    run = partial(_play, spec, sides, ladder, book, parts, defaults)
     return Job("match", parts, sides, [book.suite], DEPTH_IN_GAMES, run)
 
 

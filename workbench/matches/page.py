@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.decisions.decision import Decision
-from workbench.decisions.evidence import Games, elo_text
+from workbench.decisions.evidence import Games
 from workbench.matches.findings import MatchFindings
 from workbench.matches.record import score_in
 from workbench.matches.score import Score
@@ -35,8 +35,6 @@ def held_out_text(title: str, match: MatchFindings | None) -> str:
         f"{match.games:,} games: {match.wins:,} won, {match.draws:,} drawn, {match.losses:,} lost.",
         f"Pairs that scored 0, 0.5, 1, 1.5 and 2: {match.pair_scores}.",
     ]
-    if match.faults_a or match.faults_b:
-        sentences.append(f"Faults lost it {match.faults_a:,} games, and won it {match.faults_b:,}.")
     if test := match.sprt:
         low, high = test.bounds
         sentences.append(
@@ -54,7 +52,8 @@ def _block(score: Score) -> Listing:
     """As OpenBench prints it, and as authors paste it into commit messages."""
     gain, low, high = score.estimate
     test = score.terms.test
-    lines = {"Elo": f"{gain:.2f} +- {(high - low) / 2:.2f} (95%)", "SPRT" if test else "Conf": score.terms.limit}
+    elo = score.evidence.elo_cell if score.evidence.is_spoiled else f"{gain:.2f} +- {(high - low) / 2:.2f} (95%)"
+    lines = {"Elo": elo, "SPRT" if test else "Conf": score.terms.limit}
     if test:
         bounds = "({:.2f}, {:.2f})".format(*test.bounds)
         lines["LLR"] = f"{score.llr:.2f} {bounds} [{test.elo0:.2f}, {test.elo1:.2f}] {test.model}"
@@ -84,14 +83,19 @@ def _pairs(score: Score) -> list[int]:
 
 
 def elo_chart(score: Score) -> Chart:
-    return chart(
-        "Elo over the games", "With its 95% interval.", "elo_over_games", _pairs(score), weight=score.tally.weight
+    caption = "With its 95% interval."
+    if score.evidence.is_spoiled:
+        caption = "Forfeits count as losses here, so this shows the faults more than the play."
+    return chart("Elo over the games", caption, "elo_over_games", _pairs(score), weight=score.tally.weight)
+
+
+def size_chart(matches: Mapping[str, Games]) -> Chart | None:
+    sound = {name: games for name, games in matches.items() if not games.is_spoiled}
+    rows = [{"name": name, "gain": games.elo, "low": games.low, "high": games.high} for name, games in sound.items()]
+    caption = (
+        "With 95% intervals." if sound == matches else "With 95% intervals. Matches with many forfeits are left out."
     )
-
-
-def size_chart(matches: Mapping[str, Games]) -> Chart:
-    rows = [{"name": name, "gain": games.elo, "low": games.low, "high": games.high} for name, games in matches.items()]
-    return chart("Elo in games", "With 95% intervals.", "gains", rows)
+    return chart("Elo in games", caption, "gains", rows) if rows else None
 
 
 def _charts(score: Score) -> list[Chart]:
@@ -139,7 +143,7 @@ def _game_blocks(score: Score, *first_charts: Chart) -> list[Block]:
 
 
 def _ladder_row(score: Score) -> Row:
-    row: Row = {"limit": score.terms.limit, "games": len(score.games), "gain": elo_text(*score.estimate, unit="")}
+    row: Row = {"limit": score.terms.limit, "games": len(score.games), "gain": score.evidence.elo_cell}
     return row | {"llr": score.llr, "odds": score.odds.share if score.odds else None}
 
 

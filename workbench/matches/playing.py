@@ -107,7 +107,7 @@ def _play_pairs(record: Record, arena: Arena, book: Book, runner: Runner, pairs:
     with (
         referees(arena, runner, record.run.recall(MatchNotes).speed) as (workers, task),
         Status(lambda: str(score_of(record.run, pairs)), runner.progress) as status,
-        FaultLog(record.run, (game.fault for pair in record.pairs for game in pair.games)) as faults,
+        FaultLog(record.run, (game.fault for pair in record.pairs for game in pair.games), terms.is_timed) as faults,
     ):
         tasks = (task(arena, opening, number) for number, opening in enumerate(openings, len(stored) + 1))
         for pair in chain(stored, workers.in_order(tasks)):  # as they finish, short games would be favoured

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from workbench.decisions.decision import MOST_PER_DOUBLING
+from workbench.decisions.by_games import MOST_PER_DOUBLING
 from workbench.decisions.evidence import Games, Outcome
 from workbench.matches.games import LOST_ON_TIME, Game, Pair
 from workbench.matches.limits import Breach, Odds, breach, control_of
@@ -170,6 +170,7 @@ class Score:
             slowness=self._slowness,
             faults=self.faults(0),
             baseline_faults=self.faults(1),
+            fault_kinds=sorted({game.ending for game in self.games if game.fault}),
             stopped=self.is_stopped,
             idle=len(self.pairs) >= LEAST_IDLE and all(pair.is_mirrored for pair in self.pairs),
         )
@@ -207,11 +208,16 @@ class Score:
     def __str__(self) -> str:
         gain, low, high = self.estimate
         parts = [f"{len(self.games):,} games", f"+{self.results(1):,} ={self.results(0.5):,} -{self.results(0):,}"]
-        parts.append("too one-sided for an Elo" if math.isinf(gain) else f"{gain:+.1f} Elo ({low:+.1f} to {high:+.1f})")
+        if self.evidence.is_spoiled:
+            parts.append("too many forfeits for an Elo")
+        elif math.isinf(gain):
+            parts.append("too one-sided for an Elo")
+        else:
+            parts.append(f"{gain:+.1f} Elo ({low:+.1f} to {high:+.1f})")
         if self.terms.sprt:
             parts.append(f"LLR {self.llr:.2f}")
         if self.faults(0) or self.faults(1):
-            parts.append(f"faults {self.faults(0):,} and {self.faults(1):,}")
+            parts.append(f"faults: {self.faults(0):,} by {self.names[0]} and {self.faults(1):,} by {self.names[1]}")
         return ", ".join(parts)
 
     @property

@@ -4,8 +4,6 @@ Equal time first plays 6 to 100 games that do not count, and the slower side the
 Elo's interval takes in the error of that share, at 200 Elo for a doubling. On a cluster, each worker scales its clocks
 before each pair, beside its other games, so that the second side gets the nodes that it would get here.
 
-An engine that ignores `go nodes` is found out first, and plays on a clock: 2+0.02 in place of 20,000 nodes.
-
 Two orderers are charged their thread's processor time, on Linux. With an engine on either side, both are charged the
 wall clock. An engine has not kept a limit if its mean move used under half of it, or over 1.2 times it and 2 ms.
 """
@@ -19,18 +17,15 @@ from functools import partial
 from statistics import fmean
 
 from workbench.engines.engine import OTHER_TRIAL, TRIAL, UciEngine
-from workbench.engines.process import HANG, EngineFault
-from workbench.errors import InputError, warn
+from workbench.errors import InputError
 from workbench.matches.games import Arena, Game, Pair, Player
 from workbench.matches.limits import Odds, breach, control_of, slowed
 from workbench.matches.move_time import Thought
-from workbench.matches.rules import TimeControl
 from workbench.matches.spec import Terms
 from workbench.measure.estimates import Estimate, ratio_of_totals
 from workbench.measure.runner import Runner, aside
 from workbench.measure.searcher import Stop
 from workbench.progress import Status
-from workbench.sides.side import Side
 from workbench.suites import Position
 
 LEAST_GAMES = 6
@@ -40,9 +35,6 @@ ENOUGH = 1.015  # how far the interval of the odds may reach
 BENCH = Terms(movetime=300)
 
 GLANCE = Terms(movetime=100)  # on a worker, before each pair
-TRIAL_NODES, TRIAL_SECONDS = 500, 3  # in which an engine shows that it keeps to `go nodes`
-IGNORED = 20_000  # nodes: far more than a late look at that limit explains
-USUAL_SPEED = 1e6  # nodes a second, by which a size becomes a clock
 
 
 def _speed_ratio(games: Sequence[Game]) -> Estimate:
@@ -93,32 +85,6 @@ def play_scaled(arena: Arena, opening: Position, number: int, stop: Stop, gauge:
     pair = Arena(arena.players, arena.names, slowed(arena.terms, factor)).play(opening, number, stop)
     games = [replace(game, seconds=[round(seconds / factor, 6) for seconds in game.seconds]) for game in pair.games]
     return replace(pair, games=games)
-
-
-def _ignores_nodes(engine: UciEngine) -> bool:
-    def trial(stop: Stop) -> int:
-        with engine.start(stop) as client:
-            client.new_game(stop)
-            return client.go(TRIAL, f"nodes {TRIAL_NODES}", stop, min(TRIAL_SECONDS, engine.timeout)).nodes
-
-    try:
-        return aside(trial) > IGNORED
-    except EngineFault as fault:  # any other fault loses it its games
-        return fault.kind == HANG and engine.timeout >= TRIAL_SECONDS
-
-
-def playable(sides: Sequence[Side], terms: Terms) -> Terms:
-    """On a clock, if a side would not keep to the nodes."""
-    engines = [side for side in sides if terms.size and side.is_engine]
-    ignoring = next((side for side in engines if _ignores_nodes(side.original)), None)
-    if not (ignoring and terms.size):
-        return terms
-    if terms.odds:
-        raise InputError(f"{ignoring.name}: ignores `go nodes`, so it can be given no odds")
-    seconds = terms.size / USUAL_SPEED
-    clock = str(TimeControl(100 * seconds, seconds))
-    warn(f"{ignoring.name}: ignores `go nodes`, so the games are played at {clock} in place of {terms.size:,} nodes")
-    return replace(terms, nodes=None, equal_time=False, tc=clock)
 
 
 def check_limit(player: Player, terms: Terms) -> None:

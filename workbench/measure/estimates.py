@@ -81,8 +81,18 @@ def _with_interval(size: int, log: float, error: float, games: int, comparisons:
     return Estimate(size, math.exp(log), math.exp(log - margin), math.exp(log + margin), needed)
 
 
-def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1, fixed_error: float = 0) -> Estimate:
-    """The geometric mean of ratios, given as logs, with a cluster-robust interval. A NaN is left out."""
+def estimate(
+    logs: ArrayLike,
+    groups: Sequence[Hashable],
+    comparisons: int = 1,
+    fixed_error: float = 0,
+    *,
+    games: int | None = None,
+) -> Estimate:
+    """The geometric mean of ratios, given as logs, with a cluster-robust interval. A NaN is left out.
+
+    `games` is the number of clusters that the interval rests on, where that is fewer than there are.
+    """
     values = np.asarray(logs, float)
     is_known = ~np.isnan(values)
     if not is_known.any():
@@ -92,10 +102,11 @@ def estimate(logs: ArrayLike, groups: Sequence[Hashable], comparisons: int = 1, 
     mean = float(values.mean())
     size = len(values)
     sums = _sums(values - mean, groups)
-    if len(sums) < 2:
+    games = games or len(sums)
+    if games < 2:
         return Estimate(size, math.exp(mean))
-    error = math.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / size
-    return _with_interval(size, mean, error, len(sums), comparisons, fixed_error)
+    error = math.sqrt(sums @ sums * games / (games - 1)) / size
+    return _with_interval(size, mean, error, games, comparisons, fixed_error)
 
 
 def ratio_of_totals(

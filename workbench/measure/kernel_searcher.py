@@ -43,6 +43,7 @@ class KernelSearcher(Searcher):
         self.orderer = orderer
         self.name = orderer.name
         self.definition = searches.load(search)
+        self.chosen_on = orderer.chosen_on | self.definition.chosen_on
         self.settings = settings = self.definition.settings
         self.evaluation = evaluation_plugin(self.definition)
         self.carries_memory = settings.memory == "game"

@@ -1,8 +1,9 @@
 """Paired: a side against a baseline, on the same positions, in nodes and in time. Every ratio comes from it."""
 
 import math
+import operator
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -26,6 +27,23 @@ class Plies(NamedTuple):
     high: float
 
 
+@dataclass(frozen=True)
+class SearchTally:
+    """How many pairs of searches there were, and what happened in them besides their cost."""
+
+    total: int = 0
+    cut_off: int = 0  # by the node budget
+    baseline_cut_off: int = 0
+    scored: int = 0  # both sides gave a score
+    scores_changed: int = 0
+
+    def __add__(self, other: "SearchTally") -> "SearchTally":
+        return SearchTally(*map(operator.add, astuple(self), astuple(other)))
+
+
+NO_SEARCHES = SearchTally()
+
+
 class SampledStretches(NamedTuple):
     by_game: Mapping[Hashable, int]  # a game that was not timed is counted with any stretch
     total: int
@@ -40,6 +58,8 @@ class Measured:
     reached: Floats  # the depth, where a budget of nodes ended the search
     missed: Floats  # this and the next are the audit's
     audited_cutoffs: Floats
+    scores: Floats
+    budget_hits: Floats  # 1 where the node budget cut the search off, and else 0
 
     @classmethod
     def of(cls, by_depth: Sequence[Sequence[Count]]) -> Self:
@@ -52,6 +72,8 @@ class Measured:
             reached=table(lambda count: count.reached),
             missed=table(lambda count: _counter(count, "missed")),
             audited_cutoffs=table(lambda count: _counter(count, "audited_cutoffs")),
+            scores=table(lambda count: count.score),
+            budget_hits=table(lambda count: count.budget_hit),
         )
 
     def _arrays(self) -> list[Floats]:
@@ -112,9 +134,29 @@ class Paired:
         return self.logs_by_depth.mean(axis=0)
 
     @property
+    def time_logs_by_depth(self) -> Floats:
+        return np.log(np.maximum(self.ours.seconds, 1e-9) / np.maximum(self.theirs.seconds, 1e-9))
+
+    @property
     def time_logs(self) -> Floats:
-        """The same of the times."""
-        return np.log(np.maximum(self.ours.seconds, 1e-9) / np.maximum(self.theirs.seconds, 1e-9)).mean(axis=0)
+        """Each position's log ratio of times, averaged over the depths."""
+        return self.time_logs_by_depth.mean(axis=0)
+
+    @property
+    def time_per_position(self) -> Estimate:
+        """The geometric mean of the ratios of times."""
+        return estimate(self.time_logs, self.stretches, self.comparisons, noise.BETWEEN_RUNS)
+
+    @property
+    def searches(self) -> SearchTally:
+        is_scored = np.isfinite(self.ours.scores + self.theirs.scores)
+        return SearchTally(
+            total=self.ours.nodes.size,
+            cut_off=int(self.ours.budget_hits.sum()),
+            baseline_cut_off=int(self.theirs.budget_hits.sum()),
+            scored=int(is_scored.sum()),
+            scores_changed=int((self.ours.scores != self.theirs.scores)[is_scored].sum()),
+        )
 
     @property
     def nodes(self) -> Estimate:

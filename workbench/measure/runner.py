@@ -34,7 +34,7 @@ def _warm_up(searcher: Searcher, position: Position, depth: int, stop: Stop) -> 
 def _search_batch(
     searcher: Searcher, positions: list[Position], depth: int, stop: Stop, in_thread: bool
 ) -> list[Count]:
-    """A searcher that keeps no time is charged its thread's processor time if it works there, or else the wall clock."""
+    """A searcher that keeps no time is charged its thread's time if it works there, or else the wall clock."""
     clock = thread_clock() if in_thread else time.perf_counter
     start = clock()
     counts = list(searcher.search(positions, depth, stop))

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from types import MappingProxyType
 from typing import Any, Protocol
 
+from workbench.chosen import NOWHERE, ChosenOn
 from workbench.errors import InputError
 from workbench.parameters import Parameter
 from workbench.suites import Position
@@ -88,6 +89,7 @@ class Searcher(Protocol):
     carries_memory: bool = False  # along a game: its positions then come together, in order
     parameters: Mapping[str, Any] = MappingProxyType({})  # what `tune` can change
     declarations: Mapping[str, Parameter] = MappingProxyType({})  # their valid ranges, where known
+    chosen_on: ChosenOn = NOWHERE  # a study sets this in its winner
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> Sequence[Count]:
         """A count for each position. Several threads call this at once; a long search should watch `stop`."""
@@ -131,6 +133,7 @@ class Adopted(Searcher):
             "carries_memory",
             "parameters",
             "declarations",
+            "chosen_on",
             "reference",
             "self_audited",
             "describe",
@@ -145,7 +148,9 @@ class Adopted(Searcher):
     def with_parameters(self, values: Mapping[str, Any]) -> Searcher:
         if not hasattr(self.inner, "with_parameters"):
             return super().with_parameters(values)
-        return Adopted(self.inner.with_parameters(values), self.name)
+        changed = Adopted(self.inner.with_parameters(values), self.name)
+        changed.chosen_on = self.chosen_on
+        return changed
 
 
 def lasting_key(searcher: Searcher) -> object:

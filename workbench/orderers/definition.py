@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from workbench.chosen import NOWHERE, ChosenOn
 from workbench.orderers.rules import Condition, Instance, Rule, Sum, copy_sum, without_idle
 from workbench.orderers.term import Term
 from workbench.parameters import Parameter
 
 FORMAT = 1
+WINNERS_FORMAT = 2  # of a file that has `[chosen_on]`
 SWITCHES = {
     "hash_move": Parameter(False),
     "staged": Parameter(False),
@@ -35,6 +37,7 @@ class Definition:
     terms: dict[str, Instance]  # those that order moves, each after those it reads
     history: Sum | None = None  # what pruning rules read as a move's history; by default the term of that name
     history_terms: dict[str, Instance] = field(default_factory=dict)  # those that only this sum needs
+    chosen_on: ChosenOn = field(default=NOWHERE, compare=False)  # it changes no count, and only a file shows it
 
     @property
     def rule_lists(self) -> dict[str, tuple[Rule, ...]]:
@@ -53,6 +56,9 @@ class Definition:
 
     def described(self, description: str) -> Self:
         return self if description == self.description else replace(self, description=description)
+
+    def also_chosen_on(self, positions: ChosenOn) -> Self:
+        return replace(self, chosen_on=self.chosen_on | positions) if positions else self
 
     def without_history_sum(self) -> Self:
         """All that a search depends on if it does not read the `history` sum."""

@@ -33,7 +33,7 @@ class Orderer(Definition):
 
     def rebuilt(self, **parts: object) -> "Orderer":
         """With these top-level keys of its document replaced. None removes `history` or `horizon`."""
-        return build(self.document() | parts, self.name)
+        return build(self.document() | parts, self.name).also_chosen_on(self.chosen_on)
 
     def with_parameters(self, values: Mapping[str, object]) -> "Orderer":
         """With these values, by their dotted names. `rule.NAME.add.TERM` also adds a term that the rule lacks."""

@@ -15,11 +15,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from workbench import documents
+from workbench.chosen import NOWHERE, ChosenOn
 from workbench.errors import InputError, unknown
 from workbench.kernel.constants import MAX_RULES, MAX_SCORE
 from workbench.once import once
 from workbench.orderers import variants
-from workbench.orderers.definition import FORMAT, SWITCHES, Definition
+from workbench.orderers.definition import SWITCHES, WINNERS_FORMAT, Definition
 from workbench.orderers.rules import Instance, Rule, Sum, named_rules, parse_conditions, parse_sum
 from workbench.orderers.term import RESERVED, Term, known_terms
 from workbench.orderers.weights import Weights
@@ -27,7 +28,7 @@ from workbench.orderers.weights import Weights
 PRESETS = Path(__file__).with_name("presets")
 VARIANT_KEYS = ("extends", "drop", "set")
 KEYS = {
-    "format": "1",
+    "format": "1, or 2 with `chosen_on`",
     "name": "shown in results; by default the file's",
     "description": "shown in reports",
     "extends": "the preset or file to change. Rules and terms of the same name change key by key",
@@ -42,6 +43,7 @@ KEYS = {
     "rule": "`name`, `when`, `base`, `add`, `enabled`. A new one goes `before` a rule, or the first without conditions",
     "horizon": "other rules past the horizon; or a fixed orderer there, with its own memory",
     "terms": "each term's parameters. `use` makes a second copy of a term, with its own memory",
+    "chosen_on": "in a winner, the positions that chose it",
 }
 MAX_TERMS = 128
 MAX_NESTING = 32
@@ -79,10 +81,11 @@ def build(
     within: tuple[Path, ...] = (),
 ) -> Kind:
     """Check a document, after applying its `extends`, `drop` and `set`. Paths in it are relative to `folder`."""
-    documents.check_format(given, place, FORMAT)
+    documents.check_format(given, place, WINNERS_FORMAT)
     document = documents.table(given, place, KEYS)
     if "extends" in document:
         parent = load(kind, documents.text(document.pop("extends"), f"{place}: extends"), folder, within)
+    chosen_on = ChosenOn.parse(document.pop("chosen_on"), f"{place}: chosen_on") if "chosen_on" in document else NOWHERE
     dropped = documents.listed(document.pop("drop", []))
     values = document.pop("set", {})
     if parent and (dropped or values or document.keys() - {"format", "name"}):
@@ -92,6 +95,9 @@ def build(
     else:
         document = variants.merge(parent.document(), document, place) if parent else document
         orderer = _parse(kind, document, place, folder, within)
+    for source in (parent, orderer.horizon):
+        if isinstance(source, Definition):
+            chosen_on |= source.chosen_on
     if dropped:
         document = orderer.document()
         for name in dropped:
@@ -108,7 +114,7 @@ def build(
             document["terms"] = {**given.get("terms", {}), **document["terms"]}
             orderer = _parse(kind, document, place, folder, within, added)
         orderer = _parse(kind, variants.assign(orderer, values, place), place, folder, within)
-    return orderer
+    return orderer.also_chosen_on(chosen_on)
 
 
 def _parse(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.files import write_whole
-from workbench.orderers.definition import SWITCHES, Definition
+from workbench.orderers.definition import FORMAT, SWITCHES, WINNERS_FORMAT, Definition
 from workbench.orderers.rules import Sum
 from workbench.orderers.weights import Weights
 
@@ -66,6 +66,8 @@ def save(orderer: Definition, path: Path) -> None:
     text, files = as_toml(orderer, path.stem)
     for name, weights in files.items():
         weights.save(path.with_name(name))
+    if orderer.chosen_on:
+        text = text.replace(f"format = {FORMAT}", f"format = {WINNERS_FORMAT}", 1) + orderer.chosen_on.as_toml()
     write_whole(path, text)
 
 

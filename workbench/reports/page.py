@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from workbench.decisions.decision import Action, Decision
+from workbench.decisions.decision import Decision
+from workbench.decisions.rulings import Action
 from workbench.measure.estimates import Estimate
 from workbench.reports import markup
 from workbench.reports.web import rendered
@@ -204,10 +205,21 @@ def interval(low: float | None, high: float | None) -> str | None:
     return f"{low:.{digits}f} to {high:.{digits}f}" if high < 1e4 else f"{low:.2g} to {high:.2g}"
 
 
-def confirm_hints(decision: Decision) -> list[str]:
-    """For a command that can end with a match."""
-    can_confirm = decision.advice == Action.PLAY and decision.basis != "games"
-    return ["The same command with --confirm plays the match."] if can_confirm else []
+def hints_for(decision: Decision) -> list[str]:
+    """Say which option does what the decision of a comparison or a study asks for."""
+    if decision.advice == Action.PLAY and decision.basis != "games":
+        return ["The same command with --confirm plays the match."]
+    if decision.action == Action.FINISH:
+        return ["--search max_nodes=N sets the node budget. A smaller --depth needs fewer nodes."]
+    return []
+
+
+def time_cell(time: Estimate) -> str | None:
+    """A change in time, in whole percent, since it is never known more finely."""
+    if math.isnan(time.ratio):
+        return None
+    ends = f" ({100 * (time.low - 1):+z.0f} to {100 * (time.high - 1):+z.0f})" if time.low and time.high else ""
+    return f"{time.ratio - 1:+z.0%}{ends}"
 
 
 def estimate_row(estimate: Estimate) -> Row:

@@ -2,13 +2,12 @@
 
 import json
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from workbench.kernel.settings import Settings
 from workbench.reports.page import Block, Listing, plural
-from workbench.rows import listed
 
 About = Mapping[str, Any]  # what a searcher says of itself
 
@@ -81,10 +80,6 @@ def search_name(about: About) -> str:
     else:
         name = "its own search"
     return f"{name}, with memory through each game" if settings.memory == "game" else name
-
-
-def depths_text(depths: Sequence[int]) -> str:
-    return f"depth{'s' if len(depths) > 1 else ''} {listed(depths, 8)}"
 
 
 def description(about: About) -> str:

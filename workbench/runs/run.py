@@ -153,6 +153,12 @@ class Run:
             return "finished"
         return "running" if self.folder and is_locked(self.folder) else "stopped"
 
+    def keep(self, defaults: Defaults) -> None:
+        """Go on under these defaults, which hold what the run has chosen for itself."""
+        if defaults != self.header.defaults:
+            self.header.defaults = defaults
+            self._save()
+
     def remember(self, notes: object) -> None:
         """Keep a dataclass in the header. It has what the command finds out once and needs again, such as odds."""
         self.header.facts = storing.as_document(notes)

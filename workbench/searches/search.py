@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from workbench import documents
+from workbench.chosen import NOWHERE, ChosenOn
 from workbench.errors import InputError, concerning, unknown
 from workbench.files import write_whole
 from workbench.kernel.constants import MAX_RULES
@@ -20,17 +21,19 @@ from workbench.searches.own import OWN_SEARCHES, OwnSearch
 from workbench.searches.rule import SearchRule, known_rules
 
 FORMAT = 1
+WINNERS_FORMAT = 2  # of a file that has `[chosen_on]`
 PRESETS = Path(__file__).with_name("presets")
 PREFIX = "search."
 SETTINGS = tuple(vars(Settings()))
 OWN_KEYS = {
-    "format": "1",
+    "format": "1, or 2 with `chosen_on`",
     "name": "shown in results; by default the file's",
     "description": "shown in lists",
     "extends": "the search to start from; by default the exact one",
     "drop": "rules to turn off",
     "set": "values by their dotted names",
     "rules": "each rule's constants. A new rule goes last. `use` names the rule, to have it under a second name",
+    "chosen_on": "in a winner, the positions that chose it",
 }
 KEYS = (*OWN_KEYS, *SETTINGS)
 ENABLED = Parameter(True)
@@ -56,6 +59,7 @@ class Search:
     given_evaluation: Term | None = None  # one that was passed as itself, and not by its name
     evaluation_values: dict[str, Any] = field(default_factory=dict)  # those of its parameters that were given
     own: OwnSearch | None = None  # a user's function, which runs in place of ours
+    chosen_on: ChosenOn = field(default=NOWHERE, compare=False)  # it changes no count, and only a file shows it
 
     @cached_property
     def settings(self) -> Settings:
@@ -133,6 +137,9 @@ class Search:
     def named(self, name: str) -> "Search":
         return replace(self, name=name)
 
+    def also_chosen_on(self, positions: ChosenOn) -> "Search":
+        return replace(self, chosen_on=self.chosen_on | positions)
+
     def document(self) -> dict[str, Any]:
         """What a search file holds, with no constant left to its default."""
         rules = {
@@ -146,7 +153,10 @@ class Search:
 
     def save(self, path: str | Path) -> None:
         """Write a file that needs no other."""
-        write_whole(Path(path), str(self))
+        import tomli_w
+
+        document = self.document() | ({"format": WINNERS_FORMAT} if self.chosen_on else {})
+        write_whole(Path(path), tomli_w.dumps(document) + self.chosen_on.as_toml())
 
     def __str__(self) -> str:
         import tomli_w
@@ -200,7 +210,7 @@ def _within(place: str, key: str) -> str:
 
 
 def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | None, nesting: int = 0) -> Search:
-    documents.check_format(given, place.rstrip(":"), FORMAT)
+    documents.check_format(given, place.rstrip(":"), WINNERS_FORMAT)
     document = documents.table(given, place.rstrip(":"), KEYS)
     if "extends" in document:
         if not isinstance(document["extends"], Search | Path | OwnSearch):
@@ -232,6 +242,8 @@ def _build(given: Mapping[str, Any], place: str, folder: Path, parent: Search | 
     inherited = "" if is_variant else parent.description
     description = documents.text(document.get("description", inherited), _within(place, "description"))
     search = replace(parent, name=name, description=description, rules=rules)
+    if "chosen_on" in document:
+        search = search.also_chosen_on(ChosenOn.parse(document["chosen_on"], _within(place, "chosen_on")))
     search = _with_settings(search, chosen, place)
     return _checked(_with_evaluation_values(search, of_evaluation, _within(place, "evaluation")), place.rstrip(":"))
 

@@ -1,5 +1,6 @@
 """All that a command asks of a side. No other code needs to know which kind of side it is."""
 
+import copy
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import tomli_w
 
+from workbench.chosen import ChosenOn
 from workbench.engines.engine import UciEngine
 from workbench.errors import InputError
 from workbench.files import digest, write_whole
@@ -95,6 +97,10 @@ class Side:
         return self.kernel.definition if self.kernel else Search()
 
     @property
+    def chosen_on(self) -> ChosenOn:
+        return self.searcher.chosen_on
+
+    @property
     def plugins(self) -> list[Term]:
         return self.kernel.plugged if self.kernel else []
 
@@ -121,6 +127,15 @@ class Side:
         if not (self.kernel and settings):
             return self
         return Side(KernelSearcher(self.kernel.orderer, self.search.with_defaults(settings)), self.name, self.source)
+
+    def also_chosen_on(self, positions: ChosenOn, with_search: bool = False) -> "Side":
+        """The same side, which now knows that these positions chose it. `with_search` tells its search too."""
+        if self.kernel:
+            search = self.search.also_chosen_on(positions) if with_search else self.search
+            return Side(KernelSearcher(self.kernel.orderer.also_chosen_on(positions), search), self.name, self.source)
+        twin = copy.copy(self.original)
+        getattr(twin, "__dict__", {})["chosen_on"] = self.chosen_on | positions  # this serves a frozen dataclass too
+        return Side(Adopted(twin, self.searcher.name) if self.original is not self.searcher else twin, self.name)
 
     def for_play(self) -> "Side":
         """With its memory kept through a game. A side that cannot play is refused."""

@@ -11,6 +11,7 @@ from workbench.specs import kinds
 from workbench.specs.spec import NO_FLAG, Spec, option
 
 MAX_JOBS = 1024
+USUAL_DEPTHS = (4, 5)
 AN_ORDERER = "a preset's name or an orderer file"
 A_SIDE = "a preset's name, an orderer file, uci:COMMAND, git:REVISION or src:FOLDER"
 
@@ -30,6 +31,14 @@ def skip_invalid_option() -> Any:
 
 def depths_option() -> Any:
     return option(5, kinds.DEPTHS, "one depth, or several such as 4,5,6", is_usual=True)
+
+
+def odd_and_even_option() -> Any:
+    """A run fills in the default, since a stored run goes on at the depths that it began with."""
+    sentence = (
+        f"one depth, or several; a verdict needs an odd and an even one (default: {USUAL_DEPTHS[0]},{USUAL_DEPTHS[1]})"
+    )
+    return option(None, kinds.DEPTHS, sentence, is_usual=True)
 
 
 def search_option() -> Any:

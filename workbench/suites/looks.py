@@ -1,43 +1,93 @@
 """The record of looks at test sets. It outlives the cache, and knows a set by its positions.
 
 A set is a test set if its name is `test` or ends in it, or if its positions have had a look. Another orderer, search or
-depth is another look, and so is extending a study; the same command again is not. A part of a set has a count of its
-own. The record is in the user's data folder, which `WORKBENCH_DATA` moves.
+depth is another look, and so is extending a study; the same command again is not. A look at a part of a set is a look
+at that set: two sets share their looks if a tenth of the smaller one is in the other.
+
+The record is in the user's data folder, which `WORKBENCH_DATA` moves. Each set has a folder there, with a JSON file for
+each look, and the file `positions-1`, which has four bytes of a hash of each position.
 """
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from workbench.chosen import joined, parted
 from workbench.documents import exists
 from workbench.errors import InputError
 from workbench.files import data_folder, digest, write_whole
-from workbench.suites.position import Suite
+from workbench.suites.marks import mark_of
+from workbench.suites.position import Position, Suite
+from workbench.suites.reader import bundled_names, load
 from workbench.suites.sets import twin_identity
 
 FORMAT = 1
+MARKS = "positions-1"
 TEST_NAME = re.compile(r"(^|[-_./\\ (])test(\)|(\.\w+)*)(, |$)", re.IGNORECASE)  # of one of a suite's sources
+LEAST_SHARED = 0.1
+ROUND_LIMIT = 50
 
 
-def _folder(suite: Suite) -> Path:
-    return data_folder() / "looks" / digest(sorted(map(twin_identity, suite.positions)))
+def _folder(identities: Sequence[str]) -> Path:
+    return data_folder() / "looks" / digest(sorted(identities))
 
 
-def is_test_set(suite: Suite) -> bool:
-    """By its name, such as `test`, `a30-test` or `mine/test.epd`, or because it has had a look."""
-    return bool(TEST_NAME.search(suite.name)) or exists(_folder(suite))
+def _write_marks(folder: Path, positions: Sequence[Position]) -> None:
+    if not exists(folder / MARKS):
+        write_whole(folder / MARKS, joined(frozenset(map(mark_of, positions))))
+
+
+def _mark_bare_folders(name: str) -> None:
+    """A stored look may lack its file of positions. Those of a bundled set are found by trying the round limits."""
+    is_any_bare = any(not exists(folder / MARKS) for folder in data_folder().glob("looks/*/"))
+    if not (is_any_bare and name in bundled_names()):
+        return
+    positions = load(name).positions
+    identities = list(map(twin_identity, positions))
+    for size in [*range(ROUND_LIMIT, len(positions), ROUND_LIMIT), len(positions)]:
+        folder = _folder(identities[:size])
+        if exists(folder):
+            _write_marks(folder, positions[:size])
+
+
+def _related_sets(positions: Sequence[Position]) -> Iterator[tuple[Path, frozenset[bytes]]]:
+    """Yield the folder and the marks of each set that shares its looks with these positions."""
+    paths = list(data_folder().glob(f"looks/*/{MARKS}"))
+    ours = set(map(mark_of, positions)) if paths else set()
+    for path in paths:
+        theirs = parted(path.read_bytes())
+        shared = len(ours & theirs)
+        if shared and shared >= LEAST_SHARED * min(len(ours), len(theirs)):
+            yield path.parent, theirs
+
+
+def part_under_test(suite: Suite) -> Suite | None:
+    """Pick the positions that belong to a test set, such as `test`, `a30-test` or `mine/test.epd`. None if none do."""
+    parts = suite.parts or [suite]
+    named = [position for part in parts if TEST_NAME.search(part.name) for position in part.positions]
+    if named:
+        return Suite(suite.name, tuple(named))
+    if exists(_folder(list(map(twin_identity, suite.positions)))):
+        return suite
+    looked_at = frozenset[bytes]().union(*(marks for _, marks in _related_sets(suite.positions)))
+    if not looked_at:
+        return None
+    return Suite(suite.name, tuple(position for position in suite.positions if mark_of(position) in looked_at))
 
 
 def record_look(test: Suite, name: str, study: str, trials: int) -> int:
-    """The number of looks at these positions, in whatever order. A look that is taken up again counts once."""
-    folder = _folder(test)
+    """Return the number of looks at these positions, in whatever order. A look that is taken up again counts once."""
+    folder = _folder(list(map(twin_identity, test.positions)))
     path = folder / f"{digest(study, trials)}.json"
-    if not exists(path):
-        when = datetime.now(UTC).isoformat(timespec="seconds")
-        look = {"format": FORMAT, "experiment": name, "study": study, "trials": trials, "time": when}
-        try:
+    try:
+        _write_marks(folder, test.positions)
+        _mark_bare_folders(test.name)
+        if not exists(path):
+            when = datetime.now(UTC).isoformat(timespec="seconds")
+            look = {"format": FORMAT, "experiment": name, "study": study, "trials": trials, "time": when}
             write_whole(path, json.dumps(look) + "\n")
-        except InputError as error:
-            raise InputError(f"{error}. It records looks at test sets; WORKBENCH_DATA names another folder.") from None
-    return len(list(folder.glob("*.json")))
+    except InputError as error:
+        raise InputError(f"{error}. It records looks at test sets; WORKBENCH_DATA names another folder.") from None
+    return sum(len(list(related.glob("*.json"))) for related, _ in _related_sets(test.positions))

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from workbench.matches.findings import MatchFindings
+from workbench.measure.depths import AtDepths, Fading
 from workbench.measure.estimates import Estimate, Verdict
+from workbench.measure.paired import NO_SEARCHES, SearchTally
 from workbench.suites import SetLabel
 
 Value: TypeAlias = bool | int | float | str | list[Any] | None  # of a parameter
@@ -68,6 +70,7 @@ class StudyFindings:
     objective: str  # `games`, or what the ratios are of: `nodes` or `time`. For "nodes,time" it is `nodes`
     exact: bool  # whether the winner must reach the start's score in every position
     winner: int  # a trial's or a step's number; 0 is the start
+    winner_name: str = ""  # if the winner is a candidate with a name of its own
     parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
     idle: list[str] = field(default_factory=list)  # the values that changed no count
     warnings: list[str]
@@ -83,12 +86,18 @@ class StudyFindings:
 
 @dataclass(frozen=True, kw_only=True)
 class OnTest(Estimate):
-    """The winner on the whole test set."""
+    """The winner on the whole test set, at the depths that it was tuned at."""
 
     nodes_ratio: float  # the same as `ratio`, unless the objective is time
     total_ratio: float
     time_ratio: float | None
+    time_low: float | None = None
+    time_high: float | None = None
     time_verdict: Verdict = "inconclusive"
+
+    @property
+    def time(self) -> Estimate | None:
+        return Estimate(self.positions, self.time_ratio, self.time_low, self.time_high) if self.time_ratio else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,10 +175,15 @@ class FindingsByCounts(StudyFindings):
     carriers: Carriers | None = None  # the changes that carry the gain
     train: Estimate  # the winner's estimate
     validation: Estimate  # the winner's estimate
-    test: OnTest  # the winner's estimate, with `total_ratio` and `time_ratio`
+    test: OnTest  # the winner's estimate, with `total_ratio`, `time_ratio`, `time_low` and `time_high`
     phases: list[InPhase]  # estimates on test, by `phase`
     by_depth: list[AtDepth] = field(default_factory=list)  # estimates on test at each depth, if there are several
     transfer: list[AtDepth]  # estimates on test, by a greater `depth`
+    headline: AtDepths | None = None  # the estimate on test over all those `depths`, on which the decision rests
+    untuned: AtDepths | None = None  # the same over the greater depths alone
+    fading: Fading | None = None  # if the gain clearly shrinks with depth, its `shallow` and `deep` estimates
+    test_searches: SearchTally = NO_SEARCHES  # their `total`, how many were `cut_off`, and the `scores_changed`
+    test_choosers: int = 0  # the test positions that chose the start or the winner in an earlier study
     noise_floor: Estimate | None  # the start against itself, under two tie seeds
     random_ties: Estimate | None  # the winner against the start, under one seed
     reference: Reference | None = None  # its `name`, and the estimates `against_start` and `winner_against`
@@ -179,6 +193,11 @@ class FindingsByCounts(StudyFindings):
     @property
     def verdict(self) -> Verdict:
         return self.test.verdict
+
+    @property
+    def is_held_out(self) -> bool:
+        """Test positions that chose either side are left out, unless that would leave none."""
+        return not self.test_choosers or self.test.positions < self.provenance.positions["test"].count
 
 
 # A study by games

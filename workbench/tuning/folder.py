@@ -162,9 +162,10 @@ def save_conclusion(plan: Plan, conclusion: Conclusion, folder: Path) -> None:
         (folder / name).unlink(missing_ok=True)
     for name, content in Sources.of([plan.start, conclusion.best]).files.items():
         write_whole(folder / layout.INPUTS / name, content)
-    _save_winner(plan, conclusion.best, "best", folder)
+    best = plan.as_winner(conclusion.best) if conclusion.findings.winner else conclusion.best
+    _save_winner(plan, best, "best", folder)
     if conclusion.trimmed:
-        _save_winner(plan, conclusion.trimmed, "trimmed", folder)
+        _save_winner(plan, plan.as_winner(conclusion.trimmed), "trimmed", folder)
     if conclusion.findings.patch:
         write_whole(folder / PATCH, conclusion.best.original.patch())
     for name, rows in conclusion.tables.items():

@@ -14,7 +14,7 @@ from workbench.errors import InputError
 from workbench.matches.page import with_held_out_games
 from workbench.measure.estimates import Verdict
 from workbench.orderers.orderer import Orderer
-from workbench.reports.page import Page, confirm_hints
+from workbench.reports.page import Page, hints_for
 from workbench.reports.result import Result
 from workbench.runs import layout, storing
 from workbench.searches.search import Search
@@ -88,7 +88,7 @@ class Tuning(Result):
 
     @property
     def verdict(self) -> Verdict:
-        """The test set's word on the winner, in the study's objective. `decision` says what to do."""
+        """The test set's word on the winner, in the study's objective and at its depths. `decision` says what to do."""
         return self.findings.verdict
 
     @property
@@ -107,6 +107,6 @@ class Tuning(Result):
                 page = by_games.page(self.findings, self.frame, experiment)
         worth_naming = (*folders.WINNERS_FILES, layout.SPSA_VALUES, layout.REPORT)
         files = [name for name in worth_naming if (self.folder / name).exists()]
-        hints = [f"In {self.folder}: {', '.join(files)}.", *confirm_hints(self.decision)]
+        hints = [f"In {self.folder}: {', '.join(files)}.", *hints_for(self.decision)]
         page = replace(page, answer=replace(page.answer, hints=hints))
         return with_held_out_games(page, self.folder)

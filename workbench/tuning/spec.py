@@ -82,7 +82,7 @@ class ByCounts(Spec):
     """The options that only a study by counts has a use for."""
 
     validation: PositionSet | None = _set_option("the positions that pick the winner (default: 1,000 of `validation`)")
-    depth: Depths = shared.depths_option()
+    depth: Depths | None = shared.odd_and_even_option()
     searches: int | None = option(
         None,
         kinds.whole(100, 10**10),
@@ -133,7 +133,7 @@ class ByCounts(Spec):
     transfer: int | Sequence[int] = option(
         (200, 50),
         kinds.several(kinds.whole(0, 10**9), 8),
-        "test positions to search one ply deeper, two plies deeper, and so on",
+        "test positions to search one ply deeper, two plies deeper, and so on; the verdict includes these depths",
         flag=NO_FLAG,
     )
     ties: int = option(

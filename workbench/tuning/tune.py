@@ -44,11 +44,11 @@ def plan_of(asked: TuneSpec) -> tuple[Plan, Path]:
 
 
 def _begin(plan: Plan, run: Run) -> str:
-    """Return the study's id. A new study gets one here, and keeps the sampler that was chosen for it."""
+    """Return the study's id. A new study gets one here, and keeps the sampler or the clock that was chosen for it."""
     notes = run.recall(StudyNotes)
     if not notes.id:
-        if not (plan.spec.sampler or plan.by_games):
-            run.header.defaults = replace(run.header.defaults, sampler=plan.sampler)
+        chose_sampler = not (plan.spec.sampler or plan.by_games)
+        run.keep(replace(plan.defaults, sampler=plan.sampler) if chose_sampler else plan.defaults)
         notes = replace(notes, id=uuid.uuid4().hex[:16])
         run.remember(notes)
     return notes.id
@@ -83,6 +83,8 @@ def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
             write_report(Tuning.read(folder)._page(), folder)
         _, match = plan.confirming_match.play(run, as_rivals(plan, best), runner, plan.spec.name, study_id)
         folders.add_confirmation(match, folder)
+    if findings.winner:
+        best = plan.as_winner(best)
     winner = Winner(best.as_given(plan.best_name), plan.new_search(best))
     return replace(Tuning.read(folder), _winner=winner)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from workbench.columns import Columns
 from workbench.comparing.findings.counts import CountFindings, Series
 from workbench.comparing.findings.ratios import PhaseRatio, PooledRatio, RatioAtDepth
+from workbench.decisions.evidence import NewValue
 from workbench.kernel.constants import QUIESCENCE_NODE
 from workbench.matches.findings import MatchFindings
 from workbench.measure.paired import Paired
@@ -34,6 +35,9 @@ class Checks:
     can_play: bool  # it and the baseline can play a match
     agreement: list[Agreement] = field(default_factory=list)  # for each depth, if it was measured
     matches: list[MatchFindings] = field(default_factory=list)  # against the baseline, from the smallest games up
+    is_declared_exact: bool = False  # it and the baseline are each an exact search, if not the same one
+    changes: list[NewValue] = field(default_factory=list)  # if it is the baseline with other values
+    chose_it: list[int] = field(default_factory=list)  # the places of the positions that chose it
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class ComparisonFindings:
     checks: dict[str, Checks]  # by the rivals' names
     is_ablation: bool = False  # each rival is the baseline without one of its parts
     looks: int = 0  # how often its test set has been used, with this time; 0 for other positions
+    chose_baseline: list[int] = field(default_factory=list)  # the places of the positions that chose the baseline
     with_oracle: "ComparisonFindings | None" = None  # the same sides and the oracle, on the first few positions
     oracle: str = ""  # within `with_oracle`, the oracle's name
 
@@ -81,6 +86,17 @@ class ComparisonFindings:
     @cached_property
     def _paired(self) -> dict[str, Paired]:
         return {name: self.counts.paired(name, self.baseline, len(self.checks)) for name in self.checks}
+
+    def choosers(self, name: str) -> set[int]:
+        """The places of the positions that chose this rival or the baseline."""
+        return {*self.checks[name].chose_it, *self.chose_baseline}
+
+    def judged(self, name: str) -> Paired:
+        """A rival against the baseline, on the positions that chose neither. If too few are left, on all."""
+        paired = self._paired[name]
+        choosers = self.choosers(name)
+        unseen = paired.at_positions([place for place in range(paired.size) if place not in choosers])
+        return unseen if len(set(unseen.games)) > 1 else paired
 
     def _at_depths(self, name: str, suite: str = "") -> list[RatioAtDepth]:
         paired = self._paired[name]

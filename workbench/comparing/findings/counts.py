@@ -219,6 +219,8 @@ class CountFindings:
             reached=np.array([series.reached for series in by_depth], float),
             missed=np.array([series.missed for series in by_depth], float),
             audited_cutoffs=np.array([series.audited_cutoffs for series in by_depth], float),
+            scores=np.array([series.scores for series in by_depth], float),
+            budget_hits=np.array([series.budget_hits for series in by_depth], float),
         )
 
     def paired(self, name: str, baseline: str, comparisons: int = 1) -> Paired:

@@ -9,10 +9,9 @@ from workbench.comparing.pages.notes import caveats, depth_note
 from workbench.comparing.pages.ratio_tables import oracle_table
 from workbench.comparing.pages.recipe import setup_line
 from workbench.comparing.pages.trees import yardstick_blocks
-from workbench.decisions.decision import Action
-from workbench.decisions.evidence import elo_text
+from workbench.decisions.rulings import Action
 from workbench.measure.paired import Plies
-from workbench.reports.page import Answer, Block, Table, confirm_hints, plural, table
+from workbench.reports.page import Answer, Block, Table, hints_for, plural, table, time_cell
 from workbench.rows import Row
 
 COLUMNS = {
@@ -22,12 +21,20 @@ COLUMNS = {
     "nodes": ("nodes (95% interval)", "s"),
     "deeper": ("plies deeper (95% interval)", "s"),
     "misses": ("misses", "+z.0%"),
-    "time": ("time", "+z.0%"),
+    "time": ("time (95% interval)", "s"),
     "played": ("Elo in games", "s"),
     "action": ("", ""),
 }
 # What to do with a rival. `KEEP` is the advice to keep the baseline, and so to drop the rival.
-ACTIONS = {Action.USE: "use", Action.PLAY: "play", Action.KEEP: "drop", Action.MEND: "mend"}
+ACTIONS = {
+    Action.USE: "use",
+    Action.DEEPEN: "other depths",
+    Action.PLAY: "play",
+    Action.TEST: "other positions",
+    Action.FINISH: "cut off",
+    Action.KEEP: "drop",
+    Action.MEND: "mend",
+}
 
 
 def _plies_text(plies: Plies) -> str:
@@ -37,7 +44,7 @@ def _plies_text(plies: Plies) -> str:
 
 
 def _cells(ratio: Ratio) -> Row:
-    cells: Row = {"time": ratio.time.ratio - 1}
+    cells: Row = {"time": time_cell(ratio.time)}
     if ratio.deeper:
         cells["deeper"] = _plies_text(ratio.deeper)
     else:
@@ -50,8 +57,7 @@ def _cells(ratio: Ratio) -> Row:
 def _pooled_cells(rival: Rival) -> Row:
     cells = _cells(rival.pooled)
     if rival.checks.matches:
-        games = rival.checks.matches[-1].evidence
-        cells["played"] = elo_text(games.elo, games.low, games.high, unit="")
+        cells["played"] = rival.checks.matches[-1].evidence.elo_cell
     return cells
 
 
@@ -88,10 +94,12 @@ def comparison_answer(findings: ComparisonFindings) -> Answer:
         blocks.append(_table_of_depths(first))
     if not others:
         blocks += [f"Before that: {match.evidence}." for match in first.checks.matches[:-1]]
-    blocks += [*yardstick_blocks(findings.counts), *caveats(findings), depth_note(findings)]
+    decision = decide_all(findings)
+    blocks += [*yardstick_blocks(findings.counts), *caveats(findings)]
+    if decision.action != Action.DEEPEN:  # which says so itself
+        blocks.append(depth_note(findings))
     if findings.with_oracle:
         blocks.append(oracle_table(findings.with_oracle))
     rivals = plural(len(findings.rivals), "orderer") if others else first.name
     setup = f"{rivals} against {findings.baseline}: {setup_line(findings.counts.setup)}"
-    decision = decide_all(findings)
-    return Answer(setup, blocks, decision, confirm_hints(decision))
+    return Answer(setup, blocks, decision, hints_for(decision))

@@ -62,7 +62,7 @@ def _title(findings: ComparisonFindings) -> str:
     return f"Is {subject} better than {findings.baseline}?"
 
 
-def _games_chart(findings: ComparisonFindings) -> Chart:
+def _games_chart(findings: ComparisonFindings) -> Chart | None:
     rivals = findings.rivals.values()
     first, *others = rivals
     if others:
@@ -72,8 +72,8 @@ def _games_chart(findings: ComparisonFindings) -> Chart:
 
 def _first_chart(findings: ComparisonFindings) -> Chart:
     """Draw the evidence that decided, with the answer's own numbers."""
-    if decide_all(findings).basis == "games":
-        return _games_chart(findings)
+    if decide_all(findings).basis == "games" and (of_games := _games_chart(findings)):
+        return of_games
     rivals = findings.ranked
     caption = "With 95% intervals."
     if gains := [{"name": rival.name, **rival.pooled.deeper._asdict()} for rival in rivals if rival.pooled.deeper]:

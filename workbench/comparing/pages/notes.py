@@ -5,6 +5,7 @@ from workbench.comparing.findings.counts import CountFindings
 from workbench.comparing.findings.ratios import RatioAtDepth
 from workbench.comparing.pages.recipe import size_text
 from workbench.engines.habits import restart_note
+from workbench.measure.depths import has_odd_and_even
 from workbench.measure.estimates import MOST_POSITIONS
 from workbench.reports.page import plural
 from workbench.reports.recipes import looks_note
@@ -49,6 +50,13 @@ def caveats(findings: ComparisonFindings) -> list[str]:
         if rival.idle_depths:
             size = size_text(findings.counts.setup, rival.idle_depths)
             notes.append(f"{rival.name} and {findings.baseline} have identical counts in every position at {size}.")
+    chosen = {findings.baseline: findings.chose_baseline} | {
+        name: checks.chose_it for name, checks in findings.checks.items()
+    }
+    for name, places in chosen.items():
+        if places:
+            share = f"{len(places):,} of these {len(findings.counts.positions):,} positions"
+            notes.append(f"{share} had a part in choosing {name}, so the table flatters it.")
     for ratio in findings.by_depth:
         if ratio.budget_hits and not findings.counts.is_by_nodes:
             hits = "1 position is" if ratio.budget_hits == 1 else f"{ratio.budget_hits} positions are"
@@ -89,8 +97,7 @@ def depth_note(findings: ComparisonFindings) -> str:
     if disagreeing:
         return f"The depths disagree on {listed(disagreeing)}."
     depths = findings.counts.depths
-    has_odd_and_even = len({depth % 2 for depth in depths}) > 1
-    if has_odd_and_even or findings.counts.is_by_nodes:
+    if has_odd_and_even(depths) or findings.counts.is_by_nodes:
         return ""
     if len(depths) == 1:
         return "This is one depth: odd and even depths can disagree."

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from workbench.comparing.findings.setup import Setup
+from workbench.decisions.wording import depths_text
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.reports.page import Block, Facts, Listing, plural
-from workbench.reports.recipes import About, depths_text, description, search_facts, search_listing, search_name
+from workbench.reports.recipes import About, description, search_facts, search_listing, search_name
 
 
 def _first_searcher(setup: Setup | None) -> About:

@@ -15,6 +15,8 @@ from workbench.runs.header import Header
 from workbench.runs.older.peeking import NODES, head_of, limit_keys, optuna_lines, ranges_of, study_head
 from workbench.runs.storing import Document
 
+BEFORE_FORMAT_2: Document = {"depths": (5,), "skips_choosers": False, "tries_clocks": False}
+
 
 def _match_header(folder: Path) -> Header:
     head = head_of(folder / layout.MATCH_JOURNAL)
@@ -62,7 +64,7 @@ def _bare_header(folder: Path) -> Header | None:
 
 
 def _defaults(folder: Path, kind: layout.Kind) -> Defaults:
-    defaults = Defaults(search={"ties": "square"})
+    defaults = Defaults(search={"ties": "square"}, **BEFORE_FORMAT_2)
     if any(path.name in (layout.MATCH_JOURNAL, layout.SPSA_JOURNAL) for path in layout.data_files(folder)):
         defaults = replace(defaults, nodes=NODES, elo="logistic")
     if head_of(folder / layout.SUMMARY).get("seed") or head_of(folder / layout.RESULT).get("seeded"):
@@ -81,5 +83,6 @@ def inferred(folder: Path) -> Header | None:
 def upgraded(stored: Document) -> Document:
     """Lay out a `run.json` of format 1 as format 2 does. It keeps its number, since its hashes are older ones."""
     defaults = stored["defaults"]
+    defaults |= BEFORE_FORMAT_2
     defaults["in_matches"] = defaults.pop("in matches", {})
     return stored | {"format": 1}

@@ -38,7 +38,7 @@ class Measurer:
 
     def cost(self, paired: Paired) -> Estimate:
         """The ratio in the study's objective: of nodes, or of time."""
-        return paired.estimate(self.logs(paired))
+        return paired.time_per_position if self.plan.objective == Objective.TIME else paired.nodes
 
     def cost_against_start(self, side: Side, positions: Positions) -> Estimate:
         return self.cost(self.against_start(side, positions))

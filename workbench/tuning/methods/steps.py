@@ -113,7 +113,7 @@ class Steps:
         with (
             referees(self._arena([self.plan.space.start] * 2), self.runner) as (workers, task_of_pair),
             Status(self._standing, self.runner.progress) as status,
-            FaultLog(self.run, earlier_faults) as faults,
+            FaultLog(self.run, earlier_faults, self.test_match.terms.is_timed) as faults,
         ):
             for pair in workers.in_order(self._tasks(task_of_pair), self.plan.spec.lag):
                 signs, _ = self.walk.shifted_points(len(self.finished) + 1)

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from workbench.decisions.evidence import spelled
+from workbench.decisions.wording import depths_text, times_as_long
 from workbench.measure.estimates import MOST_POSITIONS, Estimate
 from workbench.reports.page import Answer, Block, Chart, Page, chart, estimate_row, plural, table
 from workbench.reports.positions import DIAGRAMS, SEEN, worst_diagrams
-from workbench.reports.recipes import depths_text, looks_note
+from workbench.reports.recipes import looks_note
 from workbench.rows import Row, listed
 from workbench.runs import storing
 from workbench.tuning.findings import Carriers, Change, FindingsByCounts, StopReason
@@ -44,10 +46,14 @@ def _rows(estimates: Mapping[str, Estimate | None]) -> list[Row]:
 
 
 def _set_rows(findings: FindingsByCounts) -> list[Row]:
-    """The winner on each set, and on the test set at each further depth."""
+    """The winner on each set at the depths of the tuning, then on the test set at each depth, and at all together."""
     estimates = {"train": findings.train, "validation": findings.validation, "test": findings.test}
-    for estimate in (*findings.by_depth, *findings.transfer):
+    for estimate in findings.by_depth:
         estimates[f"test at depth {estimate.depth}"] = estimate
+    for estimate in findings.transfer:
+        estimates[f"test at depth {estimate.depth}, not tuned"] = estimate
+    if findings.headline and findings.transfer:
+        estimates[f"test at {depths_text(findings.headline.depths)}"] = findings.headline
     return _rows(estimates)
 
 
@@ -70,7 +76,7 @@ def carriers_sentence(carriers: Carriers, changes: list[Change]) -> str:
     words = []
     for name, share in carriers.shares.items():
         change = by_name[name]
-        word = f"{name} {common.spelled(change.start)} to {common.spelled(change.best)}"
+        word = f"{name} {spelled(change.start)} to {spelled(change.best)}"
         words.append(f"{word} ({share:.0%})" if share else word)
     named = listed(words)
     if len(words) > 1 and sum(share or 0 for share in carriers.shares.values()) > OVERLAP:
@@ -85,8 +91,9 @@ def carriers_sentence(carriers: Carriers, changes: list[Change]) -> str:
 
 def _answer(findings: FindingsByCounts) -> Answer:
     blocks: list[Block] = []
-    if findings.carriers:
-        blocks.append(carriers_sentence(findings.carriers, common.changed_values(findings)))
+    changes = common.changed_values(findings)
+    if findings.carriers and len(changes) > 1:  # the decision names a single change
+        blocks.append(carriers_sentence(findings.carriers, changes))
     if 0 < len(findings.idle) < len(findings.parameters):
         blocks.append(f"No count changed in the trials that moved {listed(findings.idle, 12)}.")
     rows = _set_rows(findings) if findings.winner else []
@@ -94,8 +101,8 @@ def _answer(findings: FindingsByCounts) -> Answer:
     if rows:
         change = (f"{findings.objective} (95% interval)", "s")
         blocks.append(table(rows, {"name": ("", ""), "positions": ("positions", ",d"), "change": change}))
-    if findings.winner and findings.test.time_ratio:
-        blocks.append(f"On test, it takes {findings.test.time_ratio:.2f} times the start's time.")
+    if findings.winner and findings.test.time:
+        blocks.append(f"On test, the winner takes {times_as_long(findings.test.time)}.")
     blocks.append(looks_note(findings.looks))
     tally = findings.trials
     size = f"{tally.searches:,} searches" if tally.searches else plural(tally.total, "trial")
@@ -113,14 +120,13 @@ def _ratios_in_full(findings: FindingsByCounts) -> list[Block]:
     if findings.reference:
         blocks.append(table(_reference_rows(findings), ESTIMATES, "reference", "The reference, on test."))
     seen = "train" if findings.provenance.select == "train" else "train and validation"
-    depths = ", ".join(map(str, findings.depths))
     blocks.append(
-        f"A ratio is the winner's {findings.objective} over the start's, tuned at depth {depths}. The winner was "
-        f"chosen on {seen}, which flatters it there: the verdict comes from test alone."
+        f"A ratio is the winner's {findings.objective} over the start's, tuned at {depths_text(findings.depths)}. "
+        f"The winner was chosen on {seen}, which flatters it there: the verdict comes from test alone."
     )
     test = findings.test
     if findings.winner:
-        time = f", in {test.time_ratio:.2f} times its time" if test.time_ratio else ""
+        time = f", and takes {times_as_long(test.time)}" if test.time else ""
         blocks.append(f"Summed over test, the winner needs {test.total_ratio:.3f} times the start's nodes{time}.")
     if test.positions_needed and test.positions_needed <= MOST_POSITIONS:
         blocks.append(f"About {test.positions_needed:,} test positions would settle a difference of this size.")

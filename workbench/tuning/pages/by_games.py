@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from workbench.decisions.evidence import spelled
 from workbench.matches.page import held_out_text
 from workbench.reports.page import Answer, Block, Page, Table, chart, plural, table
 from workbench.runs import storing
@@ -18,7 +19,7 @@ MOST_VALUES = 8  # in an answer
 def _value_table(changes: list[Change], moved: list[str] | None) -> Table:
     rows = []
     for change in changes:
-        row = {"name": change.name, "start": common.spelled(change.start), "best": common.spelled(change.best)}
+        row = {"name": change.name, "start": spelled(change.start), "best": spelled(change.best)}
         if moved is not None:
             row["moved"] = "yes" if change.name in moved else "no"
         rows.append(row)

@@ -7,18 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from workbench.decisions.evidence import spelled
 from workbench.matches.page import held_out_text
 from workbench.reports.page import Answer, Block, Chart, Facts, Listing, Page, Table, chart, plural
 from workbench.reports.recipes import About, description, search_listing, search_name, settings_text
-from workbench.tuning.findings import Change, Findings, Value
+from workbench.tuning.findings import Change, Findings
 from workbench.tuning.verdict.conclusion import METHOD_OPTIONS
 from workbench.tuning.verdict.deciding import decide_study
 
 CAPTURE_TABLE = (5, 6)  # its victims and its attackers
-
-
-def spelled(value: Value) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else str(value).replace(",", ", ")
 
 
 def changed_values(findings: Findings) -> list[Change]:

@@ -8,9 +8,9 @@ from typing import Any, Self
 from workbench import documents
 from workbench.engines.built import BuiltEngine
 from workbench.errors import InputError, concerning, within
+from workbench.matches.clocks import playable
 from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.matches.spec import LIMITS, GameRules, Terms
-from workbench.matches.speeds import playable
 from workbench.measure.estimates import clusters
 from workbench.measure.spot_check import DEPTH_IN_GAMES
 from workbench.rows import text_table
@@ -19,7 +19,7 @@ from workbench.searches.search import PREFIX, Search
 from workbench.sides.resolving import Setting
 from workbench.sides.side import Side
 from workbench.specs.kinds import check_depths
-from workbench.suites import Position, Suite
+from workbench.suites import Position, Suite, marks
 from workbench.tuning.findings import Carriers
 from workbench.tuning.planning import experiment, optuna_parts
 from workbench.tuning.planning.splits import first, load_openings, load_sets, mixed
@@ -117,7 +117,7 @@ class Plan:
         confirmation = None
         if by_games:
             terms = Terms.of(rules | {"games": spec.test_games}).under(defaults)
-            terms = playable([start.for_play()], terms)
+            terms, defaults = playable([start.for_play()], terms, defaults)
             test = HeldOutMatch.of(terms, sets["test"], "test_games")
         if spec.confirm_keys is not None:  # it shares no opening with the test match
             played = test.book.first(spec.test_games) if test else ()
@@ -129,7 +129,7 @@ class Plan:
 
     @property
     def depths(self) -> list[int]:
-        return sorted(check_depths(self.spec.depth))
+        return sorted(check_depths(self.spec.depth or self.defaults.depths))
 
     @property
     def spot_depth(self) -> int:
@@ -218,6 +218,12 @@ class Plan:
 
     def side(self, point: Point) -> Side:
         return self.space.side(self.start, point)
+
+    def as_winner(self, side: Side) -> Side:
+        """Tell a side that it was chosen on this study's positions."""
+        choosing_sets = [suite for part, suite in self.sets.items() if part != "test"]
+        positions = self.start.chosen_on | marks.chosen_on(choosing_sets)
+        return side.also_chosen_on(positions, with_search=self.new_search(side) is not None)
 
     def new_search(self, best: Side) -> Search | None:
         """Return the winner's search, or None if it is the start's."""

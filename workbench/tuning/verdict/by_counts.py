@@ -130,6 +130,7 @@ def conclude(trials: Trials, study_id: str) -> Conclusion:
     looks = record_look(plan.sets["test"], plan.spec.name, study_id, len(trials.finished))
     look = LookAtTest(measurer, best)
     transfer = look.transfer()
+    over_depths = look.over_depths()
     noise_floor, random_ties = look.under_random_ties()
     reference = look.reference()
 
@@ -149,6 +150,11 @@ def conclude(trials: Trials, study_id: str) -> Conclusion:
         phases=look.phases(),
         by_depth=look.by_depth(),
         transfer=transfer,
+        headline=over_depths.at(over_depths.depths),
+        untuned=over_depths.at([estimate.depth for estimate in transfer]) if transfer else None,
+        fading=over_depths.fading,
+        test_searches=look.searches(),
+        test_choosers=len(look.choosers),
         noise_floor=noise_floor,
         random_ties=random_ties,
         reference=reference,

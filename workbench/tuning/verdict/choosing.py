@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from optuna.trial import FrozenTrial, TrialState
 
-from workbench.decisions.evidence import slower
+from workbench.decisions.evidence import CLEARLY
 from workbench.measure.paired import Paired
 from workbench.tuning.findings import Finalist
 from workbench.tuning.methods.measuring import Measurer
@@ -81,6 +81,10 @@ def finalists(measurer: Measurer, trials: Sequence[FrozenTrial], best_checked: i
     return found
 
 
+def _is_clearly_slower(finalist: Finalist) -> bool:
+    return finalist.time_verdict == "worse" and (finalist.time_ratio or 0) > CLEARLY
+
+
 def winner(finalists: Sequence[Finalist], select: str) -> int:
     """Return the number of the winning trial, or 0 for the start. A winner must beat the start on the training set too.
 
@@ -94,5 +98,5 @@ def winner(finalists: Sequence[Finalist], select: str) -> int:
     gaining = [finalist for finalist in candidates if finalist.train < 1 and ratio_of(finalist) < 1]
     if not gaining:
         return 0
-    quick = [finalist for finalist in gaining if not slower(finalist.time_ratio, finalist.time_verdict)]
+    quick = [finalist for finalist in gaining if not _is_clearly_slower(finalist)]
     return min(quick or gaining, key=ratio_of).trial

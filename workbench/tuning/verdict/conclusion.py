@@ -68,12 +68,14 @@ def common_findings(
 ) -> StudyFindings:
     """`winner` is the number of a trial or a step, and `point` has the winner's values."""
     best = plan.side(point)
+    has_own_name = not isinstance(plan.space, Space) and best.searcher.name != plan.start.searcher.name
     return StudyFindings(
         name=plan.spec.name,
         description=plan.spec.description,
         objective=plan.objective.measures[0],
         exact=best.scores_like(plan.start),
         winner=winner,
+        winner_name=best.searcher.name if has_own_name else "",
         parameters=_changes(plan, point, best),
         idle=idle,
         warnings=plan.warnings + warnings,

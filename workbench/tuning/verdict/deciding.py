@@ -4,7 +4,9 @@ import math
 from dataclasses import replace
 
 from workbench.decisions.decision import Decision, decide
-from workbench.decisions.evidence import Evidence, slower
+from workbench.decisions.evidence import Evidence, NewValue, spelled
+from workbench.decisions.wording import amount
+from workbench.measure.estimates import Estimate
 from workbench.tuning.findings import Findings, FindingsByCounts, FindingsByGames
 
 
@@ -15,40 +17,71 @@ def _why_no_winner(findings: Findings) -> str:
     best = min(finalists, key=lambda finalist: finalist.train, default=None)
     if best is None or best.train >= 1:
         return "Nothing beat the start."
-    return f"The best trial was overfitted: {best.train - 1:+.1%} on train, {best} on validation."
+    on_train = amount(Estimate(0, best.train), findings.objective)
+    on_validation = amount(best, findings.objective)
+    return f"The best trial was overfitted: it needs {on_train} on train, and {on_validation} on validation."
+
+
+def _loses_the_gain(check: Estimate, test: Estimate) -> bool:
+    """Whether a check shows no gain, and has under half of the test's. A small sample alone would not do that."""
+    half_the_gain = math.sqrt(test.ratio)  # on a log scale
+    return check.verdict != "better" and check.ratio > half_the_gain
+
+
+def _new_values(findings: Findings) -> list[NewValue]:
+    """List what the winner changes, with the carriers of its gain first. Another orderer altogether has only a name."""
+    changes = [change for change in findings.parameters if change.differs]
+    if findings.winner_name and any(change.start == "absent" for change in changes):
+        return []
+    if isinstance(findings, FindingsByCounts) and findings.carriers:
+        ranks = {name: rank for rank, name in enumerate(findings.carriers.shares)}
+        changes.sort(key=lambda change: ranks.get(change.name, len(ranks)))
+    return [NewValue(change.name, spelled(change.start), spelled(change.best)) for change in changes]
 
 
 def _objection(findings: FindingsByCounts) -> str:
     """Say what speaks against the winner, besides its figure on the test set. Empty if nothing does."""
     test = findings.test
     train = findings.train
-    if test.verdict != "better":
+    if (findings.headline or test).verdict != "better":
         is_overfitted = test.low is not None and train.ratio < min(test.low, 1)
-        return f"It was overfitted: train showed {train.ratio - 1:+.1%}." if is_overfitted else ""
+        return f"It was overfitted: on train it needed {amount(train, findings.objective)}." if is_overfitted else ""
     with_random_ties = findings.random_ties
-    if with_random_ties and with_random_ties.verdict != "better":
-        half_the_gain = math.sqrt(test.ratio)  # on a log scale
-        if with_random_ties.ratio > half_the_gain:
-            return f"But the gain rests on the order of equal moves: with random ties it is {with_random_ties}."
+    if with_random_ties and _loses_the_gain(with_random_ties, test):
+        cost = amount(with_random_ties, findings.objective)
+        return f"But the gain rests on the order of equal moves: with random ties, it needs {cost}."
     return ""
 
 
-def _evidence(findings: Findings) -> Evidence:
-    evidence = Evidence("The winner", "the start", tuned=True, can_play=findings.can_play)
-    if not findings.winner:
-        return replace(evidence, objection=_why_no_winner(findings))
-    if isinstance(findings, FindingsByGames):
-        return replace(evidence, games=[findings.test.evidence] if findings.test else [])
-    at_depths = [*findings.by_depth, *findings.transfer]
+def _with_counts(evidence: Evidence, findings: FindingsByCounts) -> Evidence:
+    at_each_depth = [*findings.by_depth, *findings.transfer]
+    untuned = findings.untuned
     return replace(
         evidence,
-        cost=findings.test,
+        cost=findings.headline or findings.test,
         unit=findings.objective,
+        time=findings.test.time,
+        searches=findings.test_searches,
         exact=findings.exact,
-        slower=slower(findings.test.time_ratio, findings.test.time_verdict),
-        dearer_at=tuple(estimate.depth for estimate in at_depths if estimate.verdict == "worse"),
         objection=_objection(findings),
+        depths=findings.headline.depths if findings.headline else findings.depths,
+        dearer_at=[estimate.depth for estimate in at_each_depth if estimate.verdict == "worse"],
+        unproven_at=untuned.depths if untuned and _loses_the_gain(untuned, findings.test) else (),
+        fading=findings.fading,
+        held_out=findings.is_held_out,
+        left_out=findings.test_choosers if findings.is_held_out else 0,
     )
+
+
+def _evidence(findings: Findings) -> Evidence:
+    name = f"The winner, {findings.winner_name}," if findings.winner_name else "The winner"
+    evidence = Evidence(name, "the start", tuned=True, can_play=findings.can_play)
+    if not findings.winner:
+        return replace(evidence, objection=_why_no_winner(findings))
+    evidence = replace(evidence, changes=_new_values(findings))
+    if isinstance(findings, FindingsByGames):
+        return replace(evidence, games=[findings.test.evidence] if findings.test else [])
+    return _with_counts(evidence, findings)
 
 
 def decide_study(findings: Findings) -> Decision:

@@ -1,16 +1,23 @@
 """The one look at the test set, once the winner is fixed."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from workbench.kernel.constants import MAX_DEPTH
+from workbench.measure import noise
+from workbench.measure.depths import LogsByDepth
 from workbench.measure.estimates import Estimate
+from workbench.measure.paired import SearchTally
 from workbench.rows import Row, frame_of
 from workbench.sides.side import Side
-from workbench.suites import PHASES
+from workbench.suites import PHASES, Position, marks
 from workbench.tuning.findings import AtDepth, InPhase, OnTest, Reference
-from workbench.tuning.methods.measuring import Measurer
+from workbench.tuning.methods.measuring import Measurer, SideBySide
 from workbench.tuning.planning.splits import first, mixed
+from workbench.tuning.spec import Objective
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -19,21 +26,54 @@ TIE_SEEDS = (987_654_321, 876_543_219)
 
 
 class LookAtTest:
-    """The constructor searches the test set with the winner and the start. Each method gives one of the findings."""
+    """The constructor searches the test set with the winner and the start. Each method gives one of the findings.
+
+    A side may come from an earlier study. The positions that chose it there are left out.
+    """
 
     def __init__(self, measurer: Measurer, best: Side) -> None:
         self.measurer = measurer
         self.plan = measurer.plan
         self.best = best
-        self.positions = self.plan.sets["test"].positions
+        whole_set = self.plan.sets["test"].positions
+        self.choosers = set(marks.choosers(best.chosen_on | self.plan.start.chosen_on, whole_set))
+        unseen = [position for place, position in enumerate(whole_set) if place not in self.choosers]
+        self.positions = unseen or list(whole_set)
         self.test = measurer.side_by_side(best, self.plan.start, self.positions, timed=True)
 
-    def _search(self, side: Side, baseline: Side, size: int | None = None, depths: tuple[int, ...] = ()) -> Estimate:
+    def _sample(self, size: int) -> list[Position]:
+        return first(mixed(self.positions, self.plan.spec.seed), size, self.plan.whole_games)
+
+    def _search(self, side: Side, baseline: Side, size: int | None = None) -> Estimate:
         """Measure a side against a baseline, on a sample of `size` test positions or else on all."""
-        positions = list(self.positions)
-        if size is not None:
-            positions = first(mixed(positions, self.plan.spec.seed), size, self.plan.whole_games)
-        return self.measurer.cost(self.measurer.side_by_side(side, baseline, positions, depths).paired)
+        positions = self.positions if size is None else self._sample(size)
+        return self.measurer.cost(self.measurer.side_by_side(side, baseline, positions).paired)
+
+    @cached_property
+    def _deeper(self) -> dict[int, SideBySide]:
+        """Samples of the test set, searched at each greater depth than the winner was tuned at."""
+        if self.best is self.plan.start:
+            return {}
+        by_depth = {}
+        for depth, size in enumerate(self.plan.transfer, max(self.plan.depths) + 1):
+            if size and depth <= MAX_DEPTH:
+                by_depth[depth] = self.measurer.side_by_side(self.best, self.plan.start, self._sample(size), [depth])
+        return by_depth
+
+    def over_depths(self) -> LogsByDepth:
+        """The winner's cost at every depth, tuned or not."""
+        paired = self.test.paired
+        logs = {depth: self.measurer.logs(paired.at_depth(row)) for row, depth in enumerate(self.plan.depths)}
+        places = {id(position): place for place, position in enumerate(self.positions)}
+        for depth, sample in self._deeper.items():
+            logs[depth] = np.full(len(self.positions), np.nan)
+            logs[depth][[places[id(position)] for position in sample.positions]] = self.measurer.logs(sample.paired)
+        if self.plan.objective == Objective.TIME:
+            return LogsByDepth(logs, paired.stretches, fixed_error=noise.BETWEEN_RUNS)
+        return LogsByDepth(logs, paired.games)
+
+    def searches(self) -> SearchTally:
+        return sum((sample.paired.searches for sample in self._deeper.values()), self.test.paired.searches)
 
     def whole(self) -> OnTest:
         paired = self.test.paired
@@ -43,6 +83,8 @@ class LookAtTest:
             nodes_ratio=paired.nodes.ratio,
             total_ratio=paired.total_ratio,
             time_ratio=time.ratio if time.ratio > 0 else None,
+            time_low=time.low,
+            time_high=time.high,
             time_verdict=time.verdict,
         )
 
@@ -67,14 +109,9 @@ class LookAtTest:
         return estimates
 
     def transfer(self) -> list[AtDepth]:
-        """Search samples of the test set at greater depths than the winner was tuned at."""
-        if self.best is self.plan.start:
-            return []
         estimates = []
-        for depth, size in enumerate(self.plan.transfer, max(self.plan.depths) + 1):
-            if size and depth <= MAX_DEPTH:
-                estimate = self._search(self.best, self.plan.start, size, (depth,))
-                estimates.append(AtDepth(*estimate.arguments, depth=depth))
+        for depth, sample in self._deeper.items():
+            estimates.append(AtDepth(*self.measurer.cost(sample.paired).arguments, depth=depth))
         return estimates
 
     def under_random_ties(self) -> tuple[Estimate | None, Estimate | None]:

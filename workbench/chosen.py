@@ -1,0 +1,95 @@
+"""The positions that chose a winner. They flatter it, so they can never approve it.
+
+A winner's file ends with the table `[chosen_on]`, and whatever is made from the winner inherits that table.
+
+| key | |
+|---|---|
+| `sets` | for each bundled set, how many of its first positions took part, as in `{ train = 2000 }` |
+| `marks` | of any other positions and of their games: four bytes of the SHA-256 of each, joined, in Base64 |
+"""
+
+import base64
+import binascii
+import json
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from workbench import documents
+from workbench.errors import InputError, unknown
+from workbench.files import bundled
+
+KEY = "chosen_on"
+MARK_BYTES = 4
+LINE_LENGTH = 116
+
+
+def joined(marks: frozenset[bytes]) -> bytes:
+    return b"".join(sorted(marks))
+
+
+def parted(data: bytes) -> frozenset[bytes]:
+    return frozenset(data[start : start + MARK_BYTES] for start in range(0, len(data), MARK_BYTES))
+
+
+def _sets(table: object, place: str) -> dict[str, int]:
+    known = sorted(path.stem for path in bundled("positions").glob("*.epd"))
+    sets = {}
+    for name, size in documents.table(table, place).items():
+        if name not in known:
+            raise InputError(f"{place}: {unknown('position set', name, known)}")
+        sets[name] = documents.integer(size, f"{place}.{name}", low=1)
+    return sets
+
+
+def _marks(text: object, place: str) -> frozenset[bytes]:
+    damaged = InputError(f"{place}: damaged; copy it again from the winner's own file")
+    if not isinstance(text, str):
+        raise damaged
+    try:
+        data = base64.b64decode("".join(text.split()), validate=True)
+    except (binascii.Error, ValueError):
+        raise damaged from None
+    if len(data) % MARK_BYTES:
+        raise damaged
+    return parted(data)
+
+
+@dataclass(frozen=True, repr=False)
+class ChosenOn:
+    """It is empty, and false, for a side that no positions have chosen."""
+
+    sets: Mapping[str, int] = field(default_factory=dict)
+    marks: frozenset[bytes] = frozenset()
+
+    @classmethod
+    def parse(cls, table: object, place: str) -> Self:
+        keys = documents.table(table, place, ("sets", "marks"))
+        return cls(_sets(keys.get("sets", {}), f"{place}.sets"), _marks(keys.get("marks", ""), f"{place}.marks"))
+
+    def __bool__(self) -> bool:
+        return bool(self.sets or self.marks)
+
+    def __or__(self, other: "ChosenOn") -> "ChosenOn":
+        if not (self and other):
+            return self or other
+        names = {**self.sets, **other.sets}
+        sets = {name: max(self.sets.get(name, 0), other.sets.get(name, 0)) for name in names}
+        return ChosenOn(sets, self.marks | other.marks)
+
+    def as_toml(self) -> str:
+        """The text that ends a winner's file."""
+        if not self:
+            return ""
+        lines = ["", "# The positions that chose this winner. No verdict on it rests on them.", f"[{KEY}]"]
+        if self.sets:
+            sizes = ", ".join(f"{json.dumps(name)} = {size}" for name, size in self.sets.items())
+            lines.append(f"sets = {{ {sizes} }}")
+        if self.marks:
+            text = base64.b64encode(joined(self.marks)).decode()
+            lines += ['marks = """', *textwrap.wrap(text, LINE_LENGTH), '"""']
+        return "\n".join(lines) + "\n"
+
+
+NOWHERE = ChosenOn()

@@ -1,0 +1,87 @@
+"""What counts of nodes decide. A gain must pass each check in turn before it is called "use it"."""
+
+from workbench.decisions.evidence import Evidence
+from workbench.decisions.rulings import Action, Ruling
+from workbench.decisions.wording import cut_off_sentence, depths_text, scores_sentence
+from workbench.measure.depths import has_odd_and_even
+
+PRUNES = "A search that prunes can save by seeing less, so only games can say which is stronger."
+
+
+def _only_games_can_say(evidence: Evidence) -> Ruling:
+    scores = scores_sentence(evidence.searches)
+    if evidence.can_play:
+        return Ruling(Action.PLAY, False, f"{scores} {PRUNES}".strip())
+    if not evidence.declared_exact:
+        trust = (
+            "Nodes decide only where the score is the same under every order. If that is so, declare the search exact."
+        )
+        advice = "declare it exact, or make it a UCI engine and play a match"
+        return Ruling(Action.PLAY, False, f"{scores} {trust}".strip(), advice)
+    if evidence.searches.scored:
+        trust = f"{scores} Each search is exact, but they solve different problems, so nodes cannot choose."
+        return Ruling(Action.PLAY, False, trust, "give both the same evaluation and horizon, or play a match")
+    trust = "Each search is exact, but without scores nothing shows that both solve the same problem."
+    return Ruling(Action.PLAY, False, trust, "make both searches return a Count with a score")
+
+
+def _against_the_candidate(evidence: Evidence) -> Ruling | None:
+    """Return a ruling if no gain is shown, or if a check speaks against the gain."""
+    is_worse = evidence.verdict == "worse" or bool(evidence.dearer_at)
+    if not (is_worse or evidence.objection or evidence.verdict == "inconclusive"):
+        return None
+    if evidence.searches.baseline_cut_off or (evidence.searches.cut_off and not is_worse):
+        return Ruling(Action.FINISH, False, cut_off_sentence(evidence))
+    if not evidence.baseline_held_out:
+        return Ruling(Action.TEST, False, f"These positions chose {evidence.baseline}, which flatters that side.")
+    worse = evidence.exact and is_worse
+    if evidence.objection or evidence.verdict == "worse":
+        return Ruling(Action.KEEP, worse, evidence.objection or cut_off_sentence(evidence))
+    if evidence.dearer_at:
+        return Ruling(Action.KEEP, worse, f"It is clearly worse at {depths_text(evidence.dearer_at)}.")
+    has_interval = evidence.cost and evidence.cost.low
+    return Ruling(
+        Action.KEEP, False, "No gain is shown." if has_interval else "One game or position gives no interval."
+    )
+
+
+def _doubt_about_depth(evidence: Evidence) -> Ruling | None:
+    depths = evidence.depths
+    if not has_odd_and_even(depths):
+        trust = "One depth is not enough" if len(depths) == 1 else "Depths of one parity are not enough"
+        neighbour = depths[-1] - 1 or 2
+        advice = f"try it at depth {neighbour} too"
+        return Ruling(Action.DEEPEN, False, f"{trust}, since odd and even depths can disagree.", advice)
+    deeper = "try it at greater depths, on more positions"
+    if evidence.fading and evidence.fading.deep.verdict != "better":
+        return Ruling(Action.DEEPEN, False, "A gain that shrinks so can end as a loss.", deeper)
+    if evidence.unproven_at:
+        trust = f"But no gain is shown at {depths_text(evidence.unproven_at)}, where it was not tuned."
+        return Ruling(Action.DEEPEN, False, trust, deeper)
+    return None
+
+
+def ruling_by_nodes(evidence: Evidence) -> Ruling:
+    searches = evidence.searches
+    if evidence.idle and not evidence.exact:
+        larger = "That does not make it worth 0: it may act only in a larger search, or with memory through each game."
+        return Ruling(Action.PLAY, False, larger) if evidence.can_play else _only_games_can_say(evidence)
+    if not (evidence.exact or evidence.tuned):
+        is_cut_off = searches.cut_off or searches.baseline_cut_off
+        return Ruling(Action.FINISH, False, cut_off_sentence(evidence)) if is_cut_off else _only_games_can_say(evidence)
+    if ruling := _against_the_candidate(evidence):
+        return ruling
+    if searches.cut_off:
+        return Ruling(Action.FINISH, False, cut_off_sentence(evidence))
+    if not evidence.held_out:
+        return Ruling(Action.TEST, False, "These positions chose it, which flatters it.")
+    if not evidence.exact:
+        return _only_games_can_say(evidence)
+    if evidence.slower and evidence.can_play:
+        return Ruling(Action.PLAY, False, "Games at equal time can say whether the nodes are worth it.")
+    if evidence.slower:
+        return Ruling(Action.KEEP, False, "It takes longer all the same, and at equal scores only time counts.")
+    same_scores = "Both sides reach the same scores, so the saving costs no strength at these depths."
+    return _doubt_about_depth(evidence) or Ruling(
+        Action.USE, False, f"{cut_off_sentence(evidence)} {same_scores}".strip()
+    )
