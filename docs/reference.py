@@ -27,6 +27,7 @@ FORMATS = {
     "Positions": "suites.reader",
     "Built sets": "suites.builder",
     "Engine files": "engines.naming",
+    "The positions that chose a winner": "chosen",
     "A count's or a comparison's folder": "comparing.saving",
     "A study's folder": "tuning.folder",
     "Values for SPSA": "tuning.spaces.openbench",
@@ -68,6 +69,9 @@ LIMITS = {
 }
 METHODS = {
     "Ratios and intervals": "measure.estimates",
+    "Ratios over several depths": "measure.depths",
+    "Noise in times": "measure.noise",
+    "An engine's habits": "engines.habits",
     "The tree": "inside.tree",
     "Effects": "measure.effects",
     "Times of cached counts": "measure.timing",
@@ -77,6 +81,7 @@ METHODS = {
     "Histories": "orderers.terms._memory",
     "Elo and the SPRT": "measure.elo",
     "Time in matches": "matches.speeds",
+    "A clock in place of nodes": "matches.clocks",
     "A patch's games": "comparing.confirmation",
     "The default sampler": "tuning.methods.climbing",
     "Trials": "tuning.methods.trials",

@@ -25,7 +25,6 @@ HEADER = "static int killer(void) {\n    return 9;\n}\n"
 def folder(tmp_path, monkeypatch):
     need("cc")
     monkeypatch.setattr("workbench.engines.building.scratch.cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr("workbench.engines.engine.UciEngine._check_repeats", lambda *_: None)
     folder = tmp_path / "mine"
     folder.mkdir()
     (folder / "main.c").write_text(ENGINE)

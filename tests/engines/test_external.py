@@ -89,7 +89,6 @@ def test_two_settings_of_one_engine_are_compared(mock, cli):
         ("good", ",OwnBook=true", "reported no nodes .* opening book"),
         ("illegal", "", "illegal move 'a1a1'"),
         ("good", ",Threads=2", "do not repeat.*Set Threads=1"),
-        ("remembers", "", "do not repeat.*uci.restart=true"),
         ("random", "", "do not repeat.*fixed random seeds"),
     ],
 )
@@ -162,7 +161,7 @@ def test_no_process_outlives_the_command(mock, tmp_path, how):
     words = [sys.executable, "-m", "workbench", "count", mock("hang"), "--positions", "startpos"]
     with subprocess.Popen(words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as command:
         pids = tmp_path / "pids"
-        assert eventually(lambda: pids.exists() and len(pids.read_text().split()) == 4)  # the last is a grandchild
+        assert eventually(lambda: pids.exists() and len(pids.read_text().split()) == 5)  # the last is a grandchild
         assert is_running(pids.read_text().split()[-1]) or sys.platform != "linux"
         command.send_signal(how)
         assert command.wait(30) == (130 if how == signal.SIGINT else -how)

@@ -39,7 +39,6 @@ def source(tmp_path, monkeypatch):
     """Its Makefile is in a subfolder, has no EXE, and forgets the header."""
     need("cc")
     monkeypatch.setenv("WORKBENCH_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("workbench.engines.engine.UciEngine._check_repeats", lambda *_: None)
     folder = tmp_path / "my engine"
     (folder / "src").mkdir(parents=True)
     (folder / "src/main.c").write_text(ENGINE)
@@ -101,8 +100,7 @@ def test_the_sample_file_of_a_source_folder_opens(source):
 def test_a_kill_leaves_the_folder_as_it_was_and_the_study_goes_on(source, tmp_path):
     (tmp_path / "boards.fen").write_text("\n".join(boards(140)))
     keys = KEYS | {"start": f"src:{source}", "positions": str(tmp_path / "boards.fen"), "out": str(tmp_path / "study")}
-    program = "import workbench; from workbench.engines.engine import UciEngine as engine; "
-    program += f"engine._check_repeats = lambda *_: None; workbench.tune(**{keys!r})"
+    program = f"import workbench; workbench.tune(**{keys!r})"
     before = contents(source)
     journal = tmp_path / "study/study.log"
     with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as run:

@@ -16,7 +16,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 @pytest.fixture
 def lay_out(tmp_path, monkeypatch):
     """Write a toy into the folder `engine` of a repository, build it as its author would, and go there."""
-    monkeypatch.setattr("workbench.engines.engine.UciEngine._check_repeats", lambda *_: None)
     monkeypatch.setattr("workbench.measure.spot_check.MOST_SEARCHES", 2)
     folder = tmp_path / "repository/engine"
     monkeypatch.setenv("CARGO_TARGET_DIR", str(folder.parent / "shared-target"))

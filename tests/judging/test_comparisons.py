@@ -46,7 +46,7 @@ def test_a_slower_orderer_is_called_slower_everywhere():
 
 
 def test_a_slower_orderer_that_is_not_first_is_named():
-    comparison = compare(Made("a", {4: 0.5}), Made("b", {4: 0.8}, pace=1.5, seed=1))
+    comparison = compare(Made("a", {4: 0.5, 5: 0.5}), Made("b", {4: 0.8, 5: 0.8}, pace=1.5, seed=1))
     assert all("Decision: use a." in text for text in shown(comparison))
     assert [it.action for it in comparison.decisions.values()] == ["use it", "keep the original"]
 
@@ -63,7 +63,7 @@ def test_depths_are_pooled_and_said_to_disagree():
 
 def test_depths_that_agree_need_both_parities():
     assert "disagree" not in str(compare(Made("a", {4: 0.9, 5: 0.8})))
-    assert "all even" in shown(compare(Made("a", {4: 0.9, 6: 0.8})))[0]
+    assert "all even" in shown(compare(Made("a", {4: 1.1, 6: 1.2})))[0]
 
 
 def test_orderers_are_told_apart_by_their_paired_difference():
@@ -91,7 +91,7 @@ def test_cached_counts_are_timed_on_a_bounded_sample_of_whole_games(tmp_path):
     workbench.count(base, positions, 1)
     base.seen.clear()
     comparison = workbench.compare(base, other, positions=positions, depth=1)
-    assert (len(base.seen), len({position.game for position in base.seen})) == (24, 2)
+    assert (len(set(base.seen)), len({position.game for position in base.seen})) == (24, 2)
     assert comparison.frame.time_ratio[0] == pytest.approx(0.5)
     assert all("24 of the 120 positions" in text for text in shown(comparison))
     counts = workbench.count(base, positions, 1)

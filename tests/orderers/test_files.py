@@ -79,7 +79,7 @@ def test_files_as_editors_save_them(tmp_path, encoding, line_end):
         ("", "empty"),
         ("hash_mvoe = true", "unknown key 'hash_mvoe'; did you mean 'hash_move'"),
         ("\nhash_move = = 1", r"mine.toml:2: not valid TOML"),
-        ("format = 2", "needs a newer release"),
+        ("format = 3", "needs a newer release"),
         ('extends = "mine.toml"', "extends itself"),
         ('extends = "clasical"', "did you mean 'classical'"),
         ('[[rule]]\nname = "a"\nadd = { histroy = 1 }', "rule.a: unknown term 'histroy'; did you mean 'history'"),

@@ -41,7 +41,7 @@ def test_the_first_format_opens():
         ('extends = "mine.toml"', "extends itself"),
         ("[rules.futility]", 'only the algorithm "selective" has rules'),
         ('[[rule]]\nname = "quiets"', "this is an orderer"),
-        ("format = 2", "needs a newer release"),
+        ("format = 3", "needs a newer release"),
         ("", "the file is empty"),
     ],
 )

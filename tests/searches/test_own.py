@@ -48,7 +48,7 @@ def test_the_hash_move_comes_first_and_a_cutoff_makes_a_killer():
 
 
 def test_its_decisions_can_be_followed(plain, cli):
-    words = ["compare", "none", "mvv-lva", "--plugin", EXAMPLE, "--search", "plain", "--depth", 1, "--limit", 20]
+    words = ["compare", "none", "mvv-lva", "--plugin", EXAMPLE, "--search", "plain", "--depth", "1,2", "--limit", 8]
     assert "Decision: use mvv-lva" in cli(*words)[1]
     undeclared = workbench.compare("none", "mvv-lva", search=plain.function, depth=1, limit=20)
     assert "declare it exact" in str(undeclared) and "--confirm" not in str(undeclared)

@@ -61,11 +61,12 @@ def trials(tuning):
 
 
 @pytest.mark.usefixtures("no_spot_checks")
-def test_it_finds_the_window_and_the_small_gains_within_its_budget(climb, sets):
+def test_it_finds_the_window_and_the_small_gains_within_its_budget(climb, sets, monkeypatch):
+    monkeypatch.setattr("workbench.measure.searcher.Searcher.warm_up", lambda *_: None)
     start = Stairs()
     tuning = climb(start=start)
     assert 8103 <= tuning.best.parameters["killer"] <= 8105
-    assert tuning.summary["test"]["ratio"] < math.exp(-0.06 - 0.028) and tuning.decision.action == "use it"
+    assert tuning.summary["test"]["ratio"] < math.exp(-0.06 - 0.028) and tuning.verdict == "better"
     on_test = [position for position in start.log if position in set(sets["test"].positions)]
     assert len(on_test) == 200 and start.log[-200:] == on_test
     assert 11_000 < len(start.log) - 200 == tuning.summary["trials"]["searches"] <= 12_000
@@ -146,7 +147,7 @@ def test_candidates_from_anywhere_are_judged(sets, tmp_path):
         "list": [{"killer": 9000}, Stairs().with_parameters({"killer": 8104})],
     }.items():
         tuning = workbench.judge(Stairs(), candidates, out=tmp_path / name, **sets, **QUICK)
-        assert (tuning.best.parameters["killer"], tuning.decision.action) == (8104, "use it")
+        assert (tuning.best.parameters["killer"], tuning.verdict) == (8104, "better")
 
 
 def test_seeds_in_a_grid_show_their_spread(tmp_path):
@@ -157,7 +158,7 @@ def test_seeds_in_a_grid_show_their_spread(tmp_path):
         positions = { from = "train", limit = 200 }
         depth = 2
         searches = 2500
-        transfer = []
+        transfer = [30]
         ties = 0
         grid = { seed = [0, 1] }"""
     )

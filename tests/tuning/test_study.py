@@ -53,7 +53,8 @@ def test_each_sampler_finds_the_bottom_of_a_bowl(tune, sampler, trials, within):
 
 
 @pytest.mark.usefixtures("no_spot_checks")
-def test_test_is_searched_last_and_only_by_the_start_and_the_winner(tune, bowl, sets):
+def test_test_is_searched_last_and_only_by_the_start_and_the_winner(tune, bowl, sets, monkeypatch):
+    monkeypatch.setattr("workbench.measure.searcher.Searcher.warm_up", lambda *_: None)
     start = bowl()
     found = tune(start=start)
     held_out = {position.fen for position in sets["test"]}
@@ -77,8 +78,10 @@ def test_a_gain_on_train_alone_leaves_the_start_as_the_result(tune, bowl, sets):
     assert found.summary["sentence"].startswith("The best trial was overfitted")
     with pytest.warns(InputWarning, match="picked on train"):
         naive = tune("naive", start=Memoriser(), parameters={"x": [-10, 10]}, select="train", sampler="coordinate")
-    assert naive.decision.measured.startswith("The winner needs 10.5% more nodes (10.5 to 10.5)")
-    assert naive.summary["sentence"].endswith("It was overfitted: train showed -9.5%. Decision: keep the original.")
+    assert naive.decision.measured.startswith("The winner needs 10.5% more nodes (10.5% to 10.5% more)")
+    assert naive.summary["sentence"].endswith(
+        "It was overfitted: on train it needed 9.5% fewer nodes. Decision: keep the original."
+    )
 
 
 def test_pruning_saves_searches_and_never_takes_the_best(tune):
@@ -121,13 +124,13 @@ def test_a_small_training_set_is_warned_of_before_any_search(tune, bowl, sets):
     assert not start.log
 
 
-def test_looks_are_counted_across_folders_and_extensions_but_not_repeats(tune, sets):
+def test_looks_are_counted_across_folders_and_extensions_but_not_repeats(tune, sets, positions):
     first = tune(trials=5)
     again = tune(trials=5)
     assert (first.summary["looks"], str(again)) == (1, str(first))
     assert tune(trials=8).summary["looks"] == 2
     assert tune("elsewhere", trials=5, test=sets["test"][::-1]).summary["looks"] == 3
-    assert tune("another set", trials=5, test=sets["test"][:9]).summary["looks"] == 1
+    assert tune("another set", trials=5, test=positions[200:209]).summary["looks"] == 1
 
 
 def test_budget_hits_are_named_and_counted(tune, sets):
@@ -282,4 +285,6 @@ def test_the_trial_that_is_called_overfitted_is_the_best_on_train():
     """The sampler `climb` lists its finalists in the order of its stages."""
     finalists = [Finalist(9, 1.02, 1.01, 1.03, trial=4, train=1.01), Finalist(9, 1.05, 1.0, 1.1, trial=8, train=0.9)]
     findings = replace(Tuning.read(FORMATS / "756c28a/study").findings, winner=0, finalists=finalists)
-    assert decide_study(findings).trust.startswith("The best trial was overfitted: -10.0% on train, +5.0%")
+    assert decide_study(findings).trust.startswith(
+        "The best trial was overfitted: it needs 10.0% fewer nodes on train, and 5.0% more"
+    )

@@ -135,7 +135,7 @@ class Comparison(Savable):
     |---|---|
     | `ratio, low, high, verdict` | the geometric mean of nodes over the baseline's; `verdict` is of nodes, not advice |
     | `positions, positions_needed, budget_hits` | how many there were, would settle it, and hit the node budget |
-    | `total_ratio, time_ratio, time_low, time_high, time_verdict` | ratios of totals; time is processor time |
+    | `total_ratio, time_ratio, time_low, time_high, time_verdict` | ratios of the total nodes and times |
     | `first_move_rate, baseline_first_move_rate` | the share of cutoffs that the first move made |
     | `deeper, deeper_low, deeper_high` | with `nodes=`, the plies gained |
     | `missed_ratio, missed_low, missed_high` | with `audit`, missed refutations a cutoff, over the baseline's |
@@ -179,7 +179,7 @@ class Comparison(Savable):
 
     @cached_property
     def pooled(self) -> "DataFrame":
-        """A row for each orderer but the baseline, over all the depths. The decision rests on these figures.
+        """A row for each orderer but the baseline, over all the depths.
 
         `depths_disagree` says that one depth gains and another loses. `leads` marks the best, and those alike to it.
         """

@@ -6,6 +6,7 @@ from workbench.decisions.wording import cut_off_sentence, depths_text, scores_se
 from workbench.measure.depths import has_odd_and_even
 
 PRUNES = "A search that prunes can save by seeing less, so only games can say which is stronger."
+GO_DEEPER = "try it at greater depths, on more positions"
 
 
 def _only_games_can_say(evidence: Evidence) -> Ruling:
@@ -25,6 +26,11 @@ def _only_games_can_say(evidence: Evidence) -> Ruling:
     return Ruling(Action.PLAY, False, trust, "make both searches return a Count with a score")
 
 
+def _unproven(evidence: Evidence) -> Ruling:
+    trust = f"It gains where it was tuned, but no gain is shown at {depths_text(evidence.unproven_at)}."
+    return Ruling(Action.DEEPEN, False, trust, GO_DEEPER)
+
+
 def _against_the_candidate(evidence: Evidence) -> Ruling | None:
     """Return a ruling if no gain is shown, or if a check speaks against the gain."""
     is_worse = evidence.verdict == "worse" or bool(evidence.dearer_at)
@@ -39,6 +45,8 @@ def _against_the_candidate(evidence: Evidence) -> Ruling | None:
         return Ruling(Action.KEEP, worse, evidence.objection or cut_off_sentence(evidence))
     if evidence.dearer_at:
         return Ruling(Action.KEEP, worse, f"It is clearly worse at {depths_text(evidence.dearer_at)}.")
+    if evidence.unproven_at:
+        return _unproven(evidence)
     has_interval = evidence.cost and evidence.cost.low
     return Ruling(
         Action.KEEP, False, "No gain is shown." if has_interval else "One game or position gives no interval."
@@ -52,13 +60,9 @@ def _doubt_about_depth(evidence: Evidence) -> Ruling | None:
         neighbour = depths[-1] - 1 or 2
         advice = f"try it at depth {neighbour} too"
         return Ruling(Action.DEEPEN, False, f"{trust}, since odd and even depths can disagree.", advice)
-    deeper = "try it at greater depths, on more positions"
     if evidence.fading and evidence.fading.deep.verdict != "better":
-        return Ruling(Action.DEEPEN, False, "A gain that shrinks so can end as a loss.", deeper)
-    if evidence.unproven_at:
-        trust = f"But no gain is shown at {depths_text(evidence.unproven_at)}, where it was not tuned."
-        return Ruling(Action.DEEPEN, False, trust, deeper)
-    return None
+        return Ruling(Action.DEEPEN, False, "A gain that shrinks so can end as a loss.", GO_DEEPER)
+    return _unproven(evidence) if evidence.unproven_at else None
 
 
 def ruling_by_nodes(evidence: Evidence) -> Ruling:

@@ -17,8 +17,8 @@ import tomli_w
 from workbench import documents
 from workbench.engines import pool, probe
 from workbench.engines.budgets import limit_words, under_budget
-from workbench.engines.client import Client, Value, find_name, nodes_in
-from workbench.engines.habits import Habits, Trial, Try, restart_note
+from workbench.engines.client import Answer, Client, Value, find_name, nodes_in
+from workbench.engines.habits import Ask, Habits, Reply, restart_note
 from workbench.engines.process import Launch
 from workbench.errors import InputError, concerning, warn
 from workbench.files import digest, file_hash, stamp_of, write_whole
@@ -306,20 +306,26 @@ class UciEngine(Searcher):
                 self._say_once(f"{self.name}: said {client.complaint!r}")
 
     @contextmanager
-    def _trying_afresh(self, depth: int, stop: Stop) -> Iterator[Try]:
+    def _new_process(self, depth: int, stop: Stop) -> Iterator[Ask]:
+        """Start a process that searches each position as a new game."""
         with self.running(stop, is_new=True) as client:
-            yield partial(self._trial, client, depth, stop)
 
-    def _trial(self, client: Client, depth: int, stop: Stop, board: chess.Board) -> Trial:
-        client.new_game(stop)
-        count, processor_seconds = self._timed_count(client, board, depth, stop)
-        return Trial(count.nodes, count.seconds or 0, processor_seconds)
+            def ask(board: chess.Board) -> Reply:
+                client.new_game(stop)
+                return self._ask(client, board, depth, stop)
 
-    def _timed_count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> tuple[Count, float]:
-        """Return the count, whose seconds are the wall clock's, and the processor time that the search took."""
+            yield ask
+
+    def _ask(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Reply:
+        if not any(board.legal_moves):
+            return Reply(Answer("", -MATE if board.is_check() else 0, 0, 0, 0.0, ""), 0.0, ())
+        heard = _Listener(self.name, board.fen())
+        moves = [move.uci() for move in board.move_stack]
+        position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
+        limit = limit_words(depth, self.search_settings.get("max_nodes"))
         before = client.own_seconds() or 0
-        count = self._count(client, board, depth, stop)
-        return count, (client.own_seconds() or before) - before
+        answer = client.go(position, limit, stop, self.timeout, heard.take)
+        return Reply(answer, (client.own_seconds() or before) - before, heard.reports)
 
     def warm_up(self, position: Position, depth: int, stop: Stop) -> None:
         self._get_ready(depth, stop)
@@ -332,7 +338,7 @@ class UciEngine(Searcher):
             if depth not in habits.works_here:
                 if self._audits:
                     self._check_audit(depth, stop)
-                habits.check(self.name, partial(self._trying_afresh, depth, stop), depth, self._advice())
+                self._check_repeats(depth, stop)
             if self.is_restarted_unasked:
                 self._say_once(restart_note(self._first_name))
 
@@ -345,24 +351,20 @@ class UciEngine(Searcher):
             boards = [position.board() for position in turns]
             with self.running(stop, is_new) as client:
                 client.new_game(stop)
-                timed = [self._timed_count(client, board, depth, stop) for board in boards]
-            of_game = [
-                replace(count, seconds=seconds) if habits.works_here[depth] else count for count, seconds in timed
-            ]
+                replies = []
+                for board in boards:
+                    replies.append(self._ask(client, board, depth, stop))
+                    counts.append(self._count(client, board, replies[-1], depth, stop))
             if not is_new:
-                habits.follow(self.name, partial(self._trying_afresh, depth, stop), boards[0], of_game[0].nodes)
-            counts += of_game
+                habits.follow(self.name, partial(self._new_process, depth, stop), boards[0], replies[0])
         return counts
 
-    def _count(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Count:
+    def _count(self, client: Client, board: chess.Board, reply: Reply, depth: int, stop: Stop) -> Count:
+        answer = reply.answer
         choices = board.legal_moves.count()
         if not choices:
-            return Count(0, -MATE if board.is_check() else 0, quiescence_nodes=None, profile=self._profile([], board))
-        heard = _Listener(self.name, board.fen())
-        moves = [move.uci() for move in board.move_stack]
-        position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
+            return Count(0, answer.score, quiescence_nodes=None, profile=self._profile([], board))
         budget = self.search_settings.get("max_nodes")
-        answer = client.go(position, limit_words(depth, budget), stop, self.timeout, heard.take)
         move = client.legal(answer, board)
         needs_no_search = choices == 1
         if not (answer.nodes or needs_no_search or (budget and self._last_depth(1, stop))):
@@ -370,8 +372,9 @@ class UciEngine(Searcher):
                 f"{self.name}: reported no nodes in {board.fen()}. It must print `info nodes N` before `bestmove`; "
                 "turn off any opening book or endgame table of its own"
             )
-        profile = self._profile(heard.reports, board)
-        count = Count(answer.nodes, answer.score, move.uci(), None, seconds=answer.seconds, profile=profile)
+        profile = self._profile(reply.reports, board)
+        seconds = reply.processor_seconds if self._habits.works_here.get(depth) else answer.seconds
+        count = Count(answer.nodes, answer.score, move.uci(), None, seconds=seconds, profile=profile)
         may_end_early = needs_no_search or abs(answer.score or 0) >= MATE_BOUND
         if budget:
             return under_budget(count, answer, depth, budget, may_end_early)
@@ -405,20 +408,20 @@ class UciEngine(Searcher):
     def _check_audit(self, depth: int, stop: Stop) -> None:
         """The audit must change no count."""
         plain = self.with_parameters({probe.AUDIT_OPTION: False})
-        with plain.start(stop) as one, self.start(stop) as other:
+        with plain._new_process(depth, stop) as ask_plain, self._new_process(depth, stop) as ask:
             for fen in (TRIAL, OTHER_TRIAL):
-                usual = plain._trial(one, depth, stop, chess.Board(fen)).nodes
-                audited = self._trial(other, depth, stop, chess.Board(fen)).nodes
+                usual = ask_plain(chess.Board(fen)).answer.nodes
+                audited = ask(chess.Board(fen)).answer.nodes
                 if abs(audited - usual) > usual * JITTER:
-                    plain._habits.check(self.name, partial(plain._trying_afresh, depth, stop), depth, self._advice())
+                    plain._check_repeats(depth, stop)
                     raise InputError(
                         f"{self.name}: its audit changes its search: {usual:,} nodes become {audited:,} at depth "
                         f"{depth} in {fen}. While the probe is frozen, write to no table, history or killer; "
                         "and put the count of nodes back when an audit ends"
                     )
 
-    def _advice(self) -> str:
-        """For an engine whose counts do not repeat."""
+    def _check_repeats(self, depth: int, stop: Stop) -> None:
+        advice = "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."
         if many := [name for name, value in self.parameters.items() if THREADS.fullmatch(name) and value != 1]:
-            return f"Set {many[0]}=1."
-        return "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."
+            advice = f"Set {many[0]}=1."
+        self._habits.check(self.name, partial(self._new_process, depth, stop), depth, advice)

@@ -1,9 +1,9 @@
 """An engine's habits: whether its counts repeat, whether it remembers earlier searches, and where it does its work.
 
 Before the first count at a depth, one process searches up to 12 trial positions. A second process searches them
-backwards, and then forwards. Each position must cost the same every time. If one does not, two new processes search it.
-If those agree, the engine *remembers*: something outlives `ucinewgame`, and it gets a new process for each position.
-If those disagree too, the engine is refused.
+backwards, and then forwards. Each position must give the same result every time. If one does not, two new processes
+search it. If those agree, the engine *remembers*: something outlives `ucinewgame`, and it gets a new process for each
+position. If those disagree too, the engine is refused.
 
 A memory may show only after many searches. So the 16th position, the 32nd, the 64th and so on are searched again in a
 new process. If that finds the engine out, its counts are made again.
@@ -23,6 +23,7 @@ from typing import NamedTuple
 import chess
 
 from workbench import suites
+from workbench.engines.client import Answer
 from workbench.errors import InputError, warn
 from workbench.measure.searcher import SearchAgain
 from workbench.measure.spot_check import JITTER
@@ -30,18 +31,20 @@ from workbench.measure.spot_check import JITTER
 LEAST_TRIALS = 3  # positions
 MOST_TRIALS = 12
 TRIAL_SECONDS = 0.5  # after which the first process takes no further position
-FIRST_SECOND_SEARCH = 16
+FIRST_CHECKED = 16  # of the positions of a run
 LEAST_BUSY_SHARE = 0.1
 
 
-class Trial(NamedTuple):
-    nodes: int
-    wall_seconds: float
-    processor_seconds: float
+class Reply(NamedTuple):
+    """All that is known of one search."""
+
+    answer: Answer
+    processor_seconds: float  # 0 where the system does not tell
+    reports: Sequence[str]  # of its probe
 
 
-Try = Callable[[chess.Board], Trial]  # searches one position after `ucinewgame`
-NewProcess = Callable[[], AbstractContextManager[Try]]
+Ask = Callable[[chess.Board], Reply]  # searches one position after `ucinewgame`
+NewProcess = Callable[[], AbstractContextManager[Ask]]
 
 
 def restart_note(name: str) -> str:
@@ -51,36 +54,43 @@ def restart_note(name: str) -> str:
     )
 
 
-def _are_equal(counts: Sequence[int]) -> bool:
-    return max(counts) <= min(counts) * (1 + JITTER)
+def _agree(replies: Sequence[Reply]) -> bool:
+    """Under a budget the nodes always agree, so the moves and the scores must too."""
+    nodes = [reply.answer.nodes for reply in replies]
+    outcomes = {(reply.answer.move, reply.answer.score) for reply in replies}
+    return len(outcomes) == 1 and max(nodes) <= min(nodes) * (1 + JITTER)
 
 
-def _in_new_process(new_process: NewProcess, board: chess.Board) -> int:
-    with new_process() as search:
-        return search(board).nodes
+def _in_new_process(new_process: NewProcess, board: chess.Board) -> Reply:
+    with new_process() as ask:
+        return ask(board)
 
 
-def _trials(new_process: NewProcess) -> list[tuple[chess.Board, list[Trial]]]:
+def _difference(first: Reply, second: Reply) -> str:
+    return " then ".join(f"{reply.answer.nodes:,} nodes ({reply.answer.move})" for reply in (first, second))
+
+
+def _trials(new_process: NewProcess) -> list[tuple[chess.Board, list[Reply]]]:
     """Return each trial position, with its searches after three different pasts."""
-    by_board: list[tuple[chess.Board, list[Trial]]] = []
-    with new_process() as search:
+    trials: list[tuple[chess.Board, list[Reply]]] = []
+    with new_process() as ask:
         deadline = time.monotonic() + TRIAL_SECONDS
         for position in suites.load("train", limit=MOST_TRIALS).positions:
-            if len(by_board) >= LEAST_TRIALS and time.monotonic() > deadline:
+            if len(trials) >= LEAST_TRIALS and time.monotonic() > deadline:
                 break
             board = position.board()
-            by_board.append((board, [search(board)]))
-    with new_process() as search:
-        for board, trials in [*reversed(by_board), *by_board]:
-            trials.append(search(board))
-    return by_board
+            trials.append((board, [ask(board)]))
+    with new_process() as ask:
+        for board, replies in [*reversed(trials), *trials]:
+            replies.append(ask(board))
+    return trials
 
 
-def _works_here(trials_by_position: Sequence[Sequence[Trial]]) -> bool:
+def _works_here(replies_by_position: Sequence[Sequence[Reply]]) -> bool:
     """Each position's quickest search is the one that other work disturbed least."""
-    quickest = [min(trials, key=lambda trial: trial.wall_seconds) for trials in trials_by_position]
-    processor_seconds = sum(trial.processor_seconds for trial in quickest)
-    return processor_seconds > LEAST_BUSY_SHARE * sum(trial.wall_seconds for trial in quickest)
+    quickest = [min(replies, key=lambda reply: reply.answer.seconds) for replies in replies_by_position]
+    processor_seconds = sum(reply.processor_seconds for reply in quickest)
+    return processor_seconds > LEAST_BUSY_SHARE * sum(reply.answer.seconds for reply in quickest)
 
 
 @dataclass
@@ -94,36 +104,33 @@ class Habits:
 
     def check(self, name: str, new_process: NewProcess, depth: int, advice: str) -> None:
         """Refuse an engine whose counts at this depth do not repeat, and note whether it remembers."""
-        by_board = _trials(new_process)
-        counts_by_board = [(board, [trial.nodes for trial in trials]) for board, trials in by_board]
-        suspects = [board for board, counts in counts_by_board if not _are_equal(counts)]
+        trials = _trials(new_process)
+        suspects = [board for board, replies in trials if not _agree(replies)]
         for board in suspects[:LEAST_TRIALS]:
-            counts = [_in_new_process(new_process, board) for _ in range(2)]
-            if not _are_equal(counts):
-                raise InputError(
-                    f"{name}: its counts do not repeat: {counts[0]:,} then {counts[1]:,} nodes "
-                    f"for one position at depth {depth}. {advice}"
-                )
-        self.works_here[depth] = _works_here([trials for _, trials in by_board])
+            first, second = (_in_new_process(new_process, board) for _ in range(2))
+            if not _agree([first, second]):
+                difference = f"{_difference(first, second)} for one position at depth {depth}"
+                raise InputError(f"{name}: its counts do not repeat: {difference}. {advice}")
+        self.works_here[depth] = _works_here([replies for _, replies in trials])
         if suspects:
             self._note_memory(name)
-        elif any(max(counts) > min(counts) for _, counts in counts_by_board):
+        elif any(len({reply.answer.nodes for reply in replies}) > 1 for _, replies in trials):
             warn(f"{name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a trial; going on")
 
-    def follow(self, name: str, new_process: NewProcess, board: chess.Board, nodes: int) -> None:
-        """Hear of a count from a process that has searched before. Now and then, check it in a new process."""
+    def follow(self, name: str, new_process: NewProcess, board: chess.Board, reply: Reply) -> None:
+        """Hear of a search in a process that has searched before. Now and then, check it in a new process."""
         with self.lock:
             self.searches += 1
-            is_due = self.searches >= FIRST_SECOND_SEARCH and self.searches.bit_count() == 1
+            is_due = self.searches >= FIRST_CHECKED and self.searches.bit_count() == 1
         if not is_due:
             return
         afresh = _in_new_process(new_process, board)
-        if _are_equal([nodes, afresh]):
+        if _agree([reply, afresh]):
             return
-        if _are_equal([afresh, _in_new_process(new_process, board)]):
+        if _agree([afresh, _in_new_process(new_process, board)]):
             self._note_memory(name)
         else:
-            warn(f"{name}: its counts do not always repeat: {nodes:,} then {afresh:,} nodes in {board.fen()}")
+            warn(f"{name}: its counts do not always repeat: {_difference(reply, afresh)} in {board.fen()}")
 
     def _note_memory(self, name: str) -> None:
         has_wrong_counts = self.searches and not self.remembers

@@ -31,6 +31,14 @@ def has_odd_and_even(depths: Sequence[int]) -> bool:
     return len({depth % 2 for depth in depths}) == 2
 
 
+def _effective_games(variances: Sequence[float], games: Sequence[int]) -> int:
+    """The games that a sum of means rests on, from each mean's variance and games (Welch and Satterthwaite)."""
+    if min(games) < 2 or not any(variances):
+        return min(games)
+    doubt = sum(variance**2 / (size - 1) for variance, size in zip(variances, games, strict=True))
+    return min(round(sum(variances) ** 2 / doubt) + 1, max(games))
+
+
 @dataclass(frozen=True)
 class LogsByDepth:
     logs: Mapping[int, Floats]  # each position's log ratio, or NaN if it has none at that depth
@@ -46,13 +54,18 @@ class LogsByDepth:
         is_known = {depth: ~np.isnan(self.logs[depth]) for depth in weights}
         is_used = np.any(list(is_known.values()), axis=0)
         values = np.zeros(len(self.games))
+        variances = []
+        games = []
         for depth, weight in weights.items():
             mean = np.nanmean(self.logs[depth])
-            pulls = np.nan_to_num(self.logs[depth] - mean) * is_used.sum() / is_known[depth].sum()
-            values += weight * (mean + pulls)
-        fewest_games = min(len(set(compress(self.games, known))) for known in is_known.values())
+            pulls = weight * np.nan_to_num(self.logs[depth] - mean) * is_used.sum() / is_known[depth].sum()
+            values += weight * mean + pulls
+            variances.append(float(pulls @ pulls))
+            games.append(len(set(compress(self.games, is_known[depth]))))
         values[~is_used] = np.nan
-        return estimate(values, self.games, self.comparisons, self.fixed_error, games=fewest_games)
+        return estimate(
+            values, self.games, self.comparisons, self.fixed_error, games=_effective_games(variances, games)
+        )
 
     @property
     def depths(self) -> list[int]:

@@ -1,7 +1,7 @@
 """The noise in a ratio of times, which an interval over positions alone would miss.
 
 A machine's speed drifts while it works, so searches that run close together in time err together. Therefore the sides
-take turns, and the positions are cut into 16 *stretches* of whole games, in the order in which they are searched. The
+take turns, and the positions are cut into 10 *stretches* of whole games, in the order in which they are searched. The
 interval of a time comes from leaving out each stretch in turn.
 
 Some noise lasts for a whole run, such as where the system has put a program in memory. No run can measure that about
@@ -10,7 +10,8 @@ itself, so every interval also allows for a standard error of 2%. It is never na
 
 from collections.abc import Hashable, Sequence
 
-STRETCHES = 16
+STRETCHES = 10
+TURNS = 2 * STRETCHES  # that each side takes at least
 BETWEEN_RUNS = 0.02  # the standard error of a log ratio of times, however long the run is
 
 

@@ -157,7 +157,7 @@ class Runner:
                 pace = self._paces[depth] if alike else _Pace()
                 jobs.append(_Job(searcher, depth, positions, self._cache if cache else None, pace))
             take_turns = not alike and len({id(job.searcher) for job in jobs}) > 1
-            most_in_batch = len(positions) // noise.STRETCHES if take_turns else math.inf
+            most_in_batch = len(positions) // noise.TURNS if take_turns else math.inf
             with suppress(SearchAgain):
                 for job in jobs:
                     if job.waiting and not alike:

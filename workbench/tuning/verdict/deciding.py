@@ -43,9 +43,10 @@ def _objection(findings: FindingsByCounts) -> str:
     """Say what speaks against the winner, besides its figure on the test set. Empty if nothing does."""
     test = findings.test
     train = findings.train
-    if (findings.headline or test).verdict != "better":
+    if "better" not in (test.verdict, (findings.headline or test).verdict):
         is_overfitted = test.low is not None and train.ratio < min(test.low, 1)
-        return f"It was overfitted: on train it needed {amount(train, findings.objective)}." if is_overfitted else ""
+        on_train = amount(Estimate(train.positions, train.ratio), findings.objective)
+        return f"It was overfitted: on train it needed {on_train}." if is_overfitted else ""
     with_random_ties = findings.random_ties
     if with_random_ties and _loses_the_gain(with_random_ties, test):
         cost = amount(with_random_ties, findings.objective)
@@ -53,9 +54,17 @@ def _objection(findings: FindingsByCounts) -> str:
     return ""
 
 
+def _unproven_depths(findings: FindingsByCounts) -> list[int]:
+    """The depths at which the winner was not tuned, if they fail to bear out the gain at the others."""
+    untuned = findings.untuned
+    if not (untuned and findings.headline and findings.test.verdict == "better"):
+        return []
+    is_unproven = _loses_the_gain(untuned, findings.test) or findings.headline.verdict != "better"
+    return untuned.depths if is_unproven else []
+
+
 def _with_counts(evidence: Evidence, findings: FindingsByCounts) -> Evidence:
     at_each_depth = [*findings.by_depth, *findings.transfer]
-    untuned = findings.untuned
     return replace(
         evidence,
         cost=findings.headline or findings.test,
@@ -66,7 +75,7 @@ def _with_counts(evidence: Evidence, findings: FindingsByCounts) -> Evidence:
         objection=_objection(findings),
         depths=findings.headline.depths if findings.headline else findings.depths,
         dearer_at=[estimate.depth for estimate in at_each_depth if estimate.verdict == "worse"],
-        unproven_at=untuned.depths if untuned and _loses_the_gain(untuned, findings.test) else (),
+        unproven_at=_unproven_depths(findings),
         fading=findings.fading,
         held_out=findings.is_held_out,
         left_out=findings.test_choosers if findings.is_held_out else 0,
