@@ -11,6 +11,8 @@ from .comparing.count import count as count
 from .comparing.results import Comparison as Comparison
 from .comparing.results import Counts as Counts
 from .decisions.decision import Decision as Decision
+from .diagnosing.diagnose import diagnose as diagnose
+from .diagnosing.result import Diagnosis as Diagnosis
 from .errors import InputError as InputError
 from .errors import InputWarning as InputWarning
 from .errors import ScoreMismatch as ScoreMismatch
@@ -57,7 +59,6 @@ from .orderers.views import piece_value as piece_value
 from .orderers.views import square_set as square_set
 from .parameters import Parameter as Parameter
 from .porting.export import export as export
-from .porting.export import probe as probe
 from .porting.import_table import import_table as import_table
 from .position_sets.commands import build_positions as build_positions
 from .position_sets.commands import check_positions as check_positions

@@ -1,4 +1,4 @@
-# `make ORDERER=champion` builds build/engine, and PROBE=1 builds the probe in. PYTHON must have the workbench installed.
+# `make ORDERER=champion` builds build/engine, and TRACE=1 makes it print a trace. PYTHON must have the workbench installed.
 ORDERER ?= modern
 PYTHON ?= python3
 BUILD ?= build
@@ -9,4 +9,4 @@ CXXFLAGS ?= -O3 -march=native
 engine:
 	$(PYTHON) -m workbench.porting.host $(BUILD)
 	$(PYTHON) -m workbench export $(ORDERER) --to cpp --code --out $(BUILD)/order.hpp
-	$(CXX) -std=c++20 -Wall -Wextra $(CXXFLAGS) $(if $(filter 1,$(PROBE)),-DWORKBENCH_PROBE) -pthread -I $(BUILD) main.cpp -o $(EXE)
+	$(CXX) -std=c++20 -Wall -Wextra $(CXXFLAGS) $(if $(filter 1,$(TRACE)),-DPRINT_TRACE) -pthread -I $(BUILD) main.cpp -o $(EXE)

@@ -8,7 +8,6 @@
 
 #include "commands.h"
 #include "glue.h"
-#include "probe.h"
 #include "reductions.h"
 
 using Clock = std::chrono::steady_clock;
@@ -91,7 +90,6 @@ class Engine {
         if (until_stopped) stopping.wait(false);
         MoveList legal;  // a node budget may end before the first iteration does
         search.root().board.generate<ALL>(legal);
-        PROBE_REPORT();
         say("bestmove " + uci(search.best_move || !legal.size ? search.best_move : legal.moves[0]));
     }
 };
@@ -102,7 +100,6 @@ int main(int argc, char** argv) {
     Engine engine;
     for (std::string command, rest; std::cin >> command && command != "quit";) {
         std::getline(std::cin, rest);
-        if (PROBE_COMMAND((command + rest).c_str())) continue;
         try {
             engine.obey(command, rest.erase(0, rest.find_first_not_of(" \t")));
         } catch (const std::invalid_argument& error) {

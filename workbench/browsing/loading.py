@@ -7,6 +7,7 @@ from workbench import documents
 from workbench.browsing.unfinished import Unfinished
 from workbench.comparing import results
 from workbench.comparing.results import Comparison, Counts
+from workbench.diagnosing.result import Diagnosis
 from workbench.errors import InputError
 from workbench.learning.result import Training
 from workbench.matches.page import with_held_out_games
@@ -20,10 +21,18 @@ if TYPE_CHECKING:
     from workbench.experiments.result import Experiment
     from workbench.tuning.result import Tuning
 
-RESULTS = {"count": layout.RESULT, "comparison": layout.RESULT, "study": layout.SUMMARY, "training": layout.TRAINING}
+RESULTS = {
+    "count": layout.RESULT,
+    "comparison": layout.RESULT,
+    "study": layout.SUMMARY,
+    "training": layout.TRAINING,
+    "diagnosis": layout.DIAGNOSIS,
+}
 
 
-def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training | Match | Experiment | Unfinished":
+def load_result(
+    source: str | Path,
+) -> "Counts | Comparison | Tuning | Training | Match | Diagnosis | Experiment | Unfinished":
     """The run in a folder, as far as it has come; or a count's CSV file."""
     path = Path(source)
     if not documents.exists(path):
@@ -46,6 +55,8 @@ def load_result(source: str | Path) -> "Counts | Comparison | Tuning | Training 
         return Unfinished.read(path, kind)
     if kind == "training":
         return Training._read(path)
+    if kind == "diagnosis":
+        return Diagnosis._read(path)
     if kind == "study":
         from workbench.tuning.result import Tuning  # late, since it loads Optuna
 
@@ -57,7 +68,7 @@ def page_of(result: Result, folder: Path | None = None) -> Page:
     """Given its folder, the page has the run's state, and the games of the matches that check it."""
     page = result._page()
     if page is None:
-        raise InputError("report: expected a count, a comparison, a study, a training or a match")
+        raise InputError("report: expected a count, a comparison, a study, a training, a match or a diagnosis")
     run = folder and folder.is_dir() and Run.read(folder)
     if not (folder and run):
         return page

@@ -7,11 +7,12 @@ from workbench.browsing.spec import ReportSpec
 from workbench.catalogue.spec import OrderersSpec, SearchesSpec
 from workbench.cli import extras, running
 from workbench.comparing.spec import CompareSpec, CountSpec
+from workbench.diagnosing.spec import DiagnoseSpec
 from workbench.experiments.spec import RunSpec
 from workbench.inside.spec import ExplainSpec, PerftSpec
 from workbench.learning.spec import TrainSpec
 from workbench.matches.spec import MatchSpec
-from workbench.porting.spec import ExportSpec, ImportSpec, ProbeSpec
+from workbench.porting.spec import ExportSpec, ImportSpec
 from workbench.position_sets.spec import BuildSpec, CheckSpec
 from workbench.serving.spec import EngineSpec
 from workbench.specs.spec import Spec
@@ -28,6 +29,7 @@ class Command(NamedTuple):
 
 GROUPS = {"positions": "check position files, or build sets from games"}
 COMMANDS = {
+    "diagnose": Command("diagnose", DiagnoseSpec, extras.Answering),
     "count": Command("count", CountSpec, extras.Answering, running.show_kept),
     "compare": Command("compare", CompareSpec, extras.Deciding, running.show_kept),
     "tune": Command("tune", TuneSpec, extras.Deciding),
@@ -42,7 +44,6 @@ COMMANDS = {
     "positions build": Command("build_positions", BuildSpec, extras.RowsOut, searches=False),
     "export": Command("export", ExportSpec, extras.TextOut, running.export),
     "import": Command("import_table", ImportSpec, extras.TextOut, running.import_table, searches=False),
-    "probe": Command("probe", ProbeSpec, extras.TextOut, running.probe, searches=False),
     "uci": Command("engine", EngineSpec, extras.Serving, running.serve),
     "perft": Command("perft", PerftSpec, extras.RowsOut),
 }

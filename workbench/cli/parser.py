@@ -79,7 +79,9 @@ def _add_options(parser: argparse.ArgumentParser, command: Command) -> None:
 
 
 def make_parser() -> Parser:
-    parser = Parser(prog="workbench", description="Count, compare and tune chess move orderers.", epilog=STATUS)
+    parser = Parser(
+        prog="workbench", description="Diagnose, count, compare and tune the order of chess moves.", epilog=STATUS
+    )
     parser.add_argument("--version", action="version", version=__version__)
     groups = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
     for words, command in COMMANDS.items():

@@ -150,10 +150,6 @@ def export(request: Request, asked: extras.TextOut) -> None:
         print(printable(exported.verdict), file=sys.stdout if _file(asked) or is_only_checked else sys.stderr)
 
 
-def probe(request: Request, asked: extras.TextOut) -> None:
-    _write(request, asked, request.result())
-
-
 def import_table(request: Request, asked: extras.TextOut) -> None:
     from workbench.orderers.writing import as_toml
 

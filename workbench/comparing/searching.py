@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from workbench.comparing.findings.counts import CountedPosition, CountFindings, Series, first_move_rate
 from workbench.comparing.findings.setup import Setup
-from workbench.comparing.yardsticks import yardsticks
 from workbench.errors import InputError, warn
 from workbench.kernel.constants import MAX_DEPTH
 from workbench.measure import timing
@@ -115,7 +114,6 @@ def findings_of(runner: Runner, sides: Sequence[Side], suite: Suite, searches: S
     searchers = {side.name: side.searcher for side in sides}
     to_time = [(searchers[name], depth) for name, depth in searches]
     sample = timing.time_sample(runner, to_time, positions, list(searches.values()))
-    profiles = {(each.orderer, each.depth): each.profile for each in series if each.profile}
     return CountFindings(
         positions=_without(_counted_positions(suite), short),
         series=series,
@@ -124,5 +122,4 @@ def findings_of(runner: Runner, sides: Sequence[Side], suite: Suite, searches: S
         are_times_estimated=sample is not None,
         short=[suite.positions[place].id for place in short],
         restarted=[side.name for side in sides if side.is_restarted_unasked],
-        yardsticks=yardsticks(runner, sides, positions, profiles),
     )

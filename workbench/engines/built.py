@@ -70,6 +70,10 @@ class BuiltEngine(UciEngine):
         return self.builder.source.origin
 
     @property
+    def is_commit(self) -> bool:
+        return isinstance(self.origin, Commit)
+
+    @property
     def numbers(self) -> dict[str, Number]:
         return self.named_numbers.by_name
 

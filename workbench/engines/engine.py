@@ -15,7 +15,7 @@ import chess
 import tomli_w
 
 from workbench import documents
-from workbench.engines import pool, probe
+from workbench.engines import pool
 from workbench.engines.budgets import limit_words, under_budget
 from workbench.engines.client import Answer, Client, Value, find_name, nodes_in
 from workbench.engines.habits import Ask, Habits, Reply, restart_note
@@ -23,8 +23,8 @@ from workbench.engines.process import Launch
 from workbench.errors import InputError, concerning, warn
 from workbench.files import digest, file_hash, stamp_of, write_whole
 from workbench.kernel.constants import MATE, MATE_BOUND
-from workbench.measure.searcher import Count, Profile, Searcher, SearchOne, Stop
-from workbench.measure.spot_check import DEPTH_IN_GAMES, JITTER, SpotCheck
+from workbench.measure.searcher import Count, Searcher, SearchOne, Stop
+from workbench.measure.spot_check import DEPTH_IN_GAMES, SpotCheck
 from workbench.parameters import Parameter
 from workbench.rows import with_values
 from workbench.suites import Position
@@ -70,31 +70,22 @@ def timeout_in(values: Mapping[str, Any], place: str) -> float:
 
 
 class _Listener:
-    """Keeps one search's probe reports, and sees that its nodes are a running total."""
+    """Sees that one search's nodes are a running total."""
 
     def __init__(self, name: str, fen: str) -> None:
         self.name = name
         self.fen = fen
         self.nodes = 0
-        self.reports = list[str]()
-        self.size = 0
 
     def take(self, text: str) -> None:
-        for line in map(str.strip, text.splitlines()):
-            if line.startswith(probe.PREFIX):
-                self.reports.append(line)
-                self.size += len(line)
-            elif found := nodes_in(line):
-                before = self.nodes
-                self.nodes = int(found[1])
-                if self.nodes < before:
-                    raise InputError(
-                        f"{self.name}: its `nodes` fell from {before:,} to {self.nodes:,} during the search of "
-                        f"{self.fen}. It must be the running total since `go`, not the count of one iteration or move"
-                    )
-        if self.size > probe.MOST_TEXT:
-            limit = f"the limit of {probe.MOST_TEXT // 2**20} MB"
-            raise InputError(f"{self.name}: its probe's reports in {self.fen} pass {limit}; report once a search")
+        for found in filter(None, map(nodes_in, text.splitlines())):
+            before = self.nodes
+            self.nodes = int(found[1])
+            if self.nodes < before:
+                raise InputError(
+                    f"{self.name}: its `nodes` fell from {before:,} to {self.nodes:,} during the search of "
+                    f"{self.fen}. It must be the running total since `go`, not the count of one iteration or move"
+                )
 
 
 class UciEngine(Searcher):
@@ -220,13 +211,6 @@ class UciEngine(Searcher):
         changed.name = name
         return changed
 
-    def self_audited(self) -> Self | None:
-        return self.with_parameters({probe.AUDIT_OPTION: True}) if probe.AUDIT_OPTION in self.options else None
-
-    @property
-    def _audits(self) -> bool:
-        return bool(self.values.get(probe.AUDIT_OPTION))
-
     def _how(self) -> dict[str, object]:
         return {"command": list(self.command), "timeout": self.timeout, "restart": self.restart}
 
@@ -318,14 +302,14 @@ class UciEngine(Searcher):
 
     def _ask(self, client: Client, board: chess.Board, depth: int, stop: Stop) -> Reply:
         if not any(board.legal_moves):
-            return Reply(Answer("", -MATE if board.is_check() else 0, 0, 0, 0.0, ""), 0.0, ())
+            return Reply(Answer("", -MATE if board.is_check() else 0, 0, 0, 0.0, ""), 0.0)
         heard = _Listener(self.name, board.fen())
         moves = [move.uci() for move in board.move_stack]
         position = " ".join([board.root().fen(), *(["moves"] if moves else []), *moves])
         limit = limit_words(depth, self.search_settings.get("max_nodes"))
         before = client.own_seconds() or 0
         answer = client.go(position, limit, stop, self.timeout, heard.take)
-        return Reply(answer, (client.own_seconds() or before) - before, heard.reports)
+        return Reply(answer, (client.own_seconds() or before) - before)
 
     def warm_up(self, position: Position, depth: int, stop: Stop) -> None:
         self._get_ready(depth, stop)
@@ -336,8 +320,6 @@ class UciEngine(Searcher):
         habits = self._habits
         with _checking:
             if depth not in habits.works_here:
-                if self._audits:
-                    self._check_audit(depth, stop)
                 self._check_repeats(depth, stop)
             if self.is_restarted_unasked:
                 self._say_once(restart_note(self._first_name))
@@ -363,7 +345,7 @@ class UciEngine(Searcher):
         answer = reply.answer
         choices = board.legal_moves.count()
         if not choices:
-            return Count(0, answer.score, quiescence_nodes=None, profile=self._profile([], board))
+            return Count(0, answer.score, quiescence_nodes=None)
         budget = self.search_settings.get("max_nodes")
         move = client.legal(answer, board)
         needs_no_search = choices == 1
@@ -372,9 +354,8 @@ class UciEngine(Searcher):
                 f"{self.name}: reported no nodes in {board.fen()}. It must print `info nodes N` before `bestmove`; "
                 "turn off any opening book or endgame table of its own"
             )
-        profile = self._profile(reply.reports, board)
         seconds = reply.processor_seconds if self._habits.works_here.get(depth) else answer.seconds
-        count = Count(answer.nodes, answer.score, move.uci(), None, seconds=seconds, profile=profile)
+        count = Count(answer.nodes, answer.score, move.uci(), None, seconds=seconds)
         may_end_early = needs_no_search or abs(answer.score or 0) >= MATE_BOUND
         if budget:
             return under_budget(count, answer, depth, budget, may_end_early)
@@ -393,32 +374,6 @@ class UciEngine(Searcher):
             if last < depth:
                 warn(f"{self.name}: reports no depth beyond {last} when it is asked for {depth}")
         return _last_depths[key]
-
-    def _profile(self, reports: Sequence[str], board: chess.Board) -> Profile | None:
-        profile = probe.read(reports, f"{self.name}: its probe's report in {board.fen()}")
-        if not self._audits or (profile and "audited_cutoffs" in profile.counters):
-            return profile
-        if board.legal_moves.count() > 1:
-            raise InputError(
-                f"{self.name}: has the option {probe.AUDIT_OPTION}, but reported no audit in {board.fen()}. "
-                "The probe must see each line of input, and report before `bestmove`"
-            )
-        return Profile(counters={"audited_cutoffs": 0})
-
-    def _check_audit(self, depth: int, stop: Stop) -> None:
-        """The audit must change no count."""
-        plain = self.with_parameters({probe.AUDIT_OPTION: False})
-        with plain._new_process(depth, stop) as ask_plain, self._new_process(depth, stop) as ask:
-            for fen in (TRIAL, OTHER_TRIAL):
-                usual = ask_plain(chess.Board(fen)).answer.nodes
-                audited = ask(chess.Board(fen)).answer.nodes
-                if abs(audited - usual) > usual * JITTER:
-                    plain._check_repeats(depth, stop)
-                    raise InputError(
-                        f"{self.name}: its audit changes its search: {usual:,} nodes become {audited:,} at depth "
-                        f"{depth} in {fen}. While the probe is frozen, write to no table, history or killer; "
-                        "and put the count of nodes back when an audit ends"
-                    )
 
     def _check_repeats(self, depth: int, stop: Stop) -> None:
         advice = "Give it one thread, fixed random seeds, and no limit or decision that reads the clock."

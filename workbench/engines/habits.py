@@ -40,7 +40,6 @@ class Reply(NamedTuple):
 
     answer: Answer
     processor_seconds: float  # 0 where the system does not tell
-    reports: Sequence[str]  # of its probe
 
 
 Ask = Callable[[chess.Board], Reply]  # searches one position after `ucinewgame`

@@ -25,7 +25,7 @@ from workbench.measure.searcher import Stop
 BLOCK = 2**16  # bytes that are read at once, and so the longest line
 SHOWN = 200  # letters of an engine's own words
 COMPLAINT = re.compile(
-    r"^(?!info depth|bestmove |option |id |info string workbench-probe )"
+    r"^(?!info depth|bestmove |option |id |(?:info string )?(?:q?try|cut) )"
     r".*\b(?i:error|cannot|could not|unable to|failed to|not found)\b.*",
     re.MULTILINE,
 )
@@ -68,7 +68,7 @@ class Process:
         self.name = name
         self._unread = b""
         self._output = ""
-        self._errors = ""
+        self.errors = ""  # the end of its standard error
         self._closed = False
         self._was_busy = False  # when its time ran out
         self.settings, self._sent = list[str](), tuple[str, ...]()  # its options, and the last commands
@@ -95,7 +95,7 @@ class Process:
     def _listen(self, errors: IO[bytes]) -> None:
         with errors:
             while data := errors.read(BLOCK):
-                self._errors = (self._errors + self._heard(data))[-SHOWN:]
+                self.errors = (self.errors + self._heard(data))[-SHOWN:]
 
     def send(self, *lines: str) -> None:
         self._sent = lines
@@ -154,7 +154,7 @@ class Process:
 
     def fault(self, kind: str, cause: str) -> EngineFault:
         last = self._output.strip().rpartition("\n")[2][:SHOWN]
-        said = {"on standard error": self._errors.strip(), "its last line": last}
+        said = {"on standard error": self.errors.strip(), "its last line": last}
         said["before it"] = "" if any(self.complaint in text for text in said.values()) else self.complaint
         message = f"{self.name}: {cause}" + "".join(f" ({stream}: {said[stream]!r})" for stream in said if said[stream])
         return EngineFault(message, kind, list(dict.fromkeys(["uci", *self.settings, *self._sent])))
@@ -194,6 +194,7 @@ class Process:
         self._kill()
         self._group.close()
         self._engine.wait()
+        self._listener.join(0.1)
         self._engine.stdin.close()
         self._engine.stdout.close()
 

@@ -9,7 +9,7 @@ BRANCHING = 6
 EXPLOSIVE_GROWTH = 50  # from one depth to the next, in nodes or in time
 LEAST_NODES = 100_000  # below which a large growth means nothing
 MORE_TIME = "If it only needs longer, raise uci.timeout"
-CAUSES = "The usual cause is a bad order of captures, above all in the quiescence search. A smaller depth may finish"
+CAUSES = "The usual cause is a bad order of captures, which `workbench diagnose` would show"
 
 
 class Silence(NamedTuple):

@@ -119,7 +119,4 @@ def audited(searcher: Searcher) -> Searcher:
         return Audited(plain)
     if own := searcher.self_audited():
         return own
-    raise InputError(
-        f"{searcher.name}: cannot be audited; only an orderer in a search such as `engine` can, "
-        "or a UCI engine with the probe's audit"
-    )
+    raise InputError(f"{searcher.name}: cannot be audited; only an orderer in a search such as `engine` can")

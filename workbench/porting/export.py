@@ -12,8 +12,7 @@ from workbench.orderers.orderer import Orderer
 from workbench.porting import checking, exporting, replay
 from workbench.porting.code.writing import LANGUAGES, Writer
 from workbench.porting.held_out import figure
-from workbench.porting.probe import source as probe_source
-from workbench.porting.spec import ExportSpec, ProbeSpec
+from workbench.porting.spec import ExportSpec
 from workbench.porting.vectors import vectors
 from workbench.reports.result import Rows
 from workbench.rows import frame_of
@@ -88,9 +87,3 @@ def export(spec: ExportSpec) -> Export:
         suite = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
         return replace(exported, verdict=_check(writer, exported.text, suite, spec.depth))
     return exported
-
-
-@command(ProbeSpec)
-def probe(spec: ProbeSpec) -> str:
-    """The probe's source in `c` or `cpp`, which are one header, or in `rust`. Its first lines say what to call."""
-    return probe_source(spec.to)

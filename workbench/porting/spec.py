@@ -1,4 +1,4 @@
-"""What can be asked of `export`, `import` and `probe`."""
+"""What can be asked of `export` and `import`."""
 
 from __future__ import annotations
 
@@ -70,10 +70,3 @@ class ImportSpec(_ImportOptions):
     source: str | Path = option(
         "-", kinds.FILE, "the source, or - for standard input; in Python also the text itself", flag=ARGUMENT
     )
-
-
-@dataclass(frozen=True, eq=False)
-class ProbeSpec(Spec):
-    """Write the file with which your engine reports its cutoffs."""
-
-    to: str = option(REQUIRED, kinds.one_of(CODE, "LANGUAGE"), "the engine's language")

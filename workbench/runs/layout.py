@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-Kind = Literal["count", "comparison", "match", "study", "training", "experiment"]
+Kind = Literal["count", "comparison", "match", "study", "training", "experiment", "diagnosis"]
 
 HEADER = "run.json"
 REPORT = "report.html"
@@ -13,6 +13,7 @@ PROGRESS = "progress.csv"
 RESULT = "result.json.gz"
 SUMMARY = "summary.json"
 TRAINING = "training.json"
+DIAGNOSIS = "diagnosis.json"
 MATCH_JOURNAL = "match.jsonl"
 SPSA_JOURNAL = "spsa.jsonl"
 TRIALS_JOURNAL = "study.log"
@@ -58,9 +59,10 @@ NAMES: dict[Kind, tuple[str, ...]] = {
     "match": (*_EVERY, MATCH_JOURNAL, PGN, FAULTS, SIZES),
     "study": (*_EVERY, *_STUDY, *_ORDERERS, *_SETS, INPUTS, HELD_OUT),
     "experiment": (*_EVERY, CELLS, CELLS_JOURNAL, TABLE, EFFECTS),
+    "diagnosis": (*_EVERY, DIAGNOSIS),
     "training": (*_EVERY, TRAINING, ROUNDS_JOURNAL, "epochs.csv", "best.toml", "best.*.npz", "round-[0-9]*", "samples"),
 }
-_RESULTS = (RESULT, SUMMARY, TRAINING, TRIAL_ROWS, TEST_ROWS)
+_RESULTS = (RESULT, SUMMARY, TRAINING, DIAGNOSIS, TRIAL_ROWS, TEST_ROWS)
 _JOURNALS = (
     MATCH_JOURNAL,
     SPSA_JOURNAL,

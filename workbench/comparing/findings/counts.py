@@ -79,7 +79,7 @@ class Total:
 
 @dataclass(frozen=True)
 class Yardstick:
-    """How soon an engine with the probe, or a known order, finds its cutoffs."""
+    """How soon an engine, or a known order, finds its cutoffs."""
 
     orderer: str
     depth: int
@@ -106,7 +106,7 @@ class CountFindings:
     are_times_estimated: bool = False
     short: list[str] = field(default_factory=list)  # the positions that were left out, since a search ended short
     restarted: list[str] = field(default_factory=list)  # the engines that remember, and got a process a position
-    yardsticks: list[Yardstick] = field(default_factory=list)
+    yardsticks: list[Yardstick] = field(default_factory=list)  # only a stored count has any
 
     def __post_init__(self) -> None:
         """A file may be damaged in ways that the types of its values do not show."""

@@ -5,7 +5,7 @@ import math
 from workbench.comparing.deciding import decide_all, decide_each
 from workbench.comparing.findings.comparisons import ComparisonFindings, Rival
 from workbench.comparing.findings.ratios import Ratio
-from workbench.comparing.pages.notes import caveats, depth_note
+from workbench.comparing.pages.notes import caveats, depth_note, diagnosis_note
 from workbench.comparing.pages.ratio_tables import oracle_table
 from workbench.comparing.pages.recipe import setup_line
 from workbench.comparing.pages.trees import yardstick_blocks
@@ -95,7 +95,7 @@ def comparison_answer(findings: ComparisonFindings) -> Answer:
     if not others:
         blocks += [f"Before that: {match.evidence}." for match in first.checks.matches[:-1]]
     decision = decide_all(findings)
-    blocks += [*yardstick_blocks(findings.counts), *caveats(findings)]
+    blocks += [*yardstick_blocks(findings.counts), *caveats(findings), diagnosis_note(findings)]
     if decision.action != Action.DEEPEN:  # which says so itself
         blocks.append(depth_note(findings))
     if findings.with_oracle:

@@ -11,6 +11,8 @@ from workbench.reports.page import plural
 from workbench.reports.recipes import looks_note
 from workbench.rows import listed
 
+MANY_MORE = 1.2  # times the nodes
+
 
 def _time_note(counts: CountFindings) -> str:
     if not counts.sample:
@@ -89,6 +91,18 @@ def all_notes(findings: ComparisonFindings) -> list[str]:
     if first_rival.checks.agreement:
         notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
     return notes + caveats(findings)
+
+
+def diagnosis_note(findings: ComparisonFindings) -> str:
+    """Point to `diagnose` if a rival needs many more nodes. In an ablation, the cause is known."""
+    if findings.is_ablation or findings.counts.is_by_nodes:
+        return ""
+    for rival in reversed(findings.ranked):
+        nodes = rival.pooled.nodes
+        if rival.checks.can_play and nodes.verdict == "worse" and nodes.ratio >= MANY_MORE:
+            cause = f"{rival.name} needs so many more nodes that its order may have a fault."
+            return f"{cause} Give both sides to `workbench diagnose`, which shows what differs in their orders."
+    return ""
 
 
 def depth_note(findings: ComparisonFindings) -> str:

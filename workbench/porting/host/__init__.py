@@ -13,7 +13,6 @@ from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 from workbench.errors import InputError
 from workbench.files import write_whole
 from workbench.kernel.evaluation.piece_squares import PIECE_SQUARES
-from workbench.porting import probe
 
 FOLDER = Path(__file__).parent
 # By the variable that names another.
@@ -44,7 +43,7 @@ def headers() -> dict[str, str]:
     tables = f"constexpr uint64_t POLYGLOT[] = {{{keys}}};\nconstexpr int8_t PIECE_SQUARES[8][64] = {{{rows}}};\n"
     own = {path.name: path.read_text() for path in sorted(FOLDER.glob("*.h"))}
     reader = (FOLDER.parent / "replay" / "reader.h").read_text()
-    return {"tables.h": tables, "probe.h": probe.source("c"), "reader.h": reader} | own
+    return {"tables.h": tables, "reader.h": reader} | own
 
 
 def write_headers(folder: Path) -> None:

@@ -43,13 +43,6 @@ class Picker {
     // A guess at the move after the one just taken, which is right once the list is sorted.
     Move likely_next() const { return listed(std::min(tried, size - 1)); }
 
-    // What the probe calls the move just taken.
-    const char* stage_of(Move move) const {
-        if (tried == 1 && orderer.HASH_MOVE && frame.hash_move && !orderer.at_once(frame)) return "hash move";
-        if (!frame.board.is_tactical(move)) return "quiets";
-        return frame.see_at_least(move, 0) ? "good-captures" : "bad-captures";
-    }
-
    private:
     // What is still to be done when the listed moves run out.
     enum Stage { HASH_MOVE, FIRST_MOVES, ALL_MOVES, QUIET_MOVES, NOTHING };

@@ -1,12 +1,17 @@
 // The exact search of docs/search.md, with the kernel's shortcuts, none of which changes a count.
-// The PROBE_ lines are those that any engine adds for the probe. Unless WORKBENCH_PROBE is defined, they leave no code.
+// The TRACE lines are those that any engine adds for `workbench diagnose`. They print only if PRINT_TRACE is defined.
 #pragma once
 
 #include <cstdio>
 #include <functional>
 
 #include "picker.h"
-#include "probe.h"
+
+#ifdef PRINT_TRACE
+#define TRACE(...) std::printf(__VA_ARGS__)
+#else
+#define TRACE(...) void()
+#endif
 
 struct Settings {
     int table_bits = 18;
@@ -134,11 +139,14 @@ class Search {
         Picker picker(orderer, frame);
         picker.begin_horizon();
         while (Move move = picker.next()) {
+            TRACE("qtry %d %s\n", frame.ply, uci(move).c_str());
             Frame& child = frame.descend(move);
             count_node(), ++quiescence_nodes, trace('q', child, -beta, -alpha);
             int score = -horizon(child, -beta, -alpha);
             best = std::max(best, score), alpha = std::max(alpha, score);
-            if (alpha >= beta) break;
+            if (alpha < beta) continue;
+            TRACE("cut %d\n", frame.ply);
+            break;
         }
         return best == -INF ? game_over_score(frame) : best;
     }
@@ -161,9 +169,8 @@ class Search {
         Move best_here = 0;
         Picker picker(orderer, frame);
         picker.begin_main();
-        PROBE_NODE(nodes);
         while (Move move = picker.next()) {
-            PROBE_MOVE(nodes);
+            TRACE("try %d %s\n", frame.ply, uci(move).c_str());
             if (depth > 1) {
                 table.prefetch(frame.board.likely_key(move));
                 table.prefetch(frame.board.likely_key(picker.likely_next()));
@@ -181,7 +188,6 @@ class Search {
             if (reduction) {
                 score = -search(child, depth - 1 - reduction, -alpha - 1, -alpha, !cut_node);
                 if (score <= alpha) {
-                    PROBE_SHORTCUT(move, "reduction");
                     best = std::max(best, score);
                     continue;
                 }
@@ -194,8 +200,7 @@ class Search {
             best = std::max(best, score);
             if (score > alpha) alpha = score, best_here = move;
             if (alpha >= beta) {
-                PROBE_CUTOFF(depth, picker.stage_of(move));
-                if (PROBE_FROZEN()) break;
+                TRACE("cut %d\n", frame.ply);
                 orderer.on_cutoff(frame, move);
                 for (int i = 0; i < picker.tried - 1; ++i) orderer.on_failure(frame, picker.listed(i));
                 break;
@@ -203,24 +208,9 @@ class Search {
             frame.alpha = alpha;
         }
         if (best == -INF) return game_over_score(frame);
-        if (PROBE_FROZEN()) return best;
-        const bool auditable = !principal && std::abs(beta) <= MATE_BOUND;
-        if (auditable && PROBE_AUDIT_MOVES(depth, best >= beta, frame.board.key, nodes))
-            nodes = PROBE_AUDIT_END(misses_refutation(frame)), checkpoint = 0;
         if (!frame.ply) root_move = best_here;
         Bound bound = best >= beta ? LOWER : best_here ? EXACT : UPPER;
         table.store(frame.board.key, frame.ply, depth, best, bound, best_here ? best_here : frame.hash_move);
         return best;
-    }
-
-    // Whether a move that was reduced holds beta at the full depth.
-    bool misses_refutation(Frame& frame) {
-        MoveList list;
-        frame.board.generate<ALL>(list);
-        return std::any_of(list.moves, list.moves + list.size, [&](Move move) {
-            return PROBE_SUSPECT(move, !frame.board.is_tactical(move)) &&
-                   -search(frame.descend(move), frame.depth - 1, -frame.beta, 1 - frame.beta, !frame.cut_node) >=
-                       frame.beta;
-        });
     }
 };
