@@ -33,7 +33,8 @@ FORMATS = {
     "Values for SPSA": "tuning.spaces.openbench",
     "A training's folder": "learning.train",
     "A match's folder": "matches.record",
-    "The probe's report": "engines.probe",
+    "A trace": "engines.traces",
+    "A diagnosis's folder": "diagnosing.result",
     "Exported constants": "porting.exporting",
     "Imported tables": "porting.importing",
     "Replay scripts": "porting.replay",
@@ -65,7 +66,6 @@ LIMITS = {
     "its size": ("engines.building.selection", "MAX_BYTES", "MB"),
     "a model's features": ("learning.sampling", "MAX_FEATURES"),
     "an imported table": ("porting.literals", "MAX_CELLS", "cells"),
-    "a probe's reports of one search": ("engines.probe", "MOST_TEXT", "MB"),
 }
 METHODS = {
     "Ratios and intervals": "measure.estimates",
@@ -73,6 +73,8 @@ METHODS = {
     "Noise in times": "measure.noise",
     "An engine's habits": "engines.habits",
     "The tree": "inside.tree",
+    "The verdicts of a diagnosis": "diagnosing.check",
+    "The positions of a diagnosis": "diagnosing.positions",
     "Effects": "measure.effects",
     "Times of cached counts": "measure.timing",
     "Looks at a test set": "suites.looks",

@@ -35,8 +35,6 @@ def go(words):
         time.sleep(60)
     while mode == "flood":
         print("info string", "x" * 1000)
-    while mode == "probe-flood":
-        print('info string workbench-probe {"cutoffs_by_index": [1]}')
     if mode == "crash":
         sys.exit("out of memory")
     nodes = depth * (100 + zlib.crc32(board.board_fen().encode()) % 50) * (1 + abs(int(options["Width"]) - 3))
@@ -45,10 +43,6 @@ def go(words):
     nodes = {"idle": 6, "obedient": depth}.get(mode, nodes)
     nodes += searches * (mode == "remembers")
     nodes += (10**6 + searches % 2) * (mode == "jitters")
-    audits = options.get("Probe Audit") == "true"
-    nodes += audits and mode == "leaky-audit"
-    if mode.endswith("audit") and mode != "silent-audit":
-        print('info string workbench-probe {"cutoffs_by_stage": {"error": 1}' + ', "audited_cutoffs": 9' * audits + "}")
     if mode != "no-nodes" and options["OwnBook"] == "false":
         print(f"info depth {depth} multipv 1 score mate -2 nodes {nodes - 5}")
         print(f"info depth {depth} multipv 2 score cp 7 nodes {nodes - 1}")
@@ -69,8 +63,6 @@ for line in sys.stdin:
         print("id name Mock\noption name Width type spin default 10 min 1 max 20")
         print("option name Threads type spin default 4 min 1 max 8\noption name OwnBook type check default true")
         print("option name Log File type string default\noption name Style type combo default Calm var Calm var Wild")
-        if mode.endswith("audit"):
-            print("option name Probe Audit type check default false")
         print("uciok")
     elif command == "isready":
         print("readyok")

@@ -52,20 +52,9 @@ def test_the_last_count_and_the_first_lines_score_are_read(mock):
     assert frame.orderer[0].endswith("width=4")
 
 
-def test_an_engine_that_audits_itself_gets_its_misses_measured_though_it_misses_nothing(mock, cli):
-    status, out, errors = cli(
-        "compare", mock("audit"), "--set", "Width=3", "--audit", "--depth", 2, "--limit", 8, "--jobs", 1
-    )
-    assert (status, errors) == (0, "")
-    assert "Decision: play a match." in out
-
-
-@pytest.mark.parametrize(
-    ("mode", "message"), [("leaky-audit", "its audit changes its search"), ("silent-audit", "reported no audit")]
-)
-def test_a_faulty_audit_is_refused(mock, mode, message):
-    with pytest.raises(InputError, match=message):
-        workbench.count(mock(mode) + ",Probe Audit=true", "startpos", 2, jobs=1)
+def test_an_engine_cannot_be_audited(mock):
+    with pytest.raises(InputError, match="audit"):
+        workbench.compare(mock(), set={"Width": 4}, audit=True, depth=2, limit=8, jobs=1)
 
 
 def test_two_settings_of_one_engine_are_compared(mock, cli):
@@ -79,7 +68,6 @@ def test_two_settings_of_one_engine_are_compared(mock, cli):
     [
         ("hang", ",uci.timeout=2", r"sent no bestmove within 2 s on `go depth 2` in .*raise uci.timeout"),
         ("flood", ",uci.timeout=2", "sent no bestmove within 2 s"),
-        ("probe-flood", "", "its probe's reports in .* pass the limit of 4 MB"),
         ("mute", ",uci.timeout=0.5", "sent no uciok .* is it a UCI engine"),
         ("crash", "", "exited with status 1 .*out of memory"),
         ("per-iteration", "", "`nodes` fell from .* running total"),

@@ -106,9 +106,8 @@ def test_a_searcher_in_python_knows_them(tmp_path):
 @pytest.mark.filterwarnings("ignore::workbench.InputWarning")
 def test_a_trained_orderer_knows_them():
     size = {"limit": 40, "validation_limit": 10, "depth": 3, "density": 500, "epochs": 3}
-    best = workbench.train(
-        "history", set={"rule.quiets.add.history": -1}, terms=["history"], out=False, **size, **QUIET
-    ).best
+    start = workbench.orderer("history").with_parameters({"rule.captures.add.mvv_lva": -1})
+    best = workbench.train(start, rule="captures", out=False, **size, **QUIET).best
     assert best.chosen_on.sets == {"train": 40, "validation": 10}
 
 

@@ -145,6 +145,18 @@ def comparison_of_revisions(out):
         return workbench.compare("git:HEAD~1", "git:HEAD", repo=repository, out=out, **size, **QUIET)
 
 
+def comparison_with_a_probe(out):
+    """The release's example engine, built with the probe that it had."""
+    from workbench.porting.host import build
+
+    source = Path(workbench.__file__).parents[1] / "examples/engine/main.cpp"
+    for name in ("history", "see"):
+        workbench.export(name, "cpp", code=True).save("order.hpp")
+        build(source, Path(name), ["-O1", "-pthread", "-I.", "-DWORKBENCH_PROBE"])
+    engines = [f"uci:./{name},Reductions=true" for name in ("history", "see")]
+    return workbench.compare(*engines, audit=True, depth=[5, 6], limit=6, **QUIET).save(out)
+
+
 def killers_space(trial):
     return workbench.orderer("classical", set={"rule.killers.base": trial.suggest_int("base", 0, 20_000)})
 
@@ -193,6 +205,7 @@ SAMPLES = {
     "study-of-a-function": Sample(FIFTH, study_of_a_function, "study.log", 6),
     "match-of-revisions": Sample(FIFTH, match_of_revisions, "match.jsonl", 2),
     "comparison-of-revisions": Sample(FIFTH, comparison_of_revisions, "match-*/match.jsonl", 2),
+    "comparison-with-a-probe": Sample(FIFTH, comparison_with_a_probe, until=FIFTH),
     "files": Sample(FIRST, files),
     "search": Sample(SECOND, search_file),
 }

@@ -147,7 +147,9 @@ class Examiner:
         if scene.table_move and scene.table_move.move is move:
             memory.note_position(scene.key, scene.table_move)
         else:
-            memory.note_position(scene.key, TableMove(move, any(place < scene.cutter for place in scene.captures)))
+            is_first_visit = scene.key not in memory.table
+            follows_a_capture = any(place < scene.cutter for place in scene.captures)
+            memory.note_position(scene.key, TableMove(move, makes_a_case=is_first_visit and follows_a_capture))
         if not node.squares[move.target]:
             memory.note_cutoff_on_an_empty_square(node)
         if not scene.is_tactical(scene.cutter):

@@ -14,7 +14,7 @@ MOST_OVERTAKEN = 6  # that one cutoff adds
 
 class TableMove(NamedTuple):
     move: Move
-    is_unexplained: bool  # a capture was once tried before it, so only a table would put it first
+    makes_a_case: bool  # for the check `hash-move`, which says when
 
 
 class Killer(NamedTuple):

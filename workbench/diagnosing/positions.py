@@ -1,8 +1,8 @@
 """Positions that give every check enough cases. Ordinary ones have almost no promotion, and few captures to compare.
 
 Of 32 positions, 14 have pawns that are about to promote, 5 have most chances to capture en passant, and 7 have most
-captures. The other 6 are the first of the set. Two of those are searched ten times as long as the rest, to show
-whether a check gets worse as the search grows.
+captures. The other 6 are the first middlegames of the set. Two of those are searched ten times as long as the rest,
+to show whether a check gets worse as the search grows.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +14,7 @@ from workbench.errors import InputError
 from workbench.suites import Position
 
 ORDINARY = 6
+LEAST_PIECES = 20  # of a middlegame, with its pawns and kings
 LONG_SEARCHES = 2
 LONG = 10  # times the lines of the other searches
 
@@ -64,12 +65,17 @@ def _captures(board: chess.Board) -> int:
 KINDS: dict[Callable[[chess.Board], int], int] = {_promotions: 14, _en_passant_chances: 5, _captures: 7}
 
 
+def _is_middlegame(board: chess.Board) -> bool:
+    return board.occupied.bit_count() >= LEAST_PIECES and not board.is_check()
+
+
 def _chosen(positions: Sequence[Position]) -> list[Position]:
     """The ordinary positions come last."""
     boards = {position: position.board() for position in positions}
     playable = [position for position, board in boards.items() if any(board.legal_moves)]
     if not playable:
         raise InputError("positions: the game is over in all of them, so there is nothing to search")
+    playable.sort(key=lambda position: _is_middlegame(boards[position]), reverse=True)
     ordinary = playable[:ORDINARY]
     left = playable[ORDINARY:]
     special: list[Position] = []

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from workbench.engines.engine import UciEngine
 from workbench.engines.traces.lines import OF_A_TRACE
-from workbench.engines.traces.snippets import lines_to_add
+from workbench.engines.traces.snippets import FOR_NODE, lines_to_add
 from workbench.errors import InputError
 from workbench.measure.searcher import Stop
 from workbench.sides.side import Side
@@ -16,6 +16,7 @@ from workbench.suites import Position
 
 SLOWEST = 5_000  # lines a second. A slower engine is stopped before its budget
 FIRST_DEPTH = 2  # at which an engine shows that it has a trace
+STALLED = f"It hangs, or it holds its output back. In Node, begin the program with `{FOR_NODE}`"
 
 # It searches a position to a depth, as a new game, and yields the output in pieces of whole lines. The last argument
 # is the most tries that the reader wants. After a search that was not read to its end, no other may follow.
@@ -55,10 +56,15 @@ class EngineTracer:
                 client.send(" ".join(["position fen", position.fen, *moves]), f"go depth {depth}{movetime}")
                 deadline = time.monotonic() + seconds
                 doing = f"on `go depth {depth}` in {position.root_fen}"
-                for text in client.read_until("bestmove", seconds + self.engine.timeout, self.stop, doing):
-                    yield text
-                    if time.monotonic() > deadline:
-                        raise TooSlow
+                try:
+                    for text in client.read_until("bestmove", seconds + self.engine.timeout, self.stop, doing):
+                        yield text
+                        if time.monotonic() > deadline:
+                            raise TooSlow
+                except InputError as error:
+                    if time.monotonic() < deadline + self.engine.timeout:
+                        raise
+                    raise InputError(f"{error}. {STALLED}") from None
 
             yield search
         self._errors = client.errors

@@ -7,8 +7,9 @@ MOST_HEIGHT = 3
 
 
 class HashMove(Check):
-    """A case is a position whose last visit ended in a cutoff, by a move that a capture had come before.
+    """A case is a position whose visits have all ended in a cutoff by one move, which a capture once came before.
 
+    Only a table would put that move first. Where visits ended in other ways, a table may have kept a deeper one's move.
     Deep nodes are no cases. There a singular search, which leaves out the table's move, looks like a visit without it.
     """
 
@@ -17,7 +18,7 @@ class HashMove(Check):
     expects = "the move that cut off in this position before comes first"
     causes = (
         "The table's move is not stored at a cutoff, is not passed to the ordering, or scores less than other moves. "
-        "A table that is far too small looks the same."
+        "A table that is far too small looks the same, and so does ProbCut, which tries captures before the main loop."
     )
     holds_from = 0.8
     absent_below = 0.2
@@ -26,4 +27,4 @@ class HashMove(Check):
         stored = scene.table_move
         if stored:
             place = scene.place_of(stored.move)
-            yield Case(place, range(place), stored.is_unexplained and scene.node.height <= MOST_HEIGHT)
+            yield Case(place, range(place), stored.makes_a_case and scene.node.height <= MOST_HEIGHT)

@@ -9,6 +9,11 @@ from workbench.engines.traces.lines import Step, step_of
 from workbench.engines.traces.nodes import Node
 
 SHOWN_LINES = 5
+FLIPS = (56, 63)  # that turn a square's number into the one across the board: by ranks, and by ranks and files
+FLIPPED = "The board seems to be upside down. Print the move as for `bestmove`"
+UNPRINTED_ROOT = (
+    "It is the opponent's move, so the root's own moves are not printed. Print `try` in the root's loop too"
+)
 UNPRINTED = (
     "Probably a move is searched without its line: look at the table's move, ProbCut, and any other loop over moves. "
     "Or PLY is wrong, or several threads are searching"
@@ -26,12 +31,12 @@ def _at_the_root(root: Node, step: Step, move: Move, earlier: Step | None) -> st
         return "The PLY of `qtry` must go on from that of the main search, and not begin again"
     if earlier and earlier.ply == step.ply + 1 and earlier.move and fits(root.squares, root.side, earlier.move):
         return "PLY seems to be the depth that is left. Print the distance from the root"
-    for flip, slip in ((56, "The ranks seem to be upside down"), (63, "The board seems to be turned round")):
-        if fits(root.squares, root.side, _mirrored(move, flip)):
-            return f"{slip}. Print the move as for `bestmove`"
-    if root.squares[move.origin] and root.squares[move.origin] & BLACK != root.side and not earlier:
-        return "It is the opponent's move, so the root's own moves are not printed. Print `try` in the root's loop too"
-    return None
+    slips = []
+    if not earlier and fits(root.squares, root.side ^ BLACK, move):
+        slips.append(UNPRINTED_ROOT)
+    if any(fits(root.squares, root.side, _mirrored(move, flip)) for flip in FLIPS):
+        slips.append(FLIPPED)
+    return ". Or else: ".join(slips) or None
 
 
 def _slip(node: Node, step: Step, earlier: Step | None) -> str:

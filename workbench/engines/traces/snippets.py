@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
+# Without this, Node keeps all further output to itself once the pipe has been full, until the search has ended.
+FOR_NODE = "process.stdout._handle.setBlocking(true);"
+
 
 class Language(NamedTuple):
     name: str
@@ -12,6 +15,7 @@ class Language(NamedTuple):
     with_move: str  # prints WORD, the ply and the move
     without_move: str
     comment: str = "//"
+    at_the_start: str = ""
 
 
 LANGUAGES = (
@@ -39,6 +43,7 @@ LANGUAGES = (
         (".js", ".mjs", ".cjs", ".ts"),
         "console.log(`WORD ${ply} ${moveToUci(move)}`);",
         "console.log(`cut ${ply}`);",
+        at_the_start=FOR_NODE,
     ),
     Language("Python", (".py",), 'print("WORD", ply, move.uci())', 'print("cut", ply)', "#"),
     Language(
@@ -59,13 +64,15 @@ def _language_of(files: Iterable[str]) -> Language:
 def lines_to_add(files: Iterable[str]) -> str:
     """`files` are the names of an engine's sources, or the words of its command."""
     language = _language_of(files)
+    main_line = language.with_move.replace("WORD", "try")
+    quiescence_line = language.with_move.replace("WORD", "qtry")
     statements = {
-        "in the main search and at the root, just before each move is searched": language.with_move.replace(
-            "WORD", "try"
-        ),
-        "in the quiescence search, just before each move is searched": language.with_move.replace("WORD", "qtry"),
+        "in the main search and at the root, just before each move is searched": main_line,
+        "in the quiescence search, just before each move is searched": quiescence_line,
         "in both, where a move fails high": language.without_move,
     }
+    if language.at_the_start:
+        statements["once, where the program starts"] = language.at_the_start
     lines = [
         f"Add these lines to its search. They are in {language.name}; use your own names for the ply and the move."
     ]
