@@ -9,6 +9,7 @@ from pathlib import Path
 import workbench
 from workbench.cli.commands import COMMANDS
 from workbench.cli.parser import STATUS
+from workbench.diagnosing.checks import all_checks
 from workbench.kernel.settings import Settings
 from workbench.orderers import reading
 from workbench.orderers.term import known_terms
@@ -254,6 +255,9 @@ def limit(module, name, unit=""):
 def methods():
     for heading, module in METHODS.items():
         yield from (f"## {heading}", about(module))
+    yield "## The checks of a diagnosis"
+    rows = [(f"`{check.name}`", check.expects, said(type(check)), check.causes) for check in all_checks()]
+    yield table(["check", "expects that", "cases", "usual causes"], rows)
 
 
 def pages():

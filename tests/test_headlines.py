@@ -47,6 +47,14 @@ def test_each_headline_is_its_results_figure():
         assert figures in bullet
 
 
+def test_the_readmes_diagnosis_is_the_published_one():
+    lines = [line.split() for line in (ROOT / "README.md").read_text().splitlines()]
+    for row in rows("diagnosis/checks.csv", "commit == 'fcc2ace'").head(3).itertuples():
+        [words] = [words for words in lines if words[:1] == [row.check]]
+        assert words[1].rstrip(":") == row.verdict
+        assert {f"{row.share:.0%}", f"{row.cases:,}"} <= set(words)
+
+
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_study_on_one_position_still_claims_what_was_published(seed, tmp_path):
     experiment = tomllib.loads((ROOT / "experiments/overfit.toml").read_text())

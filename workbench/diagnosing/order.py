@@ -8,6 +8,9 @@ from workbench.diagnosing.findings import CheckResult, Order
 from workbench.rows import listed
 
 LEAST_CHANGE = 0.1  # in a share, that is worth naming if the verdict is the same
+# The share of the second killer. Between these lies an engine whose two slots often hold the same move.
+ONE_KILLER_BELOW = 0.4
+TWO_KILLERS_FROM = 0.7
 # What is said after the list, by the check and its verdict.
 ASIDES = {
     ("hash-move", "absent"): "No table's move is put first.",
@@ -58,9 +61,9 @@ def _killers(order: Order) -> str | None:
     if _verdict(order, "killers") != "holds":
         return None
     second = _group(order, "killers", SECOND)
-    if second is None:
+    if second is None or ONE_KILLER_BELOW <= second < TWO_KILLERS_FROM:
         return "killers"
-    return "two killers" if second > 0.7 else "one killer"
+    return "two killers" if second >= TWO_KILLERS_FROM else "one killer"
 
 
 def _stages(order: Order) -> Iterator[str | None]:

@@ -29,7 +29,8 @@ CUTOFFS = {
 }
 UPPER_BOUND = (
     "A check's waste is the share of all nodes under moves that came before a cutoff, and should not have. It is an "
-    "upper bound on what putting those moves later saves, and leaves out what a mend costs in time."
+    "upper bound on what putting those moves later saves, and leaves out what a mend costs in time. A mend can also "
+    "save nodes in other ways, which `compare` measures."
 )
 MAY_BE_MEANT = "Strong engines often blend several scores on purpose, so this is not called a fault."
 MEANING_OF_WASTE = "Here, waste is the share of all nodes under the moves that were tried before the one that cut off."

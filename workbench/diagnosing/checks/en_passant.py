@@ -18,7 +18,7 @@ def _pawn_trades(scene: Scene) -> Iterator[Case]:
 
 
 class EnPassant(Check):
-    """A case is any capture en passant. If other trades of pawns come after quiet moves too, there is no verdict."""
+    """A case is any capture en passant. It is never called absent if other trades of pawns also come late."""
 
     name = "en-passant"
     rank = 60
@@ -41,5 +41,6 @@ class EnPassant(Check):
 
     def verdict(self, tally: Tally) -> Verdict:
         verdict = super().verdict(tally)
-        is_like_other_trades = tally.groups[PAWN_TRADES].is_below(self.absent_below)
-        return "unseen" if verdict != "holds" and is_like_other_trades else verdict
+        if verdict == "holds" or not tally.groups[PAWN_TRADES].is_below(self.holds_from):
+            return verdict
+        return "partly" if tally.whole.is_at_least(0.5) else "unseen"

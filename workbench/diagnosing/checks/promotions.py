@@ -18,7 +18,7 @@ class Promotions(Check):
     rank = 50
     expects = "a safe promotion to a queen comes before the ordinary quiet moves"
     causes = "The scoring asks only whether a move captures, so a promotion is scored as a quiet move."
-    absent_below = 0.75
+    absent_below = 0.7
 
     def cases(self, scene: Scene) -> Iterator[Case]:
         squares = scene.node.squares
