@@ -258,6 +258,13 @@ def methods():
     yield "## The checks of a diagnosis"
     rows = [(f"`{check.name}`", check.expects, said(type(check)), check.causes) for check in all_checks()]
     yield table(["check", "expects that", "cases", "usual causes"], rows)
+    yield "The check `new-game` holds only if every case agrees. The others' verdicts go by these shares."
+    shares = [
+        (f"`{check.name}`", f"{check.holds_from:.0%}", f"{check.absent_below:.0%}")
+        for check in all_checks()
+        if check.name != "new-game"
+    ]
+    yield table(["check", "holds from", "absent below"], shares)
 
 
 def pages():

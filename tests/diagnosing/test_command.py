@@ -82,6 +82,16 @@ def test_an_orderer_needs_no_trace_and_its_change_is_named():
     assert whole.findings == []
     assert [(result.check, result.verdict) for result in changed.findings] == [("hash-move", "absent")]
     assert "In our own search, this heuristic saves" in flat(diagnosis)
+    assert "the change has broken hash-move" in flat(diagnosis)
+    assert "No fault was found" not in flat(diagnosis)
+
+
+def test_a_fixed_order_of_squares_is_not_taken_for_killers():
+    by_squares = {"extends": "hash", "rule": [{"name": "quiets", "add": {"piece_square": 1}}]}
+    [order] = workbench.diagnose(workbench.orderer(by_squares), lines=150_000, progress=False).findings.orders
+    killers = order.result_of("killers")
+    assert killers.verdict == "absent"
+    assert killers.groups["overtaking"] < 0.3
 
 
 def test_an_engine_without_a_trace_is_shown_the_lines_in_its_language(cli):

@@ -93,6 +93,12 @@ def _has_changed(before: CheckResult, after: CheckResult) -> bool:
     return change >= LEAST_CHANGE or (before.verdict != after.verdict and change >= LEAST_CHANGE / 2)
 
 
+def broken_checks(first: Order, second: Order) -> list[str]:
+    """The checks that held in the first order, and clearly do not in the second."""
+    pairs = [(first.result_of(after.check), after) for after in second.findings]
+    return [after.check for before, after in pairs if before and not before.is_finding and _has_changed(before, after)]
+
+
 def changes_text(first: Order, second: Order) -> str:
     changes = []
     for before in first.checks:

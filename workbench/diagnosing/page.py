@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from workbench.diagnosing.findings import CheckResult, Cutoffs, DiagnosisFindings, Example, Order
-from workbench.diagnosing.order import changes_text, order_text
+from workbench.diagnosing.order import broken_checks, changes_text, order_text
 from workbench.reports.page import Answer, Block, Diagram, Facts, Listing, Page, Table, chart, plural, table
 from workbench.reports.recipes import description, what_it_is
 from workbench.rows import Row, listed
@@ -102,13 +102,17 @@ def _finding_blocks(order: Order) -> Iterator[Block]:
         yield Listing("", f"    {example.fen}\n    {_tried_text(example)}" if example else "")
 
 
-def _conclusion(order: Order) -> str:
+def _conclusion(order: Order, broken: Sequence[str]) -> str:
+    """`broken` are the checks that held in an earlier version."""
     faults = [result.check for result in order.findings if result.is_fault]
     lacking = [result.check for result in order.findings if result.verdict == "absent" and not result.is_fault]
+    lacking = [check for check in lacking if check not in broken]
     unseen = [result.check for result in order.checks if result.verdict == "unseen"]
     sentences = [f"No fault was found in the order of {order.name}."]
     if faults:
         sentences = [f"{order.name} has {plural(len(faults), 'fault')} in its order: {listed(faults, len(faults))}."]
+    elif broken:
+        sentences = [f"Unless you meant it, the change has broken {listed(broken, len(broken))}."]
     if len(faults) > 1:
         sentences.append("One slip can cause several, so mend the first and look again.")
     if lacking:
@@ -130,7 +134,8 @@ def answer(findings: DiagnosisFindings) -> Answer:
     blocks.append(_cutoff_sentence(order))
     blocks += [f"{side.name}: {note}" if earlier else note for side in findings.orders for note in side.notes]
     changes = [changes_text(earlier[0], order)] if earlier else []
-    return Answer(setup, blocks, " ".join([*changes, _conclusion(order)]))
+    broken = broken_checks(earlier[0], order) if earlier else []
+    return Answer(setup, blocks, " ".join([*changes, _conclusion(order, broken)]))
 
 
 def _diagrams(order: Order) -> list[Diagram]:

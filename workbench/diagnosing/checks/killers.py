@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
-from workbench.diagnosing.check import Case, Check
+from workbench.diagnosing.check import Case, Check, Tally, Verdict
 from workbench.diagnosing.scene import Scene
 from workbench.engines.traces.board import Move
 
 SECOND = "second"  # the group of the killer before the latest, which is no case
+OVERTAKING = "overtaking"  # the group of a killer beside moves that once came before it, which is no case either
 CLEARLY_MORE = 1.5  # times the killer's history, from which history alone would put another move first
 
 
@@ -21,10 +22,24 @@ def _rival(scene: Scene, killer: Move) -> Move | None:
     return None
 
 
+def _overtaking(scene: Scene, killer: Move) -> Iterator[Case]:
+    place = scene.place_of(killer)
+    once_ahead = scene.memory.overtaken[scene.node.side].get(killer, ())
+    rivals = [quiet for quiet in scene.plain_quiets if scene.moves[quiet] in once_ahead]
+    if rivals and place < len(scene.moves):
+        yield Case(place, [rival for rival in rivals if rival < place], counts=False, group=OVERTAKING)
+
+
+def _is_fixed_order(tally: Tally) -> bool:
+    """Whether the killers came early only because a fixed score, such as of squares, always puts them there."""
+    return tally.groups[OVERTAKING].is_below(0.3)
+
+
 class Killers(Check):
     """A case is the move that last cut off at a sibling of this node, beside a quiet move with clearly more history.
 
     One of the two must have been tried. If the other was not, it is taken to have come later.
+    Killers are also absent if they stay behind the moves that once came before them.
     """
 
     name = "killers"
@@ -48,6 +63,8 @@ class Killers(Check):
             place = scene.place_of(killer.move)
             if place == scene.cutter and (ahead := [quiet for quiet in scene.plain_quiets if quiet < place]):
                 yield Case(place, ahead, counts=False)
+            if not slot:
+                yield from _overtaking(scene, killer.move)
             rival = _rival(scene, killer.move) if scene.has_exact_history else None
             if rival is None or scene.place_of(rival) == place or scene.is_in_check:
                 continue
@@ -55,3 +72,11 @@ class Killers(Check):
                 continue
             ahead = [scene.place_of(rival)] if scene.place_of(rival) < place else []
             yield Case(place, ahead, counts=not slot, group=SECOND if slot else "")
+
+    def verdict(self, tally: Tally) -> Verdict:
+        return "absent" if _is_fixed_order(tally) and tally.whole.cases else super().verdict(tally)
+
+    def remark(self, tally: Tally) -> str:
+        if _is_fixed_order(tally) and tally.whole.is_at_least(self.absent_below):
+            return "But a killer stays behind the moves that once came before it, as in a fixed order."
+        return ""
