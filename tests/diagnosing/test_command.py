@@ -140,7 +140,7 @@ def test_compare_points_here_only_if_a_rival_needs_many_more_nodes():
 
 def test_the_saving_that_it_quotes_is_still_measured():
     quoted = tomllib.loads((ROOT / "workbench/diagnosing/savings.toml").read_text())
-    script = runpy.run_path(str(ROOT / "results/diagnosis/savings.py"))
+    script = runpy.run_path(str(ROOT / "benchmarks/savings.py"))
     assert list(quoted) == list(script["WITHOUT"])
     _, low, high = script["saving"]("hash-move", limit=60, jobs=1, progress=False)
     assert 0 < low < quoted["hash-move"] < high

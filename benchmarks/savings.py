@@ -1,4 +1,4 @@
-"""What each heuristic saves in our exact search, which `diagnose` quotes: python results/diagnosis/savings.py
+"""What each heuristic saves in our exact search, which `diagnose` quotes: python benchmarks/savings.py
 
 The orderer `history` is the textbook's: the table's move, MVV-LVA, two killers and a history. Each figure is the share
 of the nodes that it saves over a copy without one of its heuristics, at depths 4 and 5 on 300 validation positions.
@@ -8,8 +8,8 @@ from pathlib import Path
 
 import workbench
 
-SAVINGS = Path(__file__).parents[2] / "workbench/diagnosing/savings.toml"
-HEAD = "# The share of the nodes that each heuristic saves. `python results/diagnosis/savings.py` writes this file.\n"
+SAVINGS = Path(__file__).parents[1] / "workbench/diagnosing/savings.toml"
+HEAD = "# The share of the nodes that each heuristic saves. `python benchmarks/savings.py` writes this file.\n"
 WHOLE = workbench.orderer("history")
 SIZE = {"positions": "validation", "depth": [4, 5], "limit": 300}
 
