@@ -144,9 +144,9 @@ def play_in(
         if pairs:
             where = f" The games are in {run.folder}." if run.folder else ""
             error.add_note(f"So far: {score_of(run, pairs)}.{where}")
+        Record(run).write_pgn()  # read anew, since the interruption may have come just after a line of the journal
         raise
-    finally:  # an interruption may have come between the journal and the PGN
-        record.write_pgn()
+    record.write_pgn()
     run.check_sides()
     return score_of(run, pairs)
 
