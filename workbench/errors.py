@@ -18,6 +18,10 @@ class UnknownParameter(InputError):
     """A side has no parameter of this name."""
 
 
+class SideFailed(InputError):
+    """A side could not be built, or broke down in a search. In a study, that costs only the trial with those values."""
+
+
 class InputWarning(UserWarning):
     """Input that was repaired or is unwise, and was used all the same."""
 

@@ -71,3 +71,10 @@ class Parameter:
 def one_of(*choices: str) -> Parameter:
     """A choice, whose default is the first."""
     return Parameter(choices[0], choices=choices)
+
+
+def cell_range(cell: float, cells: Sequence[float]) -> tuple[float, float]:
+    """The default range of a table's cell: half of the table's span to either side, and past all the other cells."""
+    span = max(cells) - min(cells)
+    margin = 1 if isinstance(cell, int) else span / 100
+    return min(cell - span / 2, min(cells) - margin), max(cell + span / 2, max(cells) + margin)

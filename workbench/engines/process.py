@@ -18,7 +18,7 @@ from typing import IO, Any, Self
 
 from workbench.engines import watchdog
 from workbench.engines.silence import Silence
-from workbench.errors import InputError
+from workbench.errors import InputError, SideFailed
 from workbench.measure.clock import process_seconds
 from workbench.measure.searcher import Stop
 
@@ -49,7 +49,7 @@ class Interrupted(Exception):
     """The run was stopped while an engine was at work."""
 
 
-class EngineFault(InputError):
+class EngineFault(SideFailed):
     """An engine broke down. It ends a count, and loses a game."""
 
     def __init__(self, message: str, kind: str = CRASH, commands: Sequence[str] = ()) -> None:

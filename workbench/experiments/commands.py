@@ -58,7 +58,11 @@ def _study_figures(findings: Findings) -> Row:
 
 def _study_changes(findings: Findings) -> list[Row]:
     """List the changes that carry the winner's gain, or all its changes if the carriers are not known."""
-    changes = [change for change in findings.parameters if change.differs]
+    if isinstance(findings, FindingsByCounts) and findings.growth:
+        return [
+            {"parameter": step.name, "start": "absent", "best": step.fit or "taken"} for step in findings.growth.path
+        ]
+    changes = findings.changes
     if isinstance(findings, FindingsByCounts) and findings.carriers:
         changes = [change for change in changes if change.name in findings.carriers.shares]
     return [{"parameter": change.name, "start": str(change.start), "best": str(change.best)} for change in changes]

@@ -8,7 +8,7 @@ from workbench.specs.shared import USUAL_DEPTHS
 
 @dataclass(frozen=True)
 class Defaults:
-    """A new run has `Defaults()`, but for its sampler and its clocks."""
+    """A new run has `Defaults()`, but for its sampler, its steps and its clocks."""
 
     search: dict[str, Any] = field(default_factory=dict)  # settings of our search
     depths: tuple[int, ...] = USUAL_DEPTHS  # of a comparison or a study
@@ -20,4 +20,5 @@ class Defaults:
     in_matches: dict[str, Any] = field(default_factory=dict)  # parameters that every orderer gets when it plays
     ranges: dict[str, dict[str, Any]] = field(default_factory=dict)  # the ends of a study's parameters, by their names
     sampler: str | None = None  # that a study has chosen for itself
+    steps: dict[str, dict[str, Any]] | None = None  # the built-in steps of `--grow`, by their names
     rounding: Literal["random", "nearest"] = "random"  # of SPSA's shifts, to a grid

@@ -66,6 +66,10 @@ def _positions(value: Any, place: str, folder: Path) -> Any:
     return found[0] if len(found) == 1 else found
 
 
+def _path_if_any(value: Any, folder: Path) -> Any:
+    return folder / value if isinstance(value, str) and documents.exists(folder / value) else value
+
+
 def _anchored(value: Any, names: Names | None, place: str, folder: Path) -> Any:
     match names:
         case Names.SIDE:
@@ -79,6 +83,8 @@ def _anchored(value: Any, names: Names | None, place: str, folder: Path) -> Any:
         case Names.FOLDER:
             path = documents.text(value, place)
             return folder / os.path.expanduser(path)  # noqa: PTH111 (pathlib's raises on an unknown user)
+        case Names.FILES:
+            return [_path_if_any(item, folder) for item in documents.listed(value)]
         case Names.FILE if isinstance(value, str) and documents.exists(folder / value):
             return folder / value if (folder / value).is_file() else value
     return value

@@ -17,6 +17,7 @@ DIAGNOSIS = "diagnosis.json"
 MATCH_JOURNAL = "match.jsonl"
 SPSA_JOURNAL = "spsa.jsonl"
 TRIALS_JOURNAL = "study.log"
+PROBES_JOURNAL = "probes.jsonl"
 ROUNDS_JOURNAL = "rounds.jsonl"
 PGN = "games.pgn"
 FAULTS = "faults.txt"
@@ -42,6 +43,7 @@ _SETS = ("train.epd", "validation.epd", "test.epd", "confirm-openings.epd")
 _STUDY = (
     SUMMARY,
     TRIALS_JOURNAL,
+    PROBES_JOURNAL,
     SPSA_JOURNAL,
     PROGRESS,
     FAULTS,
@@ -67,6 +69,7 @@ _JOURNALS = (
     MATCH_JOURNAL,
     SPSA_JOURNAL,
     TRIALS_JOURNAL,
+    PROBES_JOURNAL,
     ROUNDS_JOURNAL,
     CELLS_JOURNAL,
     f"{SIZES}/{MATCH_JOURNAL}",

@@ -6,6 +6,7 @@ each engine that was built, and a spot check of each side.
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -34,7 +35,7 @@ def read_header(folder: Path) -> Header | None:
     if not documents.exists(path):
         return older_headers.inferred(folder) if documents.exists(folder) and folder.is_dir() else None
     with storing.reading(f"{path}: damaged, or not written by the workbench"):
-        document = storing.upgraded_document(path.read_bytes(), path, FORMAT, older_headers.upgraded)
+        document = storing.upgraded_document(path.read_bytes(), path, FORMAT, partial(older_headers.upgraded, folder))
         return storing.from_document(Header, document)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.errors import InputError
+from workbench.errors import InputError, SideFailed
 from workbench.kernel.constants import EVENTS, HASH_RULE, MAX_SCORE, NO_RULE
 from workbench.kernel.machine import Machine
 from workbench.kernel.moves import decode
@@ -116,7 +116,7 @@ class Player(Machine):
             file = sketches.last_fault.function.__code__.co_filename
             return self._at_position(plugins.fault(sketches.last_fault.error, file))
         if isinstance(error, ScoreOverflow):
-            return InputError(f"{self.program.orderer.name}: a score overflows ±{MAX_SCORE:,}; use smaller weights")
+            return SideFailed(f"{self.program.orderer.name}: a score overflows ±{MAX_SCORE:,}; use smaller weights")
         if isinstance(error, BudgetSpent | Stopped | InputError) or not self.state["line"]:
             return error
         return self._at_position(f"{PLACES[self.state['line']]}: {type(error).__name__}: {error}")

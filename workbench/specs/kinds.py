@@ -37,6 +37,7 @@ class Names(Enum):
     POSITIONS = auto()
     FOLDER = auto()
     FILE = auto()  # or something else, if there is no such file
+    FILES = auto()  # likewise, for each of several. Each may be a folder too
 
 
 def _as_it_is(value: Any, _place: str) -> Any:

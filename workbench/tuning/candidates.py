@@ -1,10 +1,10 @@
 """`workbench.judge`: a study whose trials are the user's own candidates, so that they get an honest verdict."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import optuna
-from optuna.trial import BaseTrial, FrozenTrial, TrialState
+from optuna.trial import BaseTrial, FixedTrial, FrozenTrial, TrialState
 
 from workbench.errors import InputError
 from workbench.files import digest
@@ -12,6 +12,7 @@ from workbench.sides.arguments import SearcherSource
 from workbench.sides.resolving import Setting
 from workbench.sides.side import Side
 from workbench.specs.shared import Building, Changes
+from workbench.tuning.methods.trial_notes import is_feasible
 from workbench.tuning.result import Tuning
 from workbench.tuning.tune import tune
 
@@ -20,10 +21,10 @@ FROM_A_STUDY = 10
 
 
 class InOrder(optuna.samplers.RandomSampler):
-    """It gives each trial its own number."""
+    """It gives the first trial 1, the second 2, and so on."""
 
     def sample_independent(self, study: optuna.Study, trial: FrozenTrial, *_parameter: Any, **_named: Any) -> int:
-        return trial.number
+        return trial.number + 1
 
 
 class _Candidates:
@@ -40,22 +41,39 @@ class _Candidates:
 def _best_of(study: optuna.Study) -> list[dict[str, Any]]:
     if len(study.directions) > 1:
         return [trial.params for trial in study.best_trials]
-    trials = study.get_trials(deepcopy=False, states=[TrialState.COMPLETE])
+    trials = filter(is_feasible, study.get_trials(deepcopy=False, states=[TrialState.COMPLETE]))
     is_maximised = study.direction == optuna.study.StudyDirection.MAXIMIZE
     ranked = sorted(trials, key=lambda trial: trial.values[0], reverse=is_maximised)
     return [trial.params for trial in ranked[:FROM_A_STUDY]]
 
 
+def _made_by(space: Callable[[BaseTrial], SearcherSource], params: Mapping[str, Any]) -> SearcherSource:
+    try:
+        return space(FixedTrial(dict(params)))
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"space: does not fit the candidate {dict(params)}: {error}") from None
+
+
 def judge(
-    start: SearcherSource, candidates: optuna.Study | Iterable[SearcherSource | Mapping[str, Any]], **keys: Any
+    start: SearcherSource,
+    candidates: optuna.Study | Iterable[SearcherSource | Mapping[str, Any]],
+    space: Callable[[BaseTrial], SearcherSource] | None = None,
+    **keys: Any,
 ) -> Tuning:
     """Pick the best of some candidates on validation, and judge it against `start` on test. `keys` are `tune`'s.
 
     A candidate is an orderer, any searcher, or a dictionary of the start's parameters; at most 100. Of an Optuna
-    study, the ten best trials' parameters are taken. Give the positions that found them as `train`, so that an overlap
-    with the other sets is refused.
+    study, the ten best trials that keep its constraints are taken. If the study's parameters are not the start's, give
+    its `space`: the function that makes an orderer of a trial. Give the positions that found the candidates as `train`,
+    so that an overlap with the other sets is refused.
     """
+    if "parameters" in keys:
+        raise InputError("parameters: `judge` tunes none. The function that makes a trial's orderer goes in `space`")
     sources: list[Any] = _best_of(candidates) if isinstance(candidates, optuna.Study) else list(candidates)
+    if space:
+        sources = [_made_by(space, source) if isinstance(source, Mapping) else source for source in sources]
     if not 0 < len(sources) <= MAX_CANDIDATES:
         raise InputError(f"candidates: expected 1 to {MAX_CANDIDATES}, not {len(sources):,}")
     building = Building.among(keys)

@@ -6,6 +6,7 @@ Give a new field a default. Without one, the summaries that are stored already w
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from workbench.decisions.evidence import CLEARLY
 from workbench.matches.findings import MatchFindings
 from workbench.measure.depths import AtDepths, Fading
 from workbench.measure.estimates import Estimate, Verdict
@@ -80,6 +81,11 @@ class StudyFindings:
     confirmation: MatchFindings | None = None  # the confirming match
     provenance: StudySetup  # the release, the method, each set's hash, and both searchers
 
+    @property
+    def changes(self) -> list[Change]:
+        """The parameters in which the winner differs from the start."""
+        return [change for change in self.parameters if change.differs]
+
 
 # A study by counts. Each estimate is of a side's nodes over the start's, or of its time if that is the objective.
 
@@ -119,7 +125,10 @@ class Finalist(Estimate):
     train_time: float | None = None  # this and the next two are measured only for the objective "nodes,time"
     time_ratio: float | None = None
     time_verdict: Verdict | None = None
-    needless: bool = False  # it has more changes than an earlier finalist, and is not clearly better
+
+    @property
+    def is_clearly_slower(self) -> bool:
+        return self.time_verdict == "worse" and (self.time_ratio or 0) > CLEARLY
 
 
 @dataclass(frozen=True)
@@ -141,6 +150,37 @@ class Carriers:
 
     shares: dict[str, float | None]  # of the gain, that is lost without each; None if it was not tried alone
     validation: Estimate  # of the winner with its other changes put back
+
+
+@dataclass(frozen=True)
+class PathStep:
+    """A step that `--grow` took, on the validation set."""
+
+    name: str
+    description: str
+    fit: str  # the place, the weight or the values that it got
+    nodes: Estimate  # this and the next are against the orderer before the step
+    time: Estimate
+    nodes_so_far: Estimate  # this and the next are against the start
+    time_so_far: Estimate
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A step that `--grow` did not take, against the orderer that led when the step was last tried."""
+
+    name: str
+    description: str
+    fit: str = ""
+    nodes: Estimate | None = None
+    time: Estimate | None = None
+    cause: str = ""  # if its figures do not say why
+
+
+@dataclass(frozen=True)
+class Growth:
+    path: list[PathStep]  # from the start to the winner
+    passed_over: list[PassedOver]
 
 
 @dataclass(frozen=True)
@@ -173,6 +213,7 @@ class FindingsByCounts(StudyFindings):
     curve: list[Check]  # the best trial on train and on validation, at each check
     finalists: list[Finalist]  # each `trial`, its `train` ratio, and its estimate on validation
     carriers: Carriers | None = None  # the changes that carry the gain
+    growth: Growth | None = None  # with `--grow`: the steps of its `path`, and those `passed_over`
     train: Estimate  # the winner's estimate
     validation: Estimate  # the winner's estimate
     test: OnTest  # the winner's estimate, with `total_ratio`, `time_ratio`, `time_low` and `time_high`

@@ -11,7 +11,8 @@
 | `trials.csv` | `number, value`, the parameters, `state, train_ratio, positions, budget_hits, seconds` |
 | `test.csv` | the nodes, score, move and seconds of start and winner, for each test position and depth |
 | `study.log` | an Optuna journal, which `optuna-dashboard` can read while the study runs |
-| `spsa.jsonl` | by games, in its place (format 3): each step's `signs, lead, seconds, error, faults, is_mirrored` |
+| `probes.jsonl` | of `climb` or `--grow` (format 1): a `point`'s logs of `nodes` and `times` in some `groups` |
+| `spsa.jsonl` | by games, in their place (format 3): each step's `signs, lead, seconds, error, faults, is_mirrored` |
 | `spsa.txt` | by games: the values so far, as OpenBench's lines |
 | `progress.csv` | while it runs, what its report shows |
 | `match-…/` | a test match or a confirming match |
@@ -36,7 +37,6 @@ from workbench.matches.spec import GameRules
 from workbench.rows import as_csv, read_csv
 from workbench.runs import files, layout, storing
 from workbench.runs.older import results as older
-from workbench.runs.plugins import Sources
 from workbench.runs.storing import Document
 from workbench.sides.side import Side
 from workbench.specs.spec import plain
@@ -44,6 +44,7 @@ from workbench.suites import Suite
 from workbench.tuning.findings import Findings, FindingsByCounts, FindingsByGames
 from workbench.tuning.planning.plan import Plan
 from workbench.tuning.planning.splits import Selection, selections
+from workbench.tuning.spaces.growth_space import GrowthSpace
 from workbench.tuning.spec import Objective
 from workbench.tuning.verdict.conclusion import Conclusion
 from workbench.tuning.verdict.deciding import decide_study
@@ -76,7 +77,7 @@ def _save_set(suite: Suite, selection: Selection | None, path: Path) -> object:
 
 def _save_sets(plan: Plan, folder: Path) -> dict[str, object]:
     spec = plan.spec
-    chosen = selections(spec, plan.objective, plan.whole_games, plan.climbs) if spec.positions is None else {}
+    chosen = selections(spec, plan.objective, plan.whole_games, plan.probes) if spec.positions is None else {}
     named = {part: _save_set(suite, chosen.get(part), folder / f"{part}.epd") for part, suite in plan.sets.items()}
     if plan.confirming_match and spec.openings is not None:
         openings = plan.confirming_match.book.suite
@@ -121,6 +122,9 @@ def save_experiment(plan: Plan, folder: Path) -> None:
     document |= _save_sets(plan, folder)
     document |= {"reference": _save_reference(plan, folder), "search": _save_search(plan, folder)}
     document["parameters"] = plan.space.document() if plan.space.names else None
+    if isinstance(plan.space, GrowthSpace):
+        document["add_steps"] = [step.document for step in plan.space.catalogue.added] or None
+        document["skip_steps"] = spec.skip_steps or None
     given = {key: value for key, value in document.items() if value not in (None, "", {})}
     write_whole(path, tomli_w.dumps(plain(given)))
 
@@ -160,7 +164,7 @@ def save_conclusion(plan: Plan, conclusion: Conclusion, folder: Path) -> None:
     """Replace any earlier conclusion. The summary is deleted first and written last, so it vouches for the rest."""
     for name in (layout.SUMMARY, *WINNERS_FILES, layout.TRIAL_ROWS, layout.TEST_ROWS, layout.PROGRESS):
         (folder / name).unlink(missing_ok=True)
-    for name, content in Sources.of([plan.start, conclusion.best]).files.items():
+    for name, content in plan.plug_ins(conclusion.best).files.items():
         write_whole(folder / layout.INPUTS / name, content)
     best = plan.as_winner(conclusion.best) if conclusion.findings.winner else conclusion.best
     _save_winner(plan, best, "best", folder)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from optuna.pruners import BasePruner
     from optuna.samplers import BaseSampler
 
+    from workbench.orderers.term import Term
     from workbench.sides.arguments import Depths, Positions, SearcherSource, SearchSource
 
     PositionSet = Positions | Mapping[str, Any]
 
 USUAL_TRIALS = 200
 USUAL_SEARCHES = 20_000
+SEARCHES_TO_GROW = 200_000
 MAX_TRIALS = 1_000_000
 
 
@@ -71,6 +73,8 @@ def _check_selection(value: object, place: str) -> object:
 
 SELECTION = Kind("P", _check_selection, Form.WORDS, names=Names.POSITIONS)
 PARAMETERS = Kind("NAME", _check_parameters, Form.WORDS, limits="1,000 parameters", names=Names.FILE)
+STEPS = Kind("STEP", lambda value, _place: documents.listed(value), Form.WORDS, names=Names.FILES)
+STEP_NAMES = replace(kinds.NAMES, metavar="NAME", form=Form.WORDS)
 
 
 def _set_option(sentence: str) -> Any:
@@ -81,31 +85,46 @@ def _set_option(sentence: str) -> Any:
 class ByCounts(Spec):
     """The options that only a study by counts has a use for."""
 
+    grow: bool = option(
+        False, kinds.SWITCH, "find the steps that the orderer lacks, in place of tuning its numbers", is_usual=True
+    )
+    add_steps: Sequence[str | Path | Term | Mapping[str, Any]] = option(
+        (),
+        STEPS,
+        "with --grow, try these too: a step's file, a folder of them, or a term (a plug-in's terms are tried)",
+    )
+    skip_steps: Sequence[str] = option(
+        (), STEP_NAMES, "with --grow, leave out the built-in steps with these names or wildcards"
+    )
     validation: PositionSet | None = _set_option("the positions that pick the winner (default: 1,000 of `validation`)")
     depth: Depths | None = shared.odd_and_even_option()
     searches: int | None = option(
         None,
         kinds.whole(100, 10**10),
-        f"the budget in searches of one position, train and validation together (default: {USUAL_SEARCHES})",
+        f"the budget in searches of one position, train and validation together "
+        f"(default: {USUAL_SEARCHES}, or {SEARCHES_TO_GROW} with --grow)",
         is_usual=True,
     )
     trials: int | None = option(
         None,
         kinds.whole(1, MAX_TRIALS),
-        f"run so many trials on all of train; the start is one (default: {USUAL_TRIALS}, unless the sampler is climb)",
+        f"the budget in trials on all of train; the start is one (default: {USUAL_TRIALS} with an Optuna sampler). "
+        "climb spends the searches of so many trials in its own way",
     )
     budget: str | float | None = option(
-        None, kinds.DURATION, "a time such as 90s, 10m or 2h; up to half goes to the verdict"
+        None, kinds.DURATION, "end within this time, such as 90s, 10m or 2h, with all builds and the verdict"
     )
     patience: int | None = option(
         None,
         kinds.whole(0, MAX_TRIALS),
-        "stop after so many trials with no gain on validation; 0 never stops (default: 100, or 20 a parameter)",
+        "stop after so many trials with no gain; 0 never stops "
+        "(default: 0 with climb; with another sampler, 100, or 20 a parameter)",
     )
     sampler: str | Mapping[str, Any] | BaseSampler | None = option(
         None,
         Kind("NAME"),
-        "climb, cma-es, tpe, random, coordinate, or any of Optuna's samplers (default: climb; with `trials`, cma-es)",
+        "climb, cma-es, tpe, random, coordinate, or any of Optuna's samplers "
+        "(default: climb; tpe for a function or for two objectives, which climb cannot take)",
     )
     steps: float | Sequence[float] = option(
         (),
@@ -115,7 +134,7 @@ class ByCounts(Spec):
     )
     prune: bool = option(True, kinds.SWITCH, "give up a trial that is clearly behind the best", flag=NO_FLAG)
     pruner: str | Mapping[str, Any] | BasePruner | None = option(
-        None, Kind("NAME"), "any of Optuna's pruners, in place of ours"
+        None, Kind("NAME"), "any of Optuna's pruners, in place of ours; it needs a `sampler`"
     )
     callbacks: Sequence[Callable[..., Any] | Mapping[str, Any]] = option(
         (),
@@ -191,7 +210,7 @@ class _What(Spec):
     limit: int | None = option(None, kinds.whole(1, 10**9), "split only the first N of those positions")
     train: PositionSet | None = _set_option(
         "a name, paths, or `{ from = ..., limit = N }`; `sample = N` draws them by the seed "
-        "(default: `train`; 1,000 for whole trials)"
+        "(default: `train`; 1,000 for an Optuna sampler)"
     )
     test: PositionSet | None = _set_option("the positions that give the verdict (default: 2,000 of `test`)")
     openings: PositionSet | None = _set_option("of the confirming match (default: `openings-test`)")

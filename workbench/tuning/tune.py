@@ -5,10 +5,12 @@ import uuid
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 
 from workbench.errors import warn, within
 from workbench.measure.runner import Runner
 from workbench.once import reading_once
+from workbench.runs import layout
 from workbench.runs.cards import write_report
 from workbench.runs.following import followed
 from workbench.runs.job import Job
@@ -17,7 +19,9 @@ from workbench.sides.side import Side
 from workbench.specs.spec import command
 from workbench.tuning import folder as folders
 from workbench.tuning.findings import Findings, FindingsByCounts
-from workbench.tuning.methods.allowance import StudyNotes
+from workbench.tuning.methods.allowance import StudyNotes, paced
+from workbench.tuning.methods.measuring import Measurer
+from workbench.tuning.methods.probing import Probing
 from workbench.tuning.methods.steps import Steps
 from workbench.tuning.methods.trial_log import quiet_optuna
 from workbench.tuning.methods.trials import Trials, new_study
@@ -35,10 +39,10 @@ def plan_of(asked: TuneSpec) -> tuple[Plan, Path]:
     with within(spec.experiment or "tune"):
         start, reference = sides_of(spec)
         if not spec.name:
-            spec = TuneSpec.of(spec.given_keys() | {"name": start.name})
+            spec = TuneSpec.of(spec.given_keys() | {"name": f"{start.name}-grown" if spec.grow else start.name})
         folder = Path(spec.out) if spec.out else folders.default_folder(spec.name)
         plan = Plan.of(spec, start, reference, defaults_of(folder))
-        if not plan.by_games:
+        if not (plan.by_games or plan.probes):
             new_study(plan, spec.seed)  # this refuses a sampler or a pruner that cannot be made
     return plan, folder
 
@@ -54,27 +58,35 @@ def _begin(plan: Plan, run: Run) -> str:
     return notes.id
 
 
-def _conclude(method: Trials | Steps, folder: Path, study_id: str) -> tuple[Findings, Side]:
+def _conclude(method: Trials | Probing | Steps, folder: Path, study_id: str) -> tuple[Findings, Side]:
     """Return the findings and the winner. Findings that the folder has of these very trials or steps are reused."""
     plan = method.plan
     if findings := folders.reusable_findings(folder, plan, study_id, len(method.finished)):
         carriers = findings.carriers if isinstance(findings, FindingsByCounts) else None
         best = plan.side(plan.winning_point(method.point(findings.winner), carriers))
-        if isinstance(method, Trials):
-            by_counts.check_stored_verdict(method, best)
+        if not isinstance(method, Steps):
+            by_counts.check_stored_verdict(method.measurer, best, folder)
         return findings, best
-    if isinstance(method, Trials):
-        conclusion = by_counts.conclude(method, study_id)
-    else:
+    if isinstance(method, Steps):
         conclusion = by_games.conclude(method, study_id)
+    else:
+        conclusion = by_counts.conclude(method.measurer, method.tried(), study_id)
     method.run.check_sides()
     folders.save_conclusion(plan, conclusion, folder)
     return conclusion.findings, conclusion.best
 
 
-def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
+def _method(plan: Plan, run: Run, runner: Runner) -> Trials | Probing | Steps:
+    if plan.by_games:
+        return Steps(plan, run, runner)
+    return Probing(plan, run, runner) if plan.probes else Trials(plan, run, runner)
+
+
+def _study(plan: Plan, run: Run, folder: Path, runner: Runner, began: float) -> Tuning:
+    """`began` is when the command would have begun, had nothing else run between its preparation and now."""
     study_id = _begin(plan, run)
-    method = Steps(plan, run, runner) if plan.by_games else Trials(plan, run, runner)
+    plan = paced(Measurer(plan, runner), run, began, is_new=not layout.has_work(folder))
+    method = _method(plan, run, runner)
     folders.save_experiment(plan, folder)
     method.take_missing()
     findings, best = _conclude(method, folder, study_id)
@@ -89,7 +101,8 @@ def _study(plan: Plan, run: Run, folder: Path, runner: Runner) -> Tuning:
     return replace(Tuning.read(folder), _winner=winner)
 
 
-def _run(plan: Plan, folder: Path) -> Tuning:
+def _run(plan: Plan, folder: Path, preparing_seconds: float) -> Tuning:
+    began = perf_counter() - preparing_seconds
     spec = plan.spec
     with (
         quiet_optuna(),
@@ -102,7 +115,7 @@ def _run(plan: Plan, folder: Path) -> Tuning:
             warn(warning)
         run.watch_sides(plan.sets["train"].positions, plan.spot_depth)
         with followed(folder if spec.report else None):
-            tuning = _study(plan, run, folder, runner)
+            tuning = _study(plan, run, folder, runner, began)
         if spec.report:
             write_report(tuning._page(), folder)
     for warning in tuning.findings.warnings:
@@ -113,13 +126,15 @@ def _run(plan: Plan, folder: Path) -> Tuning:
 
 @reading_once()
 def prepare(asked: TuneSpec) -> Job[Tuning]:
+    began = perf_counter()
     with quiet_optuna():
         plan, folder = plan_of(asked)
     sides = [plan.start, plan.reference] if plan.reference else [plan.start]
     suites = list(plan.sets.values())
     if plan.confirming_match:
         suites.append(plan.confirming_match.book.suite)
-    return Job("study", plan.sameness, sides, suites, plan.spot_depth, partial(_run, plan, folder))
+    run = partial(_run, plan, folder, perf_counter() - began)
+    return Job("study", plan.sameness, sides, suites, plan.spot_depth, run)
 
 
 @command(TuneSpec)

@@ -13,7 +13,7 @@ from pathlib import Path
 from workbench.engines.building.recipes import EXE, EXE_NAME
 from workbench.engines.building.trees import Tree
 from workbench.engines.watchdog import Group
-from workbench.errors import InputError
+from workbench.errors import SideFailed
 from workbench.files import writing
 from workbench.measure.executors import cores
 
@@ -70,5 +70,5 @@ def make(command: str, tree: Tree, environment: Mapping[str, str], failed_log: P
         lines = _first_error(log)
         log.replace(failed_log)
         cause = f"{tree.source.origin}: the build failed with status {status}; its output is in {failed_log}"
-        raise InputError("\n".join([cause, f"$ {spelled}", *lines]))
+        raise SideFailed("\n".join([cause, f"$ {spelled}", *lines]))
     log.unlink()

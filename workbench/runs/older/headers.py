@@ -80,9 +80,13 @@ def inferred(folder: Path) -> Header | None:
     return header and replace(header, format=0, defaults=_defaults(folder, header.kind))
 
 
-def upgraded(stored: Document) -> Document:
+def upgraded(folder: Path, stored: Document) -> Document:
     """Lay out a `run.json` of format 1 as format 2 does. It keeps its number, since its hashes are older ones."""
     defaults = stored["defaults"]
     defaults |= BEFORE_FORMAT_2
     defaults["in_matches"] = defaults.pop("in matches", {})
+    if stored["kind"] == "study":
+        defaults["ranges"] = ranges_of(folder)  # some default ranges were narrower
+        if not stored["finished"]:  # `climb` was another method. Today's gets what is left of the budget
+            stored["facts"].pop("asked", None)
     return stored | {"format": 1}

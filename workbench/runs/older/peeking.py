@@ -35,7 +35,7 @@ def study_head(folder: Path) -> Document:
 
 
 def ranges_of(folder: Path) -> dict[str, Document]:
-    """The ranges of a study's numbers, from its first trial. The first release chose other default ranges."""
+    """The ranges of a study's numbers, from its first trial. Earlier releases chose other default ranges."""
     first_trial: Document = next((line for line in optuna_lines(folder) if "distributions" in line), {})
     ranges = {}
     for name, text in first_trial.get("distributions", {}).items():

@@ -1,28 +1,32 @@
-"""How the sampler `climb` shares out a budget of searches. Each depth of each position counts as one search.
+"""How a budget is shared out. Each depth of each position counts as one search.
 
-A round is one pass through the two stages of `climb`. A study has one, and gets another if its budget is raised.
+Take the usual 20,000 searches, at one depth. The start and two finalists each get 2% of them on the validation set
+(`Plan.validation`). That sets 1,200 searches aside, and the method gets the other 18,800 as its allowance. If the
+budget is raised later, the method gets a further allowance.
 
-Take the usual 20,000 searches, at one depth. Three sides are measured whole: the start, and the point that each stage
-ends with. Each gets 2% of the budget on the validation set (`Plan.validation`) and 1% on the training set
-(`Plan.train_size`). That sets 1,800 searches aside, and the probes get the other 18,200. The first stage may spend half
-of those, and the second stage gets all that is left. A budget of time is first turned into a number of searches.
-
-The other samplers have no rounds. `Standing` stops them when their budget is spent.
+A budget of time counts from the start of the command, so it includes builds and compiling. A few positions are timed
+first. Their pace sets the sizes of the samples, and the time that is kept for the verdict, which is half at most. The
+verdict then takes as many of the test positions as fit into the time that is left.
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 from workbench.runs.run import Run
-from workbench.tuning.methods.climbing import PAIR
 from workbench.tuning.methods.measuring import Measurer
-from workbench.tuning.methods.standing import judging_positions
-from workbench.tuning.planning.plan import Plan
+from workbench.tuning.planning.plan import Pace, Plan
 
-TIMED = 32  # positions, by whose pace a time becomes a number of searches
-PAIRS_WITH_BUILDS = 32  # the most mirrored pairs, if each change of values needs a build
-TRIALS_WITH_BUILDS = 160  # about so many trials then need a build, and two more for each value
-WHOLE_SIDES = 3  # that a round searches on train and on validation: the start, and what each stage ends with
+MOST_TIMED = 32  # positions
+TIMED_SHARE = 0.02  # of a budget of time
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What one of our own methods may spend on its probes. None sets no limit."""
+
+    searches: int | None = None
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -30,67 +34,56 @@ class StudyNotes:
     """What a study's run remembers."""
 
     id: str = ""
-    rounds: list[int] = field(default_factory=list)  # the searches of each
-    groups: list[int] = field(default_factory=list)  # that the probes of each round may search
-    asked: tuple[int | None, float | None] | None = None  # the options `searches` and `budget`, as last given
+    allowances: list[Allowance] = field(default_factory=list)
+    asked: tuple[int | None, float | None] | None = None  # the budget in searches and in seconds, as last given
+    pace: Pace | None = None
 
 
-def _searches_in_time(measurer: Measurer) -> int:
-    """Turn a budget of time into one of searches. Up to half of the time is kept for the builds and the verdict."""
+def _seconds_per_position(measurer: Measurer, budget: float) -> float:
     plan = measurer.plan
-    positions = plan.sets["train"].positions[:TIMED]
-    measurer.search([plan.start], positions[:1], cache=False, progress=False)  # compiles
+    positions = plan.sets["train"].positions[:MOST_TIMED]
+    measurer.search([plan.start], positions[:1], [1], cache=False, progress=False)  # this compiles, or starts an engine
     began = perf_counter()
-    measurer.search([plan.start], positions, cache=False, progress=False)
-    seconds_per_position = (perf_counter() - began) / len(positions)
-    builds = TRIALS_WITH_BUILDS + 2 * len(plan.space.axes)
-    building = builds * plan.start.build_seconds / measurer.runner.workers.size
-    judging = judging_positions(plan) * seconds_per_position
-    seconds = float(plan.spec.budget or 0)
-    seconds -= min(judging + building, seconds / 2)
-    return int(seconds / seconds_per_position) * len(plan.depths)
+    timed = 0
+    while timed < len(positions) and perf_counter() - began < TIMED_SHARE * budget:
+        more = positions[timed : 2 * timed + measurer.runner.workers.size]
+        measurer.search([plan.start], more, cache=False, progress=False, alike=True)
+        timed += len(more)
+    return (perf_counter() - began) / timed
 
 
-def _total_searches(measurer: Measurer) -> int:
-    spec = measurer.plan.spec
-    if not spec.budget:
-        return measurer.plan.searches
-    in_time = _searches_in_time(measurer)
-    return min(in_time, spec.searches or in_time)
-
-
-def _groups_for_probes(plan: Plan, searches: int, positions_per_group: float) -> int:
-    set_aside = WHOLE_SIDES * (len(plan.validation) + plan.train_size)
-    positions = searches / len(plan.depths) - set_aside
-    return max(int(positions / positions_per_group), 0)
-
-
-def rounds_of(run: Run, measurer: Measurer, positions_per_group: float) -> StudyNotes:
-    """Return the run's notes, with one more round if the budget has been raised.
-
-    The sampler finds its way back through the stored trials only if each earlier round keeps the size that it had. So
-    the run remembers those sizes, and a larger budget, which has larger samples, does not change them.
-    """
+def paced(measurer: Measurer, run: Run, command_began: float, is_new: bool) -> Plan:
+    """Return the plan with its pace, if it has a budget of time. The run measures the pace once."""
     plan = measurer.plan
     notes = run.recall(StudyNotes)
-    rounds = list(notes.rounds)
-    groups = list(notes.groups)
-    if notes.asked and not groups:  # a stored study may lack them, but they follow from the budget that it had
-        earlier_plan = replace(plan, spec=replace(plan.spec, searches=notes.asked[0]))
-        groups = [_groups_for_probes(earlier_plan, searches, positions_per_group) for searches in rounds]
-    asked = (plan.spec.searches, float(plan.spec.budget) if plan.spec.budget else None)
-    more = _total_searches(measurer) - sum(rounds) if asked != notes.asked else 0
-    if more > 0:
-        rounds.append(more)
-        groups.append(_groups_for_probes(plan, more, positions_per_group))
-    notes = replace(notes, rounds=rounds, groups=groups, asked=asked)
+    if plan.spec.budget and not notes.pace:
+        budget = float(plan.spec.budget)
+        seconds = _seconds_per_position(measurer, budget)
+        positions = int(budget / 2 / seconds) if is_new else None  # trials that are stored already fix their sample
+        notes = replace(notes, pace=Pace(seconds, perf_counter() - command_began, positions))
+        run.remember(notes)
+    return replace(plan, pace=notes.pace)
+
+
+def allowances(plan: Plan, run: Run, spent: Allowance) -> list[Allowance]:
+    """Return the study's allowances, with one more if its budget has been raised. `spent` is what it has cost so far.
+
+    A resumed method takes the same decisions only if each earlier allowance keeps its size, so the run remembers them.
+    """
+    notes = run.recall(StudyNotes)
+    asked = plan.given_searches, float(plan.spec.budget) if plan.spec.budget else None
+    if asked == notes.asked:
+        return notes.allowances
+    searches = None
+    if plan.searches is not None:
+        given = max(sum(earlier.searches or 0 for earlier in notes.allowances), spent.searches or 0)
+        searches = plan.searches - plan.searches_on_validation - given
+    seconds = None
+    if plan.spec.budget:
+        given_seconds = max(sum(earlier.seconds or 0 for earlier in notes.allowances), spent.seconds or 0)
+        seconds = plan.seconds_for_trials - given_seconds
+    is_more = min(math.inf if limit is None else limit for limit in (searches, seconds)) > 0
+    added = [Allowance(searches, seconds)] if is_more else []
+    notes = replace(notes, allowances=notes.allowances + added, asked=asked)
     run.remember(notes)
-    return notes
-
-
-def pair_size(plan: Plan, groups: list[int], positions_per_group: float) -> int:
-    """The groups for each point of a mirrored pair. If each point needs a build, there are fewer and larger pairs."""
-    size = max(round(PAIR / positions_per_group), 1)
-    if plan.start.build_seconds and groups:
-        size = max(size, groups[0] // (2 * PAIRS_WITH_BUILDS))
-    return size
+    return notes.allowances

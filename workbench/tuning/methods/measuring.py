@@ -10,6 +10,7 @@ from workbench.sides.pairing import ByDepth, pair
 from workbench.sides.side import Side
 from workbench.suites import Position
 from workbench.tuning.planning.plan import Plan
+from workbench.tuning.spaces.space import Point
 from workbench.tuning.spec import Objective
 
 Positions = tuple[Position, ...]
@@ -22,6 +23,12 @@ class SideBySide:
     base: ByDepth  # the baseline's
     paired: Paired
 
+    def __add__(self, other: "SideBySide") -> "SideBySide":
+        """On the positions of both."""
+        counts = [[*first, *second] for first, second in zip(self.counts, other.counts, strict=True)]
+        base = [[*first, *second] for first, second in zip(self.base, other.base, strict=True)]
+        return SideBySide([*self.positions, *other.positions], counts, base, self.paired + other.paired)
+
 
 class Measurer:
     def __init__(self, plan: Plan, runner: Runner) -> None:
@@ -31,6 +38,7 @@ class Measurer:
         self.budget_hits: set[str] = set()  # the positions' names
         self.short: set[str] = set()  # those in which a search ended short
         self._starts: dict[Positions, ByDepth] = {}
+        self._on_validation: dict[str, Paired] = {}  # by a point's key
 
     def logs(self, paired: Paired) -> Floats:
         """Each position's log ratio, in the study's objective."""
@@ -42,6 +50,13 @@ class Measurer:
 
     def cost_against_start(self, side: Side, positions: Positions) -> Estimate:
         return self.cost(self.against_start(side, positions))
+
+    def on_validation(self, point: Point) -> Paired:
+        """Pair a point with the start on the validation set. No point is searched there twice."""
+        key = self.plan.space.key(point)
+        if key not in self._on_validation:
+            self._on_validation[key] = self.against_start(self.plan.trial_side(point), self.plan.validation)
+        return self._on_validation[key]
 
     def take_budget_hits(self) -> list[str]:
         """Name the positions that have hit the node budget since the last call."""

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 from optuna import Study
 from optuna.pruners import BasePruner
-from optuna.trial import FrozenTrial, TrialState
+from optuna.trial import FrozenTrial
 
 from workbench.measure.estimates import Floats, estimate
+from workbench.tuning.methods.trial_notes import loss
 
 LEAST_PARTS = 4
 
@@ -25,9 +26,10 @@ class BehindPruner(BasePruner):
 
     def prune(self, study: Study, trial: FrozenTrial) -> bool:
         reports = trial.intermediate_values
-        if len(reports) < LEAST_PARTS or not study.get_trials(deepcopy=False, states=[TrialState.COMPLETE]):
+        if len(reports) < LEAST_PARTS:
             return False
-        best = study.best_trial.intermediate_values
+        leader = min(study.get_trials(deepcopy=False), key=loss)
+        best = leader.intermediate_values if loss(leader) < 1 else dict.fromkeys(reports, 1.0)  # or else the start
         if not reports.keys() <= best.keys():
             return False
         gaps = _logs_by_part(reports) - _logs_by_part({step: best[step] for step in reports})

@@ -1,4 +1,4 @@
-"""Where a study by counts stands: what it has spent, which trial leads, and whether it should stop.
+"""Where a study by an Optuna sampler stands: what it has spent, which trial leads, and whether it should stop.
 
 All this follows from the recorded trials alone, so it is the same after a resume.
 """
@@ -9,35 +9,17 @@ from datetime import timedelta
 from optuna.trial import FrozenTrial
 
 from workbench.tuning.findings import Check, StopReason
-from workbench.tuning.methods.trial_notes import notes_of
-from workbench.tuning.methods.walker import loss
+from workbench.tuning.methods.trial_notes import loss, notes_of
 from workbench.tuning.planning.plan import Plan
 from workbench.tuning.spec import USUAL_TRIALS
 
-BRANCHING = 4.5  # about what one more ply costs an exact search
-PRUNED_BRANCHING = 2  # and any other search
-MOST_ATTRIBUTIONS = 32  # searches of the validation set, to find the changes that carry a winner's gain
-CLIMB_STAGES = 2  # each of which ends with a finalist
 AT_THE_START = Check(trial=0, incumbent=0, train=1.0, ratio=1.0, low=None, high=None)
 
 
-def judging_positions(plan: Plan) -> float:
-    """Estimate what choosing and judging the winner will cost, in positions at the tuning depths."""
-    test = len(plan.sets["test"].positions)
-    branching = BRANCHING if plan.start.searcher.exact_search else PRUNED_BRANCHING
-    deeper = sum(min(size, test) * branching**plies for plies, size in enumerate(plan.transfer, 1))
-    sides_on_validation = plan.spec.finalists + min(2 * len(plan.space.names), MOST_ATTRIBUTIONS)
-    choosing = sides_on_validation * len(plan.validation)
-    judging = 2 * (test + deeper)
-    random_ties = 3 * min(plan.spec.ties, test)
-    reference = 3 * test if plan.reference else 0
-    return choosing + judging + random_ties + reference
-
-
 class Standing:
-    def __init__(self, plan: Plan, searches: int | None) -> None:
+    def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.most_searches = searches
+        self.most_searches = plan.spec.searches
         self.trials = 0
         self.seconds = 0.0
         self.positions = 0  # that the trials have searched
@@ -74,24 +56,21 @@ class Standing:
     def _searches_left(self) -> float:
         """The searches that trials may still spend. Those that the finalists will need are set aside."""
         checked = {check.incumbent for check in self.curve} | {0}
-        finalists = CLIMB_STAGES if self.plan.climbs else self.plan.spec.finalists
-        sides = len(checked) + finalists
+        sides = len(checked) + self.plan.spec.finalists
         spent = (self.positions + sides * len(self.plan.validation)) * len(self.plan.depths)
         return (self.most_searches or math.inf) - spent
 
     @property
     def is_check_due(self) -> bool:
         """Whether a check follows the next trial. The checks should cost about a quarter of what the trials do."""
-        every = math.ceil(4 * len(self.plan.validation) / self.plan.train_size)
+        every = math.ceil(4 * len(self.plan.validation) / len(self.plan.train))
         every = min(max(every, 10), 50)
-        return not self.plan.climbs and self.trials % every == 0
+        return self.trials % every == 0
 
     @property
     def _budget_left(self) -> float:
-        """The seconds that trials may still spend. Up to half of a time budget is kept for the verdict."""
-        budget = float(self.plan.spec.budget or math.inf)
-        judging = judging_positions(self.plan) * self.seconds / max(self.positions, 1)
-        return budget - self.seconds - min(judging, budget / 2)
+        """The seconds that trials may still spend."""
+        return self.plan.seconds_for_trials - self.seconds
 
     @property
     def seconds_left(self) -> float:
@@ -118,19 +97,13 @@ class Standing:
             return "patience"
         if self.trials >= (self.most_trials or math.inf):
             return "trials"
-        if self.plan.climbs:  # it keeps to its budget by itself
-            return None
-        one_more = (self.plan.train_size + len(self.plan.validation)) * len(self.plan.depths)  # a trial and its check
+        one_more = (len(self.plan.train) + len(self.plan.validation)) * len(self.plan.depths)  # a trial and its check
         if self.trials and self._searches_left < one_more:
             return "searches"
         return "budget" if self.trials > 1 and self._budget_left <= 0 else None
 
     def __str__(self) -> str:
         left = timedelta(seconds=round(self.seconds_left))
-        if self.plan.climbs:
-            return (
-                f"{self.positions * len(self.plan.depths):,} of {self.most_searches or 0:,} searches; about {left} left"
-            )
         of_all = f" of {self.most_trials:,}" if self.most_trials else ""
         train = (self.incumbent and notes_of(self.incumbent).train_ratio) or 1
         is_checked = any(check.incumbent for check in self.curve)

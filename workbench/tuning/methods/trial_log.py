@@ -1,7 +1,7 @@
 """A study on disk: Optuna's journal, with one writer and one line a trial, so that a kill can tear only the last."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -43,23 +43,40 @@ def read_study(path: Path) -> optuna.Study | None:
         raise InputError(f"{path}: damaged, or not a study's journal; choose another --out") from None
 
 
+class _Stoppable(optuna.Study):
+    """Optuna lets a callback stop a study only while Optuna itself runs the trials."""
+
+    is_stopped = False
+
+    def stop(self) -> None:
+        self.is_stopped = True
+
+
 class TrialLog:
     def __init__(self, path: Path, objectives: Sequence[str]) -> None:
         if path.exists():
             with writing(path):
                 drop_torn_line(path)
-        study = read_study(path)
-        if study is None or not study.get_trials(deepcopy=False):
+        stored = read_study(path)
+        if stored is None or not stored.get_trials(deepcopy=False):
             path.unlink(missing_ok=True)
+        storage = JournalStorage(_Lines(path))
+        if not path.exists():
             directions = [optuna.study.StudyDirection.MINIMIZE] * len(objectives)
-            study = optuna.create_study(study_name=STUDY, storage=JournalStorage(_Lines(path)), directions=directions)
+            study = optuna.create_study(study_name=STUDY, storage=storage, directions=directions)
             study.set_user_attr("objectives", list(objectives))
-        self._study = study
-        self.trials = list(study.get_trials(deepcopy=False))
+        self._study = _Stoppable(STUDY, storage)
+        self.trials = list(self._study.get_trials(deepcopy=False))
 
     def add(self, trial: FrozenTrial) -> None:
         self._study.add_trial(trial)
         self.trials.append(trial)
+
+    def tell(self, callbacks: Sequence[Callable[..., Any]], trial: FrozenTrial) -> bool:
+        """Let the callbacks hear of a trial, and return whether one has stopped the study."""
+        for callback in callbacks:
+            callback(self._study, trial)
+        return self._study.is_stopped
 
 
 @contextmanager

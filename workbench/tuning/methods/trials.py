@@ -1,24 +1,24 @@
-"""The trials of a study by counts. Optuna runs them one after another, and their searches go to all the workers.
+"""The trials of an Optuna sampler. Optuna runs them one after another, and their searches go to all the workers.
 
-Each finished trial goes into the journal. When a study is resumed, a new sampler must reach the old one's state.
+Trial 0 is the start. If the start is no point of the space, as when a function stands for the space, the sampler is not
+shown that trial. A trial that repeats an earlier trial's values gets its result, with no search. A trial that breaks a
+constraint cannot win.
 
-- One of Optuna's samplers proposes the stored trials again, and is told their stored results. If it proposes other
-  trials, as a sampler without a seed does, we give it the stored trials as history, and go on from there.
-- One of our own samplers is a generator that depends only on its seed, its sizes and the results that it is sent. We
-  send it the stored trials in their order.
+Each finished trial goes into the journal. When a study is resumed, a new sampler must reach the old one's state. So it
+proposes the stored trials again, and is told their stored results. A sampler without a seed proposes new trials
+instead. We then give it the stored trials as history, and go on from there.
 
 So a seeded study gives the same trials after a kill, and with any number of workers.
 """
 
 import copy
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
 
 import optuna
 from optuna.pruners import BasePruner, NopPruner
-from optuna.samplers import BaseSampler
+from optuna.samplers import BaseSampler, RandomSampler
 from optuna.trial import FrozenTrial, Trial, TrialState
 
 from workbench.errors import InputError
@@ -27,55 +27,62 @@ from workbench.progress import Status
 from workbench.runs import layout
 from workbench.runs.run import Run
 from workbench.tuning.findings import Check, StopReason
-from workbench.tuning.methods.allowance import StudyNotes, pair_size, rounds_of
-from workbench.tuning.methods.climbing import PAIR, ClimbSampler
 from workbench.tuning.methods.coordinate import CoordinateSampler
+from workbench.tuning.methods.finalists import numbers_of_finalists
+from workbench.tuning.methods.idle import idle_values
 from workbench.tuning.methods.measuring import Measurer
 from workbench.tuning.methods.pruning import BehindPruner
 from workbench.tuning.methods.standing import Standing
 from workbench.tuning.methods.trail import Trail
 from workbench.tuning.methods.trial_log import TrialLog
 from workbench.tuning.methods.trial_notes import TrialNotes, add_notes, notes_of
-from workbench.tuning.methods.walker import Walker
+from workbench.tuning.methods.tried import Tried
 from workbench.tuning.methods.weighing import Misfit, Weigher
 from workbench.tuning.planning import optuna_parts
 from workbench.tuning.planning.plan import Plan
 from workbench.tuning.spaces.function_space import FunctionSpace
+from workbench.tuning.spaces.growth_space import GrowthSpace
 from workbench.tuning.spaces.space import Point, Space
 from workbench.tuning.spec import Objective
+
+CONSTRAINTS = "constraints"  # how the names begin under which Optuna keeps them, among a trial's `system_attrs`
 
 
 class _Astray(Exception):
     """The sampler proposes another trial than the stored one."""
 
 
-def _sampler(plan: Plan, seed: int, budgets: Sequence[int], pair: int) -> object:
-    if plan.sampler not in optuna_parts.OURS:
-        return optuna_parts.build("sampler", plan.sampler, seed)
-    if not isinstance(plan.space, Space) or plan.objective == Objective.NODES_AND_TIME:
-        raise InputError(f"sampler: {plan.sampler!r} needs a table of parameters, and one objective")
-    if not plan.climbs:
+def _sampler(plan: Plan, seed: int) -> BaseSampler:
+    if plan.sampler == "coordinate":
+        assert isinstance(plan.space, Space)
         return CoordinateSampler(plan.space, plan.method_options["steps"])
-    if plan.objective == Objective.TIME or plan.spec.pruner:
-        raise InputError("sampler: 'climb' tunes for nodes, and takes no pruner")
-    return ClimbSampler(plan.space, budgets, seed, pair)
-
-
-def _pruner(plan: Plan) -> object:
-    if plan.spec.pruner:
-        return optuna_parts.build("pruner", plan.spec.pruner)
-    return BehindPruner() if plan.spec.prune else NopPruner()
-
-
-def new_study(plan: Plan, seed: int, budgets: Sequence[int] = (), pair: int = PAIR) -> optuna.Study:
-    """Make an Optuna study in memory. `budgets` and `pair` are the sizes that the sampler `climb` takes."""
-    sampler = _sampler(plan, seed, budgets, pair)
+    sampler = optuna_parts.build("sampler", plan.sampler, seed)
     if not isinstance(sampler, BaseSampler):
         raise InputError(f"sampler: expected a name, a table or one of Optuna's samplers, not {sampler!r}")
-    pruner = _pruner(plan)
+    optuna_parts.check_sampler(sampler, len(plan.objective.measures))
+    return sampler
+
+
+def _pruner(plan: Plan) -> BasePruner:
+    if not plan.spec.pruner:
+        return BehindPruner() if plan.spec.prune else NopPruner()
+    pruner = optuna_parts.build("pruner", plan.spec.pruner)
     if not isinstance(pruner, BasePruner):
         raise InputError(f"pruner: expected a name, a table or one of Optuna's pruners, not {pruner!r}")
-    return optuna.create_study(sampler=sampler, pruner=pruner, directions=["minimize"] * len(plan.objective.measures))
+    if plan.objective == Objective.NODES_AND_TIME:
+        raise InputError("pruner: Optuna cannot prune a study that has two objectives")
+    return pruner
+
+
+def _directions(plan: Plan) -> list[optuna.study.StudyDirection]:
+    return [optuna.study.StudyDirection.MINIMIZE] * len(plan.objective.measures)
+
+
+def new_study(plan: Plan, seed: int) -> optuna.Study:
+    """Make an Optuna study in memory. Its name is its seed, since `HyperbandPruner` draws brackets by the name."""
+    sampler = _sampler(plan, seed)
+    name = f"seed-{plan.spec.seed}"
+    return optuna.create_study(study_name=name, sampler=sampler, pruner=_pruner(plan), directions=_directions(plan))
 
 
 def _trail_row(check: Check) -> dict[str, float]:
@@ -93,14 +100,12 @@ class Trials:
         self._log = TrialLog(run.folder / layout.TRIALS_JOURNAL, plan.objective.measures)
         self.finished = self._log.trials  # it grows with the journal
         self._callbacks = [optuna_parts.build("callbacks", given) for given in plan.spec.callbacks]
-        positions_per_group = len(plan.sets["train"].positions) / len(self.weigher.groups)
-        allowance = rounds_of(run, self.measurer, positions_per_group) if plan.climbs else StudyNotes()
-        self._rounds = allowance.rounds
-        self._groups = allowance.groups
-        self._pair = pair_size(plan, allowance.groups, positions_per_group)
-        self.standing = Standing(plan, sum(self._rounds) or plan.spec.searches)
+        is_shown_the_start = isinstance(plan.space, Space) and plan.space.holds_the_start
+        self._hidden = 0 if is_shown_the_start else 1  # the first trials, which the sampler is not shown
+        self._by_values: dict[str, FrozenTrial] = {}
+        self.standing = Standing(plan)
         for trial in self.finished:
-            self.standing.record(trial)
+            self._take_in(trial)
         self._trail = Trail(run, map(_trail_row, self.standing.curve))
         self._status = Status(self.standing.__str__, runner.progress, delay=0)
         self._trial_began = perf_counter()
@@ -119,17 +124,35 @@ class Trials:
         if len(self.finished) > stored:
             self._check_space()
 
+    def tried(self) -> Tried:
+        notes = [notes_of(trial) for trial in self.finished]
+        budget_hits = [noted.budget_hits for noted in notes] + [check.budget_hits for check in self.standing.curve]
+        numbers = numbers_of_finalists(self.plan, self.finished, self.standing.best_checked)
+        return Tried(
+            trials=self.finished,
+            finalists={number: self.point(number) for number in numbers},
+            positions=self.standing.positions,
+            seconds=self.standing.seconds,
+            stop_reason=self.stop_reason,
+            idle=idle_values(self.plan.space, self.finished) if isinstance(self.plan.space, Space) else [],
+            errors=[noted.error for noted in notes if noted.error],
+            budget_hits=[name for names in budget_hits for name in names],
+            curve=self.standing.curve,
+        )
+
     def _check_space(self) -> None:
         if isinstance(self.plan.space, FunctionSpace):
             self.plan.space.check(self.finished)
 
     def _resume(self) -> None:
         """Bring a new sampler to where the stored trials end, and go on. A new study has no stored trials."""
-        study = new_study(self.plan, self.plan.spec.seed, self._groups, self._pair)
-        if isinstance(study.sampler, Walker):
+        if self._hidden and not self.finished:
+            self._weigh_the_start()
+        study = new_study(self.plan, self.plan.spec.seed)
+        if isinstance(study.sampler, CoordinateSampler):
             self._go_on_from_history(study)
             return
-        if self.plan.space.start:
+        if not self._hidden:
             study.enqueue_trial(self.plan.space.start)
         try:
             self._optimize(study)
@@ -137,22 +160,23 @@ class Trials:
             fresh_seed = (self.plan.spec.seed + len(self.finished)) % 2**32
             self._go_on_from_history(new_study(self.plan, fresh_seed))
 
+    def _weigh_the_start(self) -> None:
+        aside = optuna.create_study(sampler=RandomSampler(), directions=_directions(self.plan))
+        aside.optimize(lambda trial: self.weigher.weigh(trial, {}), n_trials=1)
+        self._add(aside.trials[0])
+
     def _go_on_from_history(self, study: optuna.Study) -> None:
         """Tell the sampler of the stored trials, without asking it to propose them again."""
-        study.add_trials(self.finished)
-        if isinstance(study.sampler, Walker):
-            for trial in self.finished:
+        history = self.finished[self._hidden :]
+        study.add_trials(history)
+        if isinstance(study.sampler, CoordinateSampler):
+            for trial in history:
                 study.sampler.observe(trial)
         self._optimize(study)
 
     def _why_to_stop(self, study: optuna.Study) -> StopReason | None:
-        has_walked_to_its_end = isinstance(study.sampler, Walker) and not study.sampler.coming
-        if not has_walked_to_its_end:
-            return self.standing.stop_reason
-        if not self.plan.climbs:
-            return "converged"
-        is_bound_by_time = self.plan.spec.budget and sum(self._rounds) != self.plan.spec.searches
-        return "budget" if is_bound_by_time else "searches"
+        has_converged = isinstance(study.sampler, CoordinateSampler) and not study.sampler.coming
+        return "converged" if has_converged else self.standing.stop_reason
 
     def _optimize(self, study: optuna.Study) -> None:
         if not self._why_to_stop(study):
@@ -161,35 +185,48 @@ class Trials:
 
     def _objective(self, trial: Trial) -> list[float]:
         self._trial_began = perf_counter()
+        assert not isinstance(self.plan.space, GrowthSpace)
         self.plan.space.suggest(trial)
-        if trial.number < len(self.finished):
-            return self._replay(trial, self.finished[trial.number])
-        sampler = trial.study.sampler
-        if isinstance(sampler, Walker) and sampler.coming[0].groups:
-            self.weigher.probe(trial, sampler.coming)  # it never returns: Optuna must record a probe as pruned
-        return self.weigher.whole(trial)
+        number = trial.number + self._hidden
+        if number < len(self.finished):
+            stored = self.finished[number]
+            if trial.params != stored.params:
+                raise _Astray
+            return self._replay(trial, stored, stored.user_attrs)
+        earlier = self._by_values.get(self.plan.space.key(trial.params))
+        if earlier and not self.measurer.is_timed:
+            notes = notes_of(earlier)
+            add_notes(trial, TrialNotes(train=notes.train, train_ratio=notes.train_ratio, error=notes.error))
+            return self._replay(trial, earlier, {})
+        return self.weigher.weigh(trial, trial.params)
 
-    def _replay(self, trial: Trial, stored: FrozenTrial) -> list[float]:
+    def _replay(self, trial: Trial, stored: FrozenTrial, attributes: dict[str, object]) -> list[float]:
         """End a trial as the stored one ended, with no search."""
-        if trial.params != stored.params:
-            raise _Astray
         for step, value in stored.intermediate_values.items():
             trial.report(value, step)
-        for name, value in stored.user_attrs.items():
-            trial.set_user_attr(name, value)
+            if self.plan.spec.pruner and step < len(self.plan.train):
+                trial.should_prune()  # some pruners note the rungs that a trial has passed
+        for name, attribute in attributes.items():
+            trial.set_user_attr(name, attribute)
         if stored.state == TrialState.PRUNED:
             raise optuna.TrialPruned
         if stored.state == TrialState.FAIL:
             raise Misfit
         return stored.values
 
-    def _record(self, study: optuna.Study, ended: FrozenTrial) -> None:
-        """Optuna calls this after each trial. It puts a new trial into the journal, and stops the study when due."""
-        if ended.number < len(self.finished):
-            return
+    def _take_in(self, trial: FrozenTrial) -> None:
+        self.standing.record(trial)
+        notes = notes_of(trial)
+        if notes.train or notes.error:  # else the user's function has pruned it, before any search
+            self._by_values.setdefault(self.plan.space.key(trial.params), trial)
+
+    def _add(self, ended: FrozenTrial) -> FrozenTrial:
+        """Put a trial into the journal, with its notes."""
         trial = copy.copy(ended)
+        trial.number = len(self.finished)
         trial.user_attrs = dict(trial.user_attrs)
-        trial.system_attrs = {}  # a sampler's own notes can be large, and it makes them again
+        # A sampler's other notes can be large, and it makes them again.
+        trial.system_attrs = {name: note for name, note in ended.system_attrs.items() if name.startswith(CONSTRAINTS)}
         add_notes(trial, TrialNotes(budget_hits=self.measurer.take_budget_hits()))
         if self.standing.is_check_due:
             check = self._check_incumbent(trial)
@@ -197,8 +234,15 @@ class Trials:
             self._trail.add(_trail_row(check))
         add_notes(trial, TrialNotes(seconds=round(perf_counter() - self._trial_began, 4)))
         self._log.add(trial)
-        self.standing.record(trial)
-        if isinstance(study.sampler, Walker):
+        self._take_in(trial)
+        return trial
+
+    def _record(self, study: optuna.Study, ended: FrozenTrial) -> None:
+        """Optuna calls this after each trial. It stores a new trial, and stops the study when that is due."""
+        if ended.number + self._hidden < len(self.finished):
+            return
+        trial = self._add(ended)
+        if isinstance(study.sampler, CoordinateSampler):
             study.sampler.observe(trial)
         if trial.number:
             whole_time = self.standing.seconds + self.standing.seconds_left
@@ -212,7 +256,7 @@ class Trials:
         curve = self.standing.curve
         if curve and curve[-1].incumbent == incumbent.number:
             return replace(curve[-1], trial=latest.number)
-        found = self.measurer.cost_against_start(self.plan.side(incumbent.params), self.plan.validation)
+        found = self.measurer.cost(self.measurer.on_validation(incumbent.params))
         train = notes_of(incumbent).train_ratio or 1.0
         hits = self.measurer.take_budget_hits()
         return Check(latest.number, incumbent.number, train, found.ratio, found.low, found.high, hits)

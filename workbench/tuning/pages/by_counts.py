@@ -13,7 +13,7 @@ from workbench.reports.recipes import looks_note
 from workbench.rows import Row, listed
 from workbench.runs import storing
 from workbench.tuning.findings import Carriers, Change, FindingsByCounts, StopReason
-from workbench.tuning.pages import common
+from workbench.tuning.pages import common, growth
 
 ESTIMATES = {
     "name": ("", ""),
@@ -34,9 +34,9 @@ STOPS: dict[StopReason, str] = {
     "trials": "it had run them all",
     "searches": "its searches were spent",
     "budget": "its time was spent",
-    "patience": "validation no longer improved; more patience would go on",
+    "patience": "the trials no longer gained; more patience would go on",
     "optuna": "its sampler or a callback ended it",
-    "converged": "the sampler had converged",
+    "converged": "it found nothing more to gain",
 }
 OVERLAP = 1.05  # shares of a gain that sum to more than this must overlap
 
@@ -91,7 +91,9 @@ def carriers_sentence(carriers: Carriers, changes: list[Change]) -> str:
 
 def _answer(findings: FindingsByCounts) -> Answer:
     blocks: list[Block] = []
-    changes = common.changed_values(findings)
+    changes = findings.changes
+    if findings.growth and findings.growth.path:
+        blocks += [growth.path_table(findings.growth), growth.path_sentence(findings.growth)]
     if findings.carriers and len(changes) > 1:  # the decision names a single change
         blocks.append(carriers_sentence(findings.carriers, changes))
     if 0 < len(findings.idle) < len(findings.parameters):
@@ -106,6 +108,9 @@ def _answer(findings: FindingsByCounts) -> Answer:
     blocks.append(looks_note(findings.looks))
     tally = findings.trials
     size = f"{tally.searches:,} searches" if tally.searches else plural(tally.total, "trial")
+    sampler = findings.provenance.sampler
+    if sampler not in (None, "climb") and not findings.winner_name:
+        size += f" of {sampler.get('name') if isinstance(sampler, dict) else sampler}"
     return common.answer_of(findings, f"{size} at {depths_text(findings.depths)}", blocks)
 
 
@@ -153,7 +158,7 @@ def _test_charts(findings: FindingsByCounts, test: pd.DataFrame | None) -> list[
 
 
 def _importance_charts(findings: FindingsByCounts, trials: pd.DataFrame) -> list[Chart]:
-    if findings.provenance.sampler == "climb":  # few of its trials have a value
+    if findings.provenance.sampler == "climb":  # most of its trials move one value, and the answer names the carriers
         return []
     caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
     return [chart("Parameter importance", caption, "importance", trials)]
@@ -167,7 +172,7 @@ def _luck_blocks(findings: FindingsByCounts) -> list[Block]:
 
 def _trials_sentence(findings: FindingsByCounts) -> str:
     tally = findings.trials
-    unfinished = "probes of a few positions" if findings.provenance.sampler == "climb" else "pruned"
+    unfinished = "undecided" if findings.provenance.sampler in (None, "climb") else "pruned"
     states = {"complete": tally.complete, unfinished: tally.pruned, "failed": tally.failed}
     by_state = ", ".join(f"{number:,} {state}" for state, number in states.items() if number)
     winner = f"trial {findings.winner}" if findings.winner else "the start"
@@ -202,15 +207,24 @@ def _worst_positions(test: pd.DataFrame) -> list[Block]:
 
 def page(findings: FindingsByCounts, trials: pd.DataFrame, test: pd.DataFrame | None, experiment: str) -> Page:
     """`trials` and `test` have the rows of trials.csv and test.csv, and `experiment` is the text of experiment.toml."""
-    progress = _progress_chart(findings, trials)
-    sections: dict[str, list[Block]] = {
-        "The evidence": [[progress, *_test_charts(findings, test)]],
-        "What changed": common.change_blocks(findings, _importance_charts(findings, trials)),
-        "Checks": _luck_blocks(findings),
-        "The trials": [_trials_sentence(findings), *_finalist_blocks(findings, trials)],
-        "The worst test positions": _worst_positions(test) if findings.winner and test is not None else [],
-    }
-    figure = progress
+    figure = _progress_chart(findings, trials)
+    worst = _worst_positions(test) if findings.winner and test is not None else []
+    sections: dict[str, list[Block]]
+    if findings.growth:
+        sections = {
+            "The path": growth.path_blocks(findings.growth),
+            "The evidence": [[*growth.path_charts(findings.growth), *_test_charts(findings, test)]],
+            "Checks": _luck_blocks(findings),
+            "The other steps": [_trials_sentence(findings), *growth.passed_over_blocks(findings.growth)],
+        }
+    else:
+        sections = {
+            "The evidence": [[figure, *_test_charts(findings, test)]],
+            "What changed": common.change_blocks(findings, _importance_charts(findings, trials)),
+            "Checks": _luck_blocks(findings),
+            "The trials": [_trials_sentence(findings), *_finalist_blocks(findings, trials)],
+        }
+    sections["The worst test positions"] = worst
     if findings.winner:
         caption = "With 95% intervals. Only test is unbiased."
         figure = chart("The winner on each set", caption, "estimates", _set_rows(findings), unit=findings.objective)

@@ -28,7 +28,7 @@ def _value_table(changes: list[Change], moved: list[str] | None) -> Table:
 
 def _answer(findings: FindingsByGames) -> Answer:
     moved = findings.moved or []
-    changes = sorted(common.changed_values(findings), key=lambda change: change.name not in moved)
+    changes = sorted(findings.changes, key=lambda change: change.name not in moved)
     blocks: list[Block] = [_value_table(changes[:MOST_VALUES], findings.moved)] if changes else []
     if len(changes) > MOST_VALUES:
         blocks.append(f"{len(changes) - MOST_VALUES} more values changed.")

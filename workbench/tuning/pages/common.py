@@ -11,21 +11,18 @@ from workbench.decisions.evidence import spelled
 from workbench.matches.page import held_out_text
 from workbench.reports.page import Answer, Block, Chart, Facts, Listing, Page, Table, chart, plural
 from workbench.reports.recipes import About, description, search_listing, search_name, settings_text
-from workbench.tuning.findings import Change, Findings
+from workbench.tuning.findings import Change, Findings, FindingsByCounts
 from workbench.tuning.verdict.conclusion import METHOD_OPTIONS
 from workbench.tuning.verdict.deciding import decide_study
 
 CAPTURE_TABLE = (5, 6)  # its victims and its attackers
 
 
-def changed_values(findings: Findings) -> list[Change]:
-    return [change for change in findings.parameters if change.differs]
-
-
 def answer_of(findings: Findings, method: str, blocks: list[Block]) -> Answer:
     """`method` says in a few words what the values were tuned by."""
-    values = plural(len(findings.parameters), "value")
-    setup = f"{findings.name}: {values} tuned by {method}, in {search_name(findings.provenance.start)}."
+    is_grown = isinstance(findings, FindingsByCounts) and findings.growth
+    work = "grown" if is_grown else f"{plural(len(findings.parameters), 'value')} tuned"
+    setup = f"{findings.name}: {work} by {method}, in {search_name(findings.provenance.start)}."
     caveat = findings.confirmation.caveat if findings.confirmation else ""
     return Answer(setup, [*blocks, caveat], decide_study(findings))
 
@@ -56,7 +53,7 @@ def change_blocks(findings: Findings, further_charts: list[Chart]) -> list[Block
         old, new = before[term], after[term]
         charts.append(chart(f"{term} before", "Higher goes first.", "capture_table", old, other=new))
         charts.append(chart(f"{term} after", "With the changes.", "capture_table", new, other=old, changes=True))
-    changes = changed_values(findings)
+    changes = findings.changes
     drawn_cells = tuple(f"{term}.table." for term in drawn)
     undrawn = [change for change in changes if not change.name.startswith(drawn_cells)]
     blocks: list[Block] = [f"The winner changes {len(changes)} of {plural(len(findings.parameters), 'parameter')}."]
@@ -108,4 +105,6 @@ def completed(findings: Findings, page: Page, experiment: str) -> Page:
 
 
 def title_of(findings: Findings) -> str:
+    if isinstance(findings, FindingsByCounts) and findings.growth:
+        return f"What does {findings.provenance.start_name} lack?"
     return f"Does tuning improve {findings.provenance.start_name}?"

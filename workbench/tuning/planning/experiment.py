@@ -11,10 +11,12 @@ from workbench.runs.files import anchored, read_experiment
 from workbench.searches import search as searches
 from workbench.sides.resolving import replacing
 from workbench.suites.sets import PARTS
+from workbench.tuning.planning import optuna_parts
 from workbench.tuning.spaces import openbench
 from workbench.tuning.spec import ByCounts, ByGames, Objective, TuneSpec
 
 GAME_KEYS = ("nodes", *GameRules.options())
+NOT_FOR_GROWTH = ("parameters", "sampler", "pruner")
 LENGTHS = ("searches", "trials", "budget")
 
 
@@ -37,6 +39,8 @@ def _put_out_of_use(file: Mapping[str, Any], flags: Mapping[str, Any]) -> Iterat
     for alternatives in (LENGTHS, LIMITS):
         if flags.keys() & alternatives:
             yield from alternatives
+    if flags.get("grow"):
+        yield from (*NOT_FOR_GROWTH, *LENGTHS) if not file.get("grow") else ()
     if "positions" in flags:
         yield from PARTS
     if flags.get("objective") == Objective.GAMES:
@@ -88,13 +92,27 @@ def _refuse(spec: TuneSpec, names: Collection[str], cause: str) -> None:
 
 
 def sampler_of(spec: TuneSpec, defaults: Defaults) -> Any:
-    """Choose the sampler. A study keeps the one that it began with, unless another is named."""
+    """Choose the sampler. A study keeps the one that it began with, unless another is named. Growth has none."""
+    if spec.grow:
+        return None
     if chosen := spec.sampler or defaults.sampler:
         return chosen
-    if spec.objective == Objective.NODES_AND_TIME or callable(spec.parameters):
-        return "tpe"
-    needs_whole_trials = spec.trials or spec.patience is not None or spec.pruner or spec.select == "train"
-    return "cma-es" if needs_whole_trials or spec.objective == Objective.TIME else "climb"
+    return "tpe" if spec.objective == Objective.NODES_AND_TIME or callable(spec.parameters) else "climb"
+
+
+def check_method(spec: TuneSpec, sampler: object) -> None:
+    """Refuse what the method cannot do."""
+    if spec.grow:
+        cause = "--grow changes the order's rules, by its own method. To tune the winner's numbers, tune its best.toml"
+        _refuse(spec, [name for name in NOT_FOR_GROWTH if getattr(spec, name)], cause)
+        if spec.objective not in (None, Objective.NODES):
+            raise InputError("objective: --grow weighs nodes and time itself. For games too, add --confirm")
+    else:
+        _refuse(spec, [name for name in ("add_steps", "skip_steps") if getattr(spec, name)], "it needs --grow")
+    if sampler in optuna_parts.OURS and (callable(spec.parameters) or spec.objective == Objective.NODES_AND_TIME):
+        raise InputError(f"sampler: {sampler!r} needs a table of parameters, and one objective")
+    if sampler == "climb" and spec.pruner:
+        raise InputError("pruner: the sampler climb races its trials itself. For a pruner, name a sampler, such as tpe")
 
 
 def check_start(spec: TuneSpec) -> None:

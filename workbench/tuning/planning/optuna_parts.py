@@ -2,11 +2,14 @@
 
 A name is that of a class in `optuna.samplers`, `optuna.pruners` or `optuna.study`. A table gives its arguments too:
 `sampler = { name = "TPESampler", n_startup_trials = 20 }`. A sampler gets the study's `seed`, unless it has its own.
+A part that another wraps is named in the same way, as in
+`pruner = { name = "PatientPruner", wrapped_pruner = "MedianPruner", patience = 2 }`.
 """
 
 import inspect
 import warnings
 from collections.abc import Mapping
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -21,6 +24,7 @@ SHORT_NAMES: dict[str, dict[str, Any]] = {
     "random": {"name": "RandomSampler"},
 }
 OURS = ("climb", "coordinate")
+WRAPPED = {"wrapped_pruner": "pruner", "base_sampler": "sampler", "independent_sampler": "sampler"}
 MODULES: dict[str, tuple[ModuleType, str]] = {
     "sampler": (optuna.samplers, "Sampler"),
     "pruner": (optuna.pruners, "Pruner"),
@@ -49,6 +53,8 @@ def build(option: str, given: Any, seed: int | None = None) -> Any:
     if name not in classes:
         known = [*(OURS if short_names else ()), *short_names, *classes]
         raise InputError(f"{option}: {unknown('value', name, known)}", key=option)
+    for key in arguments.keys() & WRAPPED.keys():
+        arguments[key] = build(WRAPPED[key], arguments[key], seed)
     kind = getattr(module, name)
     if seed is not None and "seed" in inspect.signature(kind).parameters:
         arguments.setdefault("seed", seed)
@@ -57,3 +63,11 @@ def build(option: str, given: Any, seed: int | None = None) -> Any:
             return kind(**arguments)
     except (TypeError, ValueError, ImportError) as error:
         raise InputError(f"{option}: {name}: {error}") from None
+
+
+def check_sampler(sampler: optuna.samplers.BaseSampler, objectives: int) -> None:
+    """Refuse now what Optuna would refuse only after some trials."""
+    if isinstance(sampler, optuna.samplers.GPSampler) and not find_spec("torch"):
+        raise InputError("sampler: GPSampler needs PyTorch; install it with `pip install torch`", key="sampler")
+    if isinstance(sampler, optuna.samplers.CmaEsSampler) and objectives > 1:
+        raise InputError("sampler: CMA-ES takes one objective; for two, use tpe or NSGAIISampler", key="sampler")

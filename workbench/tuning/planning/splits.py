@@ -60,7 +60,7 @@ def _load(selection: Selection, spec: TuneSpec, whole_games: bool = False) -> Su
     return Suite(", ".join(Path(name).name if documents.exists(Path(name)) else name for name in names), positions)
 
 
-def selections(spec: TuneSpec, objective: Objective, whole_games: bool, climbs: bool) -> dict[str, Selection]:
+def selections(spec: TuneSpec, objective: Objective, whole_games: bool, probes: bool) -> dict[str, Selection]:
     """Name each set: as the spec has it, or else the bundled set that suits this study."""
     if objective == Objective.GAMES:
         usual = {part: Selection([f"openings-{part}"]) for part in ("train", "test")}
@@ -68,7 +68,7 @@ def selections(spec: TuneSpec, objective: Objective, whole_games: bool, climbs: 
         usual = {part: Selection([f"turns-{part}"], size) for part, size in TURNS.items()}
     else:
         usual = {part: Selection([part], size) for part, size in DEFAULT_SIZES.items()}
-    if climbs and objective != Objective.GAMES:  # each of its trials takes fresh positions
+    if probes and objective != Objective.GAMES:  # our own methods keep taking fresh positions
         usual["train"] = Selection(usual["train"].sources)
     return usual | {part: Selection.of(getattr(spec, part)) for part in usual if getattr(spec, part) is not None}
 
@@ -107,7 +107,7 @@ def _split(spec: TuneSpec, whole_games: bool) -> dict[str, Suite]:
     }
 
 
-def load_sets(spec: TuneSpec, objective: Objective, whole_games: bool, climbs: bool) -> dict[str, Suite]:
+def load_sets(spec: TuneSpec, objective: Objective, whole_games: bool, probes: bool) -> dict[str, Suite]:
     """Load the sets. A study by games has no validation set, and trains on that part of a split too."""
     if spec.positions is not None:
         with concerning("positions"):
@@ -116,7 +116,7 @@ def load_sets(spec: TuneSpec, objective: Objective, whole_games: bool, climbs: b
             sets["train"] = Suite(sets["train"].name, sets["train"].positions + sets.pop("validation").positions)
         return sets
     sets = {}
-    for part, selection in selections(spec, objective, whole_games, climbs).items():
+    for part, selection in selections(spec, objective, whole_games, probes).items():
         with within(part), concerning(part):
             sets[part] = _load(selection, spec, whole_games)
     refuse_overlap(sets)

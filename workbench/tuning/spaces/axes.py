@@ -17,7 +17,7 @@ AxisValue = bool | int | float | str
 
 @dataclass(frozen=True)
 class Range:
-    """Of whole numbers, if `start` is one."""
+    """A range of numbers, which are whole if `start` is. `start` may lie outside it."""
 
     start: float
     low: float
@@ -48,8 +48,11 @@ class Range:
         """The width of the range. On a log scale, the width that it would have at the slope of its starting value."""
         return (self._ends[1] - self._ends[0]) * (self.start if self.log else 1) or 1
 
+    def holds(self, value: Any) -> bool:
+        return self.low <= value <= self.high
+
     def nearest(self, value: Any) -> float:
-        if self.step:
+        if self.step and value != self.start:
             value = round(self.start + round((value - self.start) / self.step) * self.step, DECIMALS)
         return type(self.start)(min(max(value, self.low), self.high))
 
@@ -96,8 +99,11 @@ class Choice:
     def from_unit(self, unit: float) -> AxisValue:
         return self.choices[min(max(int(unit * len(self.choices)), 0), len(self.choices) - 1)]
 
+    def holds(self, value: Any) -> bool:
+        return value in self.choices
+
     def nearest(self, value: Any) -> AxisValue:
-        return value
+        return value if self.holds(value) else self.choices[0]
 
     def suggest(self, trial: BaseTrial, name: str) -> None:
         trial.suggest_categorical(name, self.choices)

@@ -29,7 +29,7 @@ def _outline(side: Side) -> str:
 
 @dataclass(frozen=True)
 class FunctionSpace:
-    """It has the members of a `Space` that a study needs. Its first trial is the start, and has no parameters."""
+    """It has the members of a `Space` that a study needs. The start is none of its points, and has no parameters."""
 
     function: Callable[[BaseTrial], Any]
     origin: Side
@@ -42,8 +42,10 @@ class FunctionSpace:
         return {}
 
     def suggest(self, trial: BaseTrial) -> None:
-        if trial.number:
-            self.function(trial)
+        self.function(trial)
+
+    def key(self, point: Point) -> str:
+        return repr(sorted(point.items()))
 
     def _made(self, start: Side, trial: BaseTrial) -> Side:
         return Setting(start.search, Building()).side(self.function(trial)).named(start.name)
@@ -52,7 +54,7 @@ class FunctionSpace:
         """Make the side of a point. It is made only once, so that the winner is the very side that was tried."""
         if not point:
             return start
-        key = repr(sorted(point.items()))
+        key = self.key(point)
         if key not in self._sides:
             self._sides[key] = self._made(start, FixedTrial(point))
         return self._sides[key]
@@ -61,7 +63,7 @@ class FunctionSpace:
         """Keep with a trial what it tries, for `check`."""
         side = self.side(self.origin, trial.params)
         trial.set_user_attr(SIDE, _outline(side))
-        if trial.number == 1 and not side.is_seen_whole:
+        if trial.number == 0 and not side.is_seen_whole:
             trial.set_user_attr(SPOT_CHECK, storing.as_document(SpotCheck.take(side.searcher, positions, depth)))
 
     def _gives_the_same(self, trial: FrozenTrial) -> bool:

@@ -6,7 +6,7 @@ never a pattern. Where several match, the last holds. A plain list of names give
 
 | value | meaning |
 |---|---|
-| `[low, high]` | a range, which must hold the starting value |
+| `[low, high]` | a range. It may leave out the starting value, except in a study by games |
 | `{ spread = 300 }` | that far to either side of it |
 | `{ low = 1, high = 4096, log = true }` | on a log scale |
 | `{ spread = 300, step = 50 }` | on a grid through the starting value |
@@ -17,7 +17,8 @@ never a pattern. Where several match, the last holds. A plain list of names give
 
 A number's default range is the range that its term or its engine declares. But some declared ranges only say which
 values are valid: those with an end that is at least 10,000, and is also over 100 times the default value. Such a number
-may move by its own size to either side, or by 10 if it is 0. A table's cell may move by half of what the table spans.
+may move by its own size to either side, or by 10 if it is 0. A table's cell may move by half of what the table spans,
+and further where it needs that to pass all the other cells.
 
 Without `parameters`, an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and weights of 1 or -1. A trial
 whose values do not fit together is marked `failed`.
@@ -37,8 +38,9 @@ from optuna.trial import BaseTrial
 
 from workbench import documents
 from workbench.errors import InputError, unknown
+from workbench.files import digest
 from workbench.measure.searcher import Searcher
-from workbench.parameters import LIMIT, Parameter
+from workbench.parameters import LIMIT, Parameter, cell_range
 from workbench.searches.search import PREFIX
 from workbench.sides.side import Side
 from workbench.tuning.spaces.axes import DECIMALS, Axis, Choice, Range
@@ -66,14 +68,19 @@ def _usual_names(parameters: Mapping[str, Any]) -> list[str]:
     ]
 
 
-def _default_spread(name: str, parameters: Mapping[str, Any]) -> float:
-    """Say how far a number may move by default: by its own size, or for a table's cell by half of the table's span."""
+def _usual_ends(name: str, searcher: Searcher, declared: Parameter) -> tuple[float, float]:
+    """Say how far a number may move by default. The declared range may narrow that."""
+    if _is_for_tuning(declared):
+        return declared.low, declared.high
+    parameters = searcher.parameters
+    start = parameters[name]
     table = name.split(".")[:2]
     if name.count(".") > 1 and table[0] not in ("rule", "horizon", "at_once", "search"):
         cells = [value for other, value in parameters.items() if other.split(".")[:2] == table and _is_number(value)]
         if max(cells) - min(cells) >= 2:
-            return (max(cells) - min(cells)) / 2
-    return abs(parameters[name]) or ZERO_SPREAD
+            return cell_range(start, cells)
+    spread = abs(start) or ZERO_SPREAD
+    return start - spread, start + spread
 
 
 def _is_for_tuning(declared: Parameter) -> bool:
@@ -82,31 +89,38 @@ def _is_for_tuning(declared: Parameter) -> bool:
     return reach < FAR or reach <= min(FAR_TIMES * np.abs(declared.default).max(), LIMIT - 1)
 
 
+def _on_grid(start: float, low: float, high: float, step: float) -> tuple[float, float]:
+    """Narrow a range to a grid that runs through the starting value."""
+    first = start + step * math.ceil(round((low - start) / step, 6))
+    last = start + step * math.floor(round((high - start) / step, 6))
+    return max(round(first, DECIMALS), low) + 0, min(round(last, DECIMALS), high) + 0  # adding 0 turns -0.0 into 0.0
+
+
 def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> Range:
     start = searcher.parameters[name]
     declared = searcher.declarations.get(name, Parameter(start))
     whole = isinstance(start, Integral)
     check = documents.integer if whole else documents.number
-    spread = documents.number(given.get("spread", _default_spread(name, searcher.parameters)), f"{place}.spread", 0)
-    spread = math.ceil(spread) if whole else spread
-    if "spread" not in given and _is_for_tuning(declared):
-        spread = math.inf
-    least = max(start - spread, declared.low)
-    most = min(start + spread, declared.high)
-    least, most = (math.ceil(least), math.floor(most)) if whole else (least, most)
+    least, most = _usual_ends(name, searcher, declared)
+    if "spread" in given:
+        spread = documents.number(given["spread"], f"{place}.spread", 0)
+        least, most = start - spread, start + spread
+    least = max(least, declared.low)
+    most = min(most, declared.high)
+    if whole:
+        least, most = math.floor(least), math.ceil(most)
     low = check(given.get("low", least), f"{place}.low", declared.low, declared.high)
     high = check(given.get("high", most), f"{place}.high", declared.low, declared.high)
     step = check(given["step"], f"{place}.step", 1e-6, 1e12) if "step" in given else None
     log = documents.switch(given.get("log", False), f"{place}.log")
-    if not low <= start <= high:
-        raise InputError(f"{place}: the range {low} to {high} leaves out {name}'s starting value, {start}")
-    if log and (low <= 0 or step):
-        raise InputError(f"{place}: a log scale needs a range above 0, and no step")
-    if step:  # the grid runs through the starting value
-        first, last = (start + step * math.trunc(round((end - start) / step, 6)) for end in (low, high))
-        first = min(max(round(first, DECIMALS), low), start)
-        last = max(min(round(last, DECIMALS), high), start)
-        low, high = first + 0, last + 0  # not -0.0
+    if log and (min(low, start) <= 0 or step):
+        raise InputError(f"{place}: a log scale needs a range and a starting value above 0, and no step")
+    if low > high:
+        raise InputError(f"{place}: the range of {name} is empty, since it runs from {low} down to {high}")
+    if step:
+        low, high = _on_grid(start, low, high, step)
+        if low > high:
+            raise InputError(f"{place}: no value in the range is a whole number of steps from {name}'s start, {start}")
     kind = int if whole else float
     ends = {key: documents.number(given[key], f"{place}.{key}", 1e-9) for key in ("c_end", "r_end") if key in given}
     return Range(kind(start), kind(low), kind(high), step or (1 if whole else None), log, **ends)
@@ -126,8 +140,8 @@ def _choice(name: str, given: dict[str, Any], searcher: Searcher, place: str) ->
         choices = [spelled[documents.choice(item, place, spelled)] if spelled else item for item in choices]
     else:
         choices = [declared.check(choice, f"{place}.choices") for choice in choices]
-    if start not in choices:
-        raise InputError(f"{place}: the choices leave out {name}'s starting value, {start!r}")
+    if not choices:
+        raise InputError(f"{place}: `choices` is empty")
     return Choice(start, tuple(dict.fromkeys(choices)))
 
 
@@ -207,7 +221,7 @@ class Space:
                 axes[name] = _range(name, given, searcher, here)
             else:
                 axes[name] = _choice(name, given, searcher, here)
-        if all(axis.distribution.single() for axis in axes.values()):
+        if all(axis.distribution.single() and axis.holds(axis.start) for axis in axes.values()):
             raise InputError(f"{place}: nothing to tune: no parameter can take a second value")
         if len(axes) > MAX_AXES:
             raise InputError(f"{place}: {len(axes):,} parameters; the limit is {MAX_AXES:,}")
@@ -217,13 +231,29 @@ class Space:
     def start(self) -> Point:
         return {name: axis.start for name, axis in self.axes.items()}
 
+    @property
+    def holds_the_start(self) -> bool:
+        return all(axis.holds(axis.start) for axis in self.axes.values())
+
+    def key(self, point: Point) -> str:
+        """A hash that is the same for two points if they give the same values."""
+        return digest(self.values(point))
+
+    def as_trial(self, point: Point) -> tuple[Point, dict[str, BaseDistribution]]:
+        """Its parameters and their distributions, for Optuna. A starting value outside its range is left out."""
+        params = {name: value for name, value in point.items() if self.axes[name].holds(value)}
+        return params, {name: self.distributions[name] for name in params}
+
     @cached_property
     def distributions(self) -> dict[str, BaseDistribution]:
         return {name: axis.distribution for name, axis in self.axes.items()}
 
     def suggest(self, trial: BaseTrial) -> None:
-        for name, axis in self.axes.items():
-            axis.suggest(trial, name)
+        try:
+            for name, axis in self.axes.items():
+                axis.suggest(trial, name)
+        except (ValueError, ImportError) as error:  # as when a grid lacks a parameter
+            raise InputError(f"sampler: cannot sample these parameters: {error}", key="sampler") from None
 
     def side(self, start: Side, point: Point) -> Side:
         values = self.values(point)
@@ -237,8 +267,9 @@ class Space:
         return self.values(self.start)
 
     def values(self, point: Point) -> dict[str, Any]:
-        """The parameters at a point. A sampler may have missed a grid by a rounding error."""
-        point = {name: self.axes[name].nearest(value) for name, value in point.items()}
+        """The parameters at a point. Those that the point lacks have their starting values."""
+        moved = {name: value for name, value in point.items() if value != self.axes[name].start}
+        point = self.start | {name: self.axes[name].nearest(value) for name, value in moved.items()}  # onto the grids
         values = {}
         for name in self.names:
             if name in self.orders:
@@ -258,7 +289,7 @@ class Space:
     def only(self, point: Point, names: Collection[str]) -> Point:
         """The start, with these parameters as they are at a point."""
         axes = [*names, *(f"{name}.{item}" for name in names for item in self.orders.get(name, ()))]
-        return self.start | {axis: point[axis] for axis in axes if axis in self.axes}
+        return self.start | {axis: point[axis] for axis in axes if axis in point}
 
     def document(self) -> dict[str, Any]:
         """The `parameters` of an experiment file, with nothing left to a wildcard or a default."""

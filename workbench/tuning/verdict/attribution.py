@@ -10,8 +10,9 @@ from workbench.errors import InputError
 from workbench.measure.estimates import Floats, clusters, estimate
 from workbench.tuning.findings import Carriers
 from workbench.tuning.methods.measuring import Measurer
-from workbench.tuning.methods.standing import MOST_ATTRIBUTIONS
+from workbench.tuning.planning.plan import MOST_ATTRIBUTIONS
 from workbench.tuning.spaces.space import Point, Space
+from workbench.tuning.verdict.deadline import Deadline
 
 # The share of the gain that may be lost by putting changes back. A loss that may be noise is allowed to be larger.
 SPARE = 0.1
@@ -22,7 +23,7 @@ def _halves(names: list[str]) -> list[list[str]]:
     return [names[: len(names) // 2], names[len(names) // 2 :]]
 
 
-def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
+def carriers(measurer: Measurer, winner: Point, deadline: Deadline) -> Carriers | None:
     """Find the changes that the winner cannot spare.
 
     Half of the changes are put back to their starting values. If little of the gain is lost, they stay put back.
@@ -41,8 +42,7 @@ def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
     games = clusters(plan.validation)
 
     def logs_with(kept: Collection[str]) -> Floats:
-        side = plan.trial_side(space.only(winner, kept))
-        return measurer.logs(measurer.against_start(side, plan.validation))
+        return measurer.logs(measurer.on_validation(space.only(winner, kept)))
 
     logs_of_all = logs_with(changed)
     if estimate(logs_of_all, games).verdict != "better":
@@ -52,7 +52,7 @@ def carriers(measurer: Measurer, winner: Point) -> Carriers | None:
     logs_of_kept = logs_of_all
     groups = deque(_halves(changed))
     for _ in range(MOST_ATTRIBUTIONS):
-        if not groups or len(shares) == 1:
+        if not groups or len(shares) == 1 or not deadline.left:
             break
         group = groups.popleft()
         try:

@@ -1,7 +1,9 @@
 """The end of a study by counts: the validation set picks a winner, and one look at the test set judges it."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from optuna.trial import FrozenTrial, TrialState
@@ -15,16 +17,20 @@ from workbench.rows import Row, frame_of, listed, read_csv
 from workbench.runs import layout
 from workbench.sides.side import Side
 from workbench.suites.looks import record_look
-from workbench.tuning.findings import Finalist, FindingsByCounts, TrialTally
-from workbench.tuning.methods.trial_notes import notes_of
-from workbench.tuning.methods.trials import Trials
+from workbench.tuning.findings import Carriers, Finalist, FindingsByCounts, Growth, TrialTally
+from workbench.tuning.methods.measuring import Measurer
+from workbench.tuning.methods.trial_notes import is_feasible, notes_of
+from workbench.tuning.methods.tried import Tried
 from workbench.tuning.planning.plan import Plan
-from workbench.tuning.spaces.space import Space
+from workbench.tuning.spaces.function_space import FunctionSpace
+from workbench.tuning.spaces.growth_space import GrowthSpace
+from workbench.tuning.spaces.space import Point, Space
 from workbench.tuning.spec import Objective
 from workbench.tuning.verdict import attribution, choosing
 from workbench.tuning.verdict.conclusion import Conclusion, common_findings
-from workbench.tuning.verdict.idle import idle_values
+from workbench.tuning.verdict.deadline import Deadline
 from workbench.tuning.verdict.judging import LookAtTest
+from workbench.tuning.verdict.path import grown_path
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -32,6 +38,20 @@ if TYPE_CHECKING:
 STATES = {TrialState.COMPLETE: "complete", TrialState.PRUNED: "pruned", TrialState.FAIL: "failed"}
 LAST_COLUMNS = ["state", "train_ratio", "positions", "budget_hits", "seconds"]  # of trials.csv
 TEST_NODES = ["start_nodes", "best_nodes"]  # columns of test.csv
+ATTRIBUTION_SHARE = 0.3  # of the verdict's time, under a budget of time
+LEAST_VERDICT_SHARE = 0.1  # of a budget of time, even if the trials have overrun theirs
+
+
+class _Choice(NamedTuple):
+    """The winner, as it is fixed before the test set is searched."""
+
+    number: int  # of its trial
+    point: Point
+    finalists: list[Finalist]
+    train: Estimate
+    validation: Estimate
+    carriers: Carriers | None = None
+    growth: Growth | None = None
 
 
 def _trial_row(plan: Plan, trial: FrozenTrial) -> Row:
@@ -42,21 +62,19 @@ def _trial_row(plan: Plan, trial: FrozenTrial) -> Row:
         row["time"] = values[1]
     for name, value in plan.space.plain_values(trial.params).items():
         row[f"parameter.{name}" if name in OWN_COLUMNS else name] = value
-    row |= {"state": STATES[trial.state], "train_ratio": notes.train_ratio, "positions": notes.positions}
+    state = STATES[trial.state] if is_feasible(trial) else "infeasible"
+    row |= {"state": state, "train_ratio": notes.train_ratio, "positions": notes.positions}
     return row | {"budget_hits": len(notes.budget_hits), "seconds": notes.seconds}
 
 
-def _trial_rows(trials: Trials) -> "DataFrame":
-    frame = frame_of(_trial_row(trials.plan, trial) for trial in trials.finished)
+def _trial_rows(plan: Plan, tried: Tried) -> "DataFrame":
+    frame = frame_of(_trial_row(plan, trial) for trial in tried.trials)
     first_columns = [name for name in frame if name not in LAST_COLUMNS]  # a later trial may have added a parameter
     return frame[first_columns + LAST_COLUMNS]
 
 
-def _on_train(trials: Trials, trial: FrozenTrial) -> Estimate:
-    if noted := notes_of(trial).train:
-        return noted
-    positions = trials.plan.sets["train"].positions
-    return trials.measurer.cost_against_start(trials.plan.side(trial.params), positions)
+def _on_train(measurer: Measurer, point: Point) -> Estimate:
+    return measurer.cost_against_start(measurer.plan.side(point), measurer.plan.train)
 
 
 def _on_validation(plan: Plan, finalists: list[Finalist], winner: int) -> Estimate:
@@ -66,86 +84,97 @@ def _on_validation(plan: Plan, finalists: list[Finalist], winner: int) -> Estima
     return Estimate(len(plan.validation), 1.0, 1.0, 1.0)  # the start has won
 
 
-def _budget_hits(trials: Trials) -> list[str]:
-    """Name the positions in which any search of the study hit the node budget."""
-    names = set(trials.measurer.budget_hits)
-    for trial in trials.finished:
-        names.update(notes_of(trial).budget_hits)
-    for check in trials.standing.curve:
-        names.update(check.budget_hits)
-    return sorted(names)
-
-
-def _warnings(trials: Trials, budget_hits: list[str]) -> list[str]:
-    errors = [error for trial in trials.finished if (error := notes_of(trial).error)]
+def _warnings(measurer: Measurer, tried: Tried, budget_hits: list[str]) -> list[str]:
+    start = measurer.plan.start
     warnings = []
-    if errors:
-        warnings.append(f"{len(errors):,} trials had values that were refused, such as: {errors[0]}")
-    if trials.plan.start.is_restarted_unasked:
-        warnings.append(restart_note(trials.plan.start.name))
+    if tried.errors:
+        first_line = tried.errors[0].partition("\n")[0]  # the rest may have a build's command, which may hold a token
+        warnings.append(f"{len(tried.errors):,} trials failed, such as: {first_line}")
+    if start.is_restarted_unasked:
+        warnings.append(restart_note(start.name))
     if budget_hits:
         warnings.append(f"searches hit the node budget, and are counted at it, in {listed(budget_hits, 10)}")
-    if short := sorted(trials.measurer.short):
+    if short := sorted(measurer.short):
         warnings.append(f"searches ended short of their depth, and are left out, in {listed(short, 5)}")
     return warnings
 
 
-def _tally(trials: Trials, finalists: list[Finalist]) -> TrialTally:
-    plan = trials.plan
-    standing = trials.standing
-    checked = {check.incumbent for check in standing.curve}
-    if finalists:
+def _tally(plan: Plan, tried: Tried) -> TrialTally:
+    checked = {check.incumbent for check in tried.curve} | tried.finalists.keys()
+    if checked:
         checked.add(0)  # they are measured against the start
-    on_validation = (len(finalists) + len(checked)) * len(plan.validation)
-    states = Counter(trial.state for trial in trials.finished)
+    states = Counter(trial.state for trial in tried.trials)
     return TrialTally(
-        total=len(trials.finished),
+        total=len(tried.trials),
         complete=states[TrialState.COMPLETE],
         pruned=states[TrialState.PRUNED],
         failed=states[TrialState.FAIL],
-        searches=(standing.positions + on_validation) * len(plan.depths),
-        seconds=round(standing.seconds, 1),
-        stopped=trials.stop_reason,
+        searches=(tried.positions + len(checked) * len(plan.validation)) * len(plan.depths),
+        seconds=round(tried.seconds, 1),
+        stopped=tried.stop_reason,
     )
 
 
-def conclude(trials: Trials, study_id: str) -> Conclusion:
-    plan = trials.plan
-    measurer = trials.measurer
+def _choose(measurer: Measurer, tried: Tried, deadline: Deadline) -> _Choice:
+    plan = measurer.plan
+    finalists = choosing.finalists(measurer, tried)
+    number = choosing.winner(finalists, plan.spec.select)
+    whole_point = tried.finalists.get(number, plan.space.start)
+    carriers = attribution.carriers(measurer, whole_point, deadline.part(ATTRIBUTION_SHARE)) if number else None
+    point = plan.winning_point(whole_point, carriers)
+    if carriers and point != whole_point:
+        return _Choice(number, point, finalists, _on_train(measurer, point), carriers.validation, carriers)
+    train = notes_of(tried.trials[number]).train or _on_train(measurer, point)
+    return _Choice(number, point, finalists, train, _on_validation(plan, finalists, number), carriers)
+
+
+def _choose_grown(measurer: Measurer, space: GrowthSpace, tried: Tried) -> tuple[_Choice, Measurer]:
+    """Also return the measurer for the verdict. A winner that saves only time on validation is judged by its time."""
+    path = grown_path(measurer, space, tried)
+    point = tried.finalists.get(path.winner, space.start)
+    validation = _on_validation(measurer.plan, path.finalists, path.winner)
+    if path.steps and validation.verdict != "better":
+        measurer = Measurer(replace(measurer.plan, objective=Objective.TIME), measurer.runner)
+        validation = path.steps[-1].time_so_far
+    train = _on_train(measurer, point) if path.winner else Estimate(0, 1.0, 1.0, 1.0)
+    growth = Growth(path.steps, path.passed_over)
+    return _Choice(path.winner, point, path.finalists, train, validation, growth=growth), measurer
+
+
+def conclude(measurer: Measurer, tried: Tried, study_id: str) -> Conclusion:
+    seconds = measurer.plan.seconds_for_searches
+    deadline = Deadline(max(seconds - tried.seconds, LEAST_VERDICT_SHARE * seconds))
 
     # Fix the winner. Nothing here may read the test set.
-    finalists = choosing.finalists(measurer, trials.finished, trials.standing.best_checked)
-    winner = choosing.winner(finalists, plan.spec.select)
-    whole_point = trials.point(winner)
-    train = _on_train(trials, trials.finished[winner])
-    validation = _on_validation(plan, finalists, winner)
-    carriers = attribution.carriers(measurer, whole_point) if winner else None
-    point = plan.winning_point(whole_point, carriers)
+    if isinstance(measurer.plan.space, GrowthSpace):
+        choice, measurer = _choose_grown(measurer, measurer.plan.space, tried)
+    else:
+        choice = _choose(measurer, tried, deadline)
+    plan = measurer.plan
+    point = choice.point
+    carriers = choice.carriers
     best = plan.side(point)
-    if carriers and point != whole_point:
-        train = measurer.cost_against_start(best, tuple(trials.weigher.train))
-        validation = carriers.validation
 
     # Look at the test set, once.
-    looks = record_look(plan.sets["test"], plan.spec.name, study_id, len(trials.finished))
-    look = LookAtTest(measurer, best)
+    looks = record_look(plan.sets["test"], plan.spec.name, study_id, len(tried.trials))
+    look = LookAtTest(measurer, best, deadline)
     transfer = look.transfer()
     over_depths = look.over_depths()
     noise_floor, random_ties = look.under_random_ties()
     reference = look.reference()
 
-    budget_hits = _budget_hits(trials)
-    idle = idle_values(plan.space, trials.finished) if isinstance(plan.space, Space) else []
-    common = common_findings(plan, study_id, winner, point, idle, _warnings(trials, budget_hits))
+    budget_hits = sorted({*tried.budget_hits, *measurer.budget_hits})
+    common = common_findings(plan, study_id, choice.number, point, tried.idle, _warnings(measurer, tried, budget_hits))
     findings = FindingsByCounts(
         **vars(common),
         depths=plan.depths,
-        trials=_tally(trials, finalists),
-        curve=trials.standing.curve,
-        finalists=finalists,
+        trials=_tally(plan, tried),
+        curve=tried.curve,
+        finalists=choice.finalists,
         carriers=carriers,
-        train=train,
-        validation=validation,
+        growth=choice.growth,
+        train=choice.train,
+        validation=choice.validation,
         test=look.whole(),
         phases=look.phases(),
         by_depth=look.by_depth(),
@@ -164,29 +193,32 @@ def conclude(trials: Trials, study_id: str) -> Conclusion:
     trimmed = None
     if carriers and isinstance(plan.space, Space) and len(carriers.shares) < len(plan.space.changed(point)):
         trimmed = plan.side(plan.space.only(point, carriers.shares))
-    tables = {layout.TRIAL_ROWS: _trial_rows(trials), layout.TEST_ROWS: look.rows()}
+    tables = {layout.TRIAL_ROWS: _trial_rows(plan, tried), layout.TEST_ROWS: look.rows()}
     return Conclusion(findings, best, tables, trimmed)
 
 
 def _has_same_nodes(rows: "DataFrame", others: "DataFrame") -> bool:
-    return len(rows) == len(others) and np.allclose(rows[TEST_NODES], others[TEST_NODES], rtol=JITTER, atol=0)
+    ours, theirs = (frame.sort_values(["depth", "fen", *TEST_NODES])[TEST_NODES] for frame in (rows, others))
+    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=JITTER, atol=0)
 
 
-def check_stored_verdict(trials: Trials, best: Side) -> None:
+def check_stored_verdict(measurer: Measurer, best: Side, folder: Path) -> None:
     """Refuse the verdict of an earlier command if the test set now gives other counts. This is no new look.
 
     The test set is searched again only if the sides may read something that their identities do not cover. Sides
     whose searches never repeat cannot be checked so, and their verdict stands.
     """
-    if isinstance(trials.plan.space, Space) and best.is_seen_whole:
+    if best.is_seen_whole and not isinstance(measurer.plan.space, FunctionSpace):
         return
-    folder = trials.run.folder
-    assert folder
-    stored = read_csv(folder / layout.TEST_ROWS, (), dict.fromkeys(TEST_NODES, "int64"))
-    again = LookAtTest(trials.measurer, best).rows()
+    stored = read_csv(folder / layout.TEST_ROWS, ("id",), dict.fromkeys(TEST_NODES, "int64"))
+
+    def search_again() -> "DataFrame":
+        return LookAtTest(measurer, best, Deadline(), only=set(stored.id)).rows()
+
+    again = search_again()
     if _has_same_nodes(again, stored):
         return
-    searches_repeat = _has_same_nodes(again, LookAtTest(trials.measurer, best).rows())
+    searches_repeat = _has_same_nodes(again, search_again())
     if searches_repeat:
         cause = "its start or its winner now needs other nodes on test, so something that they read has changed"
         raise InputError(f"{folder}: holds another study: {cause}. Choose another --out.")

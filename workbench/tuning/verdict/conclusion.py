@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench import __version__
-from workbench.runs.plugins import Sources
 from workbench.sides.side import Side
 from workbench.tuning.findings import Change, Findings, Plugins, StudyFindings, StudySetup
 from workbench.tuning.planning.plan import Plan
 from workbench.tuning.spaces.axes import Range
+from workbench.tuning.spaces.function_space import FunctionSpace
 from workbench.tuning.spaces.space import Point, Space
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ def as_rivals(plan: Plan, best: Side) -> list[Side]:
 
 def _changes(plan: Plan, point: Point, best: Side) -> list[Change]:
     """List each tuned parameter. If a function stood for the space, list those in which the winner differs."""
+    if plan.grows:  # its path says what has changed
+        return []
     if isinstance(plan.space, Space):
         before = plan.space.plain_values(plan.space.start)
         after = plan.space.plain_values(point)
@@ -48,7 +50,7 @@ def _changes(plan: Plan, point: Point, best: Side) -> list[Change]:
 
 
 def _setup(plan: Plan, study_id: str, best: Side) -> StudySetup:
-    sources = Sources.of([plan.start, best])
+    sources = plan.plug_ins(best)
     return StudySetup(
         version=__version__,
         study=study_id,
@@ -58,7 +60,7 @@ def _setup(plan: Plan, study_id: str, best: Side) -> StudySetup:
         start=plan.start.searcher.describe(),
         best=best.searcher.describe(),
         reference=plan.reference.searcher.describe() if plan.reference else None,
-        space=None if isinstance(plan.space, Space) else "function",
+        space="function" if isinstance(plan.space, FunctionSpace) else None,
         plugins=Plugins(sources.load, sources.remarks) if sources.load else None,
     )
 
@@ -68,7 +70,7 @@ def common_findings(
 ) -> StudyFindings:
     """`winner` is the number of a trial or a step, and `point` has the winner's values."""
     best = plan.side(point)
-    has_own_name = not isinstance(plan.space, Space) and best.searcher.name != plan.start.searcher.name
+    has_own_name = isinstance(plan.space, FunctionSpace) and best.searcher.name != plan.start.searcher.name
     return StudyFindings(
         name=plan.spec.name,
         description=plan.spec.description,

@@ -13,6 +13,8 @@ from workbench.tuning.findings import Findings, FindingsByCounts, FindingsByGame
 def _why_no_winner(findings: Findings) -> str:
     if findings.parameters and len(findings.idle) == len(findings.parameters):
         return "These values changed nothing in any search, so the searcher may ignore them."
+    if isinstance(findings, FindingsByCounts) and findings.growth:
+        return "No step repaid what it costs."
     finalists = findings.finalists if isinstance(findings, FindingsByCounts) else []
     best = min(finalists, key=lambda finalist: finalist.train, default=None)
     if best is None or best.train >= 1:
@@ -30,7 +32,7 @@ def _loses_the_gain(check: Estimate, test: Estimate) -> bool:
 
 def _new_values(findings: Findings) -> list[NewValue]:
     """List what the winner changes, with the carriers of its gain first. Another orderer altogether has only a name."""
-    changes = [change for change in findings.parameters if change.differs]
+    changes = findings.changes
     if findings.winner_name and any(change.start == "absent" for change in changes):
         return []
     if isinstance(findings, FindingsByCounts) and findings.carriers:

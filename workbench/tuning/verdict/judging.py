@@ -1,8 +1,11 @@
 """The one look at the test set, once the winner is fixed."""
 
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,13 +19,22 @@ from workbench.sides.side import Side
 from workbench.suites import PHASES, Position, marks
 from workbench.tuning.findings import AtDepth, InPhase, OnTest, Reference
 from workbench.tuning.methods.measuring import Measurer, SideBySide
+from workbench.tuning.planning.plan import BRANCHING
 from workbench.tuning.planning.splits import first, mixed
 from workbench.tuning.spec import Objective
+from workbench.tuning.verdict.deadline import Deadline
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 TIE_SEEDS = (987_654_321, 876_543_219)
+
+# Under a deadline
+TEST_SHARE = 0.5  # of the time that is left, for the depths of the tuning
+DEEPER_SHARE = 0.5  # for each greater depth
+CHECK_SHARE = 0.2  # for the other checks, if there is no greater depth
+FIRST_PART = 4  # positions
+SAFETY = 0.7  # the share of the positions that seem to fit, which the next part takes
 
 
 class LookAtTest:
@@ -31,15 +43,41 @@ class LookAtTest:
     A side may come from an earlier study. The positions that chose it there are left out.
     """
 
-    def __init__(self, measurer: Measurer, best: Side) -> None:
+    def __init__(self, measurer: Measurer, best: Side, deadline: Deadline, only: Collection[str] = ()) -> None:
+        """Under a deadline, each measurement takes the positions that fit. `only` has the ids of those to take."""
         self.measurer = measurer
         self.plan = measurer.plan
         self.best = best
+        self.deadline = deadline
         whole_set = self.plan.sets["test"].positions
         self.choosers = set(marks.choosers(best.chosen_on | self.plan.start.chosen_on, whole_set))
         unseen = [position for place, position in enumerate(whole_set) if place not in self.choosers]
-        self.positions = unseen or list(whole_set)
-        self.test = measurer.side_by_side(best, self.plan.start, self.positions, timed=True)
+        positions = [position for position in unseen or whole_set if not only or position.id in only]
+        self._seconds_per_position = 0.0  # as last measured, at the depths of the tuning
+        share = TEST_SHARE if self.plan.transfer else 1 - CHECK_SHARE
+        self.test = self._in_time(best, self.plan.start, positions, deadline.part(share), timed=True)
+        self.positions = self.test.positions
+
+    def _in_time(
+        self, side: Side, baseline: Side, positions: Sequence[Position], deadline: Deadline, **how: Any
+    ) -> SideBySide:
+        """Search the positions side by side. Under a deadline, take ever larger parts of them while those fit."""
+        if math.isinf(deadline.end):
+            return self.measurer.side_by_side(side, baseline, positions, **how)
+        waiting = mixed(positions, self.plan.spec.seed)
+        began = perf_counter()
+        found = None
+        size = FIRST_PART
+        while waiting and size:
+            part = first(waiting, size, self.plan.whole_games)
+            waiting = waiting[len(part) :]
+            of_part = self.measurer.side_by_side(side, baseline, part, **how)
+            found = found + of_part if found else of_part
+            self._seconds_per_position = (perf_counter() - began) / len(found.positions)
+            fitting = deadline.left / self._seconds_per_position
+            size = int(min(2 * len(found.positions), fitting * SAFETY))
+        assert found
+        return found
 
     def _sample(self, size: int) -> list[Position]:
         return first(mixed(self.positions, self.plan.spec.seed), size, self.plan.whole_games)
@@ -47,7 +85,7 @@ class LookAtTest:
     def _search(self, side: Side, baseline: Side, size: int | None = None) -> Estimate:
         """Measure a side against a baseline, on a sample of `size` test positions or else on all."""
         positions = self.positions if size is None else self._sample(size)
-        return self.measurer.cost(self.measurer.side_by_side(side, baseline, positions).paired)
+        return self.measurer.cost(self._in_time(side, baseline, positions, self.deadline.part(1 / 3)).paired)
 
     @cached_property
     def _deeper(self) -> dict[int, SideBySide]:
@@ -56,8 +94,12 @@ class LookAtTest:
             return {}
         by_depth = {}
         for depth, size in enumerate(self.plan.transfer, max(self.plan.depths) + 1):
+            deadline = self.deadline.part(DEEPER_SHARE)
+            if FIRST_PART * BRANCHING * self._seconds_per_position > deadline.left:
+                break
             if size and depth <= MAX_DEPTH:
-                by_depth[depth] = self.measurer.side_by_side(self.best, self.plan.start, self._sample(size), [depth])
+                sample = self._sample(size)
+                by_depth[depth] = self._in_time(self.best, self.plan.start, sample, deadline, depths=[depth])
         return by_depth
 
     def over_depths(self) -> LogsByDepth:

@@ -10,8 +10,7 @@ from workbench.tuning.spaces.space import Space
 
 
 def _has_other_counts(notes: TrialNotes, base: TrialNotes) -> bool:
-    if notes.train is None or base.train is None:
-        return repr(notes.logs) != repr(base.logs)  # as text, since NaN differs from itself
+    assert notes.train and base.train
     if notes.train.ratio != base.train.ratio:
         return True
     has_interval = notes.train.low is not None  # a trial that was pruned early may have none
@@ -21,17 +20,18 @@ def _has_other_counts(notes: TrialNotes, base: TrialNotes) -> bool:
 def idle_values(space: Space, trials: Sequence[FrozenTrial]) -> list[str]:
     """Name the parameters that trials have moved, and that no trial shows to have an effect.
 
-    Each trial is compared with the first trial that searched the same positions. If it moved several parameters and its
-    counts differ, all of them count as having an effect. But trials that moved a parameter alone overrule that.
+    Each trial is compared with the start. If it moved several parameters and its counts differ, all of them count as
+    having an effect. But trials that moved a parameter alone overrule that.
     """
-    first_on_positions: dict[int | None, FrozenTrial] = {}
+    base = trials[0]
+    if notes_of(base).train is None:
+        return []
     effects_alone = defaultdict[str, list[bool]](list)
     effects_together = defaultdict[str, list[bool]](list)
     for trial in trials:
         notes = notes_of(trial)
-        if notes.logs is None and notes.train is None:
+        if notes.train is None:
             continue
-        base = first_on_positions.setdefault(notes.first_game, trial)
         values = space.values(trial.params)
         base_values = space.values(base.params)
         moved = [name for name in space.names if values[name] != base_values[name]]

@@ -1,0 +1,122 @@
+"""A step is one change that an order may lack. Its file says what to add, and leaves the sizes open.
+
+| key | |
+|---|---|
+| `format` | 1 |
+| `name` | shown in the path; by default the file's |
+| `description` | one sentence, for the report |
+| `unless` | terms. The step is not tried if the orderer reads one of them already |
+| `[[rule]]` | new rules, as in an orderer. They are tried in each gap between the orderer's scores, with their `base` counted from there. Their scores should lie within 50,000 of each other |
+| `demotes` | if true, the new rules also take moves from rules that score higher. By default they only lift moves |
+| `add` | a term to add to the scores of some moves, as `{ piece_square = 1 }`. It is tried with five weights, which follow from the scores that those moves have. Write -1 to subtract it, or `[1, -1]` to try both |
+| `to` | which moves get that term: `quiet`, the default, or `tactical` |
+| `from_depth` | add that term only where so many plies are left, since a dear term repays only above a large subtree |
+| `staged` | if true, quiet moves are scored only once they are needed. Each gap is tried as the `stage_floor` |
+| `set` | values by their dotted names. A list gives values to choose from |
+| `terms`, `hash_move`, `at_once`, `horizon`, `drop` | as in an orderer file that extends another |
+
+A step may have `rule` or `add`, but not both. It may give 64 orderers at most.
+"""  # noqa: E501
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from workbench import documents
+from workbench.errors import InputError
+from workbench.orderers import orderer as orderers
+from workbench.orderers.orderer import Orderer
+from workbench.orderers.rules import Rule
+
+FORMAT = 1
+AS_IN_AN_ORDERER = ("hash_move", "at_once", "horizon", "drop")
+OWN_KEYS = ("format", "name", "description", "unless", "rule", "demotes", "add", "to", "from_depth", "staged", "set")
+MOST_CHOICES = 64
+
+
+def _rules(value: object, name: str, place: str) -> tuple[Rule, ...]:
+    tables = [documents.table(rule, place) for rule in documents.listed(value)]
+    return tuple(Rule.parse({"name": name} | table, place) for table in tables)
+
+
+def _term_and_signs(value: object, place: str) -> tuple[str, list[int]]:
+    table = documents.table(value, place)
+    if not table:
+        return "", []
+    if len(table) > 1:
+        raise InputError(f"{place}: a step adds one term; make a step for each")
+    [(term, given)] = table.items()
+    signs = documents.listed(given)
+    if not signs or not all(sign in (1, -1) for sign in signs):
+        raise InputError(
+            f"{place}.{term}: expected 1, -1 or [1, -1], since the weight is fitted; for a weight, use `set`"
+        )
+    return term, [int(sign) for sign in signs]
+
+
+def _choices(value: object, place: str) -> dict[str, list[Any]]:
+    choices = {name: documents.listed(given) for name, given in documents.flattened(documents.table(value, place))}
+    if not 0 < math.prod(map(len, choices.values())) <= MOST_CHOICES:
+        raise InputError(f"{place}: its lists must give 1 to {MOST_CHOICES} choices in all")
+    return choices
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    description: str
+    unless: list[str]
+    rules: tuple[Rule, ...]
+    demotes: bool
+    term: str  # that it adds to a sum; empty if it adds none
+    signs: list[int]
+    to_tactical: bool
+    from_depth: int
+    staged: bool
+    choices: dict[str, list[Any]]  # of `set`
+    terms: dict[str, Any]
+    changes: dict[str, Any]  # its other keys, which an orderer file has too
+    document: dict[str, Any]  # all of it, as it was given
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any], place: str) -> Self:
+        documents.check_format(given, place, FORMAT)
+        keys = documents.table(given, place, (*OWN_KEYS, "terms", *AS_IN_AN_ORDERER))
+        name = documents.text(keys.get("name"), f"{place}: name")
+        term, signs = _term_and_signs(keys.get("add", {}), f"{place}: add")
+        step = cls(
+            name=name,
+            description=documents.text(keys.get("description", ""), f"{place}: description"),
+            unless=[documents.text(word, f"{place}: unless") for word in documents.listed(keys.get("unless", []))],
+            rules=_rules(keys.get("rule", []), name, f"{place}: rule"),
+            demotes=documents.switch(keys.get("demotes", False), f"{place}: demotes"),
+            term=term,
+            signs=signs,
+            to_tactical=documents.choice(keys.get("to", "quiet"), f"{place}: to", ("quiet", "tactical")) == "tactical",
+            from_depth=documents.integer(keys.get("from_depth", 0), f"{place}: from_depth", 0, 64),
+            staged=documents.switch(keys.get("staged", False), f"{place}: staged"),
+            choices=_choices(keys.get("set", {}), f"{place}: set"),
+            terms=documents.table(keys.get("terms", {}), f"{place}: terms"),
+            changes={key: keys[key] for key in AS_IN_AN_ORDERER if key in keys},
+            document=keys,
+        )
+        if step.rules and step.term:
+            raise InputError(f"{place}: has both `rule` and `add`; make a step of each")
+        if not (step.rules or step.term or step.staged or step.choices or step.changes):
+            raise InputError(f"{place}: changes nothing; a step needs a key such as `rule`, `add` or `set`")
+        return step
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        step = cls.parse({"name": path.stem} | documents.read_toml(path), str(path))
+        step.alone(str(path))
+        return step
+
+    def alone(self, place: str) -> Orderer:
+        """Make an orderer of only what this step brings. That checks its terms and its conditions."""
+        rules = [rule.document() | {"name": f"{rule.name}-{number}"} for number, rule in enumerate(self.rules, 1)]
+        rules += [{"name": "add", "add": {self.term: 1}}] if self.term else []
+        changes = {key: value for key, value in self.changes.items() if key != "drop"}
+        return orderers.build({"name": self.name, "rule": rules, "terms": self.terms, **changes}, place)

@@ -1,0 +1,159 @@
+"""A line search: the best value of one parameter, while the others stay as they are.
+
+An order changes only where two scores cross, so the nodes are a staircase in each value. Two values on one stair give
+the very same counts, and a few groups are enough to see that. So bisection finds the edge of a stair cheaply and
+exactly, however wide the range is. Only the choice between different stairs needs a race.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from workbench.measure.estimates import Floats
+from workbench.tuning.methods.probes import Groups, Prober, Sample, Spent
+from workbench.tuning.methods.racing import NEGLIGIBLE, gap_so_far, race
+from workbench.tuning.spaces.axes import Axis, Range
+from workbench.tuning.spaces.space import Point
+
+ALIKE = 0.2  # a value is on a neighbour's stair, if its counts differ by less than this share of the two neighbours'
+SHARP = 3  # bisections that stay on known stairs, after which the line counts as a staircase
+NEW_STAIRS = 2  # that each round looks for, on each side of the best value
+MOST_ROUNDS = 12
+FINEST = 2**-20  # of a range that has no grid
+ROOM = 8  # times the size of its races: no new round begins once a line has cost that much
+
+
+def distance(row: Floats, other: Floats) -> float:
+    """How far apart two rows of logs lie, on average. A row with no counts is as far as can be from one with some."""
+    gaps = np.abs(row - other)
+    if np.isfinite(gaps).any():
+        return float(np.nanmean(gaps))
+    return float(np.isfinite(row).any() != np.isfinite(other).any())
+
+
+class Line:
+    def __init__(self, prober: Prober, centre: Point, name: str, axis: Axis, first_groups: Groups) -> None:
+        self.prober = prober
+        self.centre = centre
+        self.name = name
+        self.axis = axis
+        self.first_groups = first_groups
+        self.rows: dict[Any, Floats] = {}  # the logs of each value's nodes on the first groups
+        self.best = centre[name]
+        self._sharp_steps = 0
+
+    def point(self, value: Any) -> Point:
+        return self.centre | {self.name: value}
+
+    @property
+    def points(self) -> list[Point]:
+        """All that it has measured, those nearest the centre first."""
+        values = list(self.rows)
+        if isinstance(self.axis, Range):
+            values.sort(key=lambda value: abs(value - self.centre[self.name]))
+        return [self.point(value) for value in values]
+
+    @property
+    def is_staircase(self) -> bool:
+        """Whether the best value is on a flat stair, or next to a sharp edge. Else the line seems to be a slope."""
+        return self._sharp_steps >= SHARP or len(self._stair_of(self.best)) > 1
+
+    def search(self, values: Iterable[Any], size: int) -> Point:
+        """Race these values and the centre's, on up to `size` groups. Then look beside the best one, and race again."""
+        sample = Sample(self.prober, self.first_groups)
+        least_left = self.prober.left - ROOM * size
+        with suppress(Spent):
+            self._measure([self.centre[self.name], *values])
+            self._race(sample, size)
+            for number in range(MOST_ROUNDS if isinstance(self.axis, Range) else 0):
+                known = len(self.rows)
+                if number == 0:  # a window may lie at the edge of the centre's stair, whichever value leads
+                    self._look_beside(self.centre[self.name], always=True)
+                self._look_beside(self.best, always=number == 0 or self._sharp_steps >= SHARP)
+                if len(self.rows) == known:
+                    break
+                self._race(sample, size)
+                if self.prober.left < least_left and self._has_noise():
+                    break
+        return self.point(self.best)
+
+    def _has_noise(self) -> bool:
+        return gap_so_far(self.prober, self.point(self.best), self.centre).error > NEGLIGIBLE or self._is_at_centre
+
+    @property
+    def _is_at_centre(self) -> bool:
+        return self.best == self.centre[self.name]
+
+    def _measure(self, values: list[Any]) -> None:
+        rows = self.prober.measure([self.point(value) for value in values], self.first_groups).nodes
+        self.rows |= dict(zip(values, rows, strict=True))
+
+    def _race(self, sample: Sample, size: int) -> None:
+        if finalists := race(self.prober.costs, self.points, sample, len(self.first_groups), size):
+            self.best = finalists[0][self.name]
+
+    def _distance(self, value: Any, other: Any) -> float:
+        return distance(self.rows[value], self.rows[other])
+
+    @property
+    def _values(self) -> list[Any]:
+        """Those that it has measured, in their order. A start that lies outside the range is left out."""
+        return sorted(filter(self.axis.holds, self.rows))
+
+    def _stair_of(self, value: Any) -> list[Any]:
+        """The value, and its neighbours as far as they have the very same counts."""
+        values = self._values
+        if value not in values:
+            return [value]
+        first = last = values.index(value)
+        while first > 0 and not self._distance(values[first - 1], value):
+            first -= 1
+        while last + 1 < len(values) and not self._distance(values[last + 1], value):
+            last += 1
+        return values[first : last + 1]
+
+    def _middle(self, value: Any, other: Any) -> Any:
+        """Return None if no value lies between the two."""
+        units = self.axis.to_unit(value), self.axis.to_unit(other)
+        if not getattr(self.axis, "step", None) and abs(units[0] - units[1]) < FINEST:
+            return None
+        middle = self.axis.from_unit(sum(units) / 2)
+        return middle if min(value, other) < middle < max(value, other) else None
+
+    def _look_beside(self, value: Any, always: bool) -> None:
+        """Look for new stairs between a value's stair and its neighbours.
+
+        Unless `always`, only look toward a neighbour that is clearly worse. Nearer to one that is not, a slope is too
+        flat for a race to tell its values apart.
+        """
+        if not self.axis.holds(value):
+            value = self.axis.nearest(value)
+        stair = self._stair_of(value)
+        if len(stair) == 2 and (middle := self._middle(*stair)) is not None:  # they may be two sides of a valley
+            self._measure([middle])
+            stair = self._stair_of(value)
+        below = [other for other in self._values if other < stair[0]]
+        above = [other for other in self._values if other > stair[-1]]
+        sides = [(stair[0], other) for other in below[-1:]] + [(stair[-1], other) for other in above[:1]]
+        for edge, neighbour in sides:
+            gap = gap_so_far(self.prober, self.point(neighbour), self.point(value))
+            if always or not gap.groups or (gap.is_behind() and gap.mean > NEGLIGIBLE):
+                self._bisect(edge, neighbour)
+
+    def _bisect(self, near: Any, far: Any) -> None:
+        """Close in on the edge of `near`'s stair, until a few new stairs are found, or the edge itself."""
+        new_stairs = 0
+        while new_stairs < NEW_STAIRS and (middle := self._middle(near, far)) is not None:
+            self._measure([middle])
+            alike = ALIKE * self._distance(near, far)
+            if self._distance(middle, near) <= alike:
+                near = middle
+                self._sharp_steps += 1
+            elif self._distance(middle, far) <= alike:
+                far = middle
+                self._sharp_steps += 1
+            else:
+                far = middle
+                new_stairs += 1

@@ -1,0 +1,177 @@
+"""`--grow` adds steps to an order, one at a time, for as long as one of them repays what it costs.
+
+1. Each step is fitted to the scale of the leader, which is the start at first. That gives a few variants, such as the
+   places for a new rule or the weights of a new term. A small race picks each step's best variant.
+2. Those variants and the leader race on fresh positions. Their cost is the geometric mean of their nodes and their
+   time.
+3. The winner meets the leader again, on positions that did not choose it. It becomes the leader if it clearly saves
+   half a percent or more, and takes no more time. If it saves no nodes, it must save 3% of the time, since less could
+   be the luck of where its code lies in memory.
+
+The first round has all the steps. A later one has the eight that did best when they were last tried. Dropping a part of
+the leader is a step too, and so is halving or doubling one of its weights. Growth ends once every step has failed
+against the same leader, or the budget is spent. The validation set then says where the path ends.
+
+Times differ a little from run to run, so two studies with one seed may take different paths. A resumed study keeps the
+path that it had.
+"""
+
+import math
+
+from workbench.errors import warn
+from workbench.measure import noise
+from workbench.tuning.findings import PassedOver
+from workbench.tuning.growing.fitting import DoesNotApply, Fitter
+from workbench.tuning.growing.step import Step
+from workbench.tuning.methods.leaders import Leaders
+from workbench.tuning.methods.probes import Groups, Sample
+from workbench.tuning.methods.racing import Gap, duel, gap_so_far, race, shared_groups
+from workbench.tuning.spaces.growth_space import GrowthSpace
+from workbench.tuning.spaces.space import Point
+
+SCALE_POSITIONS = 12  # on which the leader's scores are sampled
+MOST_SCALE_DEPTH = 5
+AT_A_TIME = 8  # steps, in a round after the first
+MOST_STEPS = 16  # that one budget may take
+
+# The first and the last size of each kind of race, in groups
+FIT_SIZES = (24, 150)
+RACE_SIZES = (64, 1000)
+DUEL_SIZES = (160, 1600)
+FULL_BUDGET = 40_000  # groups, below which all these sizes shrink
+LEAST_SIZE = 4
+
+LEAST_GAIN = 0.005
+LEAST_GAIN_IN_TIME_ALONE = 1.5 * noise.BETWEEN_RUNS
+LEAD = 2  # standard errors
+
+
+class Growth:
+    def __init__(self, leaders: Leaders, space: GrowthSpace) -> None:
+        self.leaders = leaders
+        self.prober = leaders.prober
+        self.space = space
+        self.hopes: dict[str, float] = {}  # for each step, the least cost that its last race left room for
+        self.failed: set[str] = set()  # the steps that have failed against this leader
+        self._last_tries: dict[str, PassedOver] = {}
+        self._share = 1.0  # of the full sizes
+        self._fitter = self._new_fitter()
+
+    @property
+    def centre(self) -> Point:
+        return self.leaders.leader.point
+
+    @property
+    def passed_over(self) -> list[PassedOver]:
+        """The steps that were not taken, each as it did when it was last tried."""
+        return [last_try for name, last_try in self._last_tries.items() if name not in self.centre]
+
+    def _new_fitter(self) -> Fitter:
+        positions = [group[0] for group in self.prober.groups[:SCALE_POSITIONS]]
+        depth = min(max(self.prober.plan.depths), MOST_SCALE_DEPTH)
+        return Fitter(self.space.orderer(self.centre), positions, depth)
+
+    def _sizes(self, sizes: tuple[int, int]) -> tuple[int, int]:
+        first, last = (max(round(size * self._share), LEAST_SIZE) for size in sizes)
+        return first, last
+
+    def run(self) -> bool:
+        """Spend the prober's allowance. Return whether it ended early, since no step was left that gains."""
+        self._share = min(self.prober.left / FULL_BUDGET, 1)
+        self.failed.clear()
+        most_leaders = len(self.leaders.path) + MOST_STEPS
+        while len(self.leaders.path) < most_leaders and (steps := self._next_steps()):
+            if not self._round(steps):
+                return False
+        return True
+
+    def _next_steps(self) -> list[Step]:
+        """All the catalogue's steps that have never raced, and then the most hopeful of the others."""
+        catalogue = self.space.catalogue
+        own = catalogue.own_steps(self.space.orderer(self.centre))
+        if self.centre:  # what a step has just brought is seldom worth changing
+            self.hopes = {step.name: 0 for step in own} | self.hopes
+        closed = self.failed | self.centre.keys()
+        steps = [step for step in (*catalogue.steps, *own) if step.name not in closed]
+        new = [step for step in steps if step.name not in self.hopes]
+        known = sorted((step for step in steps if step.name in self.hopes), key=lambda step: self.hopes[step.name])
+        return new + known[:AT_A_TIME]
+
+    def _round(self, steps: list[Step]) -> bool:
+        """Race these steps, and take the best if it repays its cost. Return whether the budget had room for that."""
+        before = self.leaders.leader
+        first_size, last_size = self._sizes(RACE_SIZES)
+        points: list[Point] = []
+        for step in steps:
+            if self.prober.left < (len(points) + 2) * 2 * first_size:  # the race needs the rest
+                break
+            if point := self._best_variant(step):
+                points.append(point)
+        if not points:
+            return all(step.name in self.failed for step in steps)
+        sample = Sample(self.prober)
+        finalists = race(self.prober.costs, [before.point, *points], sample, first_size, last_size, LEAST_GAIN)
+        if not all(shared_groups(self.prober, point, before.point) for point in points):
+            return False
+        for point in points:
+            self._note(point, shared_groups(self.prober, point, before.point))
+        hopeful = [point for point in points if self._is_hopeful(point)]
+        self.failed |= {list(point)[-1] for point in points if point not in hopeful}
+        ranked = [point for point in finalists if point in hopeful] + sorted(hopeful, key=self._mean_gap)
+        has_room = not ranked or self._challenge(ranked[0])
+        self.leaders.show(points, before)
+        return has_room
+
+    def _best_variant(self, step: Step) -> Point | None:
+        try:
+            variants = self._fitter.variants(step)
+        except DoesNotApply as cause:
+            if step in self.space.catalogue.added and step.name not in self._last_tries:
+                warn(f"the step {step.name} cannot be taken now: {cause}")
+            self._last_tries.setdefault(step.name, PassedOver(step.name, step.description, cause=str(cause)))
+            self.failed.add(step.name)
+            return None
+        points = self.space.add(self.centre, step, variants)
+        finalists = race(self.prober.costs, points, Sample(self.prober), *self._sizes(FIT_SIZES))
+        return (finalists or points)[0]
+
+    def _mean_gap(self, point: Point) -> float:
+        return gap_so_far(self.prober, point, self.centre).mean
+
+    def _is_hopeful(self, point: Point) -> bool:
+        gap = gap_so_far(self.prober, point, self.centre)
+        return gap.is_ahead(1) and gap.mean < -LEAST_GAIN
+
+    def _gaps(self, point: Point, groups: Groups) -> tuple[Gap, Gap, Gap]:
+        """Against the leader: in cost, in nodes and in time."""
+        pair = [point, self.centre]
+        logs = self.prober.measure(pair, groups)
+        return Gap.between(*self.prober.costs(pair, groups)), Gap.between(*logs.nodes), Gap.between(*logs.times)
+
+    def _note(self, point: Point, groups: Groups) -> None:
+        step, variant = self.space.last_step(point)
+        cost, nodes, time = self._gaps(point, groups)
+        self.hopes[step.name] = cost.mean - cost.error if cost.groups > 1 else math.inf
+        if error := self.prober.errors.get(self.prober.key(point)):
+            self._last_tries[step.name] = PassedOver(step.name, step.description, cause=error)
+            return
+        positions = self.prober.size_of(groups)
+        figures = nodes.estimate(positions), time.estimate(positions)
+        self._last_tries[step.name] = PassedOver(step.name, step.description, variant.fit, *figures)
+
+    def _challenge(self, point: Point) -> bool:
+        """Make this point the leader if it repays its cost. Return whether the budget had room to find that out."""
+        first_size, last_size = self._sizes(DUEL_SIZES)
+        groups = duel(self.prober, point, self.centre, first_size, last_size, LEAST_GAIN)
+        if not groups:
+            return False
+        self._note(point, groups)
+        cost, nodes, time = self._gaps(point, groups)
+        saves = nodes.is_ahead(LEAD) or time.mean < -LEAST_GAIN_IN_TIME_ALONE
+        if cost.is_ahead(LEAD) and cost.mean < -LEAST_GAIN and time.mean <= 0 and saves:
+            self.leaders.promote(point, groups)
+            self.failed.clear()
+            self._fitter = self._new_fitter()
+        else:
+            self.failed.add(list(point)[-1])
+        return True

@@ -1,0 +1,121 @@
+"""The leader is the best point that one of our own methods has found so far. This file shows the work to Optuna.
+
+Each point that was compared with a leader becomes one of Optuna's trials, so that Optuna's plots can show it. Points
+are measured on different groups, so a trial's value is worked out in two steps. A new leader's value is the old
+leader's, times their ratio on fresh groups. Any other point's value is a leader's, times their ratio on the groups that
+they share.
+
+A point that seems better than the leader, but has not proved that, gets no value, and counts as pruned. So Optuna's
+best trial is always the leader.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from optuna.trial import TrialState, create_trial
+
+from workbench.measure.estimates import Estimate
+from workbench.tuning.findings import StopReason
+from workbench.tuning.methods.probes import Groups, Prober
+from workbench.tuning.methods.racing import Gap, gap_so_far
+from workbench.tuning.methods.trial_log import TrialLog
+from workbench.tuning.methods.trial_notes import DIGITS, TrialNotes, add_notes, notes_of
+from workbench.tuning.planning import optuna_parts
+from workbench.tuning.spaces.function_space import FunctionSpace
+from workbench.tuning.spaces.space import Point
+
+NO_GAP = Gap(0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Leader:
+    point: Point
+    trial: int = 0
+    gap: Gap = NO_GAP  # to the start
+    positions: int = 0  # on which it and the leaders before it proved themselves
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.gap.estimate(self.positions)
+
+
+class Leaders:
+    def __init__(self, prober: Prober, log: TrialLog) -> None:
+        self.prober = prober
+        assert not isinstance(prober.plan.space, FunctionSpace)
+        self.space = prober.plan.space
+        self.path = [Leader(self.space.start)]  # the start, and each leader since
+        self.stop_reason: StopReason | None = None
+        self._log = log
+        self._callbacks = [optuna_parts.build("callbacks", given) for given in prober.plan.spec.callbacks]
+        self._numbers = {}  # of the journal's trials, by a point's key and whether it is a leader's trial
+        for trial in log.trials:
+            notes = notes_of(trial)
+            self._numbers[notes.point, notes.train is not None] = trial.number
+        self._shown = {prober.key(self.space.start)}
+        self._trials_since_a_gain = 0
+        if not log.trials:
+            self._add_leader(self.leader)
+
+    @property
+    def leader(self) -> Leader:
+        return self.path[-1]
+
+    def promote(self, point: Point, groups: Groups) -> None:
+        """Make a point the leader, since it has beaten the last one on these groups."""
+        last = self.leader
+        gap = Gap.between(*self.prober.costs([point, last.point], groups))
+        leader = Leader(point, gap=last.gap.followed_by(gap), positions=last.positions + self.prober.size_of(groups))
+        self.path.append(replace(leader, trial=self._add_leader(leader)))
+        self._shown.add(self.prober.key(point))
+        self._trials_since_a_gain = 0
+
+    def show(self, points: Iterable[Point], against: Leader) -> None:
+        """Make a trial of each of these points that has been measured, and has no trial yet."""
+        for point in points:
+            key = self.prober.key(point)
+            if key in self._shown or not self.prober.groups_of(point):
+                continue
+            self._shown.add(key)
+            if error := self.prober.errors.get(key):
+                self._add(point, TrialState.FAIL, TrialNotes(point=key, error=error))
+                continue
+            gap = gap_so_far(self.prober, point, against.point)
+            log_ratio = against.gap.mean + gap.mean
+            positions = self.prober.size_of(self.prober.groups_of(point))
+            if gap.groups and log_ratio >= self.leader.gap.mean:
+                ratio = round(math.exp(log_ratio), DIGITS)
+                self._add(point, TrialState.COMPLETE, TrialNotes(positions, point=key, train_ratio=ratio))
+            else:
+                self._add(point, TrialState.PRUNED, TrialNotes(positions, point=key))
+            self._count_patience()
+
+    def _count_patience(self) -> None:
+        self._trials_since_a_gain += 1
+        if 0 < (self.prober.plan.spec.patience or 0) <= self._trials_since_a_gain:
+            self._stop("patience")
+
+    def _stop(self, reason: StopReason) -> None:
+        self.stop_reason = reason
+        self.prober.is_stopped = True
+
+    def _add_leader(self, leader: Leader) -> int:
+        positions = self.prober.size_of(self.prober.groups_of(leader.point))
+        ratio = round(leader.estimate.ratio, DIGITS)
+        notes = TrialNotes(positions, point=self.prober.key(leader.point), train=leader.estimate, train_ratio=ratio)
+        return self._add(leader.point, TrialState.COMPLETE, notes)
+
+    def _add(self, point: Point, state: TrialState, notes: TrialNotes) -> int:
+        """Return the trial's number. A resumed study has some of its trials in the journal already."""
+        entry = notes.point, notes.train is not None
+        if entry in self._numbers:
+            return self._numbers[entry]
+        params, distributions = self.space.as_trial(point)
+        trial = create_trial(state=state, value=notes.train_ratio, params=params, distributions=distributions)
+        trial.number = self._numbers[entry] = len(self._log.trials)
+        add_notes(trial, notes)
+        self._log.add(trial)
+        if self._log.tell(self._callbacks, trial):
+            self._stop("optuna")
+        return trial.number
