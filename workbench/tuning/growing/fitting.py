@@ -26,7 +26,7 @@ from workbench.tuning.growing.step import MOST_CHOICES, Step
 WEIGHTS = (1 / 16, 1 / 4, 1, 4, 16)  # as multiples of the weight at which a term varies as much as the scores do
 MOST_STRETCH = 256
 ROOM_FOR_RULES = 200_000  # the least gap into which a step's rules are put
-HEADROOM = 50  # times a band's width, kept free around it, since a history grows in a deeper search
+HEADROOM = 20  # times a band's width, kept free around it, since a history grows in a deeper search
 CATCH_ALL = Rule("quiets", when=(), base=0, add={}, enabled=True)
 
 
@@ -46,6 +46,11 @@ def _with_catch_all(orderer: Orderer) -> Orderer:
     draft = Draft(orderer, [])
     draft.insert(len(draft.rules), CATCH_ALL)
     return draft.built({})
+
+
+def _kind_of_move(rule: Rule) -> set[Condition]:
+    """Its conditions, but for those on the depth."""
+    return {condition for condition in rule.when if condition.term != "depth"}
 
 
 def _round_number_between(low: int, high: int) -> int:
@@ -125,8 +130,7 @@ class Fitter:
     # New rules
 
     def _with_rules(self, step: Step) -> Iterator[tuple[Draft, str]]:
-        conditions = [set(rule.when) for rule in self.orderer.rules if rule.enabled]
-        if set(step.rules[0].when) in conditions:
+        if _kind_of_move(step.rules[0]) in [_kind_of_move(rule) for rule in self.orderer.rules if rule.enabled]:
             return
         bands = self.scale.bands
         for gap in range(len(bands) + 1):

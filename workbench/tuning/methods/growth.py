@@ -3,10 +3,10 @@
 1. Each step is fitted to the scale of the leader, which is the start at first. That gives a few variants, such as the
    places for a new rule or the weights of a new term. A small race picks each step's best variant.
 2. Those variants and the leader race on fresh positions. Their cost is the geometric mean of their nodes and their
-   time.
-3. The winner meets the leader again, on positions that did not choose it. It becomes the leader if it clearly saves
-   half a percent or more, and takes no more time. If it saves no nodes, it must save 3% of the time, since less could
-   be the luck of where its code lies in memory.
+   time. That is about the time of an engine whose nodes cost twice as much as those of our search, which are cheap.
+3. The winner meets the leader again, on positions that did not choose it. It becomes the leader if its cost is clearly
+   lower, by half a percent or more, and it is no slower than the start. If it saves no nodes, it must save 3% of the
+   time, since less could be the luck of where its code lies in memory.
 
 The first round has all the steps. A later one has the eight that did best when they were last tried. Dropping a part of
 the leader is a step too, and so is halving or doubling one of its weights. Growth ends once every step has failed
@@ -25,7 +25,7 @@ from workbench.tuning.growing.fitting import DoesNotApply, Fitter
 from workbench.tuning.growing.step import Step
 from workbench.tuning.methods.leaders import Leaders
 from workbench.tuning.methods.probes import Groups, Sample
-from workbench.tuning.methods.racing import Gap, duel, gap_so_far, race, shared_groups
+from workbench.tuning.methods.racing import Gap, Sizes, duel, gap_so_far, race, shared_groups
 from workbench.tuning.spaces.growth_space import GrowthSpace
 from workbench.tuning.spaces.space import Point
 
@@ -34,10 +34,9 @@ MOST_SCALE_DEPTH = 5
 AT_A_TIME = 8  # steps, in a round after the first
 MOST_STEPS = 16  # that one budget may take
 
-# The first and the last size of each kind of race, in groups
-FIT_SIZES = (24, 150)
-RACE_SIZES = (64, 1000)
-DUEL_SIZES = (160, 1600)
+FIT_SIZES = Sizes(24, 150)
+RACE_SIZES = Sizes(64, 1000)
+DUEL_SIZES = Sizes(160, 1600)
 FULL_BUDGET = 40_000  # groups, below which all these sizes shrink
 LEAST_SIZE = 4
 
@@ -54,6 +53,7 @@ class Growth:
         self.hopes: dict[str, float] = {}  # for each step, the least cost that its last race left room for
         self.failed: set[str] = set()  # the steps that have failed against this leader
         self._last_tries: dict[str, PassedOver] = {}
+        self._log_time = 0.0  # the leader's, against the start's
         self._share = 1.0  # of the full sizes
         self._fitter = self._new_fitter()
 
@@ -71,9 +71,8 @@ class Growth:
         depth = min(max(self.prober.plan.depths), MOST_SCALE_DEPTH)
         return Fitter(self.space.orderer(self.centre), positions, depth)
 
-    def _sizes(self, sizes: tuple[int, int]) -> tuple[int, int]:
-        first, last = (max(round(size * self._share), LEAST_SIZE) for size in sizes)
-        return first, last
+    def _sizes(self, full: Sizes) -> Sizes:
+        return Sizes(*(max(round(size * self._share), LEAST_SIZE) for size in full))
 
     def run(self) -> bool:
         """Spend the prober's allowance. Return whether it ended early, since no step was left that gains."""
@@ -100,17 +99,17 @@ class Growth:
     def _round(self, steps: list[Step]) -> bool:
         """Race these steps, and take the best if it repays its cost. Return whether the budget had room for that."""
         before = self.leaders.leader
-        first_size, last_size = self._sizes(RACE_SIZES)
+        sizes = self._sizes(RACE_SIZES)
         points: list[Point] = []
         for step in steps:
-            if self.prober.left < (len(points) + 2) * 2 * first_size:  # the race needs the rest
+            if self.prober.left < (len(points) + 2) * 2 * sizes.first:  # the race needs the rest
                 break
             if point := self._best_variant(step):
                 points.append(point)
         if not points:
             return all(step.name in self.failed for step in steps)
         sample = Sample(self.prober)
-        finalists = race(self.prober.costs, [before.point, *points], sample, first_size, last_size, LEAST_GAIN)
+        finalists = race(self.prober, [before.point, *points], sample, sizes, before.point, LEAST_GAIN)
         if not all(shared_groups(self.prober, point, before.point) for point in points):
             return False
         for point in points:
@@ -132,7 +131,7 @@ class Growth:
             self.failed.add(step.name)
             return None
         points = self.space.add(self.centre, step, variants)
-        finalists = race(self.prober.costs, points, Sample(self.prober), *self._sizes(FIT_SIZES))
+        finalists = race(self.prober, points, Sample(self.prober), self._sizes(FIT_SIZES), negligible=LEAST_GAIN)
         return (finalists or points)[0]
 
     def _mean_gap(self, point: Point) -> float:
@@ -161,15 +160,16 @@ class Growth:
 
     def _challenge(self, point: Point) -> bool:
         """Make this point the leader if it repays its cost. Return whether the budget had room to find that out."""
-        first_size, last_size = self._sizes(DUEL_SIZES)
-        groups = duel(self.prober, point, self.centre, first_size, last_size, LEAST_GAIN)
+        groups = duel(self.prober, point, self.centre, self._sizes(DUEL_SIZES), LEAST_GAIN)
         if not groups:
             return False
         self._note(point, groups)
         cost, nodes, time = self._gaps(point, groups)
         saves = nodes.is_ahead(LEAD) or time.mean < -LEAST_GAIN_IN_TIME_ALONE
-        if cost.is_ahead(LEAD) and cost.mean < -LEAST_GAIN and time.mean <= 0 and saves:
+        is_quick = self._log_time + time.mean <= 0
+        if cost.is_ahead(LEAD) and cost.mean < -LEAST_GAIN and saves and is_quick:
             self.leaders.promote(point, groups)
+            self._log_time += time.mean
             self.failed.clear()
             self._fitter = self._new_fitter()
         else:

@@ -5,8 +5,10 @@ are measured on different groups, so a trial's value is worked out in two steps.
 leader's, times their ratio on fresh groups. Any other point's value is a leader's, times their ratio on the groups that
 they share.
 
-A point that seems better than the leader, but has not proved that, gets no value, and counts as pruned. So Optuna's
-best trial is always the leader.
+Optuna's plots read only complete trials. The complete trials are the leaders, and the points that differ from the start
+in a single value or step. So the plots show what each change does alone, and do not credit a change with the gain of an
+earlier leader. Other points count as pruned. A point that seems better than the leader, but has not proved that, gets
+no value. So Optuna's best trial is always the leader.
 """
 
 import math
@@ -83,12 +85,12 @@ class Leaders:
                 continue
             gap = gap_so_far(self.prober, point, against.point)
             log_ratio = against.gap.mean + gap.mean
+            has_value = gap.groups and log_ratio >= self.leader.gap.mean
+            ratio = round(math.exp(log_ratio), DIGITS) if has_value else None
+            changes = [name for name, value in point.items() if value != self.space.start.get(name)]
+            state = TrialState.COMPLETE if has_value and len(changes) == 1 else TrialState.PRUNED
             positions = self.prober.size_of(self.prober.groups_of(point))
-            if gap.groups and log_ratio >= self.leader.gap.mean:
-                ratio = round(math.exp(log_ratio), DIGITS)
-                self._add(point, TrialState.COMPLETE, TrialNotes(positions, point=key, train_ratio=ratio))
-            else:
-                self._add(point, TrialState.PRUNED, TrialNotes(positions, point=key))
+            self._add(point, state, TrialNotes(positions, point=key, train_ratio=ratio))
             self._count_patience()
 
     def _count_patience(self) -> None:

@@ -1,23 +1,22 @@
 """Races. Points are searched on the same groups, and those that fall behind drop out before the sample grows."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from workbench.measure.estimates import Estimate, Floats
-from workbench.tuning.methods.probes import Groups, Prober, Sample, Spent
+from workbench.tuning.methods.probes import Prober, Sample, Spent
 from workbench.tuning.spaces.space import Point
 
 GROWTH = 2.5  # of a sample, from one part of a race to the next
 CLEAR = 2.5  # standard errors, at which a gap needs no larger sample
 NEGLIGIBLE = 0.0003  # a gap in log costs that is not worth more searches
 STEADY = 1e-5  # a standard error below this is only rounding
+RELIABLE = 16  # groups
 ERRORS_IN_AN_INTERVAL = 1.96
-
-Costs = Callable[[Sequence[Point], Groups], Floats]
 
 
 class Gap(NamedTuple):
@@ -42,6 +41,11 @@ class Gap(NamedTuple):
     def is_behind(self, errors: float = CLEAR) -> bool:
         return self.mean > errors * self.error
 
+    @property
+    def is_reliable(self) -> bool:
+        """Whether its error can be trusted. A few positions often miss the rare ones on which an order does badly."""
+        return self.groups >= RELIABLE or self.error < STEADY
+
     def is_settled(self, negligible: float) -> bool:
         """Whether more groups could hardly show the first point to be cheaper, by more than a negligible gap."""
         return self.mean + negligible > CLEAR * self.error
@@ -59,13 +63,18 @@ class Gap(NamedTuple):
         return Gap(self.mean + other.mean, math.hypot(self.error, other.error), self.groups + other.groups)
 
 
-def sizes(first: int, last: int) -> Iterator[int]:
-    """The sizes of a race's sample, part by part."""
-    size = first
-    while size * math.sqrt(GROWTH) < last:
-        yield size
-        size = math.ceil(size * GROWTH)
-    yield max(last, first)
+class Sizes(NamedTuple):
+    """The groups in the first part of a race, and in all its parts together."""
+
+    first: int
+    last: int
+
+    def parts(self) -> Iterator[int]:
+        size = self.first
+        while size * math.sqrt(GROWTH) < self.last:
+            yield size
+            size = math.ceil(size * GROWTH)
+        yield max(self.last, self.first)
 
 
 def shared_groups(prober: Prober, point: Point, other: Point) -> list[int]:
@@ -88,33 +97,50 @@ def _ranked(rows: Floats) -> list[int]:
     return sorted(counted.tolist(), key=lambda place: Gap.between(rows[place], reference).mean)
 
 
-def race(
-    costs: Costs, points: Sequence[Point], sample: Sample, first: int, last: int, negligible: float = NEGLIGIBLE
-) -> list[Point]:
-    """Return the points that were still in the race at its end, the best first. `first` and `last` are its sizes.
+def _survivors(rows: Floats, holder: int | None, negligible: float) -> list[int]:
+    """The places of the rows that go on, the best first."""
+    unlike: dict[bytes, int] = {}
+    for place in _ranked(rows):
+        unlike.setdefault(rows[place].tobytes(), place)
+    if not unlike:
+        return []
+    best, *others = unlike.values()
+    better_half = others[: max(len(unlike) // 2 - 1, 1)]
+    survivors = [best]
+    for place in others:
+        gap = Gap.between(rows[place], rows[best])
+        is_out = gap.is_reliable and gap.is_settled(negligible)
+        if not is_out and (place in better_half or place == holder):
+            survivors.append(place)
+    return survivors
 
-    After each part, the worse half drops out, and so does any point that is clearly behind the best. Of points with
-    the very same counts, only the first in `points` stays. A race that runs out of budget ends where it is.
+
+def race(
+    prober: Prober,
+    points: Sequence[Point],
+    sample: Sample,
+    sizes: Sizes,
+    holder: Point | None = None,
+    negligible: float = NEGLIGIBLE,
+) -> list[Point]:
+    """Return the points that were still in the race at its end, the best first.
+
+    After each part, any point that is clearly behind the best drops out. So does the worse half, except for the
+    `holder`, which is the point to beat. Of points with the very same counts, only the first in `points` stays. A race
+    that runs out of budget ends where it is.
     """
     running = list(points)
     with suppress(Spent):
-        for size in sizes(first, last):
+        for size in sizes.parts():
             if len(running) < 2:
                 break
-            rows = costs(running, sample.first(size))
-            unlike: dict[bytes, int] = {}
-            for place in _ranked(rows):
-                unlike.setdefault(rows[place].tobytes(), place)
-            places = list(unlike.values())[: max(len(unlike) // 2, 2)]
-            gaps = {place: Gap.between(rows[place], rows[places[0]]) for place in places[1:]}
-            hopeful = [place for place, gap in gaps.items() if not gap.is_settled(negligible)]
-            running = [running[place] for place in places[:1] + hopeful]
+            rows = prober.costs(running, sample.first(size))
+            place_of_holder = running.index(holder) if holder in running else None
+            running = [running[place] for place in _survivors(rows, place_of_holder, negligible)]
     return running
 
 
-def duel(
-    prober: Prober, challenger: Point, holder: Point, first: int, last: int, negligible: float = NEGLIGIBLE
-) -> list[int]:
+def duel(prober: Prober, challenger: Point, holder: Point, sizes: Sizes, negligible: float = NEGLIGIBLE) -> list[int]:
     """Search both points on fresh groups until the gap between them is clear, and return those groups.
 
     The winner of a race is flattered by the groups that chose it. These groups had no part in that.
@@ -122,7 +148,7 @@ def duel(
     sample = Sample(prober)
     groups: list[int] = []
     with suppress(Spent):
-        for size in sizes(first, last):
+        for size in sizes.parts():
             gap = Gap.between(*prober.costs([challenger, holder], sample.first(size)))
             groups = sample.first(size)
             if gap.is_ahead() or gap.is_settled(negligible):

@@ -172,8 +172,7 @@ def _luck_blocks(findings: FindingsByCounts) -> list[Block]:
 
 def _trials_sentence(findings: FindingsByCounts) -> str:
     tally = findings.trials
-    unfinished = "undecided" if findings.provenance.sampler in (None, "climb") else "pruned"
-    states = {"complete": tally.complete, unfinished: tally.pruned, "failed": tally.failed}
+    states = {"complete": tally.complete, "pruned": tally.pruned, "failed": tally.failed}
     by_state = ", ".join(f"{number:,} {state}" for state, number in states.items() if number)
     winner = f"trial {findings.winner}" if findings.winner else "the start"
     return (

@@ -23,22 +23,32 @@ def _halves(names: list[str]) -> list[list[str]]:
     return [names[: len(names) // 2], names[len(names) // 2 :]]
 
 
-def carriers(measurer: Measurer, winner: Point, deadline: Deadline) -> Carriers | None:
+def carriers(measurer: Measurer, winner: Point, finalists: Collection[Point], deadline: Deadline) -> Carriers | None:
     """Find the changes that the winner cannot spare.
 
     Half of the changes are put back to their starting values. If little of the gain is lost, they stay put back.
     Otherwise that half is halved again, until a single change is left, which then carries the share that was lost.
 
-    Return None if the validation set shows no gain, or if `searches` was given, which this work would exceed. A study
-    of an engine's source code does it whatever its budget, since a patch should have no needless change.
+    That takes searches, which would exceed a budget that was given in `searches`. Under such a budget, the winner is
+    only compared with a finalist that has a part of its changes. But a study of an engine's source code does all the
+    work whatever its budget, since a patch should have no needless change.
+
+    Return None if the validation set shows no gain, or if nothing could be found out.
     """
     plan = measurer.plan
     space = plan.space
     if not isinstance(space, Space):
         return None
     changed = space.changed(winner)
+    groups = deque(_halves(changed))
+    tries = MOST_ATTRIBUTIONS
     if plan.spec.searches and len(changed) > 1 and not plan.patched_engine:
-        return None
+        parts = [space.changed(point) for point in finalists if point != winner]
+        parts = [part for part in parts if space.only(winner, part) in finalists]
+        if not parts:
+            return None
+        groups = deque([[name for name in changed if name not in min(parts, key=len)]])
+        tries = 1
     games = clusters(plan.validation)
 
     def logs_with(kept: Collection[str]) -> Floats:
@@ -50,8 +60,7 @@ def carriers(measurer: Measurer, winner: Point, deadline: Deadline) -> Carriers 
     gain = -np.nanmean(logs_of_all)
     shares: dict[str, float | None] = dict.fromkeys(changed)  # of the changes that are still kept
     logs_of_kept = logs_of_all
-    groups = deque(_halves(changed))
-    for _ in range(MOST_ATTRIBUTIONS):
+    for _ in range(tries):
         if not groups or len(shares) == 1 or not deadline.left:
             break
         group = groups.popleft()
@@ -68,6 +77,8 @@ def carriers(measurer: Measurer, winner: Point, deadline: Deadline) -> Carriers 
             shares[group[0]] = float(np.nanmean(logs - logs_of_kept) / gain)
         else:
             groups += _halves(group)
+    if tries == 1 and len(shares) == len(changed):
+        return None
     if len(shares) == 1:
         shares = dict.fromkeys(shares, float(-np.nanmean(logs_of_kept) / gain))
     largest_first = sorted(shares, key=lambda name: -(shares[name] or 0))

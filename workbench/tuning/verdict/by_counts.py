@@ -120,7 +120,10 @@ def _choose(measurer: Measurer, tried: Tried, deadline: Deadline) -> _Choice:
     finalists = choosing.finalists(measurer, tried)
     number = choosing.winner(finalists, plan.spec.select)
     whole_point = tried.finalists.get(number, plan.space.start)
-    carriers = attribution.carriers(measurer, whole_point, deadline.part(ATTRIBUTION_SHARE)) if number else None
+    carriers = None
+    if number:
+        points = list(tried.finalists.values())
+        carriers = attribution.carriers(measurer, whole_point, points, deadline.part(ATTRIBUTION_SHARE))
     point = plan.winning_point(whole_point, carriers)
     if carriers and point != whole_point:
         return _Choice(number, point, finalists, _on_train(measurer, point), carriers.validation, carriers)

@@ -1,5 +1,6 @@
 """The end of a study that grows an order. The validation set measures each step again, and says where the path ends."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,10 @@ class GrownPath(NamedTuple):
 
 
 def _cost(paired: Paired) -> float:
-    return float(np.nanmean(paired.logs + paired.time_logs))
+    """A path may not end where it is clearly slower than the start."""
+    return (
+        math.inf if paired.time_per_position.verdict == "worse" else float(np.nanmean(paired.logs + paired.time_logs))
+    )
 
 
 def grown_path(measurer: Measurer, space: GrowthSpace, tried: Tried) -> GrownPath:

@@ -21,10 +21,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.tuning.methods.climb.drift import Drift
-from workbench.tuning.methods.climb.lines import Line, distance
+from workbench.tuning.methods.climb.lines import LARGE_GAIN, Line, distance
 from workbench.tuning.methods.leaders import Leader, Leaders
 from workbench.tuning.methods.probes import Sample, Spent
-from workbench.tuning.methods.racing import NEGLIGIBLE, STEADY, Gap, duel, gap_so_far, race, shared_groups
+from workbench.tuning.methods.racing import NEGLIGIBLE, STEADY, Gap, Sizes, duel, gap_so_far, race, shared_groups
 from workbench.tuning.spaces.axes import Axis, Choice, Range
 from workbench.tuning.spaces.space import Point, Space
 
@@ -39,7 +39,9 @@ MOST_SCANNED_WITH_BUILDS = 4
 FEW = 6  # where no more values than this change the counts, each gets a line search
 STEEP = 0.08  # a change of counts, as a mean of logs, that leaves room for a large gain
 SURE = 4  # standard errors, by which a scanned value must differ from the leader to get a line search
-LINE_SHARE = 0.3  # of the budget, for line searches that find nothing, or only a slope that the drift could climb
+GAIN_WEIGHT = 4
+LEAST_LINES = 4  # that are searched in a pass, whatever they cost
+LINE_SHARE = 0.2  # of the budget, for line searches that find nothing, or only a slope that the drift could climb
 RACE_SIZES = (32, 1000)  # the least and the most, for the last part of a line's race
 LEAST_DUEL = 100  # so that a leader's figure on train is not mere luck
 LEAD = 1.5  # standard errors, by which the best value of a line must beat the leader
@@ -57,6 +59,11 @@ class Scan(NamedTuple):
     reach: float  # the largest change of the counts
     gain: float  # the largest gain that is sure
     is_sure: bool  # whether any value surely differs from the leader
+
+    @property
+    def promise(self) -> float:
+        """A steep value may hide a window. But a gain that shows already is worth more than steepness alone."""
+        return max(GAIN_WEIGHT * self.gain, self.reach)
 
 
 def _scanned_values(axis: Axis, number: int, offset: float) -> list[Any]:
@@ -111,13 +118,15 @@ class Climb:
     def _pass(self, offset: float) -> None:
         before = self.leaders.leader
         scans = self._scan(offset)
-        self._search_lines(scans)
+        settled = self._search_lines(scans)
         for scan in scans:
             self.leaders.show([before.point | {scan.name: value} for value in scan.values], before)
         self._mark_milestone()
         if self.is_steady:
             self._go_further(before.point)
-        self._drift(scans)
+        active = [scan for scan in scans if scan.reach and isinstance(self.space.axes[scan.name], Range)]
+        if not active or any(scan.name not in settled for scan in active):  # else the line searches have seen it all
+            self._drift(active)
 
     def _mark_milestone(self) -> None:
         if self.leaders.leader.trial and self.leaders.leader not in self.milestones:
@@ -126,11 +135,14 @@ class Climb:
     def _challenge(self, point: Point, size: int, lead: float) -> bool:
         """Let a point duel with the leader, and promote it if it wins by `lead` standard errors."""
         least = len(self.first_groups) if self.is_steady else min(LEAST_DUEL, size // 2)
-        groups = duel(self.prober, point, self.centre, max(min(least, self.prober.left // 2), 2), size)
+        groups = duel(
+            self.prober, point, self.centre, Sizes(max(min(least, self.prober.left // 2), len(self.first_groups)), size)
+        )
         if not groups:  # the budget is spent, so only what is known already can speak for it
             groups = shared_groups(self.prober, point, self.centre)
             lead = SURE
-        wins = Gap.between(*self.prober.costs([point, self.centre], groups)).is_ahead(lead)
+        gap = Gap.between(*self.prober.costs([point, self.centre], groups))
+        wins = gap.is_ahead(lead)
         if wins:
             self.leaders.promote(point, groups)
         return wins
@@ -173,8 +185,8 @@ class Climb:
 
     # Line searches
 
-    def _search_lines(self, scans: Sequence[Scan]) -> None:
-        """Take the values with a sure gain first, and then the steepest."""
+    def _search_lines(self, scans: Sequence[Scan]) -> set[str]:
+        """Search the most promising values alone. Return the names of the numbers that hold nothing more to find."""
         active = [scan for scan in scans if scan.reach]
         if len(active) > FEW:
             is_choice = {name for name, axis in self.space.axes.items() if isinstance(axis, Choice)}
@@ -182,17 +194,21 @@ class Climb:
         least, most = RACE_SIZES
         size = min(max(self.prober.left // (16 * min(len(active) or 1, FEW)), least), most)
         allowed = LINE_SHARE * self.prober.left
-        for scan in sorted(active, key=lambda scan: (-scan.gain, -scan.reach)):
+        settled = set()
+        for number, scan in enumerate(sorted(active, key=lambda scan: -scan.promise)):
             axis = self.space.axes[scan.name]
-            if allowed <= 0 and isinstance(axis, Range):
+            if allowed <= 0 and number >= LEAST_LINES and isinstance(axis, Range):
                 continue
             left_before = self.prober.left
             line = Line(self.prober, self.centre, scan.name, axis, self.first_groups)
             has_gained = self._search_line(line, scan.values, size)
-            if has_gained and line.is_staircase:
+            if isinstance(axis, Range) and line.is_settled:
+                settled.add(scan.name)
+            if has_gained and isinstance(axis, Range) and line.is_staircase:
                 self.on_stairs.add(scan.name)
             elif not (has_gained and self.is_steady):
                 allowed -= left_before - self.prober.left
+        return settled
 
     def _search_line(self, line: Line, values: list[Any], size: int) -> bool:
         best = line.search(values, size)
@@ -209,22 +225,21 @@ class Climb:
         for name, axis in self.space.axes.items():
             if isinstance(axis, Range) and axis.holds(self.centre[name]) and name not in self.on_stairs:
                 axes[name] = axis
-        active = [scan for scan in scans if scan.reach and scan.name in axes]
-        if self.on_stairs and not active:
-            return
+        active = [scan for scan in scans if scan.name in axes]
         shifts = dict.fromkeys(axes, SHIFT)
         if len(active) > FEW:  # a steep value would drown the others
             shifts |= {scan.name: SHIFT * STEEP / scan.reach for scan in active if scan.reach > STEEP}
         duel_size = max(int(DUEL_SHARE * self.budget), len(self.first_groups))
-        budget = self.prober.left // 4 if self.is_steady else self.prober.left - 2 * duel_size
+        budget = self.prober.left - 2 * duel_size
+        if self.is_steady or len(active) <= FEW:  # then another pass of line searches can gain too
+            budget //= 4 if self.is_steady else 2
         if not axes or budget < duel_size:
             return
         before = self.leaders.leader
         drift = Drift(self.prober, self.centre, axes, shifts)
         point = drift.run(budget, self.generator, self.first_groups if self.is_steady else ())
         self.points += drift.points if self.is_steady else []
-        # The start has shown nothing yet that a small loss could spoil, and the validation set has the last word.
-        lead = 1 if before.trial else 0
+        lead = 1 if before.gap.mean < -LARGE_GAIN else 0  # a few changes that gain much are not given up lightly
         if point != self.centre and self._challenge(point, duel_size, lead):
             self._go_further(before.point)
         self.leaders.show([point], before)
@@ -235,7 +250,7 @@ class Climb:
         points = [self._stride(origin, stride) for stride in STRIDES]
         size = min(self.prober.left // 8, RACE_SIZES[1])
         sample = Sample(self.prober, self.first_groups)
-        finalists = race(self.prober.costs, [self.centre, *points], sample, len(self.first_groups), size)
+        finalists = race(self.prober, [self.centre, *points], sample, Sizes(len(self.first_groups), size), self.centre)
         if finalists and gap_so_far(self.prober, finalists[0], self.centre).is_ahead(1):
             self._challenge(finalists[0], max(size, len(self.first_groups)), LEAD)
         self.points += points

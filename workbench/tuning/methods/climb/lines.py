@@ -7,22 +7,26 @@ exactly, however wide the range is. Only the choice between different stairs nee
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from workbench.measure.estimates import Floats
 from workbench.tuning.methods.probes import Groups, Prober, Sample, Spent
-from workbench.tuning.methods.racing import NEGLIGIBLE, gap_so_far, race
-from workbench.tuning.spaces.axes import Axis, Range
+from workbench.tuning.methods.racing import CLEAR, NEGLIGIBLE, STEADY, Sizes, gap_so_far, race
+from workbench.tuning.spaces.axes import Axis, Choice, Range
 from workbench.tuning.spaces.space import Point
 
 ALIKE = 0.2  # a value is on a neighbour's stair, if its counts differ by less than this share of the two neighbours'
 SHARP = 3  # bisections that stay on known stairs, after which the line counts as a staircase
-NEW_STAIRS = 2  # that each round looks for, on each side of the best value
+NEW_STAIRS = 2  # that each round looks for on a slope, on each side of the best value
 MOST_ROUNDS = 12
 FINEST = 2**-20  # of a range that has no grid
-ROOM = 8  # times the size of its races: no new round begins once a line has cost that much
+ROOM = 6  # times the size of its races: once a line has cost that much, it goes on only toward a better stair
+LEAST_ROOM = 100
+LARGE_GAIN = 0.02
+SECOND_CHANCE = 32  # groups
 
 
 def distance(row: Floats, other: Floats) -> float:
@@ -60,38 +64,47 @@ class Line:
         """Whether the best value is on a flat stair, or next to a sharp edge. Else the line seems to be a slope."""
         return self._sharp_steps >= SHARP or len(self._stair_of(self.best)) > 1
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether small shifts around the best value could show nothing new."""
+        values = self._values
+        return self.is_staircase or all(self._middle(*neighbours) is None for neighbours in pairwise(values))
+
     def search(self, values: Iterable[Any], size: int) -> Point:
-        """Race these values and the centre's, on up to `size` groups. Then look beside the best one, and race again."""
-        sample = Sample(self.prober, self.first_groups)
-        least_left = self.prober.left - ROOM * size
+        """Return the best point, beginning from these values and the centre's. A race has up to `size` groups."""
         with suppress(Spent):
             self._measure([self.centre[self.name], *values])
-            self._race(sample, size)
-            for number in range(MOST_ROUNDS if isinstance(self.axis, Range) else 0):
-                known = len(self.rows)
-                if number == 0:  # a window may lie at the edge of the centre's stair, whichever value leads
-                    self._look_beside(self.centre[self.name], always=True)
-                self._look_beside(self.best, always=number == 0 or self._sharp_steps >= SHARP)
-                if len(self.rows) == known:
-                    break
-                self._race(sample, size)
-                if self.prober.left < least_left and self._has_noise():
-                    break
+            if isinstance(self.axis, Range):  # a window may lie at the edge of the centre's stair
+                self._look_beside(self.centre[self.name], always=True)
+            self._refine(Sample(self.prober, self.first_groups), Sizes(len(self.first_groups), size), doubt=1.5)
+            gain = gap_so_far(self.prober, self.point(self.best), self.centre)
+            if gain.mean < -LARGE_GAIN and gain.error > STEADY and self._sharp_steps >= SHARP:
+                # A still better stair may have been unlucky on the first groups.
+                self._refine(Sample(self.prober), Sizes(SECOND_CHANCE, 2 * size), doubt=CLEAR)
         return self.point(self.best)
 
-    def _has_noise(self) -> bool:
-        return gap_so_far(self.prober, self.point(self.best), self.centre).error > NEGLIGIBLE or self._is_at_centre
-
-    @property
-    def _is_at_centre(self) -> bool:
-        return self.best == self.centre[self.name]
+    def _refine(self, sample: Sample, sizes: Sizes, doubt: float) -> None:
+        """Race, look beside the best value, and race again, until nothing new is found there."""
+        least_left = self.prober.left - ROOM * max(sizes.last, LEAST_ROOM)
+        for _ in range(MOST_ROUNDS):
+            self._race(sample, sizes, doubt)
+            is_hopeful = self.best != self.centre[self.name] and self._sharp_steps >= SHARP
+            if isinstance(self.axis, Choice) or (self.prober.left < least_left and not is_hopeful):
+                return
+            known = len(self.rows)
+            self._look_beside(self.best, always=self._sharp_steps >= SHARP)
+            if len(self.rows) == known:
+                return
 
     def _measure(self, values: list[Any]) -> None:
         rows = self.prober.measure([self.point(value) for value in values], self.first_groups).nodes
         self.rows |= dict(zip(values, rows, strict=True))
 
-    def _race(self, sample: Sample, size: int) -> None:
-        if finalists := race(self.prober.costs, self.points, sample, len(self.first_groups), size):
+    def _race(self, sample: Sample, sizes: Sizes, doubt: float) -> None:
+        """Race all the values, but for those that are behind the best already, by `doubt` standard errors."""
+        gaps = [(point, gap_so_far(self.prober, point, self.point(self.best))) for point in self.points]
+        points = [point for point, gap in gaps if not (gap.is_reliable and gap.is_behind(doubt))]
+        if finalists := race(self.prober, points, sample, sizes, holder=self.point(self.best)):
             self.best = finalists[0][self.name]
 
     def _distance(self, value: Any, other: Any) -> float:
@@ -140,15 +153,17 @@ class Line:
         for edge, neighbour in sides:
             gap = gap_so_far(self.prober, self.point(neighbour), self.point(value))
             if always or not gap.groups or (gap.is_behind() and gap.mean > NEGLIGIBLE):
-                self._bisect(edge, neighbour)
+                self._bisect(edge, neighbour, is_flat=len(stair) > 1)
 
-    def _bisect(self, near: Any, far: Any) -> None:
-        """Close in on the edge of `near`'s stair, until a few new stairs are found, or the edge itself."""
+    def _bisect(self, near: Any, far: Any, is_flat: bool) -> None:
+        """Close in on `near`, and meet the stairs on the way. If `near` is on a flat stair, go on to its edge."""
         new_stairs = 0
-        while new_stairs < NEW_STAIRS and (middle := self._middle(near, far)) is not None:
+        while (is_flat or new_stairs < NEW_STAIRS) and (middle := self._middle(near, far)) is not None:
             self._measure([middle])
             alike = ALIKE * self._distance(near, far)
-            if self._distance(middle, near) <= alike:
+            to_near = self._distance(middle, near)
+            if not to_near or (to_near <= alike and not is_flat):
+                is_flat = is_flat or not to_near
                 near = middle
                 self._sharp_steps += 1
             elif self._distance(middle, far) <= alike:
