@@ -77,7 +77,7 @@ def test_a_comment_or_a_small_type_gives_the_range():
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("bonsu", "did you mean 'bonus'"), ("twice", "more than once, on the lines 2, 3"), ("sum", "no plain number")],
+    [("bonsu", "did you mean 'bonus'"), ("twice", "more than once, on the lines 2, 3"), ("sum", "no number or array")],
 )
 def test_a_wrong_name_says_why(name, message):
     with pytest.raises(InputError, match=message):

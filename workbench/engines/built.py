@@ -18,8 +18,9 @@ from workbench.engines.client import Value as OptionValue
 from workbench.engines.engine import FORMAT, UciEngine
 from workbench.engines.named_numbers import NAME, NamedNumbers
 from workbench.engines.numbers.anchors import Anchor
-from workbench.engines.numbers.finding import Number, Value
+from workbench.engines.numbers.finding import Number
 from workbench.engines.numbers.lexing import is_compiled
+from workbench.engines.numbers.literals import Value
 from workbench.engines.numbers.patches import patch_for
 from workbench.engines.process import Launch
 from workbench.errors import InputError, unknown
@@ -90,7 +91,7 @@ class BuiltEngine(UciEngine):
     def _read_parameters(self) -> None:
         self.declarations = {name: kind for name, kind in self.declarations.items() if name not in self.numbers}
         super()._read_parameters()
-        self.declarations |= {name: Parameter(number.value) for name, number in self.numbers.items()}
+        self.declarations |= {name: Parameter(number.value, *number.limits) for name, number in self.numbers.items()}
         values = {name: self.changes.get(name, number.value) for name, number in self.numbers.items()}
         self.parameters = {**self.parameters, **values}
 
@@ -108,7 +109,7 @@ class BuiltEngine(UciEngine):
         if is_compiled(number.file) and not recipe.build and Path(number.file).name not in recipe.run:
             raise InputError(f"{place}: {name}: nothing compiles {number.file}, so give --build too")
         if isinstance(number.value, int):
-            return documents.integer(value, name)
+            return documents.integer(value, name, *number.limits)
         return round(float(documents.number(value, name)), 6)
 
     def with_parameters(self, values: Mapping[str, object], place: str | None = None) -> Self:

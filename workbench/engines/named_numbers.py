@@ -9,15 +9,18 @@ from typing import Self
 
 from workbench.engines.building import mentions
 from workbench.engines.building.source import Source
+from workbench.engines.numbers import suggesting
 from workbench.engines.numbers.anchors import Anchor
-from workbench.engines.numbers.finding import MARK, Number, SourceFile, Spot, Value
+from workbench.engines.numbers.finding import MARK, NoSuchNumber, Number, SourceFile
 from workbench.engines.numbers.lexing import SUFFIXES
+from workbench.engines.numbers.literals import Spot, Value
 from workbench.engines.numbers.patches import rewritten
 from workbench.errors import InputError, unknown, warn, within
 
 NAME = re.compile(
-    r"(?P<file>.+?\.\w+):(?:(?P<line>\d{1,9})(?::(?P<which>\d{1,3}))?|(?P<name>\w+)(?P<cell>(?:\[\d+\])*))"
+    r"(?P<file>.+?\.\w+):(?:(?P<line>\d{1,9})(?::(?P<which>\d{1,3}))?|(?P<name>\w+)(?P<cell>(?:\[\d+(?:\+\d+)?\])*))"
 )
+OTHERS_CODE = re.compile(r"(^|/)node_modules/|\.min\.js$")
 
 
 class NamedNumbers:
@@ -60,8 +63,35 @@ class NamedNumbers:
             if parts["line"]:
                 which = int(parts["which"]) if parts["which"] else None
                 return {parts[0]: file.at_line(int(parts["line"]), which)}
-            cells = file.named(parts["name"])
+            cells = self._cells(file, parts["name"], parts["cell"])
         return {f"{parts['file']}:{parts['name']}{cell}": number for cell, number in cells.items()}
+
+    def _cells(self, file: SourceFile, name: str, cell: str) -> dict[str, Number]:
+        """A table that the program fills as it starts cannot be tuned, so the error names what it is made from."""
+        try:
+            cells = file.named(name, cell)
+        except NoSuchNumber as error:
+            raise InputError(self._how_it_is_filled(name) or str(error)) from None
+        is_blank = "" not in cells and not any(number.value for number in cells.values())
+        if is_blank and (cause := self._how_it_is_filled(name)):
+            raise InputError(cause)
+        return cells
+
+    def _how_it_is_filled(self, name: str) -> str:
+        return suggesting.how_it_is_filled(name, self._own_code(re.compile(rf"\b{name}\b")))
+
+    def _own_code(self, pattern: re.Pattern[str]) -> list[SourceFile]:
+        """The files of code whose text has this pattern."""
+        files = []
+        for name in self.source.names:
+            is_own_code = Path(name).suffix.lower() in SUFFIXES and not OTHERS_CODE.search(name)
+            if is_own_code and pattern.search(text := self.source.read(name)) and "\0" not in text:
+                files.append(self._file(name))
+        return files
+
+    def likely_scores(self, build: str) -> dict[str, str]:
+        """The names of the numbers that look like scores of moves, each with its line of code."""
+        return suggesting.likely_scores(self._own_code(suggesting.OF_ORDERING), build)
 
     def _other_names(self, found: Mapping[str, Number]) -> set[str]:
         """The names that these numbers have already."""
@@ -86,12 +116,9 @@ class NamedNumbers:
     def with_marked(self) -> Self:
         """With the numbers that comments mark, unless they have a name already."""
         numbers = self
-        for name in self.source.names:
-            is_own_code = Path(name).suffix.lower() in SUFFIXES and "node_modules" not in Path(name).parts
-            if not (is_own_code and MARK.search(self.source.read(name))):
-                continue
-            for marked in self._file(name).marked():
-                parts = NAME.fullmatch(f"{name}:{marked}")
+        for file in self._own_code(MARK):
+            for marked in file.marked():
+                parts = NAME.fullmatch(f"{file.name}:{marked}")
                 if parts and parts[0] not in numbers.by_name:
                     found = numbers._found(parts)
                     numbers = numbers if numbers._other_names(found) else numbers._with(found)

@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
-from workbench.engines.numbers.finding import DIGITS, Number, SourceFile, Spot, Value
+from workbench.engines.numbers.finding import Number, SourceFile
+from workbench.engines.numbers.literals import DIGITS, WORKED_OUT, Spot, Value
 from workbench.errors import InputError
 
 THIS = "<this>"  # stands for the number
 OTHER = "<number>"  # stands for another tuned number, whose value may change too
 TOKEN = re.compile(rf"{THIS}|{OTHER}|\w+|\S")
-ANY_NUMBER = rf"(?:-\s*)?(?:{DIGITS})"
+ANY_NUMBER = rf"(?:-\s*)?(?:{WORKED_OUT}|{DIGITS})"
 LINES_ABOVE = 10  # that an anchor takes in, before it takes any line below
 
 
@@ -27,12 +28,12 @@ def _code_around(file: SourceFile, spot: Spot, others: Collection[Spot], first: 
     return "\n".join(filter(None, lines))
 
 
-def _ends(file: SourceFile, code: str) -> list[int]:
-    """Where the number ends, at each place that has this code."""
+def _places(file: SourceFile, code: str) -> dict[int, int]:
+    """At each place that has this code: where the number starts, by where it ends."""
     patterns = {THIS: f"({ANY_NUMBER})", OTHER: ANY_NUMBER}
     tokens = [patterns.get(token) or re.escape(token) for token in TOKEN.findall(code)]
     pattern = r"(?<![\w.])(?=" + r"\s*".join(tokens) + r"(?![\w.]))"
-    return sorted({found.end(1) for found in re.finditer(pattern, file.code)})
+    return {found.end(1): found.start(1) for found in reversed(list(re.finditer(pattern, file.code)))}
 
 
 @dataclass(frozen=True)
@@ -49,17 +50,18 @@ class Anchor:
             first = max(number.line - extra, 1)
             last = min(number.line + max(extra - LINES_ABOVE, 0), last_line)
             code = _code_around(file, spot, tuned, first, last)
-            if _ends(file, code) == [spot.end]:
+            if list(_places(file, code)) == [spot.end]:
                 break
         return cls(code, spot.value)
 
     def find(self, file: SourceFile, saved_value: object) -> Number:
         """The number in today's source. `saved_value` is what a patch may have put there meanwhile."""
         found = []
-        for end in _ends(file, self.code) if THIS in self.code else ():
+        for end, start in _places(file, self.code).items() if THIS in self.code else ():
             line = file.line_of(end - 1)
+            wholes = [spot for spot in file.worked_out_on(line) if (spot.start, spot.end) == (start, end)]
             places = [place for place, spot in enumerate(file.on_line(line), 1) if spot.end == end]
-            found += [file.at_line(line, place) for place in places]
+            found += [file.single(wholes[0])] if wholes else [file.at_line(line, place) for place in places]
         if "\n" in self.code or len(found) > 1:  # the line looks like others, so one of those may have taken its place
             found = [number for number in found if number.value in (self.value, saved_value)]
         if len(found) != 1:

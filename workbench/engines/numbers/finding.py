@@ -2,56 +2,54 @@
 
 | name | is |
 |---|---|
-| `FILE:NAME` | a constant, or each plain number of an array, as `FILE:NAME[0][1]` |
+| `FILE:NAME` | a constant, or each number of an array, as `FILE:NAME[0][1]` |
 | `FILE:LINE` | the number on that line, leaving out subscripts. `FILE:LINE:2` is the second of several |
 
-`FILE` starts at the source's folder, or is the end of just one file's path. A comment `tune LOW..HIGH` marks the number
-or the array on its line, and gives its range. Otherwise a cell may move by half of what its table spans. Another number
-may move from 0 to twice its size, or past the larger scores within 30 lines. A small integer type narrows the range.
+`FILE` starts at the source's folder, or is the end of just one file's path. A shift or a product such as `1 << 20` is
+one number, and a patch puts a plain number in its place.
+
+A number's range comes from the first of these that it has:
+
+1. A comment `tune LOW..HIGH` on its line. Such a comment also marks the number or the array, so that it needs no name.
+2. A macro that declares it with a range, as in `PARAM(killerBonus, 9000, 4000, 12000)`.
+3. For an array's cell, half of what the array spans to either side, and past all the other cells. For another number,
+   from 0 to twice its size, or past the larger scores within 30 lines.
+
+No value is built that the number's type cannot hold. The type is read from the number's own file, and is taken for
+`int` where none is seen.
 
 An engine file that the workbench saves keeps the code around each `FILE:LINE`, and finds the number by that code when
 the line has moved. If the code is gone, the file is refused.
 
-In a capture table, the two colours' cells are one number, and rows or columns of zeros are padding.
+In a capture table, the two colours' cells are one number, and rows or columns of zeros are padding. The same holds for
+a list of the pieces of both colours, whose numbers have names such as `FILE:NAME[1+7]`.
 """
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
+from workbench.engines.numbers import tables
 from workbench.engines.numbers.lexing import end_of_value, lex
+from workbench.engines.numbers.limits import INT, Limits, limits_of
+from workbench.engines.numbers.literals import DIGITS, Spot, Value, only_number, plain_numbers, worked_numbers
 from workbench.errors import InputError, unknown
+from workbench.parameters import LIMIT, cell_range
 
-DIGITS = r"0[xX][\da-fA-F_']+|(?:\d[\d_']*(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-NUMBER = re.compile(rf"(?<![\w.])(?P<digits>{DIGITS})(?P<suffix>_?[uif](?:\d+|size)|[uUlLfFdDmMn]*)(?!\w)")
-PLAIN = re.compile(rf"(?:[^:]*:(?!:))?[\s(]*(?P<sign>[-+]\s*)?{NUMBER.pattern}(?:\s+as\s+\w+)?[\s)]*")
-UNARY = re.compile(r"(?:^|[-+*/=<>(\[{,?:]|\breturn)\s*(-\s*)$")
 MARK_END = r"(-?\d+(?:_\d+)*(?:\.\d+)?)"
 MARK = re.compile(rf"(?<![A-Za-z0-9_])tune\s+{MARK_END}\s*\.\.\s*{MARK_END}")
 NAMED = re.compile(r"(\w+)\s*(?:\[[^][]*\]\s*)*(?::[^=\n]*)?=\s*[^=]*$")
-SMALL_TYPES = {
-    r"u8|uint8(_t)?|unsigned char|byte": (0, 127),
-    r"i8|int8(_t)?|char|sbyte": (-128, 127),
-    r"u16|uint16(_t)?|unsigned short|ushort": (0, 65_535),
-    r"i16|int16(_t)?|short": (-32_768, 32_767),
-    r"u32|u64|usize|uint\w*|unsigned|size_t": (0, math.inf),
-}
-TABLE_SIZES = range(5, 17)
+ARGUMENT = rf"\s*(-?\s*(?:{DIGITS})\w*)\s*"
+DECLARED_RANGE = re.compile(rf"\w*\s*,{ARGUMENT},{ARGUMENT}[,;)]")  # after a value
+MACRO = r"(?m)^[ \t]*\w+!?[ \t]*\(\s*(?:\w+\s*,\s*)??({})\s*,\s*(?=-?\s*\d)"  # up to the value of this name
 NEARBY = 30  # lines
-Value = int | float
-Index = tuple[int, ...]
+HEADROOM = 2**16  # that a default range leaves below the limit of an `int`, since a score is often added to
 
 
-class Spot(NamedTuple):
-    """Where a number is written, with its sign and without its suffix."""
-
-    start: int
-    end: int
-    value: Value
+class NoSuchNumber(InputError):
+    """The file gives this name no number of its own."""
 
 
 @dataclass(frozen=True)
@@ -59,77 +57,21 @@ class Number:
     file: str
     line: int
     spots: tuple[Spot, ...]  # they move together
-    low: Value
+    low: Value  # this and the next are its default range
     high: Value
+    limits: tuple[Value, Value]  # of its type
 
     @property
     def value(self) -> Value:
         return self.spots[0].value
 
 
-def _spot(found: re.Match[str], sign_at: int | None) -> Spot:
-    digits = re.sub("[_']", "", found["digits"])
-    value: Value
-    if digits[:2].lower() == "0x":
-        value = int(digits, 16)
-    elif re.fullmatch(r"0\d+", digits):
-        raise InputError(f"{digits} is octal in some languages and decimal in others; remove its leading zero")
-    else:
-        value = int(digits) if digits.isdecimal() else float(digits)
-    if sign_at is None:
-        return Spot(found.start("digits"), found.end("digits"), value)
-    return Spot(sign_at, found.end("digits"), -value)
-
-
-def _plain(code: str, start: int, end: int) -> Spot | None:
-    found = PLAIN.fullmatch(code, start, end)
-    if found is None:
-        return None
-    return _spot(found, found.start("sign") if (found["sign"] or "").startswith("-") else None)
-
-
-def _cells(code: str, start: int, end: int) -> dict[Index, Spot]:
-    """The plain numbers within nested brackets. What is worked out, or repeated as in Rust's `[0; 7]`, stays."""
-    cells = {}
-    index: list[int] = []
-    for mark in re.compile(r"[][(){},]").finditer(code, start, end):
-        if index and mark[0] not in "[({" and (spot := _plain(code, start, mark.start())):
-            cells[tuple(index)] = spot
-        if mark[0] in "[({":
-            index.append(0)
-        elif mark[0] == ",":
-            index[-1] += 1
-        elif len(index) > 1:
-            index.pop()
-        else:
-            break
-        start = mark.end()
-    while cells and all(len(index) > 1 and index[0] == 0 for index in cells):  # as in `np.array([...])`
-        cells = {index[1:]: spot for index, spot in cells.items()}
-    return cells
-
-
-def _shaped(cells: dict[Index, Spot], sizes: list[int]) -> dict[Index, Spot]:
-    """A flat list as the table that it is declared to be, or that its length makes likely."""
-    if any(len(index) != 1 for index in cells):
-        return cells
-    width = sizes[1] if len(sizes) == 2 else {size**2: size for size in (6, 7, 12, 13)}.get(len(cells))
-    return {divmod(index[0], width): spot for index, spot in cells.items()} if width else cells
-
-
-def _tied(cells: dict[Index, Spot]) -> dict[Index, list[Spot]]:
-    """In a capture table: without its padding, and with the cells that differ only in colour together."""
-    shape = [max(index[axis] for index in cells) + 1 for axis in (0, 1)] if {len(at) for at in cells} == {2} else [0]
-    if not all(size in TABLE_SIZES for size in shape):
-        return {index: [spot] for index, spot in cells.items()}
-    filled = [{index[axis] for index, spot in cells.items() if spot.value} for axis in (0, 1)]
-    strides = [size if size < 11 else 6 if size < 14 else 8 for size in shape]
-    groups = defaultdict(list)
-    for index, spot in cells.items():
-        is_padding = not (index[0] in filled[0] and index[1] in filled[1]) or (strides != shape and not spot.value)
-        if not is_padding:
-            groups[index[0] % strides[0], index[1] % strides[1], spot.value].append(index)
-    return {group[0]: [cells[index] for index in group] for group in groups.values()}
+def _groups(cells: dict[tables.Index, Spot], named_cell: str) -> dict[str, list[Spot]]:
+    """An array's numbers, by what follows its name. Each has the places that move together."""
+    pairs = tables.tied_in_a_list(cells)
+    if pairs and (not named_cell or "+" in named_cell):
+        return {f"[{white}+{black}]": [cells[white,], cells[black,]] for white, black in pairs}
+    return {"".join(f"[{at}]" for at in index): spots for index, spots in tables.tied_in_a_table(cells).items()}
 
 
 class SourceFile:
@@ -139,53 +81,89 @@ class SourceFile:
         if "\0" in text:
             raise InputError(f"{name}: is not text in UTF-8 or the like, so no patch can be made of it")
         self.name = name
-        self.code, self.comments = lex(text, PurePosixPath(name).suffix)
+        self.suffix = PurePosixPath(name).suffix.lower()
+        self.code, self.comments = lex(text, self.suffix)
         self.starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
 
     def line_of(self, offset: int) -> int:
         return self.code.count("\n", 0, offset) + 1
 
-    def _text_of(self, line: int) -> str:
+    def text_of(self, line: int) -> str:
         return self.code[self.starts[line - 1] : self.starts[line] - 1]
 
-    def on_line(self, line: int) -> Iterator[Spot]:
-        first = self.starts[line - 1]
-        for found in NUMBER.finditer(self.code, first, self.starts[line] - 1):
-            before = self.code[first : found.start()]
-            if not re.search(r"[\w\])]\[[^]]*$", before):
-                sign = UNARY.search(before) or re.search(r"#\s*define\s+\w+\s+(-\s*)$", before)
-                yield _spot(found, sign and first + sign.start(1))
+    def on_line(self, line: int) -> list[Spot]:
+        """Its plain numbers."""
+        return list(plain_numbers(self.code, self.starts[line - 1], self.starts[line] - 1))
 
-    def _number(self, spots: list[Spot], line: int, low: float, high: float) -> Number:
+    def worked_out_on(self, line: int) -> list[Spot]:
+        """Its shifts and products."""
+        return list(worked_numbers(self.code, self.starts[line - 1], self.starts[line] - 1))
+
+    def _limits(self, spot: Spot) -> Limits:
+        """A part of a shift or a product may grow only as far as the whole fits its type."""
+        wholes = [
+            whole for whole in self.worked_out_on(self.line_of(spot.start)) if whole.start <= spot.start < whole.end
+        ]
+        whole = wholes[0] if wholes else spot
+        limits = limits_of(self.code, whole.start, whole.end, int(whole.value), self.suffix)
+        if self.code[: spot.start].rstrip().endswith("<<"):
+            shifted = int(whole.value) >> int(spot.value) if wholes else 1
+            return Limits(0, max(limits.most.bit_length() - shifted.bit_length(), int(spot.value)))
+        others = int(whole.value // spot.value) if spot.value else 0
+        return Limits(0, limits.most // others) if others > 1 else limits
+
+    def _number(self, spots: list[Spot], line: int, ends: tuple[float, float], limits: Limits) -> Number:
         """`line` declares it, and may mark its range."""
         value = spots[0].value
-        for names, (least, most) in SMALL_TYPES.items():
-            if re.search(rf"\b({names})\b", self._text_of(line)) and least <= value <= most:
-                low = max(low, least)
-                high = min(high, most)
-                break
+        low, high = ends
+        if limits == INT:
+            high = min(high, max(INT.most - HEADROOM, value))
         if mark := MARK.search(self.comments.get(line, "")):
             low, high = map(float, mark.groups())
-        return Number(self.name, self.line_of(spots[0].start), tuple(spots), type(value)(low), type(value)(high))
+        reach = max(LIMIT, 4 * abs(value))
+        least, most = limits if isinstance(value, int) else (-reach, reach)
+        low, high = (type(value)(min(max(end, least), most)) for end in (low, high))
+        return Number(self.name, self.line_of(spots[0].start), tuple(spots), low, high, (least, most))
 
-    def _single(self, spot: Spot, line: int) -> Number:
+    def _declared_range(self, spot: Spot) -> tuple[float, float] | None:
+        """The two numbers after a value, as a macro for tuning has them, if the value lies between them."""
+        found = DECLARED_RANGE.match(self.code, spot.end)
+        low, high = (only_number(self.code, *found.span(group)) for group in (1, 2)) if found else (None, None)
+        return (low.value, high.value) if low and high and low.value <= spot.value <= high.value else None
+
+    def _usual_range(self, spot: Spot, line: int) -> tuple[float, float]:
+        if not spot.value:
+            return -10, 10
         size = abs(spot.value)
-        lines = range(max(line - NEARBY, 1), min(line + NEARBY, len(self.starts) - 1) + 1)
-        nearby = [int(digits) for near in lines for digits in re.findall(r"\b[1-9]\d{0,9}\b", self._text_of(near))]
+        nearby: list[Value] = []
+        for near in range(max(line - NEARBY, 1), min(line + NEARBY, len(self.starts) - 1) + 1):
+            nearby += map(int, re.findall(r"\b[1-9]\d{0,9}\b", self.text_of(near)))
+            nearby += [whole.value for whole in self.worked_out_on(near)]
         reach = max([2 * size, *(1.5 * other for other in nearby if size < other <= 4 * size)])
-        low, high = (0, reach) if spot.value > 0 else (-reach, 0) if spot.value else (-10, 10)
-        return self._number([spot], line, low, high)
+        return (0, reach) if spot.value > 0 else (-reach, 0)
+
+    def single(self, spot: Spot, may_declare_a_range: bool = False) -> Number:
+        line = self.line_of(spot.start)
+        declared = self._declared_range(spot) if may_declare_a_range else None
+        return self._number([spot], line, declared or self._usual_range(spot, line), self._limits(spot))
 
     def at_line(self, line: int, which: int | None) -> Number:
+        """`which` counts the line's plain numbers from 1. Without it, the line must have one number."""
         if not 0 < line < len(self.starts):
             raise InputError(f"the file has only {len(self.starts) - 1:,} lines")
-        spots = list(self.on_line(line))
+        spots = self.on_line(line)
         if not spots or not 0 < (1 if which is None else which) <= len(spots):
-            raise InputError(f"that line has {len(spots) or 'no'} plain numbers: {self._text_of(line).strip()[:80]!r}")
-        if which is None and len(spots) > 1:
-            values = ", ".join(str(spot.value) for spot in spots[:8])
-            raise InputError(f"that line has several numbers, {values}; name the first as {self.name}:{line}:1")
-        return self._single(spots[(which or 1) - 1], line)
+            raise InputError(f"that line has {len(spots) or 'no'} plain numbers: {self.text_of(line).strip()[:80]!r}")
+        is_macro = bool(re.match(MACRO.format(r"[A-Za-z_]\w*"), self.text_of(line)))
+        if is_macro and which in (None, 1) and self._declared_range(spots[0]):
+            return self.single(spots[0], may_declare_a_range=True)
+        if which is not None or len(spots) == 1:
+            return self.single(spots[(which or 1) - 1])
+        for whole in self.worked_out_on(line):
+            if all(whole.start <= spot.start < whole.end for spot in spots):
+                return self.single(whole)
+        values = ", ".join(str(spot.value) for spot in spots[:8])
+        raise InputError(f"that line has several numbers, {values}; name the first as {self.name}:{line}:1")
 
     def _definitions(self, name: str) -> list[re.Match[str]]:
         """An assignment to one cell is none."""
@@ -198,38 +176,58 @@ class SourceFile:
             match for match in found if not match["sizes"] or re.match(r"[{\[]|new\b", self.code[match.end() :][:4])
         ]
 
-    def named(self, name: str) -> dict[str, Number]:
-        """By what follows the name, which is nothing for a constant."""
+    def _by_a_macro(self, name: str) -> list[Spot]:
+        """Where a macro declares the name. A call such as `max(name, 0)` has neither capitals nor a range."""
+        spots = []
+        for found in re.finditer(MACRO.format(re.escape(name)), self.code):
+            spot = only_number(self.code, found.end(), end_of_value(self.code, found.end()))
+            is_in_capitals = found[0].partition("(")[0].isupper()
+            if spot and (is_in_capitals or self._declared_range(spot)):
+                spots.append(spot)
+        return spots
+
+    def named(self, name: str, cell: str = "") -> dict[str, Number]:
+        """By what follows the name, which is nothing for a constant.
+
+        `cell` is what followed the name where the user gave it. A list's cell that is named alone moves alone.
+        """
         found = self._definitions(name)
+        if not found and len(spots := self._by_a_macro(name)) == 1:
+            return {"": self.single(spots[0], may_declare_a_range=True)}
         if not found:
-            raise InputError(unknown("constant or array", name, set(re.findall(r"[A-Za-z_]\w+", self.code)) - {name}))
+            raise NoSuchNumber(unknown("constant or array", name, set(re.findall(r"[A-Za-z_]\w+", self.code)) - {name}))
         lines = [self.line_of(match.start()) for match in found]
         if len(found) > 1:
             places = ", ".join(map(str, lines[:8]))
             raise InputError(f"it is given a value more than once, on the lines {places}; name one line instead")
         start = found[0].end()
         end = end_of_value(self.code, start)
-        if spot := _plain(self.code, start, end):
-            return {"": self._single(spot, lines[0])}
+        if spot := only_number(self.code, start, end):
+            return {"": self.single(spot, may_declare_a_range=self.suffix == ".rs")}  # as in `name = 9, 4, 12;`
         text = self.code[start:end]
         opening = re.match(r"[^{]*\{|(?:&|vec!|[\w.]*[aA]rray\w*\(|new \w+\()?\s*[\[(]", text)
-        cells = _cells(self.code, start + opening.end() - 1, end) if opening else {}
+        cells = tables.cells_in(self.code, start + opening.end() - 1, end) if opening else {}
         if not cells:
-            raise InputError(f"on line {lines[0]} it is no plain number or array of them, but {text.strip()[:60]!r}")
+            raise NoSuchNumber(f"on line {lines[0]} it is no number or array of numbers, but {text.strip()[:60]!r}")
         sizes = [int(size) for size in re.findall(r"\[\s*(\d+)\s*\]", found[0]["sizes"] or "")]
-        groups = _tied(_shaped(cells, sizes))
+        return self._table(_groups(tables.shaped(cells, sizes), cell), lines[0], start)
+
+    def _table(self, groups: dict[str, list[Spot]], line: int, start: int) -> dict[str, Number]:
+        """`start` is where the array's value begins, on or after the `line` that declares it."""
         values = [spots[0].value for spots in groups.values()] or [0]
-        spread = (max(values) - min(values)) / 2 or abs(values[0]) or 10
-        floor = min(min(values), 1) if min(values) >= 0 else -math.inf
+        limits = limits_of(self.code, start, start, int(max(values, key=abs)), self.suffix)
+        floor = -math.inf if min(values) < 0 else min(max(min(values) - 1, 0), 1)  # 0 often stands for no capture
         numbers = {}
-        for index, spots in groups.items():
-            ends = max(spots[0].value - spread, floor), spots[0].value + spread
-            numbers["".join(f"[{at}]" for at in index)] = self._number(spots, lines[0], *ends)
+        for cell, spots in groups.items():
+            value = spots[0].value
+            spread = abs(value) or 10
+            low, high = cell_range(value, values) if len(set(values)) > 1 else (value - spread, value + spread)
+            numbers[cell] = self._number(spots, line, (max(low, floor), high), limits)
         return numbers
 
     def marked(self) -> Iterator[str]:
         """The name, or else the line, of what each comment marks."""
         for line in (line for line, words in self.comments.items() if MARK.search(words)):
-            named = NAMED.search(self._text_of(line))
+            named = NAMED.search(self.text_of(line))
             is_array = named and re.search(r"=.*[{\[(]", named[0]) and len(self._definitions(named[1])) == 1
             yield named[1] if named and is_array else str(line)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from workbench.engines.numbers.finding import Spot, Value
+from workbench.engines.numbers.literals import NUMBER, Spot, Value
 from workbench.errors import warn
 
 
@@ -14,10 +14,12 @@ def _spelled(value: Value, old: str) -> str:
     """In the way of the number that it replaces."""
     if isinstance(value, float):
         return repr(round(value, 6) + 0.0)
+    first, *others = NUMBER.finditer(old)
+    suffix = first["suffix"]  # which is a part of `old` only in a shift or a product, or within brackets
     if "0x" in old.lower():
-        return f"{value:#x}"
-    mark = re.search("[_']", old)
-    return f"{value:_}".replace("_", mark[0]) if mark else str(value)
+        return f"{value:#x}{suffix}"
+    mark = re.search("[_']", " ".join(number["digits"] for number in (first, *others)))
+    return (f"{value:_}".replace("_", mark[0]) if mark else str(value)) + suffix
 
 
 def rewritten(text: str, changes: Iterable[tuple[Spot, Value]]) -> str:

@@ -1,6 +1,7 @@
 """A study made ready to run: its start, its space and its positions, all checked."""
 
 import math
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,6 +22,7 @@ from workbench.searches.search import PREFIX, Search
 from workbench.sides.resolving import Setting
 from workbench.sides.side import Side
 from workbench.specs.kinds import check_depths
+from workbench.specs.shared import Building
 from workbench.suites import Position, Suite, marks
 from workbench.tuning.findings import Carriers
 from workbench.tuning.growing.catalogue import Catalogue, built_in_documents
@@ -71,6 +73,20 @@ def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
     return start, reference
 
 
+def _advice_on_numbers(spec: TuneSpec, engine: BuiltEngine) -> str:
+    """For a source in which no number is named: list those that look like scores of moves, and how to tune them."""
+    advice = "parameters: name the numbers to tune, as FILE:NAME or FILE:LINE, or mark them with a comment"
+    likely = engine.named_numbers.likely_scores(engine.builder.recipe.build)
+    if not likely:
+        return advice
+    words = ["workbench", "tune", "--from", str(spec.start)]
+    for name, value in spec.changes(Building).items():
+        words += [f"--{name}", str(value)]
+    table = text_table(("number", "code"), list(likely.items()), (False, False))
+    command = shlex.join([*words, "--parameters", *likely])
+    return f"{advice}. These look like scores of moves:\n\n{table}\n\nThis command tunes them:\n\n{command}"
+
+
 def _growth_space(spec: TuneSpec, start: Side, defaults: Defaults) -> GrowthSpace:
     if not start.kernel:
         advice = "Write its order as an orderer file; `workbench diagnose` shows the order that an engine has"
@@ -87,12 +103,10 @@ def _space(spec: TuneSpec, start: Side, defaults: Defaults) -> AnySpace:
     engine = start.built
     if engine and (engine.numbers or not engine.parameters):
         if not (spec.parameters or engine.numbers):
-            raise InputError(
-                "parameters: name the numbers to tune, as FILE:NAME or FILE:LINE, or mark them with a comment"
-            )
+            raise InputError(_advice_on_numbers(spec, engine))
         ranges = {name: {"low": number.low, "high": number.high} for name, number in engine.numbers.items()}
         wanted = spec.parameters if isinstance(spec.parameters, Mapping) else dict.fromkeys(ranges, True)
-        return Space.of(engine, wanted, "parameters", ranges)
+        return Space.of(engine, wanted, "parameters", ranges | defaults.ranges)
     if not start.searcher.parameters:
         raise InputError(f"{start.name}: has no parameters to tune")
     if spec.parameters is None and not start.kernel:  # an engine's numbers include its threads and memory

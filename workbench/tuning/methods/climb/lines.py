@@ -25,6 +25,8 @@ MOST_ROUNDS = 12
 FINEST = 2**-20  # of a range that has no grid
 ROOM = 6  # times the size of its races: once a line has cost that much, it goes on only toward a better stair
 LEAST_ROOM = 100
+FIRST_SPLITS = 6
+SECOND_SPLITS = 20
 LARGE_GAIN = 0.02
 SECOND_CHANCE = 32  # groups
 
@@ -76,10 +78,12 @@ class Line:
             self._measure([self.centre[self.name], *values])
             if isinstance(self.axis, Range):  # a window may lie at the edge of the centre's stair
                 self._look_beside(self.centre[self.name], always=True)
+                self._split_narrow_gaps(self._values, FIRST_SPLITS)
             self._refine(Sample(self.prober, self.first_groups), Sizes(len(self.first_groups), size), doubt=1.5)
             gain = gap_so_far(self.prober, self.point(self.best), self.centre)
             if gain.mean < -LARGE_GAIN and gain.error > STEADY and self._sharp_steps >= SHARP:
-                # A still better stair may have been unlucky on the first groups.
+                # A still better stair may lie on the way to the best one, or have been unlucky on the first groups.
+                self._split_narrow_gaps([self.centre[self.name], self.best], SECOND_SPLITS)
                 self._refine(Sample(self.prober), Sizes(SECOND_CHANCE, 2 * size), doubt=CLEAR)
         return self.point(self.best)
 
@@ -154,6 +158,18 @@ class Line:
             gap = gap_so_far(self.prober, self.point(neighbour), self.point(value))
             if always or not gap.groups or (gap.is_behind() and gap.mean > NEGLIGIBLE):
                 self._bisect(edge, neighbour, is_flat=len(stair) > 1)
+
+    def _split_narrow_gaps(self, span: list[Any], splits: int) -> None:
+        """On a staircase, look for stairs between known ones, within the span of these values.
+
+        The narrowest gaps come first, since the scores that a value must pass lie close together.
+        """
+        for _ in range(splits if self._sharp_steps >= SHARP else 0):
+            values = [value for value in self._values if min(span) <= value <= max(span)]
+            gaps = [gap for gap in pairwise(values) if self._distance(*gap) and self._middle(*gap) is not None]
+            if not gaps:
+                return
+            self._measure([self._middle(*min(gaps, key=lambda gap: gap[1] - gap[0]))])
 
     def _bisect(self, near: Any, far: Any, is_flat: bool) -> None:
         """Close in on `near`, and meet the stairs on the way. If `near` is on a flat stair, go on to its edge."""
