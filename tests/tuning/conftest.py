@@ -58,11 +58,11 @@ def sets(positions):
 
 @pytest.fixture
 def tune(tmp_path, sets):
-    """A small study of a `Bowl`, unless the keys say otherwise."""
+    """A small study of a `Bowl` by CMA-ES, unless the keys say otherwise."""
 
     def run(out="study", **keys):
         usual = {"start": Bowl(), "parameters": {"x": [-10, 10], "y": [-10, 10], "flag": True}, "depth": 2, **sets}
-        quick = {"trials": 20, "jobs": 1, "progress": False, "report": False}
+        quick = {"sampler": "cma-es", "trials": 20, "jobs": 1, "progress": False, "report": False}
         return workbench.tune(out=tmp_path / out, **usual | quick | keys)
 
     return run

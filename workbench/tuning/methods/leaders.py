@@ -7,8 +7,8 @@ they share.
 
 Optuna's plots read only complete trials. The complete trials are the leaders, and the points that differ from the start
 in a single value or step. So the plots show what each change does alone, and do not credit a change with the gain of an
-earlier leader. Other points count as pruned. A point that seems better than the leader, but has not proved that, gets
-no value. So Optuna's best trial is always the leader.
+earlier leader. Other points count as pruned. A point gets no value if it seems better than the leader without having
+proved that, or better than the start on only a few positions. So Optuna's best trial is always the leader.
 """
 
 import math
@@ -85,7 +85,8 @@ class Leaders:
                 continue
             gap = gap_so_far(self.prober, point, against.point)
             log_ratio = against.gap.mean + gap.mean
-            has_value = gap.groups and log_ratio >= self.leader.gap.mean
+            least = self.leader.gap.mean if gap.is_reliable else 0
+            has_value = gap.groups and log_ratio >= least
             ratio = round(math.exp(log_ratio), DIGITS) if has_value else None
             changes = [name for name, value in point.items() if value != self.space.start.get(name)]
             state = TrialState.COMPLETE if has_value and len(changes) == 1 else TrialState.PRUNED

@@ -15,7 +15,7 @@ from workbench.matches.held_out import HeldOutMatch, confirming
 from workbench.matches.spec import LIMITS, GameRules, Terms
 from workbench.measure.estimates import clusters
 from workbench.measure.spot_check import DEPTH_IN_GAMES
-from workbench.rows import text_table
+from workbench.rows import listed, text_table
 from workbench.runs.defaults import Defaults
 from workbench.runs.plugins import Sources
 from workbench.searches.search import PREFIX, Search
@@ -76,6 +76,8 @@ def sides_of(spec: TuneSpec) -> tuple[Side, Side | None]:
 def _advice_on_numbers(spec: TuneSpec, engine: BuiltEngine) -> str:
     """For a source in which no number is named: list those that look like scores of moves, and how to tune them."""
     advice = "parameters: name the numbers to tune, as FILE:NAME or FILE:LINE, or mark them with a comment"
+    if engine.parameters:
+        advice += f". Its UCI options can be named too: {listed(engine.parameters, 12)}"
     likely = engine.named_numbers.likely_scores(engine.builder.recipe.build)
     if not likely:
         return advice
@@ -101,9 +103,9 @@ def _space(spec: TuneSpec, start: Side, defaults: Defaults) -> AnySpace:
     if callable(spec.parameters):
         return FunctionSpace(spec.parameters, start)
     engine = start.built
-    if engine and (engine.numbers or not engine.parameters):
-        if not (spec.parameters or engine.numbers):
-            raise InputError(_advice_on_numbers(spec, engine))
+    if engine and not (spec.parameters or engine.numbers):
+        raise InputError(_advice_on_numbers(spec, engine))
+    if engine and engine.numbers:
         ranges = {name: {"low": number.low, "high": number.high} for name, number in engine.numbers.items()}
         wanted = spec.parameters if isinstance(spec.parameters, Mapping) else dict.fromkeys(ranges, True)
         return Space.of(engine, wanted, "parameters", ranges | defaults.ranges)
