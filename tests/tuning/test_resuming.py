@@ -19,6 +19,7 @@ FORMATS = Path(__file__).parents[1] / "formats"
 EXPERIMENT = """
 start = "classical"
 depth = 2
+sampler = "cma-es"
 trials = 40
 transfer = []
 ties = 0

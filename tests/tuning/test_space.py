@@ -9,7 +9,6 @@ import workbench
 from workbench import InputError
 from workbench.parameters import Parameter
 from workbench.tuning.methods.coordinate import CoordinateSampler
-from workbench.tuning.methods.walker import Walker
 from workbench.tuning.spaces.axes import Choice, Range
 from workbench.tuning.spaces.space import Space
 
@@ -23,7 +22,7 @@ def walk(sampler, line, height, most):
     while len(study.trials) < most and getattr(sampler, "coming", True):
         trial = study.ask(line.distributions)
         finished = study.tell(trial, height(trial.params))
-        if isinstance(sampler, Walker):
+        if isinstance(sampler, CoordinateSampler):
             sampler.observe(finished)
     return study.trials
 
@@ -75,7 +74,8 @@ def test_the_unit_interval_covers_an_axis_and_leaves_it_never(axis):
     ("wanted", "message"),
     [
         ({"mvv_lva.quening": True}, "did you mean 'mvv_lva.queening'"),
-        ({"mvv_lva.queening": [50, 60]}, "leaves out mvv_lva.queening's starting value, 40"),
+        ({"mvv_lva.queening": [60, 50]}, "is empty"),
+        ({"mvv_lva.queening": {"low": 41, "high": 44, "step": 5}}, "whole number of steps"),
         ({"mvv_lva.queening": [0, 10**12]}, "high: 1000000000000 is out of range"),
         ({"mvv_lva.queening": [0.5, 60]}, "whole number"),
         ({"mvv_lva.queening": [1, 2, 3]}, r"expected \[low, high\]"),
@@ -142,3 +142,9 @@ def test_a_decimal_step_keeps_to_its_grid_and_reaches_both_ends(sampler, start, 
         create_trial(params={"x": end}, distributions={"x": line.axes["x"].distribution}, value=0)  # Optuna checks it
     for trial in walk(sampler(seed=1), line, lambda point: -point["x"], 14):
         assert line.values(trial.params)["x"] in map(pytest.approx, grid)
+
+
+def test_a_cells_default_range_lets_it_pass_every_other_cell():
+    found = space({"mvv_lva.table": True})
+    cells = [axis.start for axis in found.axes.values()]
+    assert all(axis.low < min(cells) and axis.high > max(cells) for axis in found.axes.values())

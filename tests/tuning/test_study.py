@@ -200,7 +200,9 @@ def test_no_file_is_needed_and_the_saved_one_gives_the_same_study(cli, tmp_path,
     monkeypatch.chdir(tmp_path)
     suites.write_epd(positions[:40], "my.epd")
     Path("mine.toml").write_text('extends = "vipermate"')
-    status, out, err = cli("tune", "--from", "mine.toml", "--positions", "my.epd", "--depth", 1, "--trials", 4)
+    status, out, err = cli(
+        "tune", "--from", "mine.toml", "--positions", "my.epd", "--depth", 1, "--trials", 4, "--sampler", "tpe"
+    )
     assert (status, "too small" in err, "left" in err) == (0, True, True)
     summary = json.loads(Path("runs/mine/summary.json").read_text())
     assert summary["sentence"] in flat(out)

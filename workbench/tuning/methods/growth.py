@@ -118,7 +118,7 @@ class Growth:
         self.failed |= {list(point)[-1] for point in points if point not in hopeful}
         ranked = [point for point in finalists if point in hopeful] + sorted(hopeful, key=self._mean_gap)
         has_room = not ranked or self._challenge(ranked[0])
-        self.leaders.show(points, before)
+        self.leaders.show(points, before, is_survey=True)
         return has_room
 
     def _best_variant(self, step: Step) -> Point | None:

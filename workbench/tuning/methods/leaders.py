@@ -5,10 +5,13 @@ are measured on different groups, so a trial's value is worked out in two steps.
 leader's, times their ratio on fresh groups. Any other point's value is a leader's, times their ratio on the groups that
 they share.
 
-Optuna's plots read only complete trials. The complete trials are the leaders, and the points that differ from the start
-in a single value or step. So the plots show what each change does alone, and do not credit a change with the gain of an
-earlier leader. Other points count as pruned. A point gets no value if it seems better than the leader without having
-proved that, or better than the start on only a few positions. So Optuna's best trial is always the leader.
+Optuna's plots read only complete trials. Three kinds of trial are complete: the leaders; the first survey, which
+changes one value or takes one step from the start; and other single changes that beat the start. So the plots show what
+each change does alone. All other trials count as pruned, or Optuna would credit a change with the gain of an earlier
+leader.
+
+A point gets no value if it seems better than the leader without having proved that, or better than the start on only a
+few positions. So Optuna's best trial is always the leader.
 """
 
 import math
@@ -20,7 +23,7 @@ from optuna.trial import TrialState, create_trial
 from workbench.measure.estimates import Estimate
 from workbench.tuning.findings import StopReason
 from workbench.tuning.methods.probes import Groups, Prober
-from workbench.tuning.methods.racing import Gap, gap_so_far
+from workbench.tuning.methods.racing import NEGLIGIBLE, Gap, gap_so_far
 from workbench.tuning.methods.trial_log import TrialLog
 from workbench.tuning.methods.trial_notes import DIGITS, TrialNotes, add_notes, notes_of
 from workbench.tuning.planning import optuna_parts
@@ -73,8 +76,11 @@ class Leaders:
         self._shown.add(self.prober.key(point))
         self._trials_since_a_gain = 0
 
-    def show(self, points: Iterable[Point], against: Leader) -> None:
-        """Make a trial of each of these points that has been measured, and has no trial yet."""
+    def show(self, points: Iterable[Point], against: Leader, is_survey: bool = False) -> None:
+        """Make a trial of each of these points that has been measured, and has no trial yet.
+
+        The points of a survey were chosen before any of them was measured.
+        """
         for point in points:
             key = self.prober.key(point)
             if key in self._shown or not self.prober.groups_of(point):
@@ -89,7 +95,8 @@ class Leaders:
             has_value = gap.groups and log_ratio >= least
             ratio = round(math.exp(log_ratio), DIGITS) if has_value else None
             changes = [name for name, value in point.items() if value != self.space.start.get(name)]
-            state = TrialState.COMPLETE if has_value and len(changes) == 1 else TrialState.PRUNED
+            is_complete = has_value and len(changes) == 1 and (is_survey or log_ratio < -NEGLIGIBLE)
+            state = TrialState.COMPLETE if is_complete else TrialState.PRUNED
             positions = self.prober.size_of(self.prober.groups_of(point))
             self._add(point, state, TrialNotes(positions, point=key, train_ratio=ratio))
             self._count_patience()

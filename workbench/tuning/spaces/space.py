@@ -105,10 +105,12 @@ def _range(name: str, given: dict[str, Any], searcher: Searcher, place: str) -> 
     if "spread" in given:
         spread = documents.number(given["spread"], f"{place}.spread", 0)
         least, most = start - spread, start + spread
-    least = max(least, declared.low)
-    most = min(most, declared.high)
     if whole:
-        least, most = math.floor(least), math.ceil(most)
+        least = math.ceil(max(math.floor(least), declared.low))
+        most = math.floor(min(math.ceil(most), declared.high))
+    else:
+        least = max(least, declared.low)
+        most = min(most, declared.high)
     low = check(given.get("low", least), f"{place}.low", declared.low, declared.high)
     high = check(given.get("high", most), f"{place}.high", declared.low, declared.high)
     step = check(given["step"], f"{place}.step", 1e-6, 1e12) if "step" in given else None

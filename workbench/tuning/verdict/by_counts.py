@@ -74,7 +74,10 @@ def _trial_rows(plan: Plan, tried: Tried) -> "DataFrame":
 
 
 def _on_train(measurer: Measurer, point: Point) -> Estimate:
-    return measurer.cost_against_start(measurer.plan.side(point), measurer.plan.train)
+    plan = measurer.plan
+    if point == plan.space.start:
+        return Estimate(len(plan.train), 1.0, 1.0, 1.0)
+    return measurer.cost_against_start(plan.side(point), plan.train)
 
 
 def _on_validation(plan: Plan, finalists: list[Finalist], winner: int) -> Estimate:
@@ -127,7 +130,8 @@ def _choose(measurer: Measurer, tried: Tried, deadline: Deadline) -> _Choice:
     point = plan.winning_point(whole_point, carriers)
     if carriers and point != whole_point:
         return _Choice(number, point, finalists, _on_train(measurer, point), carriers.validation, carriers)
-    train = notes_of(tried.trials[number]).train or _on_train(measurer, point)
+    noted = notes_of(tried.trials[number]).train if number else None
+    train = noted or _on_train(measurer, point)
     return _Choice(number, point, finalists, train, _on_validation(plan, finalists, number), carriers)
 
 
@@ -139,7 +143,7 @@ def _choose_grown(measurer: Measurer, space: GrowthSpace, tried: Tried) -> tuple
     if path.steps and validation.verdict != "better":
         measurer = Measurer(replace(measurer.plan, objective=Objective.TIME), measurer.runner)
         validation = path.steps[-1].time_so_far
-    train = _on_train(measurer, point) if path.winner else Estimate(0, 1.0, 1.0, 1.0)
+    train = _on_train(measurer, point)
     growth = Growth(path.steps, path.passed_over)
     return _Choice(path.winner, point, path.finalists, train, validation, growth=growth), measurer
 

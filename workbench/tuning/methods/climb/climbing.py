@@ -120,7 +120,7 @@ class Climb:
         scans = self._scan(offset)
         settled = self._search_lines(scans)
         for scan in scans:
-            self.leaders.show([before.point | {scan.name: value} for value in scan.values], before)
+            self.leaders.show([before.point | {scan.name: value} for value in scan.values], before, is_survey=True)
         self._mark_milestone()
         if self.is_steady:
             self._go_further(before.point)
@@ -215,7 +215,7 @@ class Climb:
         self.points += line.points
         is_promising = best != self.centre and gap_so_far(self.prober, best, self.centre).is_ahead(1)
         has_gained = is_promising and self._challenge(best, 2 * size, LEAD)
-        self.leaders.show(line.points, self.leaders.leader)
+        self.leaders.show([point for point in line.points if point[line.name] not in values], self.leaders.leader)
         return has_gained
 
     # Moves of many values
