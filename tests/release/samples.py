@@ -165,6 +165,19 @@ def study_of_a_function(out):
     return workbench.tune(start="classical", parameters=killers_space, out=out, **STUDY)
 
 
+def study_by_climb(out, searches=1500):
+    """It has default ranges for a table's cells, and the default sampler."""
+    keys = {"depth": 2, "searches": searches, "transfer": [], "ties": 0, **SETS, **QUIET}
+    keys["train"] = {"from": "train", "limit": 200}
+    return workbench.tune(start="vipermate", parameters="mvv_lva.table.pawn.[qk]*", out=out, **keys)
+
+
+def grown_study(out):
+    keys = {"depth": 3, "searches": 3000, "transfer": [], "ties": 0, **SETS, **QUIET}
+    steps = {"skip_steps": "*", "add_steps": ["hash-move", shutil.copy(FORMATS / "step-1.toml", out.parent)]}
+    return workbench.tune(start="mvv-lva", grow=True, out=out, **steps, **keys)
+
+
 def experiment_of_matches(out):
     file = out.parent / "matches.toml"
     file.write_text('command = "match"\na = "classical"\nb = "mvv-lva"\ngames = 8\ngrid.nodes = [1000, 2000]\n')
@@ -203,6 +216,7 @@ SAMPLES = {
     "experiment-of-matches": Sample(FIFTH, experiment_of_matches, "cells/*/match.jsonl", 3),
     "study-of-a-source": Sample(FIFTH, study_of_a_source, "study.log", 6),
     "study-of-a-function": Sample(FIFTH, study_of_a_function, "study.log", 6),
+    "study-by-climb": Sample(FIFTH, study_by_climb, "study.log", 20, until=FIFTH),
     "match-of-revisions": Sample(FIFTH, match_of_revisions, "match.jsonl", 2),
     "comparison-of-revisions": Sample(FIFTH, comparison_of_revisions, "match-*/match.jsonl", 2),
     "comparison-with-a-probe": Sample(FIFTH, comparison_with_a_probe, until=FIFTH),

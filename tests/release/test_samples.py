@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import workbench
-from tests.release.samples import FORMATS, RELEASES, SAMPLES, toy_folder
+from tests.release.samples import FORMATS, RELEASES, SAMPLES, grown_study, study_by_climb, toy_folder
 from tests.support import need
 from workbench import InputError
 
@@ -17,6 +17,7 @@ COMING = "0.4.0"  # it has samples only of the formats that are new in it
 FOLDERS = [folder for release in (*RELEASES, COMING) for folder in sorted((FORMATS / release).iterdir())]
 RUNS = [folder for folder in FOLDERS if folder.name not in ("data", "files", "search")]
 UNFINISHED = [folder for folder in RUNS if folder.name.endswith("-unfinished")]
+TESTED_ALONE = ("study-for-strength", "study-by-climb", "grown-study")
 RECORDED_ENGINES = {
     "study-of-an-engine": ("toga2", "5a7e7d040edd4b37"),
     "match-of-engines": ("stockfish", "af67e5f96d92cf6a"),
@@ -56,7 +57,9 @@ def outcome(folder):
     return rows.filter(wanted)
 
 
-@pytest.mark.parametrize("stored", [it for it in UNFINISHED if "strength" not in it.name], ids=label)
+@pytest.mark.parametrize(
+    "stored", [folder for folder in UNFINISHED if not folder.name.startswith(TESTED_ALONE)], ids=label
+)
 def test_an_unfinished_run_goes_on_to_what_the_release_found(stored, tmp_path):
     name = stored.name.removesuffix("-unfinished")
     need_the_same_engine(name)
@@ -73,6 +76,31 @@ def test_an_unfinished_run_goes_on_to_what_the_release_found(stored, tmp_path):
         assert len(found) == len(released) > trials
         found, released = found.head(trials), released.head(trials)
     pd.testing.assert_frame_equal(found, released)
+
+
+@pytest.mark.parametrize("release", ["756c28a", COMING])
+def test_a_climb_keeps_its_trials_and_its_ranges_and_spends_the_rest_of_its_budget(release, tmp_path):
+    folder = shutil.copytree(FORMATS / release / "study-by-climb-unfinished", tmp_path / "run")
+    stored = {path: path.read_bytes() for name in ("study.log", "probes.jsonl") for path in folder.glob(name)}
+    findings = study_by_climb(folder).findings
+    assert all(path.read_bytes().startswith(before) for path, before in stored.items())
+    assert 1000 < findings.trials.searches <= 1500
+    assert findings.parameters[0].high == {"756c28a": 1460, COMING: 1601}[release]
+
+
+def test_a_finished_climb_is_left_as_it_is_until_its_budget_is_raised(tmp_path):
+    folder = shutil.copytree(FORMATS / "756c28a/study-by-climb", tmp_path / "run")
+    stored = workbench.load_result(folder).findings
+    assert study_by_climb(folder).findings == stored
+    longer = study_by_climb(folder, searches=2500).findings
+    assert stored.trials.searches < longer.trials.searches <= 2500
+
+
+def test_a_grown_study_goes_on_from_its_probes(tmp_path):
+    folder = shutil.copytree(FORMATS / COMING / "grown-study-unfinished", tmp_path / "run")
+    stored = (folder / "probes.jsonl").read_bytes()
+    assert grown_study(folder).findings.growth.path
+    assert (folder / "probes.jsonl").read_bytes().startswith(stored)
 
 
 def test_a_study_for_strength_says_that_its_method_is_gone(tmp_path):

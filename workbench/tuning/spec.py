@@ -74,7 +74,7 @@ def _check_selection(value: object, place: str) -> object:
 SELECTION = Kind("P", _check_selection, Form.WORDS, names=Names.POSITIONS)
 PARAMETERS = Kind("NAME", _check_parameters, Form.WORDS, limits="1,000 parameters", names=Names.FILE)
 STEPS = Kind("STEP", lambda value, _place: documents.listed(value), Form.WORDS, names=Names.FILES)
-STEP_NAMES = replace(kinds.NAMES, metavar="NAME", form=Form.WORDS)
+STEP_NAMES = replace(kinds.TEXTS, metavar="NAME", form=Form.WORDS)
 
 
 def _set_option(sentence: str) -> Any:
@@ -91,7 +91,8 @@ class ByCounts(Spec):
     add_steps: Sequence[str | Path | Term | Mapping[str, Any]] = option(
         (),
         STEPS,
-        "with --grow, try these too: a step's file, a folder of them, or a term (a plug-in's terms are tried)",
+        "with --grow, try these too: a step's name or file, a folder of such files, or a term. "
+        "A plug-in's terms are tried without this",
     )
     skip_steps: Sequence[str] = option(
         (), STEP_NAMES, "with --grow, leave out the built-in steps with these names or wildcards"

@@ -74,7 +74,8 @@ def limits_of(code: str, start: int, end: int, value: int, suffix: str) -> Limit
     assert own_type
     spelled = re.sub(r"(?i)^u?ll?u?$", "long", own_type[1])
     found = _named_in(f"{spelled} {own_type[2] or ''}", suffix)
-    statement = re.split(r"[;\n{}]", code[max(start - 500, 0) : start].rstrip())[-1]
+    before = re.sub(r";\s*\w+\s*\]", "]", code[max(start - 500, 0) : start])  # as in Rust's `[u8; 6]`
+    statement = re.split(r"[;\n{}]", before.rstrip())[-1]
     target, *assigned = re.split(r"(?<![=!<>])=(?![=>])", statement, maxsplit=1)
     if assigned:
         target = re.sub(r"\([^()]*\)", "", target)  # a condition before the assignment

@@ -14,6 +14,7 @@ OF_ORDERING = re.compile(
 GIVES_A_SCORE = re.compile(
     r"(?i)\breturn\b|(?:score|value|key|rank|priority|order|sort)\w*(?:\[[^]]*\]+)*\s*[-+:]?=(?!=)"
 )
+OF_A_MATE = re.compile(r"(?i)\bply\s*[-+]|[-+]\s*ply\b")
 NO_SCORE = re.compile(r"(?i)mate|inf|max|min|size|limit|mask|depth|ply|window|margin|none")  # in a name
 NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
 CONSTANT = re.compile(r"(?<![\w.])(?=\w*[A-Z])[A-Za-z_]\w*")  # a name in small letters alone is mostly a variable's
@@ -60,7 +61,8 @@ def _scoring_lines(file: SourceFile) -> Iterator[int]:
     for line in range(1, len(file.starts)):
         if OF_ORDERING.search(file.text_of(line)):
             last_mention = line
-        if line - last_mention <= LINES_ABOVE and GIVES_A_SCORE.search(file.text_of(line)):
+        code = re.sub(r"\[[^]]*\]", "[]", file.text_of(line))
+        if line - last_mention <= LINES_ABOVE and GIVES_A_SCORE.search(code) and not OF_A_MATE.search(code):
             yield line
 
 

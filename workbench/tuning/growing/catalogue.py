@@ -46,7 +46,7 @@ def _given_steps(source: object) -> list[Step]:
         return _steps_of_term(known_terms()[str(source)])
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"add_steps: {path}: no such file or folder")
-    raise InputError(f"add_steps: {unknown('file or term', source, known_terms())}")
+    raise InputError(f"add_steps: {unknown('step or term', source, [*built_in_documents(), *known_terms()])}")
 
 
 def _plug_in_steps(in_use: set[str]) -> Iterator[Step]:
@@ -87,7 +87,8 @@ class Catalogue:
         skipped: Sequence[str],
     ) -> Self:
         """A user's step takes the place of a built-in one of the same name."""
-        added = [step for source in sources for step in _given_steps(source)]
+        named = [built_in.get(source, source) if isinstance(source, str) else source for source in sources]
+        added = [step for source in named for step in _given_steps(source)]
         in_use = {instance.term.name for step in added for instance in step.alone("add_steps").all_terms.values()}
         added += _plug_in_steps(in_use | {instance.term.name for instance in start.all_terms.values()})
         names = [step.name for step in added]

@@ -10,14 +10,20 @@ changes one value or takes one step from the start; and other single changes tha
 each change does alone. All other trials count as pruned, or Optuna would credit a change with the gain of an earlier
 leader.
 
+For the same reason, a leader's trial has the numbers that gained little as fixed ones. Optuna asks only what sets the
+best trials apart, and would else rank the last small change above the large one that came before it.
+
 A point gets no value if it seems better than the leader without having proved that, or better than the start on only a
 few positions. So Optuna's best trial is always the leader.
 """
 
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from optuna.distributions import FloatDistribution, IntDistribution
 from optuna.trial import TrialState, create_trial
 
 from workbench.measure.estimates import Estimate
@@ -30,6 +36,7 @@ from workbench.tuning.planning import optuna_parts
 from workbench.tuning.spaces.function_space import FunctionSpace
 from workbench.tuning.spaces.space import Point
 
+MINOR = 1 / 3  # of the largest gain that any one value has brought
 NO_GAP = Gap(0, 0, 0)
 
 
@@ -114,14 +121,28 @@ class Leaders:
         positions = self.prober.size_of(self.prober.groups_of(leader.point))
         ratio = round(leader.estimate.ratio, DIGITS)
         notes = TrialNotes(positions, point=self.prober.key(leader.point), train=leader.estimate, train_ratio=ratio)
-        return self._add(leader.point, TrialState.COMPLETE, notes)
+        return self._add(leader.point, TrialState.COMPLETE, notes, self._minor_changes(leader))
 
-    def _add(self, point: Point, state: TrialState, notes: TrialNotes) -> int:
+    def _minor_changes(self, newest: Leader) -> list[str]:
+        """Name the values that gained little on the path to a leader. Values that moved together share their gain."""
+        gains = defaultdict[str, float](float)
+        for before, after in pairwise([*self.path, newest]):
+            moved = [name for name, value in after.point.items() if value != before.point.get(name)]
+            for name in moved:
+                gains[name] += (before.gap.mean - after.gap.mean) / len(moved)
+        return [name for name, gain in gains.items() if gain < MINOR * max(gains.values())]
+
+    def _add(self, point: Point, state: TrialState, notes: TrialNotes, fixed: Collection[str] = ()) -> int:
         """Return the trial's number. A resumed study has some of its trials in the journal already."""
         entry = notes.point, notes.train is not None
         if entry in self._numbers:
             return self._numbers[entry]
         params, distributions = self.space.as_trial(point)
+        for name in fixed:
+            if isinstance(distributions.get(name), IntDistribution):
+                distributions[name] = IntDistribution(params[name], params[name])
+            elif isinstance(distributions.get(name), FloatDistribution):
+                distributions[name] = FloatDistribution(params[name], params[name])
         trial = create_trial(state=state, value=notes.train_ratio, params=params, distributions=distributions)
         trial.number = self._numbers[entry] = len(self._log.trials)
         add_notes(trial, notes)
