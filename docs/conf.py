@@ -7,7 +7,7 @@ suppress_warnings = ["misc.highlighting_failure"]
 
 CONTENTS = {
     "Tutorials": "docs/research docs/your-engine",
-    "How to": "docs/comparing docs/experiments docs/orderers docs/plugins docs/engine-search docs/tuning "
+    "How to": "docs/comparing docs/experiments docs/orderers docs/plugins docs/engine-search docs/growing docs/tuning "
     "docs/learning docs/inside docs/diagnose docs/engines docs/matches docs/porting docs/positions docs/reports",
     "Background": "docs/decisions docs/glossary docs/speed docs/architecture results/README positions/README",
     "Reference": "docs/search docs/reference/*",

@@ -18,6 +18,7 @@ from workbench.searches import rule, search
 from workbench.specs.spec import ARGUMENT, NO_FLAG, REQUIRED
 from workbench.specs.words import flag_of
 from workbench.tuning.findings import FindingsByCounts, FindingsByGames, StudyFindings
+from workbench.tuning.growing.catalogue import built_in_documents
 
 FOLDER = Path(__file__).with_name("reference")
 VIEWS = ("Node", "Move", "SearchNode", "SearchMove")
@@ -213,6 +214,8 @@ def parts():
     )
     yield "## Terms"
     yield table(["term", "", "parameters"], [(f"`{name}`", it.summary, constants(it)) for name, it in terms.items()])
+    yield "## Steps of --grow"
+    yield table(["step", ""], [(f"`{name}`", step["description"]) for name, step in built_in_documents().items()])
     yield "## Searches"
     searches = map(search.load, search.search_names())
     yield table(

@@ -247,7 +247,7 @@ def test_values_that_do_not_build_cost_only_their_trials(keys, tmp_path_factory)
     start = small_engine(folder, "near-int-max.h")
     with (folder / "order.h").open("a") as header:
         header.write('_Static_assert(RANK_KILLER < RANK_CAPTURE, "killers come after captures");\n')
-    with pytest.warns(workbench.InputWarning, match="trials failed, such as: .* the build failed"):
+    with pytest.warns(workbench.InputWarning, match="trials? failed, such as: .* the build failed"):
         frame = workbench.tune(
             start=start, parameters="order.h:RANK_KILLER", out=tmp_path_factory.mktemp("study"), **keys, **SMALL_STUDY
         ).frame

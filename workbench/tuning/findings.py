@@ -238,7 +238,7 @@ class FindingsByCounts(StudyFindings):
     @property
     def is_held_out(self) -> bool:
         """Test positions that chose either side are left out, unless that would leave none."""
-        return not self.test_choosers or self.test.positions < self.provenance.positions["test"].count
+        return self.test_choosers < self.provenance.positions["test"].count
 
 
 # A study by games

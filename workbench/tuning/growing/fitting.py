@@ -84,9 +84,13 @@ class Fitter:
         """Raise `DoesNotApply` if there is none."""
         if known := [term for term in step.unless if term in self.orderer.terms]:
             raise DoesNotApply(f"the orderer reads {listed(known)} already")
+        try:
+            drafts = list(self._drafts(step))
+        except InputError as error:  # as when a plug-in's term fails while it is sampled
+            raise DoesNotApply(str(error)) from None
         variants = []
         cause = "the orderer has it already"
-        for draft, fit in self._drafts(step):
+        for draft, fit in drafts:
             for values in product(*step.choices.values()):
                 try:
                     variant = self._finished(step, draft, fit, dict(zip(step.choices, values, strict=True)))
@@ -101,8 +105,10 @@ class Fitter:
 
     def _finished(self, step: Step, draft: Draft | None, fit: str, values: dict[str, object]) -> Variant:
         orderer = draft.built(step.terms) if draft else self.orderer
-        changes = dict(step.changes) | ({} if draft else {"terms": step.terms})
-        if step.staged and draft:
+        changes = dict(step.changes)
+        if not draft:
+            changes["terms"] = step.terms
+        elif step.staged:
             changes |= {"staged": True, "stage_floor": draft.stage_floor}
         words = [fit, *(f"{name} = {value}" for name, value in values.items())]
         return Variant(orderer.extended(changes | {"set": values}), ", ".join(filter(None, words)))

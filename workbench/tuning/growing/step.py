@@ -15,7 +15,7 @@
 | `set` | values by their dotted names. A list gives values to choose from |
 | `terms`, `hash_move`, `at_once`, `horizon`, `drop` | as in an orderer file that extends another |
 
-A step may have `rule` or `add`, but not both. It may give 64 orderers at most.
+A step may have only one of `rule`, `add` and `staged`. It may give 64 orderers at most.
 """  # noqa: E501
 
 import math
@@ -102,8 +102,8 @@ class Step:
             changes={key: keys[key] for key in AS_IN_AN_ORDERER if key in keys},
             document=keys,
         )
-        if step.rules and step.term:
-            raise InputError(f"{place}: has both `rule` and `add`; make a step of each")
+        if sum(map(bool, (step.rules, step.term, step.staged))) > 1:
+            raise InputError(f"{place}: has more than one of `rule`, `add` and `staged`; make a step of each")
         if not (step.rules or step.term or step.staged or step.choices or step.changes):
             raise InputError(f"{place}: changes nothing; a step needs a key such as `rule`, `add` or `set`")
         return step

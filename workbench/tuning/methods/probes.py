@@ -36,6 +36,7 @@ DIGITS = 7  # of a log
 AT_ONCE = 16  # points that are searched in one batch, after which the clock is read
 AT_ONCE_WITH_BUILDS = 4
 KEPT_SIDES = 256
+KEPT_KEYS = 4096
 PILOT_WEIGHT = 200  # searches: as much counts the pace that was measured before the first probe
 
 Groups = Sequence[int]
@@ -118,6 +119,7 @@ class Prober:
         self._used = defaultdict[str, dict[int, _Cell]](dict)  # those that the method has been given, and charged for
         self._points: dict[str, Point] = {}
         self._side_of = lru_cache(KEPT_SIDES)(self._make_side)
+        self._key_of = lru_cache(KEPT_KEYS)(self._make_key)
         self._next_group = 0
         self.begin(Allowance(searches=0))
 
@@ -160,7 +162,10 @@ class Prober:
         return 0 if self.is_stopped else max(int(self.searches_left / searches_per_group), 0)
 
     def key(self, point: Point) -> str:
-        return self.plan.space.key(point)
+        return self._key_of(tuple(point), tuple(point.values()))
+
+    def _make_key(self, names: tuple[str, ...], values: tuple[object, ...]) -> str:
+        return self.plan.space.key(dict(zip(names, values, strict=True)))
 
     def groups_of(self, point: Point) -> list[int]:
         """The groups on which the method has measured a point."""

@@ -39,8 +39,8 @@ def _put_out_of_use(file: Mapping[str, Any], flags: Mapping[str, Any]) -> Iterat
     for alternatives in (LENGTHS, LIMITS):
         if flags.keys() & alternatives:
             yield from alternatives
-    if flags.get("grow"):
-        yield from (*NOT_FOR_GROWTH, *LENGTHS) if not file.get("grow") else ()
+    if flags.get("grow") and not file.get("grow"):
+        yield from (*NOT_FOR_GROWTH, *LENGTHS)
     if "positions" in flags:
         yield from PARTS
     if flags.get("objective") == Objective.GAMES:

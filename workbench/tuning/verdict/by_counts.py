@@ -13,6 +13,7 @@ from workbench.errors import InputError
 from workbench.measure.estimates import Estimate
 from workbench.measure.spot_check import JITTER
 from workbench.reports.importance import OWN_COLUMNS
+from workbench.reports.page import plural
 from workbench.rows import Row, frame_of, listed, read_csv
 from workbench.runs import layout
 from workbench.sides.side import Side
@@ -92,7 +93,7 @@ def _warnings(measurer: Measurer, tried: Tried, budget_hits: list[str]) -> list[
     warnings = []
     if tried.errors:
         first_line = tried.errors[0].partition("\n")[0]  # the rest may have a build's command, which may hold a token
-        warnings.append(f"{len(tried.errors):,} trials failed, such as: {first_line}")
+        warnings.append(f"{plural(len(tried.errors), 'trial')} failed, such as: {first_line}")
     if start.is_restarted_unasked:
         warnings.append(restart_note(start.name))
     if budget_hits:

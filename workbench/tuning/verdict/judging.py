@@ -53,7 +53,7 @@ class LookAtTest:
         self.choosers = set(marks.choosers(best.chosen_on | self.plan.start.chosen_on, whole_set))
         unseen = [position for place, position in enumerate(whole_set) if place not in self.choosers]
         positions = [position for position in unseen or whole_set if not only or position.id in only]
-        self._seconds_per_position = 0.0  # as last measured, at the depths of the tuning
+        self._seconds_per_position = 0.0  # in the latest measurement
         share = TEST_SHARE if self.plan.transfer else 1 - CHECK_SHARE
         self.test = self._in_time(best, self.plan.start, positions, deadline.part(share), timed=True)
         self.positions = self.test.positions

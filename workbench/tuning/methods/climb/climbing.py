@@ -35,6 +35,7 @@ FIRST_SAMPLE = 8  # groups, on which values are scanned and stairs are told apar
 SCAN_SHARE = 0.07  # of the budget
 MOST_SCANNED = 24  # values of one parameter
 MOST_SCANNED_WITH_BUILDS = 4
+SCANNED_AT_ONCE = 24  # points
 
 FEW = 6  # where no more values than this change the counts, each gets a line search
 STEEP = 0.08  # a change of counts, as a mean of logs, that leaves room for a large gain
@@ -84,7 +85,7 @@ class Climb:
         self.budget = 0  # in groups, when this run began
         self.first_groups: list[int] = []
         self.is_steady = False  # whether every position shows the same gaps, so that one sample settles everything
-        self.on_stairs: set[str] = set()  # the values that the drift would only push off their best stairs
+        self.in_windows: set[str] = set()  # the values that the drift would only push out of their windows
         self.points: list[Point] = []  # those that were searched on the first groups
         self.effects: dict[str, bool] = {}  # for each value that was scanned, whether any count changed
 
@@ -125,7 +126,9 @@ class Climb:
         if self.is_steady:
             self._go_further(before.point)
         active = [scan for scan in scans if scan.reach and isinstance(self.space.axes[scan.name], Range)]
-        if not active or any(scan.name not in settled for scan in active):  # else the line searches have seen it all
+        free = [scan.name for scan in active if scan.name not in self.in_windows]
+        has_seen_it_all = active and len(free) <= 1 and settled.issuperset(free)
+        if not has_seen_it_all:
             self._drift(active)
 
     def _mark_milestone(self) -> None:
@@ -157,18 +160,17 @@ class Climb:
         points = [self.centre | {name: value} for name in values for value in values[name]]
         self.prober.measure([self.centre], self.first_groups)
         with suppress(Spent):  # then the values that were reached in time get their line searches
-            for first in range(0, len(points), MOST_SCANNED):
-                self.prober.measure(points[first : first + MOST_SCANNED], self.first_groups)
-        measured = [point for point in points if set(self.first_groups) <= set(self.prober.groups_of(point))]
+            for first in range(0, len(points), SCANNED_AT_ONCE):
+                self.prober.measure(points[first : first + SCANNED_AT_ONCE], self.first_groups)
+        reached = {name: [value for value in values[name] if self._is_scanned(name, value)] for name in values}
+        measured = [self.centre | {name: value} for name in reached for value in reached[name]]
         self.points += measured
-        gaps = [self._first_gap(point) for point in measured]
-        changing = [gap for gap in gaps if gap.mean and gap.groups]
+        changing = [gap for gap in map(self._first_gap, measured) if gap.mean]
         self.is_steady = bool(changing) and all(gap.error < STEADY for gap in changing)
-        scans = []
-        for name in values:
-            reached = [value for value in values[name] if self.centre | {name: value} in measured]
-            scans += [self._summary(name, reached)] if reached else []
-        return scans
+        return [self._summary(name, reached[name]) for name in reached if reached[name]]
+
+    def _is_scanned(self, name: str, value: Any) -> bool:
+        return set(self.first_groups) <= set(self.prober.groups_of(self.centre | {name: value}))
 
     def _first_gap(self, point: Point) -> Gap:
         return Gap.between(*self.prober.costs([point, self.centre], self.first_groups))
@@ -204,9 +206,10 @@ class Climb:
             has_gained = self._search_line(line, scan.values, size)
             if isinstance(axis, Range) and line.is_settled:
                 settled.add(scan.name)
-            if has_gained and isinstance(axis, Range) and line.is_staircase:
-                self.on_stairs.add(scan.name)
-            elif not (has_gained and self.is_steady):
+            is_on_a_stair = has_gained and isinstance(axis, Range) and line.is_staircase
+            if is_on_a_stair and line.is_in_a_window(SHIFT):
+                self.in_windows.add(scan.name)
+            if not (is_on_a_stair or (has_gained and self.is_steady)):
                 allowed -= left_before - self.prober.left
         return settled
 
@@ -223,7 +226,7 @@ class Climb:
     def _drift(self, scans: Sequence[Scan]) -> None:
         axes = {}
         for name, axis in self.space.axes.items():
-            if isinstance(axis, Range) and axis.holds(self.centre[name]) and name not in self.on_stairs:
+            if isinstance(axis, Range) and axis.holds(self.centre[name]) and name not in self.in_windows:
                 axes[name] = axis
         active = [scan for scan in scans if scan.name in axes]
         shifts = dict.fromkeys(axes, SHIFT)
@@ -259,7 +262,7 @@ class Climb:
     def _stride(self, origin: Point, stride: float) -> Point:
         point = dict(self.centre)
         for name, axis in self.space.axes.items():
-            has_moved = origin[name] != self.centre[name] and name not in self.on_stairs
+            has_moved = origin[name] != self.centre[name] and name not in self.in_windows
             if has_moved and isinstance(axis, Range):
                 first, last = axis.to_unit(origin[name]), axis.to_unit(self.centre[name])
                 point[name] = axis.from_unit(first + stride * (last - first))

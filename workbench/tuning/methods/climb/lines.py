@@ -72,6 +72,16 @@ class Line:
         values = self._values
         return self.is_staircase or all(self._middle(*neighbours) is None for neighbours in pairwise(values))
 
+    def is_in_a_window(self, reach: float) -> bool:
+        """Whether the best value has clearly worse stairs on both sides, within this share of the range."""
+        here = self.axis.to_unit(self.best)
+        sides = set()
+        for value in self._values:
+            offset = self.axis.to_unit(value) - here
+            if abs(offset) <= reach and gap_so_far(self.prober, self.point(value), self.point(self.best)).is_behind():
+                sides.add(offset > 0)
+        return self.is_staircase and len(sides) == 2
+
     def search(self, values: Iterable[Any], size: int) -> Point:
         """Return the best point, beginning from these values and the centre's. A race has up to `size` groups."""
         with suppress(Spent):
@@ -147,6 +157,7 @@ class Line:
         """
         if not self.axis.holds(value):
             value = self.axis.nearest(value)
+            self._measure([value])
         stair = self._stair_of(value)
         if len(stair) == 2 and (middle := self._middle(*stair)) is not None:  # they may be two sides of a valley
             self._measure([middle])
