@@ -41,6 +41,7 @@ def positions(folder):
 
 def trials(folder):
     words = ["tune", "--from", "classical", "--positions", "train", "--limit", 40, "--depth", 2, "--no-cache"]
+    words += ["--sampler", "cma-es"]
     _ten_times(folder, "trials", 100, lambda number: [*words, "--trials", number, "--out", folder / f"study-{number}"])
 
 

@@ -27,6 +27,10 @@ def headlines():
         f"With our guards it claims {guarded.train_ratio:.1f}%, and saves {guarded.ratio:.1f}%"
     )
 
+    grown = rows("growing/winners.csv", "start == 'hobby'").iloc[0]
+    nodes, time = (1 - grown[f"{unit} against start"] for unit in ("nodes", "time"))
+    yield f"saves {nodes:.0%} of a first engine's nodes, and {time:.0%} of its time"
+
     studies = rows("tuners/studies.csv", "problem == 'tune-hobby' and method == 'ours' and searches == 12_000")
     yield f"saves {1 - studies.ratio.median():.1%}"
 
@@ -72,6 +76,16 @@ def test_the_tuner_still_finds_the_published_gain_in_a_first_engine(tmp_path):
     assert study.findings.trials.searches == published.spent
     found = workbench.compare(problem.with_name("hobby.toml"), study.best, depth=4, limit=300, jobs=1).frame.iloc[0]
     assert found.low < published.high and published.low < found.high < 1
+
+
+def test_the_readmes_path_is_the_published_one_and_its_winner_still_gains():
+    lines = [line.split() for line in (ROOT / "README.md").read_text().splitlines()]
+    for row in rows("growing/paths.csv", "start == 'hobby'").itertuples():
+        assert [row.step, *row.fit.split(), f"{row.nodes - 1:+.1%}", f"{row.time - 1:+.1%}"] in lines
+    published = rows("growing/winners.csv", "start == 'hobby'")["nodes against start at depth 5"].item()
+    start, grown = ROOT / "benchmarks/problems/hobby.toml", ROOT / "results/growing/hobby-grown.toml"
+    found = workbench.compare(start, grown, positions="games", depth=5, limit=100, jobs=1)
+    assert found.frame.low.item() < published < found.frame.high.item() < 1
 
 
 def test_the_champion_still_needs_about_half_of_the_nodes():

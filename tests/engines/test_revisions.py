@@ -241,7 +241,7 @@ def test_a_study_names_its_commit_and_outlives_the_cache(repo, cli, tmp_path):
         "--build",
         "date +%N > stamp; make EXE={exe}; cat stamp >> {exe}",
     ]
-    assert cli("tune", *words, "--trials", 2, "--jobs", 1)[0] == 0
+    assert cli("tune", *words, "--trials", 2, "--sampler", "cma-es", "--jobs", 1)[0] == 0
     assert "the cache" not in (tmp_path / "study/best.toml").read_text() + (tmp_path / "study/start.toml").read_text()
     shutil.rmtree(tmp_path / "the cache")
     longer = workbench.tune(tmp_path / "study/experiment.toml", out=tmp_path / "study", trials=3, report=False, jobs=1)

@@ -173,6 +173,7 @@ def test_a_case_uses_an_earlier_winner(run, tmp_path):
         set = { rule.captures.base = -100 }
         parameters = { "rule.captures.base" = [-100, 9000000] }
         positions = { from = "train", limit = 60 }
+        sampler = "cma-es"
         trials = 6
         transfer = []
         ties = 0

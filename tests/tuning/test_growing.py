@@ -151,6 +151,11 @@ def test_a_step_that_the_orderer_has_is_not_tried(name, positions):
         Fitter(workbench.orderer("classical"), positions[:2], 2).variants(BUILT_IN[name])
 
 
+def test_a_step_waits_for_what_it_needs(positions):
+    with pytest.raises(DoesNotApply, match="needs hash_move first"):
+        Fitter(workbench.orderer("mvv-lva"), positions[:2], 2).variants(BUILT_IN["winning-checks"])
+
+
 def test_each_built_in_step_says_what_it_does_and_names_real_terms():
     for name, step in BUILT_IN.items():
         assert step.description.endswith(".") and step.alone(name).name == name

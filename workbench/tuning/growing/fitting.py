@@ -82,6 +82,9 @@ class Fitter:
 
     def variants(self, step: Step) -> list[Variant]:
         """Raise `DoesNotApply` if there is none."""
+        has = {*self.orderer.terms, *(name for name, value in self.orderer.switches.items() if value)}
+        if missing := [name for name in step.needs if name not in has]:
+            raise DoesNotApply(f"it needs {listed(missing)} first")
         if known := [term for term in step.unless if term in self.orderer.terms]:
             raise DoesNotApply(f"the orderer reads {listed(known)} already")
         try:

@@ -5,6 +5,7 @@
 | `format` | 1 |
 | `name` | shown in the path; by default the file's |
 | `description` | one sentence, for the report |
+| `needs` | terms, or switches such as `hash_move`. The step is tried only once the orderer has them all |
 | `unless` | terms. The step is not tried if the orderer reads one of them already |
 | `[[rule]]` | new rules, as in an orderer. They are tried in each gap between the orderer's scores, with their `base` counted from there. Their scores should lie within 50,000 of each other |
 | `demotes` | if true, the new rules also take moves from rules that score higher. By default they only lift moves |
@@ -32,8 +33,25 @@ from workbench.orderers.rules import Rule
 
 FORMAT = 1
 AS_IN_AN_ORDERER = ("hash_move", "at_once", "horizon", "drop")
-OWN_KEYS = ("format", "name", "description", "unless", "rule", "demotes", "add", "to", "from_depth", "staged", "set")
+OWN_KEYS = (
+    "format",
+    "name",
+    "description",
+    "needs",
+    "unless",
+    "rule",
+    "demotes",
+    "add",
+    "to",
+    "from_depth",
+    "staged",
+    "set",
+)
 MOST_CHOICES = 64
+
+
+def _names(value: object, place: str) -> list[str]:
+    return [documents.text(name, place) for name in documents.listed(value)]
 
 
 def _rules(value: object, name: str, place: str) -> tuple[Rule, ...]:
@@ -67,6 +85,7 @@ def _choices(value: object, place: str) -> dict[str, list[Any]]:
 class Step:
     name: str
     description: str
+    needs: list[str]
     unless: list[str]
     rules: tuple[Rule, ...]
     demotes: bool
@@ -89,7 +108,8 @@ class Step:
         step = cls(
             name=name,
             description=documents.text(keys.get("description", ""), f"{place}: description"),
-            unless=[documents.text(word, f"{place}: unless") for word in documents.listed(keys.get("unless", []))],
+            needs=_names(keys.get("needs", []), f"{place}: needs"),
+            unless=_names(keys.get("unless", []), f"{place}: unless"),
             rules=_rules(keys.get("rule", []), name, f"{place}: rule"),
             demotes=documents.switch(keys.get("demotes", False), f"{place}: demotes"),
             term=term,

@@ -85,8 +85,8 @@ class Probing:
         seconds_left = max(prober.searches_left, 0) * prober.seconds / max(prober.searches, 1)
         left = timedelta(seconds=round(seconds_left))
         best = f"best so far {self.leaders.leader.estimate.ratio - 1:+.1%} on train"
-        if isinstance(self.method, Growth):
-            best += f", with {', '.join(self.leaders.leader.point) or 'no step'}"
+        if self.plan.grows and (steps := list(self.leaders.leader.point)):
+            best += f", after step {len(steps)}, {steps[-1]}"
         return f"{prober.searches:,} searches: {best}; up to {left} left"
 
     def _finalists(self) -> list[int]:
