@@ -121,6 +121,13 @@ def test_no_plain_gain_is_missed(climb, nodes, start, ends, best, monkeypatch):
     assert tuning.best.parameters["k"] == best
 
 
+@pytest.mark.parametrize("searches", [700, 1000, 1400])
+def test_a_window_that_was_found_is_kept_when_the_budget_runs_short(climb, searches):
+    tuning = climb(parameters={"killer": [0, 1_800_000]}, searches=searches)
+    assert 8103 <= tuning.best.parameters["killer"] <= 8105
+    assert tuning.findings.train.positions >= 16  # it won a duel, and was not just rescued at the end
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_it_never_ends_on_values_that_are_worse_than_some_that_it_measured(climb, seed):
     chance = random.Random(seed)

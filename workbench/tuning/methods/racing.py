@@ -127,9 +127,10 @@ def race(
 
     After each part, any point that is clearly behind the best drops out. So does the worse half, except for the
     `holder`, which is the point to beat. Of points with the very same counts, only the first in `points` stays. A race
-    that runs out of budget ends where it is.
+    that runs out of budget ends where it is. If it could not even begin, the holder stays the best.
     """
     running = list(points)
+    finalists = [holder] if holder is not None and holder in points else running[:1]
     with suppress(Spent):
         for size in sizes.parts():
             if len(running) < 2:
@@ -137,7 +138,8 @@ def race(
             rows = prober.costs(running, sample.first(size))
             place_of_holder = running.index(holder) if holder in running else None
             running = [running[place] for place in _survivors(rows, place_of_holder, negligible)]
-    return running
+            finalists = running
+    return finalists
 
 
 def duel(prober: Prober, challenger: Point, holder: Point, sizes: Sizes, negligible: float = NEGLIGIBLE) -> list[int]:

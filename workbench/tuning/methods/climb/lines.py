@@ -118,6 +118,9 @@ class Line:
         """Race all the values, but for those that are behind the best already, by `doubt` standard errors."""
         gaps = [(point, gap_so_far(self.prober, point, self.point(self.best))) for point in self.points]
         points = [point for point, gap in gaps if not (gap.is_reliable and gap.is_behind(doubt))]
+        if len(points) * sizes.first > self.prober.left:  # then a stair is raced by one of its values only
+            stairs = {self.rows[point[self.name]].tobytes(): point for point in reversed(points)}
+            points = [point for point in points if point in stairs.values() or point[self.name] == self.best]
         if finalists := race(self.prober, points, sample, sizes, holder=self.point(self.best)):
             self.best = finalists[0][self.name]
 
