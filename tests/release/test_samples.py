@@ -99,8 +99,12 @@ def test_a_finished_climb_is_left_as_it_is_until_its_budget_is_raised(tmp_path):
 def test_a_grown_study_goes_on_from_its_probes(tmp_path):
     folder = shutil.copytree(FORMATS / COMING / "grown-study-unfinished", tmp_path / "run")
     stored = (folder / "probes.jsonl").read_bytes()
-    assert grown_study(folder).findings.growth.path
-    assert (folder / "probes.jsonl").read_bytes().startswith(stored)
+    growth = grown_study(folder).findings.growth  # which steps it takes depends on the clock
+    assert {step.name for step in (*growth.path, *growth.passed_over)} == {"hash-move", "step-1"}
+    journal = (folder / "probes.jsonl").read_bytes()
+    assert journal.startswith(stored) and len(journal) > len(stored)
+    probes = [(probe["point"], *probe["groups"]) for probe in map(json.loads, journal.splitlines()[1:])]
+    assert len(set(probes)) == len(probes)  # none was searched again
 
 
 def test_a_study_for_strength_says_that_its_method_is_gone(tmp_path):
