@@ -38,3 +38,16 @@ def public():
     if not folder.is_dir():
         pytest.skip("the public suites are not beside the checkout, in ../shared/public")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_steps_from_earlier_tests(monkeypatch):
+    """`--grow` tries the terms of every plug-in that the process has loaded, and other tests load some."""
+    from workbench.orderers.term import known_terms
+
+    earlier = [term for term in known_terms().values() if not term.is_built_in]
+
+    def terms_of_this_test():
+        return {name: term for name, term in known_terms().items() if term not in earlier}
+
+    monkeypatch.setattr("workbench.tuning.growing.catalogue.known_terms", terms_of_this_test)

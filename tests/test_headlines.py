@@ -81,7 +81,9 @@ def test_the_tuner_still_finds_the_published_gain_in_a_first_engine(tmp_path):
 def test_the_readmes_path_is_the_published_one_and_its_winner_still_gains():
     lines = [line.split() for line in (ROOT / "README.md").read_text().splitlines()]
     for row in rows("growing/paths.csv", "start == 'hobby'").itertuples():
-        assert [row.step, *row.fit.split(), f"{row.nodes - 1:+.1%}", f"{row.time - 1:+.1%}"] in lines
+        [words] = [words for words in lines if words[:-2] == [row.step, *row.fit.split()]]
+        shown = [1 + float(word.rstrip("%")) / 100 for word in words[-2:]]
+        assert shown == pytest.approx([row.nodes, row.time], abs=0.0006)
     published = rows("growing/winners.csv", "start == 'hobby'")["nodes against start at depth 5"].item()
     start, grown = ROOT / "benchmarks/problems/hobby.toml", ROOT / "results/growing/hobby-grown.toml"
     found = workbench.compare(start, grown, positions="games", depth=5, limit=100, jobs=1)

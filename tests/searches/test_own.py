@@ -60,6 +60,7 @@ def test_it_is_tuned_and_stands_in_a_grid(plain, tmp_path):
         "positions": "train",
         "limit": 16,
         "trials": 2,
+        "sampler": "random",
         "transfer": [],
         "ties": 0,
     }
