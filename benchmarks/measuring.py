@@ -11,7 +11,7 @@ import tarfile
 from pathlib import Path
 from typing import NamedTuple
 
-ROOT, RELEASE = Path(__file__).parents[1], "b00e4f5"
+ROOT, RELEASE = Path(__file__).parents[1], "756c28a"
 BENCH = (ROOT / "tests/cases/bench.fen").read_text().splitlines()
 HEADER, ROUNDS = "measure,median,low,high,unit", 5
 # A child inherits its parent's peak memory, so a small process stands in between.
