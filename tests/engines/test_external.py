@@ -16,6 +16,7 @@ import workbench
 from tests.support import faulty, flat, need
 from workbench import InputError
 from workbench.engines.client import Option
+from workbench.measure.searcher import Stop
 
 HERE = Path(__file__).parent
 BENCH = HERE.parent / "cases" / "bench.fen"
@@ -50,6 +51,24 @@ def test_the_last_count_and_the_first_lines_score_are_read(mock):
     assert frame.nodes.tolist() == [2 * (100 + zlib.crc32(chess.STARTING_BOARD_FEN.encode()) % 50) * 2, 0]
     assert frame.score.tolist() == [-31000 + 4, -31000]
     assert frame.orderer[0].endswith("width=4")
+
+
+def test_a_program_that_is_being_linked_as_it_starts_is_said_to_have_changed(tmp_path, monkeypatch):
+    program = tmp_path / "mine"
+    command = shlex.join([sys.executable, str(HERE / "mock_engine.py"), "good", str(tmp_path)])
+    program.write_text(f"#!/bin/sh\nexec {command}")
+    program.chmod(0o755)
+    engine = workbench.searcher(f"uci:{program}")
+    launch = engine.launch()
+
+    def launch_as_the_linker_begins():
+        program.unlink()
+        program.touch()
+        return launch
+
+    monkeypatch.setattr(engine, "launch", launch_as_the_linker_begins)
+    with pytest.raises(InputError, match="changed while this command ran"):
+        engine.start(Stop())
 
 
 def test_an_engine_cannot_be_audited(mock):

@@ -249,13 +249,21 @@ class UciEngine(Searcher):
             document["format"] = FORMAT
         write_whole(Path(path), tomli_w.dumps(document) + self.chosen_on.as_toml())
 
-    def launch(self) -> Launch:
+    def _refuse_changed_files(self) -> None:
         for word in self.command_files.changed():
             raise InputError(f"{self.name}: {word} changed while this command ran. Undo that change, or begin again.")
+
+    def launch(self) -> Launch:
+        self._refuse_changed_files()
         return Launch(self.command, self.folder)
 
     def start(self, stop: Stop, timeout: float | None = None) -> Client:
-        return Client(self.launch(), self.name, self.values, timeout or self.timeout, stop)
+        launch = self.launch()
+        try:
+            return Client(launch, self.name, self.values, timeout or self.timeout, stop)
+        except InputError:
+            self._refuse_changed_files()  # a linker may be writing the program at this moment
+            raise
 
     @property
     def _family(self) -> str:
