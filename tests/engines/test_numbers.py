@@ -232,6 +232,13 @@ def test_numbers_as_authors_write_them(header, name, numbers, tmp_path_factory):
     assert findings.trials.failed == 0
 
 
+def test_a_marked_file_that_is_not_text_is_refused_and_not_passed_over(tmp_path):
+    start = small_engine(tmp_path, "marked.h")
+    (tmp_path / "more.h").write_bytes(b"int bonus = 5; // tune 0..9\n\0")
+    with pytest.raises(InputError, match=r"more\.h: is not text"):
+        workbench.tune(start=start, out=tmp_path / "study")
+
+
 @pytest.mark.parametrize("keys", [{"parameters": {"order.h:KILLER": [0, 360]}}, {"set": {"order.h:KILLER": 256}}])
 def test_a_value_outside_its_type_is_refused(keys, tmp_path):
     with pytest.raises(InputError, match="from 0 to 255"):

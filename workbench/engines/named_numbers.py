@@ -80,14 +80,14 @@ class NamedNumbers:
     def _how_it_is_filled(self, name: str) -> str:
         return suggesting.how_it_is_filled(name, self._own_code(re.compile(rf"\b{name}\b")))
 
+    def _files_with(self, pattern: re.Pattern[str]) -> list[str]:
+        """Name the files of the engine's own code whose text has this pattern."""
+        code = [name for name in self.source.names if Path(name).suffix.lower() in SUFFIXES]
+        return [name for name in code if not OTHERS_CODE.search(name) and pattern.search(self.source.read(name))]
+
     def _own_code(self, pattern: re.Pattern[str]) -> list[SourceFile]:
-        """The files of code whose text has this pattern."""
-        files = []
-        for name in self.source.names:
-            is_own_code = Path(name).suffix.lower() in SUFFIXES and not OTHERS_CODE.search(name)
-            if is_own_code and pattern.search(text := self.source.read(name)) and "\0" not in text:
-                files.append(self._file(name))
-        return files
+        """Read the files to take suggestions from. A binary file has none to give."""
+        return [self._file(name) for name in self._files_with(pattern) if "\0" not in self.source.read(name)]
 
     def likely_scores(self, build: str) -> dict[str, str]:
         """The names of the numbers that look like scores of moves, each with its line of code."""
@@ -116,7 +116,7 @@ class NamedNumbers:
     def with_marked(self) -> Self:
         """With the numbers that comments mark, unless they have a name already."""
         numbers = self
-        for file in self._own_code(MARK):
+        for file in map(self._file, self._files_with(MARK)):
             for marked in file.marked():
                 parts = NAME.fullmatch(f"{file.name}:{marked}")
                 if parts and parts[0] not in numbers.by_name:
