@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import cycle
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ class Scale:
         rules = [move.rule for move in self.moves if move.is_tactical == tactical]
         return [rule.name for rule in self.orderer.rules if rules.count(rule.name) > MAIN_SHARE * len(rules)]
 
-    @property
+    @cached_property
     def bands(self) -> list[Band]:
         """From the lowest up. A rule that scored no move of the sample stands at its base."""
         apart = []

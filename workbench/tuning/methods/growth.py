@@ -25,14 +25,13 @@ from workbench.tuning.growing.fitting import DoesNotApply, Fitter
 from workbench.tuning.growing.step import Step
 from workbench.tuning.methods.leaders import Leaders
 from workbench.tuning.methods.probes import Groups, Sample
-from workbench.tuning.methods.racing import Gap, Sizes, duel, gap_so_far, race, shared_groups
+from workbench.tuning.methods.racing import Gap, Sizes, duel, gap_on, gap_so_far, race, shared_groups
 from workbench.tuning.spaces.growth_space import GrowthSpace
 from workbench.tuning.spaces.space import Point
 
 SCALE_POSITIONS = 12  # on which the leader's scores are sampled
 MOST_SCALE_DEPTH = 5
 AT_A_TIME = 8  # steps, in a round after the first
-MOST_STEPS = 16  # that one budget may take
 
 FIT_SIZES = Sizes(24, 150)
 RACE_SIZES = Sizes(64, 1000)
@@ -45,7 +44,7 @@ LEAST_GAIN_IN_TIME_ALONE = 1.5 * noise.BETWEEN_RUNS
 LEAD = 2  # standard errors
 
 
-class Growth:
+class Grower:
     def __init__(self, leaders: Leaders, space: GrowthSpace) -> None:
         self.leaders = leaders
         self.prober = leaders.prober
@@ -78,8 +77,7 @@ class Growth:
         """Spend the prober's allowance. Return whether it ended early, since no step was left that gains."""
         self._share = min(self.prober.left / FULL_BUDGET, 1)
         self.failed.clear()
-        most_leaders = len(self.leaders.path) + MOST_STEPS
-        while len(self.leaders.path) < most_leaders and (steps := self._next_steps()):
+        while steps := self._next_steps():
             if not self._round(steps):
                 return False
         return True
@@ -143,9 +141,9 @@ class Growth:
 
     def _gaps(self, point: Point, groups: Groups) -> tuple[Gap, Gap, Gap]:
         """Against the leader: in cost, in nodes and in time."""
-        pair = [point, self.centre]
-        logs = self.prober.measure(pair, groups)
-        return Gap.between(*self.prober.costs(pair, groups)), Gap.between(*logs.nodes), Gap.between(*logs.times)
+        logs = self.prober.measure([point, self.centre], groups)
+        cost = gap_on(self.prober, point, self.centre, groups)
+        return cost, Gap.between(*logs.nodes), Gap.between(*logs.times)
 
     def _note(self, point: Point, groups: Groups) -> None:
         step, variant = self.space.last_step(point)

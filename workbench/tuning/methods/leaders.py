@@ -29,7 +29,7 @@ from optuna.trial import TrialState, create_trial
 from workbench.measure.estimates import Estimate
 from workbench.tuning.findings import StopReason
 from workbench.tuning.methods.probes import Groups, Prober
-from workbench.tuning.methods.racing import NEGLIGIBLE, Gap, gap_so_far
+from workbench.tuning.methods.racing import NEGLIGIBLE, Gap, gap_on, gap_so_far
 from workbench.tuning.methods.trial_log import TrialLog
 from workbench.tuning.methods.trial_notes import DIGITS, TrialNotes, add_notes, notes_of
 from workbench.tuning.planning import optuna_parts
@@ -77,7 +77,7 @@ class Leaders:
     def promote(self, point: Point, groups: Groups) -> None:
         """Make a point the leader, since it has beaten the last one on these groups."""
         last = self.leader
-        gap = Gap.between(*self.prober.costs([point, last.point], groups))
+        gap = gap_on(self.prober, point, last.point, groups)
         leader = Leader(point, gap=last.gap.followed_by(gap), positions=last.positions + self.prober.size_of(groups))
         self.path.append(replace(leader, trial=self._add_leader(leader)))
         self._shown.add(self.prober.key(point))

@@ -10,7 +10,7 @@ from workbench.runs.run import Run
 from workbench.tuning.findings import StopReason
 from workbench.tuning.methods.allowance import Allowance, allowances
 from workbench.tuning.methods.climb.climbing import Climb
-from workbench.tuning.methods.growth import Growth
+from workbench.tuning.methods.growth import Grower
 from workbench.tuning.methods.leaders import Leaders
 from workbench.tuning.methods.measuring import Measurer
 from workbench.tuning.methods.probes import Prober
@@ -33,9 +33,9 @@ class Probing:
         self.finished = log.trials  # it grows with the journal
         self.prober = Prober(self.measurer, run, self._show_progress)
         self.leaders = Leaders(self.prober, log)
-        self.method: Climb | Growth
+        self.method: Climb | Grower
         if isinstance(plan.space, GrowthSpace):
-            self.method = Growth(self.leaders, plan.space)
+            self.method = Grower(self.leaders, plan.space)
         else:
             assert isinstance(plan.space, Space)
             self.method = Climb(self.leaders, plan.space, plan.spec.seed)
@@ -90,7 +90,7 @@ class Probing:
         return f"{prober.searches:,} searches: {best}; up to {left} left"
 
     def _finalists(self) -> list[int]:
-        if isinstance(self.method, Growth):
+        if isinstance(self.method, Grower):
             return [leader.trial for leader in self.leaders.path[1:]]
         milestones = [leader.trial for leader in self.method.milestones]
         best = min(self.finished, key=loss)  # the last leader, unless the journal had trials before this method began
@@ -109,5 +109,5 @@ class Probing:
             idle=method.idle if isinstance(method, Climb) else [],
             errors=list(self.prober.errors.values()),
             budget_hits=[name for probe in probes for name in probe.budget_hits],
-            passed_over=method.passed_over if isinstance(method, Growth) else [],
+            passed_over=method.passed_over if isinstance(method, Grower) else [],
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench.measure.estimates import Estimate, Floats
-from workbench.tuning.methods.probes import Prober, Sample, Spent
+from workbench.tuning.methods.probes import Groups, Prober, Sample, Spent
 from workbench.tuning.spaces.space import Point
 
 GROWTH = 2.5  # of a sample, from one part of a race to the next
@@ -83,9 +83,14 @@ def shared_groups(prober: Prober, point: Point, other: Point) -> list[int]:
     return [group for group in prober.groups_of(point) if group in of_other]
 
 
+def gap_on(prober: Prober, point: Point, other: Point, groups: Groups) -> Gap:
+    """Compare two points on these groups, and search whatever is missing for that."""
+    return Gap.between(*prober.costs([point, other], groups))
+
+
 def gap_so_far(prober: Prober, point: Point, other: Point) -> Gap:
     """Compare two points on all their shared groups. This searches nothing."""
-    return Gap.between(*prober.costs([point, other], shared_groups(prober, point, other)))
+    return gap_on(prober, point, other, shared_groups(prober, point, other))
 
 
 def _ranked(rows: Floats) -> list[int]:
@@ -151,7 +156,7 @@ def duel(prober: Prober, challenger: Point, holder: Point, sizes: Sizes, negligi
     groups: list[int] = []
     with suppress(Spent):
         for size in sizes.parts():
-            gap = Gap.between(*prober.costs([challenger, holder], sample.first(size)))
+            gap = gap_on(prober, challenger, holder, sample.first(size))
             groups = sample.first(size)
             if gap.is_ahead() or gap.is_settled(negligible):
                 break

@@ -10,8 +10,9 @@ It keeps a leader, which is the start at first, and repeats three stages while t
    better side. This finds many gains that are each too small to measure. If the drift gains, its direction is followed
    further.
 
-A new leader must beat the old one on positions that had no part in choosing it. The leader after the first line
-searches, and the last leader, go to the validation set.
+A new leader must beat the old one on positions that had no part in choosing it. If the budget has no room left for
+that, it must be ahead by four standard errors on the positions that were searched already. The leader after the first
+line searches, and the last leader, go to the validation set.
 """
 
 from collections.abc import Sequence
@@ -24,7 +25,17 @@ from workbench.tuning.methods.climb.drift import Drift
 from workbench.tuning.methods.climb.lines import LARGE_GAIN, Line, distance
 from workbench.tuning.methods.leaders import Leader, Leaders
 from workbench.tuning.methods.probes import Sample, Spent
-from workbench.tuning.methods.racing import NEGLIGIBLE, STEADY, Gap, Sizes, duel, gap_so_far, race, shared_groups
+from workbench.tuning.methods.racing import (
+    NEGLIGIBLE,
+    STEADY,
+    Gap,
+    Sizes,
+    duel,
+    gap_on,
+    gap_so_far,
+    race,
+    shared_groups,
+)
 from workbench.tuning.spaces.axes import Axis, Choice, Range
 from workbench.tuning.spaces.space import Point, Space
 
@@ -144,7 +155,7 @@ class Climb:
         if not groups:  # the budget is spent, so only what is known already can speak for it
             groups = shared_groups(self.prober, point, self.centre)
             lead = SURE
-        gap = Gap.between(*self.prober.costs([point, self.centre], groups))
+        gap = gap_on(self.prober, point, self.centre, groups)
         wins = gap.is_ahead(lead)
         if wins:
             self.leaders.promote(point, groups)
@@ -173,7 +184,7 @@ class Climb:
         return set(self.first_groups) <= set(self.prober.groups_of(self.centre | {name: value}))
 
     def _first_gap(self, point: Point) -> Gap:
-        return Gap.between(*self.prober.costs([point, self.centre], self.first_groups))
+        return gap_on(self.prober, point, self.centre, self.first_groups)
 
     def _summary(self, name: str, values: list[Any]) -> Scan:
         points = [self.centre | {name: value} for value in values]

@@ -80,7 +80,7 @@ class Line:
             offset = self.axis.to_unit(value) - here
             if abs(offset) <= reach and gap_so_far(self.prober, self.point(value), self.point(self.best)).is_behind():
                 sides.add(offset > 0)
-        return self.is_staircase and len(sides) == 2
+        return len(sides) == 2
 
     def search(self, values: Iterable[Any], size: int) -> Point:
         """Return the best point, beginning from these values and the centre's. A race has up to `size` groups."""
