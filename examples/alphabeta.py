@@ -13,6 +13,7 @@ INFINITY, MATE = 32_000, 31_000
 @workbench.algorithm(exact=True)
 def plain(board, depth, ordering):
     nodes = 0
+    counters = {"cutoffs": 0, "stand_pats": 0}  # each becomes a column of the result
 
     def game_over(ply):
         return -MATE + ply if board.is_check() else 0
@@ -36,6 +37,7 @@ def plain(board, depth, ordering):
             best = ordering.evaluate(board)
             alpha = max(alpha, best)
             if best >= beta:
+                counters["stand_pats"] += 1
                 return best
         expects_a_cutoff = depth > 1 and beta - alpha == 1 and not cut_node  # in the children
         moves = ordering.moves(board, depth, alpha, beta, cut_node=cut_node)
@@ -43,6 +45,7 @@ def plain(board, depth, ordering):
             best = max(best, after(move, depth - 1, ply, alpha, beta, expects_a_cutoff))
             if best >= beta:
                 if depth > 0:
+                    counters["cutoffs"] += 1
                     moves.cutoff(move)
                 break
             alpha = max(alpha, best)
@@ -50,4 +53,4 @@ def plain(board, depth, ordering):
         return best
 
     scores = [search(iteration, 0, -INFINITY, INFINITY, False) for iteration in range(1, depth + 1)]
-    return workbench.Count(nodes, scores[-1], quiescence_nodes=None)
+    return workbench.Count(nodes, scores[-1], quiescence_nodes=None, counters=counters)

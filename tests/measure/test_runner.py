@@ -39,7 +39,7 @@ def test_any_change_misses_the_cache(change):
 
 def test_a_damaged_cache_costs_no_result():
     cache.cache_folder().mkdir()
-    (cache.cache_folder() / "counts-1.sqlite").write_text("not a database" * 100)
+    (cache.cache_folder() / "counts-2.sqlite").write_text("not a database" * 100)
     with pytest.warns(InputWarning, match="without the cache"):
         assert len(workbench.count("classical", BENCH[:2], 2).frame) == 2
 

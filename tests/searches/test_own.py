@@ -35,6 +35,55 @@ def test_the_example_counts_as_the_kernel_does(plain, name):
     assert theirs[["nodes", "score"]].equals(ours[["nodes", "score"]])
 
 
+def test_the_example_s_own_count_of_cutoffs_is_the_kernel_s(plain):
+    kernel, ours = (workbench.count("classical", depth=3, limit=3, search=search) for search in (SAME, plain))
+    assert ours.frame.cutoffs.sum() == kernel.cutoffs_by_index.cutoffs.sum() > 0
+
+
+@workbench.algorithm
+def pieces(board, depth, ordering):
+    counters = {"pieces": len(board.piece_map()), "score": 0.5}
+    if board.turn == chess.BLACK:
+        counters["black"] = 1
+    return workbench.Count(100, counters=counters)
+
+
+def test_counters_become_columns_and_a_table_and_are_stored(tmp_path):
+    fens = [chess.STARTING_FEN, "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1"]
+    counts = workbench.count("none", fens, 1, search=pieces, out=tmp_path)
+    for result in (counts, workbench.load_result(tmp_path)):
+        assert result.frame.pieces.tolist() == [32, 3]
+        assert result.frame.black.tolist() == [0, 1]
+        assert result.frame["counters.score"].tolist() == [0.5, 0.5]  # `score` is taken
+        assert result.counters.set_index("counter")["count"].to_dict() == {"pieces": 35, "score": 1, "black": 1}
+        assert result.tables["counters"].rows == [("none", "1", "35", "1.0", "1")]
+    assert "pieces" in str(workbench.compare("none", "hash", positions=fens, depth=1, search=pieces))
+
+
+class Counting(workbench.Searcher):
+    name = "counting"
+
+    def __init__(self, counters, fingerprint=None):
+        self.counters = counters
+        self.fingerprint = fingerprint
+
+    def search(self, positions, depth, stop):
+        return [workbench.Count(7, counters=self.counters) for _ in positions]
+
+
+def test_counters_come_back_from_the_cache_and_a_side_without_them_has_none(tmp_path):
+    workbench.count(Counting({"probes": 3}, str(tmp_path)), "startpos", 1)
+    frame = workbench.count([Counting({"probes": 4}, str(tmp_path)), "none"], "startpos", 1).frame
+    assert frame.probes[0] == 3
+    assert frame.probes.isna()[1]
+
+
+@pytest.mark.parametrize("counters", [[1, 2], {"probes": "many"}, {3: 4}, {"probes": float("nan")}])
+def test_a_counter_that_is_no_named_number_is_refused(counters):
+    with pytest.raises(workbench.InputError, match=r"counting: .*counter"):
+        workbench.count(Counting(counters), "startpos", 1)
+
+
 def test_the_hash_move_comes_first_and_a_cutoff_makes_a_killer():
     board = chess.Board()
     ordering = workbench.ordering("classical", board)

@@ -21,6 +21,12 @@ def _type_of_parts(counts: CountFindings) -> str:
     return "Int64" if any(None in series.quiescence_nodes for series in counts.series) else "int64"
 
 
+def _counter_column(counts: CountFindings, name: str) -> Column:
+    """A side whose search has no such counter gets missing values."""
+    missing = [None] * len(counts.positions)
+    return Column.of([cell for series in counts.series for cell in series.counters.get(name, missing)])
+
+
 def search_columns(counts: CountFindings) -> Columns:
     """The columns of `Counts.frame`, which has a row for each search."""
     size = len(counts.positions)
@@ -58,6 +64,8 @@ def search_columns(counts: CountFindings) -> Columns:
     if any(counts.suites):
         found["suite"] = of_positions(lambda position: position.suite)
     found["seconds_estimated"] = Column("bool", [counts.are_times_estimated] * size * len(counts.series))
+    for name in counts.counter_names:
+        found[f"counters.{name}" if name in found else name] = _counter_column(counts, name)
     return found
 
 
@@ -119,9 +127,11 @@ def cutoffs_by_rule(counts: CountFindings) -> "DataFrame":
 
 
 def counters(counts: CountFindings) -> "DataFrame":
-    rows = []
+    rows: list[tuple[str, int, str, float]] = []
     for key, profile in counts.profiles.items():
         rows += [(*key, counter, count) for counter, count in profile.counters.items()]
+    for series in counts.series:
+        rows += [(series.orderer, series.depth, name, sum(cells)) for name, cells in series.counters.items()]
     return frame_of(rows, [*KEY, "counter", "count"])
 
 

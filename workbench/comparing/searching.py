@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from workbench.comparing.findings.counts import CountedPosition, CountFindings, Series, first_move_rate
+import numpy as np
+
+from workbench.comparing.findings.counts import CountedPosition, CountFindings, Number, Series, first_move_rate
 from workbench.comparing.findings.setup import Setup
 from workbench.errors import InputError, warn
 from workbench.kernel.constants import MAX_DEPTH
@@ -84,6 +86,13 @@ def _audit_counter(count: Count, name: str) -> int | None:
     return counters.get(name, 0) if "audited_cutoffs" in counters else None
 
 
+def _counters(counts: Sequence[Count]) -> dict[str, list[Number]]:
+    """Collect the counters of a user's own search. A counter that a position does not mention was 0 there."""
+    by_position = [count.counters or {} for count in counts]
+    names = dict.fromkeys(name for counters in by_position for name in counters)
+    return {name: np.array([counters.get(name, 0) for counters in by_position]).tolist() for name in names}
+
+
 def _series(name: str, depth: int, positions: Sequence[Position], counts: Sequence[Count]) -> Series:
     pairs = zip(positions, counts, strict=True)
     return Series(
@@ -102,6 +111,7 @@ def _series(name: str, depth: int, positions: Sequence[Position], counts: Sequen
         missed=[_audit_counter(count, "missed") for count in counts],
         audited_cutoffs=[_audit_counter(count, "audited_cutoffs") for count in counts],
         profile=Profile.total(count.profile for count in counts if count.profile),
+        counters=_counters(counts),
     )
 
 

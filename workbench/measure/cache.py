@@ -26,19 +26,30 @@ def _plain(value: Any) -> object:
 def _encode(count: Count) -> str:
     profile = count.profile and [getattr(count.profile, part.name) for part in fields(Profile)]
     figures = count.nodes, count.score, count.best_move, count.quiescence_nodes, count.path_draws, count.budget_hit
-    return json.dumps([*figures, profile, count.reached], separators=(",", ":"), default=_plain)
+    counters = dict(count.counters) if count.counters else None
+    return json.dumps([*figures, profile, count.reached, counters], separators=(",", ":"), default=_plain)
 
 
 def _decode(text: str) -> Count:
-    nodes, score, move, quiescence, draws, budget_hit, profile, *reached = json.loads(text)
-    return Count(nodes, score, move, quiescence, draws, bool(budget_hit), None, profile and Profile(*profile), *reached)
+    nodes, score, move, quiescence, draws, budget_hit, profile, reached, counters = json.loads(text)
+    return Count(
+        nodes=nodes,
+        score=score,
+        best_move=move,
+        quiescence_nodes=quiescence,
+        path_draws=draws,
+        budget_hit=bool(budget_hit),
+        profile=profile and Profile(*profile),
+        reached=reached,
+        counters=counters,
+    )
 
 
 class Cache:
     """A cache that fails is given up with a warning: it must never cost a result."""
 
     def __init__(self) -> None:
-        self.path = cache_folder() / "counts-1.sqlite"
+        self.path = cache_folder() / "counts-2.sqlite"
         self._database: sqlite3.Connection | None = None
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)

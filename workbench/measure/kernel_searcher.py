@@ -1,5 +1,6 @@
 """The kernel with an orderer, as a `Searcher`."""
 
+import copy
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -216,7 +217,9 @@ def _own_count(own: OwnSearch, player: Player, position: Position, depth: int) -
         raise InputError(f"{plugins.fault(error, own.function.__code__.co_filename)}, in {position.root_fen}") from None
     if not isinstance(found, Count | int):
         raise InputError(f"{own.name}: must return a Count or a number of nodes, not {found!r}")
-    return replace(found if isinstance(found, Count) else Count(found, quiescence_nodes=None), seconds=clock() - start)
+    count = found if isinstance(found, Count) else Count(found, quiescence_nodes=None)
+    counters = copy.copy(count.counters)  # the search may fill the same dictionary again for the next position
+    return replace(count, seconds=clock() - start, counters=counters)
 
 
 def read_count(player: Player, finished: bool, seconds: float) -> Count:

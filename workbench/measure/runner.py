@@ -4,12 +4,13 @@ import gc
 import math
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
+from numbers import Real
 from typing import Any, NamedTuple, Self, TypeVar
 
 from workbench.errors import InputError
@@ -31,6 +32,14 @@ def _warm_up(searcher: Searcher, position: Position, depth: int, stop: Stop) -> 
     return any(runs_without_waiting(warm_up) for _ in range(WARM_UPS))
 
 
+def _check_counters(counters: object, searcher: Searcher) -> None:
+    if not isinstance(counters, Mapping):
+        raise InputError(f"{searcher.name}: counters must be a dictionary of names and numbers, not {counters!r}")
+    for name, value in counters.items():
+        if not (isinstance(name, str) and isinstance(value, Real) and math.isfinite(value)):
+            raise InputError(f"{searcher.name}: a counter needs a name and a finite number, not {name!r}: {value!r}")
+
+
 def _search_batch(
     searcher: Searcher, positions: list[Position], depth: int, stop: Stop, in_thread: bool
 ) -> list[Count]:
@@ -41,6 +50,9 @@ def _search_batch(
     if len(counts) != len(positions) or not all(isinstance(count, Count) for count in counts):
         raise InputError(f"{searcher.name}: search() must return one Count for each position")
     share = (clock() - start) / len(counts)
+    for count in counts:
+        if count.counters is not None:
+            _check_counters(count.counters, searcher)
     return [replace(count, seconds=share) if count.seconds is None else count for count in counts]
 
 

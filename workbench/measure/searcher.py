@@ -62,6 +62,7 @@ class Count:
     profile: Profile | None = None
     reached: int | None = None  # the last depth that it finished, if the budget stopped it
     is_short: bool = False  # it ended before its depth, with nothing to explain that, so `nodes` is no count
+    counters: Mapping[str, float] | None = None  # anything else that your search counts; each name becomes a column
 
 
 class Stop:

@@ -29,7 +29,8 @@ class OwnSearch:
 def algorithm(function: Callable[..., Any] | None = None, *, exact: bool = False) -> Any:
     """Make a function of a `chess.Board`, a depth and an `Ordering` a search, which `search=` takes, or names.
 
-    It returns a `Count`, or just its nodes. `exact` says that its score is the same under every order. That is then
+    The function returns a `Count`, or just its number of nodes. To report anything else that it counts, it returns
+    `Count(nodes, counters={"stand_pats": 12})`, and each counter becomes a column of the result's frame. `exact` says that its score is the same under every order. That is then
     checked, and fewer nodes decide a comparison.
     """
 

@@ -48,6 +48,7 @@ class Series:
     missed: list[int | None]  # this and the next are the audit's
     audited_cutoffs: list[int | None]
     profile: Profile | None  # summed over the positions
+    counters: dict[str, list[Number]] = field(default_factory=dict)  # those that a user's own search returned
 
     @property
     def main_nodes(self) -> list[Number | None]:
@@ -111,6 +112,7 @@ class CountFindings:
     def __post_init__(self) -> None:
         """A file may be damaged in ways that the types of its values do not show."""
         lists = [cells for series in self.series for cells in vars(series).values() if isinstance(cells, list)]
+        lists += [cells for series in self.series for cells in series.counters.values()]
         if {len(cells) for cells in lists} != {len(self.positions)} or not self.positions:
             raise ValueError("each side needs a count for each position")
 
@@ -122,6 +124,11 @@ class CountFindings:
     @property
     def depths(self) -> list[int]:
         return list(dict.fromkeys(series.depth for series in self.series))
+
+    @property
+    def counter_names(self) -> list[str]:
+        """The names of the counters that a user's own searches returned."""
+        return list(dict.fromkeys(name for series in self.series for name in series.counters))
 
     @property
     def is_by_nodes(self) -> bool:

@@ -8,7 +8,7 @@ from workbench.comparing.findings.ratios import Ratio
 from workbench.comparing.pages.notes import caveats, depth_note, diagnosis_note
 from workbench.comparing.pages.ratio_tables import oracle_table
 from workbench.comparing.pages.recipe import setup_line
-from workbench.comparing.pages.trees import yardstick_blocks
+from workbench.comparing.pages.trees import counter_blocks, yardstick_blocks
 from workbench.decisions.rulings import Action
 from workbench.measure.paired import Plies
 from workbench.reports.page import Answer, Block, Table, hints_for, plural, table, time_cell
@@ -92,6 +92,7 @@ def comparison_answer(findings: ComparisonFindings) -> Answer:
         blocks.append(_table_of_rivals(findings))
     else:
         blocks.append(_table_of_depths(first))
+    blocks += counter_blocks(findings.counts)
     if not others:
         blocks += [f"Before that: {match.evidence}." for match in first.checks.matches[:-1]]
     decision = decide_all(findings)

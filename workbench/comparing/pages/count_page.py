@@ -35,7 +35,11 @@ def _sentence(counts: CountFindings) -> str:
 def count_answer(counts: CountFindings) -> Answer:
     """Make the short output. It needs no pandas, which is slow to import."""
     rows = [count_frames.total_row(total) | {"budget_hit": total.budget_hits or None} for total in counts.totals]
-    blocks: list[Block] = [table(rows, TOTALS, "totals"), *trees.yardstick_blocks(counts)]
+    blocks: list[Block] = [
+        table(rows, TOTALS, "totals"),
+        *trees.counter_blocks(counts),
+        *trees.yardstick_blocks(counts),
+    ]
     if note := trees.unknown_parts_note(counts, counts.names):
         blocks.append(note)
     return Answer(setup_line(counts.setup), [*blocks, *count_notes(counts)], _sentence(counts))

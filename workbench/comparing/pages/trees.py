@@ -65,6 +65,21 @@ def unknown_parts_note(counts: CountFindings, names: Sequence[str]) -> str:
     return f"Main and quiescence nodes are unknown for {', '.join(named)}." if named else ""
 
 
+def counter_blocks(counts: CountFindings) -> list[Block]:
+    """Make a table of the counters that a user's own search returned, if it returned any."""
+    if not counts.counter_names:
+        return []
+    rows = []
+    for series in counts.series:
+        row: Row = {"orderer": series.orderer, "depth": series.depth}
+        for name, cells in series.counters.items():
+            row[f"counters.{name}"] = round(sum(cells), 3)
+        rows.append(row)
+    columns = NAME | {"depth": ("depth", "d")}
+    columns |= {f"counters.{name}": (name, ",") for name in counts.counter_names}
+    return [table(rows, columns, "counters", "The search's own counters, summed over the positions.")]
+
+
 def _mean_log(series: Series, places: Sequence[int]) -> float:
     return fmean(math.log(max(series.nodes[place], 1)) for place in places)
 
