@@ -1,7 +1,10 @@
-"""A command reads each file once, while it prepares its work, and then uses only what it has read.
+"""A command reads each input file once, so editing a file while the command runs does not change the result.
 
-A grid prepares all its cells with one `Inputs`, so they share what was read. The work itself runs outside
-`reading_once`, because it may call a user's function, which may write a file and expect to read it back.
+The command reads its inputs while it prepares its work, and from then on uses only what it has read. An experiment
+prepares all the cells of its grid together, so every cell sees the same version of each file.
+
+This does not apply to files that your own Python code opens during the work. A function of yours can write a file and
+read it back as usual.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -17,7 +20,11 @@ _current: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
 
 @contextmanager
 def reading_once(inputs: Inputs | None = None) -> Iterator[None]:
-    """Within this block, `once` keeps what it reads: in `inputs`, or else in those of an enclosing block."""
+    """Within this block, `once` keeps what it reads: in `inputs`, or else in those of an enclosing block.
+
+    A grid prepares all its cells with one `Inputs`. The work itself runs outside this block, because it may call a
+    user's function, which may write a file and expect to read it back.
+    """
     if inputs is None:
         inputs = _current.get()
     token = _current.set({} if inputs is None else inputs)

@@ -151,7 +151,7 @@ def test_one_stray_line_is_skipped_with_the_lines_below_it():
         (["try 1 e2e4", "try 2 d2d4", "try 2 c2c4", "try 1 e7e5"], "not of the side to move"),
         (["try 2 e2e4", "try 1 e7e5"], "the depth that is left"),
         (["try 1 e7e6"], "upside down"),
-        (["try 0 e2e4", "qtry 0 e7e5"], "must go on from that of the main search"),
+        (["try 0 e2e4", "qtry 0 e7e5"], "must continue from the ply of the main search"),
         (["try 0 e2e4", *["try 1 d7d5", "try 2 e4e5", "try 2 d1d7"] * 20], "a move is searched without its line"),
         (["try 0 Nf3"], "not in UCI's notation"),
         (["try 0 796"], "not in UCI's notation"),

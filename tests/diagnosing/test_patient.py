@@ -8,7 +8,7 @@ from tests.support import cases, flat
 
 LINES = 250_000
 NEEDS_ALL_LINES = ("sound", "promotions-quiet", "history-outgrows")
-SOUND_ORDER = "the table's move, captures by victim and then attacker, two killers, history."
+SOUND_ORDER = "the hash move, captures by victim and then attacker, two killers, history."
 
 
 def diagnosed(patient, fault):

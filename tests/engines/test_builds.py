@@ -166,7 +166,9 @@ def test_a_saved_number_is_found_after_its_line_has_moved(folder, tmp_path):
     with pytest.warns(InputWarning, match="order.h:3: this number has moved to line 5"):
         assert nodes(workbench.searcher(tmp_path / "best.toml")) == 900
     (folder / "order.h").write_text("static int killer(void) {\n    int x = 9;\n    int y = 0;\n    return x; }\n")
-    with pytest.raises(InputError, match=r"order.h:3: it was the number in 'return <this>;', and that code is gone"):
+    with pytest.raises(
+        InputError, match=r"order.h:3: when this file was saved, .* 'return <this>;', but that code is gone"
+    ):
         workbench.searcher(tmp_path / "best.toml")
 
 

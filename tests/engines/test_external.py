@@ -118,7 +118,7 @@ def test_an_engine_file_runs_in_its_own_folder_wherever_it_is_saved(mock, tmp_pa
     (home := tmp_path / "home").mkdir()
     (home / "weights.txt").touch()
     (home / "mine.toml").write_text(f"[uci]\ncommand = {shlex.split(mock('weights')[4:])}")
-    with pytest.warns(workbench.InputWarning, match="said .*weights.txt not found") as heard:
+    with pytest.warns(workbench.InputWarning, match="looks like an error: .*weights.txt not found") as heard:
         without = nodes(mock("weights"))
     assert len(heard) == 1
     workbench.searcher(home / "mine.toml").save(tmp_path / "copy.toml")

@@ -112,7 +112,9 @@ def test_a_search_that_is_only_deep_has_not_exploded(nodes_by_depth, last_heard,
 @pytest.mark.parametrize("mishap", ['move = "a1a1" if is_rushed else move', "time.sleep(1.1 * is_rushed)"])
 def test_our_own_clock_is_tried_and_lengthened_and_kept(engine, mishap, tmp_path, monkeypatch):
     sides = [engine(NEEDS_TIME + mishap, name) for name in ("patch", "base")]
-    with pytest.warns(InputWarning, match=r"patch.py \(.*\) and .*base.py \(.*\) failed a trial at 0.5\+0.005"):
+    with pytest.warns(
+        InputWarning, match=r"patch.py \(.*\) and .*base.py \(.*\) failed a trial on a clock of 0.5\+0.005"
+    ):
         played = workbench.match(*sides, nodes=5000, games=2, out=tmp_path / "run")
     assert (played.frame.limit.item(), played.frame.faults_a.item()) == ("2+0.02 s", 0)
     monkeypatch.setattr("workbench.matches.clocks._mishap", lambda *_: "")  # as if a second trial had more luck

@@ -82,7 +82,11 @@ def test_a_comment_or_a_small_type_gives_the_range():
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("bonsu", "did you mean 'bonus'"), ("twice", "more than once, on the lines 2, 3"), ("sum", "no number or array")],
+    [
+        ("bonsu", "did you mean 'bonus'"),
+        ("twice", "more than once, on the lines 2, 3"),
+        ("sum", "not a number or an array"),
+    ],
 )
 def test_a_wrong_name_says_why(name, message):
     with pytest.raises(InputError, match=message):

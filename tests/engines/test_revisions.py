@@ -199,7 +199,9 @@ def test_a_submodule_at_a_local_path_with_a_commit_that_is_not_pushed(repo, tmp_
     commit(repo, 3)
     assert width(repo, "cat nets/net") == 5
     git(tmp_path, "clone", repo, "clone")
-    with pytest.raises(InputError, match=r"the submodule src/nets needs commit .* neither here nor at its address"):
+    with pytest.raises(
+        InputError, match=r"the submodule src/nets needs commit .* neither in your checkout nor at the submodule's URL"
+    ):
         width(tmp_path / "clone", "cat  nets/net")
 
 
@@ -213,7 +215,7 @@ def test_a_partial_clone_and_a_sha_256_repository(repo, tmp_path):
     ]
     assert snapshot(tmp_path / "partial") == before
     shutil.rmtree(repo / ".git")
-    with pytest.raises(InputError, match="cannot fetch them, as a partial clone must"):
+    with pytest.raises(InputError, match="as a partial clone may, and cannot fetch them"):
         workbench.revision("HEAD~1", repo=tmp_path / "partial/src", build="make -s EXE={exe}")
     git(repo, "init", "--object-format=sha256")
     commit(repo, 5)

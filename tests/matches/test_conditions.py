@@ -86,7 +86,7 @@ def test_speeds_are_measured_once_and_their_error_widens_the_interval(tmp_path, 
     given = workbench.match("classical", "none", odds=0.5, games=12, **QUICK)
     ours, exact = measured.frame.iloc[0], given.frame.iloc[0]
     assert (measured.pgn, ours.elo) == (given.pgn, exact.elo) and ours.low < exact.low
-    assert "0.500 (0.250 to 1.000) of the other's speed" in flat(measured)
+    assert "0.500 (0.250 to 1.000) of its opponent's speed" in flat(measured)
 
 
 def test_the_sample_match_at_equal_time_goes_on_with_its_odds(tmp_path):
@@ -137,8 +137,8 @@ def test_a_ladders_trend_and_its_largest_size_decide(elos, word, action):
     ("keys", "message"),
     [
         ({"nodes": "20,000"}, "write 20,000 as 20000"),
-        ({"tc": 1, "equal_time": True}, "goes with `nodes` alone"),
-        ({"odds": 0.5, "equal_time": True}, "goes with `nodes` alone"),
+        ({"tc": 1, "equal_time": True}, "give only one of equal_time, odds, movetime and tc"),
+        ({"odds": 0.5, "equal_time": True}, "give only one of equal_time, odds, movetime and tc"),
         ({"time_margin": 5}, "needs tc"),
         ({"draw": "40,8"}, "expected MOVENUMBER,MOVECOUNT,SCORE"),
         ({"tc": "0/60"}, "tc: the moves"),

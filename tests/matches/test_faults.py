@@ -56,7 +56,7 @@ def test_a_match_of_nothing_but_faults_stops_and_goes_on_with_a_longer_timeout(t
     )
     (tmp_path / "busy").touch()
     engine = workbench.searcher(f"uci:sh '{script}'")
-    with pytest.raises(InputError, match="10 of 10 games ended in a fault, too many") as caught:
+    with pytest.raises(InputError, match=r"10 of 10 games ended in a fault .*, which is too many") as caught:
         workbench.match(engine.with_parameters({"uci.timeout": 0.5}), "none", **how)
     assert "So far: 10 games, +0 =0 -10" in caught.value.__notes__[0]
     (tmp_path / "busy").unlink()

@@ -1,21 +1,23 @@
-"""What a check is, and how its cases become a verdict.
+"""`diagnose` tests an engine's move order with *checks*, each for one heuristic, and gives each check a verdict.
 
-A *case* is a move that the check expects early, where no other heuristic would explain its place. A check's `share` is
-the share of its cases in which the move came where it was expected. Moves that were not tried may have been pruned, so
-as a rule only the tried ones are compared. The root is left out, since many engines order it in a way of their own.
+A check looks in the engine's trace for *cases*. A case is a move that the heuristic should put early, in a position
+where no other heuristic would explain its place. A case *agrees* if the move did come early, and the check's `share` is
+the share of its cases that agree. As a rule, only moves that the engine tried are compared, because the others may have
+been pruned. The root is left out, because many engines order its moves differently.
 
 | verdict | meaning |
 |---|---|
-| `holds` | nearly all cases agree |
-| `partly` | most cases agree; or they agree only while the search is small |
-| `absent` | the cases look as they would with no such heuristic |
-| `reversed` | the moves that should be first come last |
-| `unseen` | there were under 20 cases, or the cases could not tell |
+| `holds` | as many cases agree as in a sound order. The share that is needed depends on the check |
+| `partly` | most cases agree, or they agree only while the search is small |
+| `absent` | the cases look as they would if the engine did not have this heuristic |
+| `reversed` | the moves that should come first come last |
+| `unseen` | there were fewer than 20 cases, or the cases do not decide the question |
 
-A check's *waste* is the share of all nodes that lie under moves which it found ahead of the move that cut off. No node
-counts twice for one check. That is an upper bound on what trying that move earlier would save: it leaves out the time
-that a mend takes, and what those nodes have taught the table. But a mend can also help in ways that no trace shows, as
-when a better move cuts off with a smaller tree. `compare` measures the whole effect.
+A check's *waste* is the share of all nodes that were spent on moves which, by this check, were wrongly tried before the
+move that caused a cutoff. No node is counted twice for one check. The waste is an upper bound on what trying the cutoff
+move earlier would save: it ignores the time that a fix costs, and the useful entries that those nodes left in the
+transposition table. But a fix can also help in ways that no trace shows, as when a better move cuts off with a smaller
+tree. Use `compare` to measure the whole effect of a fix.
 """
 
 from collections import defaultdict

@@ -39,7 +39,7 @@ def _sides(spec: DiagnoseSpec) -> list[Side]:
 
 def _picture_file(path: Path) -> tuple[Output, str]:
     """Refuse a path that cannot be written, before any work."""
-    kind = documents.choice(path.suffix.removeprefix("."), f"{path}: its ending", pictures.FORMATS)
+    kind = documents.choice(path.suffix.removeprefix("."), f"{path}: its extension", pictures.FORMATS)
     output = Output(path, "diagnose --tree")
     output.check()
     return output, kind
@@ -47,9 +47,10 @@ def _picture_file(path: Path) -> tuple[Output, str]:
 
 @command(DiagnoseSpec)
 def diagnose(spec: DiagnoseSpec) -> Diagnosis:
-    """Rebuild an engine's tree from its trace, say what order it has, and rank the faults in that order.
+    """Find out which move order an engine really has, and rank the faults in that order. Returns a `Diagnosis`.
 
-    An orderer needs no trace. With `other`, the result also says what has changed between the two.
+    A UCI engine must print a *trace* of the moves that it tries, from which its search tree is rebuilt. An orderer
+    needs no trace. If you give a later version as `other`, the result also says what has changed between the two.
     """
     picture = _picture_file(Path(spec.tree)) if spec.tree else None
     with reading_once():

@@ -13,7 +13,7 @@ ONE_KILLER_BELOW = 0.4
 TWO_KILLERS_FROM = 0.7
 # What is said after the list, by the check and its verdict.
 ASIDES = {
-    ("hash-move", "absent"): "No table's move is put first.",
+    ("hash-move", "absent"): "No hash move is put first.",
     ("captures", "partly"): "Quiet moves come before some captures that lose nothing.",
     ("captures", "absent"): "Captures come among the quiet moves.",
     ("captures", "reversed"): "Captures come last.",
@@ -23,17 +23,17 @@ ASIDES = {
     ("en-passant", "partly"): "En passant sometimes comes among the quiet moves.",
     ("en-passant", "absent"): "En passant comes among the quiet moves.",
     ("en-passant", "reversed"): "En passant comes last.",
-    ("killers", "partly"): "A killer often comes early, which a history can also bring about.",
+    ("killers", "partly"): "A killer often comes early, but a history alone could cause that.",
     ("history", "reversed"): "The quiet moves that cut off most come last.",
     ("quiescence", "absent"): "The quiescence search is not sorted by victim.",
     ("quiescence", "reversed"): "The quiescence search takes the smallest victim first.",
-    ("new-game", "partly"): "Some memory outlives `ucinewgame`.",
-    ("new-game", "absent"): "Some memory outlives `ucinewgame`.",
+    ("new-game", "partly"): "Some state survives `ucinewgame`.",
+    ("new-game", "absent"): "Some state survives `ucinewgame`.",
 }
 VICTIMS = {
     "holds": "captures by victim",
     "partly": "captures mostly by victim",
-    "absent": "captures in no order of victims",
+    "absent": "captures not sorted by victim",
     "reversed": "captures by the smallest victim",
 }
 ATTACKERS = {"holds": "attacker", "partly": "mostly attacker", "reversed": "the largest attacker"}
@@ -67,10 +67,10 @@ def _killers(order: Order) -> str | None:
 
 
 def _stages(order: Order) -> Iterator[str | None]:
-    yield {"holds": "the table's move", "partly": "often the table's move"}.get(_verdict(order, "hash-move"))
+    yield {"holds": "the hash move", "partly": "often the hash move"}.get(_verdict(order, "hash-move"))
     yield _captures(order)
     yield _killers(order)
-    yield {"holds": "history", "partly": "a history in part"}.get(_verdict(order, "history"))
+    yield {"holds": "history", "partly": "partly history"}.get(_verdict(order, "history"))
     losing_first = _group(order, "captures", LOSING)
     if losing_first is not None and losing_first < 0.5 and _verdict(order, "captures") == "holds":
         yield "losing captures late"

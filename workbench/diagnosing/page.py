@@ -28,9 +28,9 @@ CUTOFFS = {
     "waste": ("waste", ".1%"),
 }
 UPPER_BOUND = (
-    "A check's waste is the share of all nodes under moves that came before a cutoff, and should not have. It is an "
-    "upper bound on what putting those moves later saves, and leaves out what a mend costs in time. A mend can also "
-    "save nodes in other ways, which `compare` measures."
+    "A check's waste is the share of all nodes that were spent on moves wrongly tried before the move that cut off. "
+    "It is an upper bound on what trying those moves later would save, and it ignores the time that a fix costs. "
+    "A fix can also save nodes in other ways, so measure it with `compare`."
 )
 MAY_BE_MEANT = "Strong engines often blend several scores on purpose, so this is not called a fault."
 MEANING_OF_WASTE = "Here, waste is the share of all nodes under the moves that were tried before the one that cut off."
@@ -114,10 +114,10 @@ def _conclusion(order: Order, broken: Sequence[str]) -> str:
     elif broken:
         sentences = [f"Unless you meant it, the change has broken {listed(broken, len(broken))}."]
     if len(faults) > 1:
-        sentences.append("One slip can cause several, so mend the first and look again.")
+        sentences.append("One bug can cause several faults, so fix the first and diagnose again.")
     if lacking:
-        sentences.append(f"What is absent: {listed(lacking, len(lacking))}.")
-        sentences.append("Each is either left out on purpose, or is there and broken.")
+        sentences.append(f"These checks found no effect: {listed(lacking, len(lacking))}.")
+        sentences.append("Each such feature is either left out on purpose, or is there and broken.")
     if unseen:
         sentences.append(f"There were too few cases to check {listed(unseen, len(unseen))}.")
     return " ".join(sentences)
@@ -141,7 +141,7 @@ def answer(findings: DiagnosisFindings) -> Answer:
 def _diagrams(order: Order) -> list[Diagram]:
     examples = {result.check: result.example for result in order.findings if result.example}
     return [
-        Diagram(check, [f"It {_tried_text(example)}."], example.fen, example.move)
+        Diagram(check, [f"The search {_tried_text(example)}."], example.fen, example.move)
         for check, example in examples.items()
     ]
 
@@ -151,7 +151,7 @@ def _cutoff_blocks(findings: DiagnosisFindings) -> list[Block]:
     stages = cutoff_rows(findings, lambda order: order.stages)
     if not parts:
         return []
-    by_stage = "The main search, by the kind of move that cut off. A node can be wasted for several kinds."
+    by_stage = "The main search, by the kind of move that cut off. One wasted node can count in several rows."
     return [MEANING_OF_WASTE, table(parts, CUTOFFS, "cutoffs"), table(stages, CUTOFFS, "cutoffs-by-stage", by_stage)]
 
 
@@ -166,7 +166,7 @@ def page(findings: DiagnosisFindings, tree: "DataFrame") -> Page:
     *earlier, order = findings.orders
     title = f"What changed in the order of {order.name}?" if earlier else f"What order does {order.name} have?"
     diagrams = _diagrams(order)
-    seen = "Each board is seen from the side to move. The move that should have come earlier is lit."
+    seen = "Each board is seen from the side to move. The move that should have come earlier is highlighted."
     expected = {result.check: f"{result.expects[0].upper()}{result.expects[1:]}." for result in order.checks}
     sections: dict[str, list[Block]] = {
         "The positions": [seen, diagrams] if diagrams else [],
@@ -175,5 +175,5 @@ def page(findings: DiagnosisFindings, tree: "DataFrame") -> Page:
         "What each check expects": [Facts(expected)],
         "What was diagnosed": _recipe(findings),
     }
-    caption = f"The largest whole iteration in {findings.tree_fen}. Each bar is a root move, cut into its replies."
+    caption = f"The largest complete iteration in {findings.tree_fen}. Each bar is a root move, split by reply."
     return Page(title, answer(findings), sections=sections, figure=chart("Where the nodes went", caption, "tree", tree))

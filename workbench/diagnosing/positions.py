@@ -1,8 +1,9 @@
-"""Positions that give every check enough cases. Ordinary ones have almost no promotion, and few captures to compare.
+"""`diagnose` picks 32 positions from a set, so that each of its checks finds enough cases to judge.
 
-Of 32 positions, 14 have pawns that are about to promote, 5 have most chances to capture en passant, and 7 have most
-captures. The other 6 are the first middlegames of the set. Two of those are searched ten times as long as the rest,
-to show whether a check gets worse as the search grows.
+Ordinary positions would not do: they have almost no promotions, and few captures to compare. So it takes the 14
+positions with the most pawns about to promote, the 5 with the most chances of an en passant capture, and the 7 with the
+most possible captures. The other 6 are the first middlegames of the set. Two of these 6 are searched ten times as long
+as the rest, to show whether the move order gets worse as the search grows.
 """
 
 from collections.abc import Callable, Sequence

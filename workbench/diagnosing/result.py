@@ -1,4 +1,8 @@
-"""What `diagnose` returns. Its folder has `diagnosis.json` (format 1), which holds its `findings`, and the report."""
+"""With `--out`, `diagnose` saves its result in a folder, which `load_result` and `workbench report` can read.
+
+`diagnosis.json` (format 1) holds the findings: each check's verdict, figures and example position, the statistics of
+the cutoffs, and the data for the picture of the tree. `report.html` is the report.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -31,15 +35,17 @@ def parts_of(identities: Sequence[str], positions: SetLabel, options: Mapping[st
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis(Result):
-    """What `diagnose` returns. `frame` has a row for each check, and with two sides for each side.
+    """What `diagnose` returns. `frame` has a row for each check of each engine or orderer that was diagnosed.
 
-    | columns | |
+    A *check* tests one heuristic of move ordering. Its *cases* are the moves that this heuristic should put early.
+
+    | columns | meaning |
     |---|---|
-    | `orderer`, `check` | the side's name, and the check's |
-    | `verdict` | `holds`, `partly`, `absent`, `reversed`, or `unseen` for too few cases |
-    | `share`, `cases` | the share of the cases in which a move came where the check expects it, and their number |
-    | `waste` | the share of all nodes under the moves that came too early before a cutoff |
-    | `fault` | whether the check found something that no author would want |
+    | `orderer`, `check` | the name of the engine or orderer, and the name of the check |
+    | `verdict` | `holds`, `partly`, `absent` or `reversed`; or `unseen` if there were too few cases |
+    | `share`, `cases` | the share of the cases in which the move did come early, and the number of cases |
+    | `waste` | the share of all nodes that were spent on moves wrongly tried before the move that cut off |
+    | `fault` | whether the check found something that no engine author would intend |
     """
 
     findings: DiagnosisFindings
@@ -54,6 +60,7 @@ class Diagnosis(Result):
 
     @cached_property
     def frame(self) -> "DataFrame":
+        """The checks as a pandas `DataFrame`, with the columns that are listed above."""
         rows = []
         for order in self.findings.orders:
             for result in order.checks:
@@ -68,27 +75,35 @@ class Diagnosis(Result):
 
     @property
     def order(self) -> str:
-        """The order of the last side, in words."""
+        """The move order that was found, in words. If two versions were diagnosed, this is the second one's."""
         return order_text(self.findings.orders[-1])
 
     @property
     def faults(self) -> list[str]:
-        """The checks that found a fault in the last side, with the most waste first."""
+        """The names of the checks that found a fault, with the most waste first. Of two versions, the second one's."""
         return [result.check for result in self.findings.orders[-1].findings if result.is_fault]
 
     @property
     def cutoffs(self) -> "DataFrame":
-        """For each side's main search and quiescence search: the `cutoffs`, the `first_move_rate`, and the `waste`."""
+        """A row for the main search and one for the quiescence search, for each version that was diagnosed.
+
+        Each has the number of `cutoffs`, the share of them that the first move made (`first_move_rate`), and the share
+        of all nodes that were spent on earlier moves before a cutoff (`waste`).
+        """
         return frame_of(page.cutoff_rows(self.findings, lambda order: order.parts))
 
     @property
     def tree(self) -> "DataFrame":
-        """The `nodes` and the `wasted` ones under each root `move` and `reply`, in one position. `plot` draws them."""
+        """Where the nodes went in the search of one position. `plot` draws this table.
+
+        Each row has a root `move`, a `reply`, the `nodes` under them, and how many of those were `wasted` before a
+        cutoff.
+        """
         rows = [{"orderer": order.name} | asdict(branch) for order in self.findings.orders for branch in order.tree]
         return frame_of(rows, ["orderer", "move", "reply", "nodes", "wasted"])
 
     def save(self, folder: str | Path) -> None:
-        """Save it with its report, for `load_result`."""
+        """Save the diagnosis and its report in a folder, which `load_result` can read."""
         findings = self.findings
         parts = parts_of(findings.identities, findings.positions, findings.options)
         with Run.opened(folder, "diagnosis", findings.options, parts) as run:

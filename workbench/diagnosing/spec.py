@@ -22,25 +22,38 @@ class _Options(Building, Changes):
     lines: int = option(
         1_200_000,
         kinds.whole(1_000, 50_000_000),
-        "stop reading after so many moves of the trace, over all the positions",
+        "read at most this many moves of the trace, in total over all the positions",
         is_usual=True,
     )
-    depth: int | None = option(None, kinds.DEPTH, "search no deeper than this (default: until the lines are spent)")
-    positions: Positions = option("train", kinds.POSITIONS, "pick 32 positions that suit the checks from these")
+    depth: int | None = option(
+        None, kinds.DEPTH, "search no deeper than this (default: search until the budget of --lines is used up)"
+    )
+    positions: Positions = option(
+        "train", kinds.POSITIONS, "the set or file from which 32 positions that suit the checks are picked"
+    )
     limit: int | None = shared.limit_option(2000)
     skip_invalid: bool = shared.skip_invalid_option()
     tree: str | Path | None = option(
-        None, kinds.FILE, "draw where the nodes went, as .svg, .png or .pdf", is_usual=True
+        None,
+        kinds.FILE,
+        "draw where the nodes went in one position, and save the picture in this .svg, .png or .pdf file",
+        is_usual=True,
     )
-    out: str | Path | None = option(
-        None, kinds.FOLDER, "keep the result in this folder, with its report", is_usual=True
-    )
-    progress: bool = option(True, kinds.SWITCH, "show how far it is", flag=NO_FLAG)
+    out: str | Path | None = option(None, kinds.FOLDER, "save the result and its report in this folder", is_usual=True)
+    progress: bool = option(True, kinds.SWITCH, "show a progress bar", flag=NO_FLAG)
 
 
 @dataclass(frozen=True, eq=False)
 class DiagnoseSpec(_Options):
-    """Show the order that an engine really has, and its faults. `set` and `drop` change the last one that is named."""
+    """Show the move order that an engine really has, and the faults in it. A UCI engine must print a trace of the moves
+    that it tries; if it prints none, the command shows the lines to add. If you name two versions, `--set` and `--drop`
+    change the second.
+    """
 
     engine: SearcherSource = option(REQUIRED, ENGINE, A_SIDE, flag=ARGUMENT)
-    other: SearcherSource | None = option(None, OTHER, "a later version, to see what has changed", flag=ARGUMENT)
+    other: SearcherSource | None = option(
+        None,
+        OTHER,
+        "a later version of the engine or orderer, to see what has changed in its move order",
+        flag=ARGUMENT,
+    )

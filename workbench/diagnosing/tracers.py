@@ -83,5 +83,5 @@ class EngineTracer:
             raise InputError(f"{self.name}: prints its trace to standard error. Print it to standard output")
         built = self.side.built
         files = built.builder.source.hashes if built else self.engine.command
-        committed = " A git: engine needs them in its commit." if built and built.is_commit else ""
+        committed = " For a git: engine, the print statements must be committed." if built and built.is_commit else ""
         raise InputError(f"{self.name}: prints no trace.{committed} {lines_to_add(files)}")

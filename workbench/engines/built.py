@@ -107,7 +107,7 @@ class BuiltEngine(UciEngine):
         number = self.numbers[name]
         recipe = self.builder.recipe
         if is_compiled(number.file) and not recipe.build and Path(number.file).name not in recipe.run:
-            raise InputError(f"{place}: {name}: nothing compiles {number.file}, so give --build too")
+            raise InputError(f"{place}: {name}: no build command compiles {number.file}, so give --build too")
         if isinstance(number.value, int):
             return documents.integer(value, name, *number.limits)
         return round(float(documents.number(value, name)), 6)

@@ -251,7 +251,7 @@ class UciEngine(Searcher):
 
     def _refuse_changed_files(self) -> None:
         for word in self.command_files.changed():
-            raise InputError(f"{self.name}: {word} changed while this command ran. Undo that change, or begin again.")
+            raise InputError(f"{self.name}: {word} changed while this command ran. Undo that change, or start again.")
 
     def launch(self) -> Launch:
         self._refuse_changed_files()
@@ -295,7 +295,7 @@ class UciEngine(Searcher):
         with self.start(stop) if is_new else pool.borrowed((self.name, self._key), self.start, stop) as client:
             yield client
             if client.complaint:
-                self._say_once(f"{self.name}: said {client.complaint!r}")
+                self._say_once(f"{self.name}: printed what looks like an error: {client.complaint!r}")
 
     @contextmanager
     def _new_process(self, depth: int, stop: Stop) -> Iterator[Ask]:

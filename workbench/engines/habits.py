@@ -1,16 +1,21 @@
-"""An engine's habits: whether its counts repeat, whether it remembers earlier searches, and where it does its work.
+"""Before it counts a UCI engine's nodes, the workbench tests whether those counts can be trusted.
 
-Before the first count at a depth, one process searches up to 12 trial positions. A second process searches them
-backwards, and then forwards. Each position must give the same result every time. If one does not, two new processes
-search it. If those agree, the engine *remembers*: something outlives `ucinewgame`, and it gets a new process for each
-position. If those disagree too, the engine is refused.
+It finds out three things: whether the counts repeat, whether the engine remembers earlier searches, and which clock
+measures the engine's work.
 
-A memory may show only after many searches. So the 16th position, the 32nd, the 64th and so on are searched again in a
-new process. If that finds the engine out, its counts are made again.
+**Do the counts repeat?** Before the first count at each depth, one engine process searches up to 12 trial positions. A
+second process searches them in reverse order, and then in the original order. Each position must give the same move,
+score and node count every time. If a position does not, two new processes search only that position. If these two
+disagree as well, the engine is refused.
 
-The same trial shows which clock to use. An engine is charged its processor time, which a busy machine hardly changes.
-But if that is under a tenth of the wall clock, the work is done elsewhere, as behind `ssh` or a launcher script. Then
-the wall clock counts.
+**Does the engine remember?** If the two new processes agree, some state survives `ucinewgame`, such as a history table
+that is not cleared. The engine then gets a new process for each position. Such state may show only after many searches,
+so the 16th position, the 32nd, the 64th and so on are also searched again in a new process. If that shows that the
+engine remembers, its earlier counts are discarded and those positions are searched again.
+
+**Which clock?** Normally an engine's time is the processor time of its process, which other load on the machine hardly
+changes. But if, in the trial, that time is under a tenth of the wall-clock time, the real work is done in another
+process, as with `ssh` or a launcher script. Then wall-clock time is used.
 """
 
 import threading
@@ -48,7 +53,7 @@ NewProcess = Callable[[], AbstractContextManager[Ask]]
 
 def restart_note(name: str) -> str:
     return (
-        f"{name} remembers earlier searches after `ucinewgame`, which changes its counts, "
+        f"{name} remembers earlier searches after `ucinewgame`, which changes its node counts, "
         "so it is started anew for each position"
     )
 
@@ -109,12 +114,14 @@ class Habits:
             first, second = (_in_new_process(new_process, board) for _ in range(2))
             if not _agree([first, second]):
                 difference = f"{_difference(first, second)} for one position at depth {depth}"
-                raise InputError(f"{name}: its counts do not repeat: {difference}. {advice}")
+                raise InputError(f"{name}: its node counts do not repeat: {difference}. {advice}")
         self.works_here[depth] = _works_here([replies for _, replies in trials])
         if suspects:
             self._note_memory(name)
         elif any(len({reply.answer.nodes for reply in replies}) > 1 for _, replies in trials):
-            warn(f"{name}: its counts do not repeat exactly, but did to within {JITTER:.2%} in a trial; going on")
+            warn(
+                f"{name}: its node counts do not repeat exactly, but agreed within {JITTER:.2%} in a trial; continuing"
+            )
 
     def follow(self, name: str, new_process: NewProcess, board: chess.Board, reply: Reply) -> None:
         """Hear of a search in a process that has searched before. Now and then, check it in a new process."""
@@ -129,7 +136,7 @@ class Habits:
         if _agree([afresh, _in_new_process(new_process, board)]):
             self._note_memory(name)
         else:
-            warn(f"{name}: its counts do not always repeat: {_difference(reply, afresh)} in {board.fen()}")
+            warn(f"{name}: its node counts do not always repeat: {_difference(reply, afresh)} in {board.fen()}")
 
     def _note_memory(self, name: str) -> None:
         has_wrong_counts = self.searches and not self.remembers

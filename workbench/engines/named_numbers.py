@@ -109,7 +109,7 @@ class NamedNumbers:
             if parts[0] not in numbers.by_name:
                 found = numbers._found(parts)
                 if others := numbers._other_names(found):
-                    raise InputError(f"{parts[0]}: names a number that {min(others)} names too")
+                    raise InputError(f"{parts[0]}: is the same number as {min(others)}; give only one of the two names")
                 numbers = numbers._with(found)
         return numbers
 

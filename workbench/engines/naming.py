@@ -1,22 +1,30 @@
-"""From `uci:COMMAND,OPTION=VALUE,…`, `git:REVISION,…`, `src:FOLDER,…` or an engine file to a `UciEngine`.
+"""An engine file is a TOML file that says how to start a UCI engine, and which options to give it.
 
-| key | |
+Its path can be used wherever `uci:COMMAND`, `git:REVISION` or `src:FOLDER` can. When a study tunes an engine, it saves
+the winner as an engine file. Relative paths start at the file's folder.
+
+| key | meaning |
 |---|---|
-| `format` | 2, or 5 for a winner or a built engine. Format 1 lacks `folder`; formats 3 and 4 lack `run` and `[lines]` |
-| `name` | shown in results |
-| `uci.command` | a list of words, or one string. No shell runs it. Paths start at the file |
-| `uci.folder` | where it runs; by default beside the file |
-| `uci.repo`, `uci.commit` | for a revision, in place of those two |
-| `uci.source` | for a source folder, in place of those two |
-| `uci.build`, `uci.run` | for a revision or a source folder: as `--build` and `--run` |
-| `uci.timeout` | the longest wait for one search, in seconds; 60 |
-| `uci.restart` | a new process in place of each `ucinewgame`. By default, only an engine that remembers gets that |
-| `[options]` | its UCI options, and numbers in its source. Unless they say otherwise, it gets one thread and no book |
-| `[lines]` | for each `FILE:LINE`, the `code` around that number and the `value` that it had, as saved |
-| `[chosen_on]` | in a winner, the positions that chose it |
+| `format` | the version of the file format: 2, or 5 for a study's winner or an engine that is built from source |
+| `name` | the name that results show |
+| `uci.command` | the command that starts the engine, as a list of words or one string. It is not run by a shell |
+| `uci.folder` | the engine's working folder; by default the folder of the file |
+| `uci.repo`, `uci.commit` | the repository and the commit to build, in place of `uci.command` and `uci.folder` |
+| `uci.source` | the source folder to build, in place of `uci.command` and `uci.folder` |
+| `uci.build`, `uci.run` | for a commit or a source folder, the commands that `--build` and `--run` would give |
+| `uci.timeout` | the longest wait for one search, in seconds; by default 60 |
+| `uci.restart` | whether to start a new process for each new game, and not rely on `ucinewgame` alone |
+| `[options]` | the values of UCI options, and of numbers in the engine's source |
+| `[lines]` | for each number named as `FILE:LINE`, the `code` around it and its `value` when the file was saved |
+| `[chosen_on]` | in a study's winner, the positions that were used to choose it |
 
-After a comma, a word takes options, `uci.timeout` and `uci.restart`. A revision also takes `git.repo`, `git.build` and
-`git.run`.
+Unless `[options]` says otherwise, the engine gets one thread and its opening book is turned off. Without `uci.restart`,
+an engine is restarted for each position only if it is found to remember earlier searches after `ucinewgame`. Older
+formats are still read: format 1 has no `uci.folder`, and formats 3 and 4 have no `uci.run` and no `[lines]`.
+
+You can also give settings without a file, after commas, as in `uci:stockfish,Hash=64,uci.timeout=120`. All three forms
+take UCI options, `uci.timeout` and `uci.restart`. `git:REVISION` also takes `git.repo`, `git.build` and `git.run`,
+which override `--repo`, `--build` and `--run` for that engine.
 """
 
 import os

@@ -65,7 +65,10 @@ def openings_that_chose(sides: Sequence[Side], suite: Suite) -> list[Position]:
     found = []
     for side in sides:
         if places := marks.choosers(side.chosen_on, suite.positions):
-            warn(f"{suite.name}: {len(places):,} positions had a part in choosing {side.name}, and are not played")
+            warn(
+                f"{suite.name}: {len(places):,} positions had a part in choosing {side.name} and could favour it, "
+                "so they are not played"
+            )
             found += [suite.positions[place] for place in places]
     return found
 
@@ -97,9 +100,13 @@ class Book:
         """Refuse more games than there are openings for."""
         if games > 2 * len(self.own) and not self.is_endless:
             has = f"has openings{' left' if self._played else ''} for {2 * len(self.own):,} games, not {games:,}"
-            raise InputError(f"{place}{self.suite.name}: {has}; each pair needs a position of its own that is in play")
+            cause = "each pair of games needs a different position, in which the game is not yet over"
+            raise InputError(f"{place}{self.suite.name}: {has}; {cause}")
         if skipped := len(self.suite.positions) - len(self._all):
-            warn(f"{self.suite.name}: {skipped:,} positions are no openings: repeated, colour-flipped or decided")
+            warn(
+                f"{self.suite.name}: {skipped:,} positions are not used as openings, because the game is over in them "
+                "or they repeat another position, perhaps with the colours flipped"
+            )
 
     def __iter__(self) -> Iterator[Position]:
         yield from _game_by_game(self.own)

@@ -1,7 +1,12 @@
-"""The clock for an engine that ignores `go nodes`: 2+0.02 in place of 20,000 nodes, and so on in proportion.
+"""Some engines ignore `go nodes`. If a match at fixed nodes has such an engine, it is played on a clock instead.
 
-Many engines cannot play on a very short clock. So each engine first plays 40 moves on it, each in another position. If
-one of them runs out of time or has a fault, the clock is doubled, up to three times. A run keeps its clock.
+The clock is 2+0.02 (2 seconds a game, plus 0.02 seconds a move) in place of 20,000 nodes a move, and in proportion for
+other numbers of nodes.
+
+Many engines cannot play on a very short clock, so the clock is tested first. Each engine plays 40 moves on it, each in
+a different position. If an engine runs out of time, crashes, hangs or plays an illegal move, the clock is doubled and
+tested again, up to three times. If the longest clock fails too, the clock is not the cause, and the first one is used.
+A resumed run keeps the clock that it began with.
 """
 
 from collections.abc import Sequence
@@ -72,9 +77,9 @@ def _tried_clock(engines: Sequence[Side], size: int) -> TimeControl:
         failures = [f"{name} ({mishap})" for name, mishap in mishaps.items() if mishap]
         if not failures:
             if first_failure:
-                warn(f"{first_failure}, so the games are played at {clock}")
+                warn(f"{first_failure}, so the games are played at {clock} instead")
             return clock
-        first_failure = first_failure or f"{' and '.join(failures)} failed a trial at {clock}"
+        first_failure = first_failure or f"{' and '.join(failures)} failed a trial on a clock of {clock}"
     return _clock_for(size)
 
 
@@ -85,10 +90,13 @@ def playable(sides: Sequence[Side], terms: Terms, defaults: Defaults) -> tuple[T
     if not (ignoring and terms.size):
         return terms, defaults
     if terms.odds:
-        raise InputError(f"{ignoring.name}: ignores `go nodes`, so it can be given no odds")
+        raise InputError(f"{ignoring.name}: ignores `go nodes`, so `odds` cannot set its share of the nodes")
     clock = defaults.clocks.get(str(terms.size))
     if not clock:
         clock = str(_tried_clock(engines, terms.size) if defaults.tries_clocks else _clock_for(terms.size))
-    warn(f"{ignoring.name}: ignores `go nodes`, so the games are played at {clock} in place of {terms.size:,} nodes")
+    warn(
+        f"{ignoring.name}: ignores `go nodes`, "
+        f"so the games are played on a clock of {clock} in place of {terms.size:,} nodes a move"
+    )
     with_clock = replace(defaults, clocks=defaults.clocks | {str(terms.size): clock})
     return replace(terms, nodes=None, equal_time=False, tc=clock), with_clock

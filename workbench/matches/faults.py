@@ -29,8 +29,11 @@ class FaultLog:
         if self.lost > self.games / 2 + 1.5 * math.sqrt(self.games):
             last = self.faults[-1].partition("\n")[0].removeprefix("# ")
             cause = " The time for a move may be too short for these engines." if self.is_timed else ""
-            too_many = f"{self.lost:,} of {self.games:,} games ended in a fault, too many to go on."
-            raise InputError(f"{too_many}{cause} The last: {last}")
+            too_many = (
+                f"{self.lost:,} of {self.games:,} games ended in a fault (a crash, a hang or an illegal move), "
+                "which is too many to continue."
+            )
+            raise InputError(f"{too_many}{cause} The last fault: {last}")
 
     def __enter__(self) -> Self:
         return self

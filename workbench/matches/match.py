@@ -84,7 +84,7 @@ def prepare(spec: MatchSpec) -> Job[Match]:
     sides = _sides(spec, defaults)
     on_clock, defaults = playable(sides, ladder[0], defaults)
     if on_clock is not ladder[0] and len(ladder) > 1:
-        raise InputError("nodes: a ladder needs engines that keep to `go nodes`; give a tc")
+        raise InputError("nodes: several sizes can be played only by engines that obey `go nodes`; use tc instead")
     ladder[0] = on_clock
     with concerning("positions"):
         openings = suites.load(spec.positions, limit=spec.limit, skip_invalid=spec.skip_invalid)
@@ -99,5 +99,8 @@ def prepare(spec: MatchSpec) -> Job[Match]:
 
 @command(MatchSpec)
 def match(spec: MatchSpec) -> Match:
-    """Play pairs of games between two orderers or engines. The Elo is that of `a`, which `set` and `drop` change."""
+    """Play a match between two orderers or UCI engines, and return a `Match` with the Elo of `a` against `b`.
+
+    Games are played in pairs: each opening is played once with each colour. `set` and `drop` change only `a`.
+    """
     return prepare(spec).run()

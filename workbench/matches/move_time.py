@@ -1,8 +1,12 @@
-"""What one move may spend and did spend, and how much of a game's clock that is.
+"""When an orderer plays on a clock, in a match or as a UCI engine, these rules decide how long it thinks about a move.
 
-`Move Overhead` comes off the clock first. A move's share is a twentieth of the rest, or that over `movestogo` if it is
-below 20, plus half the increment, which is never the larger part. No iteration begins after 0.6 of the share. A search
-is cut short after three shares, or half the rest. Under `movetime` the overhead takes half the time at most.
+1. The `Move Overhead`, by default 100 ms, is subtracted from the time on the clock. What remains is the usable time.
+2. The move's *share* is a twentieth of the usable time. If `movestogo` is below 20, the usable time is divided by
+   `movestogo` instead. Half the increment is then added, but the share is at most doubled by that.
+3. The hard limit is three shares, or half the usable time if that is less. The search is stopped when it gets there.
+4. The soft limit is 0.6 of the share, or 0.6 of the hard limit if that is less. No new iteration begins after it.
+
+With `go movetime`, the overhead is subtracted from the given time, but at least half of that time is left to search.
 """
 
 import math

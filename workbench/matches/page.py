@@ -16,12 +16,12 @@ from workbench.runs import layout
 
 SIDES = {
     "side": ("", ""),
-    "limit": ("at", ""),
+    "limit": ("limit", ""),
     "depth": ("depth", ".1f"),
     "nodes": ("nodes", ",.0f"),
     "ms": ("ms", ",.2f"),
 }
-LADDER = {"limit": ("a move", ""), "games": ("games", ",d"), "gain": ("Elo (95% interval)", "s"), "llr": ("LLR", ".2f")}
+LADDER = {"limit": ("limit", ""), "games": ("games", ",d"), "gain": ("Elo (95% interval)", "s"), "llr": ("LLR", ".2f")}
 LADDER |= {"odds": ("share of nodes", ".3f")}
 ENDINGS = {"ending": ("how it ended", ""), "1": ("won", ",d"), "0.5": ("drawn", ",d"), "0": ("lost", ",d")}
 MOST_FAULTS = 10
@@ -42,9 +42,12 @@ def held_out_text(title: str, match: MatchFindings | None) -> str:
             f"{match.outcome}: LLR {test.llr:.2f}, bounds {low:.2f} and {high:.2f}."
         )
         if match.outcome != "undecided":
-            sentences.append("A match that stops so tends to exaggerate its Elo.")
+            sentences.append("A match that an SPRT stops tends to exaggerate the Elo difference.")
     if match.openings:
-        sentences.append(f"Its games are in {match.folder}. Looks at {match.openings.name} so far: {match.looks}.")
+        sentences.append(
+            f"The games are in {match.folder}. "
+            f"The openings {match.openings.name} have been used for a verdict {plural(match.looks, 'time')} so far."
+        )
     return " ".join(sentences)
 
 
@@ -75,7 +78,7 @@ def _odds_note(score: Score) -> str:
     if not (score.odds and score.terms.equal_time):
         return ""
     share = "{:.3f} ({:.3f} to {:.3f})".format(*score.odds)
-    return f"{score.names[0]} has {share} of the other's speed, and so of its nodes."
+    return f"{score.names[0]} runs at {share} of its opponent's speed, so it gets that share of the opponent's nodes."
 
 
 def _pairs(score: Score) -> list[int]:
@@ -83,18 +86,18 @@ def _pairs(score: Score) -> list[int]:
 
 
 def elo_chart(score: Score) -> Chart:
-    caption = "With its 95% interval."
+    caption = "The Elo estimate as the games were played, with its 95% confidence interval."
     if score.evidence.is_spoiled:
-        caption = "Forfeits count as losses here, so this shows the faults more than the play."
+        caption = "Forfeited games count as losses here, so the chart says more about faults than about strength."
     return chart("Elo over the games", caption, "elo_over_games", _pairs(score), weight=score.tally.weight)
 
 
 def size_chart(matches: Mapping[str, Games]) -> Chart | None:
     sound = {name: games for name, games in matches.items() if not games.is_spoiled}
     rows = [{"name": name, "gain": games.elo, "low": games.low, "high": games.high} for name, games in sound.items()]
-    caption = (
-        "With 95% intervals." if sound == matches else "With 95% intervals. Matches with many forfeits are left out."
-    )
+    caption = "The Elo of each match, with its 95% confidence interval."
+    if sound != matches:
+        caption += " Matches with many forfeits are left out."
     return chart("Elo in games", caption, "gains", rows) if rows else None
 
 
@@ -102,9 +105,9 @@ def _charts(score: Score) -> list[Chart]:
     pairs = _pairs(score)
     charts = []
     if test := score.terms.test:
-        caption = "It ends at either dashed line."
+        caption = "The log-likelihood ratio as the games were played. The match ends when it reaches a dashed line."
         charts.append(chart("The SPRT", caption, "llr_over_games", pairs, test, weight=score.tally.weight))
-    caption = f"Each opening is played with both colours. The points are {score.names[0]}'s."
+    caption = f"Each opening is played once with each colour. The bars count these pairs by {score.names[0]}'s points."
     return [*charts, chart("The pairs", caption, "pair_scores", pairs)]
 
 
@@ -127,7 +130,7 @@ def _moves(score: Score) -> Table:
         }
         for side, name in enumerate(score.names)
     ]
-    return table(rows, SIDES, "sides", "The mean of a move.")
+    return table(rows, SIDES, "sides", "Each side's mean depth, nodes and time for one move.")
 
 
 def _game_blocks(score: Score, *first_charts: Chart) -> list[Block]:

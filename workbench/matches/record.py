@@ -1,11 +1,19 @@
-"""A match's folder: `match.jsonl` (format 3) has a line a pair, and `games.pgn` is made from it.
+"""A match's folder holds every game that has been played, so that the match can be resumed and reported on.
 
-A pair has its `opening`, the `source` of that, and two `games` with the first side's `points`, the `ending`, the `pgn`,
-any `fault`, and both sides' summed `moves, depths, nodes, seconds`. `faults.txt` has the UCI commands that repeat each
-fault. A ladder has a folder for each size, such as `nodes-5000`.
+| file | contents |
+|---|---|
+| `match.jsonl` | a first line with the format (3), and then one line of JSON for each pair of games |
+| `games.pgn` | all the games. This file is generated from `match.jsonl` |
+| `faults.txt` | for each crash, hang or illegal move, the UCI commands that reproduce it |
 
-A folder is refused if its sides, its limit, its rules for a game or its openings differ. A side differs too if its
-build has made other files, or if it fails its spot check.
+Each pair has its `opening`, the `source` game that the opening came from, and two `games`. Each game has the first
+side's `points`, the `ending`, the `pgn` and any `fault`. It also has `moves`, `depths`, `nodes` and `seconds`, each as
+a total for the first side and a total for the second. A match at several sizes of `--nodes` (a *ladder*) has a
+subfolder for each size, such as `nodes-5000`.
+
+A match is resumed only with the same two players, the same limit, the same rules for a game and the same openings.
+Otherwise the folder is refused. A player also counts as changed if its build now produces different files, or if it
+fails its spot check, which repeats a few of its earlier searches.
 """
 
 from collections.abc import Sequence

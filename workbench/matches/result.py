@@ -26,11 +26,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Match(Result):
-    """`frame` has a row for each size, seen from the first side.
+    """What `match` returns. `frame` has one row, or one for each size if several sizes of `nodes` were played.
 
-    The columns are `a, b, limit, games, wins, draws, losses, elo, low, high, verdict, pair_scores, llr, sprt,
-    sprt_model, caveat, outcome, stopped`; for each side its `depth, nodes, seconds` a move, `time_losses` and
-    `faults`, as in `depth_a`; and under odds `odds, odds_low, odds_high`. An end that the games cannot set is infinite.
+    All results are from the point of view of the first player, `a`.
+
+    | columns | meaning |
+    |---|---|
+    | `a`, `b`, `limit` | the players' names, and the limit of nodes or time in words |
+    | `games`, `wins`, `draws`, `losses` | the number of games, and how they ended for `a` |
+    | `elo`, `low`, `high` | the Elo and its 95% confidence interval. A bound that the games cannot set is infinite |
+    | `verdict` | whether `a` is `better` or `worse`, or the games are `inconclusive` |
+    | `pair_scores` | how many pairs of games gave `a` 0, 0.5, 1, 1.5 and 2 points |
+    | `llr`, `sprt`, `sprt_model` | an SPRT's log-likelihood ratio; `H0`, `H1` or `undecided`; and its kind of Elo |
+    | `outcome` | `won`, `lost` or `undecided`. With an SPRT, `a` wins only by showing the gain that was asked for |
+    | `caveat` | any warning about the result, such as an engine that did not keep to the limit |
+    | `stopped` | whether the match was stopped before its end |
+    | `depth_a`, `nodes_a`, `seconds_a` | the means for one move of `a`. Those of `b` end in `_b` |
+    | `time_losses_a`, `faults_a` | games lost on time, and by a crash, a hang or an illegal move. Likewise for `b` |
+    | `odds`, `odds_low`, `odds_high` | with `odds` or `equal_time`, `a`'s nodes as a share of `b`'s, and its interval |
     """
 
     _scores: Sequence[Score]
@@ -47,39 +60,44 @@ class Match(Result):
 
     @cached_property
     def frame(self) -> "DataFrame":
+        """The results as a pandas `DataFrame`, with the columns that are listed above."""
         return frame_of([score.row for score in self._scores])
 
     @cached_property
     def games(self) -> "DataFrame":
-        """A row a game."""
+        """A row for each game: its `pair`, `opening`, `white` player, `points` for `a`, `ending` and `plies`."""
         if len(self._scores) == 1:
             return frame_of(self._scores[0].game_rows)
         return frame_of(row | {"limit": score.terms.limit} for score in self._scores for row in score.game_rows)
 
     @property
     def pgn(self) -> str:
+        """The text of all the games, in PGN."""
         return "".join(game.pgn for score in self._scores for game in score.games)
 
     @property
     def sprt(self) -> Sprt | None:
+        """The SPRT's hypotheses and error rates, or None if the match has no SPRT."""
         return self._scores[-1].terms.test
 
     @property
     def control(self) -> Control:
+        """The time control, or the limit of nodes or time for each move. With several sizes, that of the largest."""
         return control_of(self._scores[-1].terms, None, 0)
 
     @property
     def trend(self) -> str:
-        """Whether a ladder's gain `grows`, `holds` or `fades` with size; else `unknown`."""
+        """Whether the gain `grows`, `holds` or `fades` as the nodes a move increase; `unknown` if that is not shown."""
         return trend([score.evidence for score in self._scores]).word
 
     @property
     def decision(self) -> Decision:
-        """Whether to use the first side in place of the second."""
+        """The `Decision` on whether to use `a` in place of `b`."""
         first, second = self._scores[0].names
         return decide(Evidence(first, second, games=[score.evidence for score in self._scores]))
 
     def save_pgn(self, path: str | Path) -> None:
+        """Write all the games to a PGN file."""
         write_whole(Path(path), self.pgn)
 
     def _page(self) -> Page:

@@ -38,7 +38,7 @@ def _check_games(value: object, place: str) -> int:
 def _check_sizes(value: object, place: str) -> list[int]:
     """Check a ladder's sizes, and sort them."""
     if isinstance(value, str) and (re.fullmatch(r"\d\d?(,\d{3})+", value) or re.search(r",0\d", value)):
-        raise InputError(f"{place}: commas part a ladder's sizes, so write {value} as {value.replace(',', '')}")
+        raise InputError(f"{place}: a comma separates two sizes, so write {value} as {value.replace(',', '')}")
     return sorted({kinds.NODES.check(size, place) for size in kinds.items(value) or [value]})
 
 
@@ -59,53 +59,80 @@ BOUNDS = Kind("ELO0,ELO1", _check_bounds)
 class GameRules(Spec):
     """What bears on a single game, but for its nodes. A run cannot go on under others."""
 
-    movetime: float | None = option(None, kinds.real(0.1, 10**7, "MS"), "milliseconds a move, in place of nodes")
-    tc: str | float | tuple[float, float] | None = option(
-        None, CLOCK, "a clock in place of nodes, as in 2+0.02, 1:30+1 or 40/60+0.6", is_usual=True
+    movetime: float | None = option(
+        None, kinds.real(0.1, 10**7, "MS"), "limit each move to this many milliseconds, instead of limiting its nodes"
     )
-    time_margin: float = option(0, kinds.real(0, 10**7, "MS"), "by which a side may overstep its clock")
+    tc: str | float | tuple[float, float] | None = option(
+        None,
+        CLOCK,
+        "play on a clock instead of limiting nodes: [MOVES/]SECONDS+INCREMENT, as in 2+0.02, 1:30+1 or 40/60+0.6",
+        is_usual=True,
+    )
+    time_margin: float = option(
+        0, kinds.real(0, 10**7, "MS"), "the milliseconds by which a player may overrun its clock without losing on time"
+    )
     adjudicate: int = option(
-        800, kinds.whole(0, metavar="CP"), "a game is won once both sides see this lead; 0 plays it out"
+        800,
+        kinds.whole(0, metavar="CP"),
+        "end a game as won once both players' scores show a lead of this many centipawns for three moves each; "
+        "0 turns this off",
     )
     draw: str | Sequence[int] | None = option(
-        None, DRAW, "after move N, draw once both sides have seen at most CP for COUNT moves, as in 40,8,10"
+        None,
+        DRAW,
+        "after move N, end a game as drawn once both players' scores have stayed within CP centipawns of zero "
+        "for COUNT moves, as in 40,8,10",
     )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MatchRules(GameRules):
     equal_time: bool = option(
-        False, kinds.SWITCH, "measure both sides' speeds, and give the slower one fewer nodes", is_usual=True
+        False,
+        kinds.SWITCH,
+        "measure both players' speeds, and give the slower one fewer nodes so that both use the same time",
+        is_usual=True,
     )
     odds: float | None = option(
-        None, kinds.real(0.001, 1000, "SHARE"), "give the first side this share of the second's nodes"
+        None,
+        kinds.real(0.001, 1000, "SHARE"),
+        "give the first player this share of the second player's nodes, such as 0.5",
     )
     games: int | None = option(
-        None, GAMES, f"play at most so many (default: {USUAL_GAMES}; with an SPRT or minutes, no limit)", is_usual=True
+        None,
+        GAMES,
+        f"play at most this many games (default: {USUAL_GAMES}, or no limit with --sprt or --minutes)",
+        is_usual=True,
     )
     sprt: str | Sequence[float | str] | None = option(
         None,
         BOUNDS,
-        "stop once a gain of ELO0 or of ELO1 is accepted; ,ALPHA,BETA may follow (default: 0.05 each), "
-        "and then ,logistic (default: normalized Elo, as in OpenBench, fishtest and fastchess)",
+        "stop as soon as a sequential test (SPRT) decides between a gain of ELO0 and a gain of ELO1, as in 0,5. "
+        "Append ,ALPHA,BETA to set the error rates (default: 0.05 each). The bounds are in normalized Elo, as in "
+        "OpenBench, fishtest and fastchess; append ,logistic at the end for ordinary Elo",
         is_usual=True,
     )
-    minutes: float | None = option(None, kinds.real(0, metavar="N"), "stop after so long", is_usual=True)
+    minutes: float | None = option(
+        None, kinds.real(0, metavar="N"), "stop the match after this many minutes", is_usual=True
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Terms(MatchRules):
-    nodes: int | None = option(None, kinds.NODES, f"a move (default: {USUAL_NODES})")
+    nodes: int | None = option(None, kinds.NODES, f"the node limit for each move (default: {USUAL_NODES})")
 
     def validate(self) -> None:
         limits = [name for name in LIMITS if getattr(self, name)]
         if len(limits) > 1:
             raise InputError(f"a match has one limit: give {limits[0]} or {limits[1]}, not both")
         if self.time_margin and not self.tc:
-            raise InputError("time_margin: only a clock has one, so it needs tc")
+            raise InputError("time_margin: applies only to games on a clock, so it needs tc")
         shares = [name for name in ("equal_time", "odds") if getattr(self, name)]
         if len(shares) > 1 or (shares and self.is_timed):
-            raise InputError(f"{shares[0]}: it shares out nodes, so it goes with `nodes` alone")
+            raise InputError(
+                f"{shares[0]}: sets each side's share of the nodes, "
+                "so give only one of equal_time, odds, movetime and tc"
+            )
 
     @property
     def is_timed(self) -> bool:
@@ -162,13 +189,15 @@ class Confirming(Spec):
             ),
             kinds.Form.SWITCH,
         ),
-        "end with an SPRT on held-out openings; in Python or a file, a table of `match`'s keys sets its terms",
+        "confirm the result in games: end with an SPRT match on held-out openings. In Python or an experiment file, "
+        "this can also be a table of options of `match`",
         is_usual=True,
     )
     confirm_with: Mapping[str, Any] | None = option(
         None,
         kinds.TABLE,
-        "confirm on other terms: games (the most), sprt (default: 0,10), nodes, equal_time, tc and so on",
+        "confirm the result in games, with these options of `match`: games (the most to play), sprt (default: 0,10), "
+        "nodes, equal_time, tc and so on",
     )
 
     @property
@@ -182,10 +211,17 @@ class Confirming(Spec):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _MatchOptions(Workers, Building, Changes, MatchRules):
     nodes: int | Sequence[int] | str | None = option(
-        None, SIZES, f"a move (default: {USUAL_NODES}); several, as in 5000,20000, play a ladder", is_usual=True
+        None,
+        SIZES,
+        f"the node limit for each move (default: {USUAL_NODES}). With several sizes, as in 5000,20000, a match is "
+        "played at each, to show whether the gain grows or fades",
+        is_usual=True,
     )
     out: str | Path | None = option(
-        None, kinds.FOLDER, "keep the games and their report here, and go on from them", is_usual=True
+        None,
+        kinds.FOLDER,
+        "save the games and the report in this folder; running the same command again resumes the match",
+        is_usual=True,
     )
     positions: Positions = shared.positions_option()
     limit: int | None = shared.limit_option()
@@ -195,10 +231,12 @@ class _MatchOptions(Workers, Building, Changes, MatchRules):
 
 @dataclass(frozen=True, eq=False)
 class MatchSpec(_MatchOptions):
-    """Play pairs of games between two orderers or UCI engines. The Elo is A's, and `set` and `drop` change A."""
+    """Play a match between two orderers or UCI engines. Each opening is played once with each colour. The result is the
+    Elo of the first player against the second, and `--set` and `--drop` change only the first.
+    """
 
     a: SearcherSource = option(REQUIRED, kinds.SIDE, A_SIDE, flag=ARGUMENT)
-    b: SearcherSource = option(REQUIRED, kinds.SIDE, "its opponent", flag=ARGUMENT)
+    b: SearcherSource = option(REQUIRED, kinds.SIDE, "the opponent, named in any of the same ways", flag=ARGUMENT)
 
     def validate(self) -> None:
         self.ladder()

@@ -1,11 +1,19 @@
-"""How fast the sides are: against each other, for games at equal time; and on another machine, for its clocks.
+"""A match measures the players' speeds, so that a slower player pays for its time and a slower machine does not.
 
-Equal time first plays 6 to 100 games that do not count, and the slower side then gets its share of the nodes. The
-Elo's interval takes in the error of that share, at 200 Elo for a doubling. On a cluster, each worker scales its clocks
-before each pair, beside its other games, so that the second side gets the nodes that it would get here.
+**Equal time.** With `--equal-time`, the two players first play 6 to 100 games that do not count, to measure their nodes
+a second. The slower player's node limit is then reduced in proportion to its speed. The measured ratio has an error,
+and the confidence interval of the Elo is widened for it, at 200 Elo for a doubling of the nodes.
 
-Two orderers are charged their thread's processor time, on Linux. With an engine on either side, both are charged the
-wall clock. An engine has not kept a limit if its mean move used under half of it, or over 1.2 times it and 2 ms.
+**On a cluster.** In games that are limited by time, each worker measures the second player's speed before each pair of
+games, while its other games are running. It then scales both clocks, so that the second player can search as many nodes
+as it would on the machine that started the match.
+
+**Which clock.** In a match between two orderers on Linux, each is charged the processor time of its thread. If either
+player is a UCI engine, both are charged wall-clock time.
+
+**Keeping to the limit.** An engine has not kept to a limit of nodes or time for a move if, on average, it used under
+half of the limit or over 1.2 times the limit. A time limit allows a further 2 ms for the answer to arrive. A win that
+this could explain does not count.
 """
 
 import math
@@ -63,7 +71,7 @@ def odds(arena: Arena, openings: Iterable[Position], runner: Runner, seconds: fl
             if is_sure or 2 * number >= MOST_GAMES or (spent >= 1 and found.high):
                 break
     if not (found.low and found.high):
-        raise InputError("equal_time: the sides' speeds could not be measured in these games; give the odds by hand")
+        raise InputError("equal_time: the sides' speeds could not be measured in these games; use `odds` instead")
     return Odds(round(found.ratio, 4), round(found.low, 4), round(found.high, 4))
 
 
@@ -96,4 +104,7 @@ def check_limit(player: Player, terms: Terms) -> None:
     seconds = fmean(thought.seconds for thought in thoughts)
     found = breach(control_of(terms, None, 0), nodes, seconds)
     if found.way:
-        raise InputError(f"{player.name}: does not keep the limit of {terms.limit}: it used {found.took}; give a tc")
+        raise InputError(
+            f"{player.name}: does not keep the limit of {terms.limit}: it used {found.took} a move; "
+            "use tc to play on a clock instead"
+        )

@@ -1,7 +1,9 @@
-"""Files that a command writes outside a run, such as `--csv FILE`.
+"""Some options write a file outside any run's folder, such as `--csv FILE`. They never overwrite a file of yours.
 
-Such a file is replaced only if the workbench wrote it, as the same output of the same command, and nobody has changed
-it since. A hash of each is kept under `outputs/` in the user's data folder. A run's own files are never replaced so.
+An existing file is replaced only if the same option of the same command wrote it, and nobody has changed it since. To
+check that, the workbench keeps a hash of each such file under `outputs/` in your user data folder. An empty file, or
+one that already has the new contents, is accepted too. A path that belongs to a run's folder is refused if the run
+itself uses that name.
 """
 
 import hashlib

@@ -1,7 +1,15 @@
-"""A run owns its folder. It goes on only with the same work, and replaces no file that is not its own.
+"""A *run* is the work of one command, saved in the folder that `--out` names.
 
-Its `run.json` (format 2) has what was asked, a hash of each part that must stay the same, the hashes of the files of
-each engine that was built, and a spot check of each side.
+If the folder already holds a run, the command resumes it only if the work is the same. Otherwise the folder is refused,
+and the message says what differs. A run never overwrites a file that it did not write.
+
+Every run has a file `run.json` (format 2), which holds:
+
+- the options that the command was given;
+- a hash of each input that must stay the same for the run to be resumed;
+- for each engine that was built from source, the hashes of its files;
+- for each orderer or engine, a *spot check*: a few searches and their results, which are repeated later to show whether
+  it has changed.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -53,13 +61,13 @@ def obstacle(folder: Path, kind: layout.Kind, parts: Parts) -> str:
     if header is None:
         names = sorted(path.name for path in folder.iterdir()) if documents.exists(folder) else []
         taken = [name for name in names if layout.is_reserved(kind, name)]
-        return f"{folder / taken[0]}: is no part of a {kind}, and would be overwritten" if taken else ""
+        return f"{folder / taken[0]}: already exists, and would be overwritten by this {kind}" if taken else ""
     if header.kind != kind:
         return f"{folder}: holds a {header.kind}, which this {kind} would replace"
     if not layout.has_work(folder):
         return ""
     if header.spoiled:
-        return f"{folder}: holds a {kind} that cannot go on. {header.spoiled.rstrip('.')}"
+        return f"{folder}: holds a {kind} that cannot be resumed. {header.spoiled.rstrip('.')}"
     changed = _differences(folder, header, parts)
     return f"{folder}: holds another {kind}; these differ: {', '.join(changed)}" if changed else ""
 

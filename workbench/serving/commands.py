@@ -32,7 +32,7 @@ def _legal(board: chess.Board, word: str) -> chess.Move:
             return move
     except ValueError:
         pass
-    raise InputError(f"{word[:20]!r} is no legal move in {board.fen()}")
+    raise InputError(f"{word[:20]!r} is not a legal move in {board.fen()}")
 
 
 def read_position(words: list[str], last_words: list[str], last_board: chess.Board | None) -> chess.Board:
@@ -48,7 +48,7 @@ def read_position(words: list[str], last_words: list[str], last_board: chess.Boa
         board = chess.Board(_checked(" ".join(words[1:at])))
         moves = words[at + 1 :]
     else:
-        raise InputError("position: expected startpos or fen FEN, and perhaps moves")
+        raise InputError("position: expected `startpos` or `fen FEN`, optionally followed by `moves ...`")
     for word in moves:
         board.push(_legal(board, word))
     return board

@@ -13,7 +13,7 @@ from workbench.specs.spec import command
 
 @command(EngineSpec)
 def engine(spec: EngineSpec) -> Server:
-    """A UCI engine that plays with this orderer. Its `serve()` speaks on standard input and output."""
+    """Make a UCI engine that plays with this orderer. Call its `serve()` to speak UCI on standard input and output."""
     orderer: Any = spec.orderer
     search = spec.search
     if isinstance(orderer, KernelSearcher):

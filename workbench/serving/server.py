@@ -1,17 +1,24 @@
-"""An orderer as a UCI engine.
+"""`workbench uci` runs the workbench's search with an orderer as a UCI engine, for a chess GUI or a match runner.
 
-The calling thread reads, and answers `uci`, `stop` and `isready` at once. One worker does all else, in order.
+The engine answers `uci` and `stop` at once, and `isready` too during a search. One worker thread carries out all other
+commands, in the order in which they arrive.
 
 | command | behaviour |
 |---|---|
-| `isready` | waits for the compiler, but 8 s at most. A `go` then waits for it on the clock; `bench` compiles ahead |
-| `setoption` | `Hash` in MB, rounded down to a power of two; `Move Overhead` in ms (100); `Threads`, which must be 1 |
-| `ucinewgame` | empties the table and the memory. After it, `go depth N` reports the nodes that `count` does |
-| `position` | an illegal one gets `info string error`, and `go` then answers `bestmove 0000` |
-| `go` | `depth, nodes, movetime, mate, infinite, searchmoves`, and clocks. `mate` tries again without pruning |
-| `bench [DEPTH]` | searches 24 positions to depth 6, and prints `N nodes N nps`, as OpenBench expects |
+| `isready` | waits until the search is compiled, but for 8 seconds at most |
+| `setoption` | `Hash` is in MB, and is rounded down to a power of two. `Move Overhead` is in ms. `Threads` must be 1 |
+| `ucinewgame` | clears the transposition table and the orderer's memory, such as killers and histories |
+| `position` | an illegal position gets an `info string error`, and `go` then answers `bestmove 0000` |
+| `go` | takes `depth`, `nodes`, `movetime`, `mate`, `infinite`, `searchmoves`, and the times on the clocks |
+| `bench [DEPTH]` | searches 24 positions, by default to depth 6, and prints `N nodes N nps`, as OpenBench expects |
 
-There is no Chess960 and no pondering: `go ponder` searches until `stop` or `ponderhit`.
+The search is compiled on first use. If that is not finished when a `go` arrives, the wait is charged to the engine's
+clock. To compile ahead of a game, run `bench` once.
+
+`Move Overhead` is 100 ms by default. After `ucinewgame`, `go depth N` reports the same number of nodes as
+`workbench count`. If `go mate` finds no mate in a search that prunes, it searches again without the pruning.
+
+Chess960 and pondering are not supported. `go ponder` simply searches until `stop` or `ponderhit`.
 """
 
 import gc
@@ -58,8 +65,8 @@ BENCH_POSITIONS = 24
 BENCH_DEPTH = 6
 PATIENCE = 8  # seconds that `isready` waits for the compiler; Cute Chess gives an engine up after 15
 STILL_COMPILING = (
-    "info string still compiling, and the first move waits for that, on the clock. It happens once: "
-    "run the same command with `bench` to have it done before a game"
+    "info string still compiling the search, so the first move will lose time on the clock. This happens only once: "
+    "to compile before a game, run the same command with `bench`"
 )
 
 

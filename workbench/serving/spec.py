@@ -20,6 +20,6 @@ class _EngineOptions(Changes):
 
 @dataclass(frozen=True, eq=False)
 class EngineSpec(_EngineOptions):
-    """Play with an orderer, as a UCI engine."""
+    """Run an orderer as a UCI engine, for a chess GUI or a match runner."""
 
     orderer: SearcherSource = option("classical", kinds.SIDE, AN_ORDERER, flag=ARGUMENT)

@@ -60,13 +60,15 @@ def _with_values(base: Orderer, values: Mapping[str, Any]) -> Orderer:
 
 
 def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()) -> Orderer:
-    """An orderer from a preset's name, a path, or a dictionary laid out like a file.
+    """Load an `Orderer` from a preset's name, the path of an orderer file, or a dictionary laid out like such a file.
 
-    A term, or a plain function of a `chess.Board` and a `chess.Move`, scores every move after the hash move.
-    `set` changes parameters by their dotted names, and `drop` removes rules and terms.
+    `source` may also be a term, or a plain function of a `chess.Board` and a `chess.Move` that returns a score. The
+    orderer then tries the hash move first, and sorts all other moves by that score.
+
+    `set` is a dictionary of new values for parameters, by their dotted names. `drop` names rules and terms to remove.
     """
     for name in filter(_is_of_search, [*(set or ()), *_names(drop)]):
-        raise InputError(f"{name}: this needs an orderer alone, and runs no search")
+        raise InputError(f"{name}: no search is run here, so only the orderer can be changed")
     found = _plain_orderer(source)
     if drop:
         with concerning("drop"):
@@ -79,9 +81,10 @@ def orderer(source: OrdererSource, *, set: Mapping[str, Any] | None = None, drop
 def search(
     source: SearchSource = "exact", *, set: Mapping[str, Any] | None = None, drop: str | Iterable[str] = ()
 ) -> Search:
-    """A search from a bundled name, a path, or a dictionary laid out like a file.
+    """Load a `Search` from a bundled name, the path of a search file, or a dictionary laid out like such a file.
 
-    `set` changes its rules' constants and its settings by their dotted names, and `drop` turns rules off.
+    `set` is a dictionary of new values for the search's settings and its rules' constants, by their dotted names.
+    `drop` names rules to turn off.
     """
     found = searches.load(source)
     if drop:
@@ -92,16 +95,22 @@ def search(
 
 
 def searcher(source: SearcherSource, search: SearchSource | None = None) -> Searcher:
-    """The kernel with an orderer and this search; or the oracle, an engine or any `Searcher`, as it is.
+    """Make a `Searcher`, the object that searches positions and counts their nodes, from an orderer or an engine.
 
-    An engine is `uci:COMMAND`, `git:REVISION` or `src:FOLDER`, perhaps followed by `,OPTION=VALUE`s, or the path of an
-    engine file.
+    For an orderer, the result runs the workbench's own search with that orderer, and `search` chooses which search.
+    `source` may also be `"oracle"`, a UCI engine, or any `Searcher`, which is used as it is.
+
+    An engine is named as `uci:COMMAND`, `git:REVISION` or `src:FOLDER`, optionally followed by one or more
+    `,OPTION=VALUE`. The path of an engine file also names an engine.
     """
     return Setting.of(search, [source]).side(source).searcher
 
 
 def ordering(source: OrdererSource, board: chess.Board, search: SearchSource | None = None) -> Ordering:
-    """An orderer for a search of your own from this board, with empty memory."""
+    """Make an `Ordering`, which lets a search that you write in Python get its moves in an orderer's order.
+
+    `board` is the root of your search. The orderer's memory, such as its killers and histories, starts empty.
+    """
     player = kernel_searcher(source, search).new_player()
     player.set_up(board.root().fen(), tuple(move.uci() for move in board.move_stack))
     return Ordering(player, board)
@@ -115,10 +124,12 @@ def revision(
     run: str | None = None,
     options: Mapping[str, Any] | None = None,
 ) -> Searcher:
-    """The UCI engine that a branch, tag or commit builds, for `count`, `compare` or `match`.
+    """Build the UCI engine of a Git branch, tag or commit, and return it for use in `count`, `compare` or `match`.
 
-    The shell command `build` runs in a copy of the folder `repo`, and makes a program named `{exe}`. The command `run`
-    starts an engine that is more than one program. By default both are found. The repository is only read.
+    `build` is a shell command that runs in a copy of the folder `repo`. In it, `{exe}` stands for the name of the
+    program to make. `run` is the command that starts the engine, and is needed only if the engine is not a single
+    executable. By default, both are worked out from the files in the commit. `options` has values for the engine's UCI
+    options. The repository is only read.
     """
     from workbench.engines import naming  # late, since it loads the builder
 
@@ -173,7 +184,8 @@ class Setting:
                 raise InputError(f"search.{key}: a UCI engine has its own search; {advice}")
         if building.changes(Building) and not any(map(spelling.is_built, sources)):
             raise InputError(
-                "repo, build and run are for revisions and folders, which are named as in git:main and src:."
+                "repo, build and run are for revisions and source folders, but no engine is named as git:REVISION "
+                "or src:FOLDER"
             )
         return cls(loaded, building)
 
@@ -198,7 +210,7 @@ class Setting:
             from workbench.measure.oracle import Oracle  # late, since it loads more of the compiler
 
             if self.search.own:
-                raise InputError("oracle: it runs only in our own search")
+                raise InputError("oracle: runs only in the workbench's search, not in a search written in Python")
             return Oracle(self.search)
         is_changed = changes.set or changes.drop
         if type(source) is KernelSearcher and is_changed:

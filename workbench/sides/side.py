@@ -109,7 +109,10 @@ class Side:
         if isinstance(self.searcher, UciEngine):
             return self.searcher.named(self.name)
         if not (self.kernel and self.can_play):
-            raise InputError(f"{self.name}: only an orderer or a UCI engine can play a match, and no search in Python")
+            raise InputError(
+                f"{self.name}: only an orderer or a UCI engine can play a match; "
+                "the oracle and searches written in Python cannot"
+            )
         return self.kernel
 
     def scores_like(self, other: "Side") -> bool:

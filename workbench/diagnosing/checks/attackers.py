@@ -17,7 +17,7 @@ def _is_plainly_better(scene: Scene, place: int, other: int) -> bool:
 
 
 class Attackers(Check):
-    """A case is two captures of the same kind of victim, of which the one by the smaller piece loses nothing."""
+    """A case is two captures of the same kind of piece, where the one by the less valuable attacker loses nothing."""
 
     name = "attackers"
     rank = 40

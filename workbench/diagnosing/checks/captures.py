@@ -12,7 +12,10 @@ PLAINLY_BROKEN = 0.7
 
 
 class Captures(Check):
-    """A case is a capture that wins material or is an even trade. Some engines try their killers before even trades."""
+    """A case is a capture that wins material or trades evenly, at a node where quiet moves were tried too.
+
+    Some engines try their killers before even trades, so that does not count against an even trade.
+    """
 
     name = "captures"
     rank = 20

@@ -18,7 +18,10 @@ def _pawn_trades(scene: Scene) -> Iterator[Case]:
 
 
 class EnPassant(Check):
-    """A case is any capture en passant. It is never called absent if other trades of pawns also come late."""
+    """A case is any en passant capture.
+
+    If other captures of a pawn by a pawn also come late, en passant is not the cause, so the verdict is never `absent`.
+    """
 
     name = "en-passant"
     rank = 60

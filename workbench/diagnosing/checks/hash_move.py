@@ -7,10 +7,12 @@ MOST_HEIGHT = 3
 
 
 class HashMove(Check):
-    """A case is a position whose visits have all ended in a cutoff by one move, which a capture once came before.
+    """A case is a position that is visited again, after every earlier visit ended in a cutoff by the same move.
 
-    Only a table would put that move first. Where visits ended in other ways, a table may have kept a deeper one's move.
-    Deep nodes are no cases. There a singular search, which leaves out the table's move, looks like a visit without it.
+    On the first visit, a capture must have come before that move, so that only a transposition table would put it first
+    now. Positions whose visits ended in different ways are left out, because the table may have kept the move of a
+    deeper visit. Nodes with deep subtrees are left out too: there a singular search, which skips the hash move, would
+    look like a visit without a hash move.
     """
 
     name = "hash-move"

@@ -7,9 +7,9 @@ LEAST_HISTORY = 3  # that a case needs: three cutoffs at depth 1, or one at dept
 
 
 class History(Check):
-    """A case is the quiet move with most history, beside moves that once came before it and have never cut off.
+    """A case is the quiet move with the best history, compared with moves that once preceded it and have never cut off.
 
-    Without a history they would still come before it. That holds however the engine generates its moves.
+    Without a history heuristic those moves would still come first, in whatever order the engine generates its moves.
     """
 
     name = "history"

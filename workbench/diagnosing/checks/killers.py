@@ -36,10 +36,10 @@ def _is_fixed_order(tally: Tally) -> bool:
 
 
 class Killers(Check):
-    """A case is the move that last cut off at a sibling of this node, beside a quiet move with clearly more history.
+    """A case is the quiet move that last cut off at a sibling node, compared with one whose history is clearly better.
 
-    One of the two must have been tried. If the other was not, it is taken to have come later.
-    Killers are also absent if they stay behind the moves that once came before them.
+    At least one of the two moves must have been tried. If the other was not, it is taken to have come later. The
+    verdict is also `absent` if killers stay behind the moves that came before them earlier in the search.
     """
 
     name = "killers"

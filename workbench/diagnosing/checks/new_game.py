@@ -26,7 +26,10 @@ def _fingerprints(tracer: Tracer, positions: Sequence[Position], depth: int) -> 
 
 
 class NewGame(Check):
-    """A case is a position that is searched twice in one process, each time after `ucinewgame`."""
+    """A case is a position that one engine process searches twice, each time after `ucinewgame`.
+
+    The case agrees if the two traces are identical.
+    """
 
     name = "new-game"
     rank = 100

@@ -11,7 +11,7 @@ from workbench.engines.traces.board import BLACK, is_attacked, move_of
 class Promotions(Check):
     """A case is a promotion to a queen that captures nothing, on a square that the opponent does not attack.
 
-    Some engines try their killers before promotions, so those do not count against it.
+    Some engines try their killers before promotions, so a killer that comes first does not count against the case.
     """
 
     name = "promotions"

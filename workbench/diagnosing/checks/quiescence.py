@@ -6,7 +6,7 @@ from workbench.diagnosing.scene import Scene
 
 
 class Quiescence(Check):
-    """The cases are those of `victims`, in the quiescence search. They need the line `qtry`."""
+    """The cases are the same as for `victims`, but in the quiescence search. The trace must have `qtry` lines."""
 
     name = "quiescence"
     rank = 90

@@ -6,7 +6,7 @@ from workbench.diagnosing.scene import Scene
 
 
 class Victims(Check):
-    """A case is two captures by the same kind of piece, of which the one with the larger victim loses nothing."""
+    """A case is two captures by the same kind of piece, where the capture of the more valuable victim loses nothing."""
 
     name = "victims"
     rank = 30

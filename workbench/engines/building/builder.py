@@ -1,20 +1,22 @@
-"""`git:` and `src:` engines are built in the same way. They differ only in where the source comes from.
+"""The workbench builds `git:` and `src:` engines in a private copy of their source, so your own folder is only read.
 
-A command copies the source once, at its start, and builds that copy from nothing. Nobody can list all that a build
-reads, so no build is kept for a later command. The engine's identity is the hash of its files after the build. The
-copy has the repository's history and tags, and any mention of the user's own folder is pointed at the copy.
+The two kinds differ only in where the source comes from. A command copies the source once, at its start, and builds
+that copy from scratch. No build is kept for a later command, because nobody can list everything that a build reads. The
+engine is identified by the hash of its files after the build. The copy has the repository's history and tags. Wherever
+a file, a command or an environment variable has the path of your own folder, that path is replaced with the copy's.
 
-Each set of values is built in a tree of its own, and the engine runs there. That tree begins as a copy of the first
-build, so only what the change needs is built again. A command such as `gcc *.c` reuses its object files too. The first
-time that a file is changed, the tree is also built from nothing. If the two builds differ, every later one is built
-from nothing. The trees take up to 2,048 MB, and then the oldest are deleted. All are deleted when the command ends.
+When numbers in the source are changed, as in tuning, each set of values is built in a separate folder, a *build tree*,
+and the engine runs there. A build tree begins as a copy of the first build, so the build is incremental. Even a command
+such as `gcc *.c` reuses its object files. The first time that a given file is changed, the workbench also makes a clean
+build and compares the two. If they differ, every later build is a clean build. Once the build trees take up 2,048 MB,
+the least recently used are deleted, but at least 20 are kept. All are deleted when the command ends.
 
-Files outside the source cannot be frozen. If one that the build names changes during a run, the first build is made
-again, and the run is stopped if it comes out differently.
+Files outside the source are not copied, so they can change during a run. If the build names such a file and the file
+changes, the first build is repeated. If its output is now different, the run stops with an error.
 
-A worker on another machine copies and builds for itself, and its copy must have the same files. If it lacks the
-repository, it fetches the commit from `origin`. A password in that address stays on this machine, so the worker needs
-a credential helper of its own.
+A cluster's worker on another machine makes its own copy and its own build, and its copy must have the same files as
+yours. If the worker does not have the repository, it fetches the commit from `origin`. A password in the URL of
+`origin` is never sent to workers, so a worker needs its own Git credential helper.
 """
 
 import functools
@@ -227,7 +229,7 @@ class Builder:
             changed = self._outside.changed()
             if changed and self.workshop.build_whole(self.recipe, {}).outputs != self.first.outputs:
                 cause = f"its build reads {listed(map(str, changed))}, which changed while this command ran"
-                raise InputError(f"{self.source.origin}: {cause}. Undo that change, or begin again.")
+                raise InputError(f"{self.source.origin}: {cause}. Undo that change, or start again.")
             self._outside.accept(changed)
 
     @functools.cached_property
@@ -267,7 +269,7 @@ def _unpack(parcel: _Parcel) -> Builder:
         return Builder(workshop, parcel.recipe, parcel.first if has_same_variables else None)
     builder = Builder(Workshop(source.origin, parcel.asked), parcel.recipe)
     if builder.source_hash != parcel.source_hash:
-        raise InputError(f"{source.origin}: has other files on a worker than it had when this command began")
+        raise InputError(f"{source.origin}: a worker's copy of the source differs from the one this command began with")
     return builder
 
 

@@ -1,7 +1,10 @@
-"""`git:REVISION`: a commit with its submodules. The user's repository is only read.
+"""`git:REVISION` names the engine that is built from one commit of a Git repository.
 
-Files of Git LFS and submodules come from the user's own checkout. So does a file that the commit lacks, such as a
-network, if the build's command or a variable names it.
+The commit and its submodules are checked out into a private folder. Your repository is only read, and uncommitted
+changes are not included.
+
+Git LFS files and submodules are taken from your own checkout where it has them. If the build command or an environment
+variable names a file that is not in the commit, such as a neural network, that file is copied from your checkout too.
 """
 
 import os
@@ -59,7 +62,8 @@ class Commit:
         repository = self.path
         if not documents.exists(repository):  # this is a worker of a cluster
             repository = root.with_name("clone")
-            fault = f"{self.path} is not there, and {self.address or 'no origin'} gives no commit {self.name}"
+            remote = self.address or "a remote, since the repository has no `origin`"
+            fault = f"{self.path} does not exist on this worker, and commit {self.name} cannot be fetched from {remote}"
             fetch(self.address, self.hash, repository, fault)
         check_out(repository, self.hash, root)
         folder = root / self.inner

@@ -147,7 +147,7 @@ def _submodules(source: Path, store: Path, tree: Path, secrets: Mapping[str, str
             check_out(own, commit, tree / path)
         else:
             fault = f"{source}: the submodule {path} needs commit {commit[:7]}, "
-            fault += "which is neither here nor at its address ({})"
+            fault += "which is neither in your checkout nor at the submodule's URL ({})"
             git(
                 tree,
                 "submodule",
@@ -198,7 +198,7 @@ def check_out(source: Path, commit: str, tree: Path) -> None:
     for key, value in settings:
         git(tree, "config", without_secrets(key), without_secrets(value))
     secrets = _secrets(value for _, value in settings)
-    fault = f"{source}: lacks files of commit {commit[:7]}, and cannot fetch them, as a partial clone must ({{}})"
+    fault = f"{source}: lacks files of commit {commit[:7]}, as a partial clone may, and cannot fetch them ({{}})"
     git(tree, "checkout", "--quiet", "--detach", commit, fault=fault, options=NO_LFS, secrets=secrets)
     _large_files(source, store, tree, secrets)
     _submodules(source, store, tree, secrets)
@@ -209,5 +209,5 @@ def fetch(address: str, commit: str, clone: Path, fault: str) -> None:
     clone.mkdir(parents=True, exist_ok=True)
     git(clone, "init", "--quiet", f"--object-format={'sha1' if len(commit) == 40 else 'sha256'}")
     git(clone, "config", "remote.origin.url", address)
-    git(clone, "fetch", "--quiet", "--depth=1", "origin", commit, fault=f"{fault}; push it ({{}})")
+    git(clone, "fetch", "--quiet", "--depth=1", "origin", commit, fault=f"{fault}; push the commit ({{}})")
     git(clone, "checkout", "--quiet", "--detach", commit, options=NO_LFS)

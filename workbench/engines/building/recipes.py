@@ -1,22 +1,28 @@
-"""An engine needs a command to build it, or to run it, or both. Without `--build` and `--run`, they are found.
+"""If you give no `--build` or `--run`, the workbench works out how to build and start a `git:` or `src:` engine.
 
-| the folder has | it is built with | and run as |
+It goes by the files in the engine's folder. In this table, `{exe}` stands for the file name of the built program.
+
+| if the folder has | the engine is built with | and started as |
 |---|---|---|
-| a Makefile | `make`, or `make EXE={exe}` if it uses `EXE` | the program |
-| `Cargo.toml` | `cargo build --release`, of the binary that is its `default-run` or speaks UCI | the program |
-| `CMakeLists.txt` | `cmake`, into a new folder | the program |
-| `go.mod` | `go build`, of the `main` package that speaks UCI | the program |
-| one C or C++ file with a `main` | the system's compiler | the program |
+| a Makefile | `make`, or `make EXE={exe}` if the Makefile uses `EXE` | the built program |
+| `Cargo.toml` | `cargo build --release`, for the `default-run` binary or the one that speaks UCI | the built program |
+| `CMakeLists.txt` | `cmake`, into a new folder | the built program |
+| `go.mod` | `go build`, for the `main` package that speaks UCI | the built program |
+| one C or C++ file with a `main` | the system's compiler | the built program |
 | a Java class with a `main` | `javac` | `java` |
-| JavaScript that speaks UCI | `npm run build`, if `package.json` has that | `node` |
+| JavaScript that speaks UCI | `npm run build`, if `package.json` has that script and there is TypeScript | `node` |
 | Python that speaks UCI | nothing | `python FILE`, or `python -m PACKAGE` |
 
-The first row that fits is taken. A project in a subfolder is taken if no other is as near the top. Where numbers are
-named, the projects around their files come first, and one that fails to build is passed over for the next.
+The first row that fits is used. The project files of the first four rows may also lie in subfolders. Then the one
+nearest the top is used, and two projects that are equally near are refused. If you name numbers in the source to tune,
+the projects whose folders contain those files are tried first, and if one of them fails to build, the next is tried.
 
-The program is the file `{exe}`. Without that word, it is the only executable that the build has made, or the script
-that starts another, or the one that speaks UCI. Both commands run in the engine's folder, and may begin with
-`cd FOLDER &&`. In `--run`, `python` is the workbench's own Python; give a path for another.
+If the build command contains `{exe}`, the engine is the file of that name. Otherwise the engine is the only executable
+that the build made. If the build made several, it is the script that starts one of the others, or else the one that
+speaks UCI.
+
+The build command and the run command both start in the engine's folder, and may begin with `cd FOLDER &&`. In `--run`,
+the word `python` means the Python that runs the workbench. To use another Python, give its path.
 """
 
 import json
@@ -265,7 +271,7 @@ def _for_run(recipe: Recipe, run: str, place: str) -> Recipe:
         return Recipe(recipe.build.removesuffix(WITH_EXE), run)
     if program := re.match(r"\./([\w-]+)( |$)", run):
         return Recipe(recipe.build.replace(EXE, program[1]), run)
-    raise InputError(f"{place}: run: name the program that is built as {EXE} in this command, or give --build too")
+    raise InputError(f"{place}: run: write {EXE} in this command to stand for the built program, or give --build too")
 
 
 def find_recipes(

@@ -1,11 +1,21 @@
-"""`src:FOLDER` copies what the engine may be made from. A change to any copied file makes it another engine.
+"""`src:FOLDER` names the engine that is built from a folder as it is now, including uncommitted changes.
 
-Some things are copied only if a copied file, a command or an option names them: notes, positions, games, tables of
-results, pictures, the workbench's own files, hidden folders and programs that were built earlier. So are files and
-folders of over 64 MB that Git does not track, up to 512 MB. A part of a name is enough, such as `*.txt` or `nets/`.
+The workbench builds a copy of the folder, and copies every file that the engine may be made from. If any copied file
+changes, the workbench treats the result as a different engine. So files that an engine seldom needs are left out.
 
-Logs, object files, runs, virtual environments and the output of Cargo and CMake are never copied. What a link leads
-to is copied, and so is what the source names beside its folder, such as `../common/types.h`.
+These are copied only if a copied file, the build or run command, or an option mentions them:
+
+- notes, positions, games, tables of results and pictures;
+- the workbench's own files, such as orderers and experiments;
+- hidden folders, and programs that were built earlier;
+- files and folders of over 64 MB that Git does not track.
+
+A part of a name counts as a mention, such as `*.txt` or `nets/`. A file or folder of these kinds that is over 512 MB is
+left out even then, with a warning.
+
+Logs, object files, the folders of runs, virtual environments and the output of Cargo and CMake are never copied. The
+target of a symbolic link is copied, and so is a file outside the folder that the source names by a relative path, such
+as `../common/types.h`.
 """
 
 import os
@@ -188,7 +198,7 @@ class Selection:
         if path in self.paths and path.is_file():
             return
         if _exceeds(path, MOST_NAMED_BYTES, MAX_FILES // 2):
-            advice = "If the engine needs it, keep it outside the folder and give its whole path"
+            advice = "If the engine needs it, keep it outside the folder and give its absolute path"
             warn(f"{path}: is too large to be copied, so the engine is built and run without it. {advice}")
         else:
             self._take(path)

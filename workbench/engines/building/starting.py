@@ -88,7 +88,7 @@ def _located(word: str, folder: Path, tree: Tree) -> str:
         places.append(shutil.which(users_own))
     found = next(filter(None, places), None)
     if found is None:
-        cause = "it may not be run; use chmod +x" if mentions.is_file(folder / word) else "no such program"
+        cause = "not executable; use chmod +x" if mentions.is_file(folder / word) else "no such program"
         raise InputError(f"{tree.source.origin}: run: {word}: {cause}")
     return os.path.abspath(found)  # noqa: PTH100 (pathlib's would leave `..` in it)
 
@@ -96,7 +96,7 @@ def _located(word: str, folder: Path, tree: Tree) -> str:
 def _refuse_an_old_program(program: Path, tree: Tree, made: Collection[str]) -> None:
     is_old = program.is_relative_to(tree.root) and tree.name_of(program) not in made and is_native(program)
     if is_old and (programs := _programs(tree, made)):
-        cause = f"{tree.name_of(program)} is left from an earlier build; this one made {tree.name_of(programs[0])}"
+        cause = f"{tree.name_of(program)} is left from an earlier build; this build made {tree.name_of(programs[0])}"
         raise InputError(f"{tree.source.origin}: run: {cause}")
 
 

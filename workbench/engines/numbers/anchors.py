@@ -65,6 +65,6 @@ class Anchor:
         if "\n" in self.code or len(found) > 1:  # the line looks like others, so one of those may have taken its place
             found = [number for number in found if number.value in (self.value, saved_value)]
         if len(found) != 1:
-            cause = "stands in several places" if found else "is gone or has changed"
-            raise InputError(f"it was the number in {self.code!r}, and that code {cause}")
+            cause = "now appears in several places" if found else "is gone or has changed"
+            raise InputError(f"when this file was saved, the number was in {self.code!r}, but that code {cause}")
         return found[0]

@@ -1,28 +1,33 @@
-"""The numbers in an engine's source that can be tuned.
+"""Numbers in the source of a `git:` or `src:` engine can be set and tuned, without making them UCI options.
 
-| name | is |
+You name a number in one of two ways:
+
+| name | meaning |
 |---|---|
-| `FILE:NAME` | a constant, or each number of an array, as `FILE:NAME[0][1]` |
-| `FILE:LINE` | the number on that line, leaving out subscripts. `FILE:LINE:2` is the second of several |
+| `FILE:NAME` | the constant of that name, or every cell of the array. One cell is named like `FILE:NAME[0][1]` |
+| `FILE:LINE` | the number on that line, not counting subscripts. If it has several, `FILE:LINE:2` is the second |
 
-`FILE` starts at the source's folder, or is the end of just one file's path. A shift or a product such as `1 << 20` is
-one number, and a patch puts a plain number in its place.
+`FILE` is a path from the source's folder. The end of a path is enough if only one file matches it. A shift or a product
+such as `1 << 20` counts as one number, and a patch replaces it with a plain number.
 
-A number's range comes from the first of these that it has:
+The range in which a number is tuned comes from the first of these that applies:
 
-1. A comment `tune LOW..HIGH` on its line. Such a comment also marks the number or the array, so that it needs no name.
-2. A macro that declares it with a range, as in `PARAM(killerBonus, 9000, 4000, 12000)`.
-3. For an array's cell, half of what the array spans to either side, and past all the other cells. For another number,
-   from 0 to twice its size, or past the larger scores within 30 lines.
+1. A comment `tune LOW..HIGH` on its line. In a `src:` engine, this comment also marks the number or the array for
+   tuning, so you need not name it.
+2. A macro that declares the number with a range, as in `PARAM(killerBonus, 9000, 4000, 12000)`.
+3. A default. An array's cell may move up or down by half the distance between the array's smallest and largest values,
+   and far enough to pass all the other cells. Any other number ranges from 0 to twice its value. That range is extended
+   past any number within 30 lines that is up to four times as large, so that one score can overtake another.
 
-No value is built that the number's type cannot hold. The type is read from the number's own file, and is taken for
-`int` where none is seen.
+The engine is never built with a value that the number's type cannot hold. The type is read from the file that has the
+number. If no type is found there, `int` is assumed.
 
-An engine file that the workbench saves keeps the code around each `FILE:LINE`, and finds the number by that code when
-the line has moved. If the code is gone, the file is refused.
+When the workbench saves an engine file, it records the code around each `FILE:LINE`. If the line later moves, the
+number is found again by that code. If the code is gone, the engine file is refused.
 
-In a capture table, the two colours' cells are one number, and rows or columns of zeros are padding. The same holds for
-a list of the pieces of both colours, whose numbers have names such as `FILE:NAME[1+7]`.
+In a capture table, cells that differ only in the pieces' colour are tuned together as one number. Rows or columns of
+zeros are taken as padding, and are not tuned. The same holds for a list with a cell for each piece of each colour.
+There a pair of cells has a name such as `FILE:NAME[1+7]`.
 """
 
 import math
@@ -199,7 +204,8 @@ class SourceFile:
         lines = [self.line_of(match.start()) for match in found]
         if len(found) > 1:
             places = ", ".join(map(str, lines[:8]))
-            raise InputError(f"it is given a value more than once, on the lines {places}; name one line instead")
+            advice = f"name one of them by its line, as in {self.name}:{lines[0]}"
+            raise InputError(f"this name is given a value more than once, on the lines {places}; {advice}")
         start = found[0].end()
         end = end_of_value(self.code, start)
         if spot := only_number(self.code, start, end):
@@ -208,7 +214,9 @@ class SourceFile:
         opening = re.match(r"[^{]*\{|(?:&|vec!|[\w.]*[aA]rray\w*\(|new \w+\()?\s*[\[(]", text)
         cells = tables.cells_in(self.code, start + opening.end() - 1, end) if opening else {}
         if not cells:
-            raise NoSuchNumber(f"on line {lines[0]} it is no number or array of numbers, but {text.strip()[:60]!r}")
+            raise NoSuchNumber(
+                f"its value on line {lines[0]} is {text.strip()[:60]!r}, which is not a number or an array of numbers"
+            )
         sizes = [int(size) for size in re.findall(r"\[\s*(\d+)\s*\]", found[0]["sizes"] or "")]
         return self._table(_groups(tables.shaped(cells, sizes), cell), lines[0], start)
 

@@ -94,7 +94,10 @@ def how_it_is_filled(name: str, files: Sequence[SourceFile]) -> str:
             sources = [f"{holder.name}:{read}" for read, holder, _ in _constants(NAME.findall(found[1]), files)]
             sources += _on_line(file, line, least=2)
             advice = (
-                f"Tune the numbers that it is made from: {listed(sources)}" if sources else "It has no number there"
+                f"Tune the numbers that it is made from: {listed(sources)}"
+                if sources
+                else "That line has no number to tune"
             )
-            return f"the program fills this table, at {file.name}:{line}: {_code_at(file, line)!r}. {advice}"
+            cause = "this table cannot be tuned, because the program fills it at run time"
+            return f"{cause}, at {file.name}:{line}: {_code_at(file, line)!r}. {advice}"
     return ""

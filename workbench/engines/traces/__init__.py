@@ -1,20 +1,25 @@
-"""An engine's trace: the lines that it prints while it searches, from which its whole tree can be rebuilt.
+"""A trace is the lines that an engine prints while it searches, from which `diagnose` rebuilds the search tree.
 
 | line | where the engine prints it |
 |---|---|
-| `try PLY MOVE` | before each move that the main search searches |
-| `qtry PLY MOVE` | the same in the quiescence search; optional |
+| `try PLY MOVE` | in the main search, just before each move is searched |
+| `qtry PLY MOVE` | in the quiescence search, just before each move is searched. This line is optional |
 | `cut PLY` | where a move fails high |
 
-PLY is the distance from the root, which may be ply 0 or ply 1. MOVE is in UCI's notation. Each line goes to standard
-output, and may begin with `info string`. Other lines are passed over.
+`PLY` is the distance from the root. The root may be ply 0 or ply 1. `MOVE` is in UCI notation, such as `e2e4`. Each
+line goes to standard output, and may begin with `info string`. All other output is ignored.
 
-A null move needs no line, whether or not it counts as a ply: a mover of the wrong colour or a gap in the plies shows
-it. It may also be printed as the move `0000`. A move that comes twice at a node shows that the node is searched again,
-unless it comes twice in a row. A move may be printed before it is found to be illegal.
+The usual features of a search need no extra lines:
 
-A node that is searched again may begin with a null move, and a singular search may come between a move's line and its
-search. Neither shows until a later move does not fit the board. Then the other readings are tried, and the nodes that
-were in doubt are left out. A line that fits no reading is skipped with the lines below it, and the result says so.
-If over 0.2% of the lines fit no reading, the trace is refused.
+- A null move needs no line, whether or not the engine counts it as a ply. It is inferred when the same colour moves
+  twice, or when a ply is skipped. You may also print it as the move `0000`.
+- If a move appears twice in a row at a node, that move is taken to be searched again, as after a reduction. If it
+  appears again after other moves, the whole node is taken to be searched again.
+- A move may be printed before the engine finds that it is illegal.
+
+Two cases are ambiguous. A node that is searched again may begin with a null move, and a singular search may come
+between a move's line and the search of that move. Neither shows until a later move does not fit the board. `diagnose`
+then tries these other interpretations, and leaves the doubtful nodes out of its checks. A line that fits no
+interpretation is skipped together with its subtree, and the result says so. If more than 0.2% of the lines fit no
+interpretation, the trace is refused.
 """

@@ -15,8 +15,8 @@ UNPRINTED_ROOT = (
     "It is the opponent's move, so the root's own moves are not printed. Print `try` in the root's loop too"
 )
 UNPRINTED = (
-    "Probably a move is searched without its line: look at the table's move, ProbCut, and any other loop over moves. "
-    "Or PLY is wrong, or several threads are searching"
+    "Probably a move is searched without its line being printed: look at the hash move, ProbCut, and any other loop "
+    "over moves. Otherwise PLY is wrong, or several threads are searching"
 )
 
 
@@ -28,7 +28,7 @@ def _mirrored(move: Move, flip: int) -> Move:
 def _at_the_root(root: Node, step: Step, move: Move, earlier: Step | None) -> str | None:
     """Name a slip that shows at the root."""
     if step.is_quiescence and earlier:
-        return "The PLY of `qtry` must go on from that of the main search, and not begin again"
+        return "The PLY of `qtry` must continue from the ply of the main search, and not start again"
     if earlier and earlier.ply == step.ply + 1 and earlier.move and fits(root.squares, root.side, earlier.move):
         return "PLY seems to be the depth that is left. Print the distance from the root"
     slips = []
@@ -44,7 +44,7 @@ def _slip(node: Node, step: Step, earlier: Step | None) -> str:
     if not node.parent and (slip := _at_the_root(node, step, move, earlier)):
         return slip
     if step.ply != node.ply:
-        return "PLY must be the distance from the root, which begins at the first line's ply"
+        return "PLY must be the distance from the root. The ply of the trace's first line is taken as the root's"
     if not move.promotion and fits(node.squares, node.side, move_of(move.uci + "q")):
         return "A promotion needs its piece, as in e7e8q"
     if node.moves and fits(after(node.squares, node.moves[-1]), node.side ^ BLACK, move):
