@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Bad input. The message names the place (a file and its line or key) and the cause."""
+    """The error for bad input. Its message names the place (a file and its line or key) and the cause."""
 
     def __init__(self, *message: object, key: str = "") -> None:
         super().__init__(*message)
@@ -23,11 +23,14 @@ class SideFailed(InputError):
 
 
 class InputWarning(UserWarning):
-    """Input that was repaired or is unwise, and was used all the same."""
+    """The warning that is given when input was repaired or is unwise, but was still used."""
 
 
 class ScoreMismatch(RuntimeError):
-    """Two exact searches gave different root scores, which is a bug in one of them."""
+    """The error that is raised when two exact searches give different root scores for the same position.
+
+    An exact search must reach the same score under every move order, so this shows a bug in one of the two searches.
+    """
 
 
 def warn(message: str) -> None:
@@ -47,7 +50,7 @@ def within(place: object) -> Iterator[None]:
 
 @contextmanager
 def concerning(key: str) -> Iterator[None]:
-    """Lay bad input at the door of this option or parameter, unless a more exact one is known."""
+    """Attribute an `InputError` to this option or parameter, unless the error already names one."""
     try:
         yield
     except InputError as error:

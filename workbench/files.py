@@ -55,7 +55,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        advice = "The same command will go on from here."
+        advice = "Once that is fixed, run the same command again to resume."
         raise InputError(f"{path}: cannot be written: {error.strerror}. {advice}") from None
 
 

@@ -61,7 +61,8 @@ def test_build_then_check(run, tmp_path):
     status, out, _ = run("build", *words, "--json", "-")
     assert status == 0
     assert [(row["positions"], row["endgame"]) for row in json.loads(out)] == [(20, 20), (10, 10)]
-    assert "No position, colour-flipped twin or game" in run("check", tmp_path / "train.epd", tmp_path / "test.epd")[1]
+    checked = run("check", tmp_path / "train.epd", tmp_path / "test.epd")[1]
+    assert "No two of these files share a game or a position, even with the colours flipped" in checked
     assert "exists already" in run("build", *words)[2]
     assert run("build", *words, "--overwrite")[0] == 0
 

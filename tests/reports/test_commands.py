@@ -32,7 +32,7 @@ def test_fail_if_worse(cli, pair, status):
         ("report notes.txt", "not the CSV of a count"),
         ("report rows.csv --out a --markdown a", "named twice"),
         ("report rows.csv --csv - --markdown -", "only one"),
-        ("report rows.csv --latex - --table ratios", "has no 'ratios', but totals"),
+        ("report rows.csv --latex - --table ratios", "has no 'ratios'; it has totals"),
         ("report rows.csv --figure-format svg", "needs --figures"),
         ("report rows.csv --figures notes.txt", "a file is in its path"),
         ("count classical --title Mine", "needs --out"),

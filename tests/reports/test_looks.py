@@ -14,7 +14,9 @@ def test_each_new_comparison_on_a_test_set_is_a_look():
     found = [workbench.compare(*pair, positions="test", **FEW) for pair in pairs]
     assert [comparison.looks for comparison in found] == [1, 1, 2]
     for text in (str(found[2]), found[2]._repr_html_(), render(found[2], "markdown")):
-        assert "This test set has had 2 looks. Each look weakens its verdicts." in text
+        assert (
+            "This test set has had 2 looks. A look is one use of the set, and each look weakens its verdicts." in text
+        )
     assert workbench.compare(*pairs[0], positions="test", **FEW | {"depth": 2}).looks == 3
     assert record_look(suites.load("test", limit=3), "a study", "its id", 10) == 4
 
@@ -35,7 +37,7 @@ def test_the_names_of_test_sets():
 def test_a_record_that_cannot_be_written_costs_no_result(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("WORKBENCH_DATA", str(tmp_path / "file"))
-    with pytest.warns(workbench.InputWarning, match="look at test is not counted"):
+    with pytest.warns(workbench.InputWarning, match="use of the test set test could not be recorded"):
         assert len(workbench.compare("classical", "hash", positions="test", **FEW).frame) == 1
 
 

@@ -99,7 +99,7 @@ def test_a_users_search_has_a_report_but_no_command():
 def test_positions_at_the_budget_are_named():
     with pytest.warns(workbench.InputWarning):
         comparison = workbench.compare("classical", "hash", limit=1, depth=4, search={"max_nodes": 100})
-    assert "counted at it, in validation.epd:1" in render(comparison, "markdown")
+    assert "so its count stops there, in validation.epd:1" in render(comparison, "markdown")
 
 
 def test_the_limit_says_what_kind_of_bound_it_is(limited):

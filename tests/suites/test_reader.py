@@ -72,7 +72,7 @@ def test_a_folder_in_order_of_names(tmp_path):
     (tmp_path / "b.fen").write_text(ENDING)
     (tmp_path / "a.zip").write_bytes(zipped(ITALIAN, ["in.epd", "__MACOSX/._in.epd"]))
     (tmp_path / "photo.png").write_text("no chess")
-    with pytest.warns(InputWarning, match="1 passed over: .*photo.png"):
+    with pytest.warns(InputWarning, match="1 ignored: .*photo.png"):
         assert [position.id for position in load(tmp_path).positions] == ["in.epd:1", "b.fen:1"]
 
 
@@ -165,7 +165,7 @@ def test_repairs_titles_and_duplicates_share_one_warning(read):
         positions = read(f"Suite of 12/11/2021\n{ENDING[:-1]}e6 bm Qh5 Kb1;\n{ENDING} 5 9\n")
     assert [(p.fen, p.best_moves) for p in positions] == [(f"{ENDING} 0 1", ("a1b1",)), (f"{ENDING} 5 9", ())]
     (message,) = (str(warning.message) for warning in told)
-    for part in ("1 passed over", "2 repaired", "square e6", "bm Qh5", "1 duplicated"):
+    for part in ("1 ignored", "2 repaired", "square e6", "bm Qh5", "1 duplicated"):
         assert part in message
 
 
@@ -191,7 +191,7 @@ def test_a_table_loses_no_row(read, rows, cause):
     "title", ["FEN", "FEN list, part 2", "1. e4 e5: open games", "Positions; FEN format", "[White to move]"]
 )
 def test_a_title_is_not_a_header_or_a_game(read, title):
-    with pytest.warns(InputWarning, match="1 passed over"):
+    with pytest.warns(InputWarning, match="1 ignored"):
         assert read(f"{title}\n{ITALIAN} bm O-O, c3, d3; id a;")[0].best_moves == ("e1g1", "c2c3", "d2d3")
 
 
@@ -239,7 +239,7 @@ def test_a_forfeit_is_no_move(read, result, ending, plies):
 
 @pytest.mark.parametrize("rest", ["1-0", "{no show} 0-1", "*", "-/+", "0-0", "--+", "1. -- e5 *"])
 def test_a_game_that_was_not_played_is_no_position(read, rest):
-    with pytest.warns(InputWarning, match="1 passed over: .*:1: game 1, which has no moves"):
+    with pytest.warns(InputWarning, match="1 ignored: .*:1: game 1, which has no moves"):
         (game,) = read(f'[White "a"]\n\n{rest}\n\n[Site "b"]\n1. d4 *')
     assert (game.moves, game.tags) == (("d2d4",), {})
 

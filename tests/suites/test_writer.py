@@ -9,7 +9,7 @@ import pytest
 from workbench.errors import InputError
 from workbench.suites import Position, load, write_epd
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*duplicated", "error:(?s).*(repaired|passed over)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*duplicated", "error:(?s).*(repaired|ignored)")
 
 SCRAPS = [*"\"\\;,' \t\r\n#{[-+7", "\u00f6", "\u201c", "\u2028", " bm e4", "id ", "2; 40", chess.STARTING_FEN]
 FORMATS = Path(__file__).parents[1] / "formats"

@@ -85,7 +85,7 @@ class Runs(Rows):
         states = ", ".join(f"{count:,} {state}" for state, count in rows.state.value_counts().items())
         summed = f"{plural(len(rows), 'run')}: {states}." if len(rows) else "There is no run here."
         if not self._side_by_side:
-            return Page("All runs", Answer("The newest is first.", [shown] if len(rows) else [], summed))
+            return Page("All runs", Answer("The newest run is first.", [shown] if len(rows) else [], summed))
         pages = {row.run: page_in(Path(row.folder)) for row in rows.itertuples() if row.state != "damaged"}
         charts = [
             replace(page.figure, title=name, caption=f"{page.answer.setup} {page.answer.reason}")
@@ -99,7 +99,11 @@ class Runs(Rows):
 
 
 def list_runs(*folders: str | Path) -> Runs:
-    """A row for each run below a folder (default: runs), the newest first; or for each of several runs, in order."""
+    """List saved runs, with a row for each run.
+
+    Given one folder (default: `runs`), list every run below it, the newest first. Given the folders of several runs,
+    list those runs in the order given.
+    """
     paths = [Path(folder) for folder in folders or ["runs"]]
     for path in paths:
         if not documents.exists(path):

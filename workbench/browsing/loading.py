@@ -33,7 +33,10 @@ RESULTS = {
 def load_result(
     source: str | Path,
 ) -> "Counts | Comparison | Tuning | Training | Match | Diagnosis | Experiment | Unfinished":
-    """The run in a folder, as far as it has come; or a count's CSV file."""
+    """Load the result of a saved run from its folder, without searching again.
+
+    An unfinished run is loaded as far as it has come. `source` may also be the CSV file that `count --csv` wrote.
+    """
     path = Path(source)
     if not documents.exists(path):
         raise InputError(f"{path}: no such file or folder")

@@ -28,7 +28,7 @@ def opened(spec: ReportSpec) -> tuple[Result, Page, Path]:
     """The result, its page, and where its report goes."""
     if isinstance(spec.source, Result):
         if not spec.out:
-            raise InputError("report: a result in memory needs the path of a file to write")
+            raise InputError("report: a result in memory needs the path of a file to write; pass it as `out`")
         return spec.source, page_of(spec.source), Path(spec.out)
     first, *others = paths = [Path(source) for source in documents.listed(spec.source) or [""]]
     is_folder = documents.exists(first) and first.is_dir()
@@ -49,7 +49,7 @@ def render(result: Result, kind: str, table: str | None = None, page: Page | Non
         return as_csv(result.frame)
     page = page or page_of(result)
     if table is not None and table not in page.tables:
-        raise InputError(f"table: this report has no {table!r}, but {', '.join(page.tables) or 'no table at all'}")
+        raise InputError(f"table: this report has no {table!r}; it has {', '.join(page.tables) or 'no table at all'}")
     if table is None or kind == "html":
         return WRITERS[kind](page)
     shown = for_posting(page.tables[table])
@@ -71,14 +71,16 @@ def _check_apart(outputs: list[Output]) -> None:
     paths = [output.path.resolve() for output in outputs]
     for output, path in zip(outputs, paths, strict=True):
         if paths.count(path) > 1 or set(paths) & set(path.parents):
-            raise InputError(f"{output.path}: cannot be written: it is named twice, or a file is in its path")
+            cause = "it is named twice, or a file is in its path, where a folder is needed"
+            raise InputError(f"{output.path}: cannot be written: {cause}")
 
 
 @command(ReportSpec)
 def report(spec: ReportSpec) -> Path:
-    """Write a result, or a saved one, as one HTML file, and return its path.
+    """Write the report of a result as one HTML file, and return the file's path.
 
-    A folder of runs gets an index.html of them all, and a list of runs gets side-by-side.html.
+    `source` is a result object or the folder of a saved run. A result object also needs `out`, the file to write. Given
+    a folder of runs, this writes an `index.html` of them all. Given a list of runs, it writes `side-by-side.html`.
     """
     result, page, html = opened(spec)
     page = page.headed(spec.title, spec.notes)

@@ -19,25 +19,37 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _ReportOptions(Heading):
-    markdown: str | Path | None = option(None, kinds.FILE, "also write Markdown; - for standard output")
-    latex: str | Path | None = option(None, kinds.FILE, "also write the tables as LaTeX; - for standard output")
-    table: str | None = option(None, kinds.text("NAME"), "print this table, such as nodes; or keep the last two to it")
-    csv: str | Path | None = option(None, kinds.FILE, "also write the rows as CSV; - for standard output")
+    markdown: str | Path | None = option(
+        None, kinds.FILE, "also write the report to this file as Markdown; - means standard output"
+    )
+    latex: str | Path | None = option(
+        None, kinds.FILE, "also write the report's tables to this file as LaTeX; - means standard output"
+    )
+    table: str | None = option(
+        None,
+        kinds.text("NAME"),
+        "print the report's table of this name, such as nodes; with --markdown or --latex, write only this table there",
+    )
+    csv: str | Path | None = option(
+        None, kinds.FILE, "also write the result's rows to this file as CSV; - means standard output"
+    )
     figures: str | Path | None = option(None, kinds.FOLDER, "also write each figure to a file in this folder")
-    figure_format: str = option("pdf", kinds.one_of(("pdf", "svg", "png")), "of those files")
+    figure_format: str = option("pdf", kinds.one_of(("pdf", "svg", "png")), "the file format for --figures")
 
 
 @dataclass(frozen=True, eq=False)
 class ReportSpec(_ReportOptions):
-    """Write a saved run, or an index of many, as one HTML file."""
+    """Write the report of a saved run, or an index of many runs, as one HTML file. Nothing is searched again."""
 
     source: Result | str | Path | Sequence[str | Path] = option(
         REQUIRED,
         Kind("RUN", form=Form.WORDS),
-        "a run's folder, a folder of runs, or several runs to set side by side",
+        "a run's folder, a folder of runs, or several runs to show side by side",
         flag=ARGUMENT,
     )
-    out: str | Path | None = option(None, kinds.FILE, "the HTML file (default: report.html in the folder)")
+    out: str | Path | None = option(
+        None, kinds.FILE, "the HTML file to write (default: report.html in the run's folder)"
+    )
 
     def validate(self) -> None:
         if [self.markdown, self.latex, self.csv].count("-") > 1 or "-" in (self.out, self.figures):

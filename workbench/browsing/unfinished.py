@@ -38,7 +38,7 @@ class Unfinished(Rows):
         rows = self.frame
         waiting = "There is no decision yet."
         if len(rows) < 2:
-            return Page(title, Answer("It has nothing to show so far.", [], waiting), state="stopped")
+            return Page(title, Answer("This run has nothing to show so far.", [], waiting), state="stopped")
         steps, *names = rows.columns
         values = table(
             [{"name": name, "start": rows[name].iloc[0], "now": rows[name].iloc[-1]} for name in names], VALUES

@@ -21,14 +21,17 @@ class Choices(Rows):
 
 
 def list_terms() -> Choices:
-    """The terms that rules can use, plug-ins included."""
+    """List the terms that an orderer's rules can use, including those of loaded plug-ins."""
     rows = [(name, term.summary, " ".join(term.parameters)) for name, term in sorted(known_terms().items())]
     return Choices(frame_of(rows, ["term", "value", "parameters"]))
 
 
 @command(OrderersSpec)
 def list_orderers(spec: OrderersSpec) -> Choices:
-    """The presets; or, given an orderer, its parameters by their dotted names."""
+    """List the preset orderers, with their descriptions.
+
+    Given an orderer as `source`, list its parameters by their dotted names instead. With `terms=True`, list the terms.
+    """
     if spec.terms:
         return list_terms()
     if spec.source is None:
@@ -41,7 +44,11 @@ def list_orderers(spec: OrderersSpec) -> Choices:
 
 @command(SearchesSpec)
 def list_searches(spec: SearchesSpec) -> Choices:
-    """The bundled searches; given a search, its constants by their dotted names; or the rules, plug-ins included."""
+    """List the bundled searches, with their descriptions.
+
+    Given a search as `source`, list its constants by their dotted names instead, with their ranges. With `rules=True`,
+    list the rules that a search can use, including those of loaded plug-ins.
+    """
     rows: list[tuple[Any, ...]]
     if spec.rules:
         rows = [(name, moment_of(rule), rule.summary) for name, rule in sorted(known_rules().items())]

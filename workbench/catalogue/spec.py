@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class OrderersSpec(Changes):
-    """List the presets, the terms, or one orderer's parameters."""
+    """List the preset orderers, the available terms, or the parameters of one orderer."""
 
-    source: OrdererSource | None = option(None, kinds.SIDE, AN_ORDERER, flag=ARGUMENT)
-    terms: bool = option(False, kinds.SWITCH, "list the terms")
+    source: OrdererSource | None = option(
+        None, kinds.SIDE, f"list this orderer's parameters: {AN_ORDERER}", flag=ARGUMENT
+    )
+    terms: bool = option(False, kinds.SWITCH, "list the terms that an orderer's rules can use")
 
     def validate(self) -> None:
         if self.source is None and (self.set or self.drop):
@@ -29,12 +31,12 @@ class OrderersSpec(Changes):
 
 @dataclass(frozen=True, eq=False)
 class SearchesSpec(Changes):
-    """List the bundled searches, the rules, or one search's constants."""
+    """List the bundled searches, the available search rules, or the constants of one search."""
 
     source: SearchSource | None = option(
-        None, Kind("SEARCH"), "a bundled search's name or a search file", flag=ARGUMENT
+        None, Kind("SEARCH"), "list this search's constants: a bundled search's name or a search file", flag=ARGUMENT
     )
-    rules: bool = option(False, kinds.SWITCH, "list the rules")
+    rules: bool = option(False, kinds.SWITCH, "list the pruning, reduction and extension rules that a search can use")
 
     def validate(self) -> None:
         if self.source is None and (self.set or self.drop):

@@ -29,7 +29,8 @@ def _say(kind: str, message: object, error: BaseException | None = None) -> None
 
 def _cause(error: Exception) -> str:
     if isinstance(error, MemoryError):
-        return f"memory ran out; use fewer --jobs, or a smaller table or memory. {error}".strip()
+        advice = "use fewer --jobs, a smaller transposition table, or terms with less memory"
+        return f"memory ran out; {advice}. {error}".strip()
     if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.ENOSPC) and not error.filename:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # all our other writes name their file
         return f"standard output: cannot be written: {error.strerror}"
@@ -46,7 +47,7 @@ def _unforeseen(error: BaseException) -> int:
     if os.environ.get(TRACEBACK):
         traceback.print_exception(error)
     else:
-        cause += f" (set {TRACEBACK}=1 to see where)"
+        cause += f" (set {TRACEBACK}=1 to see the traceback)"
     _say("error", f"unforeseen {cause}")
     return BUG
 

@@ -27,7 +27,7 @@ class Command(NamedTuple):
     searches: bool = True
 
 
-GROUPS = {"positions": "check position files, or build sets from games"}
+GROUPS = {"positions": "check files of positions, or build sets of positions from games"}
 COMMANDS = {
     "diagnose": Command("diagnose", DiagnoseSpec, extras.Answering),
     "count": Command("count", CountSpec, extras.Answering, running.show_kept),

@@ -12,14 +12,16 @@ from workbench.specs.spec import ARGUMENT, Spec, option
 @dataclass(frozen=True, eq=False)
 class Plugins(Spec):
     plugin: Sequence[str] = option(
-        (), Kind("FILE", form=Form.REPEATED), "run this Python file for the terms, rules and evaluations in it"
+        (),
+        Kind("FILE", form=Form.REPEATED),
+        "load the terms, rules and evaluations that this Python file defines; may be repeated",
     )
 
 
 @dataclass(frozen=True, eq=False)
 class RowsOut(Spec):
-    csv: str | None = option(None, kinds.FILE, "write the rows as CSV; - for standard output")
-    json: str | None = option(None, kinds.FILE, "write the rows as JSON; - for standard output")
+    csv: str | None = option(None, kinds.FILE, "write the result's rows to this file as CSV; - means standard output")
+    json: str | None = option(None, kinds.FILE, "write the result's rows to this file as JSON; - means standard output")
 
     def validate(self) -> None:
         if self.csv and self.csv == self.json:
@@ -33,26 +35,31 @@ class Listing(RowsOut, Plugins):
 
 @dataclass(frozen=True, eq=False)
 class Answering(Listing):
-    details: bool = option(False, kinds.SWITCH, "print every table, and not just the answer")
+    details: bool = option(False, kinds.SWITCH, "print every table of the report, and not just the short answer")
 
 
 @dataclass(frozen=True, eq=False)
 class Deciding(Answering):
-    fail_if_worse: bool = option(False, kinds.SWITCH, "exit with status 1 if it is shown to be worse")
+    fail_if_worse: bool = option(
+        False, kinds.SWITCH, "exit with status 1 if the result shows that a candidate is worse than its baseline"
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Saving(Listing):
-    out: str | None = option(None, kinds.FILE, "save it as a file of your own to edit")
+    out: str | None = option(None, kinds.FILE, "save the named orderer or search as a TOML file that you can edit")
 
 
 @dataclass(frozen=True, eq=False)
 class TextOut(Plugins):
-    out: str | None = option(None, kinds.FILE, "write here, and not to standard output", is_usual=True)
+    out: str | None = option(None, kinds.FILE, "write to this file instead of standard output", is_usual=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Serving(Plugins):
     bench: str | None = option(
-        None, kinds.one_of(["bench"], "bench"), "print a node count and the speed, and exit", flag=ARGUMENT
+        None,
+        kinds.one_of(["bench"], "bench"),
+        "run the benchmark: print a node count and the speed, and exit",
+        flag=ARGUMENT,
     )

@@ -13,9 +13,15 @@ from workbench.specs.words import flag_of, value_of
 
 MANY = 12  # flags, past which the help lists the usual ones first
 TRACEBACK = "WORKBENCH_TRACEBACK"
+DESCRIPTION = (
+    "Measure and improve move ordering in chess search: diagnose an engine's move order, count and compare nodes, "
+    "tune parameters, and confirm a gain in games. An orderer is what scores the moves, so that the search tries the "
+    "highest first. Run `workbench COMMAND --help` for a command's options."
+)
 STATUS = (
-    "The exit status is 0 when it is done, 1 for a loss under --fail-if-worse, 2 for bad input or a failed cell, "
-    f"and 3 for a bug, whose traceback {TRACEBACK}=1 shows. Ctrl-C gives 130, and kill 143."
+    "The exit status is 0 on success, 1 if --fail-if-worse finds that a candidate is worse, 2 for bad input or for "
+    "a failed cell in an experiment's grid, and 3 for a bug. To see a bug's traceback, set the environment variable "
+    f"{TRACEBACK}=1. The status is 130 after Ctrl-C, and 143 after kill (SIGTERM)."
 )
 
 
@@ -37,7 +43,7 @@ def flags_of(command: Command) -> Iterator[tuple[str, str, Option]]:
 
 def help_of(declared: Option) -> str:
     if declared.default is True:
-        return f"do not {declared.sentence}"
+        return declared.sentence  # it says itself what the flag --no-NAME does
     choices = f": {declared.kind.limits}" if declared.kind.is_choice else ""
     has_default = declared.default not in (None, (), "", REQUIRED) and declared.default is not False
     return declared.sentence + choices + (f" (default: {declared.default})" if has_default else "")
@@ -79,9 +85,7 @@ def _add_options(parser: argparse.ArgumentParser, command: Command) -> None:
 
 
 def make_parser() -> Parser:
-    parser = Parser(
-        prog="workbench", description="Diagnose, count, compare and tune the order of chess moves.", epilog=STATUS
-    )
+    parser = Parser(prog="workbench", description=DESCRIPTION, epilog=STATUS)
     parser.add_argument("--version", action="version", version=__version__)
     groups = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
     for words, command in COMMANDS.items():
@@ -90,7 +94,7 @@ def make_parser() -> Parser:
             groups[group] = (
                 groups[""].add_parser(group, help=GROUPS[group]).add_subparsers(metavar="ACTION", required=True)
             )
-        about = command.spec.__doc__ or ""
+        about = " ".join((command.spec.__doc__ or "").split())
         summary = about[0].lower() + about[1:].partition(". ")[0].removesuffix(".")
         _add_options(groups[group].add_parser(name, help=summary, description=about), command)
     return parser

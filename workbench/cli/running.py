@@ -124,7 +124,7 @@ def show_or_save(request: Request, asked: extras.Saving) -> None:
     if not asked.out:
         show(request, asked)
     elif "source" not in keys:
-        raise InputError(f"--out needs {'an ORDERER' if request.verb == 'orderers' else 'a SEARCH'}")
+        raise InputError(f"--out needs {'an ORDERER' if request.verb == 'orderers' else 'a SEARCH'} to save")
     else:
         resolve: Any = workbench.orderer if request.verb == "orderers" else workbench.search
         _save(request, resolve(keys["source"], set=keys.get("set"), drop=keys.get("drop", ())), asked.out)

@@ -75,7 +75,7 @@ def _record_look(suite: Suite, sides: Sequence[Side], depths: list[int]) -> int:
     try:
         return looks.record_look(test, asker, key, len(sides) - 1)
     except InputError as error:
-        warn(f"this look at {suite.name} is not counted: {error}")
+        warn(f"this use of the test set {suite.name} could not be recorded: {error}")
         return 0
 
 
@@ -186,7 +186,7 @@ def prepare(spec: CompareSpec) -> Job[Comparison]:
     sides = told_apart([*named, *_ablations(named[0])]) if spec.ablate else named
     if len(sides) < 2:
         raise InputError(
-            "compare needs something to hold against the baseline: another orderer, --set, --drop or --ablate"
+            "compare needs a candidate as well as the baseline: name another orderer, or use --set, --drop or --ablate"
         )
     if spec.audit:
         for side in sides:
@@ -199,9 +199,15 @@ def prepare(spec: CompareSpec) -> Job[Comparison]:
 
 @variadic_command(CompareSpec)
 def compare(spec: CompareSpec) -> Comparison:
-    """Compare orderers, or any `Searcher`s, with a baseline.
+    """Compare candidates with a baseline on the same positions, and return a `Comparison`.
 
-    `set` and `drop` change each of the others, or a copy of the baseline if it stands alone. Under `confirm`, UCI
-    engines play at equal time, at growing sizes, unless a limit is given. On a test set, it is recorded as a look.
+    The baseline and the candidates (`others`) may be orderers, engines or any `Searcher`. `set` and `drop` change each
+    candidate. If only the baseline is given, they change a copy of it, which becomes the candidate.
+
+    `confirm` adds a match of each candidate against the baseline. If all of them are UCI engines, they play at equal
+    time, in matches with more and more nodes per move, unless the match is given its own `nodes`, `movetime` or `tc`.
+
+    A comparison on a test set is recorded as a *look*: one use of that set. Each look makes the set's verdicts less
+    reliable.
     """
     return prepare(spec).run()

@@ -1,7 +1,13 @@
-"""The games that end a comparison: an SPRT of each side against the baseline.
+"""`compare --confirm` checks a result in games: each candidate plays an SPRT match against the baseline.
 
-A patch to an engine plays at equal time, at growing sizes. The first size is only a screen, of 400 games at most. If
-the two smaller matches disagree, or if the gain fades, a third and larger match is played.
+When the baseline and the candidates are all UCI engines, as with a patch to an engine, a gain in fast games may vanish
+in slower ones. So, unless you set `nodes`, `movetime` or `tc` yourself, the engines play at equal time (the slower
+engine gets fewer nodes) in up to three matches of growing size:
+
+- The first match, at 5,000 nodes per move, is only a quick check. It has at most 400 games, and no SPRT.
+- The second match, at 20,000 nodes per move, is the SPRT.
+- A third match, at 80,000 nodes per move, is played only if the first two disagree, or if the gain fades from the first
+  to the second.
 """
 
 import math

@@ -44,8 +44,9 @@ def prepare_cell(spec: CountSpec) -> Job[Counts]:
 
 @command(CountSpec)
 def count(spec: CountSpec) -> Counts:
-    """Count the nodes of an orderer, of any `Searcher`, or of each in a list.
+    """Count the nodes that an orderer needs to search each position, and return a `Counts`.
 
-    Counts from the cache have no time of their own, so that is estimated from a sample.
+    `orderer` may also be an engine, any `Searcher`, or a list of these. The cache stores node counts but no times, so
+    if counts come from the cache, their times are estimated from a sample that is searched again.
     """
     return prepare(spec).run()

@@ -34,7 +34,7 @@ def _in_order(rows: list[Row], positions: list[CountedPosition]) -> list[Row]:
         waiting[_position(row)].append(row)
     ordered = [waiting[position].pop(0) for position in positions if waiting[position]]
     if not len(ordered) == len(positions) == len(rows):
-        raise ValueError(f"{rows[0]['orderer']} at depth {rows[0]['depth']} has other positions than the first side")
+        raise ValueError(f"{rows[0]['orderer']} at depth {rows[0]['depth']} has other positions than the first orderer")
     return ordered
 
 

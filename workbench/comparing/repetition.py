@@ -143,5 +143,5 @@ def repetition_of(spec: CountSpec | CompareSpec, sides: Sequence[Side], suite: S
         files |= {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
     verb = "compare" if isinstance(spec, CompareSpec) else "count"
     command = command_line(verb, type(spec), keys, sources.load)
-    remarks = [f"Run it in the result's folder, which holds {INPUTS}/."] if files else []
+    remarks = [f"Run this command in the result's folder, which holds {INPUTS}/."] if files else []
     return Repetition(plain(keys), command, remarks + sources.remarks, files)

@@ -33,12 +33,26 @@ SHOWN = ["id", "orderer", "depth", "nodes", "score", "best_move", "seconds"]  # 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Counts(Savable):
-    """What `count` returns. `frame` has a row for each position, orderer and depth.
+    """The node counts that `count` returns. `frame` has a row for each position, orderer and depth.
 
-    Its columns are `id, fen, orderer, depth, nodes, main_nodes, quiescence_nodes, score, best_move, path_draws,
-    budget_hit, seconds, solved, phase, game, first_move_rate`; with `nodes=` also the depth `reached`, and with several
-    files or sets their `suite`. A UCI engine does not tell main from quiescence nodes. Where counts came from the
-    cache, `seconds` are estimates from a timed sample, as `seconds_estimated` says.
+    | columns | meaning |
+    |---|---|
+    | `id, fen, phase, game` | the position: its name, its FEN, its game phase, and the game that it comes from |
+    | `orderer, depth` | the name of the orderer or engine, and the search depth |
+    | `nodes` | all the nodes of the search |
+    | `main_nodes, quiescence_nodes` | the nodes of the main and the quiescence search; missing for a UCI engine |
+    | `score, best_move` | the search's result at the root |
+    | `path_draws` | how many nodes were scored as a draw by rule, such as a repetition |
+    | `budget_hit` | whether the node budget stopped the search |
+    | `seconds` | the time that the search took |
+    | `seconds_estimated` | true if counts came from the cache, so that `seconds` is estimated from a timed sample |
+    | `solved` | whether the search met the position's `bm`, `am` and `dm`; missing if the position has none |
+    | `first_move_rate` | the share of the cutoffs that the first move caused |
+    | `reached` | only with `nodes=`: the last depth that the search finished |
+    | `suite` | only with several files or sets of positions: the one that the position belongs to |
+
+    If your own search returns `Count(counters=...)`, each of those counters becomes a column too. The column has the
+    counter's name, or is named `counters.NAME` if that name is already taken.
     """
 
     findings: CountFindings
@@ -46,64 +60,84 @@ class Counts(Savable):
 
     @cached_property
     def frame(self) -> "DataFrame":
+        """A pandas frame with a row for each position, orderer and depth, and the columns above."""
         return count_frames.searches(self.findings)
 
     @property
     def profiles(self) -> dict[tuple[str, int], Profile]:
-        """By orderer and depth, summed over the positions."""
+        """Where the searches spent their nodes and what caused their cutoffs, summed over the positions.
+
+        The dictionary's keys are `(orderer, depth)`.
+        """
         return self.findings.profiles
 
     @property
     def provenance(self) -> dict[str, Any]:
-        """All that is needed to count again, as JSON values."""
+        """Everything that is needed to repeat the count, as a dictionary of JSON values."""
         return storing.as_document(self.findings.setup) or {}
 
     @property
     def sample(self) -> Sample | None:
-        """It was timed afresh, if counts came from the cache. Its rows follow `profiles`."""
+        """The sample that was searched again to estimate times, or None if no count came from the cache.
+
+        Its rows of `seconds` are in the order of `profiles`.
+        """
         return self.findings.sample
 
     @property
     def inputs(self) -> dict[str, bytes]:
-        """The files that its command reads."""
+        """The contents of the files that the command to repeat this count reads, by file name."""
         return self._extras.inputs
 
     @property
     def totals(self) -> "DataFrame":
-        """A row for each suite, orderer and depth. A sum with an unknown part is missing."""
+        """The sums over the positions, with a row for each suite, orderer and depth.
+
+        A sum is missing if any of its parts is unknown.
+        """
         return columns.to_frame(count_frames.total_columns(self.findings))
 
     @property
     def cutoffs_by_depth(self) -> "DataFrame":
-        """The cutoffs by `depth_left`, and their `waste`: the nodes of the moves that were tried before.
+        """The cutoffs by remaining depth (`depth_left`), with their `waste`.
 
-        Those nodes hold the waste further down, so the rows do not add up.
+        Waste is the nodes spent on the moves that were tried before the move that cut off. It includes the waste deeper
+        in the tree, so the rows do not add up to a total.
         """
         return count_frames.cutoffs_by_depth(self.findings)
 
     @property
     def cutoffs_by_stage(self) -> "DataFrame":
-        """The same by `stage`: the orderer's rule, or the engine's own stage, that gave the move that cut off."""
+        """The cutoffs and their `waste` by `stage`.
+
+        The stage is the orderer's rule, or the engine's own stage, that supplied the move that cut off.
+        """
         return count_frames.cutoffs_by_stage(self.findings)
 
     @property
     def cutoffs_by_index(self) -> "DataFrame":
-        """The main search's cutoffs by `move`, the place in the order. The last place takes in all later ones."""
+        """The main search's cutoffs by `move`: the place in the order, from 1, of the move that cut off.
+
+        The last place also counts all later moves.
+        """
         return count_frames.cutoffs_by_index(self.findings)
 
     @property
     def cutoffs_by_rule(self) -> "DataFrame":
-        """The main search's cutoffs by the rule that scored the move."""
+        """The main search's cutoffs by the orderer's rule that scored the move that cut off."""
         return count_frames.cutoffs_by_rule(self.findings)
 
     @property
     def counters(self) -> "DataFrame":
-        """What else the search counted, such as `uses_by_rule.futility`: how often that rule took effect."""
+        """The search's other counters, summed over the positions, with a row for each orderer, depth and counter.
+
+        For example, `uses_by_rule.futility` is how often the futility rule took effect.
+        """
         return count_frames.counters(self.findings)
 
     @property
     def nodes_by_ply(self) -> "DataFrame":
-        """The nodes of all iterations, by ply and by the kind of move that led to them."""
+        """The nodes of all iterations, by ply and by the kind of move that led to the node."""
         return count_frames.nodes_by_ply(self.findings)
 
     def details(self) -> str:
@@ -129,18 +163,28 @@ class Worst(Rows):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Savable):
-    """What `compare` returns. `frame` has a row for each suite, each depth and each orderer but the baseline.
+    """The result that `compare` returns. `frame` has a row for each suite, depth and candidate.
 
-    | columns | |
+    A candidate is any orderer or engine but the baseline, and a suite is one file or set of positions. Every ratio is
+    the candidate's figure divided by the baseline's, so a ratio below 1 is a saving.
+
+    | columns | meaning |
     |---|---|
-    | `ratio, low, high, verdict` | the geometric mean of nodes over the baseline's; `verdict` is of nodes, not advice |
-    | `positions, positions_needed, budget_hits` | how many there were, would settle it, and hit the node budget |
-    | `total_ratio, time_ratio, time_low, time_high, time_verdict` | ratios of the total nodes and times |
-    | `first_move_rate, baseline_first_move_rate` | the share of cutoffs that the first move made |
-    | `deeper, deeper_low, deeper_high` | with `nodes=`, the plies gained |
-    | `missed_ratio, missed_low, missed_high` | with `audit`, missed refutations a cutoff, over the baseline's |
-    | `move_agreement, score_agreement` | of engines, with a search one ply deeper; scores within 25 centipawns |
-    | `match_outcome, match_elo, match_low, match_high, match_games, match_limit, match_looks` | of `confirm` |
+    | `ratio, low, high` | the geometric mean of the positions' node ratios, and its 95% confidence interval |
+    | `verdict` | `better`, `worse` or `inconclusive`, by nodes alone. For advice on what to do, see `decision` |
+    | `positions` | the number of positions |
+    | `positions_needed` | about how many positions would settle an inconclusive difference of this size |
+    | `budget_hits` | the number of positions in which either search hit the node budget |
+    | `total_ratio` | the ratio of the total nodes |
+    | `time_ratio, time_low, time_high, time_verdict` | the ratio of the total times, its interval and its verdict |
+    | `first_move_rate, baseline_first_move_rate` | the share of the cutoffs that the first move caused |
+    | `deeper, deeper_low, deeper_high` | with `nodes=`: the plies of depth gained, and their interval |
+    | `missed_ratio, missed_low, missed_high` | with `audit`: the ratio of missed refutations per cutoff |
+    | `move_agreement` | for engines: the share of best moves that agree with a reference search one ply deeper |
+    | `score_agreement` | for engines: the share of scores within 25 centipawns of that reference search's |
+    | `match_outcome, match_elo, match_low, match_high` | with `confirm`: the last match's outcome, Elo and interval |
+    | `match_games, match_limit` | that match's number of games, and its limit of nodes or time |
+    | `match_looks` | how many times that match's held-out openings have been used |
 
     With several suites, the first-move rates and the agreement are only in `by_depth`.
     """
@@ -150,54 +194,62 @@ class Comparison(Savable):
 
     @property
     def baseline(self) -> str:
-        """Its name."""
+        """The baseline's name."""
         return self.findings.baseline
 
     @cached_property
     def counts(self) -> Counts:
-        """Position by position."""
+        """The `Counts` behind the comparison, with a row for each position, orderer and depth."""
         return Counts(self.findings.counts, self._extras)
 
     @cached_property
     def limit(self) -> "Comparison | None":
-        """The same orderers and the oracle, on the oracle's sample."""
+        """A comparison of the same orderers and the oracle, on the positions that the oracle searched.
+
+        It is None unless `oracle=` was given.
+        """
         return Comparison(self.findings.with_oracle) if self.findings.with_oracle else None
 
     @cached_property
     def seeded(self) -> "Comparison | None":
-        """All sides again under a tie seed, if a stored comparison has that."""
+        """The same comparison with ties between moves broken at random, if a saved result holds one; otherwise None."""
         return Comparison(self.findings.seeded) if self.findings.seeded else None
 
     @cached_property
     def frame(self) -> "DataFrame":
+        """A pandas frame with a row for each suite, depth and candidate, and the columns above."""
         return comparison_frames.by_suite(self.findings) if self.findings.by_suite else self.by_depth
 
     @cached_property
     def by_depth(self) -> "DataFrame":
-        """The rows of `frame`, over all the suites."""
+        """Like `frame`, but with all the suites taken together: a row for each depth and candidate."""
         return comparison_frames.by_depth(self.findings)
 
     @cached_property
     def pooled(self) -> "DataFrame":
-        """A row for each orderer but the baseline, over all the depths.
+        """A row for each candidate, with all the depths taken together.
 
-        `depths_disagree` says that one depth gains and another loses. `leads` marks the best, and those alike to it.
+        `depths_disagree` is true if the candidate gains at one depth and loses at another. `leads` marks the best
+        candidate, and any whose nodes do not differ significantly from the best one's.
         """
         return comparison_frames.pooled(self.findings)
 
     @property
     def by_phase(self) -> "DataFrame":
-        """The ratios and their intervals within each phase of the game."""
+        """The node ratios and their confidence intervals in the opening, the middlegame and the endgame."""
         return comparison_frames.by_phase(self.findings)
 
     @property
     def missed_by_rule(self) -> "DataFrame":
-        """For an audited search, the refutations that each rule made it miss, and their `rate` a cutoff."""
+        """With `audit`: how many refutations each rule made the search miss, and their `rate` per cutoff."""
         return comparison_frames.missed_by_rule(self.findings)
 
     @property
     def waste(self) -> "DataFrame":
-        """Each orderer's nodes less the oracle's, on its sample, by ply, kind of move and side of the horizon."""
+        """Each orderer's nodes minus the oracle's, on the positions that the oracle searched. This needs `oracle=`.
+
+        The rows are by ply, by kind of move, and by whether the nodes are in the quiescence search (`past_horizon`).
+        """
         findings = self.findings.with_oracle or self.findings
         oracle = findings.oracle or "oracle"  # which may also have been named as a rival
         if oracle not in findings.counts.names:
@@ -205,42 +257,43 @@ class Comparison(Savable):
         return comparison_frames.waste(findings.counts, oracle)
 
     def worst(self, number: object = 10, orderer: object = None) -> Worst:
-        """The positions that cost the most against the baseline's nodes, each with its worst search.
+        """Return the `number` positions with the highest node ratios, each with the candidate and depth that did worst.
 
-        `orderer`, or its name, keeps to that one's searches. It may also stand alone: `worst("modern")`.
+        Give `orderer`, an orderer or its name, to see only that candidate's searches. It may also be the only argument,
+        as in `worst("modern")`.
         """
         if orderer is None and (isinstance(number, str) or hasattr(number, "name")):
             return self.worst(orderer=number)
         name = None if orderer is None else str(getattr(orderer, "name", orderer))
         if name == self.baseline:
-            raise InputError(f"worst: {name} is the baseline")
+            raise InputError(f"worst: {name} is the baseline; name one of the candidates")
         if name is not None and name not in self.findings.rivals:
             raise InputError(f"worst: {unknown('orderer', name, self.findings.rivals)}")
         return Worst(comparison_frames.worst(self.findings, documents.integer(number, "number", low=0), name))
 
     @property
     def looks(self) -> int:
-        """How often its test set has been used, up to and with this comparison. It is 0 for other positions."""
+        """How many times the test set has been used, including this comparison. It is 0 if no test set was used."""
         return self.findings.looks
 
     @property
     def decisions(self) -> dict[str, Decision]:
-        """What to do with each orderer but the baseline."""
+        """A `Decision` for each candidate, by the candidate's name."""
         return deciding.decide_each(self.findings)
 
     @property
     def decision(self) -> Decision:
-        """The one that ends the output. It is `worse` if that of any orderer is."""
+        """The overall `Decision`, with which the printed output ends. Its `worse` is true if any candidate is worse."""
         return deciding.decide_all(self.findings)
 
     @property
     def notes(self) -> list[str]:
-        """The caveats, and all else that the tables do not say."""
+        """All the remarks that go with the tables, including the `caveats`, as a list of sentences."""
         return notes.all_notes(self.findings)
 
     @property
     def caveats(self) -> list[str]:
-        """What to know before trusting the table."""
+        """What you should know before you trust the table, as a list of sentences."""
         return notes.caveats(self.findings)
 
     def _saved(self) -> Saved:

@@ -1,12 +1,16 @@
-"""A count's or a comparison's folder: one file of gzipped JSON, its report, and the inputs that would make it again.
+"""`count --out` and `compare --out` save a folder with the result, its report, and the inputs that are needed to repeat
+it.
 
-`result.json.gz` (format 5) has every position's counts, the cutoffs, the counters, any matches and how it was made. The
-ratios follow from the counts. It may unpack to 2,048 MB at most. `inputs/` has the orderers, engines, searches and
-positions that are not bundled.
+`result.json.gz` (format 5) is gzipped JSON. It holds every position's counts, the cutoffs, the counters, any matches,
+and how the result was made. The ratios are not stored, since they are computed from the counts. The file may unpack to
+at most 2,048 MB.
 
-`inputs/plugins/` has a plug-in's file as it was loaded, with the modules beside it, but not the data that it opens.
-A function from a notebook is written out with the helpers and constants that it reads. The report names what that
-lacks: another module, an object, a table of over 100,000 cells, or a lambda's source.
+`inputs/` holds the orderers, engines, searches and positions that are not bundled with the workbench.
+
+`inputs/plugins/` holds each plug-in's file as it was loaded, with the modules beside it, but not any data files that
+the plug-in opens. A function from a notebook is written out with the helpers and constants that it reads. If something
+could not be written out, the report names it: another module, an object, a table of over 100,000 cells, or the source
+of a lambda.
 """
 
 import gzip
@@ -119,9 +123,10 @@ class Savable(Result, ABC):
         write_report(with_held_out_games(self._page(), run.folder), run.folder)
 
     def save(self, folder: str | Path, *, title: str | None = None, notes: str | Sequence[str] | None = None) -> Path:
-        """Save it for `load_result`, and write its report, whose path is returned.
+        """Save the result in a folder that `load_result` can open, write its report there, and return the report's
+        path.
 
-        A `title` and `notes` stay with the result, and head each of its reports.
+        A `title` and `notes` are saved with the result, and appear at the top of each report of it.
         """
         given = Caption.of(Heading(title=title, notes=notes))
         if given.title is not None:
@@ -138,7 +143,7 @@ class Savable(Result, ABC):
 
 
 def _read_inputs(folder: Path, names: list[str]) -> dict[str, bytes]:
-    """Read those of the files that are there. A name or a link that leads out of the folder is passed over."""
+    """Read those of the files that are there. A name or a link that leads out of the folder is ignored."""
     inputs = folder.resolve() / layout.INPUTS
     files = [(inputs / name).resolve() for name in names]
     files = [file for file in files if file.is_relative_to(inputs) and file.is_file()]

@@ -29,7 +29,7 @@ def search_all(runner: Runner, sides: Sequence[Side], suite: Suite, depths: Sequ
     for (name, depth), counts in searches.items():
         ids = [position.id for position, count in zip(suite.positions, counts, strict=True) if count.budget_hit]
         if ids and depth < MAX_DEPTH:
-            warn(f"{name} hit the node budget at depth {depth}, and is counted at it, in {listed(ids, 10)}")
+            warn(f"{name} hit the node budget at depth {depth}, so its count stops there, in {listed(ids, 10)}")
     return searches
 
 
@@ -48,7 +48,8 @@ def _short_places(suite: Suite, searches: Searches) -> list[int]:
     if len(places) == len(suite.positions):
         raise InputError(f"{cause} in any position; it must print `info depth D nodes N` for the depth that was asked")
     ids = [suite.positions[place].id for place in sorted(places)]
-    warn(f"{cause} in {listed(ids, 10)}. These have no count, and are left out for all sides")
+    outcome = "These positions have no valid count, so they are left out for every orderer and engine"
+    warn(f"{cause} in {listed(ids, 10)}. {outcome}")
     return sorted(places)
 
 

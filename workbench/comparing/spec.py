@@ -20,19 +20,19 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Counting(Heading, Workers, Building, Changes):
     nodes: int | None = option(
-        None, kinds.NODES, "search each position to so many nodes, in place of a depth", is_usual=True
+        None, kinds.NODES, "search each position for N nodes, instead of to a fixed depth", is_usual=True
     )
     search: SearchSource | None = shared.search_option()
     limit: int | None = shared.limit_option()
     skip_invalid: bool = shared.skip_invalid_option()
     cache: bool = shared.cache_option()
-    out: str | Path | None = option(
-        None, kinds.FOLDER, "keep the result in this folder, with its report", is_usual=True
-    )
+    out: str | Path | None = option(None, kinds.FOLDER, "save the result and its report in this folder", is_usual=True)
 
     def validate(self) -> None:
         if self.nodes and "depth" in self.changes():
-            raise InputError("nodes: it stands in place of a depth, so give only one of them")
+            raise InputError(
+                "nodes: a number of nodes is used in place of a depth, so give either nodes or depth, not both"
+            )
 
     def depths_for(self, depth: Depths | None) -> list[int]:
         """The depths to search. With a number of nodes, the search deepens until it has spent them."""
@@ -41,9 +41,9 @@ class Counting(Heading, Workers, Building, Changes):
 
 @dataclass(frozen=True, eq=False)
 class CountSpec(Counting):
-    """Count the nodes of one orderer or several."""
+    """Count the nodes that one or more orderers or engines need to search a set of positions."""
 
-    orderer: SearcherSources = option(REQUIRED, kinds.SIDES, A_SIDE, flag=ARGUMENT)
+    orderer: SearcherSources = option(REQUIRED, kinds.SIDES, f"what to count, one or more: {A_SIDE}", flag=ARGUMENT)
     positions: Positions = shared.positions_option()
     depth: Depths = shared.depths_option()
 
@@ -52,11 +52,26 @@ class CountSpec(Counting):
 class _CompareOptions(Counting, Confirming):
     positions: Positions = shared.positions_option()
     depth: Depths | None = shared.odd_and_even_option()
-    ablate: bool = option(False, kinds.SWITCH, "also measure the baseline without each of its rules and terms")
-    oracle: int = option(0, kinds.whole(0), "also run the oracle, on the first N positions; with no N, on 20", bare=20)
-    audit: bool = option(False, kinds.SWITCH, "also count the refutations that pruning hid")
+    ablate: bool = option(
+        False,
+        kinds.SWITCH,
+        "run an ablation: also measure the baseline with each of its rules and terms removed in turn",
+    )
+    oracle: int = option(
+        0,
+        kinds.whole(0),
+        "also run the oracle, a slow orderer that cheats to show how good an order can get, "
+        "on the first N positions (20 if N is left out)",
+        bare=20,
+    )
+    audit: bool = option(
+        False, kinds.SWITCH, "also count the refutations that the search missed because it pruned or reduced them"
+    )
     minutes: float | None = option(
-        None, kinds.real(0, metavar="N"), "confirm, and stop the games after so long", is_usual=True
+        None,
+        kinds.real(0, metavar="N"),
+        "play a confirming match as --confirm does, and stop its games after N minutes",
+        is_usual=True,
     )
 
     @property
@@ -68,7 +83,15 @@ class _CompareOptions(Counting, Confirming):
 
 @dataclass(frozen=True, eq=False)
 class CompareSpec(_CompareOptions):
-    """Compare orderers with a baseline. `set` and `drop` change each other one, or else a copy of the baseline."""
+    """Compare orderers or engines with a baseline, position by position. `--set` and `--drop` change each candidate. If
+    only the baseline is named, they change a copy of it, which becomes the candidate.
+    """
 
-    baseline: SearcherSource = option(REQUIRED, kinds.SIDE, A_SIDE, flag=ARGUMENT)
-    others: SearcherSources = option((), kinds.SIDES, "what to hold against it", flag=ARGUMENT, is_variadic=True)
+    baseline: SearcherSource = option(REQUIRED, kinds.SIDE, f"the baseline: {A_SIDE}", flag=ARGUMENT)
+    others: SearcherSources = option(
+        (),
+        kinds.SIDES,
+        "the candidates to compare with the baseline, named in the same way",
+        flag=ARGUMENT,
+        is_variadic=True,
+    )

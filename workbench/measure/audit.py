@@ -1,13 +1,18 @@
-"""The audit: how often the selective search's rules make a node decide wrongly.
+"""The audit (`compare --audit`) measures how often the pruning and reduction rules of the selective search make a node
+reach the wrong result. Each such node is a *miss*.
 
-It draws zero-window nodes of depth 1 to 6: one in eight at depth 1, one in four at depth 2, and every second one above.
-The table and the memory are frozen meanwhile, so no count changes.
+The audit samples zero-window nodes with 1 to 6 plies of depth left: one in eight at depth 1, one in four at depth 2,
+and one in two at greater depths. It searches each sampled node again:
 
-- At a node that failed low, each move that was skipped or reduced is searched to the full depth. If one holds beta,
-  the node missed a refutation.
-- A node that a rule left early with a cutoff is searched with its moves. If none holds beta, it missed the opponent's.
+- If the node failed low, each move that was skipped or reduced is searched to the full depth. If any of them scores at
+  least beta, the node missed a refutation.
+- If a rule ended the node early with a cutoff, the node's moves are searched after all. If none of them scores at least
+  beta, the node missed the opponent's refutation.
 
-Misses are scaled by the rate of drawing, and divided by all the cutoffs at those depths.
+The transposition table and the orderer's memory are frozen during these extra searches, so no node count changes.
+
+The misses that are found are scaled up by the sampling rate, and then divided by the number of all cutoffs at those
+depths.
 """
 
 from dataclasses import replace
@@ -29,7 +34,7 @@ from workbench.measure.searcher import Count, Searcher, Stop
 from workbench.orderers.compile.hooks import COMPILING
 from workbench.searches.player import Player
 
-ONE_IN = (0, 8, 4, 2, 2, 2, 2)  # nodes are drawn, by depth. A deep one is dear, but rare
+ONE_IN = (0, 8, 4, 2, 2, 2, 2)  # nodes are drawn, by depth. A deep one is expensive, but rare
 DEEPEST = len(ONE_IN) - 1
 FINDINGS = record(audited_cutoffs="i8", missed="i8", missed_by_rule=("i8", MAX_RULES))
 
@@ -119,4 +124,6 @@ def audited(searcher: Searcher) -> Searcher:
         return Audited(plain)
     if own := searcher.self_audited():
         return own
-    raise InputError(f"{searcher.name}: cannot be audited; only an orderer in a search such as `engine` can")
+    raise InputError(
+        f"{searcher.name}: cannot be audited; use an orderer in a selective search, as with --search engine"
+    )

@@ -59,7 +59,7 @@ class Cache:
             self._give_up(error)
 
     def _give_up(self, error: Exception) -> None:
-        warn(f"{self.path}: {error}; going on without the cache (the file can be deleted)")
+        warn(f"{self.path}: {error}; continuing without the cache (it is safe to delete this file)")
         self.close()
 
     def get(self, search: str, positions: Sequence[Position]) -> list[Count | None]:

@@ -1,6 +1,10 @@
-"""A ratio over several depths, each of which may have been searched on a sample of its own size.
+"""One node ratio can sum up several search depths, even if each depth was searched on a different number of positions.
 
-Every depth has the same weight. Odd and even depths differ in level, so only depths of one parity can show a trend.
+The combined ratio is the geometric mean of the ratios at the single depths, so every depth has the same weight.
+
+A gain may also fade as the search gets deeper. Ratios at odd and at even depths differ systematically, so a trend is
+only looked for among depths of the same parity: the greatest odd depth is compared with the smallest odd depth, and
+likewise for the even depths.
 """
 
 from collections.abc import Hashable, Mapping, Sequence

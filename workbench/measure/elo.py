@@ -1,18 +1,26 @@
-"""Elo, its interval and the SPRT, all from one likelihood of the pair scores.
+"""A match's Elo, its confidence interval and the SPRT are all computed from one likelihood of the scores of game pairs.
 
-A pair of games scores 0, 1/2, 1, 3/2 or 2, and `tally` counts each. The likelihood of a mean score is that of the best
-distribution over the five that has this mean. It allows for outcomes not yet seen, so a short streak proves nothing.
+**The likelihood.** A pair of games scores 0, 1/2, 1, 3/2 or 2 points, and the match counts how often each of these five
+outcomes occurs (the pentanomial model). The likelihood of a mean score is that of the best-fitting distribution over
+the five outcomes that has this mean. That distribution may include outcomes that have not occurred yet, so a short
+winning streak proves nothing.
 
-Elo is `400 log10(s / (1 - s))` for the mean score `s`. The interval holds each Elo whose likelihood is near enough to
-the best, by Student's t. Normalized Elo, as in fastchess and fishtest, is `800 / ln 10 * (s - 1/2) / (d sqrt(2))`,
-where `d` is the standard deviation of a pair's score out of 1. An SPRT's bounds are normalized, as they are there and
-in OpenBench, unless they say `logistic`. Every other Elo is logistic.
+**Elo and its interval.** Elo is `400 log10(s / (1 - s))`, where `s` is the mean score per game. This is *logistic* Elo.
+The 95% confidence interval contains every Elo whose likelihood is close enough to the highest, where the threshold
+comes from Student's t distribution.
 
-That interval holds for one look. A match without an SPRT is won or lost by a stricter test, which errs at most one time
-in twenty however often it is looked at. A gambler stakes a fixed share on each pair, at fair odds if the sides are
-equal, and a side is better once the bets on it have multiplied the money by 40. By Ville's inequality, luck ever does
-that with a chance of at most 1/40. It takes about three standard errors. Pairs whose openings come from one game count
-together as one pair.
+**Normalized Elo.** As in fastchess and fishtest, normalized Elo is `800 / ln 10 * (s - 1/2) / (d sqrt(2))`, where `d`
+is the standard deviation of a pair's score on a scale from 0 to 1. The bounds of an SPRT are in normalized Elo, as they
+are in those tools and in OpenBench, unless you add `logistic` to them. Every other Elo figure is logistic.
+
+**A match without an SPRT.** The confidence interval is valid only if you look at the result once. So a match without an
+SPRT is declared won or lost by a stricter test, which is wrong at most one time in twenty, however often you look at
+the running score. Imagine a gambler who stakes a fixed share of their money on each pair, at odds that are fair if the
+two players are equally strong. A player counts as better once the bets on that player have multiplied the money by 40.
+By Ville's inequality, the chance that luck alone ever does this is at most 1/40. In practice it takes a lead of about
+three standard errors.
+
+Pairs whose openings come from the same game are not independent, so together they count as one pair.
 """
 
 import math

@@ -128,8 +128,8 @@ def _task() -> Callable[[str, bytes], Any]:
             is_same = product_digest() == digest
         if not is_same:
             raise ImportError(
-                f"the worker at {get_worker().address} has another release of the workbench, other source, or none; "
-                "install this one there and start the worker again"
+                f"the worker at {get_worker().address} has another release of the workbench, different source code, "
+                "or no workbench at all; install this release there and start the worker again"
             )
         try:
             function, arguments = pickle.loads(work)  # where an engine is built and checked

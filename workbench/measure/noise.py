@@ -1,11 +1,13 @@
-"""The noise in a ratio of times, which an interval over positions alone would miss.
+"""Measured times are noisy in ways that a confidence interval over positions alone would miss. The interval of a time
+ratio therefore allows for two further kinds of noise.
 
-A machine's speed drifts while it works, so searches that run close together in time err together. Therefore the sides
-take turns, and the positions are cut into 10 *stretches* of whole games, in the order in which they are searched. The
-interval of a time comes from leaving out each stretch in turn.
+First, a machine's speed drifts while it works, so searches that run close together in time have similar errors. The
+orderers or engines that are compared therefore take turns, and the positions are cut into 10 *stretches* of whole
+games, in the order in which they are searched. The interval comes from leaving out each stretch in turn (a jackknife).
 
-Some noise lasts for a whole run, such as where the system has put a program in memory. No run can measure that about
-itself, so every interval also allows for a standard error of 2%. It is never narrower than about 4% to either side.
+Second, some noise lasts for a whole run, such as the effect of where the system has put a program in memory. A run
+cannot measure this about itself, so every interval also includes a standard error of 2%. As a result, the interval of a
+time ratio is never narrower than about 4% in either direction.
 """
 
 from collections.abc import Hashable, Sequence

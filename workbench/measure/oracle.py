@@ -1,7 +1,10 @@
-"""An orderer that cheats: it knows each move's value and cost, and puts the cheapest refutation first.
+"""The oracle (`compare --oracle`) is an orderer that cheats, to show how good a move order can get. It searches ahead
+to learn each move's score and its cost in nodes, and puts the cheapest refutation first. The nodes of that look-ahead
+are not counted.
 
-Its count is one that a real order reached in the real search, so the fewest nodes possible are at most that. It is no
-floor: each choice is the cheapest for the table as it stands, and is blind to what it leaves there for later.
+The oracle's node count comes from a real move order in the real search, so the fewest nodes possible are at most that
+count. It is not a lower bound, and an even better order may exist: each choice is the cheapest for the transposition
+table as it is at that moment, and ignores what the choice leaves in the table for later nodes.
 """
 
 from typing import Any

@@ -18,7 +18,7 @@ WARM_UP_DEPTH = 2
 
 
 class SearchAgain(InputError):
-    """A searcher has found that its earlier counts were wrong, and has mended the cause. A `Runner` begins again."""
+    """A searcher has found that its earlier counts were wrong, and has fixed the cause. A `Runner` begins again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,18 +50,18 @@ class Profile:
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """One position's search. Only `nodes` is required."""
+    """The result of searching one position, which a search of your own returns. Only `nodes` is required."""
 
-    nodes: int
-    score: int | None = None
-    best_move: str = ""  # UCI
-    quiescence_nodes: int | None = 0  # of `nodes`; None where the search does not tell
-    path_draws: int = 0
-    budget_hit: bool = False
-    seconds: float | None = None
+    nodes: int  # the number of nodes that the search visited
+    score: int | None = None  # the root score, in centipawns for the side to move
+    best_move: str = ""  # the best move, in UCI notation
+    quiescence_nodes: int | None = 0  # how many of `nodes` were in the quiescence search; None if unknown
+    path_draws: int = 0  # how many nodes were scored as a draw by rule, such as a repetition
+    budget_hit: bool = False  # whether the node budget stopped the search
+    seconds: float | None = None  # the time that the search took; if it is None, the workbench measures the time
     profile: Profile | None = None
-    reached: int | None = None  # the last depth that it finished, if the budget stopped it
-    is_short: bool = False  # it ended before its depth, with nothing to explain that, so `nodes` is no count
+    reached: int | None = None  # the last depth that the search finished, if the node budget stopped it
+    is_short: bool = False  # the search ended before its depth for no known reason, so `nodes` is not valid
     counters: Mapping[str, float] | None = None  # anything else that your search counts; each name becomes a column
 
 
@@ -82,43 +82,64 @@ SearchOne = Callable[[Position, int], Count]  # one position, to a depth
 
 
 class Searcher(Protocol):
-    """Needs only `name` and `search`. Subclass it for the defaults of the rest."""
+    """The interface through which the workbench counts, compares and tunes any search, including one of your own.
 
-    name: str
-    fingerprint: str | None = None  # if given, counts are cached under it
-    exact_search: str | None = None  # searchers that share this must reach the same root scores
-    carries_memory: bool = False  # along a game: its positions then come together, in order
-    parameters: Mapping[str, Any] = MappingProxyType({})  # what `tune` can change
-    declarations: Mapping[str, Parameter] = MappingProxyType({})  # their valid ranges, where known
-    chosen_on: ChosenOn = NOWHERE  # a study sets this in its winner
+    An object needs only `name` and `search`. Subclass `Searcher` to get defaults for the other members.
+    """
+
+    name: str  # the name that results show
+    fingerprint: str | None = None  # if set, counts are cached under this key, so change it when the search changes
+    exact_search: str | None = None  # searchers with the same value here must reach the same root scores
+    carries_memory: bool = False  # if true, the positions of one game are passed to `search` together, in order
+    parameters: Mapping[str, Any] = MappingProxyType({})  # the values that `tune` can change, by name
+    declarations: Mapping[str, Parameter] = MappingProxyType({})  # the parameters' valid ranges, where known
+    chosen_on: ChosenOn = NOWHERE  # the positions that it was tuned or selected on; a study sets this in its winner
 
     def search(self, positions: Sequence[Position], depth: int, stop: Stop) -> Sequence[Count]:
-        """A count for each position. Several threads call this at once; a long search should watch `stop`."""
+        """Search each position to this depth, and return a `Count` for each.
+
+        Several threads call this at once. A long search should check `stop.is_set()`, which becomes true when the user
+        interrupts.
+        """
         ...
 
     def warm_up(self, position: Position, depth: int, stop: Stop) -> None:
-        """Do what a first search would be charged for, such as compiling. By default this is a shallow search."""
+        """Do any one-off work, such as compiling, that should not be timed as part of the first search.
+
+        By default this runs a shallow search.
+        """
         with suppress(Exception):  # it may refuse this depth; any other fault will stop the real search
             self.search([position], min(depth, WARM_UP_DEPTH), stop)
 
     def with_parameters(self, values: Mapping[str, Any]) -> "Searcher":
+        """Return a copy with these values for its `parameters`. `tune` needs this; the default raises `InputError`."""
         raise InputError(f"{self.name}: has no parameters to change")
 
     def reference(self) -> "Searcher":
-        """The search that, one ply deeper, judges this one's moves and scores where it is not exact."""
+        """Return the searcher that judges moves and scores when the compared searches are not exact.
+
+        It is run one ply deeper. By default it is this searcher itself.
+        """
         return self
 
     def self_audited(self) -> "Searcher | None":
-        """The same search with `audited_cutoffs` and `missed` among its counters, if it can audit itself."""
+        """Return a version of this searcher that audits its own pruning, or None if there is none.
+
+        That version must report `audited_cutoffs` and `missed` among the counters of each count's `profile`.
+        """
         return None
 
     def describe(self) -> dict[str, Any]:
-        """What a result should record so that it can be made again. JSON values only."""
+        """Return what a result should record about this searcher so that it can be repeated, as JSON values only."""
         return {"parameters": dict(self.parameters)}
 
     @contextmanager
     def spot_searches(self, stop: Stop, is_first: bool) -> Iterator[SearchOne]:
-        """How a spot check searches. `is_first` is false when an earlier check is searched again."""
+        """A context manager that yields the function of `(position, depth)` with which a spot check searches.
+
+        A spot check is a few searches that are repeated later, to detect that the searcher has changed. `is_first` is
+        false for such a repetition.
+        """
         yield lambda position, depth: self.search([position], depth, stop)[0]
 
 

@@ -1,12 +1,16 @@
-"""A spot check is a few searches, kept with their results. Searching them again shows whether a side has changed.
+"""A spot check detects that an orderer or an engine has changed in a way that its files do not show. It is a few
+searches that are stored with their results, and repeated later to see whether the results are still the same.
 
-No hash can cover a data file that an engine opens, or the helpers and globals of a Python function. So a study, a
-match and a training store a spot check of each side. They search it again before they go on, and again before they
-give a result. `count` and `compare` do the same within the command, for engines and for code in plain Python.
+This is needed because no hash can cover a data file that an engine opens, or the helpers and global variables of a
+Python function. A study, a match and a training therefore store a spot check of each orderer or engine that takes part.
+They repeat it before they resume, and again before they report a result. `count` and `compare` do the same at the start
+and the end of the command, for engines and for code in plain Python.
 
-A spot check takes the run's own positions, for about a second. It begins at depth 1, and deepens up to the run's depth
-while the searches are quick. A side counts as changed if it gives other results twice, a second apart, and the same
-ones both times. A side whose searches never repeat cannot be checked.
+A spot check searches the run's own positions for about a second. It begins at depth 1, and goes deeper, up to the run's
+depth, for as long as the searches are quick.
+
+If the repeated searches give different results, they are run once more, a second later. The orderer or engine counts as
+changed only if both repetitions agree with each other. So one whose searches are never reproducible cannot be checked.
 """
 
 import time

@@ -1,7 +1,9 @@
-"""Times for counts that came from the cache: a sample is searched afresh, and its time a node stands for the rest.
+"""The cache stores node counts but no times. So when counts come from the cache, their times are estimated: a sample of
+the positions is searched again, and its time per node is applied to all the positions.
 
-The sample is whole games in a fixed random order, until 1.5 seconds are spent. Games of over ten million nodes are
-passed over, unless all are that dear. A total time is all the nodes at the sample's time a node.
+The sample takes all the positions of one game at a time, with the games in a fixed random order, until 1.5 seconds have
+been spent. A game whose positions need more than ten million nodes in all is skipped, unless every game is that
+expensive. The estimated total time is the total of the nodes, multiplied by the sample's time per node.
 """
 
 import math

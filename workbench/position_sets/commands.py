@@ -30,9 +30,10 @@ class PositionCheck(Rows):
     def __str__(self) -> str:
         parts = [as_text(self.frame[["id", "fen", "best_moves"]], max_rows=10), as_text(self.summary)]
         if len(self.overlaps):
-            parts.append(f"Shared, colour-flipped twins included:\n{as_text(self.overlaps)}")
+            heading = "Shared positions and games (a colour-flipped copy counts as the same position):"
+            parts.append(f"{heading}\n{as_text(self.overlaps)}")
         elif len(self.summary) > 1:
-            parts.append("No position, colour-flipped twin or game is in two of them.")
+            parts.append("No two of these files share a game or a position, even with the colours flipped.")
         return "\n\n".join(parts)
 
 
@@ -49,7 +50,12 @@ class PositionSets(Rows):
 
 @variadic_command(CheckSpec)
 def check_positions(spec: CheckSpec) -> PositionCheck:
-    """The positions as read, a row each, with counts by file and what the files share. `limit` is for each source."""
+    """Read and check positions, and return them as they were understood.
+
+    The result's `frame` has a row for each position. Its `summary` has a row of counts for each file, and its
+    `overlaps` has a row for each pair of files that share positions or games. `limit` applies to each source
+    separately.
+    """
     import pandas as pd
 
     files: list[Suite] = []
@@ -115,7 +121,10 @@ def _summary(suite: Suite) -> dict[str, str | int]:
 
 @variadic_command(BuildSpec)
 def build_positions(spec: BuildSpec) -> PositionSets:
-    """Draw sets from games or positions, split by game, and write them in `out`. The frame has a row a set."""
+    """Draw sets of positions from games or from other positions, and write them to the folder `out`.
+
+    The sets are split by game, so no game contributes to two of them. The result's `frame` has a row for each set.
+    """
     import pandas as pd
 
     recipe = suites.Recipe(

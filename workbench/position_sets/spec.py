@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _sources_option() -> Any:
-    sentence = "a bundled set, a file, a folder, a FEN, or - for standard input"
+    sentence = "what to read: a bundled set's name, a file, a folder, a FEN, or - for standard input"
     files = Kind("FILE", lambda value, _place: (value,) if isinstance(value, str) else tuple(value), Form.WORDS)
     return option(REQUIRED, files, sentence, flag=ARGUMENT, is_variadic=True)
 
@@ -30,7 +30,9 @@ class _CheckOptions(Spec):
 
 @dataclass(frozen=True, eq=False)
 class CheckSpec(_CheckOptions):
-    """Show what is read: counts, phases, duplicates and overlaps."""
+    """Check files of positions, and show what they hold. For each file, this shows the number of positions, their game
+    phases and any duplicates, and which positions or games the files share.
+    """
 
     sources: Sequence[Positions] = _sources_option()
 
@@ -41,26 +43,44 @@ def _check_sets(value: Any, place: str) -> Any:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _BuildOptions(Spec):
-    out: str | Path = option(REQUIRED, kinds.FOLDER, "the folder for the sets and their manifest")
-    sets: Mapping[str, int] | None = option(
-        None, Kind("NAME=SIZE,...", _check_sets), "the sets to draw (default: train=4000,validation=2000,test=2000)"
+    out: str | Path = option(
+        REQUIRED, kinds.FOLDER, "the folder in which to write the sets, and a manifest of how they were drawn"
     )
-    seed: int = option(0, kinds.whole(-(2**63), 2**63), "the same seed draws the same sets")
-    per_game: int = option(1, kinds.whole(1), "positions from one game, at most")
-    consecutive: bool = option(False, kinds.SWITCH, "take one side's turns in a row, and keep them in playing order")
-    eco: Sequence[str] = option((), kinds.NAMES, "openings' codes, such as A30,B8,C60-C99")
-    phases: Sequence[str] = option((), kinds.NAMES, "opening, middlegame, endgame", flag="--phase")
-    min_ply: int | None = option(None, kinds.whole(0), "plies played, at least (default: 20 in whole games, else 0)")
-    max_ply: int | None = option(None, kinds.whole(0), "plies played, at most")
-    min_rating: int | None = option(None, kinds.whole(0), "of both players")
-    exclude: Positions = option((), kinds.POSITIONS, "leave out these, and their games")
+    sets: Mapping[str, int] | None = option(
+        None,
+        Kind("NAME=SIZE,...", _check_sets),
+        "the name and size of each set to draw (default: train=4000,validation=2000,test=2000)",
+    )
+    seed: int = option(0, kinds.whole(-(2**63), 2**63), "the random seed; the same seed draws the same sets")
+    per_game: int = option(1, kinds.whole(1), "take at most N positions from each game")
+    consecutive: bool = option(
+        False,
+        kinds.SWITCH,
+        "from each game, take --per-game consecutive turns of one player, and keep them in playing order",
+    )
+    eco: Sequence[str] = option(
+        (), kinds.NAMES, "use only games with these ECO codes, prefixes or ranges, such as A30,B8,C60-C99"
+    )
+    phases: Sequence[str] = option(
+        (), kinds.NAMES, "use only positions in these game phases: opening, middlegame or endgame", flag="--phase"
+    )
+    min_ply: int | None = option(
+        None,
+        kinds.whole(0),
+        "use only positions after at least N plies (default: 20 in games from the start position, otherwise 0)",
+    )
+    max_ply: int | None = option(None, kinds.whole(0), "use only positions after at most N plies")
+    min_rating: int | None = option(None, kinds.whole(0), "use only games in which both players are rated at least N")
+    exclude: Positions = option((), kinds.POSITIONS, "leave out these positions, and the games that they come from")
     skip_invalid: bool = shared.skip_invalid_option()
-    overwrite: bool = option(False, kinds.SWITCH, "replace sets that exist")
-    progress: bool = option(True, kinds.SWITCH, "show how far it is", flag=NO_FLAG)
+    overwrite: bool = option(False, kinds.SWITCH, "replace the sets if their files already exist")
+    progress: bool = option(True, kinds.SWITCH, "show progress while the command runs", flag=NO_FLAG)
 
 
 @dataclass(frozen=True, eq=False)
 class BuildSpec(_BuildOptions):
-    """Draw train, validation and test sets from PGN or EPD."""
+    """Draw train, validation and test sets of positions from PGN or EPD files. No game or position goes into more than
+    one set.
+    """
 
     sources: Sequence[Positions] = _sources_option()

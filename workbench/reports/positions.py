@@ -10,7 +10,7 @@ from workbench.reports.page import Diagram
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-SEEN = "Each board is seen from the side to move, with the move that the search chose lit."
+SEEN = "Each board is seen from the side to move, and the move that the search chose is highlighted."
 DIAGRAMS = 6
 
 

@@ -107,5 +107,5 @@ def search_listing(title: str, about: About) -> Block:
 
 
 def looks_note(looks: int) -> str:
-    warning = " Each look weakens its verdicts." if looks > 1 else ""
-    return f"This test set has had {plural(looks, 'look')}.{warning}"
+    warning = ", and each look weakens its verdicts" if looks > 1 else ""
+    return f"This test set has had {plural(looks, 'look')}. A look is one use of the set{warning}."

@@ -29,7 +29,7 @@ class Result:
         return str(self)
 
     def details(self) -> str:
-        """The long output: all the tables of its report, and then the answer."""
+        """Return the long output as text: all the tables of the report, followed by the short answer."""
         page = self._page()
         return as_terminal(page.answer, page) if page else str(self)
 
@@ -48,12 +48,12 @@ class Result:
 
     @property
     def tables(self) -> dict[str, Table]:
-        """The report's tables by their names. Each has `to_latex()` and `to_markdown()`."""
+        """The report's tables, as a dictionary by name. Each table has `to_latex()` and `to_markdown()`."""
         page = self._page()
         return page.tables if page else {}
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """The first figure of the report. `workbench.reports.figures` has them all."""
+        """Draw the report's first figure, and return its axes. All the figures are in `workbench.reports.figures`."""
         page = self._page()
         if not page or not page.charts:
             raise InputError("this result has no figure of its own; its rows are in .frame")

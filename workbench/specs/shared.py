@@ -13,11 +13,11 @@ from workbench.specs.spec import NO_FLAG, Spec, option
 MAX_JOBS = 1024
 USUAL_DEPTHS = (4, 5)
 AN_ORDERER = "a preset's name or an orderer file"
-A_SIDE = "a preset's name, an orderer file, uci:COMMAND, git:REVISION or src:FOLDER"
+A_SIDE = "a preset's name, an orderer file, or a UCI engine (uci:COMMAND, git:REVISION, src:FOLDER or an engine file)"
 
 
 def positions_option(default: str | None = "validation") -> Any:
-    sentence = "a bundled set, files, a folder, a FEN, or - for standard input"
+    sentence = "the positions to use: a bundled set's name, files, a folder, a FEN, or - for standard input"
     return option(default, kinds.POSITIONS, sentence, is_usual=True)
 
 
@@ -26,36 +26,52 @@ def limit_option(default: int | None = None) -> Any:
 
 
 def skip_invalid_option() -> Any:
-    return option(False, kinds.SWITCH, "go on without the positions that are refused")
+    return option(False, kinds.SWITCH, "skip invalid positions with a warning, instead of stopping with an error")
 
 
 def depths_option() -> Any:
-    return option(5, kinds.DEPTHS, "one depth, or several such as 4,5,6", is_usual=True)
+    return option(5, kinds.DEPTHS, "the search depth in plies, or several depths such as 4,5,6", is_usual=True)
 
 
 def odd_and_even_option() -> Any:
-    """A run fills in the default, since a stored run goes on at the depths that it began with."""
+    """A run fills in the default, since a stored run resumes at the depths that it began with."""
     sentence = (
-        f"one depth, or several; a verdict needs an odd and an even one (default: {USUAL_DEPTHS[0]},{USUAL_DEPTHS[1]})"
+        "the search depth in plies, or several depths; a verdict needs both an odd and an even depth "
+        f"(default: {USUAL_DEPTHS[0]},{USUAL_DEPTHS[1]})"
     )
     return option(None, kinds.DEPTHS, sentence, is_usual=True)
 
 
 def search_option() -> Any:
-    sentence = "a bundled search (engine, engine-2026), a search file, or a setting such as table_bits=16"
+    sentence = (
+        "the search to use: a bundled search (engine, engine-2026) or a search file; "
+        "or one search setting to change, such as table_bits=16. May be repeated"
+    )
     return option(None, kinds.SEARCH, sentence, is_usual=True)
 
 
 def cache_option() -> Any:
-    return option(True, kinds.SWITCH, "take counts from the cache, whose times are only estimated")
+    sentence = (
+        "--no-cache (or the key cache set to false) searches and times every position afresh. "
+        "By default, node counts are reused from the cache, and their times are only estimated"
+    )
+    return option(True, kinds.SWITCH, sentence)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Changes(Spec):
     set: Mapping[str, Any] | None = option(
-        None, kinds.CHANGES, "change a parameter; `workbench orderers ORDERER` lists them", is_usual=True
+        None,
+        kinds.CHANGES,
+        "change a parameter; may be repeated. `workbench orderers ORDERER` lists an orderer's parameters",
+        is_usual=True,
     )
-    drop: str | Sequence[str] = option((), kinds.DROPPED, "drop rule.NAME, term.NAME or search.RULE", is_usual=True)
+    drop: str | Sequence[str] = option(
+        (),
+        kinds.DROPPED,
+        "remove an orderer's rule (rule.NAME) or term (term.NAME), or a search's rule (search.RULE); may be repeated",
+        is_usual=True,
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,17 +79,18 @@ class Building(Spec):
     repo: str | Path | None = option(
         None,
         kinds.Kind("DIR", names=kinds.Names.FOLDER),
-        "the repository in which a git: engine is built (default: this one)",
+        "the Git repository that a git: engine is built from (default: the one in the current folder)",
     )
     build: str | None = option(
         None,
         kinds.text("COMMAND"),
-        "a shell command that makes a git: or src: engine's program {exe} (default: it is found)",
+        "the shell command that builds a git: or src: engine, in which {exe} stands for the program to make "
+        "(default: detected from the source)",
     )
     run: str | None = option(
         None,
         kinds.text("COMMAND"),
-        "the command that starts a git: or src: engine, such as 'node main.js' (default: it is found)",
+        "the command that starts a git: or src: engine, such as 'node main.js' (default: detected from the source)",
     )
 
 
@@ -81,12 +98,18 @@ class Building(Spec):
 class Workers(Spec):
     """Where the work is done. None of these changes a result."""
 
-    jobs: int | None = option(None, kinds.whole(1, MAX_JOBS), "searches or games at a time (default: all cores)")
-    scheduler: str | None = option(None, kinds.text("ADDRESS"), "run on this Dask cluster")
-    progress: bool = option(True, kinds.SWITCH, "show how far it is", flag=NO_FLAG)
+    jobs: int | None = option(
+        None, kinds.whole(1, MAX_JOBS), "how many searches or games to run in parallel (default: one for each core)"
+    )
+    scheduler: str | None = option(
+        None, kinds.text("ADDRESS"), "run the work on the Dask cluster whose scheduler has this address"
+    )
+    progress: bool = option(True, kinds.SWITCH, "show progress while the command runs", flag=NO_FLAG)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Heading(Spec):
-    title: str | None = option(None, kinds.text(), "the report's title")
-    notes: str | Sequence[str] | None = option(None, kinds.TEXTS, "a paragraph under its decision; may repeat")
+    title: str | None = option(None, kinds.text(), "a title for the report")
+    notes: str | Sequence[str] | None = option(
+        None, kinds.TEXTS, "a paragraph of your own, shown under the report's decision; may be repeated"
+    )

@@ -38,7 +38,8 @@ def _search(words: Sequence[str]) -> dict[str, Any]:
     names = [word.strip() for word in words if "=" not in word]
     if len(names) > 1:
         raise InputError(
-            f"--search: {names[0]} and {names[1]} are two searches; --set search={names[1]} changes one side"
+            f"--search: {names[0]} and {names[1]} are two searches, but only one can be named; "
+            f"to give the candidate a different search, use --set search={names[1]}"
         )
     settings = pairs([word for word in words if "=" in word], "--search")
     return {"extends": names[0]} | settings if names else settings

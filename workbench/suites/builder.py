@@ -1,10 +1,14 @@
-"""Build sets of positions from games, with a manifest that says how.
+"""`workbench positions build` draws sets of positions from games. It writes each set as an EPD file, with a manifest
+that records how the sets were drawn.
 
-Each game goes to one set, and no position or colour-flipped twin is drawn twice. Games that reach the same position
-after move 20 count as one. Only the games that are drawn are played through. The same seed and games give the same
-sets, in any order. The manifest (format 1) has each source's SHA-256, the options, and each set's size and digest.
+The sets do not overlap. Each game goes to only one set, and no position is drawn twice, not even with the colours
+flipped. Games that reach the same position after move 20 count as one game.
 
-With a minor piece 1, a rook 2 and a queen 4, the phase is `opening` from 22, `middlegame` from 11, and else `endgame`.
+Only the games that are drawn are played through. The same seed and the same games give the same sets, whatever order
+the games are in. The manifest (format 1) holds each source's SHA-256, the options, and each set's size and hash.
+
+A position's game phase comes from the pieces on the board. A minor piece counts 1, a rook 2 and a queen 4. A total of
+22 or more is `opening`, 11 to 21 is `middlegame`, and less is `endgame`.
 """
 
 import hashlib
@@ -57,7 +61,7 @@ def build(
     paths = {name: Path(out) / f"{name}.epd" for name in recipe.sets}
     manifest_path = next(iter(paths.values())).with_suffix(".manifest.json")
     if Path(out).is_file():
-        raise InputError(f"{out}: a file, where a folder for the sets is needed")
+        raise InputError(f"{out}: is a file, but a folder for the sets is needed")
     if not overwrite and (existing := next(filter(Path.exists, [*paths.values(), manifest_path]), None)):
         raise InputError(f"{existing}: exists already; choose another folder, or --overwrite")
     excluded = [load(part, skip_invalid=skip_invalid) for part in parts(exclude)]

@@ -42,7 +42,7 @@ def read_epd(name: str, lines: Lines, log: Log) -> Iterator[Position]:
         line = line.strip()
         place = f"{name}:{number}"
         if line.startswith(";") and PLACEMENT.match(line, 1):  # it might be an empty cell, and no comment
-            log.note("passed over", place, "a position after ';'")
+            log.note("ignored", place, "a position after ';'")
         if not line or line.startswith(COMMENTS):
             continue
         try:
@@ -62,7 +62,7 @@ def pass_over(line: str, place: str, log: Log, *, title: bool) -> None:
         return
     if DEBRIS.search(line) or BOARD.search(line) or not (WORD.search(line) or (title and line.isdigit())):
         raise Fault(f"{brief(line)} is not a whole position: the pieces must be eight ranks joined by '/'")
-    log.note("passed over", place, f"the text {brief(line)}")
+    log.note("ignored", place, f"the text {brief(line)}")
 
 
 def find_placement(line: str) -> re.Match[str] | None:
@@ -116,7 +116,7 @@ def _label(prefix: str) -> str:
     if not prefix:
         return ""
     if len(prefix) > 500 or DEBRIS.search(prefix):
-        raise Fault(f"{brief(prefix)} stands before the position")
+        raise Fault(f"{brief(prefix)} stands before the position, and cannot be read as its label")
     marks = QUOTES + " \t',;|:=([{"
     found = LABEL.match(prefix.rstrip(marks) + " " * prefix.strip().isdigit())
     return found["id"].strip(marks) if found else ""
@@ -156,7 +156,7 @@ def _read_mate(operations: dict[str, str], repairs: list[str]) -> None:
         operations["bm"] = operations["bm"].replace(found[0], " ", 1)
         operations.setdefault("dm", found[1])
     if operations.get("dm") and not MATE_TARGET.fullmatch(operations["dm"]):
-        repairs.append(f"dm {brief(operations['dm'])} is not a whole number of moves, and is no target")
+        repairs.append(f"dm {brief(operations['dm'])} is not a whole number of moves, and is ignored")
 
 
 def _choices(board: chess.Board, name: str, text: str, repairs: list[str]) -> tuple[str, ...]:

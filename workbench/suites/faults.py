@@ -29,7 +29,7 @@ class Log:
     refused: int = 0
 
     def note(self, kind: str, place: str, what: str) -> None:
-        """Something that was mended or passed over. `kind` heads its count in the warning."""
+        """Something that was repaired or ignored. `kind` heads its count in the warning."""
         self.counts[kind] += 1
         if self.counts[kind] <= EXAMPLES:
             self.examples.setdefault(kind, []).append(f"{place}: {what}")
@@ -54,7 +54,7 @@ class Log:
     def close(self, *, empty: bool = False) -> None:
         """Raise all the faults as one error, or give all the notes as one warning."""
         if self.faults and (empty or not self.skip_invalid):
-            advice = [] if empty else ["(--skip-invalid goes on without the faulty ones)"]
+            advice = [] if empty else ["(use --skip-invalid to skip the invalid positions and continue)"]
             raise InputError("\n".join(self.faults + advice))
         if self.counts and not empty:
             warn("\n".join(map(self._summary, self.counts)))

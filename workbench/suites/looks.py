@@ -1,11 +1,16 @@
-"""The record of looks at test sets. It outlives the cache, and knows a set by its positions.
+"""A *look* is one use of a test set. The more often a test set is used to choose between candidates, the more the
+choice overfits it, so the workbench records every look and reports how many there have been.
 
-A set is a test set if its name is `test` or ends in it, or if its positions have had a look. Another orderer, search or
-depth is another look, and so is extending a study; the same command again is not. A look at a part of a set is a look
-at that set: two sets share their looks if a tenth of the smaller one is in the other.
+A set of positions is a test set if its name is `test` or ends in that word, as `a30-test` and `mine/test.epd` do, or if
+its positions have already had a look. Using the set with another orderer, search or depth is a new look, and so is
+extending a study. Repeating the same command is not.
 
-The record is in the user's data folder, which `WORKBENCH_DATA` moves. Each set has a folder there, with a JSON file for
-each look, and the file `positions-1`, which has four bytes of a hash of each position.
+The record identifies a set by its positions, not by its name. A look at a part of a set counts as a look at that set:
+two sets share their looks if at least a tenth of the smaller set is also in the other.
+
+The record is kept in your user data folder, so it survives when the cache is deleted. Set `WORKBENCH_DATA` to use
+another folder. Each set has a folder there, which holds a JSON file for each look, and the file `positions-1`, with
+four bytes of a hash of each position.
 """
 
 import json
@@ -89,5 +94,6 @@ def record_look(test: Suite, name: str, study: str, trials: int) -> int:
             look = {"format": FORMAT, "experiment": name, "study": study, "trials": trials, "time": when}
             write_whole(path, json.dumps(look) + "\n")
     except InputError as error:
-        raise InputError(f"{error}. It records looks at test sets; WORKBENCH_DATA names another folder.") from None
+        advice = "That folder records each use of a test set; set WORKBENCH_DATA to use another folder."
+        raise InputError(f"{error}. {advice}") from None
     return sum(len(list(related.glob("*.json"))) for related, _ in _related_sets(test.positions))

@@ -215,12 +215,12 @@ def _passed_over(game: Game, log: Log) -> bool:
         is_forfeit = first and FORFEIT.fullmatch(first)  # nobody castles at the first move
         if first and not is_forfeit and first not in NULL_MOVES:
             return False
-        log.note("passed over", game.place, f"game {game.number}, which has no moves")
+        log.note("ignored", game.place, f"game {game.number}, which has no moves")
         return True
     text = " ".join(text for _, text in game.text).strip()
     if find_placement(text) or re.search(r"[a-h][1-8]\b", text):
         return False
-    log.note("passed over", game.place, f"the text {brief(text)}")
+    log.note("ignored", game.place, f"the text {brief(text)}")
     return True
 
 

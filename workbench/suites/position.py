@@ -25,19 +25,19 @@ def phase_of(fen: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A legal position of standard chess: `fen`, then `moves` (UCI) played before the root."""
+    """A legal position of standard chess. The root of the search is reached by playing `moves` from `fen`."""
 
-    fen: str
-    moves: tuple[str, ...] = ()
-    id: str = ""
-    game: str = ""  # positions of one game are one cluster in the statistics; empty where unknown
-    best_moves: tuple[str, ...] = ()
-    avoid_moves: tuple[str, ...] = ()
-    tags: Mapping[str, str] = field(default_factory=dict, compare=False)  # eco, comments and other opcodes
-    source: str = field(default="", compare=False)  # "suite.epd:12"
+    fen: str  # the position before `moves` are played
+    moves: tuple[str, ...] = ()  # the moves from `fen` to the root, in UCI notation
+    id: str = ""  # the name that results show
+    game: str = ""  # the game that it comes from, or empty. Statistics treat a game's positions as one cluster
+    best_moves: tuple[str, ...] = ()  # the moves that solve the position (EPD's `bm`), in UCI notation
+    avoid_moves: tuple[str, ...] = ()  # the moves to avoid (EPD's `am`), in UCI notation
+    tags: Mapping[str, str] = field(default_factory=dict, compare=False)  # other EPD opcodes, such as `eco`
+    source: str = field(default="", compare=False)  # the file and line that it was read from, such as "suite.epd:12"
 
     def board(self) -> chess.Board:
-        """The root, with `moves` on its move stack."""
+        """Return the root as a `chess.Board`, with `moves` on its move stack."""
         board = chess.Board(self.fen)
         for move in self.moves:
             board.push_uci(move)
@@ -45,29 +45,38 @@ class Position:
 
     @property
     def content(self) -> tuple[object, ...]:
-        """All that a file says of it."""
+        """Everything that a file says about the position, as a tuple: all the fields but `source`."""
         return self.fen, self.moves, self.id, self.game, self.best_moves, self.avoid_moves, dict(self.tags)
 
     @property
     def root_fen(self) -> str:
+        """The FEN of the root, after `moves` have been played."""
         return self.board().fen() if self.moves else self.fen
 
     @property
     def phase(self) -> str:
+        """The root's game phase, by the pieces that are left: `opening`, `middlegame` or `endgame`."""
         return phase_of(self.root_fen)
 
     @property
     def mate_in(self) -> int:
-        """The tag `dm`: the moves in which the side to move mates, or below 0 is mated. 0 where none is named."""
+        """The number of moves in which the side to move mates, from the tag `dm`.
+
+        It is negative if the side to move is mated, and 0 if there is no such tag.
+        """
         found = MATE_TARGET.fullmatch(str(self.tags.get("dm", "")))
         return int(found[1]) if found else 0
 
     @property
     def has_target(self) -> bool:
+        """Whether the position has best moves, moves to avoid or a mate distance, so that a search can solve it."""
         return bool(self.best_moves or self.avoid_moves or self.mate_in)
 
     def solved_by(self, best_move: str, score: int | None) -> bool | None:
-        """Whether a search's move (UCI) and score meet every target; None if there is none to judge them by."""
+        """Return whether a search's best move (in UCI notation) and score meet all of `bm`, `am` and `dm`.
+
+        Return None if the position has no target by which to judge them.
+        """
         met = []
         if self.best_moves or self.avoid_moves:
             wanted = best_move in self.best_moves if self.best_moves else bool(best_move)

@@ -1,30 +1,43 @@
-"""The one reader behind every `--positions`. It tells EPD, tables and PGN apart by what they hold.
+"""Every `--positions` option reads EPD files, lists of FENs, tables (such as CSV) and PGN.
 
-Format, packing (gzip, bzip2, xz, zstd, zip) and encoding are told from the content. The encoding is that of the first
-megabyte: UTF-8, Windows-1252, or UTF-16 or -32 with a byte order mark. In a folder or an archive, only
-`.epd, .fen, .pgn, .csv, .tsv, .txt` and packed files are read.
+The format, the compression (gzip, bzip2, xz, zstd or zip) and the encoding are detected from a file's content, not from
+its name. The encoding is detected from the first megabyte, and may be UTF-8, Windows-1252, or UTF-16 or UTF-32 with a
+byte order mark. In a folder or an archive, only compressed files and files that end in `.epd`, `.fen`, `.pgn`, `.csv`,
+`.tsv` or `.txt` are read.
 
-An EPD or FEN line has four or six fields, and may be numbered, quoted, labelled or begin with `position fen`. Lines
-that begin with `#`, `//`, `;` or `%` are comments. A table has a column `fen`, `epd` or `position`, and its other
-columns act as opcodes. A PGN gives each game's final position, with the main line as its moves.
+- **EPD or FEN.** A line has four or six FEN fields. It may be numbered, quoted or labelled, or begin with `position
+  fen`. Lines that begin with `#`, `//`, `;` or `%` are comments.
+- **A table** needs a column named `fen`, `epd` or `position`. Its other columns are read as EPD opcodes.
+- **PGN** gives each game's final position, with the main line as the moves that led to it. An exercise that begins at a
+  FEN tag gives its first position instead, with its first move as the best move.
 
 | opcode | meaning |
 |---|---|
-| `id` | the position's name; by default its place |
-| `bm`, `am`, `dm` | best moves, moves to avoid, and a mate in so many. A search has `solved` it if it meets them all |
-| `moves` | played from the line's position to the root, so that they count for repetitions |
-| `reached_from` | `"FEN moves …"`: the same, where the line's position is the root |
-| `hmvc`, `fmvn` | the fifth and sixth FEN fields |
-| `game` | one cluster in statistics and splits. A plain number holds within its file, any other name across files |
-| `D1`, `D2`, … | perft counts |
+| `id` | the position's name; by default its file and line |
+| `bm`, `am`, `dm` | best moves, moves to avoid, and mate in N. A position is `solved` if a search meets them all |
+| `moves` | moves that lead from the line's position to the root of the search. They count for repetitions |
+| `reached_from` | `"FEN moves …"`: like `moves`, but for moves that lead to the line's position, which is the root |
+| `hmvc`, `fmvn` | the halfmove clock and the move number, which are the fifth and sixth FEN fields |
+| `game` | the game that the position comes from (see below) |
+| `D1`, `D2`, … | the expected perft counts at depth 1, 2 and so on |
 | any other | kept in `Position.tags` |
 
-One warning sums up the repairs: impossible castling rights, en passant squares and targets are dropped; a game ends
-before a null move; prose is passed over; duplicates are kept. A line that lacks its castling field is refused if a king
-and a rook are at home.
+Positions with the same `game` are treated as one cluster in statistics, and stay together when a set is split. If
+`game` is a plain number, it identifies a game only within its file. Any other name identifies a game across files.
 
-The limits are 1,000,000 characters a line (50,000 after a FEN), 100,000 lines a game, 9,999 for either clock, archives
-3 deep, 1,024 MB a file (but none in `positions build`), and 5,000,000 positions (1,000,000 in a built set).
+Small faults are repaired, and one warning sums them up. Impossible castling rights, en passant squares and targets
+(`bm`, `am`, `dm`) are dropped. A game is ended before a null move. Lines of prose are ignored. Duplicate positions are
+kept. A line that lacks its castling field is refused if a king and one of its rooks are on their starting squares,
+since castling rights may have been lost.
+
+Input is refused beyond these limits:
+
+- 1,000,000 characters in a line, and 50,000 after a FEN
+- 100,000 lines in a game
+- 9,999 for the halfmove clock and for the move number
+- archives nested 3 deep
+- 1,024 MB in a file, unpacked (`positions build` has no such limit)
+- 5,000,000 positions, or 1,000,000 in a set that `positions build` draws
 """
 
 import math
@@ -110,7 +123,7 @@ def load_apart(source: Source, *, limit: int | None = None, skip_invalid: bool =
     positions = tuple(position for suite in found for position in suite.positions)
     if twins := list(duplicates(positions)):
         first, again = twins[0]
-        warn(f"{len(twins):,} positions stand twice, and are kept: {again.source} is the same as {first.source}")
+        warn(f"{len(twins):,} positions appear twice, and are kept: {again.source} is the same as {first.source}")
     name = ", ".join(suite.label.name for suite in found) if len(found) <= 3 else f"{len(found)} suites"
     return Suite(name, positions, found)
 

@@ -35,7 +35,7 @@ class Recipe:
         self.seed = integer(self.seed, "seed")
         self.per_game = integer(self.per_game, "per_game", low=1)
         if self.consecutive and any(size % self.per_game for size in self.sets.values()):
-            raise InputError(f"sets: with consecutive positions each size must be a multiple of {self.per_game}")
+            raise InputError(f"sets: with --consecutive, each size must be a multiple of {self.per_game} (--per-game)")
         self.phases = [choice(phase, "phase", PHASES) for phase in listed(self.phases)]
         self.eco = [str(code).strip().upper() for code in listed(self.eco)]
         for code in self.eco:

@@ -57,7 +57,7 @@ def _wanted(member: str, place: str, log: Log) -> bool:
         return False
     if POSITION_FILE.search(member) and not PurePosixPath(member).name.lower().startswith(("readme", "licen")):
         return True
-    log.note("passed over", place, "not named like a position file")
+    log.note("ignored", place, "not named like a position file")
     return False
 
 
@@ -97,7 +97,7 @@ def _unpack(name: str, packed: IO[bytes], log: Log, max_size: float, nesting: in
     from xopen import xopen
 
     if nesting > MAX_NESTING:
-        raise InputError(f"{name}: packed more than {MAX_NESTING} times over")
+        raise InputError(f"{name}: archives are nested more than {MAX_NESTING} deep")
     with _reading(name):
         stream = _Peeked(xopen(io.BufferedReader(_Peeked(packed)), "rb", threads=0))
         if not ZIP.match(stream.head):

@@ -94,7 +94,7 @@ def comparison_answer(findings: ComparisonFindings) -> Answer:
         blocks.append(_table_of_depths(first))
     blocks += counter_blocks(findings.counts)
     if not others:
-        blocks += [f"Before that: {match.evidence}." for match in first.checks.matches[:-1]]
+        blocks += [f"An earlier, smaller match: {match.evidence}." for match in first.checks.matches[:-1]]
     decision = decide_all(findings)
     blocks += [*yardstick_blocks(findings.counts), *caveats(findings), diagnosis_note(findings)]
     if decision.action != Action.DEEPEN:  # which says so itself

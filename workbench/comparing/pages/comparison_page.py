@@ -26,11 +26,13 @@ if TYPE_CHECKING:
 MOST_UNLIKE = 6  # rivals that the figures show beside the best, if there are too many for all
 MISSES = {"orderer": ("orderer", ""), "rule": ("rule", ""), "misses": ("misses in 100 cutoffs", ".2f")}
 MEANING_OF_A_MISS = (
-    "A miss is a node that decides otherwise when it is searched again without its own pruning and reductions."
+    "A miss is a node whose result (cutoff or no cutoff) changes when it is searched again without the pruning and "
+    "reductions that were applied at that node."
 )
 ORACLE_IS_A_BOUND = (
-    "The oracle cheats: it knows each move's value and cost before it orders. Its count is one that a real order "
-    "achieved in the same search, so it is an upper bound on the fewest nodes possible, and not a floor."
+    "The oracle is an orderer that cheats: it knows each move's score and cost in nodes before it orders the moves. "
+    "Its count comes from a real move order in the same search, so it is an upper bound on the fewest nodes possible. "
+    "An even better order may exist."
 )
 
 
@@ -75,7 +77,7 @@ def _first_chart(findings: ComparisonFindings) -> Chart:
     if decide_all(findings).basis == "games" and (of_games := _games_chart(findings)):
         return of_games
     rivals = findings.ranked
-    caption = "With 95% intervals."
+    caption = "The lines are 95% confidence intervals."
     if gains := [{"name": rival.name, **rival.pooled.deeper._asdict()} for rival in rivals if rival.pooled.deeper]:
         return chart("Depth in the same nodes", caption, "gains", gains, unit="plies deeper", spec="+z.2f")
     estimates = {rival.name: rival.pooled.nodes for rival in rivals}
@@ -87,9 +89,12 @@ def _first_chart(findings: ComparisonFindings) -> Chart:
 
 
 def _ratios_in_full(findings: ComparisonFindings, answer: Answer) -> list[Block]:
-    key = "The ratio is the geometric mean of nodes over the baseline's; the time is a ratio of totals."
+    key = (
+        "The ratio is the geometric mean, over the positions, of the orderer's nodes divided by the baseline's. "
+        "The time is the orderer's total time divided by the baseline's."
+    )
     if len(findings.rivals) > 1 and any(ratio.nodes.low for ratio in findings.by_depth):
-        key += " The intervals are widened so that they hold together."
+        key += " The intervals are widened so that, with 95% confidence, they hold for all the candidates at once."
     has_rates = any(ratio.ours.first_move_rate is not None for ratio in findings.by_depth)
     return [
         *ratio_tables(findings),
@@ -123,12 +128,12 @@ def _ratio_charts(findings: ComparisonFindings, searches: "DataFrame", drawn: li
         caption = "A gain should last as the search deepens."
         charts.append(coloured("By depth", caption, "ratio_by_depth", among(by_depth, drawn)))
     if not all(math.isnan(deepest[name].time.ratio) for name in drawn):
-        caption = "Above the dotted line, a node takes longer than one of the baseline's."
+        caption = "Above the dotted line, an orderer takes more time per node than the baseline."
         charts.append(coloured("Nodes against time", caption, "nodes_against_time", among(by_depth, drawn)))
     if len(findings.counts.positions) > 1:
         pick = max if findings.is_ablation else min
         name = pick(subjects(list(deepest)), key=lambda name: deepest[name].nodes.ratio)
-        caption = f"Below 1, {name} needs fewer nodes."
+        caption = f"Each point is a position. Below 1, {name} needs fewer nodes than the baseline."
         charts.append(coloured("Position by position", caption, "scatter", searches, findings.baseline, name))
     return charts
 
@@ -156,11 +161,12 @@ def _oracle_blocks(with_oracle: ComparisonFindings, shown: list[str]) -> list[Bl
     charts = [chart("Nodes on the oracle's sample", caption, "ratios", rivals, oracle=oracle, order=shown)]
     waste = among(comparison_frames.waste(with_oracle.counts, with_oracle.oracle), shown)
     if len(waste):
-        caption = "Waste is an orderer's nodes less the oracle's."
+        caption = "Here, waste is an orderer's nodes minus the oracle's."
         charts.append(chart("Waste by ply", caption, "waste_by_ply", waste, order=shown))
         charts.append(chart("Waste by kind of move", "By the move that led to the node.", "waste_by_kind", waste))
-    sample = f"It is slow, so this part is on the first {plural(len(with_oracle.counts.positions), 'position')}."
-    gap = f"Gap closed is an orderer's saving over {with_oracle.baseline}, as a share of the oracle's."
+    size = plural(len(with_oracle.counts.positions), "position")
+    sample = f"The oracle is slow, so this section uses only the first {size}."
+    gap = f"The gap closed is an orderer's saving over {with_oracle.baseline}, as a share of the oracle's saving."
     return [ORACLE_IS_A_BOUND, f"{sample} {gap}", oracle_table(with_oracle), charts]
 
 
@@ -173,13 +179,13 @@ def comparison_page(findings: ComparisonFindings) -> Page:
     choice = ""
     if len(drawn) < len(findings.rivals):
         which = "the best, and those that differ most from the baseline"
-        choice = f"Most figures show {len(drawn)} of the {len(findings.rivals)}: {which}."
+        choice = f"Most figures show {len(drawn)} of the {len(findings.rivals)} candidates: {which}."
     sections: dict[str, list[Block]] = {
         "Node counts": trees.node_blocks(counts, findings.baseline),
         "Nodes and time": [choice, _ratio_charts(findings, searches, drawn)],
-        "With a tie seed": [by_depth_table(findings.seeded, "seeded")] if findings.seeded else [],
+        "With ties broken at random": [by_depth_table(findings.seeded, "seeded")] if findings.seeded else [],
         "Missed refutations": _miss_blocks(findings, shown),
-        "The limit": _oracle_blocks(findings.with_oracle, shown) if findings.with_oracle else [],
+        "Compared with the oracle": _oracle_blocks(findings.with_oracle, shown) if findings.with_oracle else [],
         "Inside the search": [trees.tree_charts(counts, searches, shown)],
         "Cutoffs": trees.cutoff_blocks(counts, shown),
         "The worst positions": [SEEN, worst_diagrams(comparison_frames.worst(findings, DIAGRAMS))],

@@ -18,7 +18,7 @@ TOTALS = {
     "seconds": ("seconds", ",.3f"),
     **trees.FIRST_MOVE,
     "solved": ("solved", ",.0f"),
-    "budget_hit": ("at the budget", ",.0f"),
+    "budget_hit": ("budget hits", ",.0f"),
 }
 
 
@@ -46,7 +46,7 @@ def count_answer(counts: CountFindings) -> Answer:
 
 
 def _dearest_positions(counts: CountFindings) -> list[Diagram]:
-    """Draw the positions with the most nodes at the greatest depth, each with its dearest search."""
+    """Draw the positions with the most nodes at the greatest depth, each with its most expensive search."""
     deepest = [series for series in counts.series if series.depth == max(counts.depths)]
     searches = [(series, place) for series in deepest for place in range(len(counts.positions))]
     searches.sort(key=lambda search: search[0].nodes[search[1]], reverse=True)
@@ -73,7 +73,7 @@ def count_page(counts: CountFindings) -> Page:
     if len(counts.positions) > 1:
         drawn = trees.among(searches, shown)
         figure = chart("Nodes by position", "The marker is the median.", "node_spread", drawn, order=shown)
-        positions_heading = "The dearest positions"
+        positions_heading = "The most expensive positions"
     choice = f"The figures show the first {len(shown)} orderers." if shown != names else ""
     sections: dict[str, list[Block]] = {
         "Node counts": trees.node_blocks(counts, names[0]),

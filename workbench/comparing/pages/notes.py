@@ -27,7 +27,7 @@ def _time_note(counts: CountFindings) -> str:
 def count_notes(counts: CountFindings) -> list[str]:
     notes = [f"{restart_note(name)}." for name in counts.restarted]
     if counts.short:
-        notes.append(f"Left out, since a search ended short of its depth: {listed(counts.short, 10)}.")
+        notes.append(f"Positions left out, since a search ended short of its depth: {listed(counts.short, 10)}.")
     if time_note := _time_note(counts):
         notes.append(time_note)
     return notes
@@ -40,7 +40,7 @@ def budget_notes(counts: CountFindings) -> list[str]:
     for series in counts.series:
         ids = [position.id for position, is_hit in zip(counts.positions, series.budget_hits, strict=True) if is_hit]
         if ids:
-            where = f"at depth {series.depth}, and is counted at it, in {listed(ids, 10)}"
+            where = f"at depth {series.depth}, so its count stops there, in {listed(ids, 10)}"
             notes.append(f"{series.orderer} hit the node budget {where}.")
     return notes
 
@@ -58,11 +58,11 @@ def caveats(findings: ComparisonFindings) -> list[str]:
     for name, places in chosen.items():
         if places:
             share = f"{len(places):,} of these {len(findings.counts.positions):,} positions"
-            notes.append(f"{share} had a part in choosing {name}, so the table flatters it.")
+            notes.append(f"{share} had a part in choosing {name}, so the table is biased in its favour.")
     for ratio in findings.by_depth:
         if ratio.budget_hits and not findings.counts.is_by_nodes:
-            hits = "1 position is" if ratio.budget_hits == 1 else f"{ratio.budget_hits} positions are"
-            notes.append(f"{ratio.orderer} at depth {ratio.depth}: {hits} counted at the node budget.")
+            hits = "1 position" if ratio.budget_hits == 1 else f"{ratio.budget_hits} positions"
+            notes.append(f"{ratio.orderer} at depth {ratio.depth}: the node budget cut the count short in {hits}.")
     return notes + count_notes(findings.counts)
 
 
@@ -83,13 +83,14 @@ def all_notes(findings: ComparisonFindings) -> list[str]:
     for ratio in findings.by_depth:
         needed = ratio.nodes.positions_needed
         if needed and needed <= MOST_POSITIONS:
-            notes.append(f"{ratio.orderer} at depth {ratio.depth}: about {needed:,} positions would settle it.")
+            where = f"{ratio.orderer} at depth {ratio.depth}"
+            notes.append(f"{where}: the difference is not clear, and about {needed:,} positions would settle it.")
     first_rival = next(iter(findings.rivals.values()))
     for ratio in first_rival.by_depth:
         if figures := _baseline_figures(findings, ratio):
             notes.append(f"{findings.baseline} itself at depth {ratio.depth}: {', '.join(figures)}.")
     if first_rival.checks.agreement:
-        notes.append("Scores may differ here, so agreement is with a reference search one ply deeper.")
+        notes.append("Scores may differ here, so moves and scores are compared with a reference search one ply deeper.")
     return notes + caveats(findings)
 
 
@@ -101,7 +102,7 @@ def diagnosis_note(findings: ComparisonFindings) -> str:
         nodes = rival.pooled.nodes
         if rival.checks.can_play and nodes.verdict == "worse" and nodes.ratio >= MANY_MORE:
             cause = f"{rival.name} needs so many more nodes that its order may have a fault."
-            return f"{cause} Give both sides to `workbench diagnose`, which shows what differs in their orders."
+            return f"{cause} Give it and the baseline to `workbench diagnose` to see how their orders differ."
     return ""
 
 
@@ -114,6 +115,6 @@ def depth_note(findings: ComparisonFindings) -> str:
     if has_odd_and_even(depths) or findings.counts.is_by_nodes:
         return ""
     if len(depths) == 1:
-        return "This is one depth: odd and even depths can disagree."
+        return "This is one depth only, and odd and even depths can disagree."
     parity = "odd" if depths[0] % 2 else "even"
-    return f"These depths are all {parity}: odd and even depths can disagree."
+    return f"These depths are all {parity}, and odd and even depths can disagree."

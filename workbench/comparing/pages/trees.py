@@ -45,11 +45,11 @@ NODES = {
 }
 MEANING_OF_WASTE = (
     "Here, waste is the nodes spent on the moves before the one that cut off. "
-    "It includes the waste further down, so the rows do not add up."
+    "It includes the waste deeper in the tree, so the rows do not add up to a total."
 )
 FIRST_MOVE_WARNING = (
-    "A higher first-move rate is not always better: it counts only the cutoffs that were found, "
-    "and a cheap one as much as a dear one."
+    "A higher first-move cutoff rate is not always better: it counts only the cutoffs that were found, "
+    "and it gives a cheap cutoff the same weight as an expensive one."
 )
 
 
@@ -105,7 +105,7 @@ def node_blocks(counts: CountFindings, baseline: str) -> list[Block]:
     setup = setup_line(counts.setup) or f"{plural(largest_suite, 'position')}."
     caption = f"Nodes in {setup} The effective branching factor is the geometric mean of nodes^(1/depth)."
     if len(counts.names) > 1:
-        caption += f" The saving is of the geometric mean, against {baseline}."
+        caption += f" The saving compares each geometric mean with that of {baseline}."
     blocks: list[Block] = [table(rows, NODES, "nodes", caption)]
     if counts.setup:
         blocks.append(Facts({name: what_it_is(about) for name, about in counts.setup.searchers.items()}))
@@ -119,13 +119,13 @@ def tree_charts(counts: CountFindings, searches: "DataFrame", shown: Sequence[st
     by_rule = among(count_frames.cutoffs_by_rule(counts), shown)
     charts = []
     if by_index.cutoffs.any():
-        caption = "In the main search. An early cutoff is not always a cheap one."
+        caption = "Only the main search is counted. An early cutoff is not always a cheap one."
         charts.append(chart("Cutoffs by move index", caption, "cutoffs_by_index", by_index, order=shown))
     if by_rule.cutoffs.any():
-        caption = "The rule that scored the move that cut off."
+        caption = "Each cutoff is credited to the rule that scored the move that caused it."
         charts.append(chart("Cutoffs by rule", caption, "cutoffs_by_rule", by_rule))
     if rows.quiescence_nodes.notna().any():
-        caption = f"Quiescence nodes lie past the horizon. {unknown_parts_note(counts, shown)}".strip()
+        caption = f"Quiescence nodes come after the depth has run out. {unknown_parts_note(counts, shown)}".strip()
         charts.append(chart("Main and quiescence nodes", caption, "main_and_quiescence", rows, order=shown))
     caption = "The geometric mean over the positions of nodes^(1/depth)."
     charts.append(chart("Effective branching factor", caption, "branching_factor", rows, order=shown))
@@ -153,7 +153,7 @@ def cutoff_blocks(counts: CountFindings, shown: Sequence[str]) -> list[Block]:
     charts = []
     drawn = among(count_frames.cutoffs_by_depth(counts), shown)
     if drawn.waste.notna().any():
-        caption = "The nodes under the moves that were tried before the one that cut off."
+        caption = "The nodes spent on the moves that were tried before the one that cut off."
         charts.append(chart("Nodes before the cutoff", caption, "cutoffs_by_depth", drawn, order=shown))
     return [MEANING_OF_WASTE, charts, *tables]
 
@@ -166,5 +166,5 @@ def yardstick_blocks(counts: CountFindings) -> list[Block]:
     engine = counts.yardsticks[0]
     if engine.stage:
         before = f"before the moves of its stage {engine.stage}"
-        blocks.append(f"{engine.orderer} wastes most {before}, so those come too late.")
+        blocks.append(f"{engine.orderer} wastes the most nodes {before}, so those moves come too late.")
     return blocks

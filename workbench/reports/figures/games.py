@@ -26,7 +26,11 @@ def _along(
 
 
 def elo_over_games(pairs: Sequence[int], ax: Axes | None = None, *, weight: float = 1) -> Axes:
-    """The Elo so far, within its 95% interval."""
+    """Plot the Elo estimate as a match goes on, with its 95% confidence interval.
+
+    `pairs` holds each game pair's score in half points (0 to 4), in the order of play. `weight` is how much each pair
+    counts, which is less than 1 if several openings come from one game.
+    """
     ax = style.prepare(ax, 2.8)
     (games, found) = _along(pairs, elo.estimate, weight)
     gain, low, high = found.clip(-2000, 2000).T
@@ -40,7 +44,10 @@ def elo_over_games(pairs: Sequence[int], ax: Axes | None = None, *, weight: floa
 
 
 def llr_over_games(pairs: Sequence[int], sprt: elo.Sprt, ax: Axes | None = None, *, weight: float = 1) -> Axes:
-    """The SPRT's log-likelihood ratio, between the bounds that end it."""
+    """Plot the SPRT's log-likelihood ratio as a match goes on, between the two bounds that end the test.
+
+    `pairs` and `weight` are as in `elo_over_games`.
+    """
     ax = style.prepare(ax, 2.8)
     (games, found) = _along(pairs, sprt.llr, weight)
     for bound, gain, side in zip(sprt.bounds, (sprt.elo0, sprt.elo1), ("bottom", "top"), strict=True):
@@ -52,7 +59,7 @@ def llr_over_games(pairs: Sequence[int], sprt: elo.Sprt, ax: Axes | None = None,
 
 
 def pair_scores(pairs: Sequence[int], ax: Axes | None = None) -> Axes:
-    """How many pairs gave the first side each score."""
+    """Plot how many game pairs gave the first player 0, 0.5, 1, 1.5 and 2 points."""
     ax = style.prepare(ax, 2.8)
     bars = ax.bar(["0", "0.5", "1", "1.5", "2"], np.bincount(pairs, minlength=5), color=style.BLUE)
     ax.bar_label(bars, fontsize=style.FONT - 1)
@@ -61,7 +68,10 @@ def pair_scores(pairs: Sequence[int], ax: Axes | None = None) -> Axes:
 
 
 def gains(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "Elo", spec: str = "+z.0f") -> Axes:
-    """Any rows of `name, gain, low, high`, such as the Elo at each size of a ladder."""
+    """Plot gains with their intervals, such as the Elo of matches at several node limits.
+
+    `rows` needs the columns `name, gain, low, high`.
+    """
     rows = pd.DataFrame(rows)
     ax = style.prepare_rows(ax, rows.name, pitch=0.4)
     shown = rows[["gain", "low", "high"]].astype(float).clip(-1000, 1000)

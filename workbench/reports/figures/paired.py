@@ -63,22 +63,28 @@ def in_percent(ax: Axes) -> Axes:
 
 
 def ratios(frame: DataFrame, ax: Axes | None = None, *, oracle: float | None = None, order: Sequence[str] = ()) -> Axes:
-    """Each orderer's ratio with its interval. `oracle` is the oracle's ratio, for a reference line."""
+    """Plot each orderer's node ratio with its confidence interval, from `Comparison.frame`.
+
+    `oracle` is the oracle's ratio, which is drawn as a reference line.
+    """
     rows = deepest(frame)
     ax = forest(rows, rows.orderer, style.colours(rows.orderer, order), ax, oracle=oracle)
     return style.label(ax, f"{_against(rows)} at depth {rows.depth.max()} (log scale)")
 
 
 def ablation(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """What the removal of each part costs, the dearest first."""
+    """Plot how many nodes it costs to remove each part of an orderer, the most expensive removal first.
+
+    `frame` is that of a comparison with `ablate`.
+    """
     rows = deepest(frame).sort_values("ratio", ascending=False)
     colours = style.colours(rows.orderer, order or list(frame.orderer.unique()))
     ax = forest(rows, rows.orderer.str.removeprefix("without "), colours, ax, lambda ratio: f"{ratio - 1:+z.1%}")
-    return style.label(in_percent(ax), f"change in nodes without it, at depth {rows.depth.max()} (log scale)")
+    return style.label(in_percent(ax), f"change in nodes if removed, at depth {rows.depth.max()} (log scale)")
 
 
 def ratio_by_depth(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """A line for each orderer, with its intervals."""
+    """Plot each orderer's node ratio against the depth, with confidence intervals, from `Comparison.frame`."""
     ax = style.prepare(ax)
     entries = {}
     ax.axhline(1, color=style.INK, linewidth=1)
@@ -93,7 +99,7 @@ def ratio_by_depth(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[
 
 
 def ratio_by_phase(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """From `Comparison.by_phase`: each orderer's ratio in the opening, the middlegame and the endgame."""
+    """Plot each orderer's node ratio in the opening, the middlegame and the endgame, from `Comparison.by_phase`."""
     frame = deepest(frame)
     entries = {}
     names = list(frame.orderer.unique())
@@ -114,7 +120,10 @@ def ratio_by_phase(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[
 
 
 def nodes_against_time(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """Total nodes and total time. Above the diagonal, a node costs more than one of the baseline's."""
+    """Plot each orderer's ratio of total time against its ratio of total nodes, from `Comparison.frame`.
+
+    Above the diagonal, an orderer takes more time per node than the baseline.
+    """
     rows = deepest(frame).dropna(subset="time_ratio")
     ax = style.prepare(ax, 3.6, grid="both")
     entries = {}
@@ -128,6 +137,6 @@ def nodes_against_time(frame: DataFrame, ax: Axes | None = None, *, order: Seque
         entries[row.orderer] = ax.plot(row.total_ratio, row.time_ratio, **look)[0]
     ends = style.log_axis(ax, "x", [1, *rows.total_ratio], margin=0.12)
     style.log_axis(ax, "y", [1, *rows.total_ratio, *rows.time_ratio], margin=0.12)
-    entries["same time a node"] = ax.plot(ends, ends, color=style.GREY, linestyle=":", linewidth=1, zorder=1)[0]
+    entries["same time per node"] = ax.plot(ends, ends, color=style.GREY, linestyle=":", linewidth=1, zorder=1)[0]
     style.legend(ax, entries)
     return style.label(ax, f"{_against(rows, 'total nodes')} (log scale)", f"{_against(rows, 'time')}\n(log scale)")

@@ -19,7 +19,10 @@ MAX_VECTOR_POINTS = 200  # more make a smaller file as pixels
 
 
 def scatter(rows: DataFrame, baseline: str, orderer: str, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """A point for each position: the baseline's nodes, and the ratio. Below 1, `orderer` needs fewer."""
+    """Plot a point for each position of `Counts.frame`: the node ratio against the baseline's nodes.
+
+    Below 1, `orderer` needs fewer nodes than `baseline`.
+    """
     rows = deepest(rows)
     ax = style.prepare(ax, 3.6, grid="both")
     theirs, ours = (rows.nodes[rows.orderer == name].to_numpy().clip(min=1) for name in (baseline, orderer))
@@ -42,7 +45,7 @@ def scatter(rows: DataFrame, baseline: str, orderer: str, ax: Axes | None = None
 
 
 def node_spread(rows: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """The share of the positions that need at most so many nodes."""
+    """Plot the cumulative distribution of the nodes per position, from `Counts.frame`."""
     rows = deepest(rows)
     ax = style.prepare(ax, grid="both")
     entries = {}
@@ -52,11 +55,14 @@ def node_spread(rows: DataFrame, ax: Axes | None = None, *, order: Sequence[str]
         entries[name] = ax.plot(quantiles, 100 * shares, markevery=[100], **look)[0]
     style.log_axis(ax, "x", rows.nodes.clip(lower=1))
     style.legend(ax, entries)
-    return style.label(ax, f"nodes at depth {rows.depth.max()} (log scale)", "positions that need no more (%)")
+    return style.label(ax, f"nodes at depth {rows.depth.max()} (log scale)", "cumulative share of positions (%)")
 
 
 def branching_factor(rows: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """The effective branching factor: the geometric mean over the positions of nodes^(1/depth)."""
+    """Plot each orderer's effective branching factor, from `Counts.frame`.
+
+    That is the geometric mean over the positions of nodes^(1/depth).
+    """
     logs = np.log(rows.nodes.clip(lower=1)) / rows.depth
     factors = np.exp(logs.groupby([rows.orderer, rows.depth], sort=False).mean())
     if rows.depth.nunique() == 1:
@@ -75,7 +81,7 @@ def branching_factor(rows: DataFrame, ax: Axes | None = None, *, order: Sequence
 
 
 def main_and_quiescence(rows: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """The mean nodes of a position, before and past the horizon."""
+    """Plot the mean nodes per position, split into main search and quiescence search, from `Counts.frame`."""
     means = deepest(rows).groupby("orderer", sort=False)[["main_nodes", "quiescence_nodes"]].mean()
     ax = style.prepare_rows(ax, means.index)
     for row in np.flatnonzero(means.quiescence_nodes.isna()).tolist():
@@ -85,4 +91,4 @@ def main_and_quiescence(rows: DataFrame, ax: Axes | None = None, *, order: Seque
     style.stacked(ax, means.fillna(0), [to_rgba_array(colours, alpha) for alpha in shades.values()])
     style.legend(ax, {name: Patch(color=style.GREY, alpha=alpha, linewidth=0) for name, alpha in shades.items()})
     ax.xaxis.set(major_locator=MaxNLocator(5), major_formatter=FuncFormatter(style.short_number))
-    return style.label(ax, f"mean nodes a position at depth {rows.depth.max()}")
+    return style.label(ax, f"mean nodes per position at depth {rows.depth.max()}")

@@ -37,11 +37,14 @@ def _panel(ax: Axes, rows: DataFrame, moves: list[str], widest: float) -> None:
     ax.set_xlim(0, widest * 1.1)
     ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     ax.xaxis.set_major_formatter(FuncFormatter(style.short_number))
-    style.label(ax, "nodes (#: the move's turn)")
+    style.label(ax, "nodes (#: place in the move order)")
 
 
 def tree(rows: DataFrame, ax: Axes | None = None) -> Axes:
-    """An explanation's `tree`: a bar for each root move, cut into its replies. Two orderers stand side by side."""
+    """Plot where a search spent its nodes, from `Explanation.tree`: a bar for each root move, divided by reply.
+
+    Two orderers are drawn side by side.
+    """
     if rows.empty:
         return style.note(style.prepare(ax, 1.5), "The game is over, so there is no tree.")
     sizes = rows.groupby(["orderer", "move"], sort=False).nodes.sum()

@@ -36,13 +36,15 @@ def _paths(steps: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None) -> 
     ax.set_ylim(-2, 102)
     style.legend(ax, lines)
     which = f"; the {len(lines)} of {len(shares)} values that moved furthest" * (len(lines) < len(shares))
-    return style.label(ax, f"games{which}", "place in its range (%)")
+    return style.label(ax, f"games{which}", "value, within its range (%)")
 
 
 def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None = None) -> Axes:
-    """The best trial so far, on train and where it was checked on validation; at the end, the winner on each set.
+    """Plot a study's progress, from `Tuning.frame` and `Tuning.summary`.
 
-    For a study by games, the path of each value.
+    The figure shows the best trial so far on the training positions, its checks on the validation positions, and at the
+    end the winner's ratio on each set. For a study that tunes by games, it shows how each parameter's value moved
+    instead.
     """
     if summary["objective"] == "games":
         return _paths(trials, summary, ax)
@@ -77,20 +79,27 @@ def progress(trials: pd.DataFrame, summary: Mapping[str, Any], ax: Axes | None =
     ax.set_xticks([*ticks, last * 1.16], [*(f"{tick:.0f}" for tick in ticks), "winner"])
     style.log_axis(ax, "y", shown)
     style.legend(ax, entries)
-    style.label(ax, y=f"{summary['objective']} / the start's (log scale)")
+    style.label(ax, y=f"{summary['objective']} relative to the start (log scale)")
     ax.set_xlabel("trial", loc="center")
     return ax
 
 
 def estimates(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "nodes") -> Axes:
-    """Any rows of `name, ratio, low, high, verdict`, such as a winner's on each set."""
+    """Plot ratios with their intervals as changes in percent, such as a winner's ratio on each set of positions.
+
+    `rows` needs the columns `name, ratio, low, high, verdict`.
+    """
     rows = pd.DataFrame(rows).astype({"low": float, "high": float})
     ax = forest(rows, rows.name, [style.BLUE] * len(rows), ax, lambda ratio: f"{ratio - 1:+z.1%}")
     return style.label(in_percent(ax), f"change in {unit} (log scale)")
 
 
 def front(trials: pd.DataFrame, checked: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Of a study of nodes and time: each trial on train, and the front's rows in `summary["finalists"]`."""
+    """Plot time against nodes for a study with both objectives: every trial, and the Pareto front.
+
+    `checked` holds the front's trials, which are the rows of `summary["finalists"]`. They are drawn both on the
+    training and on the validation positions.
+    """
     ax = style.prepare(ax, 3.5, grid="both")
     checked = pd.DataFrame(checked)
     ax.axhline(1, color=style.INK, linewidth=1)
@@ -103,11 +112,14 @@ def front(trials: pd.DataFrame, checked: pd.DataFrame, ax: Axes | None = None) -
         "on validation": ax.plot(checked.ratio, checked.time_ratio, "^", color=style.ORANGE)[0],
     }
     style.legend(ax, entries)
-    return style.label(ax, "nodes / the start's", "time / the start's")
+    return style.label(ax, "nodes relative to the start", "time relative to the start")
 
 
 def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Of a study that is not finished: each column but the first, over the first, against where it began."""
+    """Plot how the values of an unfinished study have moved, in percent of where each began.
+
+    The first column of `rows` is the x axis, and each other column is a value.
+    """
     ax = style.prepare(ax, 3.5)
     (steps, *names) = rows.columns
     changes = 100 * (rows[names] - rows[names].iloc[0]) / rows[names].iloc[0].abs().replace(0, 1)
@@ -121,7 +133,10 @@ def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def importance(trials: pd.DataFrame, ax: Axes | None = None, *, top: int = 15) -> Axes:
-    """The `top` parameters, by how much of the variance in the trials' ranks each explains alone."""
+    """Plot the `top` most important parameters of a study, from `Tuning.frame`.
+
+    A parameter's importance is the share of the variance in the trials' ranks that it explains on its own.
+    """
     shares = 100 * importances(trials)
     if not shares.any():
         return style.note(style.prepare(ax, 1.5), "No parameter explains more than chance would.")
@@ -137,9 +152,10 @@ def importance(trials: pd.DataFrame, ax: Axes | None = None, *, top: int = 15) -
 def capture_table(
     table: ArrayLike, ax: Axes | None = None, *, other: ArrayLike | None = None, changes: bool = False
 ) -> Axes:
-    """A capture table as a heat map: a row a victim, a column an attacker.
+    """Plot a table of capture scores as a heat map, with a row for each victim and a column for each attacker.
 
-    `other` is a table whose colours should match; with `changes`, each cell also says how it differs from that.
+    `other` is a second table, with which the colour scale is shared. With `changes`, each cell also shows how it
+    differs from `other`.
     """
     ax = style.prepare(ax, 3.3, grid="")
     values = np.asarray(table)

@@ -16,7 +16,7 @@ MAX_RULES = 7
 
 
 def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """From `Counts.cutoffs_by_index`: how soon the move that cuts off is tried."""
+    """Plot how early in the move order the cutoffs come, from `Counts.cutoffs_by_index`."""
     rows = deepest(cutoffs)
     ax = style.prepare(ax)
     entries = {}
@@ -34,7 +34,7 @@ def cutoffs_by_index(cutoffs: DataFrame, ax: Axes | None = None, *, order: Seque
 
 
 def cutoffs_by_rule(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
-    """From `Counts.cutoffs_by_rule`: the rule that scored the move that cuts off."""
+    """Plot each rule's share of the cutoffs, from `Counts.cutoffs_by_rule`."""
     if not cutoffs.cutoffs.any():
         return style.note(style.prepare(ax), "There was no cutoff.")
     table = deepest(cutoffs).pivot_table("cutoffs", "orderer", "rule", aggfunc="sum", fill_value=0, sort=False)
@@ -49,7 +49,7 @@ def cutoffs_by_rule(cutoffs: DataFrame, ax: Axes | None = None) -> Axes:
 
 
 def cutoffs_by_depth(cutoffs: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """From `Counts.cutoffs_by_depth`: the share of all nodes that is spent before the cutoffs at each depth left."""
+    """Plot the share of all nodes that is wasted before cutoffs, by depth left, from `Counts.cutoffs_by_depth`."""
     rows = deepest(cutoffs).dropna(subset="waste_share")
     ax = style.prepare(ax)
     entries = {}
@@ -61,7 +61,7 @@ def cutoffs_by_depth(cutoffs: DataFrame, ax: Axes | None = None, *, order: Seque
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.set_ylim(0, 110 * rows.waste_share.max() or 1)
     style.legend(ax, entries)
-    return style.label(ax, "depth left at the cutoff (plies)", "nodes before it (% of all nodes)")
+    return style.label(ax, "depth left at the cutoff (plies)", "wasted nodes (% of all nodes)")
 
 
 def _waste_shares(waste: DataFrame) -> DataFrame:
@@ -70,7 +70,7 @@ def _waste_shares(waste: DataFrame) -> DataFrame:
 
 
 def waste_by_ply(waste: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """From `Comparison.waste`: each orderer's nodes less the oracle's, by distance from the root."""
+    """Plot each orderer's nodes minus the oracle's, by distance from the root, from `Comparison.waste`."""
     rows = _waste_shares(waste)
     ax = style.prepare(ax)
     entries = {}
@@ -88,7 +88,7 @@ def waste_by_ply(waste: DataFrame, ax: Axes | None = None, *, order: Sequence[st
 
 
 def waste_by_kind(waste: DataFrame, ax: Axes | None = None) -> Axes:
-    """From `Comparison.waste`: the same, by the kind of move that led to the node."""
+    """Plot each orderer's nodes minus the oracle's, by the kind of move that led to them, from `Comparison.waste`."""
     rows = _waste_shares(waste)
     table = rows.pivot_table("share", "orderer", ["past_horizon", "kind"], aggfunc="sum", fill_value=0, sort=False)
     parts = [(past, kind) for past in (False, True) for kind in MOVE_KINDS if (past, kind) in table]
