@@ -1,11 +1,15 @@
-"""The positions that chose a winner. They flatter it, so they can never approve it.
+"""The winner of a study or a training records the training and validation positions that chose it.
 
-A winner's file ends with the table `[chosen_on]`, and whatever is made from the winner inherits that table.
+A winner looks better on those positions than it really is, so later commands use the record to keep them out of any
+verdict on it. The record is the table `[chosen_on]` at the end of the winner's file. Anything that is made from the
+winner, such as a file that extends it, inherits the table.
 
-| key | |
+| key | meaning |
 |---|---|
-| `sets` | for each bundled set, how many of its first positions took part, as in `{ train = 2000 }` |
-| `marks` | of any other positions and of their games: four bytes of the SHA-256 of each, joined, in Base64 |
+| `sets` | for each bundled set, how many positions were used, counted from the first, as in `{ train = 2000 }` |
+| `marks` | a short hash of every other position that was used, and of each game that those positions come from |
+
+Each hash in `marks` is the first four bytes of a SHA-256. The hashes are joined, and written in Base64.
 """
 
 import base64
@@ -44,7 +48,7 @@ def _sets(table: object, place: str) -> dict[str, int]:
 
 
 def _marks(text: object, place: str) -> frozenset[bytes]:
-    damaged = InputError(f"{place}: damaged; copy it again from the winner's own file")
+    damaged = InputError(f"{place}: damaged; copy this value again from the winner's original file")
     if not isinstance(text, str):
         raise damaged
     try:

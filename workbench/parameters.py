@@ -18,27 +18,30 @@ Value: TypeAlias = float | str | np.number[Any] | NDArray[Any] | Sequence["Value
 
 @dataclass(frozen=True)
 class Parameter:
-    """A number, a switch, one of `choices`, or a table of numbers whose rows and columns may have `labels`.
+    """The declaration of a value that users can set and tune: a number, a switch, a choice, or a table of numbers.
 
-    The default sets the kind: with 16 it takes whole numbers only, and with 16.0 any number, from `low` to `high`.
+    The type of the default decides which values are allowed. With the default 16, the parameter takes only whole
+    numbers. With 16.0, it takes any number. In both cases the number must lie between `low` and `high`.
     """
 
-    default: Any  # a `Value`, of the kind that whoever declared it knows
-    low: float = -LIMIT
-    high: float = LIMIT
-    choices: tuple[str, ...] = ()  # compiled code sees the index of the one chosen
-    labels: tuple[tuple[str, ...], ...] = ()
+    default: Any  # the value if none is set: a number, a bool, one of `choices`, or a table as nested lists or an array
+    low: float = -LIMIT  # the lowest number that is allowed
+    high: float = LIMIT  # the highest number that is allowed
+    choices: tuple[str, ...] = ()  # the words that a choice allows. Compiled code sees the index of the chosen word
+    labels: tuple[tuple[str, ...], ...] = ()  # for a table, the names of its rows, then those of its columns, and so on
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
+        """The size of each dimension of a table. For a single value it is `()`."""
         return np.shape(self.default)
 
     @cached_property
     def dtype(self) -> str:
+        """The NumPy type in which the value is stored: `f8` if the default has floats, and otherwise `i8`."""
         return "f8" if np.asarray(self.default).dtype.kind == "f" else "i8"
 
     def cells(self) -> dict[str, tuple[int, ...]]:
-        """The index of each cell, by the dotted name that follows the parameter's own."""
+        """Map the name of each cell of a table to its index. The name is a suffix, such as `.pawn.knight` or `.0.1`."""
         labels = self.labels or [[str(index) for index in range(size)] for size in self.shape]
         return {
             "".join(f".{axis[at]}" for axis, at in zip(labels, index, strict=True)): index
@@ -46,7 +49,7 @@ class Parameter:
         }
 
     def check(self, value: object, place: str, axis: int = 0) -> Any:
-        """The value in this parameter's own kind, or an `InputError` that names `place`."""
+        """Return `value` converted to this parameter's type. If it is invalid, raise an `InputError` naming `place`."""
         if axis < len(self.shape):
             rows = value.tolist() if isinstance(value, np.ndarray) else value
             if not isinstance(rows, list | tuple) or len(rows) != self.shape[axis]:
@@ -64,7 +67,7 @@ class Parameter:
         return documents.integer(value, place, self.low, self.high)
 
     def encode(self, value: Value) -> Value:
-        """As compiled code sees it."""
+        """Return `value` as compiled code sees it: a choice becomes its index, and any other value is unchanged."""
         return self.choices.index(value) if self.choices else value
 
 

@@ -52,7 +52,7 @@ def test_a_gain_that_shrinks_is_said_to(deep, action, tmp_path):
 def test_a_gain_at_the_tuned_depth_alone_is_not_used(tmp_path):
     decision = tune(Tunable({4: 0.85, 5: 1.0}), tmp_path, depth=4, transfer=[100]).decision
     assert decision.action == "try other depths"
-    assert "It gains where it was tuned, but no gain is shown at depth 5." in decision.trust
+    assert "It gains at the depths that it was tuned at, but no gain is shown at depth 5." in decision.trust
 
 
 def test_an_interval_over_samples_of_several_sizes_covers_the_true_mean():

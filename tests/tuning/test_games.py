@@ -47,7 +47,7 @@ def test_spsa_brings_a_spoilt_constant_back_and_wins_both_matches(tmp_path, play
     assert abs(found.best_search.parameters[MARGIN] - 200) < 80
     assert (found.verdict, found.summary["test"]["games"], len(found.frame)) == ("better", 100, 301)
     assert (found.summary["confirmation"]["outcome"], found.summary["confirmation"]["looks"]) == ("won", 2)
-    assert flat(found).endswith("2.00 times as long a move, so play it at equal time. Decision: play a match.")
+    assert flat(found).endswith("2.00 times as long per move, so play the match at equal time. Decision: play a match.")
     tuned, judged = ([fen for names, fen in played if names[0] == name] for name in ("plus", "winner"))
     assert len(set(judged)) == len(judged) and not set(judged) & set(tuned)
     assert "The confirming match" in (found.folder / "report.html").read_text()
@@ -103,7 +103,7 @@ def test_steps_with_values_that_do_not_fit_together_are_not_played(tmp_path, pla
     [
         (1, 400, "The winner lost its match: -.* Decision: keep the original."),
         (-1, 400, "The winner won its match: .* Decision: use it."),
-        (-1, 4, "The winner scored .* do not decide it. Decision: play more games."),
+        (-1, 4, "The winner scored .* is not yet conclusive. Decision: play more games."),
     ],
 )
 def test_a_confirming_match_has_the_last_word(tune, played, monkeypatch, slope, games, ending):

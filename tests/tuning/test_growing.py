@@ -76,7 +76,7 @@ def test_a_step_must_repay_its_time(grow, costs):
     [killers] = tuning.findings.growth.passed_over
     assert killers.nodes.verdict == "better" and killers.time.verdict == "worse"
     assert (path_of(tuning), tuning.decision.action) == ([], "keep the original")
-    assert "No step repaid what it costs." in str(tuning)
+    assert "No step gained enough to be worth its cost." in str(tuning)
 
 
 def test_a_part_that_only_costs_time_is_dropped_and_the_verdict_is_on_time(grow, costs):
@@ -180,7 +180,7 @@ def test_a_bad_step_is_refused_with_its_file(grow, tmp_path, text, cause):
 
 
 def test_a_users_step_that_does_not_apply_is_not_passed_over_in_silence(grow):
-    with pytest.warns(workbench.InputWarning, match="mine cannot be taken now: .*killer.slot"):
+    with pytest.warns(workbench.InputWarning, match="mine cannot be applied to the current orderer: .*killer.slot"):
         grow({"name": "mine", "set": {"killer.slot": 3}})
 
 
@@ -200,5 +200,5 @@ def test_what_growth_has_no_use_for_is_refused(grow, keys, cause):
 
 
 def test_only_an_orderer_can_grow(grow, bowl):
-    with pytest.raises(InputError, match="bowl is none"):
+    with pytest.raises(InputError, match="bowl is not an orderer"):
         grow(start=bowl())

@@ -264,7 +264,7 @@ def test_the_changes_that_carry_the_gain_are_named_and_the_others_put_back(tune,
 @pytest.mark.parametrize(("shares", "overlap"), [({"a": 0.9, "b": 0.8}, True), ({"a": 0.6, "b": 0.4}, False)])
 def test_shares_that_add_up_to_more_than_the_gain_are_said_to_overlap(shares, overlap):
     changes = [Change(name, 0, 1, None, None) for name in shares]
-    assert carriers_sentence(Carriers(shares, Estimate(1, 0.9)), changes).endswith("which overlap.") == overlap
+    assert carriers_sentence(Carriers(shares, Estimate(1, 0.9)), changes).endswith("whose shares overlap.") == overlap
 
 
 def test_the_size_warning_tells_games_from_positions(tune):

@@ -26,9 +26,9 @@ def _by_faults(evidence: Evidence) -> Ruling | None:
             return Ruling(Action.MEND, True, faults_sentence(games, evidence))
     games = evidence.games[-1]
     if games.faults:
-        shared = "The cause is probably in code that they share."
+        shared = "The cause is probably in code that both sides share."
         if games.nodes is None:
-            shared = "The cause is probably in code that they share, or the time for a move is too short for them."
+            shared = "The cause is probably in code that both sides share, or the time for a move is too short."
         return Ruling(Action.MEND, False, f"{faults_sentence(games, evidence)} {shared}", "mend both sides")
     if games.baseline_faults and games.outcome == "undecided" and not games.stopped:
         return Ruling(Action.MEND, False, faults_sentence(games, evidence), f"mend {evidence.baseline}")
@@ -41,24 +41,28 @@ def ruling_by_games(evidence: Evidence) -> Ruling:
         return ruling
     games = evidence.games[-1]
     if games.idle:
-        alike = "It changed nothing: in every pair, both games were the same."
-        return Ruling(Action.KEEP, False, f"{alike} A change of speed alone shows only at equal time.")
+        alike = "The candidate changed nothing: in every pair of games, the two games were identical."
+        return Ruling(Action.KEEP, False, f"{alike} A difference in speed alone shows only in games at equal time.")
     if games.stopped:
-        return Ruling(Action.PLAY, False, "It was stopped before its end, so it decides nothing.", "play more games")
+        return Ruling(
+            Action.PLAY, False, "The match was stopped before its end, so it decides nothing.", "play more games"
+        )
     if games.outcome == "undecided":
-        more = f" About {games.needed:,} in all would." if games.needed else ""
-        return Ruling(Action.PLAY, False, f"These games do not decide it.{more}", "play more games")
+        more = f" About {games.needed:,} games in total would probably settle it." if games.needed else ""
+        return Ruling(Action.PLAY, False, f"The result is not yet conclusive.{more}", "play more games")
     is_small = (games.nodes or PROOF_NODES) < PROOF_NODES
-    screen = f"Games under {PROOF_NODES:,} nodes a move are a screen, not a proof." if is_small else ""
+    screen = f"Games under {PROOF_NODES:,} nodes a move can mislead, so they are not a proof." if is_small else ""
     if games.outcome == "lost":
         return Ruling(Action.KEEP, games.elo < 0, screen)
     if is_small:
         return Ruling(Action.PLAY, False, screen, "play larger games")
     if trend(evidence.games).word == "fades":
-        return Ruling(Action.PLAY, False, "A gain that fades can end as a loss.", "play larger games")
+        return Ruling(
+            Action.PLAY, False, "A gain that fades can become a loss in still larger games.", "play larger games"
+        )
     slowness = games.slowness or 0
     if slowness and games.low < MOST_PER_DOUBLING * math.log2(slowness):
         return Ruling(
-            Action.PLAY, False, f"But it takes {slowness:.2f} times as long a move, so play it at equal time."
+            Action.PLAY, False, f"But it takes {slowness:.2f} times as long per move, so play the match at equal time."
         )
     return Ruling(Action.USE)

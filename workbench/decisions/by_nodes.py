@@ -5,7 +5,7 @@ from workbench.decisions.rulings import Action, Ruling
 from workbench.decisions.wording import cut_off_sentence, depths_text, scores_sentence
 from workbench.measure.depths import has_odd_and_even
 
-PRUNES = "A search that prunes can save by seeing less, so only games can say which is stronger."
+PRUNES = "A search that prunes can save nodes by overlooking moves, so only games can say which side is stronger."
 GO_DEEPER = "try it at greater depths, on more positions"
 
 
@@ -15,19 +15,20 @@ def _only_games_can_say(evidence: Evidence) -> Ruling:
         return Ruling(Action.PLAY, False, f"{scores} {PRUNES}".strip())
     if not evidence.declared_exact:
         trust = (
-            "Nodes decide only where the score is the same under every order. If that is so, declare the search exact."
+            "Node counts can decide only if the search returns the same score under every move order. "
+            "If this search does, declare the search exact."
         )
         advice = "declare it exact, or make it a UCI engine and play a match"
         return Ruling(Action.PLAY, False, f"{scores} {trust}".strip(), advice)
     if evidence.searches.scored:
-        trust = f"{scores} Each search is exact, but they solve different problems, so nodes cannot choose."
+        trust = f"{scores} Each search is exact, but they solve different problems, so node counts cannot decide."
         return Ruling(Action.PLAY, False, trust, "give both the same evaluation and horizon, or play a match")
     trust = "Each search is exact, but without scores nothing shows that both solve the same problem."
     return Ruling(Action.PLAY, False, trust, "make both searches return a Count with a score")
 
 
 def _unproven(evidence: Evidence) -> Ruling:
-    trust = f"It gains where it was tuned, but no gain is shown at {depths_text(evidence.unproven_at)}."
+    trust = f"It gains at the depths that it was tuned at, but no gain is shown at {depths_text(evidence.unproven_at)}."
     return Ruling(Action.DEEPEN, False, trust, GO_DEEPER)
 
 
@@ -39,7 +40,8 @@ def _against_the_candidate(evidence: Evidence) -> Ruling | None:
     if evidence.searches.baseline_cut_off or (evidence.searches.cut_off and not is_worse):
         return Ruling(Action.FINISH, False, cut_off_sentence(evidence))
     if not evidence.baseline_held_out:
-        return Ruling(Action.TEST, False, f"These positions chose {evidence.baseline}, which flatters that side.")
+        trust = f"These positions were used to choose {evidence.baseline}, so the result is biased in its favour."
+        return Ruling(Action.TEST, False, trust)
     worse = evidence.exact and is_worse
     if evidence.objection or evidence.verdict == "worse":
         return Ruling(Action.KEEP, worse, evidence.objection or cut_off_sentence(evidence))
@@ -49,26 +51,35 @@ def _against_the_candidate(evidence: Evidence) -> Ruling | None:
         return _unproven(evidence)
     has_interval = evidence.cost and evidence.cost.low
     return Ruling(
-        Action.KEEP, False, "No gain is shown." if has_interval else "One game or position gives no interval."
+        Action.KEEP,
+        False,
+        "No gain is shown."
+        if has_interval
+        else "A sample of only one position, or of positions from one game, gives no interval.",
     )
 
 
 def _doubt_about_depth(evidence: Evidence) -> Ruling | None:
     depths = evidence.depths
     if not has_odd_and_even(depths):
-        trust = "One depth is not enough" if len(depths) == 1 else "Depths of one parity are not enough"
+        trust = "One depth is not enough" if len(depths) == 1 else "Only odd or only even depths are not enough"
         neighbour = depths[-1] - 1 or 2
         advice = f"try it at depth {neighbour} too"
         return Ruling(Action.DEEPEN, False, f"{trust}, since odd and even depths can disagree.", advice)
     if evidence.fading and evidence.fading.deep.verdict != "better":
-        return Ruling(Action.DEEPEN, False, "A gain that shrinks so can end as a loss.", GO_DEEPER)
+        return Ruling(
+            Action.DEEPEN, False, "A gain that shrinks like this can become a loss at greater depths.", GO_DEEPER
+        )
     return _unproven(evidence) if evidence.unproven_at else None
 
 
 def ruling_by_nodes(evidence: Evidence) -> Ruling:
     searches = evidence.searches
     if evidence.idle and not evidence.exact:
-        larger = "That does not make it worth 0: it may act only in a larger search, or with memory through each game."
+        larger = (
+            "That does not show that the change is worthless. It may act only in a larger search, "
+            "or when the search keeps its memory from move to move."
+        )
         return Ruling(Action.PLAY, False, larger) if evidence.can_play else _only_games_can_say(evidence)
     if not (evidence.exact or evidence.tuned):
         is_cut_off = searches.cut_off or searches.baseline_cut_off
@@ -78,13 +89,19 @@ def ruling_by_nodes(evidence: Evidence) -> Ruling:
     if searches.cut_off:
         return Ruling(Action.FINISH, False, cut_off_sentence(evidence))
     if not evidence.held_out:
-        return Ruling(Action.TEST, False, "These positions chose it, which flatters it.")
+        return Ruling(
+            Action.TEST, False, "These positions were used to choose it, so the result is biased in its favour."
+        )
     if not evidence.exact:
         return _only_games_can_say(evidence)
     if evidence.slower and evidence.can_play:
-        return Ruling(Action.PLAY, False, "Games at equal time can say whether the nodes are worth it.")
+        return Ruling(
+            Action.PLAY, False, "Games at equal time can say whether the saved nodes are worth the extra time."
+        )
     if evidence.slower:
-        return Ruling(Action.KEEP, False, "It takes longer all the same, and at equal scores only time counts.")
+        return Ruling(
+            Action.KEEP, False, "It is slower despite the saving, and when the scores are equal only time counts."
+        )
     same_scores = "Both sides reach the same scores, so the saving costs no strength at these depths."
     return _doubt_about_depth(evidence) or Ruling(
         Action.USE, False, f"{cut_off_sentence(evidence)} {same_scores}".strip()

@@ -12,20 +12,22 @@ from workbench.decisions.wording import changes_sentence, cost_sentence, games_s
 
 @dataclass(frozen=True)
 class Decision:
-    """What was measured, how far that can be trusted in this search, and what to do next.
+    """The conclusion of a comparison, a study, a training or a match, which its result has as `decision`.
 
-    `basis` is the evidence that decided. `worse` says that it shows a loss, and is what `--fail-if-worse` reads.
+    A decision says what was measured, how far that can be trusted, and what to do next. `str(decision)` gives all
+    three as the sentences that end the command's output.
     """
 
-    action: Action
-    basis: Literal["games", "nodes"]
-    worse: bool
-    measured: str
-    trust: str
-    advice: str  # the action, with the sides' names
+    action: Action  # what to do next, as a fixed phrase such as "use it", "play a match" or "keep the original"
+    basis: Literal["games", "nodes"]  # the kind of evidence that decided: "games" or "nodes"
+    worse: bool  # whether the evidence shows that a candidate is worse. If so, `--fail-if-worse` exits with status 1
+    measured: str  # the sentences that say what was measured
+    trust: str  # the sentences that say how far the measurement can be trusted
+    advice: str  # the action as it is printed, which may name a side or be more specific, as in "use classical"
 
     @property
     def reason(self) -> str:
+        """The reason for the advice: `measured`, followed by `trust`."""
         return f"{self.measured} {self.trust}".strip()
 
     def __str__(self) -> str:
@@ -35,7 +37,7 @@ class Decision:
 def decide(evidence: Evidence, as_tuned: bool = False) -> Decision:
     """Games decide where there are any, and else nodes. `as_tuned` names no side in the advice.
 
-    In an exact search, nodes keep their word against games that say nothing.
+    In an exact search, the nodes still decide if the games are inconclusive.
     """
     basis: Literal["games", "nodes"] = "nodes"
     ruling = ruling_by_nodes(evidence)
@@ -43,8 +45,8 @@ def decide(evidence: Evidence, as_tuned: bool = False) -> Decision:
     if evidence.games:
         by_games = ruling_by_games(evidence)
         if by_games.action == Action.PLAY and evidence.exact and ruling.action != Action.PLAY:
-            measured += f" Its match decided nothing: {evidence.games[-1]}."
-            measured += " It was stopped before its end." if evidence.games[-1].stopped else ""
+            measured += f" Its match was inconclusive: {evidence.games[-1]}."
+            measured += " The match was stopped before its end." if evidence.games[-1].stopped else ""
         else:
             basis = "games"
             ruling = by_games

@@ -42,5 +42,7 @@ def trend_sentence(ladder: Sequence[Games]) -> str:
         said = f"No size shows a gain, and the score {'rises' if word == 'grows' else 'falls'}"
     else:
         said = f"The gain {word}"
-    doubling = f": {slope:+z.0f} ± {margin:.0f} Elo for each doubling" if math.isfinite(slope) else ""
+    doubling = (
+        f": {slope:+z.0f} ± {margin:.0f} Elo for each doubling of the nodes a move" if math.isfinite(slope) else ""
+    )
     return f"{said} with size{doubling}."

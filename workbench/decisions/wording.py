@@ -101,8 +101,8 @@ def cut_off_sentence(evidence: Evidence) -> str:
         also = f", and {evidence.baseline} in {searches.baseline_cut_off:,}" if searches.baseline_cut_off else ""
         facts = f"{evidence.name} was cut off by its node budget in {searches.cut_off:,} {of_all}{also}."
     if evidence.is_cost_unknown:
-        return f"{facts} Those counts are too low, so the nodes cannot be compared."
-    return f"{facts} So the true difference is larger still."
+        return f"{facts} The true counts of those searches would be higher, so the nodes cannot be compared."
+    return f"{facts} So the true difference is even larger than the one measured."
 
 
 def scores_sentence(searches: SearchTally) -> str:
@@ -114,7 +114,7 @@ def scores_sentence(searches: SearchTally) -> str:
 def games_sentence(evidence: Evidence) -> str:
     games = evidence.games[-1]
     if games.is_spoiled:
-        return f"{evidence.name} has no Elo from its match."
+        return f"{evidence.name} has no Elo from its match, since too many games were forfeited."
     if games.stopped or games.outcome == "undecided":
         said = f"{evidence.name} scored {games}."
     elif games.outcome == "won":

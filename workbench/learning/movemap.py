@@ -1,8 +1,14 @@
-"""Trains the Neural MoveMap network: from a position to the best move's two squares, by Rprop.
+"""`train --model movemap` trains a Neural MoveMap: a network that predicts the best move's two squares from a position.
 
-It has 385 inputs, six a square and the side to move, and 1,792 outputs, one for each pair of squares that a queen or a
-knight can join. The rest is our choice: a rectified hidden layer of 32, cross-entropy on a search's best move,
-full-batch Rprop with weight decay, and the blend `history + movemap / divide`.
+The network has 385 inputs: six for each square, one for each kind of piece, and one more for the side to move. It has
+1,792 outputs, one for each pair of squares that a queen's move or a knight's move can join.
+
+The other details are our own choice, and do not come from the published method. There is one hidden layer of rectified
+units, 32 by default. The loss is the cross-entropy of the best move that a search finds. The optimiser is full-batch
+Rprop with weight decay.
+
+The preset `movemap` blends the network's output into the scores of quiet moves, as `history + movemap / divide`. If the
+starting orderer does not have the term `movemap`, `train` adds it to a rule with a weight of 0.01, which you can tune.
 """
 
 from collections.abc import Iterator, Sequence

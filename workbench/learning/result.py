@@ -33,7 +33,7 @@ def summary_of(findings: TrainingFindings) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Training(Result):
-    """`frame` has a row a round, with the nodes against the start's on the validation set."""
+    """What `train` returns. `frame` has a row for each round, with its nodes over the start's on the validation set."""
 
     findings: TrainingFindings
     summary: dict[str, Any]  # what training.json holds
@@ -46,7 +46,7 @@ class Training(Result):
         import pandas as pd
 
         path = folder / layout.TRAINING
-        with storing.reading(f"{folder}: a damaged training"):
+        with storing.reading(f"{folder}: the files of this training are damaged"):
             summary = storing.upgraded_document(path.read_bytes(), path, FORMAT, older.training)
             epochs = pd.read_csv(folder / "epochs.csv").to_dict("records")
             findings = storing.from_document(TrainingFindings, summary)
@@ -88,8 +88,17 @@ class Training(Result):
         }
         model = findings.plan["model"]
         depth = findings.plan["depth"]
-        setup = f"A {model} model, trained at depth {depth} in {search_name(findings.start)}, on validation."
+        setup = (
+            f"A {model} model, trained at depth {depth} in {search_name(findings.start)}. "
+            "Each round is compared with the start on the validation set."
+        )
         hints = [f"In {self.folder}: best.toml, report.html."] if self.folder else []
         answer = Answer(setup, [table(rows, columns, "rounds")], self.decision, hints)
-        figure = chart("Each round", "With 95% intervals.", "estimates", rows, unit=findings.unit)
+        figure = chart(
+            "Each round",
+            "Each round's orderer compared with the start on the validation set, with 95% confidence intervals.",
+            "estimates",
+            rows,
+            unit=findings.unit,
+        )
         return Page("Does a learned order do better?", answer, figure=figure)

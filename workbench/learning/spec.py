@@ -25,18 +25,40 @@ MAX_UNITS = 256
 class Course(Spec):
     """What is learned, and how."""
 
-    model: str = option("linear", kinds.one_of(MODELS), "what to fit", is_usual=True)
-    label: str = option("cheapest", kinds.one_of(LABELS), "which move to put first")
-    depth: int = option(5, kinds.whole(2, MAX_DEPTH), "of the searches that are sampled", is_usual=True)
-    rounds: int = option(2, kinds.whole(1, 100), "of sampling and fitting, each on its share of the positions")
-    epochs: int | None = option(None, kinds.whole(1), "at most (default: 30; 200 for a MoveMap)")
-    units: int = option(32, kinds.whole(1, MAX_UNITS), "in a network's hidden layer")
-    density: float = option(100, kinds.real(1), "how thickly a search is sampled")
-    seed: int = option(0, kinds.SEED, "of the samples and the fit")
+    model: str = option("linear", kinds.one_of(MODELS), "the kind of model to fit", is_usual=True)
+    label: str = option(
+        "cheapest",
+        kinds.one_of(LABELS),
+        "which move the model learns to put first (the refutation that costs the fewest nodes, the move with the "
+        "best score, or any refutation)",
+    )
+    depth: int = option(
+        5,
+        kinds.whole(2, MAX_DEPTH),
+        "the depth of the searches from which the training examples are taken",
+        is_usual=True,
+    )
+    rounds: int = option(
+        2,
+        kinds.whole(1, 100),
+        "how many rounds of sampling and fitting to run; each round samples a new share of the positions",
+    )
+    epochs: int | None = option(
+        None,
+        kinds.whole(1),
+        "the most passes over the examples in each fit (default: 30, or 200 for the model movemap)",
+    )
+    units: int = option(
+        32, kinds.whole(1, MAX_UNITS), "the number of units in the hidden layer of the models network and movemap"
+    )
+    density: float = option(
+        100, kinds.real(1), "how densely each search is sampled; a higher number takes more nodes from each position"
+    )
+    seed: int = option(0, kinds.SEED, "the random seed for the sampling and the fitting")
 
     def validate(self) -> None:
         if self.model == "patterns" and self.label != "refutation":
-            raise InputError("label: the model patterns feeds pruning rules, so it needs the label refutation")
+            raise InputError("label: the model patterns needs --label refutation, since pruning rules read its scores")
 
     @property
     def most_epochs(self) -> int:
@@ -45,26 +67,42 @@ class Course(Spec):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _TrainOptions(Workers, Changes, Course):
-    rule: str | None = option(None, kinds.text("NAME"), "the rule to learn, or horizon.NAME (default: the last)")
+    rule: str | None = option(
+        None,
+        kinds.text("NAME"),
+        "the name of the rule to learn, or horizon.NAME for a rule of the quiescence search "
+        "(default: the orderer's last rule)",
+    )
     terms: Sequence[str] | None = option(
-        None, kinds.NAMES, "the terms to make it of (default: those it has)", is_usual=True
+        None,
+        kinds.NAMES,
+        "the terms that the model takes as its inputs (default: the terms that the rule has now)",
+        is_usual=True,
     )
     positions: Positions = shared.positions_option("train")
     limit: int | None = shared.limit_option(1000)
-    validation: Positions = option("validation", kinds.POSITIONS, "the positions that stop the fit and pick the round")
-    validation_limit: int | None = option(200, kinds.whole(1, 10**9), "use only the first N of those", takes_none=True)
+    validation: Positions = option(
+        "validation", kinds.POSITIONS, "the validation positions, which decide when a fit stops and which round is kept"
+    )
+    validation_limit: int | None = option(
+        200, kinds.whole(1, 10**9), "use only the first N validation positions", takes_none=True
+    )
     skip_invalid: bool = shared.skip_invalid_option()
     search: SearchSource | None = shared.search_option()
     out: str | Path | bool | None = option(
         None,
         kinds.FOLDER,
-        "keeps each round, and gets best.toml. True, as on the command line, takes runs/train or the next that is free",
+        "the folder for best.toml and for each round's orderer. The command line's default is runs/train, or else "
+        "the first free one of runs/train-2 and so on. In Python, pass True for that; by default no folder is kept",
         is_usual=True,
     )
 
 
 @dataclass(frozen=True, eq=False)
 class TrainSpec(_TrainOptions):
-    """Learn one rule of an orderer from the search's own tree. The same command goes on later."""
+    """Learn the scores of one rule of an orderer from nodes of real searches. The result is a new orderer file.
 
-    orderer: OrdererSource = option("modern", kinds.SIDE, f"the start: {AN_ORDERER}", flag=ARGUMENT)
+    After an interruption, run the same command again to resume the training.
+    """
+
+    orderer: OrdererSource = option("modern", kinds.SIDE, f"the orderer to start from: {AN_ORDERER}", flag=ARGUMENT)

@@ -52,7 +52,7 @@ class Target:
         if not target.features:
             raise InputError(f"{orderer.name}: the rule {found.name} adds no term; name some with --terms")
         if len(target.with_features(orderer).terms) > MAX_FEATURES:
-            raise InputError(f"{orderer.name}: more terms than the limit of {MAX_FEATURES}")
+            raise InputError(f"{orderer.name}: its terms and those of --terms exceed the limit of {MAX_FEATURES} terms")
         return target
 
     @property

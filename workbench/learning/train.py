@@ -1,8 +1,14 @@
-"""`train`: learn a rule from the search's own tree, or a MoveMap from best moves.
+"""`train` keeps its result in a folder, together with what it needs to resume after an interruption.
 
-A training's folder has `best.toml`, with its weights beside it in a versioned `.npz` of float arrays that loads without
-pickle. `epochs.csv` has the losses, `training.json` (format 2) the plan and the sets' hashes, and `rounds.jsonl`
-(format 2) a line for each `round-N.toml`. `samples/` is there only while it runs.
+| file | contents |
+|---|---|
+| `best.toml` | the learned orderer |
+| `best.*.npz` | its weights, if it has any: arrays in NumPy's format, with a version number. They load without pickle |
+| `epochs.csv` | the training loss and the validation loss of each epoch |
+| `training.json` | the options, the hashes of the position sets, and each round's result (format 2) |
+| `round-N.toml` | the orderer that round N made |
+| `rounds.jsonl` | one line for each finished round (format 2) |
+| `samples/` | the sampled training examples. This folder is deleted when the training ends |
 """
 
 import shutil
@@ -43,7 +49,10 @@ def _sets(spec: TrainSpec) -> list[Suite]:
     shared_positions = [position.id for position, _ in suites.overlaps(train, validation)]
     shared = shared_positions or suites.shared_games(train, validation)
     if shared:
-        raise InputError(f"{train.name} and {validation.name} share positions or games: {', '.join(shared[:5])}")
+        raise InputError(
+            f"{train.name} and {validation.name} share positions or games: {', '.join(shared[:5])}. "
+            "Give --validation positions from other games than the training positions."
+        )
     return [train, validation]
 
 
@@ -121,5 +130,9 @@ def prepare(spec: TrainSpec) -> Job[Training]:
 
 @command(TrainSpec)
 def train(spec: TrainSpec) -> Training:
-    """Make one rule of an orderer anew from `terms`, by one of the models of docs/learning.md."""
+    """Learn the scores of one rule of an orderer, by fitting a model of `terms` to nodes of real searches.
+
+    The result has the learned orderer as `best`, each round's nodes on the validation set in `frame`, and a
+    `decision`. The keywords are the options of the command `train`, and docs/learning.md describes the models.
+    """
     return prepare(spec).run()

@@ -1,14 +1,25 @@
-"""The rounds of a training run: gather examples, fit, and measure the result on validation.
+"""`train` learns how one rule of an orderer should score its moves, from examples that it takes from real searches.
 
-1. Zero-window nodes are drawn from the last two iterations, deep ones more often. There the rule's moves are searched
-   with the table and the memory frozen. The label `cheapest` takes only the first six and a fifth of the rest.
-2. Adam fits the model until the loss on validation stops falling. For `cheapest` that is the log of the expected nodes
-   until the cutoff, when moves are drawn in proportion to exp(score). For `best` it is the best move's cross-entropy.
-   `refutation` also lets the draw give up with a score of 0, so that a score is the log odds of a refutation.
-3. Each round has a new share of the positions, and the last round's orderer, since a new order meets new nodes.
-4. The round with the fewest nodes on validation is kept, or the start. In a search that prunes, that is a screen.
+A training runs in rounds. Each round samples nodes, and fits a model to them.
 
-A seed gives the same weights on one kind of processor. Given weights give the same counts on any.
+1. **Sampling.** Zero-window nodes are drawn at random from the last two iterations of each search. Nodes with more
+   depth left are drawn more often. At each such node, the moves that the rule scores are searched, to find which of
+   them cut off and how many nodes each costs. The transposition table and the orderer's memory are frozen meanwhile.
+   With `--label cheapest`, only the orderer's first six moves and a random fifth of the others are searched.
+2. **Fitting.** The optimiser Adam fits the model until the loss on the validation set stops falling. The loss supposes
+   that moves are drawn at random, in proportion to exp(score), and depends on the label:
+   - `cheapest`: the log of the expected number of nodes until the cutoff.
+   - `best`: the cross-entropy of the best move.
+   - `refutation`: the cross-entropy of the moves that cut off. The draw may also pick "give up", which has a score of
+     0 and is right where no move cuts off. So a move's score becomes the log odds that it is a refutation.
+3. **The next round** samples a new share of the positions with the orderer that the last round made, because a new
+   order leads the search to different nodes. The model is then fitted to the samples of all the rounds so far.
+
+At the end, the round whose orderer needs the fewest nodes on the validation set is kept. If no round beats the starting
+orderer, that orderer is kept. In a search that prunes, fewer nodes can mislead, so test the result by games.
+
+The same seed gives the same weights on the same kind of processor. The same weights give the same node counts on any
+processor.
 """
 
 from collections.abc import Iterator
@@ -80,7 +91,10 @@ class Trainer:
             has_choice |= part.first.any()
             yield part
         if not has_choice:
-            raise InputError(f"the rule {target.name} never had a choice to make; use more positions or more depth")
+            raise InputError(
+                f"no sampled node gave the rule {target.name} a choice between moves, so there is nothing to learn; "
+                "use more positions or a greater depth"
+            )
 
     def _model(self, features: Any, random: np.random.Generator) -> Linear | Network | Patterns:
         if self.course.model == "network":

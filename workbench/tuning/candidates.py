@@ -62,15 +62,23 @@ def judge(
     space: Callable[[BaseTrial], SearcherSource] | None = None,
     **keys: Any,
 ) -> Tuning:
-    """Pick the best of some candidates on validation, and judge it against `start` on test. `keys` are `tune`'s.
+    """Pick the best of your own candidates on the validation set, and compare it with `start` on the test set.
 
-    A candidate is an orderer, any searcher, or a dictionary of the start's parameters; at most 100. Of an Optuna
-    study, the ten best trials that keep its constraints are taken. If the study's parameters are not the start's, give
-    its `space`: the function that makes an orderer of a trial. Give the positions that found the candidates as `train`,
-    so that an overlap with the other sets is refused.
+    Use this to get an unbiased verdict on candidates that you found in some other way. It takes the keywords of `tune`,
+    and returns a `Tuning`.
+
+    `candidates` is a list of at most 100 items. Each is an orderer, any other searcher, or a dictionary of new values
+    for the parameters of `start`. `candidates` can also be an Optuna study. Then the candidates are the ten best trials
+    that meet the study's constraints, or its Pareto front if it has several objectives. If the study's parameters are
+    not those of `start`, also pass `space`: the function that takes a trial and returns its orderer.
+
+    Pass the positions on which you found the candidates as `train`. An overlap between those positions and the
+    validation or test set is then refused.
     """
     if "parameters" in keys:
-        raise InputError("parameters: `judge` tunes none. The function that makes a trial's orderer goes in `space`")
+        raise InputError(
+            "parameters: `judge` does not tune parameters. Pass a function that makes a trial's orderer as `space`"
+        )
     sources: list[Any] = _best_of(candidates) if isinstance(candidates, optuna.Study) else list(candidates)
     if space:
         sources = [_made_by(space, source) if isinstance(source, Mapping) else source for source in sources]

@@ -64,22 +64,22 @@ class StudySetup:
 
 @dataclass(frozen=True, kw_only=True)
 class StudyFindings:
-    """Every study has these findings."""
+    """The summary of every study has these keys. The *start* is the orderer or engine as it was before tuning."""
 
-    name: str
-    description: str
-    objective: str  # `games`, or what the ratios are of: `nodes` or `time`. For "nodes,time" it is `nodes`
-    exact: bool  # whether the winner must reach the start's score in every position
-    winner: int  # a trial's or a step's number; 0 is the start
-    winner_name: str = ""  # if the winner is a candidate with a name of its own
-    parameters: list[Change]  # `name`, `start`, `best`, `low` and `high` of each
-    idle: list[str] = field(default_factory=list)  # the values that changed no count
-    warnings: list[str]
-    best_search: bool = False  # whether there is a best-search.toml
-    patch: bool = False  # whether there is a best.patch
-    can_play: bool = True  # whether a match can be played
-    confirmation: MatchFindings | None = None  # the confirming match
-    provenance: StudySetup  # the release, the method, each set's hash, and both searchers
+    name: str  # the study's name
+    description: str  # the study's description, as it was given
+    objective: str  # what was optimised: `nodes`, `time` or `games`. For the objective "nodes,time" it is `nodes`
+    exact: bool  # whether the search is exact, so that the winner must reach the start's score in every position
+    winner: int  # the number of the winning trial, or of the winning SPSA step. It is 0 if the start won
+    winner_name: str = ""  # the winner's name, if it is a candidate that has its own name, as in `judge`
+    parameters: list[Change]  # each tuned parameter: its `name`, its `start` and `best` values, and `low` and `high`
+    idle: list[str] = field(default_factory=list)  # the parameters whose changes had no effect on any search or game
+    warnings: list[str]  # the warnings that the study gave
+    best_search: bool = False  # whether the study's folder has a `best-search.toml`
+    patch: bool = False  # whether the study's folder has a `best.patch`
+    can_play: bool = True  # whether the start can play games, so that a match is possible
+    confirmation: MatchFindings | None = None  # the result of the match that `--confirm` played, if there was one
+    provenance: StudySetup  # the workbench's version, the method, each position set's hash, the start and the winner
 
     @property
     def changes(self) -> list[Change]:
@@ -206,30 +206,35 @@ class TrialTally:
 
 @dataclass(frozen=True, kw_only=True)
 class FindingsByCounts(StudyFindings):
-    """A study by counts has these too."""
+    """A study whose objective is nodes or time also has the keys below.
 
-    depths: list[int]  # that it was tuned at
-    trials: TrialTally  # `total`, the count of each state, `searches` until the choice, `seconds`, and why it `stopped`
-    curve: list[Check]  # the best trial on train and on validation, at each check
-    finalists: list[Finalist]  # each `trial`, its `train` ratio, and its estimate on validation
-    carriers: Carriers | None = None  # the changes that carry the gain
-    growth: Growth | None = None  # with `--grow`: the steps of its `path`, and those `passed_over`
-    train: Estimate  # the winner's estimate
-    validation: Estimate  # the winner's estimate
-    test: OnTest  # the winner's estimate, with `total_ratio`, `time_ratio`, `time_low` and `time_high`
-    phases: list[InPhase]  # estimates on test, by `phase`
-    by_depth: list[AtDepth] = field(default_factory=list)  # estimates on test at each depth, if there are several
-    transfer: list[AtDepth]  # estimates on test, by a greater `depth`
-    headline: AtDepths | None = None  # the estimate on test over all those `depths`, on which the decision rests
-    untuned: AtDepths | None = None  # the same over the greater depths alone
-    fading: Fading | None = None  # if the gain clearly shrinks with depth, its `shallow` and `deep` estimates
-    test_searches: SearchTally = NO_SEARCHES  # their `total`, how many were `cut_off`, and the `scores_changed`
-    test_choosers: int = 0  # the test positions that chose the start or the winner in an earlier study
-    noise_floor: Estimate | None  # the start against itself, under two tie seeds
-    random_ties: Estimate | None  # the winner against the start, under one seed
-    reference: Reference | None = None  # its `name`, and the estimates `against_start` and `winner_against`
-    looks: int  # at this test set so far, this one included
-    budget_hits: list[str]  # the positions that hit the node budget
+    Unless a row says otherwise, an estimate is the ratio of the winner's nodes to the start's, so a ratio below 1 is a
+    gain. If the objective is time, it is the ratio of their times. In `trials`, `searches` counts the searches until
+    the winner was chosen, and `stopped` says why the tuning ended.
+    """
+
+    depths: list[int]  # the depths at which the study tuned
+    trials: TrialTally  # the counts `total`, `complete`, `pruned` and `failed`, and `searches`, `seconds` and `stopped`
+    curve: list[Check]  # each periodic check of the best trial so far, with its training and validation ratios
+    finalists: list[Finalist]  # the trials that went to validation: each `trial`, its `train` ratio, and its estimate
+    carriers: Carriers | None = None  # the changes that the gain comes from, with their `shares` of that gain
+    growth: Growth | None = None  # with `--grow`: the steps that were taken (`path`), and the others (`passed_over`)
+    train: Estimate  # the estimate on the training set
+    validation: Estimate  # the estimate on the validation set
+    test: OnTest  # the test estimate at the tuned depths, with `total_ratio`, `time_ratio`, `time_low` and `time_high`
+    phases: list[InPhase]  # a test estimate for each `phase` of the game
+    by_depth: list[AtDepth] = field(default_factory=list)  # a test estimate for each tuned depth, if there are several
+    transfer: list[AtDepth]  # a test estimate for each `depth` that is greater than the tuned depths
+    headline: AtDepths | None = None  # the test estimate over the tuned and the greater `depths`. The decision uses it
+    untuned: AtDepths | None = None  # the test estimate over the greater depths alone
+    fading: Fading | None = None  # if the gain clearly shrinks with depth, the estimates at `shallow` and `deep` depths
+    test_searches: SearchTally = NO_SEARCHES  # counts of test searches: `total`, `cut_off` by budget, `scores_changed`
+    test_choosers: int = 0  # how many test positions helped to choose the start or the winner in an earlier study
+    noise_floor: Estimate | None  # the start against itself, with ties broken by two random seeds: the size of luck
+    random_ties: Estimate | None  # the winner against the start, with ties broken at random by the same seed for both
+    reference: Reference | None = None  # the `--reference` side: its `name`, `against_start` and `winner_against`
+    looks: int  # how many times this test set has been used for a verdict so far, including this time
+    budget_hits: list[str]  # the ids of the positions in which a search was cut off by the node budget
 
     @property
     def verdict(self) -> Verdict:
@@ -255,14 +260,18 @@ class StepTally:
 
 @dataclass(frozen=True, kw_only=True)
 class FindingsByGames(StudyFindings):
-    """A study by games has these instead."""
+    """A study whose objective is games has the keys below instead.
 
-    limit: str  # of a move
-    trials: StepTally  # its steps: `total`, `failed`, `games`, `faults` and `seconds`
-    moved: list[str] | None = None  # the values that moved by more than chance
-    games_needed: int | None = None  # to notice a value that plays 10 Elo better when shifted one way than the other
-    test_games: int  # that were asked for
-    test: MatchFindings | None  # the winner's match against the start; null if the start is the winner
+    `games_needed` shows how sensitive the study was. It is for a parameter that plays 10 Elo better when SPSA shifts it
+    one way than when SPSA shifts it the other way.
+    """
+
+    limit: str  # the limit on each move, such as its nodes or the time control, in words
+    trials: StepTally  # the SPSA steps: their `total`, how many `failed`, and their `games`, `faults` and `seconds`
+    moved: list[str] | None = None  # the parameters that the games moved further than chance would
+    games_needed: int | None = None  # about how many games it takes to detect an effect of 10 Elo in one parameter
+    test_games: int  # the number of games that was asked for in the test match
+    test: MatchFindings | None  # the result of the winner's match against the start. It is null if the start won
 
     @property
     def verdict(self) -> Verdict:

@@ -1,23 +1,38 @@
-"""The files in a study's folder.
+"""`tune` keeps a study's results in a folder, together with what it needs to resume after an interruption.
 
-| file | holds |
+The *start* is the orderer or engine as it was before tuning. A study *by games* is one whose objective is `games`.
+
+| file | contents |
 |---|---|
-| `best.toml`, `start.toml` | the winner and the start: orderer files, engine files, or a `[parameters]` table |
-| `best.patch` | for `src:`, the changes that carry the gain, to apply in that folder. They are the winner |
-| `trimmed.toml` | the winner with only the changes that carry its gain |
-| `best-search.toml`, `start-search.toml` | the winner's search, if it differs; and the start's, if it has rules |
-| `experiment.toml` | the experiment with every default filled in. Its sets are beside it, unless they are bundled |
-| `summary.json` | format 3: the findings. It is written last |
-| `trials.csv` | `number, value`, the parameters, `state, train_ratio, positions, budget_hits, seconds` |
-| `test.csv` | the nodes, score, move and seconds of start and winner, for each test position and depth |
-| `study.log` | an Optuna journal, which `optuna-dashboard` can read while the study runs |
-| `probes.jsonl` | of `climb` or `--grow` (format 1): a `point`'s logs of `nodes` and `times` in some `groups` |
-| `spsa.jsonl` | by games, in their place (format 3): each step's `signs, lead, seconds, error, faults, is_mirrored` |
-| `spsa.txt` | by games: the values so far, as OpenBench's lines |
-| `progress.csv` | while it runs, what its report shows |
-| `match-…/` | a test match or a confirming match |
+| `best.toml`, `start.toml` | the winner and the start, as orderer files, engine files or `[parameters]` tables |
+| `best.patch` | if an engine's source was tuned: the winner, as a patch to apply in the source folder |
+| `trimmed.toml` | the winner with only the changes that its gain comes from. Its other values are the start's |
+| `best-search.toml` | the winner's search, if it differs from the start's search |
+| `start-search.toml` | the start's search, if that search has rules |
+| `experiment.toml` | the study's options, with every default filled in. Sets that are not bundled are saved beside it |
+| `summary.json` | the findings (format 3). This file is written last |
+| `trials.csv` | a row for each trial |
+| `test.csv` | the nodes, score, move and seconds of the start and the winner, for each test position and depth |
+| `study.log` | the trials as an Optuna journal, which `optuna-dashboard` can read while the study runs |
+| `probes.jsonl` | with `climb` or `--grow`: a line for each measurement on the training set (format 1) |
+| `spsa.jsonl` | by games, in place of the two files above: a line for each SPSA step (format 3) |
+| `spsa.txt` | by games: the current values, in OpenBench's format |
+| `progress.csv` | the figures that the report shows while the study is running |
+| `match-…/` | the folder of a test match or of a confirming match |
 
-By games, `trials.csv` has a row a step, whose `lead` is the wins less the losses, and `test.csv` has a row a game.
+`best.patch` has only the changes that the gain comes from, and the verdict is on exactly those changes.
+
+The columns of `trials.csv` are `number` and `value`, then the parameters, and then `state`, `train_ratio`, `positions`,
+`budget_hits` and `seconds`.
+
+In a line of `probes.jsonl`, `point` is a hash of the values that were tried, and `groups` lists the groups of positions
+that were searched. A group is one position, or the positions of one game if the search keeps its memory from move to
+move. `nodes` and `times` have the mean logarithm of the nodes and of the seconds in each group.
+
+A line of `spsa.jsonl` describes one pair of games. It has the `signs` of the parameters' shifts, the `lead` (the first
+side's wins minus its losses), the `seconds`, any `error` or `faults`, and `is_mirrored`, which is true if the two games
+were identical. In a study by games, `trials.csv` has a row for each step, with that `lead`, and `test.csv` has a row
+for each game of the test match.
 """
 
 import json

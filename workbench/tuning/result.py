@@ -36,70 +36,76 @@ class Winner(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning(Result):
-    """What `tune` returns. `frame` has a row a trial, and `summary` is what summary.json holds."""
+    """The result of a study, as `tune` and `judge` return it. `best` is the winner, and `decision` says what to do."""
 
-    findings: Findings
-    summary: dict[str, Any]
-    frame: "DataFrame"
-    folder: Path  # the study's
+    findings: Findings  # the study's findings, as an object whose attributes are keys of `summary.json`
+    summary: dict[str, Any]  # the contents of `summary.json`
+    frame: "DataFrame"  # a row for each trial, or for each SPSA step, as in `trials.csv`
+    folder: Path  # the study's folder
     _winner: Winner | None = None  # as the command had it; a study that is only opened reads it from its files
 
     @classmethod
     def read(cls, folder: str | Path) -> Self:
-        """Open a finished study, with no search."""
+        """Open the finished study in a folder, as in `Tuning.read("runs/NAME")`. This runs no search."""
         folder = Path(folder)
         findings, summary = folders.read_summary(folder)
         return cls(findings, summary, folders.read_trials(folder), folder)
 
     @property
     def best_file(self) -> Path:
-        """The path of the winner's file."""
+        """The path of the winner's file, `best.toml`."""
         return self.folder / folders.BEST
 
     @cached_property
     def best(self) -> Orderer | Any:
-        """The winner: an orderer, or else a searcher of the start's kind."""
+        """The winner. It is an `Orderer` if an orderer was tuned, and otherwise the kind of searcher that was tuned."""
         if self._winner:
             return self._winner.side
         if spelling.is_engine(self.best_file):
             return resolving.searcher(self.best_file)
         if "parameters" in documents.read_toml(self.best_file):
-            advice = "give its table `parameters` to that searcher's `with_parameters`"
+            advice = "to make the winner, pass the file's table `parameters` to that searcher's `with_parameters`"
             raise InputError(f"{self.best_file}: holds the values of a searcher that was made in Python; {advice}")
         return resolving.orderer(self.best_file)
 
     @cached_property
     def best_search(self) -> Search | None:
-        """The winner's search. It is None if the winner runs in the start's search."""
+        """The winner's search, if the study changed the search. Otherwise None."""
         if self._winner:
             return self._winner.search
         return resolving.search(self.folder / folders.BEST_SEARCH) if self.findings.best_search else None
 
     @cached_property
     def study(self) -> optuna.Study:
-        """Its trials as an Optuna study, for `optuna.visualization`. It is a copy in memory."""
+        """The trials as an Optuna study, for `optuna.visualization`. This is a copy in memory."""
         with quiet_optuna():
             stored = read_study(self.folder / layout.TRIALS_JOURNAL)
             if stored is None:
-                raise InputError(f"{self.folder}: has no {layout.TRIALS_JOURNAL}; a study by games has none")
+                raise InputError(
+                    f"{self.folder}: has no {layout.TRIALS_JOURNAL}; a study by games has no Optuna trials"
+                )
             study = optuna.create_study(study_name=self.findings.name, directions=stored.directions)
         study.add_trials(stored.get_trials(deepcopy=False))
         return study
 
     @property
     def verdict(self) -> Verdict:
-        """The test set's word on the winner, in the study's objective and at its depths. `decision` says what to do."""
+        """How the winner did on the test set: `better`, `worse` or `inconclusive`.
+
+        This covers only the study's objective, at the tuned depths. `decision` weighs all the evidence.
+        """
         return self.findings.verdict
 
     @property
     def decision(self) -> Decision:
+        """What to do with the winner, and why, as a `Decision`."""
         return decide_study(self.findings)
 
     def _test_rows(self) -> "DataFrame | None":
         return folders.read_test_rows(self.folder)
 
     def _page(self) -> Page:
-        with storing.reading(f"{self.folder}: a damaged study"):
+        with storing.reading(f"{self.folder}: the files of this study are damaged"):
             experiment = folders.read_public_experiment(self.folder)
             if isinstance(self.findings, FindingsByCounts):
                 page = by_counts.page(self.findings, self.frame, self._test_rows(), experiment)

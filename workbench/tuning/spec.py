@@ -65,7 +65,7 @@ def _check_parameters(value: Any, place: str) -> Any:
 def _check_selection(value: object, place: str) -> object:
     if isinstance(value, Mapping):
         if "from" not in documents.table(value, place, ("from", "limit", "sample")):
-            raise InputError(f"{place}: `from` is missing: a bundled set's name, or a path")
+            raise InputError(f"{place}: `from` is missing; it must give a bundled set's name or a path")
         for key in ("limit", "sample"):
             documents.integer(value.get(key, 1), f"{place}.{key}", 1, 10**9)
     return value
@@ -86,84 +86,109 @@ class ByCounts(Spec):
     """The options that only a study by counts has a use for."""
 
     grow: bool = option(
-        False, kinds.SWITCH, "find the steps that the orderer lacks, in place of tuning its numbers", is_usual=True
+        False,
+        kinds.SWITCH,
+        "look for rules and terms that the orderer lacks, instead of tuning its numbers. Each such change is a step",
+        is_usual=True,
     )
     add_steps: Sequence[str | Path | Term | Mapping[str, Any]] = option(
         (),
         STEPS,
-        "with --grow, try these too: a step's name or file, a folder of such files, or a term. "
-        "A plug-in's terms are tried without this",
+        "with --grow, also try these steps. Each is a built-in step's name, a step file, a folder of step files, "
+        "or a term. The terms of a plug-in are tried even if they are not named here",
     )
     skip_steps: Sequence[str] = option(
-        (), STEP_NAMES, "with --grow, leave out the built-in steps with these names or wildcards"
+        (), STEP_NAMES, "with --grow, skip the built-in steps that match these names or wildcards"
     )
-    validation: PositionSet | None = _set_option("the positions that pick the winner (default: 1,000 of `validation`)")
+    validation: PositionSet | None = _set_option(
+        "the validation positions, on which the winner is picked. They are given like `train` "
+        "(default: the first 1,000 of the bundled set `validation`)"
+    )
     depth: Depths | None = shared.odd_and_even_option()
     searches: int | None = option(
         None,
         kinds.whole(100, 10**10),
-        f"the budget in searches of one position, train and validation together "
-        f"(default: {USUAL_SEARCHES}, or {SEARCHES_TO_GROW} with --grow)",
+        "the budget in searches, on the training and validation sets together. A search is one position at one depth "
+        f"(default: {USUAL_SEARCHES} with the sampler climb, or {SEARCHES_TO_GROW} with --grow)",
         is_usual=True,
     )
     trials: int | None = option(
         None,
         kinds.whole(1, MAX_TRIALS),
-        f"the budget in trials on all of train; the start is one (default: {USUAL_TRIALS} with an Optuna sampler). "
-        "climb spends the searches of so many trials in its own way",
+        "the budget in trials. A trial searches the whole training set with one set of values, and the starting values "
+        "count as one trial. climb and --grow get as many searches as these trials would take, and share them out "
+        f"themselves (default: {USUAL_TRIALS} with an Optuna sampler)",
     )
     budget: str | float | None = option(
-        None, kinds.DURATION, "end within this time, such as 90s, 10m or 2h, with all builds and the verdict"
+        None,
+        kinds.DURATION,
+        "the budget in time, such as 90s, 10m or 2h. It covers all builds and the verdict, but not a confirming match",
     )
     patience: int | None = option(
         None,
         kinds.whole(0, MAX_TRIALS),
-        "stop after so many trials with no gain; 0 never stops "
-        "(default: 0 with climb; with another sampler, 100, or 20 a parameter)",
+        "stop after this many trials in a row without a gain; 0 turns this off "
+        "(default: 0 with climb; with another sampler, 20 for each parameter, but at least 100)",
     )
     sampler: str | Mapping[str, Any] | BaseSampler | None = option(
         None,
         Kind("NAME"),
-        "climb, cma-es, tpe, random, coordinate, or any of Optuna's samplers "
-        "(default: climb; tpe for a function or for two objectives, which climb cannot take)",
+        "the method that proposes new values: climb, cma-es, tpe, random, coordinate, or any of Optuna's samplers "
+        "(default: climb; but tpe if `parameters` is a function or there are two objectives, "
+        "which climb cannot handle)",
     )
     steps: float | Sequence[float] = option(
         (),
         kinds.several(kinds.real(1e-9), 32),
-        "of `coordinate` (default: 1/4, 1/12 and 1/24 of each range)",
+        "the step sizes that the sampler `coordinate` uses in turn (default: 1/4, 1/12 and 1/24 of each range)",
         flag=NO_FLAG,
     )
-    prune: bool = option(True, kinds.SWITCH, "give up a trial that is clearly behind the best", flag=NO_FLAG)
+    prune: bool = option(
+        True,
+        kinds.SWITCH,
+        "with a sampler other than climb, end a trial early if it is clearly behind the best trial",
+        flag=NO_FLAG,
+    )
     pruner: str | Mapping[str, Any] | BasePruner | None = option(
-        None, Kind("NAME"), "any of Optuna's pruners, in place of ours; it needs a `sampler`"
+        None,
+        Kind("NAME"),
+        "one of Optuna's pruners, to replace the built-in pruner. It needs a `sampler` other than climb",
     )
     callbacks: Sequence[Callable[..., Any] | Mapping[str, Any]] = option(
         (),
         Kind("NAME", lambda value, _place: documents.listed(value)),
-        "Optuna's callbacks, which hear of each trial",
+        "Optuna callbacks, which are called after each trial",
         flag=NO_FLAG,
     )
     select: str = option(
         "validation",
         kinds.one_of(("validation", "train")),
-        "`train` takes the best trial unchecked, to show what that costs",
+        "the set on which the winner is picked. `train` takes the best trial without validating it, "
+        "which is meant for showing what overfitting costs",
         flag=NO_FLAG,
     )
-    finalists: int = option(5, kinds.whole(1, 100), "how many of the best trials go to validation", flag=NO_FLAG)
+    finalists: int = option(
+        5,
+        kinds.whole(1, 100),
+        "with a sampler other than climb, how many of the best trials are measured on the validation set",
+        flag=NO_FLAG,
+    )
     transfer: int | Sequence[int] = option(
         (200, 50),
         kinds.several(kinds.whole(0, 10**9), 8),
-        "test positions to search one ply deeper, two plies deeper, and so on; the verdict includes these depths",
+        "how many test positions to search one ply deeper than the tuned depths, how many two plies deeper, and so on. "
+        "The decision includes these depths",
         flag=NO_FLAG,
     )
     ties: int = option(
         500,
         kinds.whole(0, 10**9),
-        "test positions for the noise floor, and for the check under random ties",
+        "how many test positions to search again with moves of equal score in a random order. "
+        "This measures the size of luck, and checks that the gain does not depend on how ties are broken",
         flag=NO_FLAG,
     )
     reference: SearcherSource | None = option(
-        None, kinds.SIDE, "show this one beside the start and the winner, on test"
+        None, kinds.SIDE, "another orderer or engine, to compare with the start and the winner on the test set"
     )
 
 
@@ -171,67 +196,105 @@ class ByCounts(Spec):
 class ByGames(Spec):
     """The options that only a study by games has a use for."""
 
-    games: int = option(1500, GAMES, "by games: how many to tune with, two a step", is_usual=True)
-    test_games: int = option(1000, GAMES, "by games: of the match that gives the verdict")
-    probe: float = option(
-        0.125, kinds.real(0.001, 0.5), "by games: the last step's shift, as a share of each range", flag=NO_FLAG
+    games: int = option(
+        1500, GAMES, "when tuning by games: how many games to tune with. Each SPSA step plays two", is_usual=True
     )
-    rate: float = option(1, kinds.real(0.001, 100), "by games: multiplies every move", flag=NO_FLAG)
-    lag: int = option(8, kinds.whole(1, 1024), "by games: the most pairs at play at once")
+    test_games: int = option(
+        1000,
+        GAMES,
+        "when tuning by games: the number of games in the final match against the start, which gives the verdict",
+    )
+    probe: float = option(
+        0.125,
+        kinds.real(0.001, 0.5),
+        "when tuning by games: how far the last SPSA step shifts each parameter, as a share of its range",
+        flag=NO_FLAG,
+    )
+    rate: float = option(
+        1,
+        kinds.real(0.001, 100),
+        "when tuning by games: the learning rate, as a factor on every update of the values",
+        flag=NO_FLAG,
+    )
+    lag: int = option(
+        8, kinds.whole(1, 1024), "when tuning by games: the most pairs of games that are played at the same time"
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _What(Spec):
-    start: SearcherSource | None = option(None, kinds.SIDE, f"what to tune: {A_SIDE}", flag="--from", is_usual=True)
+    start: SearcherSource | None = option(
+        None, kinds.SIDE, f"the start, which is the orderer or engine to tune: {A_SIDE}", flag="--from", is_usual=True
+    )
     parameters: Mapping[str, Any] | Sequence[str] | str | Path | Callable[..., Any] | None = option(
         None,
         PARAMETERS,
-        "tune these: a name or wildcard, perhaps with a range, as in 'mvv_lva.table.*=[0,60]'; in a source, "
-        "FILE:NAME or FILE:LINE; or a file of SPSA's values, from OpenBench, fishtest or weather-factory "
-        "(default: an orderer's numbers)",
+        "the parameters to tune. Give each as a name or a wildcard, with an optional range, as in "
+        "'mvv_lva.table.*=[0,60]'. Name a number in an engine's source as FILE:NAME or FILE:LINE. Or give one file of "
+        "SPSA parameters from OpenBench, fishtest or weather-factory (default: the orderer's numbers)",
         is_usual=True,
     )
     name: str = option(
-        "", kinds.text(), "gives the default folder (default: the file's name, or the start's)", flag=NO_FLAG
+        "",
+        kinds.text(),
+        "the study's name, which also names its default folder "
+        "(default: the name of the experiment file, or else of the start)",
+        flag=NO_FLAG,
     )
-    description: str = option("", kinds.text(), "shown in the report", flag=NO_FLAG)
+    description: str = option("", kinds.text(), "a description of the study, which its report shows", flag=NO_FLAG)
     search: SearchSource | None = shared.search_option()
     objective: str | Sequence[str] | None = option(
         None,
         Kind("WHAT", _check_objective, limits=" or ".join(OBJECTIVES)),
-        "what to improve (default: games for the constants of a search that prunes, else nodes)",
+        "what to optimise: nodes, time, both as nodes,time, or the results of games "
+        "(default: games if constants of a search that prunes are tuned, and otherwise nodes)",
         is_usual=True,
     )
     positions: PositionSet | None = option(
         None,
         SELECTION,
-        "one set that is split by game into train, validation and test; 8,000 at most by default",
+        "one set of positions, to be split into training, validation and test sets. Positions from the same game "
+        "stay together. Without --limit, at most 8,000 are used",
         is_usual=True,
     )
-    limit: int | None = option(None, kinds.whole(1, 10**9), "split only the first N of those positions")
-    train: PositionSet | None = _set_option(
-        "a name, paths, or `{ from = ..., limit = N }`; `sample = N` draws them by the seed "
-        "(default: `train`; 1,000 for an Optuna sampler)"
+    limit: int | None = option(
+        None, kinds.whole(1, 10**9), "use only the first N of --positions, before they are split"
     )
-    test: PositionSet | None = _set_option("the positions that give the verdict (default: 2,000 of `test`)")
-    openings: PositionSet | None = _set_option("of the confirming match (default: `openings-test`)")
+    train: PositionSet | None = _set_option(
+        "the training positions: a bundled set's name, paths, or a table such as `{ from = ..., limit = N }`. "
+        "In the table, `limit = N` takes the first N positions, and `sample = N` draws N at random with the seed "
+        "(default: the bundled set `train`, or its first 1,000 positions with an Optuna sampler)"
+    )
+    test: PositionSet | None = _set_option(
+        "the test positions, which give the verdict. They are given like `train` "
+        "(default: the first 2,000 of the bundled set `test`)"
+    )
+    openings: PositionSet | None = _set_option(
+        "the openings of the match that `confirm` plays (default: the bundled set `openings-test`)"
+    )
     skip_invalid: bool = shared.skip_invalid_option()
-    seed: int = option(0, kinds.SEED, "of the sampler, the split and the samples")
+    seed: int = option(
+        0, kinds.SEED, "the random seed for the sampler, for the split of --positions, and for samples of positions"
+    )
     nodes: int | None = option(
-        None, kinds.NODES, f"the nodes for each move of any game that it plays (default: {USUAL_NODES})", is_usual=True
+        None, kinds.NODES, f"the nodes a move in any games that the study plays (default: {USUAL_NODES})", is_usual=True
     )
     out: str | Path | None = option(None, kinds.FOLDER, "the study's folder (default: runs/NAME)", is_usual=True)
     cache: bool = shared.cache_option()
-    report: bool = option(True, kinds.SWITCH, "write report.html", flag=NO_FLAG)
+    report: bool = option(True, kinds.SWITCH, "write report.html in the study's folder", flag=NO_FLAG)
 
 
 @dataclass(frozen=True, eq=False)
 class TuneSpec(Workers, Building, Confirming, GameRules, ByGames, ByCounts, Changes, _What):
-    """Tune an orderer or a search, and judge it on positions that it never saw. The same command goes on later."""
+    """Tune an orderer, a search or an engine, and judge the result on unseen positions. One such run is a study.
+
+    A study tries values on a training set, picks the winner on a validation set, and compares that winner with the
+    start on a test set. After an interruption, run the same command again to resume the study.
+    """
 
     experiment: str | Path | None = option(
         None,
         Kind("EXPERIMENT"),
-        "a bundled name, such as quickstart, or a file; the other options override its keys",
+        "an experiment file, or the name of a bundled experiment such as quickstart. Other options override its keys",
         flag=ARGUMENT,
     )

@@ -139,9 +139,11 @@ def prepare(asked: TuneSpec) -> Job[Tuning]:
 
 @command(TuneSpec)
 def tune(asked: TuneSpec) -> Tuning:
-    """Run a study in the folder `out`, or go on with it there.
+    """Tune an orderer, a search or an engine, judge the winner on unseen positions, and return a `Tuning`.
 
-    Each keyword overrides the key of that name in the `experiment`, or does without one. `start` may then be any
-    orderer or `Searcher`.
+    The study is kept in the folder `out`. If that folder already holds the same study, the call resumes it.
+
+    The keywords are the options of the command `tune`. If you name an `experiment`, each keyword overrides the key of
+    the same name in that file. Without an experiment, pass at least `start`, which can be any orderer or `Searcher`.
     """
     return prepare(asked).run()

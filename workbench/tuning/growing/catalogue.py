@@ -25,7 +25,9 @@ def built_in_documents() -> dict[str, dict[str, Any]]:
 def _steps_of_term(term: Term) -> list[Step]:
     """Nothing is known of it, so it is tried with either sign, and on either kind of move."""
     if term.arity() == 1:
-        raise InputError(f"add_steps: {term.name} is the same for all of a node's moves, so it cannot order them")
+        raise InputError(
+            f"add_steps: the term {term.name} has the same value for all the moves of a node, so it cannot order them"
+        )
     keys = {"description": term.summary, "add": {term.name: [1, -1]}}
     for_tactical = keys | {"name": f"{term.name}-for-tactical", "to": "tactical"}
     return [Step.parse(keys | {"name": term.name}, term.name), Step.parse(for_tactical, term.name)]
@@ -40,7 +42,7 @@ def _given_steps(source: object) -> list[Step]:
     if documents.exists(path):
         files = sorted(path.glob("*.toml")) if path.is_dir() else [path]
         if not files:
-            raise InputError(f"{path}: has no step, which is a .toml file")
+            raise InputError(f"{path}: this folder has no step files (*.toml)")
         return [Step.read(file) for file in files]
     if str(source) in known_terms():
         return _steps_of_term(known_terms()[str(source)])

@@ -1,8 +1,14 @@
-"""Fitting a step to one orderer. The result is a few variants, among which a race chooses.
+"""A step of `--grow` says what to add, but not with which scores or weight. Fitting works those out for one orderer.
 
-A new rule is tried in each gap between the bands of the orderer's scores. A new term is tried with weights around the
-one at which it varies as much as the scores that it is added to. Where a gap is too narrow for what is new, the bases
-above it are raised by a million or more.
+The orderer's scores are first sampled in a few real searches. Rules whose scores overlap form a *band*. Fitting then
+makes a few variants of the step, which are compared on training positions to pick the best.
+
+- A new rule is tried in each gap between two bands, and also above and below all the bands.
+- A new term is tried with several weights. They lie around the weight at which the term varies as much as the scores
+  that it is added to.
+
+If a gap is too narrow for the new rule or term, the `base` of every rule above the gap is raised by a million or more.
+That makes room, and keeps the order of the existing rules.
 """
 
 import math
@@ -86,13 +92,13 @@ class Fitter:
         if missing := [name for name in step.needs if name not in has]:
             raise DoesNotApply(f"it needs {listed(missing)} first")
         if known := [term for term in step.unless if term in self.orderer.terms]:
-            raise DoesNotApply(f"the orderer reads {listed(known)} already")
+            raise DoesNotApply(f"the orderer already uses {listed(known)}")
         try:
             drafts = list(self._drafts(step))
         except InputError as error:  # as when a plug-in's term fails while it is sampled
             raise DoesNotApply(str(error)) from None
         variants = []
-        cause = "the orderer has it already"
+        cause = "the orderer already has this step"
         for draft, fit in drafts:
             for values in product(*step.choices.values()):
                 try:

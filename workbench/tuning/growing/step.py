@@ -1,22 +1,25 @@
-"""A step is one change that an order may lack. Its file says what to add, and leaves the sizes open.
+"""A step is one change that `tune --grow` can try on an orderer. To add your own, pass a TOML file to `--add-steps`.
 
-| key | |
+The file says what to add, such as a rule or a term. It leaves the scores and weights open, and the study fits them to
+the orderer.
+
+| key | meaning |
 |---|---|
-| `format` | 1 |
-| `name` | shown in the path; by default the file's |
-| `description` | one sentence, for the report |
-| `needs` | terms, or switches such as `hash_move`. The step is tried only once the orderer has them all |
-| `unless` | terms. The step is not tried if the orderer reads one of them already |
-| `[[rule]]` | new rules, as in an orderer. They are tried in each gap between the orderer's scores, with their `base` counted from there. Their scores should lie within 50,000 of each other |
-| `demotes` | if true, the new rules also take moves from rules that score higher. By default they only lift moves |
-| `add` | a term to add to the scores of some moves, as `{ piece_square = 1 }`. It is tried with five weights, which follow from the scores that those moves have. Write -1 to subtract it, or `[1, -1]` to try both |
-| `to` | which moves get that term: `quiet`, the default, or `tactical` |
-| `from_depth` | add that term only where so many plies are left, since a dear term repays only above a large subtree |
-| `staged` | if true, quiet moves are scored only once they are needed. Each gap is tried as the `stage_floor` |
-| `set` | values by their dotted names. A list gives values to choose from |
-| `terms`, `hash_move`, `at_once`, `horizon`, `drop` | as in an orderer file that extends another |
+| `format` | the version of the file format, which is 1 |
+| `name` | the step's name in the results. The default is the file's name |
+| `description` | one sentence that says what the step does, for the report |
+| `needs` | a list of terms, or of switches such as `hash_move`. The step is tried only once the orderer has them all |
+| `unless` | a list of terms. The step is not tried if the orderer already uses one of them |
+| `[[rule]]` | new rules, written as in an orderer file. They are tried in each gap between the scores of the orderer's rules, and their `base` is counted from a point in that gap. Their scores should lie within 50,000 of each other |
+| `demotes` | if true, the new rules also take over moves that the orderer now scores higher, and so move them later. By default the new rules can only bring a move forward |
+| `add` | one term to add to the scores of some moves, as in `{ piece_square = 1 }`. The number gives only the sign: write -1 to subtract the term, or `[1, -1]` to try both. The term is tried with five weights, which are derived from the scores that those moves already have |
+| `to` | which moves get the term of `add`: `quiet`, which is the default, or `tactical` |
+| `from_depth` | add the term only at nodes with at least this many plies left. An expensive term pays off only above a large subtree |
+| `staged` | if true, the step turns on staged move generation, so that quiet moves are scored only when they are needed. Each gap between the orderer's scores is tried as the `stage_floor` |
+| `set` | new values for parameters, by their dotted names. If a value is a list, each of its items is tried |
+| `terms`, `hash_move`, `at_once`, `horizon`, `drop` | these mean the same as in an orderer file that extends another |
 
-A step may have only one of `rule`, `add` and `staged`. It may give 64 orderers at most.
+A step may have only one of `rule`, `add` and `staged`. At most 64 variants of a step are tried.
 """  # noqa: E501
 
 import math
@@ -64,12 +67,12 @@ def _term_and_signs(value: object, place: str) -> tuple[str, list[int]]:
     if not table:
         return "", []
     if len(table) > 1:
-        raise InputError(f"{place}: a step adds one term; make a step for each")
+        raise InputError(f"{place}: a step can add only one term; make a separate step for each term")
     [(term, given)] = table.items()
     signs = documents.listed(given)
     if not signs or not all(sign in (1, -1) for sign in signs):
         raise InputError(
-            f"{place}.{term}: expected 1, -1 or [1, -1], since the weight is fitted; for a weight, use `set`"
+            f"{place}.{term}: expected 1, -1 or [1, -1], since the weight is fitted; for a fixed weight, use `set`"
         )
     return term, [int(sign) for sign in signs]
 
@@ -77,7 +80,7 @@ def _term_and_signs(value: object, place: str) -> tuple[str, list[int]]:
 def _choices(value: object, place: str) -> dict[str, list[Any]]:
     choices = {name: documents.listed(given) for name, given in documents.flattened(documents.table(value, place))}
     if not 0 < math.prod(map(len, choices.values())) <= MOST_CHOICES:
-        raise InputError(f"{place}: its lists must give 1 to {MOST_CHOICES} choices in all")
+        raise InputError(f"{place}: the lists must give between 1 and {MOST_CHOICES} combinations of values")
     return choices
 
 
@@ -123,7 +126,7 @@ class Step:
             document=keys,
         )
         if sum(map(bool, (step.rules, step.term, step.staged))) > 1:
-            raise InputError(f"{place}: has more than one of `rule`, `add` and `staged`; make a step of each")
+            raise InputError(f"{place}: has more than one of `rule`, `add` and `staged`; make a separate step for each")
         if not (step.rules or step.term or step.staged or step.choices or step.changes):
             raise InputError(f"{place}: changes nothing; a step needs a key such as `rule`, `add` or `set`")
         return step

@@ -1,19 +1,29 @@
-"""`--grow` adds steps to an order, one at a time, for as long as one of them repays what it costs.
+"""`tune --grow` finds what an orderer lacks. It adds steps one at a time, for as long as a step is worth its cost.
 
-1. Each step is fitted to the scale of the leader, which is the start at first. That gives a few variants, such as the
-   places for a new rule or the weights of a new term. A small race picks each step's best variant.
-2. Those variants and the leader race on fresh positions. Their cost is the geometric mean of their nodes and their
-   time. That is about the time of an engine whose nodes cost twice as much as those of our search, which are cheap.
-3. The winner meets the leader again, on positions that did not choose it. It becomes the leader if its cost is clearly
-   lower, by half a percent or more, and it is no slower than the start. If it saves no nodes, it must save 3% of the
-   time, since less could be the luck of where its code lies in memory.
+A *step* is one change from a catalogue, such as a new rule or a new term. The *leader* is the best orderer so far,
+which at first is the orderer that you gave, the *start*. In a *race*, several orderers search the same training
+positions, and those that fall behind drop out as more positions are added. Each round has three stages.
 
-The first round has all the steps. A later one has the eight that did best when they were last tried. Dropping a part of
-the leader is a step too, and so is halving or doubling one of its weights. Growth ends once every step has failed
-against the same leader, or the budget is spent. The validation set then says where the path ends.
+1. **Fitting.** Each step is fitted to the range of the leader's scores. That gives a few variants of the step, such as
+   the possible places for a new rule, or the possible weights of a new term. A small race picks each step's best
+   variant.
+2. **The race.** Those variants race against each other and the leader, on fresh positions. An orderer's cost is the
+   geometric mean of its nodes and its time. Our search has cheap nodes, and this mean approximates the time in an
+   engine whose nodes are twice as expensive.
+3. **The check.** The winner of the race is compared with the leader again, on positions that had no part in choosing
+   it. It becomes the new leader if its cost is clearly lower, by at least half a percent, and it is no slower than the
+   start. If it saves no nodes, it must save 3% of the time, since a smaller saving could be an accident of where its
+   code lies in memory.
 
-Times differ a little from run to run, so two studies with one seed may take different paths. A resumed study keeps the
-path that it had.
+The first round tries all the steps. Each later round tries the eight steps that did best when they were last tried.
+Dropping a rule or a term of the leader also counts as a step, and so does halving or doubling one of its weights.
+
+Growth ends when every step has failed against the same leader, or when the budget is spent. The steps that were taken
+form a *path* from the start. The orderer after each step is then measured on the validation set, and the path is cut
+off after the best of them.
+
+Times vary a little from run to run, so two studies with the same seed may take different paths. A resumed study keeps
+the path that it had already taken.
 """
 
 import math
@@ -124,7 +134,7 @@ class Grower:
             variants = self._fitter.variants(step)
         except DoesNotApply as cause:
             if step in self.space.catalogue.added and step.name not in self._last_tries:
-                warn(f"the step {step.name} cannot be taken now: {cause}")
+                warn(f"the step {step.name} cannot be applied to the current orderer: {cause}")
             self._last_tries.setdefault(step.name, PassedOver(step.name, step.description, cause=str(cause)))
             self.failed.add(step.name)
             return None

@@ -1,20 +1,28 @@
-"""The leader is the best point that one of our own methods has found so far. This file shows the work to Optuna.
+"""The sampler `climb` and `--grow` record their work as Optuna trials, so that Optuna's plots can show it.
 
-Each point that was compared with a leader becomes one of Optuna's trials, so that Optuna's plots can show it. Points
-are measured on different groups, so a trial's value is worked out in two steps. A new leader's value is the old
-leader's, times their ratio on fresh groups. Any other point's value is a leader's, times their ratio on the groups that
-they share.
+Both methods keep a *leader*, which is the best candidate so far. The first leader is the *start*: the orderer or engine
+before tuning. Every candidate that was compared with a leader becomes a trial.
 
-Optuna's plots read only complete trials. Three kinds of trial are complete: the leaders; the first survey, which
-changes one value or takes one step from the start; and other single changes that beat the start. So the plots show what
-each change does alone. All other trials count as pruned, or Optuna would credit a change with the gain of an earlier
-leader.
+**A trial's value** estimates the candidate's cost as a ratio to the start's. Candidates are measured on different
+positions, so the value is calculated by way of a leader. A new leader's value is the previous leader's value, times the
+ratio between the two on fresh positions. Any other candidate's value is the value of the leader that it was compared
+with, times the ratio between the two on the positions that both have searched.
 
-For the same reason, a leader's trial has the numbers that gained little as fixed ones. Optuna asks only what sets the
-best trials apart, and would else rank the last small change above the large one that came before it.
+**A trial's state** matters because Optuna's plots read only complete trials. Three kinds of trial are marked complete:
 
-A point gets no value if it seems better than the leader without having proved that, or better than the start on only a
-few positions. So Optuna's best trial is always the leader.
+- the leaders;
+- the candidates of the first scan or round, each of which changes one parameter of the start, or adds one step to it;
+- any other candidate that differs from the start by a single change, and beats the start.
+
+So the plots show what each change does alone. All other trials are marked pruned. Otherwise Optuna would credit a
+change with the gain that an earlier leader had made.
+
+For a similar reason, a leader's trial records the parameters that gained little as fixed, with a range of one value.
+Optuna's measure of importance asks only what sets the best trials apart. It would otherwise rank the last small change
+above a large change that came before it.
+
+A candidate gets no value if it seems better than the leader but has not proved that, or if it seems better than the
+start on only a few positions. So Optuna's best trial is always the leader.
 """
 
 import math

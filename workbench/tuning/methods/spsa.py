@@ -1,11 +1,20 @@
-"""SPSA: each step plays a pair of games between two points either side of the values, and moves toward the winner.
+"""SPSA (simultaneous perturbation stochastic approximation) is the method that `tune` uses when its objective is games.
 
-The schedules are Spall's, set by where they end as in fishtest and OpenBench. All is in shares of each range.
+Each step shifts every parameter up or down at random. The shifted values play a pair of games against the values that
+are shifted the opposite way. The parameters then move a little toward the side that won.
 
-At step k of N, a value is shifted by `probe * (N / k)^0.101`. A whole number, or a value on a grid, is shifted by at
-least half a step of that grid, and is then rounded to the grid at random. Each game won more than lost moves a value by
-`rate * 0.12 / sqrt(N) * (1.1 N / (0.1 N + k))^0.602 * (k / N)^0.101`. A step ignores the `lag - 1` steps before it, so
-that `lag` pairs can be at play. `games` sets this schedule, so it cannot be raised later; `test_games` can.
+The shifts and the updates shrink as the study proceeds. They follow Spall's schedules, and are specified by their final
+sizes, as in fishtest and OpenBench. In the formulas below, sizes are shares of a parameter's range, k is the number of
+the step, N is the total number of steps, and `probe` and `rate` are options of `tune`.
+
+- **The shift** is `probe * (N / k)^0.101`. A parameter that takes whole numbers, or that has a `step`, is shifted by at
+  least half the distance between two allowed values. It is then rounded at random to an allowed value.
+- **The update** is `rate * 0.12 / sqrt(N) * (1.1 N / (0.1 N + k))^0.602 * (k / N)^0.101`, times the pair's wins minus
+  its losses.
+
+A step does not wait for the results of the `lag - 1` steps before it, so that `lag` pairs of games can be played at the
+same time. The option `games` sets N, and with it the whole schedule, so you cannot raise `games` when you resume a
+study. You can raise `test_games`.
 """
 
 import math

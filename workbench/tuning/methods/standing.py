@@ -107,5 +107,5 @@ class Standing:
         of_all = f" of {self.most_trials:,}" if self.most_trials else ""
         train = (self.incumbent and notes_of(self.incumbent).train_ratio) or 1
         is_checked = any(check.incumbent for check in self.curve)
-        validation = f", validation {self._best_check.ratio - 1:+.1%}" if is_checked else ""
-        return f"trial {self.trials:,}{of_all}: best so far train {train - 1:+.1%}{validation}; up to {left} left"
+        validation = f", {self._best_check.ratio - 1:+.1%} on validation" if is_checked else ""
+        return f"trial {self.trials:,}{of_all}: best so far {train - 1:+.1%} on train{validation}; up to {left} left"

@@ -70,7 +70,10 @@ class Steps:
         """Play the steps that are still due."""
         lag = self.plan.spec.lag
         if self.runner.workers.size > lag:
-            warn(f"only {lag} of the {self.runner.workers.size} workers have a pair to play; begin with a higher lag")
+            warn(
+                f"only {lag} of the {self.runner.workers.size} workers have a pair of games to play; "
+                "to use them all, start a new study with a higher --lag"
+            )
         try:
             self._play()
         except BaseException as error:

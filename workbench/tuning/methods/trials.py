@@ -1,14 +1,16 @@
-"""The trials of an Optuna sampler. Optuna runs them one after another, and their searches go to all the workers.
+"""With an Optuna sampler, a study is a series of trials. Each trial tries one set of values on the training set.
 
-Trial 0 is the start. If the start is no point of the space, as when a function stands for the space, the sampler is not
-shown that trial. A trial that repeats an earlier trial's values gets its result, with no search. A trial that breaks a
-constraint cannot win.
+Optuna runs the trials one after another, and the searches of each trial are spread over all the workers. A trial that
+repeats the values of an earlier trial gets that trial's result without any search, unless time is being measured. A
+trial that breaks a constraint cannot win.
 
-Each finished trial goes into the journal. When a study is resumed, a new sampler must reach the old one's state. So it
-proposes the stored trials again, and is told their stored results. A sampler without a seed proposes new trials
-instead. We then give it the stored trials as history, and go on from there.
+Trial 0 is the *start*: the orderer or engine before tuning. The sampler is not told of trial 0 if the start lies
+outside the search space. That is so when a range leaves out its starting value, and when `parameters` is a function.
 
-So a seeded study gives the same trials after a kill, and with any number of workers.
+Each finished trial is written to the journal `study.log`. When a study is resumed, a new sampler must be brought to the
+state that the old one had. A sampler with a seed proposes the stored trials again, and is given their stored results.
+So a seeded study gives the same trials after an interruption, and with any number of workers. A sampler without a seed
+proposes different trials. It is then given the stored trials as history, and continues from there.
 """
 
 import copy

@@ -31,10 +31,10 @@ FINALISTS = {
     "time_ratio": ("time on validation", ".2f"),
 }
 STOPS: dict[StopReason, str] = {
-    "trials": "it had run them all",
-    "searches": "its searches were spent",
-    "budget": "its time was spent",
-    "patience": "the trials no longer gained; more patience would go on",
+    "trials": "it had run all its trials",
+    "searches": "its budget of searches was spent",
+    "budget": "its budget of time was spent",
+    "patience": "the trials no longer gained; a higher --patience would let it continue",
     "optuna": "its sampler or a callback ended it",
     "converged": "it found nothing more to gain",
 }
@@ -76,16 +76,16 @@ def carriers_sentence(carriers: Carriers, changes: list[Change]) -> str:
     words = []
     for name, share in carriers.shares.items():
         change = by_name[name]
-        word = f"{name} {spelled(change.start)} to {spelled(change.best)}"
-        words.append(f"{word} ({share:.0%})" if share else word)
+        word = f"{name} from {spelled(change.start)} to {spelled(change.best)}"
+        words.append(f"{word} ({share:.0%} of the gain)" if share else word)
     named = listed(words)
     if len(words) > 1 and sum(share or 0 for share in carriers.shares.values()) > OVERLAP:
-        named += ", which overlap"
+        named += ", whose shares overlap"
     if len(words) == len(changes):
-        return f"The gain comes from {named}."
+        return f"The gain comes from changing {named}."
     return (
         f"The gain comes from {len(words)} of the {len(changes)} changes: {named}. "
-        f"trimmed.toml has the others put back, and gives {carriers.validation} on validation."
+        f"trimmed.toml undoes the other changes, and gives {carriers.validation} on validation."
     )
 
 
@@ -97,7 +97,7 @@ def _answer(findings: FindingsByCounts) -> Answer:
     if findings.carriers and len(changes) > 1:  # the decision names a single change
         blocks.append(carriers_sentence(findings.carriers, changes))
     if 0 < len(findings.idle) < len(findings.parameters):
-        blocks.append(f"No count changed in the trials that moved {listed(findings.idle, 12)}.")
+        blocks.append(f"Changing {listed(findings.idle, 12)} had no effect on any node count.")
     rows = _set_rows(findings) if findings.winner else []
     rows += _reference_rows(findings)
     if rows:
@@ -121,25 +121,32 @@ def _ratios_in_full(findings: FindingsByCounts) -> list[Block]:
     rows = _set_rows(findings)
     for row in rows[:2]:
         row["verdict"] = None  # train and validation chose the winner, so they cannot judge it
-    blocks: list[Block] = [table(rows, ESTIMATES, "ratios", f"The winner's {findings.objective} against the start's.")]
+    blocks: list[Block] = [
+        table(rows, ESTIMATES, "ratios", f"The winner's {findings.objective} as a ratio to the start's.")
+    ]
     if findings.reference:
-        blocks.append(table(_reference_rows(findings), ESTIMATES, "reference", "The reference, on test."))
-    seen = "train" if findings.provenance.select == "train" else "train and validation"
+        blocks.append(
+            table(_reference_rows(findings), ESTIMATES, "reference", "The reference, compared on the test set.")
+        )
+    seen = "training set" if findings.provenance.select == "train" else "training and validation sets"
     blocks.append(
-        f"A ratio is the winner's {findings.objective} over the start's, tuned at {depths_text(findings.depths)}. "
-        f"The winner was chosen on {seen}, which flatters it there: the verdict comes from test alone."
+        f"A ratio is the winner's {findings.objective} divided by the start's, so a ratio below 1 is a gain. "
+        f"The study tuned at {depths_text(findings.depths)}. The winner was chosen on the {seen}, "
+        "so it looks better there than it is. The verdict comes from the test set alone."
     )
     test = findings.test
     if findings.winner:
         time = f", and takes {times_as_long(test.time)}" if test.time else ""
-        blocks.append(f"Summed over test, the winner needs {test.total_ratio:.3f} times the start's nodes{time}.")
+        blocks.append(
+            f"Summed over the test set, the winner needs {test.total_ratio:.3f} times the start's nodes{time}."
+        )
     if test.positions_needed and test.positions_needed <= MOST_POSITIONS:
         blocks.append(f"About {test.positions_needed:,} test positions would settle a difference of this size.")
     return blocks
 
 
 def _progress_chart(findings: FindingsByCounts, trials: pd.DataFrame) -> Chart:
-    caption = "Lines follow the best trial so far on train."
+    caption = "The lines follow the trial that was the best so far on the training set."
     return chart("Over the trials", caption, "progress", trials, storing.as_document(findings))
 
 
@@ -147,11 +154,21 @@ def _test_charts(findings: FindingsByCounts, test: pd.DataFrame | None) -> list[
     charts = []
     if findings.winner and len(findings.phases) > 1:
         rows = _rows({estimate.phase: estimate for estimate in findings.phases})
-        charts.append(chart("By phase", "On test.", "estimates", rows, unit=findings.objective))
+        charts.append(
+            chart(
+                "By phase",
+                "The winner compared with the start on the test set, in each phase of the game.",
+                "estimates",
+                rows,
+                unit=findings.objective,
+            )
+        )
     if findings.winner and test is not None:
         of_start = test[["depth"]].assign(orderer="start", nodes=test.start_nodes)
         of_winner = test[["depth"]].assign(orderer="winner", nodes=test.best_nodes)
-        caption = "On test. Below 1, the winner needs fewer nodes."
+        caption = (
+            "The searches of the test set. Where the ratio is below 1, the winner needs fewer nodes than the start."
+        )
         searches = pd.concat([of_start, of_winner])
         charts.append(chart("Position by position", caption, "scatter", searches, "start", "winner"))
     return charts
@@ -160,13 +177,16 @@ def _test_charts(findings: FindingsByCounts, test: pd.DataFrame | None) -> list[
 def _importance_charts(findings: FindingsByCounts, trials: pd.DataFrame) -> list[Chart]:
     if findings.provenance.sampler == "climb":  # most of its trials move one value, and the answer names the carriers
         return []
-    caption = "A rough guide: how much of the trials' ranking on train each parameter explains alone."
+    caption = "A rough guide to how much of the trials' ranking on the training set each parameter explains by itself."
     return [chart("Parameter importance", caption, "importance", trials)]
 
 
 def _luck_blocks(findings: FindingsByCounts) -> list[Block]:
     rows = _rows({"start against itself": findings.noise_floor, "winner against start": findings.random_ties})
-    caption = "With ties broken at random. The start against itself, under two seeds, shows what luck looks like."
+    caption = (
+        "Test positions, searched with moves of equal score in a random order. The start against itself, with two "
+        "different seeds, shows how large a difference luck alone makes."
+    )
     return [table(rows, ESTIMATES, "luck", caption)] if rows else []
 
 
@@ -190,11 +210,25 @@ def _finalist_blocks(findings: FindingsByCounts, trials: pd.DataFrame) -> list[B
     if not rows:
         return []
     if findings.finalists[0].time_ratio is None:
-        return [table(rows, FINALISTS, "finalists", "The best trials on train, and their ratios on validation.")]
+        return [
+            table(
+                rows,
+                FINALISTS,
+                "finalists",
+                "The best trials on the training set, and their ratios on the validation set.",
+            )
+        ]
     caption = (
-        "The front: the trials that no other beats on train in both nodes and time. Each is checked on validation."
+        "The Pareto front: the trials that no other trial beats in both nodes and time on the training set. "
+        "Each is measured again on the validation set."
     )
-    figure = chart("The front", "Each point moves from train to validation.", "front", trials, rows)
+    figure = chart(
+        "The front",
+        "A line joins each trial's result on the training set to its result on the validation set.",
+        "front",
+        trials,
+        rows,
+    )
     return [table(rows, FINALISTS, "front", caption), [figure]]
 
 
@@ -225,7 +259,7 @@ def page(findings: FindingsByCounts, trials: pd.DataFrame, test: pd.DataFrame | 
         }
     sections["The worst test positions"] = worst
     if findings.winner:
-        caption = "With 95% intervals. Only test is unbiased."
+        caption = "With 95% confidence intervals. Only the figures from the test set are unbiased."
         figure = chart("The winner on each set", caption, "estimates", _set_rows(findings), unit=findings.objective)
     made = Page(common.title_of(findings), _answer(findings), _ratios_in_full(findings), sections, figure=figure)
     return common.completed(findings, made, experiment)

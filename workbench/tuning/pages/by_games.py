@@ -33,8 +33,8 @@ def _answer(findings: FindingsByGames) -> Answer:
     if len(changes) > MOST_VALUES:
         blocks.append(f"{len(changes) - MOST_VALUES} more values changed.")
     if needed := findings.games_needed:
-        value = f"a value that plays {WORTH} Elo better when shifted one way than the other"
-        blocks.append(f"It takes about {needed:,} games to notice {value}.")
+        value = f"a parameter that plays {WORTH} Elo better when it is shifted one way than the other"
+        blocks.append(f"A study like this needs about {needed:,} games to detect {value}.")
     if findings.test:
         blocks += [held_out_text("The test match", findings.test), findings.test.caveat]
     method = f"SPSA over {plural(findings.trials.games, 'game')} at {findings.limit}"
@@ -43,7 +43,7 @@ def _answer(findings: FindingsByGames) -> Answer:
 
 def page(findings: FindingsByGames, steps: "DataFrame", experiment: str) -> Page:
     """`steps` has the rows of trials.csv, and `experiment` is the text of experiment.toml."""
-    caption = "A value that matters settles; one that does not wanders."
+    caption = "Each parameter's value during the study. A parameter that matters settles, and the others wander."
     figure = chart("Over the games", caption, "progress", steps, storing.as_document(findings))
     sections = {"What changed": common.change_blocks(findings, [])}
     made = Page(common.title_of(findings), _answer(findings), sections=sections, figure=figure)

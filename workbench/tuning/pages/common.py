@@ -51,8 +51,25 @@ def change_blocks(findings: Findings, further_charts: list[Chart]) -> list[Block
     charts = []
     for term in drawn:
         old, new = before[term], after[term]
-        charts.append(chart(f"{term} before", "Higher goes first.", "capture_table", old, other=new))
-        charts.append(chart(f"{term} after", "With the changes.", "capture_table", new, other=old, changes=True))
+        charts.append(
+            chart(
+                f"{term} before",
+                "The start's table. A capture with a higher score is tried earlier.",
+                "capture_table",
+                old,
+                other=new,
+            )
+        )
+        charts.append(
+            chart(
+                f"{term} after",
+                "The winner's table, with the change in each cell.",
+                "capture_table",
+                new,
+                other=old,
+                changes=True,
+            )
+        )
     changes = findings.changes
     drawn_cells = tuple(f"{term}.table." for term in drawn)
     undrawn = [change for change in changes if not change.name.startswith(drawn_cells)]
@@ -65,13 +82,13 @@ def change_blocks(findings: Findings, further_charts: list[Chart]) -> list[Block
 def _command_blocks(findings: Findings, experiment: str) -> list[Block]:
     setup = findings.provenance
     if setup.space == "function":
-        return ["No command repeats it, since its candidates came from Python."]
+        return ["No command repeats it, since this study's candidates were made by Python code."]
     command = "workbench tune experiment.toml --out again"
     for path in setup.plugins.load if setup.plugins else ():
         command += f" --plugin {shlex.quote(path)}"
     if not experiment:
-        return [Listing("", command), "It needs the study's experiment.toml, which was not kept."]
-    return [Listing("", command), "Run it in the study's folder."]
+        return [Listing("", command), "This command needs the study's experiment.toml, which was not kept."]
+    return [Listing("", command), "Run this command in the study's folder."]
 
 
 def _recipe(findings: Findings, experiment: str) -> list[Block]:
@@ -79,7 +96,7 @@ def _recipe(findings: Findings, experiment: str) -> list[Block]:
     options = {name: getattr(setup, name) for name in METHOD_OPTIONS}
     facts = {part: str(label) for part, label in setup.positions.items()}
     facts["method"] = ", ".join(f"{name} {value}".lower() for name, value in options.items() if value is not None)
-    facts["search"] = settings_text(setup.start) if "search" in setup.start else "its own"
+    facts["search"] = settings_text(setup.start) if "search" in setup.start else "the side's own search"
     facts["version"] = f"move-ordering-workbench {setup.version}"
     return [
         *_command_blocks(findings, experiment),

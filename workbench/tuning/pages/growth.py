@@ -25,7 +25,7 @@ def path_sentence(growth: Growth) -> str:
 def path_charts(growth: Growth) -> list[Chart]:
     if not growth.path:
         return []
-    caption = "Each step against the orderer before it, on validation, with 95% intervals."
+    caption = "Each step compared with the orderer before it, on the validation set, with 95% confidence intervals."
     nodes = [{"name": step.name, **estimate_row(step.nodes)} for step in growth.path]
     times = [{"name": step.name, **estimate_row(step.time)} for step in growth.path]
     return [
@@ -40,7 +40,10 @@ def path_blocks(growth: Growth) -> list[Block]:
     rows = [(step.name, step.description, step.fit, str(step.nodes), str(step.time)) for step in growth.path]
     header = ("step", "what it does", "as fitted", "nodes (95% interval)", "time (95% interval)")
     caption = f"The path from the start to the winner. {path_sentence(growth)}"
-    note = "Where a step needed room between two scores, the bases above it were raised. That changes no order."
+    note = (
+        "Where a step needed room between the scores of two rules, the base scores of the higher rules were raised. "
+        "That alone does not change the order of any moves."
+    )
     return [Table(header, rows, ("name", "name", "name", "number", "number"), "path", caption), note]
 
 
@@ -54,5 +57,5 @@ def passed_over_blocks(growth: Growth) -> list[Block]:
         positions = f"{step.nodes.positions:,}" if step.nodes else ""
         rows.append((step.name, step.cause or step.fit, positions, str(step.nodes or ""), str(step.time or "")))
     header = ("step", "as fitted, or why not", "positions", "nodes (95% interval)", "time (95% interval)")
-    caption = "The steps that were not taken. Each is shown against the orderer that led when it was last tried."
+    caption = "The steps that were not taken. Each is compared with the best orderer at the time of its last try."
     return [Table(header, rows, ("name", "name", "number", "number", "number"), "passed-over", caption)] if rows else []

@@ -76,11 +76,11 @@ def load(asked: TuneSpec) -> TuneSpec:
     if asked.experiment is None:
         return TuneSpec.of(flags)
     if not isinstance(asked.experiment, str | Path):
-        raise InputError(f"experiment: expected a name or a path, not {asked.experiment!r}; an orderer goes in `start`")
+        raise InputError(f"experiment: expected a name or a path, not {asked.experiment!r}; pass an orderer as `start`")
     path, document = read_experiment(asked.experiment)
     with within(asked.experiment):
         if document.pop("command", "tune") != "tune" or document.keys() & {"grid", "cases"}:
-            raise InputError("this is no single study; use `workbench run`")
+            raise InputError("this experiment is not a single study, so `tune` cannot run it; use `workbench run`")
         file = _checked(anchored(document, TuneSpec, path.parent))
     return TuneSpec.of(_overridden({"name": path.stem} | file, flags))
 
@@ -103,25 +103,36 @@ def sampler_of(spec: TuneSpec, defaults: Defaults) -> Any:
 def check_method(spec: TuneSpec, sampler: object) -> None:
     """Refuse what the method cannot do."""
     if spec.grow:
-        cause = "--grow changes the order's rules, by its own method. To tune the winner's numbers, tune its best.toml"
+        cause = (
+            "cannot be used with --grow, which changes the orderer's rules by its own method. "
+            "To tune the numbers too, grow the orderer first and then tune its best.toml"
+        )
         _refuse(spec, [name for name in NOT_FOR_GROWTH if getattr(spec, name)], cause)
         if spec.objective not in (None, Objective.NODES):
-            raise InputError("objective: --grow weighs nodes and time itself. For games too, add --confirm")
+            raise InputError(
+                "objective: --grow always weighs nodes and time together. To test the winner by games, add --confirm"
+            )
     else:
-        _refuse(spec, [name for name in ("add_steps", "skip_steps") if getattr(spec, name)], "it needs --grow")
+        _refuse(spec, [name for name in ("add_steps", "skip_steps") if getattr(spec, name)], "this option needs --grow")
     if sampler in optuna_parts.OURS and (callable(spec.parameters) or spec.objective == Objective.NODES_AND_TIME):
-        raise InputError(f"sampler: {sampler!r} needs a table of parameters, and one objective")
+        raise InputError(
+            f"sampler: {sampler!r} needs a table of parameters and a single objective. "
+            "For a function or for two objectives, use a sampler such as tpe"
+        )
     if sampler == "climb" and spec.pruner:
-        raise InputError("pruner: the sampler climb races its trials itself. For a pruner, name a sampler, such as tpe")
+        raise InputError(
+            "pruner: the sampler climb drops bad values itself, and takes no pruner. "
+            "To use a pruner, name a sampler such as tpe"
+        )
 
 
 def check_start(spec: TuneSpec) -> None:
     if spec.start is None:
         raise InputError("nothing to tune: name an experiment, or give `start` (--from)")
     if spec.positions is not None and any(getattr(spec, part) is not None for part in PARTS):
-        raise InputError("give `positions` to be split, or train, validation and test; not both")
+        raise InputError("give either `positions`, to be split, or the sets `train`, `validation` and `test`; not both")
     if spec.limit and spec.positions is None:
-        raise InputError("--limit cuts --positions before the split, so it needs them")
+        raise InputError("--limit needs --positions: it says how many of those positions to use")
     if spec.steps and spec.sampler != "coordinate":
         raise InputError("steps: only the sampler 'coordinate' takes steps")
     if len(limits := [name for name in LIMITS if getattr(spec, name)]) > 1:
@@ -135,11 +146,12 @@ def check_objective(spec: TuneSpec, objective: Objective) -> None:
         _refuse(
             spec,
             ByCounts.options(),
-            "the objective 'games' has no use for it; that objective is the default for a search's constants",
+            "the objective 'games' has no use for this option. "
+            "That objective is the default when the constants of a search that prunes are tuned",
         )
     else:
-        _refuse(spec, ByGames.options(), "only the objective 'games' takes it")
+        _refuse(spec, ByGames.options(), "only the objective 'games' takes this option")
         if not confirms:
-            _refuse(spec, GAME_KEYS, "it limits games, so it needs the objective 'games', or `confirm`")
+            _refuse(spec, GAME_KEYS, "this option applies to games, so it needs the objective 'games' or `confirm`")
     if not confirms:
-        _refuse(spec, ["openings"], "they are for the confirming match, so they need `confirm`")
+        _refuse(spec, ["openings"], "only the confirming match uses these openings, so they need `confirm`")

@@ -1,8 +1,10 @@
-"""Optuna's samplers, pruners and callbacks, as a file names them.
+"""An experiment file can name any of Optuna's samplers, pruners and callbacks, in `sampler`, `pruner` and `callbacks`.
 
-A name is that of a class in `optuna.samplers`, `optuna.pruners` or `optuna.study`. A table gives its arguments too:
-`sampler = { name = "TPESampler", n_startup_trials = 20 }`. A sampler gets the study's `seed`, unless it has its own.
-A part that another wraps is named in the same way, as in
+Give the name of a class in `optuna.samplers`, `optuna.pruners` or `optuna.study`. To pass arguments to the class, write
+a table: `sampler = { name = "TPESampler", n_startup_trials = 20 }`. A sampler gets the study's `seed`, unless its table
+has a `seed`.
+
+If a sampler or a pruner wraps another, name the inner one in the same way:
 `pruner = { name = "PatientPruner", wrapped_pruner = "MedianPruner", patience = 2 }`.
 """
 

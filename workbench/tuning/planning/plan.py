@@ -91,8 +91,8 @@ def _advice_on_numbers(spec: TuneSpec, engine: BuiltEngine) -> str:
 
 def _growth_space(spec: TuneSpec, start: Side, defaults: Defaults) -> GrowthSpace:
     if not start.kernel:
-        advice = "Write its order as an orderer file; `workbench diagnose` shows the order that an engine has"
-        raise InputError(f"--grow changes the rules of an orderer, and {start.name} is none. {advice}")
+        advice = "Write its move order as an orderer file; `workbench diagnose` shows the order that an engine has"
+        raise InputError(f"--grow changes the rules of an orderer, and {start.name} is not an orderer. {advice}")
     orderer = start.kernel.orderer
     return GrowthSpace(orderer, Catalogue.of(orderer, defaults.steps or {}, spec.add_steps, spec.skip_steps))
 
@@ -112,7 +112,8 @@ def _space(spec: TuneSpec, start: Side, defaults: Defaults) -> AnySpace:
     if not start.searcher.parameters:
         raise InputError(f"{start.name}: has no parameters to tune")
     if spec.parameters is None and not start.kernel:  # an engine's numbers include its threads and memory
-        raise InputError(f"parameters: name those to tune (--parameters), from {', '.join(start.searcher.parameters)}")
+        known = ", ".join(start.searcher.parameters)
+        raise InputError(f"parameters: name the parameters to tune with --parameters; choose from {known}")
     assert isinstance(spec.parameters, Mapping | None)
     return Space.of(start.searcher, spec.parameters, "parameters", defaults.ranges)
 
@@ -134,10 +135,12 @@ def _check_space_for_games(space: AnySpace) -> None:
         axis = space.axes.get(name)
         if not isinstance(axis, Range):
             advice = f"leave {name} out, as with '{name}=false'"
-            raise InputError(f"parameters: the objective 'games' moves only numbers in a range; {advice}")
+            raise InputError(f"parameters: the objective 'games' can tune only numbers that have a range; {advice}")
         if not axis.holds(axis.start):
-            cause = f"the objective 'games' walks from the starting values, and the range of {name} leaves out"
-            raise InputError(f"parameters: {cause} {axis.start}; widen the range, or give another value with `set`")
+            cause = f"the objective 'games' begins at the starting values, but the range of {name} leaves out"
+            raise InputError(
+                f"parameters: {cause} {axis.start}; widen the range, or give another starting value with `set`"
+            )
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,11 @@ def refuse_overlap(sets: dict[str, Suite]) -> None:
             shared = f"games: {_some(games)}"
         else:
             continue
-        advice = "Give them all as `positions`, to be split cleanly" if other in PARTS else "Name other `openings`"
+        advice = (
+            "Give all the positions as `positions`, and they will be split without overlap"
+            if other in PARTS
+            else "Choose other `openings`"
+        )
         raise InputError(f"{part} and {other} share {shared}. {advice}.")
 
 
@@ -99,7 +103,9 @@ def _split(spec: TuneSpec, whole_games: bool) -> dict[str, Suite]:
     suite = _load(selection, spec, whole_games)
     places = {position: place for place, position in enumerate(suite.positions)}
     if len(suite.positions) > MOST_SPLIT and not selection.limit:
-        warn(f"{suite.name}: using {MOST_SPLIT:,} of its {len(suite.positions):,} positions; a limit sets how many")
+        warn(
+            f"{suite.name}: using {MOST_SPLIT:,} of its {len(suite.positions):,} positions; use --limit to set how many"
+        )
         suite = Suite(suite.name, tuple(first(mixed(suite.positions, spec.seed), MOST_SPLIT, whole_games)))
     return {
         part: Suite(found.name, tuple(sorted(found.positions, key=places.__getitem__)))

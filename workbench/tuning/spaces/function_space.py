@@ -84,8 +84,9 @@ class FunctionSpace:
         for trial in trials:
             if trial.params and SIDE in trial.user_attrs and not self._gives_the_same(trial):
                 raise InputError(
-                    f"parameters: the function no longer gives what it gave for trial {trial.number}. A global, a "
-                    "helper or a file that it reads has changed. Undo that change, or choose another --out."
+                    f"parameters: the function no longer gives what it gave for trial {trial.number}. A global "
+                    "variable, a function that it calls or a file that it reads has changed. "
+                    "Undo that change, or choose another --out."
                 )
 
     def plain_values(self, point: Point) -> dict[str, Any]:

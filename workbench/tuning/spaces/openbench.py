@@ -1,12 +1,14 @@
-"""Files of values for SPSA, as other tools write them.
+"""`tune --parameters FILE` reads the starting values and ranges for SPSA from a file in the format of another tool.
 
-| from | |
+| tool | format |
 |---|---|
-| OpenBench | lines of `name, int, value, min, max, C_end, R_end`, or `float` in place of `int` |
-| fishtest | the same without `int` |
-| weather-factory | JSON, with `value`, `min_value`, `max_value` and `step` (the last shift) under each name |
+| OpenBench | a line for each parameter: `name, int, value, min, max, C_end, R_end`, or `float` in place of `int` |
+| fishtest | the same lines, without the field `int` or `float` |
+| weather-factory | a JSON object that has `value`, `min_value`, `max_value` and `step` under each parameter's name |
 
-A whole number that is given with a fraction is rounded. A `C_end` of 0 takes the study's usual shift.
+`C_end`, like weather-factory's `step`, is how far the last SPSA step shifts the parameter. If it is 0, the study's
+option `probe` sets that shift. In a line marked `int`, the value and the ends of the range are rounded to whole
+numbers.
 """
 
 import json
@@ -58,13 +60,13 @@ def read(path: Path) -> tuple[dict[str, float], dict[str, Any]]:
             raise InputError(f"{place}: {name} is given twice")
         found = {key: documents.number(word, f"{place}: {key}") for key, word in zip(FIELDS, words, strict=False)}
         if not found["low"] <= found["value"] <= found["high"] or found["c_end"] < 0 or found.get("r_end", 1) <= 0:
-            raise InputError(f"{place}: the value must lie from min to max, and C_end and R_end above 0")
+            raise InputError(f"{place}: the value must lie from min to max, C_end must be 0 or more, and R_end above 0")
         if kind == "int":
             found |= {key: round(found[key]) for key in FIELDS[:3]}
         values[name] = found.pop("value")
         ranges[name] = {key: value for key, value in found.items() if value or key != "c_end"}
     if not values:
-        raise InputError(f"{path}: has no parameter's line")
+        raise InputError(f"{path}: lists no parameters")
     return values, ranges
 
 

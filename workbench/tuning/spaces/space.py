@@ -1,27 +1,30 @@
 """The search space: a searcher's parameters, chosen by name or wildcard, as Optuna's distributions.
 
-A key of `[parameters]` is a dotted name, its first parts, or a pattern with `*`, `?` and `[…]`. A name that exists is
-never a pattern. Where several match, the last holds. A plain list of names gives each its default range. The limit is
-1,000 parameters.
+In the experiment file of a study, the table `[parameters]` says which parameters to tune, and over which ranges. Each
+key selects parameters in one of three ways: by a full dotted name, by the first parts of a name such as
+`mvv_lva.table`, or by a pattern with the wildcards `*`, `?` and `[…]`. A key that is a parameter's exact name is never
+read as a pattern. If several keys match a parameter, the last one applies. `parameters` can also be a plain list of
+names, which gives each its default range. A study can tune at most 1,000 parameters.
 
-| value | meaning |
+| value of a key | meaning |
 |---|---|
-| `[low, high]` | a range. It may leave out the starting value, except in a study by games |
-| `{ spread = 300 }` | that far to either side of it |
-| `{ low = 1, high = 4096, log = true }` | on a log scale |
-| `{ spread = 300, step = 50 }` | on a grid through the starting value |
-| `{ low = 0, high = 400, c_end = 20, r_end = 0.002 }` | by games, with its own last shift and rate, as in OpenBench |
-| `{ choices = [1, 2, 4] }` | one of these |
-| `true` | its default range: both values of a switch, every choice, or any `order` of the rules |
-| `false` | not tuned, though an earlier pattern matches |
+| `[low, high]` | a range. It need not include the starting value, except when tuning by games |
+| `{ spread = 300 }` | a range that reaches 300 to either side of the starting value |
+| `{ low = 1, high = 4096, log = true }` | a range on a log scale |
+| `{ spread = 300, step = 50 }` | only the values that are a multiple of 50 away from the starting value |
+| `{ low = 0, high = 400, c_end = 20, r_end = 0.002 }` | a range with SPSA's final shift and rate, as in OpenBench |
+| `{ choices = [1, 2, 4] }` | one of the listed values |
+| `true` | the default range. A switch takes both values, a choice takes all, and `order` takes any order of the rules |
+| `false` | do not tune the parameter, even though an earlier key matches it |
 
-A number's default range is the range that its term or its engine declares. But some declared ranges only say which
-values are valid: those with an end that is at least 10,000, and is also over 100 times the default value. Such a number
-may move by its own size to either side, or by 10 if it is 0. A table's cell may move by half of what the table spans,
-and further where it needs that to pass all the other cells.
+A number's default range is the range that its term or its engine declares, with one exception. Some declared ranges are
+so wide that they only say which values are valid. A range counts as such if one of its ends is at least 10,000 in size,
+and is also over 100 times the default value. The number may then move by its own size to either side, or by 10 if it is
+0. If the number is a cell of a table, it may move by half the distance between the table's lowest and highest cells,
+and further if it needs that to pass all the other cells.
 
-Without `parameters`, an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and weights of 1 or -1. A trial
-whose values do not fit together is marked `failed`.
+Without `parameters`, all of an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and weights of 1 or -1. If
+the values of a trial are each in range but are not valid together, the trial is marked `failed`.
 """
 
 import math
@@ -132,7 +135,7 @@ def _choice(name: str, given: dict[str, Any], searcher: Searcher, place: str) ->
     start = searcher.parameters[name]
     declared = searcher.declarations.get(name, Parameter(start))
     if extra := set(given) - {"choices"}:
-        raise InputError(f"{place}: {name} is chosen from a list here, so it takes no {min(extra)}")
+        raise InputError(f"{place}: {name} is tuned over a list of choices, so it takes no {min(extra)}")
     if not given and not declared.choices and not isinstance(start, bool):
         raise InputError(f"{place}: {name} is not a number or a switch, so it needs `choices`")
     choices = documents.listed(given.get("choices", declared.choices or (False, True)))
@@ -172,7 +175,9 @@ def _requests(wanted: Mapping[str, Any], known: Collection[str], place: str) -> 
     for pattern, value in documents.flattened(wanted, RANGE_KEYS):
         matches = _matches(pattern, known)
         if not matches:
-            hint = " A term that a rule lacks is added with `set`, at weight 0." if ".add." in pattern else ""
+            hint = (
+                " A term that a rule lacks must first be added with `set`, at weight 0." if ".add." in pattern else ""
+            )
             raise InputError(f"{place}: {unknown('parameter', pattern, known)}{hint}")
         here = f"{place}.{pattern}"
         given = _request(value, here)
@@ -214,7 +219,10 @@ class Space:
             given, here = requests[name]
             if isinstance(start, tuple | list):
                 if given or not all(isinstance(item, str) for item in start):
-                    raise InputError(f"{here}: {name} is a list; only an order of names is tuned, and with `true`")
+                    raise InputError(
+                        f"{here}: {name} is a list, which can be tuned only if it is an order of names, "
+                        "and only with the value `true`"
+                    )
                 orders[name] = tuple(start)
                 axes |= _order_axes(name, start)
             elif _is_number(start) and "choices" not in given:
@@ -224,7 +232,7 @@ class Space:
             else:
                 axes[name] = _choice(name, given, searcher, here)
         if all(axis.distribution.single() and axis.holds(axis.start) for axis in axes.values()):
-            raise InputError(f"{place}: nothing to tune: no parameter can take a second value")
+            raise InputError(f"{place}: nothing to tune: no parameter can take any value but its starting value")
         if len(axes) > MAX_AXES:
             raise InputError(f"{place}: {len(axes):,} parameters; the limit is {MAX_AXES:,}")
         return cls(names, axes, orders)

@@ -97,9 +97,11 @@ def _warnings(measurer: Measurer, tried: Tried, budget_hits: list[str]) -> list[
     if start.is_restarted_unasked:
         warnings.append(restart_note(start.name))
     if budget_hits:
-        warnings.append(f"searches hit the node budget, and are counted at it, in {listed(budget_hits, 10)}")
+        warnings.append(
+            f"some searches hit the node budget, and count as that many nodes, in {listed(budget_hits, 10)}"
+        )
     if short := sorted(measurer.short):
-        warnings.append(f"searches ended short of their depth, and are left out, in {listed(short, 5)}")
+        warnings.append(f"some searches ended short of their depth, and are left out, in {listed(short, 5)}")
     return warnings
 
 
@@ -228,5 +230,8 @@ def check_stored_verdict(measurer: Measurer, best: Side, folder: Path) -> None:
         return
     searches_repeat = _has_same_nodes(again, search_again())
     if searches_repeat:
-        cause = "its start or its winner now needs other nodes on test, so something that they read has changed"
+        cause = (
+            "the start or the winner now gives different node counts on the test set, "
+            "so something that they read has changed"
+        )
         raise InputError(f"{folder}: holds another study: {cause}. Choose another --out.")

@@ -39,7 +39,10 @@ def _warnings(steps: Steps, tally: StepTally) -> list[str]:
         first_error = next(step.error for step in steps.finished if step.error)
         warnings.append(f"{tally.failed:,} steps had values that were refused, such as: {first_error}")
     if tally.faults:
-        warnings.append(f"{tally.faults:,} games were lost by a fault; {layout.FAULTS} repeats each")
+        warnings.append(
+            f"{tally.faults:,} games were lost by a fault (a crash, a hang or an illegal move); "
+            f"{layout.FAULTS} has the commands that led to each"
+        )
     return warnings
 
 

@@ -12,9 +12,9 @@ from workbench.tuning.findings import Findings, FindingsByCounts, FindingsByGame
 
 def _why_no_winner(findings: Findings) -> str:
     if findings.parameters and len(findings.idle) == len(findings.parameters):
-        return "These values changed nothing in any search, so the searcher may ignore them."
+        return "The tuned parameters changed nothing in any search, so the orderer or engine may be ignoring them."
     if isinstance(findings, FindingsByCounts) and findings.growth:
-        return "No step repaid what it costs."
+        return "No step gained enough to be worth its cost."
     finalists = findings.finalists if isinstance(findings, FindingsByCounts) else []
     best = min(finalists, key=lambda finalist: finalist.train, default=None)
     if best is None or best.train >= 1:
@@ -52,7 +52,9 @@ def _objection(findings: FindingsByCounts) -> str:
     with_random_ties = findings.random_ties
     if with_random_ties and _loses_the_gain(with_random_ties, test):
         cost = amount(with_random_ties, findings.objective)
-        return f"But the gain rests on the order of equal moves: with random ties, it needs {cost}."
+        return (
+            f"But the gain depends on the order of moves with equal scores: with random ties, the winner needs {cost}."
+        )
     return ""
 
 

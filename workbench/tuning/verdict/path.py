@@ -13,7 +13,7 @@ from workbench.tuning.methods.trial_notes import loss
 from workbench.tuning.methods.tried import Tried
 from workbench.tuning.spaces.growth_space import GrowthSpace
 
-BEYOND_THE_END = "it gained on train, but the path is better without it on validation"
+BEYOND_THE_END = "it gained on the training set, but on the validation set the path is better without it"
 
 
 class GrownPath(NamedTuple):

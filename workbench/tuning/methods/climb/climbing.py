@@ -1,18 +1,26 @@
-"""`climb`, the default sampler. It spends few searches on a value that is plainly bad, and many on a close call.
+"""`climb` is the default sampler of `tune`. It spends few searches on plainly bad values, and many on close calls.
 
-It keeps a leader, which is the start at first, and repeats three stages while they gain and the budget lasts.
+`climb` keeps a *leader*, which is the best set of values so far. The starting values are the first leader. It repeats
+three stages for as long as they gain and the budget lasts.
 
-1. **The scan.** Each value is set to both ends of its range, and to a few places between, on eight positions.
-2. **Line searches.** A value that changed the counts clearly is searched alone. Bisection finds the edges of the stair
-   that the best value is on, down to a single step of its range, and the stairs beside it race on more and more
-   positions. This finds a narrow window in a wide range, and follows a slope to its bottom.
-3. **The drift.** All the other values are shifted at once, one way and then the opposite way, and drift toward the
-   better side. This finds many gains that are each too small to measure. If the drift gains, its direction is followed
-   further.
+1. **The scan** finds the parameters that matter. Each parameter in turn is set to both ends of its range and to a few
+   values between them. Each of these settings is searched on eight positions.
+2. **Line searches** tune, one at a time, the parameters that clearly changed the node counts. A move order changes only
+   where one move's score passes another's, so the node count is a staircase in each parameter: all the values on one
+   *stair* give the same counts. Bisection finds the edges of the stair that holds the best value, down to the
+   parameter's smallest step. That stair and its neighbours are then compared on more and more positions, and those that
+   fall behind drop out. This finds a narrow window of good values in a wide range, and follows a slope to its bottom.
+3. **The drift** tunes the numbers together, except for any that a line search has placed in a narrow window. All are
+   shifted at once, first one way and then the opposite way, and they move toward the better of the two settings. This
+   finds many gains that are each too small to measure alone. If the drift gains, `climb` tries going further in the
+   same direction.
 
-A new leader must beat the old one on positions that had no part in choosing it. If the budget has no room left for
-that, it must be ahead by four standard errors on the positions that were searched already. The leader after the first
-line searches, and the last leader, go to the validation set.
+To become the leader, a candidate must beat the present leader on positions that had no part in choosing the candidate.
+If the budget has no room left for that test, the candidate must be ahead by four standard errors on the positions that
+were already searched.
+
+Two leaders go to the validation set, which picks the winner: the leader after the first line searches, and the last
+leader.
 """
 
 from collections.abc import Sequence
