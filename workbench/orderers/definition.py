@@ -41,32 +41,39 @@ class Definition:
 
     @property
     def rule_lists(self) -> dict[str, tuple[Rule, ...]]:
-        """The rules by their key in a file: `rule`, and perhaps `horizon`."""
+        """The rules by their key in a file: `rule`, and also `horizon` if the quiescence search has separate rules."""
         return {"rule": self.rules} | ({"horizon": self.horizon} if isinstance(self.horizon, tuple) else {})
 
     @property
     def all_terms(self) -> dict[str, Instance]:
+        """The terms by name, with their parameter values. This includes the terms that only the `history` sum uses."""
         return self.terms | self.history_terms
 
     @property
     def history_sum(self) -> Sum:
-        """`history`, or what stands for it where the file has no such key."""
+        """The sum of terms that pruning rules read as a move's history.
+
+        It is the file's `history` key. Without that key, it is the term named `history` if the orderer has one, and
+        otherwise empty.
+        """
         usual = {"history": {"weight": 1}} if "history" in self.terms else {}
         return usual if self.history is None else self.history
 
     def described(self, description: str) -> Self:
+        """Return a copy with another description."""
         return self if description == self.description else replace(self, description=description)
 
     def also_chosen_on(self, positions: ChosenOn) -> Self:
+        """Return a copy that records these positions, too, as having been used to tune or select the orderer."""
         return replace(self, chosen_on=self.chosen_on | positions) if positions else self
 
     def without_history_sum(self) -> Self:
-        """All that a search depends on if it does not read the `history` sum."""
+        """Return a copy without the `history` key and the terms that only it uses. The move order stays the same."""
         horizon = self.horizon.without_history_sum() if isinstance(self.horizon, Definition) else self.horizon
         return replace(self, horizon=horizon, history=None, history_terms={})
 
     def lean(self) -> Self:
-        """The same order, without the terms that add nothing to any score. They would only take time."""
+        """Return a faster copy with the same move order, without the terms that add nothing to any score."""
         rules = _lean_rules(self.rules)
         horizon = self.horizon
         if isinstance(horizon, tuple):
@@ -88,7 +95,7 @@ class Definition:
         return replace(lean, terms=terms, history_terms=history_terms)
 
     def map_terms(self, change: Callable[[Term], Term]) -> Self:
-        """With `change(term)` for every term, those of a fixed orderer past the horizon too."""
+        """Return a copy with each term replaced by `change(term)`, also in a separate `horizon` orderer."""
         terms, history_terms = (
             {name: replace(instance, term=change(instance.term)) for name, instance in instances.items()}
             for instances in (self.terms, self.history_terms)
@@ -97,7 +104,10 @@ class Definition:
         return replace(self, horizon=horizon, terms=terms, history_terms=history_terms)
 
     def document(self) -> dict[str, Any]:
-        """What an orderer file holds, with nothing left to a default. Terms and weights stand in it as objects."""
+        """Return the orderer as a dictionary laid out like an orderer file, with every default filled in.
+
+        Terms and weights appear in it as Python objects, not as names and paths.
+        """
         document = {"format": FORMAT, "name": self.name, "description": self.description, **self.switches}
         document["at_once"] = list(map(str, self.at_once))
         if self.history is not None:

@@ -15,39 +15,58 @@ from workbench.parameters import Parameter
 
 
 class Orderer(Definition):
-    """Immutable. Get one from `workbench.orderer`, and variants from the `with_…` and `without` methods."""
+    """A move ordering: a list of rules that give each move a score. Moves with higher scores are searched first.
+
+    Get an orderer from `workbench.orderer`. It is immutable, so methods such as `with_parameters` and `without` return
+    a changed copy.
+    """
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
-        """Every number, switch and choice by its dotted name, and `order`, the rules' names."""
+        """Every number, switch and choice in the orderer, by its dotted name, such as `rule.killers.base`.
+
+        The entry `order` lists the names of the rules, in the order in which they are tested.
+        """
         return {name: slot.value for name, slot in slots(self).items()}
 
     @cached_property
     def declarations(self) -> dict[str, Parameter]:
-        """The valid range or choices of each of `parameters`."""
+        """A `Parameter` for each entry of `parameters`, which gives its valid range or its choices."""
         return {name: slot.declaration for name, slot in slots(self).items()}
 
     def extended(self, changes: Mapping[str, object]) -> "Orderer":
-        """The orderer of a file that `extends` this one and holds `changes`."""
+        """Return a changed copy. `changes` is a dictionary laid out like an orderer file that `extends` this one."""
         return reading.build(Orderer, {"name": self.name, **changes}, self.name, Path(), parent=self)
 
     def rebuilt(self, **parts: object) -> "Orderer":
-        """With these top-level keys of its document replaced. None removes `history` or `horizon`."""
+        """Return a copy in which each keyword replaces a whole top-level key of `document()`.
+
+        Pass None for `history` or `horizon` to remove that key.
+        """
         return build(self.document() | parts, self.name).also_chosen_on(self.chosen_on)
 
     def with_parameters(self, values: Mapping[str, object]) -> "Orderer":
-        """With these values, by their dotted names. `rule.NAME.add.TERM` also adds a term that the rule lacks."""
+        """Return a copy with new parameter values, given by their dotted names.
+
+        Setting `rule.NAME.add.TERM` adds the term to the rule if the rule does not have it yet.
+        """
         return self.extended({"set": values})
 
     def with_term(self, term: Term | str, weight: float = 1, rule: str | None = None) -> "Orderer":
-        """Add a term, or its name, to a rule: by default the last, which scores the moves that no other does."""
+        """Return a copy in which a rule also adds `term`, which is a `Term` or a term's name, times `weight`.
+
+        `rule` names the rule. The default is the last rule, which usually scores the moves that no other matches.
+        """
         name = getattr(term, "name", term)
         added = {"name": rule or (self.rules[-1].name if self.rules else name), "add": {name: weight}}
         declared = {} if isinstance(term, str) else {name: {"use": term}}
         return self.extended({"name": f"{self.name}+{name}", "rule": [added], "terms": declared})
 
     def replacing(self, old: str, new: Term | str) -> "Orderer":
-        """With a term in the place of another, under its name: in every rule, past the horizon, and in `history`."""
+        """Return a copy in which the term `new` takes the place of the term named `old`, and keeps the old name.
+
+        The term is replaced everywhere: in every rule, in the quiescence search, and in the `history` sum.
+        """
         old = old.removeprefix("term.")
         name = getattr(new, "name", new)
         if old not in self.all_terms:
@@ -58,15 +77,18 @@ class Orderer(Definition):
         return changed
 
     def without(self, *names: str) -> "Orderer":
-        """Drop rules (`rule.NAME`), or terms from every sum (`term.NAME`). To swap a term, see `replacing`."""
+        """Return a copy without the named parts. `rule.NAME` drops a rule, and `term.NAME` a term from every sum.
+
+        To swap one term for another, use `replacing`.
+        """
         return self.extended({"name": " ".join([self.name, *(f"-{name}" for name in names)]), "drop": list(names)})
 
     def named(self, name: str) -> "Orderer":
-        """The same orderer under another name, which results show."""
+        """Return a copy with another name. Results show the orderer under this name."""
         return replace(self, name=name)
 
     def save(self, path: str | Path) -> None:
-        """Write a file that needs no other, but for the weights that are written beside it."""
+        """Write the orderer as a TOML file that extends no other file. Any learned weights are written beside it."""
         writing.save(self, Path(path))
 
     @cached_property

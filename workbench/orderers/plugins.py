@@ -77,7 +77,7 @@ def files_of(term: Term) -> dict[str, bytes]:
 
 
 def load_plugin(path: str | Path) -> None:
-    """Run a Python file, so that the terms and evaluations in it can be named."""
+    """Run a Python file of your own, so that the terms, rules, evaluations and searches in it can be used by name."""
     if not Path(path).is_file():
         raise InputError(f"{path}: no such plug-in file")
     try:

@@ -1,11 +1,17 @@
-"""From a preset's name, a TOML file or a dictionary to a checked orderer, of the class `kind`. No code is ever run.
+"""Builds a checked orderer of the class `kind` from a preset's name, a TOML file or a dictionary. No code is run.
 
-A condition is `"capture"`, `"not killer"`, or a term compared with a whole number. Conditions are tested in turn, and a
-term is computed only when it is reached. An entry of `add` is a weight, or a table of `weight`, `divide`, `min` and
-`max`: it adds `term * weight / divide`, rounded down and then clamped. A move that matches no rule scores 0.
+The first rule whose conditions all hold scores a move, and a move that matches no rule scores 0. The score is the
+rule's `base` plus the terms in its `add`.
 
-Paths are relative to the file. A file may have 4 MB, 128 terms, and 60 rules on each side of the horizon. A number
-lies within ±1,000,000,000, and a score within ±2,147,483,647.
+A condition in `when` has one of three forms: `"capture"` holds if that term is not 0, `"not killer"` holds if that term
+is 0, and `"see >= 0"` compares a term with a whole number. Conditions are tested in order, and a term is computed only
+when it is reached.
+
+Each entry of `add` gives a term either a weight, or a table with the keys `weight`, `divide`, `min` and `max`. The
+entry adds `term * weight / divide`, rounded down and then clamped between `min` and `max`.
+
+Paths are relative to the file. A file may have at most 4 MB, 128 terms, 60 rules for the main search and 60 for the
+quiescence search. Each number must lie within ±1,000,000,000, and each score within ±2,147,483,647.
 """
 
 from collections.abc import Iterable, Mapping
@@ -28,22 +34,47 @@ from workbench.orderers.weights import Weights
 PRESETS = Path(__file__).with_name("presets")
 VARIANT_KEYS = ("extends", "drop", "set")
 KEYS = {
-    "format": "1, or 2 with `chosen_on`",
-    "name": "shown in results; by default the file's",
-    "description": "shown in reports",
-    "extends": "the preset or file to change. Rules and terms of the same name change key by key",
-    "drop": "`rule.NAME`, `horizon.NAME`, or `term.NAME` from every sum",
-    "set": "values by their dotted names",
-    "hash_move": "search the table's move before the others are scored",
-    "staged": "score the quiet moves only once no tactical move reaches `stage_floor`",
-    "stage_floor": "see `staged`",
-    "tie_seed": "if not 0, equal scores are ordered at random, and not by their squares",
-    "at_once": "conditions on a node, under which `hash_move` and `staged` are off",
-    "history": "the sum that pruning rules read, as `history_sum.add.TERM`; by default the term `history`",
-    "rule": "`name`, `when`, `base`, `add`, `enabled`. A new one goes `before` a rule, or the first without conditions",
-    "horizon": "other rules past the horizon; or a fixed orderer there, with its own memory",
-    "terms": "each term's parameters. `use` makes a second copy of a term, with its own memory",
-    "chosen_on": "in a winner, the positions that chose it",
+    "format": "the version of the file format: 1, or 2 if the file has `chosen_on`",
+    "name": "the name that results show (default: the file's name)",
+    "description": "a sentence about the orderer, which reports show",
+    "extends": (
+        "the preset or file to start from. A rule or term with the same name as an inherited one changes only the "
+        "keys that it gives"
+    ),
+    "drop": "the parts to remove: `rule.NAME` or `horizon.NAME` for a rule, or `term.NAME` for a term in every sum",
+    "set": "new values for parameters, by their dotted names, such as `killer.slots`",
+    "hash_move": "if true, search the hash move before the other moves are scored",
+    "staged": (
+        "if true, generate and score the quiet moves only once no capture or promotion that scores `stage_floor` or "
+        "more is left"
+    ),
+    "stage_floor": (
+        "with `staged`, the score that a capture or promotion needs to be searched before quiet moves are generated"
+    ),
+    "tie_seed": "if not 0, the seed by which moves with equal scores are ordered at random, and not by their squares",
+    "at_once": (
+        "conditions on a node. Where they all hold, `hash_move` and `staged` are off, so all moves are scored together"
+    ),
+    "history": (
+        "the sum of terms that pruning rules read as a move's history (default: the term `history`). Its weights have "
+        "the dotted names `history_sum.add.TERM`"
+    ),
+    "rule": (
+        "the list of rules, each with the keys `name`, `when`, `base`, `add` and `enabled`. With `extends`, a new "
+        "rule goes before the rule that its key `before` names, or else before the first rule without conditions"
+    ),
+    "horizon": (
+        "the order in the quiescence search (default: the same rules). It is either a second list of rules, or a "
+        "separate orderer, which has its own memory and is not tuned"
+    ),
+    "terms": (
+        "a table of parameters for each term. With `use = TERM` in it, the table makes a second copy of that term, "
+        "under a new name and with separate memory"
+    ),
+    "chosen_on": (
+        "the positions that were used to tune or select this orderer. The workbench writes this key when it saves a "
+        "winner"
+    ),
 }
 MAX_TERMS = 128
 MAX_NESTING = 32
@@ -65,7 +96,7 @@ def load(kind: type[Kind], source: str | Path, relative_to: Path = Path(), withi
             raise InputError(f"{where}{path}: no such orderer file")
         raise InputError(where + unknown("orderer", str(source), preset_names()))
     if len(within) > MAX_NESTING or path.resolve() in [earlier.resolve() for earlier in within]:
-        raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
+        raise InputError(f"{path}: the file extends itself, or is in a chain of more than {MAX_NESTING} files")
     document = {"name": path.stem} | documents.read_kind(path, "an orderer")
     if len(document) == 1:
         raise InputError(f"{path}: the file is empty")
@@ -145,7 +176,10 @@ def _parse(
     )
     for condition in at_once:
         if terms[condition.term].term.arity() != 1:
-            raise InputError(f"{place}: at_once: {condition.term} is about a move; only terms of the node fit here")
+            raise InputError(
+                f"{place}: at_once: {condition.term} is about a move, but these conditions are tested once for a "
+                "whole node; use only terms of the node, such as depth or cut_node"
+            )
     for key, listed in lists.items():
         for rule in listed:
             _check_range(rule.base, rule.add, terms, f"{place}: {key}.{rule.name}")
@@ -175,7 +209,7 @@ def _instances(
 
     def use(name: str, user: str, readers: tuple[str, ...]) -> None:
         if name in readers:
-            raise InputError(f"{place}: {user}: {name} reads itself")
+            raise InputError(f"{place}: {user}: {name} reads itself, directly or through the inputs of another term")
         if name not in used:
             instance = checked.get(name) or _instance(name, {}, f"{place}: {user}", folder, others=declared)
             for other in instance.inputs:
@@ -194,11 +228,11 @@ def _instance(name: str, value: object, place: str, folder: Path, others: Iterab
     term = documents.table(value, place).get("use", name)
     if not isinstance(term, Term):
         if documents.text(term, f"{place}.use") not in known_terms():
-            hint = "A term of your own needs its file named with --plugin."
+            hint = "If it is a term of your own, load its file with --plugin."
             raise InputError(f"{place}: {unknown('term', term, [*known_terms(), *others]).rstrip('?')}. {hint}")
         term = known_terms()[term]
     if name in RESERVED or not name.isidentifier():
-        raise InputError(f"{place}: {name!r} cannot name a term; choose another")
+        raise InputError(f"{place}: {name!r} cannot name a term, since it is reserved or is not an identifier")
     given = documents.table(value, place, ["use", *term.parameters, *(["weights"] if term.layout else [])])
     values = {key: kind.check(given.get(key, kind.default), f"{place}.{key}") for key, kind in term.parameters.items()}
     if not term.layout:
@@ -228,4 +262,6 @@ def _check_range(base: int, add: Sum, terms: dict[str, Instance], place: str) ->
         size = abs(scaling["weight"]) * int(max(numbers, default=1) or 1) // scaling.get("divide", 1)
         reach += min(size, max(abs(scaling.get("min", 0)), abs(scaling.get("max", size))))
     if reach > MAX_SCORE:
-        raise InputError(f"{place}: its score could reach {reach:,} and overflow; the limit is {MAX_SCORE:,}")
+        raise InputError(
+            f"{place}: its score could reach {reach:,} and overflow; the limit is {MAX_SCORE:,}, so use smaller numbers"
+        )

@@ -1,4 +1,4 @@
-"""What the selective search shows its rules, and a term at one of its events: more than any search can."""
+"""The node and the move that the selective search passes to its rules, and to the term hooks that only it calls."""
 
 from typing import Any, NamedTuple
 
@@ -25,7 +25,10 @@ from workbench.orderers.views import Move, Node
 @inline
 def _ask(state: State, frame: Frame, kind: int, depth: int, beta: int, move: int) -> int:
     if frame.depth < 1 or frame.ply == 0 or (kind == WITHOUT_MOVE and frame.depth < 2):
-        raise ValueError("a rule cannot search at the root, or so near the horizon")
+        raise ValueError(
+            "a rule cannot search at the root or past the horizon, and score_at() and score_without() "
+            "need a depth of 2 or more"
+        )
     if kind == AFTER_PASS and frame.board.checkers:
         raise ValueError("a side in check cannot pass")
     line = state.line
@@ -40,7 +43,7 @@ def _ask(state: State, frame: Frame, kind: int, depth: int, beta: int, move: int
 @inline
 def _view(state: State, frame: Frame, move: int) -> Any:
     if not move:
-        raise ValueError("this node has no such move; ask has_hash_move or has_best_move first")
+        raise ValueError("this node has no such move; check has_hash_move or has_best_move first")
     return search_move(state, frame, move)
 
 
@@ -73,21 +76,21 @@ class Parent(NamedTuple):
 
 
 class SearchMove(Move):
-    """A move of the selective search, as a rule sees it."""
+    """A move in the selective search, as a search rule sees it. It also has every member of `Move`."""
 
     @property
     def score(self) -> int:
-        """What its last search found, at the moment `search_again` and in `on_research`."""
+        """The score from the move's latest search. Read it at the moment `search_again`, or in `on_research`."""
         return frame_of(self).move_score
 
     @property
     def number(self) -> int:
-        """Its place in the order, from 1. Skipped moves count."""
+        """The move's place in the node's move order, counted from 1. Skipped moves are counted too."""
         return frame_of(self).tried
 
     @property
     def history(self) -> int:
-        """The sum that the orderer's file names as `history`; 0 if it has none."""
+        """The move's history: the sum under the orderer's key `history`, or else its term `history`, or else 0."""
         state, frame = state_of(self), frame_of(self)
         if frame.history_of != code_of(self):
             frame.history_of = code_of(self)
@@ -96,47 +99,54 @@ class SearchMove(Move):
 
 
 class SearchNode(Node):
-    """A node of the selective search, as a rule sees it. Its searches leave it as it was, and their nodes count."""
+    """A node in the selective search, as a search rule sees it. It also has every member of `Node`.
+
+    The methods whose names begin with `score_` run an extra search with a zero window, and return its score for the
+    side to move. They leave this node unchanged, and the nodes that they search are added to the count.
+    """
 
     @property
     def static(self) -> int:
-        """The evaluation, at no cost; -32000 in check."""
+        """The static evaluation, which the search has already computed. It is -32000 in check."""
         return frame_of(self).static
 
     @property
     def estimate(self) -> int:
-        """The evaluation, or the table's score where its bound shows that to be nearer the truth."""
+        """The static evaluation, or the transposition table's score if its bound shows that to be more accurate."""
         return frame_of(self).estimate
 
     @property
     def improving(self) -> bool:
-        """Whether the evaluation is above that of two plies ago."""
+        """Whether the static evaluation is higher than it was two plies ago."""
         return frame_of(self).improving
 
     @property
     def principal(self) -> bool:
-        """Whether the node began with a window wider than 1."""
+        """Whether this is a PV node, which means that it began with a window wider than 1."""
         return frame_of(self).principal
 
     @property
     def after_pass(self) -> bool:
-        """Whether a null move led here."""
+        """Whether the move that led to this node was a null move."""
         return frame_of(self).move == 0 and frame_of(self).ply > 0
 
     @property
     def has_piece(self) -> bool:
-        """Whether the side to move has more than pawns and its king."""
+        """Whether the side to move has any piece besides its pawns and its king."""
         board = frame_of(self).board
         return board.ours & ~(board.pieces[PAWN] | board.pieces[KING]) != 0
 
     @property
     def failures(self) -> int:
-        """How often the root's window has failed in this iteration."""
+        """How many times the root's aspiration window has failed, high or low, in this iteration."""
         return state_of(self).failures
 
     @property
     def score(self) -> int:
-        """The best score of its moves so far; in `on_leave`, its result. It has failed high if that reaches beta."""
+        """The best score among the moves searched so far. In `on_leave`, it is the node's result.
+
+        The node has failed high if this score is at least beta.
+        """
         return frame_of(self).best
 
     @property
@@ -146,17 +156,17 @@ class SearchNode(Node):
 
     @property
     def best_move(self) -> SearchMove:
-        """The last move that raised alpha."""
+        """The last move that raised alpha. Check `has_best_move` first."""
         return _view(state_of(self), frame_of(self), frame_of(self).best_move)
 
     @property
     def hash_move(self) -> SearchMove:
-        """The table's move."""
+        """The move that the transposition table holds for this node. Check `has_hash_move` first."""
         return _view(state_of(self), frame_of(self), frame_of(self).hash_move)
 
     @property
     def parent(self) -> Parent:
-        """The `static`, `depth`, `move_number` and `reduction` of the node before."""
+        """The parent node's `static` and `depth`, and the `move_number` and `reduction` of the move that led here."""
         if frame_of(self).ply == 0:
             return Parent(-INFINITY, 0, 0, 0)
         before = neighbour(frame_of(self), -1)
@@ -164,43 +174,43 @@ class SearchNode(Node):
 
     @property
     def parent_threats(self) -> int:
-        """The squares that the side to move attacked before the opponent's last move."""
+        """The bitboard of the squares that the side to move attacked before the opponent's last move."""
         return threats(neighbour(frame_of(self), -1), KING) if frame_of(self).ply else 0
 
     @property
     def capture_count(self) -> int:
-        """The number of captures and queen promotions."""
+        """The number of legal captures and queen promotions."""
         return _with_captures(frame_of(self)).capture_count
 
     def capture(self, index: int) -> SearchMove:
-        """One of those, from 0. The greatest gain comes first."""
+        """Return a capture or queen promotion by its index, from 0. The greatest material gain comes first."""
         frame = _with_captures(frame_of(self))
         if not 0 <= index < frame.capture_count:
             raise IndexError("capture() takes an index below capture_count")
         return search_move(state_of(self), frame, frame.captures[index])
 
     def score_after(self, move: Move, depth: int, beta: int) -> int:
-        """Search one move's reply to this depth, asking only whether the move holds this beta."""
+        """Make `move`, and search the position after it to `depth`, to test whether the move scores at least `beta`."""
         if frame_of(move).ply != frame_of(self).ply:
             raise ValueError("score_after() takes a move of this node")
         return _ask(state_of(self), frame_of(self), AFTER_MOVE, depth, beta, code_of(move))
 
     def score_at(self, depth: int) -> int:
-        """Search this node's moves less deeply, with no rule leaving it early, asking only whether beta holds."""
+        """Search this node to a lower `depth`, without its `exit` rules, to test whether it reaches beta."""
         return _ask(state_of(self), frame_of(self), WITHOUT_MOVE, depth, frame_of(self).beta, NO_MOVE)
 
     def score_after_pass(self, depth: int) -> int:
-        """Pass, and search the opponent's reply to this depth, asking only whether beta holds."""
+        """Make a null move, and search the position after it to `depth`, to test whether the score reaches beta."""
         return _ask(state_of(self), frame_of(self), AFTER_PASS, depth, frame_of(self).beta, 0)
 
     def score_at_horizon(self) -> int:
-        """The quiescence search of this node, asking only whether it passes alpha."""
+        """Run the quiescence search at this node, to test whether its score is above alpha."""
         return _ask(state_of(self), frame_of(self), AT_HORIZON, 0, frame_of(self).alpha + 1, 0)
 
     def score_without(self, move: Move, depth: int, beta: int) -> int:
-        """Search this node less deeply and without a move, asking only whether it holds this beta.
+        """Search this node to a lower `depth` with `move` excluded, to test whether another move reaches `beta`.
 
-        Two rules that ask the same, one after the other, share one search.
+        If two rules in a row make the same call, the search is run only once.
         """
         frame, question = (
             frame_of(self),

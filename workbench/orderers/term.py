@@ -34,35 +34,43 @@ EVALUATIONS: dict[str, "Term"] = {}
 
 @dataclass(eq=False)
 class Term:
-    """What `term`, `sketch` and `evaluation` make of a function. Its `on_…` methods are decorators that add hooks.
+    """A function that gives a move a number, together with its parameters, its memory and its hooks.
 
-    `functions` holds the hooks and `value`, which takes `(node)`, `(node, move)` or `(node, move, own)`.
+    The decorators `term`, `sketch` and `evaluation` each return a `Term`. A *hook* is a function that the search calls
+    at a certain event, so that the term can update its memory. Add one with a decorator such as `@my_term.on_cutoff`.
+
+    The dictionary `functions` holds the hooks by name. It holds the term's function under `value`, which takes
+    `(node)`, `(node, move)` or `(node, move, own)`.
     """
 
     name: str
     functions: dict[str, Function]
     parameters: dict[str, Parameter] = field(default_factory=dict)
     memory: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    layout: Function | None = None  # for a term with a weights file: the fields that hold its arrays
-    weight_type: str = "f4"  # of those arrays
-    notes: tuple[int, ...] = ()  # the shape of the 64-bit words in which a built-in term keeps what it has worked out
+    layout: Function | None = None  # for a term with a weights file, a function that returns its arrays' shapes
+    weight_type: str = "f4"  # the NumPy type in which the term reads its weights
+    notes: tuple[int, ...] = ()  # the shape of the 64-bit array in which a built-in term caches intermediate results
     is_sketch: bool = False
-    axes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the names that were given for a memory's
+    axes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the axis names of each memory array, if given
 
     @property
     def is_built_in(self) -> bool:
+        """Whether the term comes with the workbench, and not from a plug-in."""
         return (self.functions["value"].__module__ or "").startswith("workbench.")
 
     @property
     def place(self) -> str:
+        """Where the function is defined, as `FILE:LINE`."""
         code = self.functions["value"].__code__
         return f"{code.co_filename}:{code.co_firstlineno}"
 
     @property
     def summary(self) -> str:
+        """The first paragraph of the function's docstring, which lists of terms show."""
         return " ".join((inspect.getdoc(self.functions["value"]) or "").partition("\n\n")[0].split())
 
     def arity(self, role: str = "value") -> int:
+        """Return the number of arguments of the term's function, or of the hook that `role` names."""
         return self.functions[role].__code__.co_argcount
 
     def _add(self, role: str, function: Hook, arguments: str) -> Hook:
@@ -73,35 +81,47 @@ class Term:
         return function
 
     def on_cutoff(self, function: MoveHook) -> MoveHook:
-        """Called with the move that caused a cutoff in the main search."""
+        """Add a hook of `(node, move, own)`, called with the move that caused a cutoff in the main search."""
         return self._add("on_cutoff", function, "node, move, own")
 
     def on_failure(self, function: MoveHook) -> MoveHook:
-        """Called after `on_cutoff`, with each move that was tried before that one."""
+        """Add a hook of `(node, move, own)`, called after `on_cutoff` with each earlier move that failed to cut off."""
         return self._add("on_failure", function, "node, move, own")
 
     def on_new_search(self, function: NodeHook) -> NodeHook:
-        """Called before a search that keeps the memory of the last."""
+        """Add a hook of `(node, own)`, called before a search that keeps the memory of the previous search."""
         return self._add("on_new_search", function, "node, own")
 
     def on_enter(self, function: NodeHook) -> NodeHook:
-        """Called when the selective search opens a node, once it has the evaluation."""
+        """Add a hook of `(node, own)`, called when the selective search has entered a node and evaluated it."""
         return self._add("on_enter", function, "node, own")
 
     def on_table_cutoff(self, function: MoveHook) -> MoveHook:
-        """Called with the hash move, where its entry makes a node of the selective search fail high."""
+        """Add a hook of `(node, move, own)`, called with the hash move at a transposition table cutoff.
+
+        Only the selective search calls it, and only where the table's entry makes the node fail high.
+        """
         return self._add("on_table_cutoff", function, "node, move, own")
 
     def on_research(self, function: MoveHook) -> MoveHook:
-        """Called with a move whose reduced search beat alpha, once it has been searched again."""
+        """Add a hook of `(node, move, own)`, called after the re-search of a move whose reduced search beat alpha.
+
+        Only the selective search calls it.
+        """
         return self._add("on_research", function, "node, move, own")
 
     def on_leave(self, function: NodeHook) -> NodeHook:
-        """Called when a node of the selective search is done with its moves. `node.score` is its result."""
+        """Add a hook of `(node, own)`, called when the selective search has finished a node's moves.
+
+        `node.score` is then the node's result.
+        """
         return self._add("on_leave", function, "node, own")
 
     def at_least(self, function: MoveHook) -> MoveHook:
-        """A quicker way to tell whether the value reaches a threshold."""
+        """Add a function of `(node, move, threshold)` that returns whether the term's value is at least `threshold`.
+
+        Conditions such as `see >= 0` then call it, which can be faster than computing the value.
+        """
         return self._add("at_least", function, "node, move, threshold")
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
@@ -143,7 +163,8 @@ def check_memory(made: Term) -> None:
             cells *= size if isinstance(size, int) and size > 0 else MAX_MEMORY + 1
         if cells > MAX_MEMORY:
             raise InputError(
-                f"{made.place}: memory {name!r} needs a shape of whole numbers, {MAX_MEMORY:,} cells at most"
+                f"{made.place}: memory {name!r} needs a shape of whole numbers above 0, "
+                f"with {MAX_MEMORY:,} cells at most"
             )
 
 
@@ -157,11 +178,17 @@ def _register(made: Term, registry: dict[str, Term], arguments: tuple[str, ...])
         or not made.name.isidentifier()
         or (made.name in registry and registry[made.name].is_built_in)
     ):
-        raise InputError(f"{made.place}: the name {made.name!r} is taken or unusable; choose another")
+        raise InputError(
+            f"{made.place}: the name {made.name!r} is taken by the workbench, or is not an identifier; "
+            "rename the function"
+        )
     names = [*made.parameters, *made.memory]
     for name in names:
         if name in RESERVED or keyword.iskeyword(name) or not name.isidentifier() or names.count(name) > 1:
-            raise InputError(f"{made.place}: {name!r} cannot name a parameter or memory; choose another")
+            raise InputError(
+                f"{made.place}: {name!r} cannot name a parameter or memory, since it is reserved, is used twice "
+                "or is not an identifier; choose another name"
+            )
     for name, parameter in made.parameters.items():
         parameter.check(parameter.default, f"{made.place}: {name}")
     check_memory(made)
@@ -178,11 +205,14 @@ def term(
 def term(
     function: Scorer | None = None, *, parameters: Parameters | None = None, memory: Memory | None = None
 ) -> Term | Callable[[Scorer], Term]:
-    """Make a function of `(node)`, `(node, move)` or `(node, move, own)` a term, under its own name.
+    """Turn a function into a term, which gives each move a number. The term takes the function's name.
 
-    `parameters` gives each one's default, or a `Parameter`; `memory` gives the shapes of arrays of 32-bit integers,
-    which start at 0. Both are attributes of the function's third argument. A shape such as
-    `{"side": 2, "target": 64}` also names the axes, for `workbench.memory`.
+    Use it as a decorator on a function of `(node)`, `(node, move)` or `(node, move, own)`.
+
+    `parameters` maps the name of each parameter to its default, or to a `Parameter`. `memory` maps the name of each
+    array to its shape. The arrays hold 32-bit integers, which start at 0. The function reads parameters and arrays as
+    attributes of `own`. A shape such as `{"side": 2, "target": 64}` also names the axes, which `workbench.memory` then
+    shows.
     """
 
     def declare(function: Scorer) -> Term:
@@ -194,7 +224,10 @@ def term(
 
 
 def sketch(function: Callable[[chess.Board, chess.Move], SupportsFloat]) -> Term:
-    """Make a plain function of a `chess.Board` and a `chess.Move` a term. It is not compiled, and is slow."""
+    """Turn a plain Python function of a `chess.Board` and a `chess.Move` into a term.
+
+    Such a term is good for trying an idea, but it is slow, because it is not compiled.
+    """
     name = function.__name__ if function.__name__.isidentifier() else "sketch"
     made = _register(Term(name, {"value": function}, is_sketch=True), TERMS, ("(board, move)",))
     warn(f"{made.place}: {name} runs in plain Python, which is slow; write it with @term for full speed")
@@ -208,16 +241,21 @@ def evaluation(function: None = None, *, parameters: Parameters | None = None) -
 def evaluation(
     function: Evaluator | None = None, *, parameters: Parameters | None = None
 ) -> Term | Callable[[Evaluator], Term]:
-    """Make a function of `(node)` or `(node, own)` an evaluation, for the search setting. It returns centipawns.
+    """Turn a function into a static evaluation, which the search setting `evaluation` can then name.
 
-    `parameters` gives each one's default, or a `Parameter`. They are attributes of `own`, and the search has them as
-    `search.evaluation.NAME`.
+    Use it as a decorator on a function of `(node)` or `(node, own)` that returns centipawns for the side to move.
+
+    `parameters` maps the name of each parameter to its default, or to a `Parameter`. The function reads the parameters
+    as attributes of `own`. To set or tune one, use the dotted name `search.evaluation.NAME`.
     """
 
     def declare(function: Evaluator) -> Term:
         made = Evaluation(function.__name__, {"value": function}, declared(parameters))
         for name in (name for name, parameter in made.parameters.items() if parameter.shape):
-            raise InputError(f"{made.place}: {name!r} holds more than one value; give each a parameter of its own")
+            raise InputError(
+                f"{made.place}: {name!r} holds more than one value, which an evaluation's parameter cannot; "
+                "declare a separate parameter for each value"
+            )
         return _register(made, EVALUATIONS, ("(node)", "(node, own)"))
 
     return declare(function) if function else declare

@@ -80,7 +80,7 @@ def _reordered(rules: list[dict[str, Any]], value: object, place: str) -> list[d
     names = [name.strip() for name in value.split(",")] if isinstance(value, str) else documents.listed(value)
     by_name = {rule["name"]: rule for rule in rules}
     if sorted(map(str, names)) != sorted(by_name):
-        raise InputError(f"{place}: expected each of {', '.join(by_name)} once")
+        raise InputError(f"{place}: expected each of {', '.join(by_name)} once, in the order that you want")
     return [by_name[name] for name in names]
 
 

@@ -18,7 +18,7 @@ from workbench.orderers.compile.sealed import MoveType, NodeType, code_of, expos
 
 
 class Played(NamedTuple):
-    """A move on the path to a node. All is 0 where there is none."""
+    """A move on the path from the root to a node. Every field is 0 if there is no such move."""
 
     piece: int
     origin: int
@@ -27,7 +27,7 @@ class Played(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """A node's table entry. All is 0 where there is none."""
+    """A node's entry in the transposition table. Every field is 0 if there is no entry."""
 
     depth: int
     score: int
@@ -58,24 +58,28 @@ def _with_exchanges(frame: Frame) -> Frame:
 
 @inline
 def piece_value(piece: int) -> int:
-    """Centipawns; 0 for no piece and for the king."""
+    """Return the value of a piece type in centipawns. It is 0 for the king, and for 0, which means no piece."""
     return value_of(_piece(piece)) if piece else 0
 
 
 @inline
 def square_set(square: int) -> int:
-    """The bitboard of one square."""
+    """Return the bitboard that holds only this square."""
     return bit(_square(square))
 
 
 @inline
 def count_squares(squares: int) -> int:
-    """The number of squares in a bitboard."""
+    """Return the number of squares in a bitboard (its population count)."""
     return popcount(squares)
 
 
 class Own(Protocol):
-    """A term's own parameters and memory, as attributes under the names that it declared."""
+    """The `own` argument of a term, a search rule or an evaluation.
+
+    Its attributes are the parameters and the memory arrays that the function declared, under the same names. The
+    function can write to the cells of its memory, but cannot change a parameter.
+    """
 
     def __getattr__(self, name: str) -> Any: ...
 
@@ -84,7 +88,11 @@ class Own(Protocol):
 
 
 class Node:
-    """A position in the search, as a term or an evaluation sees it."""
+    """A position in the search, as a term or an evaluation sees it. It is read-only.
+
+    Squares run from a1 = 0 to h8 = 63, and piece types from `PAWN` = 1 to `KING` = 6. A bitboard is a signed 64-bit
+    integer with one bit for each square. SEE is the static exchange evaluation.
+    """
 
     @property
     def white_to_move(self) -> bool:
@@ -93,27 +101,27 @@ class Node:
 
     @property
     def side(self) -> int:
-        """An index for memory: 0 if White is to move, 1 if Black is. As a condition, use `white_to_move`."""
+        """The side to move as an index for memory: 0 for White, 1 for Black. In a condition, use `white_to_move`."""
         return frame_of(self).board.side & 1
 
     @property
     def depth(self) -> int:
-        """Plies left; 0 at the horizon and past it."""
+        """The remaining depth, in plies. It is 0 in the quiescence search."""
         return frame_of(self).depth
 
     @property
     def ply(self) -> int:
-        """Plies from the root."""
+        """The distance from the root, in plies."""
         return frame_of(self).ply & 127
 
     @property
     def alpha(self) -> int:
-        """The lower end of the window, for the side to move."""
+        """The lower end of the search window, for the side to move."""
         return frame_of(self).alpha
 
     @property
     def beta(self) -> int:
-        """The upper end of the window, for the side to move."""
+        """The upper end of the search window, for the side to move."""
         return frame_of(self).beta
 
     @property
@@ -128,7 +136,7 @@ class Node:
 
     @property
     def has_hash_move(self) -> bool:
-        """Whether the table has a move for this node."""
+        """Whether the transposition table has a move for this node."""
         return frame_of(self).hash_move != 0
 
     @property
@@ -139,7 +147,7 @@ class Node:
 
     @property
     def phase(self) -> int:
-        """Minor pieces count 1, rooks 2 and queens 4: 24 at the start."""
+        """The game phase, 24 at the start: each minor piece on the board counts 1, each rook 2 and each queen 4."""
         pieces = frame_of(self).board.pieces
         return popcount(pieces[KNIGHT] | pieces[BISHOP]) + 2 * popcount(pieces[ROOK]) + 4 * popcount(pieces[QUEEN])
 
@@ -160,7 +168,7 @@ class Node:
 
     @property
     def theirs(self) -> int:
-        """The bitboard of the other side's pieces."""
+        """The bitboard of the opponent's pieces."""
         return frame_of(self).board.theirs
 
     @property
@@ -170,7 +178,7 @@ class Node:
 
     @property
     def best_exchange(self) -> int:
-        """The most that the side to move wins by one capture or promotion, by SEE."""
+        """The most centipawns that the side to move wins by one capture or promotion, according to SEE."""
         return _with_exchanges(frame_of(self)).best_exchange
 
     @property
@@ -180,7 +188,11 @@ class Node:
 
     @property
     def stored(self) -> Stored:
-        """The node's table entry."""
+        """The node's entry in the transposition table. Every field is 0 if there is no entry.
+
+        The fields are `depth`, `score`, `bound` (`EXACT`, `LOWER` or `UPPER`) and `settles`, which says whether the
+        entry makes a search of this node unnecessary.
+        """
         state, frame = state_of(self), frame_of(self)
         entry = table.slot_of(state, frame)
         if not table.holds(state, entry, frame):
@@ -189,31 +201,35 @@ class Node:
         return Stored(entry.depth + 0, table.score_of(entry, frame), entry.bound + 0, settles)
 
     def piece_at(self, square: int) -> int:
-        """The type of the piece there, of either colour; 0 for none."""
+        """The type of the piece on a square, of either colour. It is 0 for an empty square."""
         return board.piece_at(frame_of(self).board, _square(square))
 
     def pieces(self, piece: int) -> int:
-        """The bitboard of this type's pieces, of both colours."""
+        """The bitboard of all pieces of this type, of both colours."""
         return frame_of(self).board.pieces[_piece(piece)]
 
     def attacks(self, piece: int, square: int) -> int:
-        """The squares that such a piece of the side to move would attack from there."""
+        """The bitboard of the squares that a piece of this type, of the side to move, would attack from `square`."""
         here = frame_of(self).board
         return frames.piece_attacks(here.side, _piece(piece), _square(square), here.ours | here.theirs)
 
     def attackers(self, square: int) -> int:
-        """The pieces of both colours that attack a square."""
+        """The bitboard of the pieces of both colours that attack a square."""
         here = frame_of(self).board
         ours = board.attackers(here, here.side, _square(square), here.ours | here.theirs)
         their_pawns = here.pieces[PAWN] & here.theirs
         return ours & ~their_pawns | pawn_attacks(here.side, square) & their_pawns
 
     def threats(self, piece: int) -> int:
-        """The squares attacked by enemy pieces of this type or a lower one."""
+        """The bitboard of the squares that the opponent attacks with pieces of this type or a lower one."""
         return frames.threats(frame_of(self), _piece(piece))
 
     def previous(self, plies: int) -> Played:
-        """The move made this many plies ago, within the search: 1 is the opponent's last."""
+        """The move that was made this many plies ago, where 1 is the opponent's last move.
+
+        Its fields are `piece`, `origin`, `target` and `victim`. They are all 0 for a null move, and for a move before
+        the root.
+        """
         if plies < 1:
             raise IndexError("previous() takes 1 or more plies")
         if plies > frame_of(self).ply:
@@ -223,26 +239,26 @@ class Node:
 
 
 class Move:
-    """A legal move of the node that a term is given with it."""
+    """A legal move, as a term sees it. It is read-only, and belongs to the `Node` that is passed with it."""
 
     @property
     def code(self) -> int:
-        """15 bits that tell this move from any other, to keep in memory."""
+        """A 15-bit number that identifies the move. Store it in memory to recognise the move later."""
         return code_of(self)
 
     @property
     def origin(self) -> int:
-        """The square that the piece leaves."""
+        """The square that the piece moves from."""
         return moves.origin_of(code_of(self))
 
     @property
     def target(self) -> int:
-        """The square that it goes to."""
+        """The square that the piece moves to."""
         return moves.target_of(code_of(self))
 
     @property
     def promotion(self) -> int:
-        """The type promoted to; 0 for none."""
+        """The type of the piece that a pawn promotes to, or 0 if the move is not a promotion."""
         return moves.promotion_of(code_of(self))
 
     @property
@@ -252,45 +268,48 @@ class Move:
 
     @property
     def victim(self) -> int:
-        """The type of the piece taken; 0 for none."""
+        """The type of the captured piece, or 0 if the move is not a capture."""
         return board.victim_of(frame_of(self).board, code_of(self))
 
     @property
     def is_tactical(self) -> bool:
+        """Whether the move is a capture or a promotion."""
         return board.is_tactical(frame_of(self).board, code_of(self))
 
     @property
     def is_castling(self) -> bool:
+        """Whether the move is castling."""
         return board.is_castling(frame_of(self).board, code_of(self))
 
     @property
     def is_hash_move(self) -> bool:
-        """Whether the table names this move for the node."""
+        """Whether this is the move that the transposition table holds for the node."""
         return code_of(self) == frame_of(self).hash_move
 
     @property
     def gives_check(self) -> bool:
+        """Whether the move gives check, directly or by discovery."""
         return frames.gives_check(frame_of(self), code_of(self))
 
     @property
     def material_gain(self) -> int:
-        """The centipawns that it takes or promotes to, before any reply."""
+        """The value of the captured piece plus the gain from a promotion, in centipawns, before any reply."""
         return exchange.material_gain(frame_of(self).board, code_of(self))
 
     @property
     def placement_gain(self) -> int:
-        """What the piece-square tables give the moving piece."""
+        """The moving piece's piece-square value on its target, minus its value on its origin."""
         return placement_gain(frame_of(self).board, self.piece, self.origin, self.target)
 
     @property
     def see(self) -> int:
-        """The static exchange evaluation, in centipawns."""
+        """The static exchange evaluation (SEE) of the move, in centipawns."""
         frame, code = frame_of(self), code_of(self)
         return 0 if exchange.is_harmless(frame, code) else exchange.see(frame.board, code)
 
     @property
     def evaluation(self) -> int:
-        """The evaluation after the move, for the side that makes it."""
+        """The static evaluation after the move, in centipawns for the side that makes it."""
         state, frame, code = state_of(self), frame_of(self), code_of(self)
         if state.evaluate or not leaves.is_plain(frame.board, code):
             return -frames.evaluate(state, frames.peek(frame, code))
@@ -302,7 +321,7 @@ class Move:
         return node_view(state_of(self), frames.peek(frame_of(self), code_of(self)))
 
     def see_at_least(self, threshold: int) -> bool:
-        """Whether `see` reaches the threshold, which is quicker to tell."""
+        """Whether `see` is at least `threshold`. This is faster than computing `see`."""
         frame = frame_of(self)
         if threshold <= 0 and (frame.sound or exchange.is_harmless(frame, code_of(self))):
             return True

@@ -56,8 +56,8 @@ def _as_it_is_now(term: Term) -> Term:
         earlier, later = ((fingerprint(it), repr(it.parameters)) for it in (copy, newest))
         if earlier != later:
             warn(
-                f"{newest.place}: {term.name} was defined again, but an orderer made before that still has the "
-                "earlier one; make the orderer again to use the new one"
+                f"{newest.place}: {term.name} was defined again, but an orderer that was made before still uses "
+                "the old definition; make the orderer again to use the new one"
             )
     return copy
 

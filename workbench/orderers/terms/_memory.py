@@ -1,8 +1,16 @@
-"""What the terms with memory share: which moves enter, and the one update rule of every history.
+"""A history is a table of scores that records which moves have caused cutoffs, so that they can be tried earlier.
 
-A history's bonus `b` for a cutoff is a polynomial in the depth, and each move that was tried before loses `penalty`
-percent of it. The `update` is `capped`, `h += b` within ±`limit`, or `bounded`, `h += b - h * abs(b) / limit`.
-`ageing` is the percent that is kept from one turn of a game to the next. `admit` says which moves enter.
+The terms `history`, `capture_history`, `continuation` and `pawn_history` all update their tables in the same way. The
+move that causes a cutoff gets the bonus `b = bonus_square * depth² + bonus_linear * depth + bonus_constant`. Each move
+that was searched before it at that node loses `penalty` percent of that bonus.
+
+The parameter `update` says how a bonus or a loss `b` changes a score `h`:
+
+- `capped` is `h += b`, with the result clamped to ±`limit`.
+- `bounded` is `h += b - h * abs(b) / limit`, which is also known as history gravity.
+
+When memory is kept through a game, `ageing` is the percentage of each score that is kept from one turn to the next.
+The parameter `admit`, where a term has it, says which moves are recorded: only the `quiet` ones, or `all`.
 """
 
 from workbench.kernel.compiler import inline

@@ -29,7 +29,11 @@ def _cell(node: Node, move: Move, index: int) -> int:
     memory={"scores": 2 * 64 * 64},
 )
 def history(node: Node, move: Move, own: Own) -> int:
-    """The move's history. By default it grows by depth squared, up to `limit`."""
+    """The move's history. By default it grows by depth squared, up to `limit`.
+
+    This is the history heuristic: a move's score grows each time that it causes a cutoff. `index` says what the table
+    is indexed by: `side-from-to`, `from-to` or `piece-to`.
+    """
     return own.scores[_cell(node, move, own.index)]
 
 

@@ -6,49 +6,49 @@ from workbench.orderers.views import Node
 
 @term
 def depth(node: Node) -> int:
-    """Plies left; 0 at the horizon and past it."""
+    """The remaining depth, in plies. It is 0 in the quiescence search."""
     return node.depth
 
 
 @term
 def odd_depth(node: Node) -> int:
-    """1 where the side to move has the last move before the horizon."""
+    """1 if the remaining depth is odd, so that the side to move has the last move before the horizon."""
     return node.depth & 1
 
 
 @term
 def ply(node: Node) -> int:
-    """Plies from the root."""
+    """The distance from the root, in plies."""
     return node.ply
 
 
 @term
 def phase(node: Node) -> int:
-    """Pieces left, with minor pieces 1, rooks 2 and queens 4: 24 at the start."""
+    """The game phase, 24 at the start: each minor piece on the board counts 1, each rook 2 and each queen 4."""
     return node.phase
 
 
 @term
 def alpha(node: Node) -> int:
-    """The window's lower end."""
+    """The lower end of the search window."""
     return node.alpha
 
 
 @term
 def beta(node: Node) -> int:
-    """The window's upper end."""
+    """The upper end of the search window."""
     return node.beta
 
 
 @term
 def zero_window(node: Node) -> int:
-    """1 where the only question is whether some move holds beta."""
+    """1 at a zero-window node, where the search only asks whether some move reaches beta."""
     return node.beta - node.alpha == 1
 
 
 @term
 def cut_node(node: Node) -> int:
-    """1 where a cutoff is expected: at every second zero-window node below the principal variation."""
+    """1 at a node that is expected to fail high: every second zero-window node below the principal variation."""
     return node.cut_node
 
 
@@ -60,24 +60,24 @@ def in_check(node: Node) -> int:
 
 @term
 def has_hash_move(node: Node) -> int:
-    """1 if the node's table entry holds a move."""
+    """1 if the transposition table has a move for this node."""
     return node.has_hash_move
 
 
 @term
 def static_eval(node: Node) -> int:
-    """The evaluation, for the side to move."""
+    """The static evaluation, in centipawns for the side to move."""
     return node.evaluation
 
 
 @term
 def surplus(node: Node) -> int:
-    """The evaluation less beta."""
+    """The static evaluation minus beta."""
     return node.evaluation - node.beta
 
 
 @term
 def stored_surplus(node: Node) -> int:
-    """The score in the node's table entry less beta; 0 without an entry."""
+    """The node's score in the transposition table minus beta, or 0 if the node has no entry."""
     stored = node.stored
     return stored.score - node.beta if stored.depth else 0

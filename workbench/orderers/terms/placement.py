@@ -15,7 +15,10 @@ RANKS = (tuple("12345678"),)
     }
 )
 def rank(node: Node, move: Move, own: Own) -> int:
-    """A score for the rank reached, as the mover sees it. The defaults are those of the crate chess-move-gen."""
+    """A score for the rank reached, as the mover sees it. The defaults are those of the crate chess-move-gen.
+
+    Pawns use the table `pawn`, and all other pieces use the table `piece`.
+    """
     reached = (move.target ^ 56 * node.side) >> 3
     return own.pawn[reached] if move.piece == PAWN else own.piece[reached]
 

@@ -6,7 +6,10 @@ from workbench.orderers.views import Move, Node
 
 @term
 def see(node: Node, move: Move) -> int:
-    """What the exchange on the target square wins, in centipawns; 0 or less for a quiet move."""
+    """What the exchange on the target square wins, in centipawns; 0 or less for a quiet move.
+
+    This is the static exchange evaluation (SEE).
+    """
     return move.see
 
 

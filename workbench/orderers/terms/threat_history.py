@@ -31,7 +31,12 @@ def _teach_previous(node: SearchNode, own: Own, amount: int) -> None:
 
 @term(parameters={**GRADED, "evaluation": Parameter(10, 0, 60)}, memory={"scores": 8 * 64 * 64})
 def threat_history(node: Node, move: Move, own: Own) -> int:
-    """A quiet move's history by its two squares, and by whether each is attacked."""
+    """A quiet move's history by its two squares, and by whether each is attacked.
+
+    `bonus` and `malus` are what a move gains or loses per ply of depth, up to `bonus_cap` and `malus_cap`. In the
+    selective search, a move also gets `fail_low` percent of the bonus when the node after it fails low, and
+    `evaluation` times the change that it made to the static evaluation.
+    """
     return 0 if move.is_tactical else own.scores[_cell(node.side, move.origin, move.target, node.threats(KING))]
 
 
