@@ -36,7 +36,7 @@ def test_the_first_format_opens():
         ('extends = "engine"\n[rules.futility]\nmargin = 1.5', "expected a whole number"),
         ('extends = "engine"\n[rules.futility]\nmargn = 1', "did you mean 'margin'"),
         ('extends = "engine"\ndrop = ["probcut"]', "mine.toml: unknown rule 'probcut'"),
-        ('extends = "engine"\nlmr = true', "lmr is no setting of the selective search"),
+        ('extends = "engine"\nlmr = true', "lmr is not a setting of the selective search"),
         ('extends = "engin"', "mine.toml: extends: unknown search 'engin'; did you mean 'engine'"),
         ('extends = "mine.toml"', "extends itself"),
         ("[rules.futility]", 'only the algorithm "selective" has rules'),

@@ -50,7 +50,7 @@ def test_a_search_from_the_horizon_is_refused():
     def endless(node, move):
         return node.score_at_horizon() < node.alpha
 
-    with pytest.raises(InputError, match=r"test_plugins.py:\d+: .*so near the horizon"):
+    with pytest.raises(InputError, match=r"test_plugins.py:\d+: .*cannot search at the root or past the horizon"):
         count_with(endless)
 
 

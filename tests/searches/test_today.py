@@ -96,7 +96,7 @@ def test_a_rule_has_no_hooks_of_a_term():
 
 def test_export_says_why_it_cannot_write_the_code():
     assert "THREAT_HISTORY_BONUS" in workbench.export("modern-2026", "c").text
-    with pytest.raises(InputError, match="cannot be exported as code: its term threat_history learns on_enter"):
+    with pytest.raises(InputError, match="cannot be exported as code: its term threat_history has the hook on_enter"):
         workbench.export("modern-2026", "c", code=True)
 
 

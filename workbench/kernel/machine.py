@@ -41,7 +41,7 @@ def _pack(fen: str, moves: tuple[str, ...]) -> tuple[bytes, int, tuple[int, ...]
     en_passant = board.ep_square or 0
     played = tuple(encode(board.push_uci(move)) for move in moves)
     if 0 in played:
-        raise InputError(f"a null move is played after {fen}")
+        raise InputError(f"the moves after {fen} include a null move, which is not allowed")
     return packed.tobytes(), en_passant, played
 
 
@@ -63,7 +63,10 @@ class Machine:
             self._table = np.zeros(2**settings.table_bits, Entry)
         except MemoryError:
             size = f"{Entry.itemsize << settings.table_bits >> 20:,} MB"
-            raise InputError(f"table_bits: {settings.table_bits} needs {size} a thread, and memory ran out") from None
+            raise InputError(
+                f"table_bits: {settings.table_bits} needs {size} a thread, and memory ran out; "
+                "use a smaller table or fewer jobs"
+            ) from None
         self._table["generation"] = 0  # takes the page faults now, before any clock runs
         self._stop, self._deepen = (
             ctypes.c_int64(),

@@ -26,37 +26,37 @@ def _one_of(*choices: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    algorithm: str = _one_of("pvs", "alphabeta", "mtdf", "selective")  # `selective` is the one that has rules
-    table_bits: int = _between(18, 0, 28)  # log2 of the entries of 16 bytes, in a table a thread; 0 for none
-    deepening: bool = True  # search depths 1, 2, … in turn, or only the last
-    quiescence: bool = True  # search captures past the horizon, or evaluate there
-    evaluation: str = "piece-squares"  # or `material`, `tapered`, or a plug-in's name
-    max_nodes: int = _between(200_000_000, 1, 10**15)  # a search stops there, and is marked `budget_hit`
-    memory: str = _one_of("position", "game")  # `game` keeps the memory through a game's turns
+    algorithm: str = _one_of("pvs", "alphabeta", "mtdf", "selective")  # or `alphabeta`, `mtdf`, `selective` (has rules)
+    table_bits: int = _between(18, 0, 28)  # log2 of each thread's transposition table entries (16 bytes); 0 for none
+    deepening: bool = True  # iterative deepening: search depths 1, 2, … in turn. If false, search only the last depth
+    quiescence: bool = True  # run a quiescence search at the horizon. If false, use the static evaluation there
+    evaluation: str = "piece-squares"  # the static evaluation; the others are `material`, `tapered` and plug-ins
+    max_nodes: int = _between(200_000_000, 1, 10**15)  # a search stops at this many nodes, marked `budget_hit`
+    memory: str = _one_of("position", "game")  # `game` keeps the orderer's memory between the turns of a game
 
-    aspiration_window: int = _between(0, 0, 10_000)  # centipawns to either side of the last score; 0 for none
-    root_order: str = _one_of("orderer", "scores", "nodes")  # or by the last search's scores, or its subtrees' sizes
-    iid: str = _one_of("off", "principal", "all")  # the nodes at which internal deepening finds a missing hash move
-    iid_depth: int = _between(4, 2, MAX_DEPTH)  # the least depth for that
-    iid_reduction: int = _between(2, 1, MAX_DEPTH)
+    aspiration_window: int = _between(0, 0, 10_000)  # centipawns to either side of the previous score; 0 for none
+    root_order: str = _one_of("orderer", "scores", "nodes")  # or sort root moves by their last `scores` or `nodes`
+    iid: str = _one_of("off", "principal", "all")  # internal iterative deepening: at `principal` (PV) or `all` nodes
+    iid_depth: int = _between(4, 2, MAX_DEPTH)  # the least remaining depth for internal iterative deepening
+    iid_reduction: int = _between(2, 1, MAX_DEPTH)  # how many plies shallower the internal search is
 
-    null_move: bool = False  # in the exact search; see its definition for these two and their constants
-    null_depth: int = _between(3, 1, MAX_DEPTH)
-    null_reduction: int = _between(2, 0, MAX_DEPTH)
-    null_deep_depth: int = _between(7, 1, MAX_DEPTH)
-    null_deep_reduction: int = _between(3, 0, MAX_DEPTH)
+    null_move: bool = False  # add null-move pruning to the exact search, which is then no longer exact
+    null_depth: int = _between(3, 1, MAX_DEPTH)  # the least remaining depth for a null move
+    null_reduction: int = _between(2, 0, MAX_DEPTH)  # the plies by which the search after a null move is reduced
+    null_deep_depth: int = _between(7, 1, MAX_DEPTH)  # the remaining depth from which `null_deep_reduction` applies
+    null_deep_reduction: int = _between(3, 0, MAX_DEPTH)  # replaces `null_reduction` from `null_deep_depth` on
 
-    lmr: bool = False  # late-move reductions
-    lmr_depth: int = _between(3, 2, MAX_DEPTH)
-    lmr_after: int = _between(3, 1, 256)
-    lmr_after_pv: int = _between(5, 1, 256)
-    lmr_divisor: float = _between(2.5, 0.1, 100)
-    lmr_pv_relief: int = _between(1, 0, MAX_DEPTH)
-    lmr_history: int = _between(1000, -MAX_SCORE, MAX_SCORE)
-    lmr_history_relief: int = _between(1, 0, MAX_DEPTH)
+    lmr: bool = False  # add late-move reductions to the exact search, which is then no longer exact
+    lmr_depth: int = _between(3, 2, MAX_DEPTH)  # the least remaining depth for a late-move reduction
+    lmr_after: int = _between(3, 1, 256)  # how many of a node's first moves are never reduced
+    lmr_after_pv: int = _between(5, 1, 256)  # replaces `lmr_after` at a PV node
+    lmr_divisor: float = _between(2.5, 0.1, 100)  # the reduction is ln(depth) * ln(move number) / this, rounded
+    lmr_pv_relief: int = _between(1, 0, MAX_DEPTH)  # the plies taken off a reduction at a PV node
+    lmr_history: int = _between(1000, -MAX_SCORE, MAX_SCORE)  # a move whose `history` is above this is reduced less
+    lmr_history_relief: int = _between(1, 0, MAX_DEPTH)  # the plies taken off a reduction above `lmr_history`
 
-    key_bits: int = _between(64, 1, 64)  # how many bits of a key the table tells positions apart by
-    ties: str = _one_of("auto", "random", "square")  # the order of equal moves; `auto` is random where there are rules
+    key_bits: int = _between(64, 1, 64)  # how many bits of a position's hash key the transposition table compares
+    ties: str = _one_of("auto", "random", "square")  # ties go by `square` or at `random`; `auto`: random if selective
 
     @property
     def exact(self) -> bool:

@@ -23,13 +23,13 @@ def as_evaluation(given: Any, place: str) -> Term:
         raise InputError(f"{place}: expected an evaluation or its name, not {getattr(given, 'name', given)!r}")
     made = given if isinstance(given, Evaluation) else term.evaluation(given)
     if made.name in EVALUATIONS:
-        raise InputError(f"{made.place}: the name {made.name!r} is a built-in evaluation's; choose another")
+        raise InputError(f"{made.place}: {made.name!r} is the name of a built-in evaluation; rename your function")
     return made
 
 
 def unknown_evaluation(name: str) -> str:
     known = unknown("evaluation", name, [*EVALUATIONS, *term.EVALUATIONS])
-    return f"{known.rstrip('?.')}. One of your own needs its file named with --plugin."
+    return f"{known.rstrip('?.')}. If it is an evaluation of your own, load its file with --plugin."
 
 
 def own_layout(plugin: Term | None) -> Any:

@@ -21,7 +21,11 @@ def compile_steps() -> None:
 
 
 class Moves:
-    """One node's moves, best first. Each is picked only when it is asked for, so the memory counts as it is by then."""
+    """The moves of one node, best first, as `Ordering.moves` returns them. Iterate over it to get each `chess.Move`.
+
+    Moves are picked lazily. If the orderer scores some moves in a later stage, their scores include what its memory has
+    learned from the moves searched before.
+    """
 
     def __init__(self, ordering: "Ordering", ply: int, among: set[chess.Move] | None) -> None:
         self._ordering = ordering
@@ -34,18 +38,22 @@ class Moves:
                 yield decode(code)
 
     def raise_alpha(self, alpha: int) -> None:
-        """For the terms that read the window."""
+        """Report the node's new alpha, so that terms which read the window see it."""
         self._ordering._frames[self._ply]["alpha"] = alpha
 
     def cutoff(self, move: chess.Move) -> None:
-        """Tell the orderer that this move has caused one."""
+        """Report that this move caused a cutoff, so that terms such as killers and histories can learn from it."""
         self._ordering._step(lending.cut_off, self._ply, encode(move))
 
 
 class Ordering:
-    """An orderer at work on one search, in one thread. `workbench.ordering` makes one.
+    """An orderer with its memory, for use in a search that you write in Python.
 
-    The board that it is shown must be the root's, with the search's own moves pushed. Its ply is how many those are.
+    A function decorated with `algorithm` is passed one, and `workbench.ordering` makes one. Use it for one search, in
+    one thread.
+
+    Each board that you pass must be the root's board with your search's moves pushed onto it. The number of those moves
+    is the node's ply.
     """
 
     def __init__(self, player: Player, root: chess.Board) -> None:
@@ -65,7 +73,10 @@ class Ordering:
     def _arrive(self, board: chess.Board) -> int:
         path = board.move_stack[self._played :]
         if len(board.move_stack) < self._played or len(path) > MAX_PLY:
-            raise InputError(f"the board must be the root's with 0 to {MAX_PLY} moves pushed; a copy needs its stack")
+            raise InputError(
+                f"the board must be the root's board with 0 to {MAX_PLY} moves pushed; if you copy it, "
+                "keep its move stack"
+            )
         same = 0
         while same < min(len(path), len(self._path)) and path[same] == self._path[same]:
             same += 1
@@ -74,7 +85,10 @@ class Ordering:
         self._path = path
         held = self._frames[len(path)]["board"]
         if (int(held["ours"]) | int(held["theirs"])) % 2**64 != board.occupied:
-            raise InputError(f"{board.fen()} is not reached from the root by the board's own moves")
+            raise InputError(
+                f"{board.fen()} is not reached from the root by the moves on the board's stack; "
+                "change the board only with push() and pop()"
+            )
         return len(path)
 
     def moves(
@@ -88,9 +102,10 @@ class Ordering:
         cut_node: bool = False,
         among: Iterable[chess.Move] | None = None,
     ) -> Moves:
-        """The legal moves in order, or only those `among` some. A hash move that is not legal is passed over.
+        """Return the legal moves as `Moves`, best first. `among` restricts them to the moves that you list.
 
-        At depth 0 they are by default those that our quiescence searches: all in check, and else the sound captures.
+        A `hash_move` that is not legal is ignored. At depth 0, the default is the moves of the built-in quiescence
+        search: every move when in check, and otherwise the captures and queen promotions that do not lose material.
         """
         ply = self._arrive(board)
         frame = self._frames[ply]
@@ -105,5 +120,5 @@ class Ordering:
         return Moves(self, ply, wanted)
 
     def evaluate(self, board: chess.Board) -> int:
-        """The search's own evaluation, in centipawns for the side to move."""
+        """Return the static evaluation that the search settings select, in centipawns for the side to move."""
         return self._step(lending.evaluation, self._arrive(board))

@@ -27,11 +27,14 @@ class OwnSearch:
 
 
 def algorithm(function: Callable[..., Any] | None = None, *, exact: bool = False) -> Any:
-    """Make a function of a `chess.Board`, a depth and an `Ordering` a search, which `search=` takes, or names.
+    """Turn a Python function into a search of your own. Pass the result, or the function's name, as `search=`.
 
-    The function returns a `Count`, or just its number of nodes. To report anything else that it counts, it returns
-    `Count(nodes, counters={"stand_pats": 12})`, and each counter becomes a column of the result's frame. `exact` says that its score is the same under every order. That is then
-    checked, and fewer nodes decide a comparison.
+    Use it as a decorator on a function of a `chess.Board`, a depth and an `Ordering`. The function returns a `Count`,
+    or just its number of nodes. To report anything else that it counts, it returns
+    `Count(nodes, counters={"stand_pats": 12})`, and each counter becomes a column of the result's frame.
+
+    With `exact=True`, you promise that the search reaches the same score under every move order. The workbench then
+    checks the scores, and decides a comparison by which orderer needs fewer nodes.
     """
 
     def register(given: Callable[..., Any]) -> OwnSearch:

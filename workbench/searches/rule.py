@@ -41,22 +41,87 @@ class Moment(NamedTuple):
 PLIES = -MAX_DEPTH, MAX_DEPTH
 MOMENTS = {
     "window": Moment(
-        False, "a width", 0, 2**31, "at the root, once there is a score that is no mate; 0 is all the way"
+        False,
+        "a width",
+        0,
+        2**31,
+        "Asked at the root once an iteration has given a score that is not a mate, and again after each failure. The "
+        "aspiration window reaches this far to either side of the score. 0 means a full window.",
     ),
     "correct": Moment(
-        False, "centipawns", -MATE, MATE, "added to each evaluation; the node has no depth or window yet"
+        False,
+        "centipawns",
+        -MATE,
+        MATE,
+        "Asked for each static evaluation, and added to it. The node has no depth or window yet.",
     ),
-    "exit": Moment(False, "None or a score", -MATE, MATE, "at a zero-window node, not in check, where beta is no mate"),
-    "lower": Moment(False, "plies", *PLIES, "off the node's depth, below the root. One is left, and -1 adds one"),
-    "skip": Moment(True, "True or False", 0, 1, "below the root, once a move has been searched that avoids mate"),
-    "skip_quiets": Moment(True, "True or False", 0, 1, "likewise; it skips all later quiet moves too"),
-    "extend": Moment(True, "plies", *PLIES, "added below the root, to twice the iteration's depth; three at most"),
-    "reduce": Moment(True, "plies", *PLIES, "off each searched move but the first; a negative number offsets others"),
+    "exit": Moment(
+        False,
+        "None or a score",
+        -MATE,
+        MATE,
+        "Asked before the moves of a zero-window node, unless the side to move is in check or beta is a mate score. A "
+        "score ends the node with that result. None lets the search continue.",
+    ),
+    "lower": Moment(
+        False,
+        "plies",
+        *PLIES,
+        "Asked before the moves of a node below the root, and subtracted from the node's depth. At least one ply is "
+        "left. A negative sum adds one ply.",
+    ),
+    "skip": Moment(
+        True,
+        "True or False",
+        0,
+        1,
+        "Asked for each move below the root, once the node has searched a move that avoids being mated. True skips "
+        "the move.",
+    ),
+    "skip_quiets": Moment(
+        True,
+        "True or False",
+        0,
+        1,
+        "Asked at the same time as `skip`. True skips the move and all the node's later quiet moves.",
+    ),
+    "extend": Moment(
+        True,
+        "plies",
+        *PLIES,
+        "Asked for each searched move below the root, and added to the move's depth, up to three plies in all. It is "
+        "no longer asked once the ply reaches twice the iteration's depth.",
+    ),
+    "reduce": Moment(
+        True,
+        "plies",
+        *PLIES,
+        "Asked for each searched move but the first, and subtracted from the move's depth. A negative number offsets "
+        "the reductions of other rules.",
+    ),
     "reduce_finely": Moment(
-        True, "hundredths of a ply", -100 * MAX_DEPTH, 100 * MAX_DEPTH, "likewise; a sum of -100 or less adds a ply"
+        True,
+        "hundredths of a ply",
+        -100 * MAX_DEPTH,
+        100 * MAX_DEPTH,
+        "Like `reduce`, but the fractions are added up before they are rounded. A sum of -100 or less extends the "
+        "move by one ply.",
     ),
-    "search_again": Moment(True, "plies", *PLIES, "added to a move whose reduced search beat alpha; -1 to 1 count"),
-    "horizon_skip": Moment(True, "True or False", 0, 1, "past the horizon, unless every move so far is mated"),
+    "search_again": Moment(
+        True,
+        "plies",
+        *PLIES,
+        "Asked when a move's reduced search has beaten alpha, and added to the depth of the re-search. The sum is "
+        "clamped between -1 and 1.",
+    ),
+    "horizon_skip": Moment(
+        True,
+        "True or False",
+        0,
+        1,
+        "Asked for each move of the quiescence search. In check, it is asked only once a move has been searched that "
+        "avoids being mated. True skips the move.",
+    ),
 }
 RULES: dict[str, "SearchRule"] = {}
 
@@ -67,7 +132,7 @@ class SearchRule(Term):
 
     def _add(self, role: str, function: Hook, arguments: str) -> Hook:
         if role not in EVENTS:
-            raise InputError(f"{self.place}: {role} is for terms; a rule has {', '.join(EVENTS)}")
+            raise InputError(f"{self.place}: {role} is for terms; a search rule's hooks are {', '.join(EVENTS)}")
         return super()._add(role, function, arguments)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
@@ -99,13 +164,22 @@ def _check(rule: SearchRule, moment: str) -> None:
         raise InputError(f"{rule.place}: at the moment {moment!r}, a rule takes ({', '.join(arguments)})")
     built_in = not rule.is_built_in and rule.name in known_rules() and RULES[rule.name].is_built_in
     if built_in or not rule.name.isidentifier():
-        raise InputError(f"{rule.place}: the name {rule.name!r} is taken or unusable; choose another")
+        raise InputError(
+            f"{rule.place}: the name {rule.name!r} is taken by a built-in rule, or is not an identifier; "
+            "rename the function"
+        )
     for name, parameter in rule.parameters.items():
         if name in ("enabled", "use") or not name.isidentifier() or parameter.shape:
-            raise InputError(f"{rule.place}: {name!r} is no constant's name, or holds more than one value")
+            raise InputError(
+                f"{rule.place}: {name!r} cannot be a rule's constant: it has a reserved or invalid name, "
+                "or holds more than one value"
+            )
         parameter.check(parameter.default, f"{rule.place}: {name}")
     for name in (it for it in rule.memory if it in ("enabled", *rule.parameters) or not it.isidentifier()):
-        raise InputError(f"{rule.place}: {name!r} cannot name memory; choose another")
+        raise InputError(
+            f"{rule.place}: {name!r} cannot name memory, since it is reserved, names a constant "
+            "or is not an identifier; choose another name"
+        )
     check_memory(rule)
 
 
@@ -115,10 +189,14 @@ def search_rule(
     parameters: Mapping[str, Parameter | float | bool] | None = None,
     memory: Memory | None = None,
 ) -> Callable[[Function], SearchRule]:
-    """Make a function a rule of the selective search, under its own name. See docs/engine-search.md.
+    """Turn a function into a rule of the selective search, such as a pruning rule. The rule takes the function's name.
 
-    `parameters` gives each constant's default, or a `Parameter`; `memory` gives the shapes of arrays of 32-bit
-    integers, which start at 0. Both are attributes of the function's last argument.
+    Use it as a decorator. `moment` says when the search asks the rule, as in `@search_rule("skip")`, and so what the
+    function takes and returns. docs/reference/parts.md lists the moments, and docs/engine-search.md has an example.
+
+    `parameters` maps the name of each constant to its default, or to a `Parameter`. `memory` maps the name of each
+    array to its shape. The arrays hold 32-bit integers, which start at 0. The function reads constants and arrays as
+    attributes of its last argument, `own`.
     """
     if callable(moment):
         raise InputError(f'{moment.__name__}: say when the rule is asked, as in @search_rule("skip")')

@@ -26,14 +26,20 @@ PRESETS = Path(__file__).with_name("presets")
 PREFIX = "search."
 SETTINGS = tuple(vars(Settings()))
 OWN_KEYS = {
-    "format": "1, or 2 with `chosen_on`",
-    "name": "shown in results; by default the file's",
-    "description": "shown in lists",
-    "extends": "the search to start from; by default the exact one",
-    "drop": "rules to turn off",
-    "set": "values by their dotted names",
-    "rules": "each rule's constants. A new rule goes last. `use` names the rule, to have it under a second name",
-    "chosen_on": "in a winner, the positions that chose it",
+    "format": "the version of the file format: 1, or 2 if the file has `chosen_on`",
+    "name": "the name that results show (default: the file's name)",
+    "description": "a sentence about the search, which lists of searches show",
+    "extends": "the bundled search or file to start from (default: the exact search)",
+    "drop": "the names of the rules to turn off",
+    "set": "new values for constants and settings, by their dotted names, such as `futility.margin`",
+    "rules": (
+        "a table of constants for each rule. A new rule is asked after the inherited ones. With `use = RULE` in it, "
+        "the table adds that rule under a second name"
+    ),
+    "chosen_on": (
+        "the positions that were used to tune or select this search. The workbench writes this key when it saves a "
+        "winner"
+    ),
 }
 KEYS = (*OWN_KEYS, *SETTINGS)
 ENABLED = Parameter(True)
@@ -50,29 +56,34 @@ class Use:
 
 @dataclass(frozen=True, repr=False)
 class Search:
-    """Immutable. Get one from `workbench.search`, and variants from the `with_…` and `without` methods."""
+    """The definition of a search: its settings, and its rules for pruning, reductions and extensions.
+
+    Get a search from `workbench.search`. It is immutable, so methods such as `with_parameters` and `without` return a
+    changed copy.
+    """
 
     name: str = "exact"
     description: str = ""
-    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were given
+    chosen: dict[str, Any] = field(default_factory=dict)  # the settings that were given explicitly, by name
     rules: dict[str, Use] = field(default_factory=dict)
-    given_evaluation: Term | None = None  # one that was passed as itself, and not by its name
-    evaluation_values: dict[str, Any] = field(default_factory=dict)  # those of its parameters that were given
-    own: OwnSearch | None = None  # a user's function, which runs in place of ours
-    chosen_on: ChosenOn = field(default=NOWHERE, compare=False)  # it changes no count, and only a file shows it
+    given_evaluation: Term | None = None  # the evaluation, if it was passed as an object and not by its name
+    evaluation_values: dict[str, Any] = field(default_factory=dict)  # the evaluation's parameters that were set
+    own: OwnSearch | None = None  # your own search function, if one runs in place of the built-in search
+    chosen_on: ChosenOn = field(default=NOWHERE, compare=False)  # the positions used to tune or select it
 
     @cached_property
     def settings(self) -> Settings:
+        """All the search settings, with the defaults filled in."""
         return Settings(**self.chosen)
 
     @property
     def exact(self) -> bool:
-        """Whether every orderer reaches the same root score."""
+        """Whether the search is exact, which means that every orderer reaches the same score at the root."""
         return self.own.exact if self.own else self.settings.exact
 
     @property
     def evaluation(self) -> Use | None:
-        """The plug-in that evaluates, if it is loaded, with its parameters."""
+        """Your own evaluation with its parameter values. It is None for a built-in one, or one that is not loaded."""
         name = self.settings.evaluation
         if name in EVALUATIONS or not (plugin := self.given_evaluation or term.EVALUATIONS.get(name)):
             return None
@@ -91,57 +102,62 @@ class Search:
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
-        """Every rule's constants and switch, and the evaluation's parameters, by their dotted names."""
+        """Each rule's constants and `enabled` switch, and the evaluation's parameters, by their dotted names."""
         return {name: value for name, value, _ in self._constants()}
 
     @property
     def identity(self) -> dict[str, object]:
-        """What a stored study or match knows it by: the same under any release, and with any name."""
+        """The values by which a stored study or match recognises this search when it is resumed.
+
+        They do not depend on the search's name or on the release of the workbench.
+        """
         rules = [(name, plugins.lasting_fingerprint(use.rule), use.values) for name, use in self.rules.items()]
         own = {"own": self.own.key} if self.own else {}
         return self.settings.identity | own | ({"rules": rules} if rules else {}) | self._evaluation_parameters()
 
     @cached_property
     def declarations(self) -> dict[str, Parameter]:
-        """The valid range or choices of each of `parameters`."""
+        """A `Parameter` for each entry of `parameters`, which gives its valid range or its choices."""
         return {name: declared for name, _, declared in self._constants()}
 
     def extended(self, changes: Mapping[str, Any]) -> "Search":
-        """The search of a file that `extends` this one and holds `changes`."""
+        """Return a changed copy. `changes` is a dictionary laid out like a search file that `extends` this one."""
         return _build(changes, "search", Path(), self)
 
     def with_parameters(self, values: Mapping[str, Any]) -> "Search":
-        """Change constants, `search.RULE.NAME`, or settings, `search.KEY`."""
+        """Return a copy with new values. A rule's constant is named `search.RULE.NAME`, and a setting `search.KEY`."""
         return self.extended({"set": values}) if values else self
 
     def with_rule(self, rule: SearchRule | str) -> "Search":
-        """Add a rule, or its name, after the others."""
+        """Return a copy with one more rule, which is asked after the others. Pass the rule itself or its name."""
         name = rule if isinstance(rule, str) else rule.name
         return self.extended({"name": f"{self.name}+{name}", "rules": {name: {"use": rule}}})
 
     def without(self, *names: str) -> "Search":
-        """Drop rules, named with or without `search.` in front."""
+        """Return a copy with the named rules turned off. A name may have `search.` in front."""
         dropped = [f"-{name.removeprefix(PREFIX)}" for name in names]
         return self.extended({"name": " ".join([self.name, *dropped]), "drop": list(names)})
 
     def with_defaults(self, settings: Mapping[str, Any]) -> "Search":
-        """With these settings, wherever none was given."""
+        """Return a copy that takes these settings, except where a setting was already given explicitly."""
         return replace(self, chosen={**settings, **self.chosen})
 
     def frozen(self) -> "Search":
-        """With a copy of each plug-in as it is now."""
+        """Return a copy with a snapshot of your own rules and evaluation, which later changes to them do not affect."""
         rules = {name: Use(plugins.frozen(rule.rule), rule.values) for name, rule in self.rules.items()}
         evaluation = plugins.frozen(self.evaluation.rule) if self.evaluation else None
         return replace(self, rules=rules, given_evaluation=evaluation)
 
     def named(self, name: str) -> "Search":
+        """Return a copy with another name. Results show the search under this name."""
         return replace(self, name=name)
 
     def also_chosen_on(self, positions: ChosenOn) -> "Search":
+        """Return a copy that records these positions, too, as having been used to tune or select the search."""
         return replace(self, chosen_on=self.chosen_on | positions)
 
     def document(self) -> dict[str, Any]:
-        """What a search file holds, with no constant left to its default."""
+        """Return the search as a dictionary laid out like a search file, with every rule's constants filled in."""
         rules = {
             name: ({} if name == rule.rule.name else {"use": rule.rule.name}) | rule.values
             for name, rule in self.rules.items()
@@ -152,7 +168,7 @@ class Search:
         return {key: value for key, value in whole.items() if value not in ("", {})}
 
     def save(self, path: str | Path) -> None:
-        """Write a file that needs no other."""
+        """Write the search as a TOML file that extends no other file."""
         import tomli_w
 
         document = self.document() | ({"format": WINNERS_FORMAT} if self.chosen_on else {})
@@ -198,7 +214,7 @@ def load(source: SearchSource | Settings, place: str = "search", folder: Path = 
             f"{place}: {unknown('search', str(source), [*search_names(), *OWN_SEARCHES])}{hint and '.'}{hint}"
         )
     if nesting > MAX_NESTING:
-        raise InputError(f"{path}: extends itself, or more than {MAX_NESTING} other files")
+        raise InputError(f"{path}: the file extends itself, or is in a chain of more than {MAX_NESTING} files")
     if not (document := documents.read_kind(path, "a search")):
         raise InputError(f"{path}: the file is empty")
     return _build({"name": path.stem} | document, f"{source if bundled else path}:", path.parent, None, nesting + 1)
@@ -280,7 +296,7 @@ def _no_such(name: str, key: str, rules: Mapping[str, Use]) -> str:
     if name in rules:
         return f"{name} is a rule; name one of its constants: {', '.join(rules[name].values)}"
     if key and not rules:
-        return f"this search has no rules, so none is named {name!r}; `--search engine` has some"
+        return f"this search has no rules, so none is named {name!r}; for a search with rules, use `--search engine`"
     return unknown("rule", name, rules) if key else unknown("setting", name, SETTINGS)
 
 
@@ -290,11 +306,11 @@ def _use(name: str, value: object, before: Use | None, place: str) -> Use:
         rule = given.pop("use", name)
         if not isinstance(rule, SearchRule):
             if documents.text(rule, f"{place}.use") not in known_rules():
-                hint = "A rule of your own needs its file named with --plugin."
+                hint = "If it is a rule of your own, load its file with --plugin."
                 raise InputError(f"{place}: {unknown('rule', rule, known_rules()).rstrip('?')}. {hint}")
             rule = known_rules()[rule]
         if not re.fullmatch(r"\w+", name):
-            raise InputError(f"{place}: {name!r} cannot name a rule; choose another")
+            raise InputError(f"{place}: {name!r} cannot name a rule; use only letters, digits and underscores")
         before = Use(rule, {"enabled": True} | {key: kind.default for key, kind in rule.parameters.items()})
     changes = {
         key: before.rule.parameters.get(key, ENABLED).check(item, f"{place}.{key}")
@@ -312,24 +328,29 @@ def _checked(search: Search, place: str) -> Search:
     if settings.selective and settings.key_bits < 64 and 0 < settings.table_bits < min(settings.key_bits, 16):
         raise InputError(
             f"{place}: in the selective search, key_bits needs table_bits of 16 or more, "
-            "since an entry does not keep its key's low 16 bits"
+            "since a table entry does not store the low 16 bits of its key"
         )
     exact_only = [key for key in settings.changes if key.startswith(("aspiration_window", "root_order", "iid"))]
     if settings.selective and exact_only:
-        raise InputError(f"{place}: {exact_only[0]} is a setting of the exact search; the selective one has rules")
+        raise InputError(
+            f"{place}: {exact_only[0]} is a setting of the exact search, and the selective search does not read it; "
+            "remove it, and change that search's rules instead"
+        )
     if settings.algorithm == "mtdf" and settings.aspiration_window:
-        raise InputError(f"{place}: aspiration_window: MTD(f) has only zero windows")
+        raise InputError(f"{place}: aspiration_window: MTD(f) has only zero windows, so it cannot use this setting")
     if settings.iid != "off" and not settings.table_bits:
-        raise InputError(f"{place}: iid: it finds a move for the table, so it needs one")
+        raise InputError(
+            f"{place}: iid: internal iterative deepening needs a transposition table; set table_bits above 0"
+        )
     unread = settings.changes.keys() - {"evaluation", "memory", "ties"}
     if search.own and unread:
         raise InputError(
-            f"{place}: {min(unread)} is a setting of our own search, which {search.own.name} does not read"
+            f"{place}: {min(unread)} is a setting of the built-in search, which {search.own.name} does not read"
         )
     released = [key for key in settings.changes if key.startswith(("null_", "lmr"))]
     if settings.selective and released:
         raise InputError(
-            f"{place}: {released[0]} is no setting of the selective search, "
-            "which has the rules null_move and late_move_reduction"
+            f"{place}: {released[0]} is not a setting of the selective search; "
+            "use its rules null_move and late_move_reduction instead"
         )
     return search

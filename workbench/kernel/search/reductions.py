@@ -1,4 +1,4 @@
-"""When the selective search passes, and by how much it reduces a late move."""
+"""The exact search's optional null move and late-move reductions: when it passes, and how far it reduces."""
 
 import math
 from typing import Any

@@ -1,17 +1,21 @@
-"""The search of docs/engine-search.md. It knows no pruning rule: at each moment it asks a hook what the rules say.
+"""The selective search prunes, reduces and extends as an engine does. The searches `engine` and `engine-2026` use it.
 
-What keeps a search sound is here, so that no rule has to see to it: which nodes and moves are asked about, and how
-far a reduction or an extension may go.
+It has no pruning built in. At fixed points, called moments, it asks the rules that the search file lists. The search
+itself decides which nodes and moves the rules are asked about, and limits each reduction and extension, so that no rule
+has to guard against those cases.
 
-- It is a principal-variation search. With no rule and no table it gives the exact search's scores, but for its draws:
-  one repetition below the root, two bare kings, or a lone minor piece.
-- The table cuts at any sufficient depth, but not on the principal variation, and serves the quiescence search too. An
-  entry of this turn gives way only to an exact one, or to one less than four plies shallower. It checks the key's top
-  48 bits besides those of its slot.
-- No line goes past ply 100, and the window is narrowed to the mates that are still possible.
-- The orderer is told only of the moves that were searched, so a skipped move is not punished.
-- An unfinished iteration may change the best move, once the earlier best has been searched in it. It proves no loss.
-- Counts repeat on any processor. Unlike the exact search's, they may change in a later release.
+- It is a principal-variation search. With no rules and no transposition table, it gives the same scores as the exact
+  search, except that it recognises more draws: a single repetition below the root, two bare kings, and a lone minor
+  piece.
+- A transposition table entry of sufficient depth can end a node, but not on the principal variation. The quiescence
+  search uses the table too.
+- An entry from the current turn of a game is replaced only by an exact score, or by an entry that is less than four
+  plies shallower. A probe compares the top 48 bits of the key, besides the bits that select the slot.
+- No line goes past ply 100. The window is narrowed to the mate scores that are still possible (mate distance pruning).
+- The orderer learns only about the moves that were searched, so a skipped move gets no history penalty.
+- An unfinished iteration may change the best move, once it has searched the previous best move. It is never taken as
+  proof that the position is lost.
+- Node counts are the same on every processor. Unlike those of the exact search, they may change in a later release.
 """
 
 from numba import int64

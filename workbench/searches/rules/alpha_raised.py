@@ -8,5 +8,5 @@ from workbench.searches.rule import search_rule
 
 @search_rule("reduce_finely", parameters={"more": Parameter(70, 0, 200)})
 def alpha_raised(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """A node that has found a good move needs the others less."""
+    """Once a move has raised alpha, reduce the node's later moves by `more` hundredths of a ply."""
     return own.more if node.has_best_move else 0

@@ -11,7 +11,11 @@ from workbench.searches.rule import search_rule
     parameters={"depth": Parameter(4, 2, 12), "width": Parameter(20, 4, 100), "growth": Parameter(60, 10, 300)},
 )
 def aspiration(node: SearchNode, own: Own) -> int:
-    """Expect the last iteration's score, and widen the window by `growth` percent after each failure."""
+    """Aspiration windows: search the root with a narrow window around the previous iteration's score.
+
+    From the iteration `depth` on, the window reaches `width` centipawns to either side. That width grows by `growth`
+    percent after each fail high or fail low.
+    """
     width = own.width
     for _ in range(node.failures):
         width += width * own.growth // 100 + 1

@@ -8,5 +8,5 @@ from workbench.searches.rule import search_rule
 
 @search_rule("extend", parameters={"loss": Parameter(0, 0, 1000)})
 def check_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """A check that loses no more than `loss` gets a ply more."""
+    """Extend a check by one ply, unless it loses more than `loss` centipawns by static exchange evaluation."""
     return move.gives_check and move.see_at_least(-own.loss)

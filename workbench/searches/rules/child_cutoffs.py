@@ -13,7 +13,11 @@ from workbench.searches.rule import search_rule
     memory={"counts": MAX_PLY + 3},
 )
 def child_cutoffs(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """Where many moves have been refuted at this ply, the next will be too."""
+    """Reduce a move further if many nodes at the next ply have failed high, since it will probably be refuted too.
+
+    The extra reduction is `more` hundredths of a ply. It applies after more than `cutoffs` such fail highs since the
+    parent node was entered.
+    """
     return own.more if own.counts[node.ply + 1] > own.cutoffs else 0
 
 

@@ -15,7 +15,11 @@ SLOTS, LIMIT = 8191, 1024  # a prime spreads bitboards well
     memory={"errors": (3, 2, SLOTS)},
 )
 def correction_history(node: SearchNode, own: Own) -> int:
-    """Add the evaluation's usual error with these pawns, and with each side's other pieces on these squares."""
+    """Correction history: adjust the static evaluation by its past error in positions with the same pawns or pieces.
+
+    One table is indexed by the pawns' squares, and has the weight `pawns`. Two are indexed by the squares of each
+    side's other pieces, and have the weight `pieces`. `rate` is how fast the tables learn.
+    """
     errors, pawns = own.errors, node.pieces(PAWN)
     by_pieces = (
         errors[1, node.side, (node.ours & ~pawns) % SLOTS] + errors[2, node.side, (node.theirs & ~pawns) % SLOTS]

@@ -8,6 +8,10 @@ from workbench.searches.rule import search_rule
 
 @search_rule("search_again", parameters={"deeper": Parameter(40, 0, 200), "shallower": Parameter(6, 0, 50)})
 def do_deeper(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """A reduced move gets a ply more if it is far above the best so far, and a ply less if it is barely above."""
+    """Re-search a reduced move one ply deeper if it beat the best score by far, and one ply less deep if only barely.
+
+    The lead over the best score so far must be above `deeper` plus twice the remaining depth for the first, and below
+    `shallower` for the second.
+    """
     lead = move.score - node.score
     return 1 if lead > own.deeper + 2 * node.depth else -1 if lead < own.shallower else 0

@@ -21,7 +21,10 @@ from workbench.searches.rules._late import lateness
     },
 )
 def fine_reduction(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """Search a late move less deeply, and a promising one more. `history` is what saves one ply."""
+    """Late move reduction in fractions of a ply: search late moves less deeply, and promising ones more deeply.
+
+    The constants mean the same as in `late_move_reduction`, but the result is not rounded, and may be negative.
+    """
     if node.principal and move.number <= 2:
         return 0
     plies = own.base + own.growth * lateness(node, move) // 10_000 - 100 * move.history // own.history

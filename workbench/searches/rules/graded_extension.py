@@ -17,7 +17,14 @@ from workbench.searches.rule import search_rule
     },
 )
 def graded_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """The further the hash move is ahead of all others, the more plies it gets. With a rival, it gets fewer."""
+    """Singular extension by up to three plies: the further the hash move leads all others, the more it is extended.
+
+    From a remaining depth of `depth`, the other moves are searched to half the depth. Their threshold is the hash
+    move's stored score, minus a tenth of `margin` for each remaining ply. If they all stay below it, the hash move gets
+    one ply. Outside PV nodes it gets a second if they miss it by more than `double`, and a quiet move gets a third if
+    by more than `triple`. If another move reaches the threshold, and the node is expected to fail high, the hash move
+    loses a ply.
+    """
     if node.depth < own.depth or not move.is_hash_move:
         return 0
     stored = node.stored

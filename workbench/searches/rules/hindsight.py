@@ -9,7 +9,11 @@ from workbench.searches.rule import search_rule
 
 @search_rule("lower", parameters={"reduction": Parameter(3, 1, 8), "margin": Parameter(90, 0, 400)})
 def hindsight(node: SearchNode, own: Own) -> int:
-    """A reduced move gets a ply back if it improved the evaluation, and loses one more if it spoilt it."""
+    """After a reduced move, give a ply back if the move improved the evaluation, or take one more if it worsened it.
+
+    A ply is given back only if the move was reduced by at least `reduction` plies. One more is taken only if the move
+    lost more than `margin` centipawns.
+    """
     parent = node.parent
     if node.in_check or parent.static < -MAX_EVALUATION or not parent.reduction:
         return 0

@@ -8,5 +8,9 @@ from workbench.searches.rule import search_rule
 
 @search_rule("skip", parameters={"depth": Parameter(4, 1, 8), "margin": Parameter(500, 0, 8000)})
 def history_pruning(node: SearchNode, move: SearchMove, own: Own) -> bool:
-    """Near the horizon, skip a quiet move that keeps failing."""
+    """History pruning: near the horizon, skip a quiet move whose history is strongly negative.
+
+    The rule applies up to a remaining depth of `depth`. The history must be below zero by more than `margin` for each
+    remaining ply.
+    """
     return node.depth <= own.depth and not move.is_tactical and move.history < -own.margin * node.depth

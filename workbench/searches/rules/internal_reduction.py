@@ -8,5 +8,8 @@ from workbench.searches.rule import search_rule
 
 @search_rule("lower", parameters={"depth": Parameter(4, 2, 10)})
 def internal_reduction(node: SearchNode, own: Own) -> int:
-    """A node that should have a best move, and has none in the table, was of little interest so far."""
+    """Internal iterative reduction: search a PV node or a cut node one ply less deeply if it has no hash move.
+
+    The rule applies from a remaining depth of `depth`.
+    """
     return node.depth >= own.depth and not node.has_hash_move and (node.principal or node.cut_node)

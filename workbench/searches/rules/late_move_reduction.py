@@ -22,7 +22,14 @@ from workbench.searches.rules._late import lateness
     },
 )
 def late_move_reduction(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """Search a late move less deeply. The constants are hundredths of a ply; `history` is what saves one ply."""
+    """Late move reduction: the later a move comes in the order, the less deeply it is searched.
+
+    The reduction is `base + growth * ln(depth) * ln(move number)`, in hundredths of a ply. `cut_node` is added at a cut
+    node, and `worsening` if the evaluation is not improving. `principal` is subtracted at a PV node, `tactical` for a
+    capture or a promotion, and `check` when in check or giving check. `history` is the history score that takes one ply
+    off the reduction. The first two moves of a PV node are not reduced. The rule applies from a remaining depth of
+    `depth`, and rounds down to whole plies.
+    """
     if node.depth < own.depth or (node.principal and move.number <= 2):
         return 0
     plies = own.base + own.growth * lateness(node, move) // 10_000 - 100 * move.history // own.history

@@ -9,7 +9,11 @@ from workbench.searches.rule import search_rule
 
 @search_rule("exit", parameters={"depth": Parameter(6, 3, 12), "margin": Parameter(12, 0, 60)})
 def multi_cut(node: SearchNode, own: Own) -> int | None:
-    """Where the hash move holds beta, and another move does at half the depth, one of them will in the full search."""
+    """Multi-cut: fail high if the hash move's stored score beats beta, and another move does too at half the depth.
+
+    The rule applies from a remaining depth of `depth`. The other move must reach the stored score, minus a tenth of
+    `margin` for each remaining ply, and that threshold must be at least beta.
+    """
     if node.depth < own.depth or not node.has_hash_move:
         return None
     stored = node.stored

@@ -17,7 +17,12 @@ from workbench.searches.rule import search_rule
     },
 )
 def null_move(node: SearchNode, own: Own) -> int | None:
-    """If passing holds beta at a reduced depth, some move will. With pawns alone, passing may be the best move."""
+    """Null-move pruning: fail high if a reduced search still reaches beta after the side to move passes.
+
+    The rule applies from a remaining depth of `depth`, if the evaluation is at least beta. The search is reduced by
+    `reduction` plies, one more for every `depth_divisor` remaining plies, and up to three more, one for every
+    `lead_divisor` centipawns above beta. A side with only pawns never passes, because of zugzwang.
+    """
     if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
         return None
     for_lead = min((node.estimate - node.beta) // own.lead_divisor, 3)

@@ -10,7 +10,11 @@ from workbench.searches.rule import search_rule
     "exit", parameters={"depth": Parameter(5, 4, 12), "margin": Parameter(160, 0, 500), "reduction": Parameter(4, 2, 7)}
 )
 def probcut(node: SearchNode, own: Own) -> int | None:
-    """If a capture beats beta by a margin in a shallow search, it will hold beta in the full one."""
+    """ProbCut: fail high if a capture beats beta by `margin` in a shallow search.
+
+    The rule applies from a remaining depth of `depth`. The position after the capture is searched to the node's depth
+    minus `reduction`.
+    """
     bar, depth = node.beta + own.margin, node.depth - own.reduction
     if node.depth < own.depth or (node.stored.depth > depth and node.stored.score < bar):
         return None

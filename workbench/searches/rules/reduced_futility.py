@@ -11,7 +11,10 @@ from workbench.searches.rules._late import reduced_depth
     "skip", parameters={"depth": Parameter(8, 1, 12), "base": Parameter(110, 0, 400), "margin": Parameter(80, 0, 300)}
 )
 def reduced_futility(node: SearchNode, move: SearchMove, own: Own) -> bool:
-    """Where the evaluation is far below alpha, no late quiet move but a check will make that up."""
+    """Futility pruning by the depth left after late move reduction, so that later moves are skipped more readily.
+
+    The constants mean the same as in `futility`, but count an estimate of the reduced depth.
+    """
     if node.in_check or move.is_tactical:
         return False
     depth = reduced_depth(node, move)

@@ -11,6 +11,10 @@ from workbench.searches.rule import search_rule
     parameters={"depth": Parameter(8, 1, 12), "quiet": Parameter(100, 0, 200), "tactical": Parameter(200, 0, 300)},
 )
 def see_pruning(node: SearchNode, move: SearchMove, own: Own) -> bool:
-    """Skip a move that loses more material than the plies left could win back."""
+    """Skip a move that loses too much material by static exchange evaluation, given the remaining depth.
+
+    For each remaining ply, a quiet move may lose `quiet` centipawns, and a capture or a promotion may lose `tactical`.
+    The rule applies up to a remaining depth of `depth`.
+    """
     allowed = (own.tactical if move.is_tactical else own.quiet) * node.depth
     return node.depth <= own.depth and not move.see_at_least(-allowed)

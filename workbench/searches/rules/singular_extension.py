@@ -11,7 +11,11 @@ from workbench.searches.rule import search_rule
     "extend", parameters={"depth": Parameter(6, 3, 12), "margin": Parameter(2, 0, 12), "slack": Parameter(3, 0, 6)}
 )
 def singular_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """The hash move gets a ply more if, at half the depth, no other move comes near its score."""
+    """Singular extension: extend the hash move by one ply if, at half the depth, no other move comes near its score.
+
+    The rule applies from a remaining depth of `depth`, if the transposition table's entry is at most `slack` plies
+    shallower. Near means within `margin` centipawns for each remaining ply.
+    """
     if node.depth < own.depth or not move.is_hash_move:
         return 0
     stored = node.stored

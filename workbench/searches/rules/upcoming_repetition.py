@@ -7,7 +7,10 @@ from workbench.searches.rule import search_rule
 
 @search_rule("exit")
 def upcoming_repetition(node: SearchNode) -> int | None:
-    """The opponent has just taken a move back. If we can take ours back too, we have at least a draw."""
+    """Fail high with a draw score if beta is at most 0 and the side to move can repeat a position.
+
+    The rule sees one case: the opponent has just reversed a move, and the side to move can reverse its own.
+    """
     if node.beta > 0 or node.ply < 4:
         return None
     last, ours, first = node.previous(1), node.previous(2), node.previous(3)

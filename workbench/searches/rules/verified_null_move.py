@@ -21,7 +21,12 @@ PER_PLY = 15  # by which the margin shrinks
     },
 )
 def verified_null_move(node: SearchNode, own: Own) -> int | None:
-    """If passing holds beta at a reduced depth, some move will. From the depth `verify` on, some move must."""
+    """Null-move pruning with a verification search, which guards against zugzwang at high depths.
+
+    From a remaining depth of `verify`, a reduced search of the node's real moves must reach beta too. The side passes
+    only if the static evaluation is at least beta plus `margin`, minus 15 for each remaining ply. The other constants
+    mean the same as in `null_move`.
+    """
     if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
         return None
     if node.static < node.beta + own.margin - PER_PLY * node.depth:  # so shallow a search sees too few threats
