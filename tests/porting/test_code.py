@@ -82,7 +82,7 @@ def test_a_wrong_export_fails_the_check_and_is_not_written(cli, needs, tmp_path,
     status, _, errors = cli(*words)
     assert status == 3 and "# killers" in errors and not (tmp_path / "order.h").exists()
     monkeypatch.setattr("workbench.porting.checking.replay", lambda *_: "")
-    with pytest.raises(ScoreMismatch, match=r"nodes is \d+, and the kernel's is \d+, at depth 3"):
+    with pytest.raises(ScoreMismatch, match=r"nodes is \d+, and the workbench's is \d+, at depth 3"):
         workbench.export("classical", "c", check=True, limit=2, depth=3)
 
 
@@ -152,7 +152,7 @@ def test_the_check_stops_at_an_overflow(awkward, language, needs, monkeypatch):
 
 @pytest.mark.parametrize("prefix", ["class", "static_cast", "time", "std", "size_t"])
 def test_a_prefix_that_cpp_has_a_use_for_is_refused(prefix):
-    with pytest.raises(InputError, match=f"prefix: C.. has a use of its own for '{prefix}'"):
+    with pytest.raises(InputError, match=f"prefix: C.. already uses '{prefix}'"):
         workbench.export("classical", "cpp", code=True, prefix=prefix)
 
 

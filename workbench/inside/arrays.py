@@ -74,7 +74,7 @@ class Remembered:
     def on_board(self, by: str | None, fixed: Mapping[str, object]) -> NDArray[np.int64]:
         """By rank and file: the sum of the cells that `fixed` leaves, or the number of the moves in them."""
         if not self.squares:
-            raise InputError(f"an array of shape {self.cells.shape} has no axis of 64 squares to lay on a board")
+            raise InputError(f"an array of shape {self.cells.shape} has no axis of 64 squares to show on a board")
         by = documents.choice(by or self.squares[0], "by", self.squares)
         cells: Any = self.cells
         for axis, value in fixed.items():

@@ -44,46 +44,55 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Rows):
-    """`frame` has the legal moves in order. Given a depth, `tried` and `nodes` tell how its last iteration went.
+    """The result of `explain`. `frame` has a row for each legal move, in the orderer's order.
 
-    Given a line, they are the moves at its end, `path` has a row for each of its own moves, and `visits` one for each
-    time that the iteration came to its end. The columns are then:
+    With a `depth`, the columns `tried` and `nodes` give each move's place and node count in the search's last
+    iteration.
 
-    | column | holds |
+    With a `line`, `frame` has the moves of the node at the end of the line. `path` then has a row for each move of the
+    line itself, and `visits` has a row for each time that the last iteration reached the end of the line. `frame` then
+    has these columns:
+
+    | column | meaning |
     |---|---|
-    | `tried` | its place, from 1. A move that was skipped has one too |
-    | `score`, `rule`, each term | what it was sorted by |
-    | `nodes`, `searches` | of all its searches, with those that a rule made for it |
+    | `tried` | the move's place in the order, from 1. A skipped move has a place too |
+    | `score`, `rule`, each term | the move's ordering score, the rule that gave it, and the value of each term |
+    | `nodes` | the nodes of all the move's searches, including any that a search rule ran for it |
+    | `searches` | how many times the move was searched |
     | `outcome` | `cutoff`, `new best`, `fails low`, `skipped`, `not tried` or `not generated` |
-    | `pruned_by` | the rule that skipped it, or what ended the next node before any move |
-    | `depth`, `value` | of its last search. The value is the mover's, and only a bound outside the window |
-    | `reduced_by`, `extended_by` | the rule that asked for the most plies |
+    | `pruned_by` | the search rule that skipped the move, or what ended the next node before it tried any move |
+    | `depth` | the depth of the move's last search |
+    | `value` | the score of that search, for the side that moves. Outside the window it is only a bound |
+    | `reduced_by`, `extended_by` | the search rule that asked for the largest reduction or extension |
     """
 
     fen: str
     orderer: str
     depth: int | None
-    against: str | None = None  # the orderer of the `other_` columns
-    story: str | None = None  # what became of the line
+    against: str | None = None  # the name of the second orderer, whose results are in the `other_` columns
+    story: str | None = None  # with a line, a summary of what the search did at the end of that line
     path: "DataFrame | None" = None
     visits: "DataFrame | None" = None
     _grow: "Callable[[], DataFrame] | None" = None
 
     @cached_property
     def tree(self) -> "DataFrame":
-        """The last iteration's `nodes`, and those `wasted` before a cutoff, by `orderer`, root `move` and `reply`."""
+        """A frame of the last iteration's `nodes`, by `orderer`, root `move` and `reply`.
+
+        The column `wasted` counts the nodes under moves that were searched before another move caused a cutoff.
+        """
         assert self._grow
         return self._grow()
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """The picture of `tree`. Without a depth, it is that of a search to depth 5."""
+        """Draw `tree`. If `explain` was given no depth, the picture shows a search to depth 5."""
         from workbench.reports import figures
 
         return figures.tree(self.tree, ax)
 
     @property
     def parting(self) -> str | None:
-        """Where the two orderers first try different moves."""
+        """With `against`, a sentence that says where the two orderers first try different moves. Otherwise None."""
         if self.against is None or (self.story and self.frame.empty):
             return None
         ours, theirs = (
@@ -91,7 +100,10 @@ class Explanation(Rows):
         )
         for number, (one, other) in enumerate(zip_longest(ours, theirs, fillvalue="none"), 1):
             if one != other:
-                return f"They part at move {number}: {self.orderer} tries {one}, {self.against} tries {other}."
+                return (
+                    f"The orders first differ at move {number}: {self.orderer} tries {one}, "
+                    f"and {self.against} tries {other}."
+                )
         moves = "these moves" if self.story else "the root's moves"
         return f"{self.orderer} and {self.against} try {moves} in the same order."
 
@@ -158,7 +170,9 @@ def _before_last_iteration(
     try:
         return aside(search)
     except BudgetSpent:
-        raise InputError(f"depth {depth} needs more nodes than search.max_nodes allows") from None
+        raise InputError(
+            f"depth {depth} needs more nodes than search.max_nodes allows; lower the depth, or raise that limit"
+        ) from None
 
 
 def _at_root(searcher: KernelSearcher, root: Position, depth: int | None) -> Explanation:
@@ -205,9 +219,13 @@ def _draw(explanation: Explanation, path: Path) -> None:
 
 @command(ExplainSpec)
 def explain(spec: ExplainSpec) -> Explanation:
-    """The legal moves in the orderer's order: with empty memory, or as a search to `depth` leaves it.
+    """Show a position's legal moves in the orderer's order, with the rule and the terms behind each score.
 
-    Given a position alone, the orderer is `classical`. A `line` is such as "e4 e5", or "" for the root.
+    Without `depth`, the orderer's memory is empty. With `depth`, the position is searched, and the result describes the
+    last iteration. If you give only a position, the orderer is `classical`.
+
+    `line` selects a node further down the tree by the moves that lead to it, such as "e4 e5". An empty string selects
+    the root. The result is an `Explanation`.
     """
     orderer: Any = "classical" if spec.position is None else spec.orderer
     position: Any = spec.orderer if spec.position is None else spec.position
@@ -215,7 +233,7 @@ def explain(spec: ExplainSpec) -> Explanation:
     rival = resolving.kernel_searcher(spec.against, spec.search) if spec.against else None
     root = suites.load(position, limit=1).positions[0]
     if searcher.definition.own:
-        raise InputError("search: only our own search can be looked into")
+        raise InputError("search: explain works only with the built-in search, not with a search written in Python")
     if rival and rival.name == searcher.name:
         rival.name += " again"
     first = _explained(spec, searcher, root, spec.visit)

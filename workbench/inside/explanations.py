@@ -18,7 +18,10 @@ Part: TypeAlias = "str | DataFrame"
 FIRST = ("san", "tried", "nodes", "other_tried", "other_nodes", "rule", "other_rule", "score")
 SPENDING = ("tried", "nodes", "other_tried", "other_nodes")
 GAME_OVER = "The game is over: there is no legal move."
-EARLIER_SCORES = "Scores are from before that iteration; the hash move's search can change them."
+EARLIER_SCORES = (
+    "The scores are those from before the last iteration. Searching the hash move first can change the other "
+    "moves' scores."
+)
 NARROWEST = 60
 LONGEST_CELL = 40
 
@@ -38,9 +41,9 @@ def _telling(frame: "DataFrame") -> "DataFrame":
 def along_a_line(story: str, path: "DataFrame", visits: "DataFrame", moves: "DataFrame") -> Iterator[Part]:
     """The moves that were never scored are only named."""
     if len(path):
-        yield from ("The line, each move at its own node:", _telling(path))
+        yield from ("Each move of the line, at the node where it is played:", _telling(path))
     if len(visits) > 1:
-        yield from ("The visits to its end:" if len(path) else "The visits to the root:", _telling(visits))
+        yield from ("The visits to the end of the line:" if len(path) else "The visits to the root:", _telling(visits))
     yield story
     unscored = moves.rule.eq("") & moves.filter(["tried", "other_tried"]).isna().all(axis=1)
     if len(moves):
@@ -95,8 +98,8 @@ def first_moves(frame: "DataFrame", fen: str, against: str | None) -> Picture:
 
     ours = first("tried")
     theirs = [move for move in first("other_tried") if move not in ours] if against else []
-    notes = ["The blue arrows are the first moves, the first the strongest."] if ours else []
-    notes += [f"The orange ones are those that only {against} tries so early."] if theirs else []
+    notes = ["The blue arrows show the first moves in the order. Later moves have fainter arrows."] if ours else []
+    notes += [f"The orange arrows show the moves that only {against} tries this early."] if theirs else []
     return Picture(arrows_svg(fen, ours, theirs), notes)
 
 

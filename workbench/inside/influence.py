@@ -20,11 +20,15 @@ def influence(
     limit: int | None = 100,
     jobs: int | None = None,
 ) -> Rows:
-    """What each term does, in a sample of a search's zero-window nodes. A row is a term.
+    """Measure how often each term changes which move goes first, and whether that helps.
 
-    `nodes` counts those where a rule that adds the term scored a move. `changed` counts those where another of that
-    rule's moves would be first without the term. Of these, `better` counts those where only the term's move refutes,
-    and `worse` those where only the other does.
+    The function searches the positions and samples their zero-window nodes. Each row of the result is a term, with
+    these counts:
+
+    - `nodes`: the sampled nodes at which a rule that adds the term scored a move.
+    - `changed`: the nodes at which, without the term, another of that rule's moves would go first.
+    - `better`: the changed nodes at which only the move that goes first with the term causes a cutoff.
+    - `worse`: the changed nodes at which only the move that goes first without the term causes a cutoff.
     """
     import pandas as pd
 
@@ -32,7 +36,7 @@ def influence(
     searcher = resolving.kernel_searcher(orderer, search)
     searcher = searcher.with_all_terms()
     if not (terms := added_terms(searcher)):
-        raise InputError(f"{searcher.name}: none of its rules adds a term")
+        raise InputError(f"{searcher.name}: none of its rules adds a term, so there is no influence to measure")
     games = by_game(suites.load(positions, limit=limit).positions, searcher.carries_memory)
     with Runner(jobs, cache=False) as runner:
         counts = sum(runner.workers.in_order((measure, searcher, game, depth, runner.stop) for game in games))

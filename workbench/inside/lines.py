@@ -56,10 +56,10 @@ def parsed(moves: Moves, board: chess.Board) -> Line:
         try:
             move = board.parse_san(word)
         except ValueError as error:
-            fault = "could be several moves" if isinstance(error, chess.AmbiguousMoveError) else "is no legal move"
+            fault = "is ambiguous" if isinstance(error, chess.AmbiguousMoveError) else "is not a legal move"
             raise InputError(f"line: {word!r} {fault} in {board.fen()}") from None
         if not move:
-            raise InputError("line: a null move cannot be followed")
+            raise InputError("line: explain cannot follow a line through a null move")
         board.push(move)
         line.append(encode(move))
     if len(line) > MAX_PLY:
@@ -135,10 +135,10 @@ class _Teller:
         return f"after {self.root.variation_san(map(decode, line))}" if line else "at the root"
 
     def story(self, visit: Visit, number: int, visits: int) -> str:
-        which = f"Visit {number} of {visits}" if visits > 1 else "The one visit"
+        which = f"Visit {number} of {visits}" if visits > 1 else "The only visit"
         depth = "past the horizon" if visit.past_horizon else f"depth {visit.depth}"
         depth += f", lowered by {visit.lowered_by}" if visit.lowered_by else ""
-        ending = f", by {ending}, before any move" if (ending := self.ending(visit)) else ""
+        ending = f", and is ended by {ending} before it tries any move" if (ending := self.ending(visit)) else ""
         return (
             f"{which} {self.where(visit.line)}: {depth}, window {visit.alpha} to {visit.beta}. "
             f"It returns {visit.score} after {visit.nodes:,} node{'s' * (visit.nodes > 1)}{ending}."
@@ -152,8 +152,10 @@ class _Teller:
         elif last["pruned_by"]:
             cause = f"is skipped by {last['pruned_by']}"
         elif visit.past_horizon and last["outcome"] == UNLISTED:
-            cause = "is none of the moves that are searched past the horizon"
-        story = f"The last iteration never gets there: {self.where(visit.line)}, {last['san']} {cause}."
+            cause = "is not among the moves that the quiescence search tries"
+        story = (
+            f"The last iteration never reaches the end of the line: {self.where(visit.line)}, {last['san']} {cause}."
+        )
         return Account(_frame([]), _frame([*self.path(visit), last]), _frame([], VISIT_COLUMNS), story)
 
 

@@ -28,10 +28,13 @@ COLUMNS = {"array": "", "axes": "", "cells": ",d", "used": ",d", "lowest": ",d",
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Memory(Rows):
-    """`frame` has a row an array, and `memory["history"]` is that array.
+    """The result of `memory`: the arrays, such as history tables and killers, that an orderer's terms have filled.
 
-    White, the pawn and a1 have index 0, but `victim` 0 is none. Killers and countermoves hold moves, as
-    `origin << 9 | target << 3 | promotion`. A term with several arrays has them as `TERM.ARRAY`.
+    `frame` has a row for each array, and `memory["history"]` returns the array of that name. If a term has several
+    arrays, they are named `TERM.ARRAY`.
+
+    Along an axis, White, the pawn and a1 each have index 0. On the axis `victim`, index 0 means no capture. The arrays
+    of killers and countermoves hold moves, encoded as `origin << 9 | target << 3 | promotion`.
     """
 
     fen: str
@@ -48,15 +51,15 @@ class Memory(Rows):
         return self._array(name).cells
 
     def board(self, name: str, *, by: str | None = None, **fixed: str | int) -> NDArray[np.int64]:
-        """An array summed onto 8 ranks of 8 files, from a1. Killers and countermoves are counted.
+        """Sum an array for each square, and return an 8 by 8 array by rank and file, with a1 first.
 
-        `by` names the axis that gives the square, by default the move's target. Keywords fix other axes, as in
-        `side="white", piece="knight"`.
+        For killers and countermoves, the stored moves are counted. `by` names the axis that gives the square, by
+        default the move's target. Other keywords select one value of an axis, as in `side="white", piece="knight"`.
         """
         return self._array(name).on_board(by, fixed)
 
     def heat_map(self, name: str, ax: "Axes | None" = None, *, by: str | None = None, **fixed: str | int) -> "Axes":
-        """Draw `board` under the position's pieces."""
+        """Draw the result of `board` as a heat map, under the pieces of the position."""
         from workbench.reports.figures.boards import heat_map
 
         values = self.board(name, by=by, **fixed)
@@ -68,9 +71,9 @@ class Memory(Rows):
         return [name for name, array in self._arrays.items() if array.squares]
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """The heat map of the array that has the most cells in use."""
+        """Draw the heat map of the array that has the most cells in use."""
         if not (names := self._drawn()):
-            raise InputError(f"{self.orderer}: no array has an axis of 64 squares to lay on a board")
+            raise InputError(f"{self.orderer}: no array has an axis of 64 squares to show on a board")
         return self.heat_map(max(names, key=lambda name: np.count_nonzero(self[name])), ax)
 
     def _repr_html_(self) -> str:
@@ -85,7 +88,11 @@ def _row(name: str, array: Remembered) -> tuple[object, ...]:
 
 
 def memory(orderer: OrdererSource, position: Positions, depth: int, *, search: SearchSource | None = None) -> Memory:
-    """The terms' memory after a search of the first position; with `memory=game`, of its game's positions in turn."""
+    """Search a position, and return what the orderer's terms then remember, such as history tables, as a `Memory`.
+
+    If `position` names several positions, only the first is searched. With the search setting `memory=game`, the
+    following positions of the same game are searched too, in turn.
+    """
     import pandas as pd
 
     depth = documents.integer(depth, "depth", 1, MAX_DEPTH)
@@ -103,7 +110,9 @@ def memory(orderer: OrdererSource, position: Positions, depth: int, *, search: S
 
     budget_hit, arrays = aside(run)
     if budget_hit:
-        warn(f"depth {depth} needs more nodes than search.max_nodes allows; this is the memory at that limit")
+        warn(
+            f"depth {depth} needs more nodes than search.max_nodes allows; the memory is shown as it was at that limit"
+        )
     frame = pd.DataFrame([_row(*named) for named in arrays.items()], columns=list(COLUMNS))
     return Memory(
         frame.astype({"lowest": "Int64", "highest": "Int64"}), game[-1].root_fen, searcher.name, depth, arrays

@@ -32,7 +32,10 @@ class Perft(Searcher):
 
 @command(PerftSpec)
 def perft(spec: PerftSpec) -> Rows:
-    """Count the leaves at this depth. `expected` holds a perft suite's own figure."""
+    """Count the leaves of the full tree of legal moves at a depth, to check the move generator.
+
+    If the positions come from a perft suite, the column `expected` has the count that the suite gives.
+    """
     import pandas as pd
 
     depths = check_depths(spec.depth)

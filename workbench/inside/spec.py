@@ -25,32 +25,45 @@ class _ExplainOptions(Changes):
     line: str | Sequence[str | chess.Move] | None = option(
         None,
         Kind("MOVE", form=Form.PHRASE),
-        "show the node after these moves, or with none the root: each move's fate in the last iteration",
+        "show what the last iteration did with each move at the node after these moves, or at the root if you "
+        "give no moves; it needs --depth",
         bare="",
     )
-    visit: int | None = option(None, kinds.whole(1), "which of the visits to that node (default: the last)")
-    against: OrdererSource | None = option(None, kinds.SIDE, "show where this orderer parts from the first")
+    visit: int | None = option(
+        None,
+        kinds.whole(1),
+        "which visit to show, if the search reached the end of --line several times (default: the last)",
+    )
+    against: OrdererSource | None = option(
+        None, kinds.SIDE, "a second orderer, to show where its order differs from the first"
+    )
     tree: str | Path | None = option(
-        None, kinds.FILE, "draw where the nodes went, as .svg, .png or .pdf; without a depth, at depth 5", is_usual=True
+        None,
+        kinds.FILE,
+        "draw the nodes spent on each move and reply to this .svg, .png or .pdf file (default depth: 5)",
+        is_usual=True,
     )
     search: SearchSource | None = shared.search_option()
 
 
 @dataclass(frozen=True, eq=False)
 class ExplainSpec(_ExplainOptions):
-    """Show a position's moves in order, with each one's rule and terms."""
+    """Show a position's moves in the orderer's order, with the rule and the terms behind each score."""
 
     orderer: OrdererSource | Positions = option(REQUIRED, kinds.SIDE, AN_ORDERER, flag=ARGUMENT)
     position: Positions | None = option(
-        None, Kind("FEN", form=Form.PHRASE), "a FEN or startpos, perhaps followed by: moves e2e4 ...", flag=ARGUMENT
+        None,
+        Kind("FEN", form=Form.PHRASE),
+        "the position: a FEN or startpos, optionally followed by moves, as in: startpos moves e2e4",
+        flag=ARGUMENT,
     )
-    depth: int | None = option(None, kinds.DEPTH, "search first, and show the nodes spent under each move")
+    depth: int | None = option(None, kinds.DEPTH, "search to this depth, and show the nodes spent under each move")
 
     def validate(self) -> None:
         if self.line is not None and self.depth is None:
-            raise InputError("line: it is followed through a search, so it needs a depth")
+            raise InputError("line: a line is followed through a search, so it needs a depth; add --depth")
         if self.visit is not None and self.line is None:
-            raise InputError("visit: it counts the visits to the end of a line, so it needs one")
+            raise InputError("visit: this selects a visit to the end of a line, so it needs a line; add --line")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,7 +74,7 @@ class _PerftOptions(Workers):
 
 @dataclass(frozen=True, eq=False)
 class PerftSpec(_PerftOptions):
-    """Count the leaves of the full move tree."""
+    """Count the leaves of the full tree of legal moves, to check the move generator."""
 
     positions: Positions = shared.positions_option("startpos")
     depth: Depths = shared.depths_option()

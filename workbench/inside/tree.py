@@ -1,7 +1,8 @@
-"""Where the nodes of a search's last iteration went, by root move and reply.
+"""The tree of `explain --tree` shows where a search's last iteration spent its nodes, by root move and by reply.
 
-A node is wasted if it lies under a move that was tried before another one cut off. Unlike the waste in a count's
-tables, no node is counted twice here.
+A node counts as wasted if it lies under a move that was searched before another move caused a cutoff. A perfect order
+would have tried the cutoff move first. Each node is counted once here. That differs from the waste in the tables of
+`count`, where a node is counted again for each cutoff above it that it delayed.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Builds exported code into the C++ search, and holds it against the kernel."""
+"""Builds exported code into the C++ search, and compares its counts with the kernel's."""
 
 import csv
 import platform
@@ -48,7 +48,10 @@ def write_sources(writer: Writer, text: str, folder: Path) -> Path:
     language = writer.language
     given = re.findall(r"^VIEW\((\w+)", (host.FOLDER / "check.cpp").read_text(), re.MULTILINE)
     if lacking := [view.name for view in writer.views if view.section == "asked" and view.name not in given]:
-        raise InputError(f"{writer.orderer.name}: cannot be checked: the exact search has no {lacking[0]}")
+        raise InputError(
+            f"{writer.orderer.name}: cannot be checked: its code reads {lacking[0]}, which the C++ search "
+            "of --check does not provide"
+        )
     adapter = folder / f"adapter.{'rs' if language.name == 'rust' else language.name}"
     write_whole(folder / language.file, text)
     write_whole(adapter, writer.render(f"{language.name}-adapter.jinja"))
@@ -76,7 +79,7 @@ def _run(program: Path, words: Sequence[str], given: str) -> list[str]:
     done = subprocess.run([program, *words], input=given, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         said = (done.stdout if done.returncode == 1 else done.stderr).splitlines()[:5]
-        said = said or ["it crashed, or did what its language leaves undefined"]
+        said = said or ["it crashed, or ran into undefined behaviour"]
         raise ScoreMismatch("\n".join(["the exported code fails its check:", *said]))
     return done.stdout.splitlines()
 
@@ -94,6 +97,6 @@ def compare(program: Path, positions: Sequence[Position], depth: int, counts: Se
         for key in COMPARED:
             if getattr(count, key) is not None and row[key] != str(getattr(count, key)):
                 raise ScoreMismatch(
-                    f"the exported code fails its check: {key} is {row[key]}, and the kernel's is "
+                    f"the exported code fails its check: {key} is {row[key]}, and the workbench's is "
                     f"{getattr(count, key)}, at depth {depth} in {line}"
                 )

@@ -133,7 +133,7 @@ def _filled(frame: object, values: Mapping[str, Any], place: str) -> Any:
             raise InputError(f"{place}: a weight is not a finite number")
         return Weights(arrays, tuple(filled["inputs"]))
     if (name := frame[REFERENCE]) not in values:
-        raise InputError(f"{place}: the constant {name} is missing, or is no plain number or table")
+        raise InputError(f"{place}: the constant {name} is missing, or is not a plain number or table")
     if "of" in frame and values[name] not in range(len(frame["of"])):
         raise InputError(f"{place}: {name} must be from 0 to {len(frame['of']) - 1}")
     if "of" in frame:

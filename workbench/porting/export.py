@@ -22,9 +22,10 @@ from workbench.specs.spec import command
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Export(Rows):
-    """`text` is the source, and `verdict` says what a check found.
+    """The result of `export`. `text` is the exported source, and `verdict` says what `check` found.
 
-    `frame` has the test vectors of constants, what code asks of its engine, or else the text's lines.
+    For constants, `frame` has the test vectors. For working code, it has the functions that the code needs from your
+    engine. For a replay script, it has the script's lines.
     """
 
     text: str
@@ -57,17 +58,19 @@ def _check(writer: Writer, text: str, suite: suites.Suite, depth: int) -> str:
     budget = f" ({stopped} stopped at {checking.MAX_NODES:,} nodes)" if stopped else ""
     return (
         f"{orderer.name} in {writer.language.name}: the same {sum(count.nodes for count in counts):,} nodes as the "
-        f"kernel, on {len(counts):,} positions at depth {depth}"
+        f"workbench, on {len(counts):,} positions at depth {depth}"
         f"{budget}; in the replay, {met}."
     )
 
 
 @command(ExportSpec)
 def export(spec: ExportSpec) -> Export:
-    """An orderer as named constants, the rules in order, and test vectors; or with `code` as working code.
+    """Write an orderer for use in another engine. The result's `text` is the source, and `save(path)` writes it.
 
-    `check` raises `ScoreMismatch` unless every count is the kernel's. `replay` is a script of cutoffs and expected
-    scores, for a port that is made by hand.
+    By default, the source has named constants, the rules in order, and test vectors. With `code`, it is working code.
+    `check` compiles that code into a C++ search, and raises `ScoreMismatch` unless every count equals the workbench's.
+
+    With `to="replay"`, the text is a script of cutoffs and expected scores, for testing a port that you wrote by hand.
     """
     orderer = resolving.orderer(spec.orderer, set=spec.set, drop=spec.drop)
     if spec.to == "replay":

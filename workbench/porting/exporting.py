@@ -1,11 +1,16 @@
-"""An orderer as named constants and test vectors, in C, Rust, Python or JSON.
+"""Without `--code`, `export` writes an orderer's numbers as named constants in C, Rust, Python or JSON.
 
-It holds each rule's numbers, each term's parameters and weights, and test vectors from the real scorer: at the root
-with empty memory, and at inner nodes if the orderer reads the depth or the window. A last comment has the structure,
-for `import`. JSON (format 1) has `name, held_out, rules, constants, notes, vectors, inner_vectors, orderer`.
+The file has each rule's numbers, and each term's parameters and weights. It also has test vectors, which are moves with
+the scores that the workbench gives them, for checking your port. They are scored with empty memory at the root, and
+also at inner nodes if the orderer reads the depth or the window. A comment at the end holds the orderer's structure,
+from which `import` rebuilds it. A JSON export (format 1) has the keys
+`name, held_out, rules, constants, notes, vectors, inner_vectors, orderer`.
 
-Division rounds down, where C's and Rust's rounds toward zero. A network summed in another order can differ by 1.
-An export begins with its held-out figure: a preset's published one, or that of the study beside an unedited winner.
+Take care with two things in a port. The workbench's division rounds down, whereas division in C and Rust rounds toward
+zero. A network's score can differ by 1 if its sums are added in another order.
+
+An export begins with the orderer's result on held-out positions, if one is known. For a preset, that is its published
+result. For a study's winner that is unedited and still in the study's folder, it is the result on the study's test set.
 """
 
 import json
@@ -34,7 +39,10 @@ ROOT_NOTE = (
     "Test vectors: position, move, score, rule. The node is the root of a search to depth 1, with the window "
     "-32000 to 32000, an empty table and empty memory."
 )
-INNER_NOTE = "The same where a zero-window cut node scores otherwise: position, move, score, rule, depth, alpha, beta."
+INNER_NOTE = (
+    "Test vectors for the moves that score differently at a zero-window cut node: position, move, score, rule, "
+    "depth, alpha, beta."
+)
 FRAME_NOTE = "`workbench import` rebuilds the orderer from the constants above and these lines, which a port can omit."
 
 

@@ -59,7 +59,7 @@ def _of_study(source: object, orderer: Orderer) -> str:
                 f"{test.positions:,} test positions at depth {', '.join(map(str, findings.depths))}. "
                 f"Verdict: {findings.verdict}; {decide_study(findings)}"
             )
-    warn(f"{path}: is not the study that found this orderer, so its figure is left out")
+    warn(f"{path}: this is not the study that found the orderer, so the export does not quote its result")
     return UNMEASURED
 
 

@@ -18,7 +18,7 @@ from workbench.specs.spec import command
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Import(Rows):
-    """`frame` is the orderer's capture table, and `notes` say how the source was read."""
+    """The result of `import_table`. `frame` is the `orderer`'s capture table, and `notes` say how it was read."""
 
     orderer: Orderer
     notes: list[str]
@@ -30,18 +30,22 @@ class Import(Rows):
 def _with_table(into: OrdererSource | None, table: list[list[int]], name: str, notes: list[str]) -> Orderer:
     host = resolving.orderer("vipermate" if into is None else into)
     if "mvv_lva" not in host.terms:
-        raise InputError(f"{host.name}: has no mvv_lva term to take the table")
+        raise InputError(f"{host.name}: has no mvv_lva term to put the table into; choose another --into")
     if into is None and min(map(min, table)) <= 0:
-        notes.append("captures that score 0 or less do not go before the quiet moves; --into classical puts them there")
+        notes.append(
+            "captures that score 0 or less do not go before the quiet moves; to change that, use --into classical"
+        )
     what = "The hash move, then captures by" if into is None else f"{host.name} with"
     return replace(host.with_parameters({"mvv_lva.table": table}), name=name, description=f"{what} an imported table.")
 
 
 @command(ImportSpec)
 def import_table(spec: ImportSpec) -> Import:
-    """An orderer from a capture table in C, C++, Rust or Python: a file, or the text itself.
+    """Make an orderer from a capture table, such as MVV-LVA, in C, C++, Rust or Python source.
 
-    The layout is needed only where the source does not tell it. A whole file from `export` gives back its orderer.
+    `source` is a file or the source text. The result's `orderer` is the new orderer. Give `rows` and `pieces` only if
+    the table's layout cannot be inferred from the source. Given a whole file that `export` wrote as constants, the
+    function rebuilds the exported orderer.
     """
     source = spec.source
     is_path = isinstance(source, Path) or ("\n" not in source and (documents.exists(Path(source)) or "," not in source))

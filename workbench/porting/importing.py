@@ -1,10 +1,14 @@
-"""From pasted source to a capture table, or from an export to its whole orderer.
+"""`import` reads a capture table from an engine's source, or a whole orderer from a file that `export` wrote.
 
-A table may be nested, flat, or bare rows, of 5 to 16 rows and columns, with comments, suffixes, hex, `{0}` and `[0; 7]`
-rows, and arithmetic over earlier constants. A table by coloured piece, such as 12 by 12 or 13 by 13, is read if its
-quarters agree. The table's name, its axes and its order of pieces are told from comments, uses, an `enum`, or the
-values. Where those are missing or disagree, it names the flag to give. An order that is taken from the values cannot
-tell knight from bishop.
+A table may be a nested array, a flat array or bare rows of numbers, with 5 to 16 rows and columns. It may contain
+comments, type suffixes, hexadecimal numbers, rows written as `{0}` or `[0; 7]`, and arithmetic on constants that are
+defined earlier. A table that is indexed by coloured pieces, such as 12 by 12 or 13 by 13, is read if its quarters
+agree.
+
+`import` has to find out which table to read, which axis holds the victims, and in which order the pieces come. It
+infers these from names and comments, from the code that indexes the table, from an `enum`, or from the values. If the
+evidence is missing or contradictory, the error names the flag to give. The values alone cannot show which of the knight
+and the bishop comes first.
 """
 
 import json
@@ -97,7 +101,10 @@ def _one_colour(table: layout.Table, place: str) -> layout.Table:
         return table
     first_row, first_column = (int(size == 13) for size in table.shape)  # for no piece
     if table[:first_row].any() or table[:, :first_column].any():
-        raise InputError(f"{place}: expected zeros first in a table of 13 pieces; paste one colour's rows and columns")
+        raise InputError(
+            f"{place}: expected zeros first in a table of 13 pieces, in the row and column for no piece; "
+            "paste only one colour's rows and columns"
+        )
     inner = table[first_row:, first_column:]
     whole = np.pad(inner, [(0, 12 - size) for size in inner.shape])  # the last king may be left off
     blocks = [block for half in np.vsplit(whole, 2) for block in np.hsplit(half, 2) if block.any()]
@@ -145,5 +152,5 @@ def capture_table(
         f"victims are {victims} and attackers {attackers} ({how})",
     ]
     if left_out := np.count_nonzero(table) - np.count_nonzero(found):
-        notes.append(f"{left_out} cells for a king as victim, or in the padding, are not 0 and were left out")
+        notes.append(f"{left_out} cells that are not 0 were left out, since they are padding or have a king as victim")
     return found.tolist(), notes

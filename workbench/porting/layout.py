@@ -23,7 +23,7 @@ WORDS |= dict.fromkeys(("none", "empty", "nopiece", "null", "pad", "padding", "u
 VICTIM = r"(?:victim|captured|target)"
 ATTACKER = r"(?:attacker|aggressor|attacking|capturer|capturing|moving|mover)"
 ASK_ROWS = "say what the rows are with --rows victims or --rows attackers"
-ASK_PIECES = "give it with --pieces, with a dot for each padding row or column, such as PNBRQK or .PNBRQK"
+ASK_PIECES = "give the order with --pieces, with a dot for each padding row or column, such as PNBRQK or .PNBRQK"
 
 
 class Hints(NamedTuple):
@@ -65,9 +65,12 @@ def find_rows(table: Table, hints: Hints, place: str) -> tuple[str, str]:
     shown = {(5, 6): {"victims"}, (6, 5): {"attackers"}}.get(filled, set())  # no king is ever a victim
     said = _said_rows(hints)
     if len(said | shown) != 1:
-        cause = "the signs disagree on" if said else "nothing tells"
+        cause = "the clues in the source disagree on" if said else "nothing in the source shows"
         raise InputError(f"{place}: {cause} which axis holds the victims; {ASK_ROWS}")
-    return (said | shown).pop(), "the source says so" if said else "only five of them can be taken"
+    return (
+        (said | shown).pop(),
+        "the source says so" if said else "from the shape, since a king is never a victim",
+    )
 
 
 def parse_orders(value: str, place: str = "pieces") -> tuple[str, str]:
@@ -153,7 +156,7 @@ def find_orders(table: Table, rows: str, given: str | None, hints: Hints, place:
                 return victims.pop(), attackers.pop(), how
         named = " and ".join(sorted({*said[0], *said[1]}))
         size = f"{table.shape[0]} victims and {table.shape[1]} attackers"
-        raise InputError(f"{place}: {named} does not settle the order of its {size}; {ASK_PIECES}")
+        raise InputError(f"{place}: {named} does not settle the order of the table's {size}; {ASK_PIECES}")
     for order in (PIECES, PIECES[::-1]):
         taken, taking = (_laid(order, *axis) for axis in axes)
         if not taken or not taking:
@@ -161,4 +164,4 @@ def find_orders(table: Table, rows: str, given: str | None, hints: Hints, place:
         aligned = taking.startswith(taken.rstrip(".")) or taking.endswith(taken.lstrip("."))
         if aligned and _is_mvv_lva(cells(table, taken, taking)):
             return taken, taking, "from the values, which cannot tell knight from bishop; --pieces overrides it"
-    raise InputError(f"{place}: nothing tells the order of the pieces; {ASK_PIECES}")
+    raise InputError(f"{place}: nothing in the source shows the order of the pieces; {ASK_PIECES}")

@@ -73,11 +73,11 @@ def _cells(value: object, room: int = MAX_CELLS) -> int:
 
 def _unreadable(text: str) -> str:
     if text.count("[") + text.count("(") != text.count("]") + text.count(")"):
-        return "it is no plain list of numbers; a bracket is missing"
+        return "it is not a plain list of numbers; a bracket is missing"
     if gap := re.search(r"\b\d+\s+-?\d+\b|\]\s*\[", text):
-        return f"it is no plain list of numbers; a comma is missing in {' '.join(gap[0].split())!r}"
+        return f"it is not a plain list of numbers; a comma is missing in {' '.join(gap[0].split())!r}"
     strange = re.search(r"[^\s\d\[\],.+-][^,\]\n]{0,30}", text)
-    return f"it is no plain list of numbers: cannot read {(strange[0] if strange else text.strip()[:30])!r}"
+    return f"it is not a plain list of numbers: cannot read {(strange[0] if strange else text.strip()[:30])!r}"
 
 
 def _value(text: str, known: dict[str, Any]) -> Any:

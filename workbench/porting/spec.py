@@ -21,17 +21,24 @@ TARGETS = (*CODE, "python", "json", "replay")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _ExportOptions(Changes):
-    code: bool = option(False, kinds.SWITCH, "write working code in c, cpp or rust, not just constants", is_usual=True)
+    code: bool = option(
+        False, kinds.SWITCH, "write working code, not just constants (for c, cpp and rust)", is_usual=True
+    )
     check: bool = option(
-        False, kinds.SWITCH, "build that code into a C++ search, and compare every count with the kernel's"
+        False,
+        kinds.SWITCH,
+        "compile the working code into a C++ search, and check that it searches the same nodes as the workbench",
     )
     positions: Positions = shared.positions_option()
     limit: int | None = shared.limit_option(100)
     skip_invalid: bool = shared.skip_invalid_option()
-    depth: int = option(5, kinds.DEPTH, "of the check")
-    prefix: str = option("", kinds.text("WORD"), "begin every name with this; in C++ code, the namespace")
+    depth: int = option(5, kinds.DEPTH, "the search depth for --check")
+    prefix: str = option("", kinds.text("WORD"), "a prefix for every exported name; in C++ code, the namespace")
     held_out: str | None = option(
-        None, kinds.text(), "the held-out figure to state (default: that of the study beside ORDERER)"
+        None,
+        kinds.text(),
+        "the result on held-out positions to quote at the top of the file (default: a preset's published result, "
+        "or that of the study in ORDERER's folder)",
     )
 
 
@@ -40,33 +47,39 @@ class ExportSpec(_ExportOptions):
     """Write an orderer for another engine, as working code or as constants."""
 
     orderer: OrdererSource = option(REQUIRED, kinds.SIDE, AN_ORDERER, flag=ARGUMENT)
-    to: str = option(REQUIRED, kinds.one_of(TARGETS, "LANGUAGE"), "what to write", is_usual=True)
+    to: str = option(REQUIRED, kinds.one_of(TARGETS, "LANGUAGE"), "the language or format to write", is_usual=True)
 
     def validate(self) -> None:
         if self.code or self.check:
             kinds.one_of(CODE).check(self.to, "to")
         if not self.check and self.changes().keys() & {"positions", "limit", "skip_invalid"}:
-            raise InputError("--positions, --limit and --skip-invalid are for --check")
+            raise InputError("--positions, --limit and --skip-invalid are for --check; add it, or leave them out")
         if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", self.prefix):
             raise InputError(f"prefix: expected a letter, then letters, digits and underscores, not {self.prefix!r}")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _ImportOptions(Spec):
-    rows: str | None = option(None, kinds.text("WHAT"), "victims or attackers")
+    rows: str | None = option(None, kinds.text("WHAT"), "what the table's rows stand for: victims or attackers")
     pieces: str | None = option(
-        None, kinds.text("ORDER"), "their order, with a dot for padding, such as .PNBRQK; or ROWS,COLUMNS"
+        None,
+        kinds.text("ORDER"),
+        "the order of the pieces in the table, with a dot for each unused row or column, such as .PNBRQK; "
+        "write ROWS,COLUMNS if the two orders differ",
     )
-    table: str | None = option(None, kinds.text("NAME"), "which of several tables to read")
+    table: str | None = option(None, kinds.text("NAME"), "the name of the table to read, if the source has several")
     into: OrdererSource | None = option(
-        None, kinds.SIDE, "put the table in this orderer (default: one with only the hash move)"
+        None, kinds.SIDE, "put the table into this orderer (default: the hash move first, then captures by the table)"
     )
 
 
 @dataclass(frozen=True, eq=False)
 class ImportSpec(_ImportOptions):
-    """Make an orderer of a capture table in C, C++, Rust or Python."""
+    """Make an orderer from a capture table in C, C++, Rust or Python source, or from an exported file."""
 
     source: str | Path = option(
-        "-", kinds.FILE, "the source, or - for standard input; in Python also the text itself", flag=ARGUMENT
+        "-",
+        kinds.FILE,
+        "the source file, or - for standard input; from Python, you may also pass the source text",
+        flag=ARGUMENT,
     )

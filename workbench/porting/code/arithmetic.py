@@ -44,7 +44,7 @@ LARGEST_NUMBER = 2**40  # a larger constant is taken for a bitboard, which chang
 def kind_of(value: float) -> Scalar:
     if isinstance(value, float):
         if not math.isfinite(value):
-            raise Untranslatable(f"the number {value}")
+            raise Untranslatable(f"the number {value}, which is not finite")
         return F64
     if not -(2**63) <= value < 2**64:
         raise Untranslatable("a number of more than 64 bits")
@@ -65,7 +65,7 @@ def joined(one: Kind, other: Kind) -> Kind:
 
 def _numbers(*codes: Code) -> set[Kind]:
     if any(code.kind not in NUMBERS for code in codes):
-        raise Untranslatable("arithmetic on what is not a number")
+        raise Untranslatable("arithmetic on something that is not a number")
     return {code.kind for code in codes}
 
 

@@ -22,7 +22,7 @@ class Cpp(C):
 
     def __init__(self, prefix: str) -> None:
         if prefix in self.reserved or prefix in LIBRARY or prefix.endswith("_t"):
-            raise InputError(f"prefix: C++ has a use of its own for {prefix!r}, so it cannot name the namespace")
+            raise InputError(f"prefix: C++ already uses {prefix!r}, so it cannot name the namespace; choose another")
         super().__init__(prefix)
 
     def global_name(self, name: str) -> str:

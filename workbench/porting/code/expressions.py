@@ -65,7 +65,9 @@ OPERATORS: dict[type, str] = {
 
 
 def unknown(tree: ast.AST) -> Untranslatable:
-    return Untranslatable(f"`{ast.unparse(tree).splitlines()[0][:60]}` is not among what can be translated")
+    return Untranslatable(
+        f"`{ast.unparse(tree).splitlines()[0][:60]}` is not in the subset of Python that can be translated"
+    )
 
 
 def _looked_up(function: object) -> np.ndarray | None:
@@ -180,7 +182,7 @@ class Expressions(ABC):
                 try:
                     return self.source.outer(name)
                 except KeyError:
-                    raise Untranslatable(f"{name} is not set here") from None
+                    raise Untranslatable(f"{name} is not defined") from None
             case ast.Attribute(owner, name) if isinstance(module := self._outer(owner), ModuleType):
                 return getattr(module, name, None)
         return None
@@ -215,7 +217,7 @@ class Expressions(ABC):
 
     def cell(self, array: Code, index: Code) -> Code:
         if not isinstance(array.kind, Array):
-            raise Untranslatable("an index into what is not an array")
+            raise Untranslatable("an index into something that is not an array")
         if index.kind in FLOATS or (index.value or 0) < 0:
             raise Untranslatable("an index that is a float, or negative")
         text = f"{array.text}[{self.language.index(self.arithmetic.convert(index, INT))}]"
@@ -245,7 +247,7 @@ class Expressions(ABC):
             return self.cell(self.module.constant(ast.unparse(tree.func), table), self.code(tree.args[0]))
         function = getattr(function, "py_func", function)
         if not isinstance(function, FunctionType) or function.__module__.partition(".")[0] in ("numpy", "numba"):
-            raise Untranslatable(f"a call of {ast.unparse(tree.func)}")
+            raise Untranslatable(f"a call of {ast.unparse(tree.func)}, which the translator does not support")
         return self.helper(function, tree)
 
     def _built_ins(self) -> Mapping[object, Callable[..., Code]]:
@@ -285,13 +287,13 @@ class Expressions(ABC):
 
     def _length(self, array: Code) -> Code:
         if not isinstance(array.kind, Array):
-            raise Untranslatable("the length of what is not an array")
+            raise Untranslatable("the length of something that is not an array")
         return replace(self.language.length(array), value=array.kind.shape[0] or None)
 
     def _vectors(self, sums: Code, matrix: Code, row: Code, is_written: bool) -> list[str]:
         """The sums and a row of the matrix, as arguments. The row brings the length of both."""
         if not all(isinstance(it.kind, Array) and it.kind.cell is F32 and it.kind.shape[-1] for it in (sums, matrix)):
-            raise Untranslatable("a vector operation on other than a network's own arrays")
+            raise Untranslatable("a vector operation on arrays that do not belong to a network")
         weights = matrix if isinstance(matrix.kind, Array) and matrix.kind.row is F32 else self.cell(matrix, row)
         return [self.language.array_arguments(sums, is_written)[0], *self.language.array_arguments(weights, False)]
 

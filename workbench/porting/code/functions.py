@@ -1,18 +1,23 @@
-"""Python's statements and functions, as a term writes them.
+"""`export --code` translates each term from its Python source into C, C++ or Rust. This includes your own terms.
 
-A variable has one type, which holds all that it is set to. A function is translated until its types stop changing, and
-once more for each other set of types that it is called with.
+A term can be translated if it uses only this part of Python:
 
-| | translated |
+| kind | what can be translated |
 |---|---|
 | statements | assignments, `if`, `while`, `for … in range(…)`, `break`, `continue`, `return`, `assert` |
 | operators | arithmetic, bitwise, comparisons, `and`, `or`, `not`, `x if c else y`, `in (a, b)`, `** 2` and `** 3` |
-| calls | `min, max, abs, int, float, bool, len, floor, ceil, sqrt`, `fill`, the workbench's functions, and helpers |
-| data | every view of `node` and `move`, `own`, and global numbers, tuples and NumPy arrays |
+| calls | `min, max, abs, int, float, bool, len, floor, ceil, sqrt`, `fill`, the workbench's functions, your helpers |
+| data | every member of `node`, `move` and `own`, and global numbers, tuples and NumPy arrays |
 
-Anything else is refused with its line. Libraries round logarithms differently, so use a table of them. Integers have 64
-bits and memory 32, and both wrap; division rounds down. Do not build a network with `-ffast-math`. The checks on a
-plug-in are not exported, and a term may be called more often than in the kernel.
+Anything else is refused, with an error that names the line. Logarithms are refused because libraries round them
+differently, so look them up in a table.
+
+Each variable gets one type, which can hold every value that is assigned to it. To find those types, a function is
+translated repeatedly until they stop changing. A helper is translated again for each different set of argument types.
+
+In the exported code, integers have 64 bits and memory cells have 32, and both wrap around on overflow. Division rounds
+down. Do not compile a network with `-ffast-math`. The run-time checks that the workbench adds to your terms, such as
+bounds checks, are not exported. The exported code may call a term more often than the workbench does.
 """
 
 import ast
@@ -222,7 +227,7 @@ class Translation(Expressions):
         body = self.source.tree.body
         arguments = dict(self.kinds)
         if rebound := set(self.values) & set(self.set_names):
-            raise Untranslatable(f"the argument {rebound.pop()} is set anew")
+            raise Untranslatable(f"the argument {rebound.pop()} is assigned to; use a new variable")
         self.spellings |= {
             name: self._new_name(name) for name in dict.fromkeys(self.set_names) if name not in arguments
         }
@@ -252,7 +257,7 @@ class Translation(Expressions):
 
     def write(self, place: Code) -> None:
         if not place.home:
-            raise Untranslatable("a write to what is not a variable or the term's memory")
+            raise Untranslatable("a write to something other than a variable or the term's memory")
         if place.home == MEMORY:
             self.function.memory = Access.WRITES
         for parameter, _ in self.parameters:
@@ -356,7 +361,9 @@ class Translation(Expressions):
             self.write(place := self.place(target))
             return _updated(place, convert(value, place.kind))
         if isinstance(value.kind, Array) or value.kind in (MOVE, VOID):
-            raise Untranslatable(f"{target.id} is set to what is not a number, a node or one of a node's records")
+            raise Untranslatable(
+                f"{target.id} is set to something other than a number, a node, or a record such as node.stored"
+            )
         name = target.id
         kind = self.kinds[name] = joined(self.kinds.get(name, VOID), value.kind)
         if name in self.declared:
@@ -410,7 +417,7 @@ class Translation(Expressions):
 
     def _filling(self, array: Code, value: Code) -> list[str]:
         if not isinstance(array.kind, Array):
-            raise Untranslatable("`fill` on what is not an array")
+            raise Untranslatable("`fill` on something that is not an array")
         self.write(array)
         return self.language.filling(array, self.arithmetic.convert(value, array.kind.cell))
 

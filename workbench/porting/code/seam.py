@@ -34,10 +34,11 @@ MEANINGS = {
     "previous": "The move of this many plies ago, where 1 is the opponent's last. "
     "All 0 for a null move, and before the root.",
     "origin": "The square that the move starts from.",
-    "target": "The square that it goes to. In castling that is the king's, two files away.",
+    "target": "The square that the piece moves to. In castling it is the king's new square, two files away.",
     "promotion": "The piece promoted to, or 0.",
     "is_hash_move": "Whether this is the move in the node's table entry; false past the horizon.",
-    "after": "The node that the move leads to, a ply shallower and with the window turned. Only the latest is in use.",
+    "after": "The node that the move leads to, with one ply less depth and the window negated. "
+    "Only the node from the latest call needs to stay valid.",
 }
 DEFAULTS: dict[str, Callable[..., int]] = {}  # a move's view has `move_` in front if a node has one of the same name
 
@@ -93,7 +94,7 @@ def beside(squares: Bitboard) -> Bitboard:
 
 
 def slide(square: int, line: Bitboard, occupied: Bitboard) -> Bitboard:
-    """The squares of a line as two_away as the first piece on either side."""
+    """The squares of a line, as far as the first piece on either side."""
     here = square_set(square)
     below = line & occupied & (here - 1)
     above = line & occupied & ~below & ~here

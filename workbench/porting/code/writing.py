@@ -115,11 +115,14 @@ class Writer:
     def _term(self, name: str, instance: Instance, scope: Scope) -> Exported:
         module, term, functions = self.module, instance.term, {}
         if term.is_sketch:
-            raise InputError(f"{term.place}: cannot be exported: {term.name} is a sketch; write it with @term")
+            raise InputError(
+                f"{term.place}: cannot be exported: {term.name} is a sketch in plain Python; write it with @term"
+            )
         for event in sorted(term.functions.keys() & constants.EVENTS):
             raise InputError(
-                f"{self.orderer.name}: cannot be exported as code: its term {name} learns {event}, inside a search "
-                "that prunes, and an export is checked in the exact search. Its constants can be exported"
+                f"{self.orderer.name}: cannot be exported as code: its term {name} has the hook {event}, which only "
+                "the selective search calls, and exported code is checked in the exact search. To export the "
+                "constants alone, leave out --code and --check"
             )
         own = TermOwn(module, name, instance)
         for role, function in term.functions.items():

@@ -1,4 +1,4 @@
-"""`python -m workbench.porting.host FOLDER` writes the host's headers there."""
+"""`python -m workbench.porting.host FOLDER` writes the headers of the C++ board and search to that folder."""
 
 import argparse
 from pathlib import Path

@@ -1,22 +1,27 @@
-"""A script that proves a port: cutoffs and failures to replay, and the scores that the kernel then gives.
+"""A replay script tests your port of an orderer. It lists cutoffs to replay, and the scores that must then result.
 
-It is a series of scenes, each a short random line of play that begins with empty memory. After the first few, a scene
-is kept only if it reaches a rule, or gives a value to a term, that none before it did.
+`export --to replay` writes the script as a series of scenes. Each scene is a short random line of play that begins with
+empty memory. After the first few, a scene is kept only if it covers something new: a rule that no earlier scene
+reached, or a term that was always 0 before.
 
-| line | do |
+| line | what your program must do |
 |---|---|
-| `replay 1` | nothing: it is the format's version |
+| `replay 1` | nothing; this is the version of the format |
 | `clear` | empty the orderer's memory |
-| `root FEN` | make this the node, at ply 0, and empty the hash table |
-| `play MOVE` | go one ply down |
-| `#given EVALUATION MOVE SEE…` | use these for the node; other moves have an SEE of 0. Any other `#` is a comment |
+| `root FEN` | make this position the current node, at ply 0, and empty the transposition table |
+| `play MOVE` | make the move, which goes one ply down |
+| `#given EVALUATION MOVE SEE…` | use this evaluation and these SEE values at the node; other moves have an SEE of 0 |
 | `node DEPTH ALPHA BETA CUT HASH` | set the depth, the window, whether it is a cut node, and the hash move or `-` |
-| `entry MOVE DEPTH SCORE BOUND` | store an entry after that move, or for `-` here; 0 is exact, 1 lower and 2 upper |
-| `cutoff MOVE FAILED…` | update as if the first move failed high after the others |
-| `new_search` | age the memory |
-| `score MOVE N`, `horizon MOVE N` | expect this score in the main search, or past the horizon |
-| `history MOVE N` | expect this history sum |
-| `order MOVE…` | expect the picker to begin with these moves |
+| `entry MOVE DEPTH SCORE BOUND` | store a table entry for the position after the move, or for this node if it is `-` |
+| `cutoff MOVE FAILED…` | update the memory as if `MOVE` caused a cutoff after the other moves had failed |
+| `new_search` | age the memory, as between two turns of a game |
+| `score MOVE N` | check that the move scores `N` in the main search |
+| `horizon MOVE N` | check that the move scores `N` in the quiescence search |
+| `history MOVE N` | check that the move's history sum, which pruning rules read, is `N` |
+| `order MOVE…` | check that the move picker begins with these moves |
+
+`BOUND` is 0 for an exact score, 1 for a lower bound and 2 for an upper bound. Except in `#given`, a `#` begins a
+comment.
 """
 
 import ctypes
