@@ -2,7 +2,6 @@ import itertools
 import json
 import shutil
 
-import numpy as np
 import pandas as pd
 import pytest
 import tomli_w
@@ -153,6 +152,9 @@ def test_its_report_has_no_build_command_and_no_whole_path(cli, tmp_path):
         ("[2, 3]", "2", r"mine.toml:6: .*needs a list"),
         ("[2, 3]", "[2, 2]", r"mine.toml:6: .*twice"),
         ('"classical"', '"case:first"', "earlier case"),
+        ("[0, 12]", '[0, 12]\n[names]\nkiller.slot = "a"', r"mine.toml:10: names: .*did you mean 'killer.slots'"),
+        ("[0, 12]", "[0, 12]\n[names]\nkiller.slots = 3", r"mine.toml:10: names: .*in quotes"),
+        ("[0, 12]", '[0, 12]\n[names]\ndepth = "a"\nkiller.slots = "a"', r"mine.toml:11: names: two keys"),
         ("[0, 12]", str(list(range(3000))), "12,000 cells, over the limit"),
     ],
 )
@@ -212,36 +214,6 @@ def test_several_suites_get_a_row_each_and_each_has_the_limit():
     assert both.counts.totals.positions.tolist() == [5] * 4
 
 
-def planted(generator, size=60):
-    """`a` saves 10%, `b` 5%, and together they lose 4% of that again."""
-    rows = pd.DataFrame(itertools.product(range(size), [False, True], [False, True]), columns=["fen", "a", "b"])
-    logs = np.log(0.9) * rows.a + np.log(0.95) * rows.b + np.log(1.04) * (rows.a & rows.b)
-    return rows.assign(
-        nodes=np.exp(logs + generator.normal(9, 1, size)[rows.fen] + generator.normal(0, 0.05, len(rows)))
-    )
-
-
-def test_the_effects_agree_with_statsmodels():
-    import statsmodels.formula.api as formula
-
-    rows = planted(np.random.default_rng(0))
-    found = workbench.effects(rows, ["a", "b"])
-    fit = formula.ols("np.log(nodes) ~ I(a - 0.5) * I(b - 0.5)", rows).fit(
-        cov_type="cluster", cov_kwds={"groups": rows.fen}, use_t=True
-    )
-    ends = np.exp(fit.conf_int(0.05 / 3).to_numpy()[1:])
-    assert found.ratio.to_numpy() == pytest.approx(np.exp(fit.params.to_numpy()[1:]))
-    assert found[["low", "high"]].to_numpy() == pytest.approx(ends, abs=5e-4)
-
-
-def test_the_intervals_hold_together():
-    generator = np.random.default_rng(1)
-    true = np.array([0.9 * 1.04**0.5, 0.95 * 1.04**0.5, 1.04])
-    found = [workbench.effects(planted(generator), ["a", "b"]) for _ in range(200)]
-    assert 183 <= sum(((own.low < true) & (true < own.high)).all() for own in found) < 200
-    assert sum(own.verdict[2] == "overlap" for own in found) > 100
-
-
 def test_the_public_estimate_is_compare_s_and_refuses_unpaired_rows():
     comparison = workbench.compare("none", "see", "classical", limit=20, depth=[2, 3])
     rows = comparison.counts.frame
@@ -273,3 +245,10 @@ def test_its_table_shows_the_games_of_a_confirmation_and_the_plies_gained(run):
     row = dict(zip(found.tables["cells"].header, found.tables["cells"].rows[0], strict=True))
     assert row["plies deeper"] == f"{found.frame.deeper[0]:+z.2f}" and found.frame.deeper[0] < 0
     assert " to " in row["Elo in games"]
+
+
+def test_rows_of_several_lines_make_more_floats():
+    from workbench.reports.page import table
+
+    rows = [{"name": "a long name that takes three lines in a cell of a table in a paper"}] * 25
+    assert table(rows, {"name": ("name", "")}, "long").to_latex().count(r"\begin{table}") == 3

@@ -41,6 +41,7 @@ def arguments(comparison, limited, study):
         "capture_table": (np.arange(30).reshape(5, 6),),
         "tree": (workbench.explain("classical", "startpos", 3).tree,),
         "panels": (pd.DataFrame({"depth": [4, 5], "nodes": [90, 700]}), "nodes", [], ["depth"]),
+        "effects": (workbench.effects(counts.frame, "orderer", within="depth"),),
         "claims": (pd.DataFrame({"case": ["1", "4"], "train_ratio": [0.9, 0.95], "ratio": [1, 0.99]}),),
         "front": (
             pd.DataFrame({"value": [1, 0.9], "time": [1, 1.1]}),

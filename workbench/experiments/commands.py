@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from workbench.matches.result import Match
     from workbench.tuning.result import Tuning
 
-# The columns that are kept of a comparison and of a match. `page.FIGURES` says which of them the report shows.
-OF_EACH_SEARCH = ["orderer", "depth", "suite", "id", "fen", "game", "nodes"]
+# The columns that are kept of a comparison and of a match. `pages/cells.py` says which of them the report shows.
+OF_EACH_SEARCH = ["orderer", "depth", "suite", "id", "fen", "game", "nodes", "score", "budget_hit"]
 OF_A_COMPARISON = [
     *("orderer", "suite", "depth", "positions", "ratio", "low", "high", "time_ratio", "missed_ratio", "verdict"),
     *("deeper", "deeper_low", "deeper_high", "match_elo", "match_low", "match_high"),

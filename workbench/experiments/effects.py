@@ -1,6 +1,8 @@
 """The effects of a grid's keys, in its counts and in its comparisons. `measure/effects.py` has the statistics."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -8,7 +10,7 @@ from workbench.columns import Columns
 from workbench.errors import InputError
 from workbench.experiments.findings import CellRows, Label, ListedCell
 from workbench.experiments.joining import joined
-from workbench.measure.effects import COLUMNS, effects
+from workbench.measure.effects import BY_SETTING, COLUMNS, effects
 
 # These columns change what is searched, so each of their values has its own effects. The last two are the options
 # `limit`, a number of positions, and `nodes`.
@@ -37,24 +39,38 @@ def _costs(cell: ListedCell, searches: Columns) -> list[float]:
     return [count / nodes[place % searches_per_side] for place, count in enumerate(nodes)]
 
 
-def _within_panels(rows: pd.DataFrame, factors: list[str], panels: list[str]) -> list[pd.DataFrame]:
-    """Work out the effects. The cases are a factor if they fill the grid, and else each case is taken alone."""
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The searches of a grid, or of one case, that has every combination of its factors' values."""
+
+    command: str
+    rows: pd.DataFrame  # a row for each search, with its cost in the column `nodes`
+    factors: list[str]
+    panels: list[str]
+    case: str = ""  # if the cases are no factor, and each has a design of its own
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        return effects(self.rows, self.factors, within=["case", *self.panels] if self.case else self.panels)
+
+
+def _without_holes(design: Design) -> list[Design]:
+    """The cases are a factor if they fill the grid. Otherwise each case is a design, unless it has holes too."""
     try:
-        found = effects(rows, factors, within=panels)
-    except InputError:  # the grid has holes
-        if "case" not in factors:
+        return [design] if len(design.effects) else []
+    except InputError:
+        if "case" not in design.factors:
             return []
-        other_factors = [key for key in factors if key != "case"]
-        by_case = []
-        for _, of_case in rows.groupby("case", sort=False):
-            by_case += _within_panels(of_case, other_factors, ["case", *panels])
-        return by_case
-    return [found] if len(found) else []
+    factors = [factor for factor in design.factors if factor != "case"]
+    designs = []
+    for case, rows in design.rows.groupby("case", sort=False):
+        designs += _without_holes(replace(design, rows=rows, factors=factors, case=str(case)))
+    return designs
 
 
-def _of_one_command(finished: Sequence[tuple[ListedCell, CellRows]]) -> list[pd.DataFrame]:
+def _design(command: str, finished: Sequence[tuple[ListedCell, CellRows]]) -> Design:
     cells = [cell for cell, _ in finished]
-    parts = [kept.nodes if cell.command == "compare" else kept.rows for cell, kept in finished]
+    parts = [kept.nodes if command == "compare" else kept.rows for _, kept in finished]
     rows, keys = joined(cells, parts)
     labels = []
     costs = []
@@ -64,12 +80,18 @@ def _of_one_command(finished: Sequence[tuple[ListedCell, CellRows]]) -> list[pd.
     rows = rows.assign(orderer=labels, nodes=costs).dropna(subset="orderer")
     factors = [key for key in keys if key not in (*OF_SIDES, *PANELS)]
     panels = [key for key in PANELS if key in keys or key == "depth"]
-    return _within_panels(rows, [*factors, "orderer"], panels)
+    return Design(command, rows, [*factors, "orderer"], panels)
 
 
-def grid_effects(finished: Sequence[tuple[ListedCell, CellRows]]) -> pd.DataFrame:
-    found = []
+def designs_of(finished: Sequence[tuple[ListedCell, CellRows]]) -> list[Design]:
+    designs = []
     for command in ("count", "compare"):
         if of_command := [(cell, kept) for cell, kept in finished if cell.command == command]:
-            found += _of_one_command(of_command)
-    return pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=COLUMNS)
+            designs += _without_holes(_design(command, of_command))
+    return designs
+
+
+def grid_effects(designs: Sequence[Design]) -> pd.DataFrame:
+    if not designs:
+        return pd.DataFrame(columns=[*COLUMNS, *BY_SETTING])
+    return pd.concat([design.effects for design in designs], ignore_index=True)

@@ -54,3 +54,4 @@ class ExperimentNotes:
     description: str = ""
     cells: list[ListedCell] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)  # the cause, by the cell's identity
+    names: dict[str, str] = field(default_factory=dict)  # that the file gives to the keys of its grid

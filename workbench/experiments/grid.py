@@ -1,18 +1,24 @@
-"""An experiment file has a `command`, that command's keys, and perhaps a `description`, a `[grid]` and `[cases.NAME]`.
-Without a `command`, it is `tune`.
+"""An experiment file names a `command`, and has that command's keys. Without a `command`, the command is `tune`. The
+file may also have a `description`, a `[grid]`, `[names]`, and several `[cases.NAME]`.
 
-Under `[grid]` each key has a list of values, and every mix of them is a cell. A key is one of the command's, a
-parameter such as `killer.slots`, or a search's setting such as `search.table_bits`. A parameter acts as in `set`, and a
-setting on all sides. A list of `depth`s or of `positions` is a part of the grid wherever it stands.
+Under `[grid]`, each key has a list of values. Every combination of the values is run, and is called a *cell*. A key can
+be one of the command's keys, an orderer's parameter such as `killer.slots`, or a search's setting such as
+`search.table_bits`. A parameter changes the same orderers as the key `set` does, and a setting applies to all of them.
+In a count or a comparison, a list of depths or of `positions` belongs to the grid even if it stands outside `[grid]`.
 
-A case overrides the file's keys, and adds to its `set`. It may have its own `command` and `grid`. The side `case:NAME`
-is the winner of an earlier case that tunes or trains. Where that case has a grid, it is the cell with the same values.
+Under `[names]`, a key of the grid can be given the name that it has in the report, such as
+`rule.killers.enabled = "Killer moves"`. The frames and the CSV files keep the keys.
+
+A *case* is a named variant of the experiment. Its keys override those of the file, except that its `set` adds to the
+file's `set`. A case may have its own `command` and `grid`. Wherever an orderer is expected, `case:NAME` stands for the
+winner of an earlier case that tunes or trains. If that case has a grid, the winner is that of the cell with the same
+values.
 """
 
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +27,7 @@ from workbench import documents
 from workbench.errors import InputError, concerning, unknown
 from workbench.experiments.commands import COMMANDS
 from workbench.experiments.findings import CommandName, Label, cell_name
+from workbench.experiments.names import checked_names
 from workbench.kernel.settings import Settings
 from workbench.specs import kinds
 
@@ -65,17 +72,17 @@ def label(value: Any) -> Label:
     return value if isinstance(value, bool | int | float) else str(value)
 
 
-def place_of(path: Path, key: str, case: str = "") -> str:
-    """Name the file, and the line that has a key. Of several such lines, one within the case is preferred."""
+def place_of(path: Path, key: str, case: str = "", table: str = "") -> str:
+    """Name the file, and the line that has a key. Of several such lines, the first in the case or table is taken."""
     if not key:
         return str(path)
     key_pattern = re.compile(rf"""^[^#]*(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""")
-    case_pattern = re.compile(rf"""cases\.["']?{re.escape(case)}\b""")
+    case_pattern = re.compile(rf"^[\s\[]*{table}\b" if table else rf"""cases\.["']?{re.escape(case)}\b""")
     anywhere = []
     from_the_case_on = []
     has_case_begun = False
     for number, line in enumerate(documents.read_text(path).splitlines(), 1):
-        has_case_begun = has_case_begun or bool(case and case_pattern.search(line))
+        has_case_begun = has_case_begun or bool((case or table) and case_pattern.search(line))
         if key_pattern.search(line):
             anywhere.append(number)
             if has_case_begun:
@@ -142,7 +149,7 @@ def _case(
     grid |= _grid(table.get("grid", {}))
     for key in keys:
         if key not in _options(command):
-            known = [*_options(command), "command", "description", "grid", "cases"]
+            known = [*_options(command), "command", "description", "grid", "names", "cases"]
             raise InputError(unknown("key", key, known), key=key)
     if command in ("count", "compare"):
         if "depth" in keys and len(kinds.items(keys["depth"])) > 1:
@@ -174,7 +181,7 @@ def _command_of(path: Path, name: str, table: object, shared: Mapping[str, Any])
 
 def cells_of(path: Path, document: Mapping[str, Any]) -> list[Cell]:
     """Turn an experiment's keys into its cells. A file with no cases is a single case with no name."""
-    shared = {key: value for key, value in document.items() if key not in ("description", "cases")}
+    shared = {key: value for key, value in document.items() if key not in ("description", "names", "cases")}
     tables = documents.table(document.get("cases", {}), f"{path}: cases") or {"": {}}
     commands = {name: _command_of(path, name, table, shared) for name, table in tables.items()}
     cases = []
@@ -187,3 +194,11 @@ def cells_of(path: Path, document: Mapping[str, Any]) -> list[Cell]:
     if size > MAX_CELLS:
         raise InputError(f"{path}: has {size:,} cells, over the limit of {MAX_CELLS:,}")
     return [cell for case in cases for cell in _cells(case)]
+
+
+def names_of(path: Path, document: Mapping[str, Any], cells: Sequence[Cell]) -> dict[str, str]:
+    keys = {key for cell in cells for key in cell.levels}
+    try:
+        return checked_names(document.get("names", {}), keys)
+    except InputError as error:
+        raise InputError(f"{place_of(path, error.key or 'names', table='names')}: {error}") from None

@@ -9,11 +9,12 @@ from typing import Self
 import pandas as pd
 
 from workbench.columns import Columns
-from workbench.experiments.effects import grid_effects
+from workbench.experiments.effects import Design, designs_of, grid_effects
 from workbench.experiments.findings import CellRows, ExperimentNotes, FinishedCell, ListedCell
 from workbench.experiments.joining import Joined, joined
-from workbench.experiments.page import Shown, experiment_page
+from workbench.experiments.pages.experiment import Shown, experiment_page
 from workbench.experiments.public import for_posting
+from workbench.experiments.ranking import Ranking, ranking_of
 from workbench.reports.page import Page
 from workbench.reports.result import Result
 from workbench.runs import layout
@@ -29,11 +30,14 @@ def journal_of(run: Run) -> Journal[FinishedCell]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Experiment(Result):
-    """`frame` has the command's own rows, with a column for each key of the grid, and `case` if there are cases.
+    """What `run` returns for a grid.
 
-    The column of `positions` is `suite`. Where the command has a column of a key's name that holds something else, the
-    key's is `grid.KEY`. The frames have a key's own values. The report and its CSV files number the commands of `build`
-    and `run` instead, since those may hold a token.
+    `frame` has the rows that the command itself would return, with a further column for each key of the grid, and the
+    column `case` if there are cases. The key `positions` has the column `suite`. If the command already uses a key's
+    name for another column, the key's column is named `grid.KEY`.
+
+    The frames have each key's values as the file gives them. The report and its CSV files show a number in place of
+    each command of `build` and `run`, since a command may hold a password or a token.
     """
 
     folder: Path
@@ -47,12 +51,12 @@ class Experiment(Result):
 
     @property
     def description(self) -> str:
-        """The file's own, or else its name."""
+        """The experiment file's `description`, or else the file's name."""
         return self._notes.description
 
     @property
     def failures(self) -> dict[str, str]:
-        """The cause, by the cell's name."""
+        """The name of each cell that failed, with the cause."""
         causes = self._notes.failures
         return {cell.name: causes[cell.identity] for cell in self._notes.cells if cell.identity in causes}
 
@@ -78,16 +82,35 @@ class Experiment(Result):
 
     @property
     def changes(self) -> pd.DataFrame:
-        """Of studies: a row for each change that carries a winner's gain."""
+        """In a grid of studies, a row for each changed value that accounts for a part of a winner's gain."""
         return self._joined(lambda kept: kept.changes).frame
 
     @cached_property
-    def effects(self) -> pd.DataFrame:
-        """Of counts and comparisons: `workbench.effects` of the grid's keys, at each depth and on each suite.
+    def _designs(self) -> list[Design]:
+        return designs_of(self._finished)
 
-        In a comparison, they are effects on the ratio to the baseline. A grid with holes has none.
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        """[The effects](methods.md#effects) of the grid's keys and their interactions, at each depth and on each suite.
+
+        Only counts and comparisons have effects, and only if every combination of the values has finished. In a
+        comparison, they are effects on the ratio to the baseline.
         """
-        return grid_effects(self._finished)
+        return grid_effects(self._designs)
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return ranking_of(self._designs, self._notes.names)
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """The effects that the report leads with: over all the depths and suites, by short name, the largest first."""
+        return self._ranking.effects
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """[The tests](methods.md#differences-between-depths-and-suites) of whether depth or suite changes an effect."""
+        return self._ranking.differences
 
     @cached_property
     def _public(self) -> Self:
@@ -98,6 +121,6 @@ class Experiment(Result):
     def _page(self) -> Page:
         public = self._public
         shown = Shown(
-            public._notes, len(self._finished), public.failures, public._summary, public.effects, public.changes
+            public._notes, len(self._finished), public.failures, public._summary, public._ranking, public.changes
         )
         return experiment_page(shown, self.folder)

@@ -1,11 +1,10 @@
-"""When a grid is run again, only some of its finished cells still hold.
+"""When an experiment is run again, a finished cell is reused only if nothing that it depends on has changed.
 
-A cell is reused if its options, its sides' identities, its positions and the workbench's own code are all as they were.
-An engine that is built must also pass its spot check: a few stored searches must give the same results.
+That takes in the cell's options, its orderers or engines, its positions, and the workbench's own code. A `git:` or
+`src:` engine must also pass its spot check: a few stored searches are repeated, and must give the same results.
 
-A cell is never reused if an identity cannot cover all that a side reads, as with a `uci:` program or a search in
-Python. Its counts are then searched again. A match or a study goes on in its own folder, if the side passes the spot
-check that is kept there.
+The workbench cannot see all that a `uci:` engine or a search in Python reads, so the counts of such a cell are always
+searched again. A match or a study is resumed in its own folder, if its engines pass the spot check that is kept there.
 """
 
 import uuid

@@ -1,7 +1,8 @@
-"""`run`. An experiment's folder has `cells.jsonl` (format 2), with a line for each finished cell and its rows.
+"""An experiment's folder has the journal `cells.jsonl` (format 2), with a line for each finished cell and its rows.
+`summary.csv` has the main figures of each cell, and `effects.csv` has the effects at each depth and on each suite.
 
-A cell that plays, tunes or trains also has a run of its own under `cells/`. `summary.csv` and `effects.csv` have the
-report's tables. All the cells' inputs are read before the first cell runs, so a later change to a file affects none.
+A cell that plays, tunes or trains also has a run folder of its own under `cells/`. The inputs of all the cells are read
+before the first cell runs, so a later change to a file affects no cell.
 """
 
 import itertools
@@ -15,7 +16,7 @@ from workbench import documents
 from workbench.errors import InputError
 from workbench.experiments.commands import COMMANDS
 from workbench.experiments.findings import ExperimentNotes, FinishedCell, ListedCell
-from workbench.experiments.grid import cells_of, label
+from workbench.experiments.grid import cells_of, label, names_of
 from workbench.experiments.result import Experiment, journal_of
 from workbench.experiments.reuse import Reuse
 from workbench.experiments.spec import RunSpec
@@ -36,7 +37,7 @@ from workbench.specs.spec import command
 if TYPE_CHECKING:
     from workbench.tuning.result import Tuning
 
-UNSEEN = "Cells with a uci: program or a search in Python are not reused, since what those read cannot be seen."
+UNSEEN = "Cells with a uci: engine or a search in Python run again, since a change to what they read cannot be seen."
 
 
 def _listed(task: Task, identity: str) -> ListedCell:
@@ -64,12 +65,12 @@ def _unused_name(usual: str, used: Collection[str]) -> str:
 
 
 class _CellRunner:
-    """It runs the cells that an experiment's folder lacks."""
+    """Runs the cells that an experiment's folder lacks."""
 
-    def __init__(self, run: Run, planner: Planner, description: str) -> None:
+    def __init__(self, run: Run, planner: Planner, notes: ExperimentNotes) -> None:
         self.run = run
         self.planner = planner
-        self.description = description
+        self.notes = notes  # with the description and the names, and as yet with no cells
         self.journal = journal_of(run)
         self.reuse = Reuse(planner.jobs, run.header.spot_checks)
         run.header.spot_checks = self.reuse.spot_checks
@@ -92,7 +93,7 @@ class _CellRunner:
         return None
 
     def _save(self) -> None:
-        self.run.remember(ExperimentNotes(self.description, list(self.cells.values()), self.failures))
+        self.run.remember(replace(self.notes, cells=list(self.cells.values()), failures=self.failures))
 
     def _winner(self, word: str, task: Task) -> Any:
         """Load the winner of an earlier task, with the constants of its search if those were tuned."""
@@ -166,7 +167,7 @@ class _CellRunner:
 
 @command(RunSpec)
 def run(spec: RunSpec) -> "Experiment | Tuning":
-    """Run an experiment file. One that is a single study returns what `tune` does.
+    """Run an experiment file. If the file is a single study, the result is that of `tune`.
 
     A cell that fails is listed in the result's `failures`, and is tried again the next time.
     """
@@ -176,10 +177,12 @@ def run(spec: RunSpec) -> "Experiment | Tuning":
     description = documents.text(document.get("description", path.stem), f"{path}: description")
     folder = Path(spec.out or Path("runs", path.stem))
     planner = Planner(path, folder, spec.changes(Workers))
-    for cell in cells_of(path, document):
+    cells = cells_of(path, document)
+    notes = ExperimentNotes(description, names=names_of(path, document, cells))
+    for cell in cells:
         planner.add(cell)
     with Run.opened(folder, "experiment", spec.changes(), {"the file's name": path.stem}) as opened:
-        _CellRunner(opened, planner, description).run_missing(spec.progress)
+        _CellRunner(opened, planner, notes).run_missing(spec.progress)
         experiment = Experiment.read(opened, folder)
         opened.write(layout.TABLE, as_csv(experiment._public.summary.round(6)))
         opened.write(layout.EFFECTS, as_csv(experiment._public.effects.round(6)))

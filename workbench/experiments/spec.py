@@ -10,7 +10,7 @@ from workbench.specs.spec import ARGUMENT, REQUIRED, option
 
 @dataclass(frozen=True, eq=False)
 class RunSpec(Workers):
-    """Run an experiment file: one command over a grid of settings. Only what is missing from its folder is run."""
+    """Run an experiment file: one command over a grid of settings. Finished cells are not run again."""
 
     experiment: str | Path = option(REQUIRED, kinds.Kind("EXPERIMENT"), "a file, or a bundled name", flag=ARGUMENT)
-    out: str | Path | None = option(None, kinds.FOLDER, "its folder (default: runs/NAME)", is_usual=True)
+    out: str | Path | None = option(None, kinds.FOLDER, "where the results go (default: runs/NAME)", is_usual=True)

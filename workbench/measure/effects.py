@@ -1,11 +1,24 @@
-"""Paired estimates from any frame of counts, which a user may have filtered or grouped.
+"""A grid's *factor* is a key that takes several values, such as killers off and on. The *effect* of a value is the
+ratio of the nodes with that value to the nodes with the factor's first value. For a switch, the effect is always that
+of turning the switch on. An effect usually depends on the other factors, so it is given in three ways:
 
-A position is known by its `fen`, `id` and `suite`, as far as the frame has them. Its logs are averaged over all its
-rows with the same values, such as those of several depths. Positions of one `game` are one cluster.
+| column | the other factors |
+|---|---|
+| `alone` | all have their first values, so switches are off |
+| `last` | all have their last values, so switches are on |
+| `ratio` | take every combination of their values, and the effect is the mean over those |
+
+The *interaction* of two values is the effect of the one when the other is set, divided by its effect when the other is
+not set. Two values *overlap* if together they do less than their separate effects suggest.
+
+Every ratio is a geometric mean over paired positions. A position is recognised by its `fen`, `id` and `suite`, as far
+as the frame has those columns. If it has several rows for the same values, such as those of several depths, their
+logarithms are averaged. Positions of the same `game` count as one sample. The 95% confidence intervals are widened by
+Bonferroni's rule, so that all the intervals of `ratio` hold at once, and so do all those of `alone` and `last`.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +30,8 @@ from workbench.measure.estimates import Floats, estimate
 
 POSITION = ("suite", "id", "fen")
 COLUMNS = ["effect", "with", "positions", "ratio", "low", "high", "verdict"]
+SETTINGS = ("alone", "last")  # of the other factors
+BY_SETTING = [f"{setting}{end}" for setting in SETTINGS for end in ("", "_low", "_high")]
 
 
 class _Cube(NamedTuple):
@@ -26,7 +41,7 @@ class _Cube(NamedTuple):
 
 
 def _levels(column: pd.Series) -> list[Any]:
-    """In their order, but for switches: what is measured is turning one on."""
+    """List a factor's values in their order. A switch is always off first, so that its effect is of turning it on."""
     levels = list(column.unique())
     return sorted(levels) if all(isinstance(level, bool | np.bool_) for level in levels) else levels
 
@@ -40,7 +55,7 @@ def _cube(frame: pd.DataFrame, factors: Sequence[str], value: str) -> _Cube:
     known_by = [name for name in POSITION if name in frame and name not in factors]
     positions = frame.groupby(known_by, sort=False, dropna=False).ngroup().to_numpy()
     levels = [_levels(frame[name]) for name in factors]
-    codes = [pd.Index(own).get_indexer(frame[name]) for name, own in zip(factors, levels, strict=True)]
+    codes = [pd.Index(values).get_indexer(frame[name]) for name, values in zip(factors, levels, strict=True)]
     sums = np.zeros((positions.max() + 1, *map(len, levels)))
     sizes = np.zeros(sums.shape)
     values = frame[value].to_numpy(float)
@@ -61,9 +76,10 @@ def _row(logs: Floats, games: list[Any], comparisons: int) -> dict[str, Any]:
 
 
 def paired(frame: pd.DataFrame, by: str = "orderer", baseline: Any = None, value: str = "nodes") -> pd.DataFrame:
-    """A row for each value of the column `by`, with its `ratio` to the baseline's. That is by default the first value.
+    """Compare the values of the column `by` with a baseline, position by position. The result has a row for each.
 
-    `frame` has a row for each position and value, as that of `count` has. The intervals hold together.
+    The baseline is by default the column's first value. `frame` needs a row for each position and value, as the frame
+    of `count` has. The confidence intervals are widened so that they all hold at once.
     """
     cube = _cube(frame, [by], value)
     [levels] = cube.levels
@@ -78,47 +94,100 @@ def paired(frame: pd.DataFrame, by: str = "orderer", baseline: Any = None, value
     return pd.DataFrame(rows, columns=[by, *COLUMNS[2:]]).astype({"low": float, "high": float})
 
 
-def _contrasts(cube: _Cube) -> Iterator[tuple[list[tuple[int, int]], Floats]]:
-    """For each value but a factor's first, and each two of different factors: their places, and each position's log."""
-    steps = [(axis, place) for axis, levels in enumerate(cube.levels) for place in range(1, len(levels))]
-    pairs = [[one, other] for one, other in itertools.combinations(steps, 2) if one[0] != other[0]]
-    for chosen in [*([step] for step in steps), *pairs]:
-        logs = cube.logs
-        for axis, place in chosen:
-            logs = logs.take([place], axis + 1) - logs.take([0], axis + 1)
-        yield chosen, logs.reshape(len(logs), -1).mean(axis=1)
+class Contrast(NamedTuple):
+    """An effect or an interaction, in each position."""
+
+    names: list[str]  # of its value, or of its two values
+    logs: Floats  # a row for each position, and a column for each combination of the other factors' values
+    games: list[Any]
+
+    @property
+    def mean(self) -> Floats:
+        return self.logs.mean(axis=1)
+
+    @property
+    def by_setting(self) -> dict[str, Floats]:
+        return {"alone": self.logs[:, 0], "last": self.logs[:, -1]}
 
 
 def _name(factor: str, level: Any) -> str:
-    return factor if isinstance(level, bool | np.bool_) else f"{factor}={level}"
+    """A switch is named by its factor alone, and the value of a factor without a name stands alone."""
+    if isinstance(level, bool | np.bool_):
+        return factor
+    return f"{factor}={level}" if factor else str(level)
+
+
+def contrasts(
+    frame: pd.DataFrame, factors: Sequence[str], value: str, names: Mapping[str, str], size: int
+) -> Iterator[Contrast]:
+    """Yield the effects if `size` is 1, and the interactions if it is 2."""
+    varied = [factor for factor in factors if factor not in frame or frame[factor].nunique() > 1]
+    cube = _cube(frame, varied, value)
+    steps = [(axis, place) for axis, levels in enumerate(cube.levels) for place in range(1, len(levels))]
+    for chosen in itertools.combinations(steps, size):
+        if len({axis for axis, _ in chosen}) < size:
+            continue
+        logs = cube.logs
+        words = []
+        for axis, place in chosen:
+            logs = logs.take([place], axis + 1) - logs.take([0], axis + 1)
+            words.append(_name(names.get(varied[axis], varied[axis]), cube.levels[axis][place]))
+        yield Contrast(words, logs.reshape(len(logs), -1), cube.games)
+
+
+def _alone_and_last(effect: Contrast, comparisons: int) -> dict[str, float | None]:
+    cells = {}
+    for setting, logs in effect.by_setting.items():
+        found = estimate(logs, effect.games, comparisons)
+        cells |= {setting: found.ratio, f"{setting}_low": found.low, f"{setting}_high": found.high}
+    return cells
+
+
+def _kind_of_interaction(interaction: Contrast, effects: Sequence[Contrast]) -> str:
+    first, second = (np.sign(effect.mean.mean()) for effect in effects if effect.names[0] in interaction.names)
+    if first != second:
+        return "interact"
+    return "strengthen each other" if np.sign(interaction.mean.mean()) == first else "overlap"
+
+
+class _Panel(NamedTuple):
+    cells: dict[str, Any]  # its value of each of the columns `within`
+    effects: list[Contrast]
+    interactions: list[Contrast]
 
 
 def effects(
-    frame: pd.DataFrame, factors: str | Sequence[str], within: str | Sequence[str] = (), value: str = "nodes"
+    frame: pd.DataFrame,
+    factors: str | Sequence[str],
+    within: str | Sequence[str] = (),
+    value: str = "nodes",
+    names: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """Each factor's effect and each pair's interaction, as ratios, for each value of the columns `within`.
+    """Work out [the effects](methods.md#effects) of the columns `factors` on the column `value`, as ratios.
 
-    An effect is that of a value against the factor's first, or of turning a switch on, averaged over the other factors.
-    Two effects `overlap` if together they do less than their product. All the intervals hold together.
+    The result has a row for each effect, with its mean as `ratio`, and with `alone` and `last`. It also has a row for
+    each interaction, whose second value is in the column `with`. These rows are repeated for each value of the columns
+    `within`, such as `depth`. `names` can give the factors shorter names.
     """
     within = documents.listed(within)
     groups = frame.groupby(within, sort=False, dropna=False) if within else [((), frame)]
-    found = []
-    for panel, rows in groups:
-        names = [name for name in documents.listed(factors) if name not in rows or rows[name].nunique() > 1]
-        cube = _cube(rows, names, value)
-        found += [(panel, names, cube, chosen, logs) for chosen, logs in _contrasts(cube)]
+    panels = []
+    for levels, rows in groups:
+        singles, pairs = (list(contrasts(rows, documents.listed(factors), value, names or {}, size)) for size in (1, 2))
+        panels.append(_Panel(dict(zip(within, levels, strict=True)), singles, pairs))
+    effect_count = sum(len(panel.effects) for panel in panels)
+    row_count = effect_count + sum(len(panel.interactions) for panel in panels)
+
     table = []
-    signs = {}
-    for panel, names, cube, chosen, logs in found:
-        words = [_name(names[axis], cube.levels[axis][place]) for axis, place in chosen]
-        row = dict(zip(within, panel, strict=True)) | dict(zip(COLUMNS, words, strict=False))
-        row |= _row(logs, cube.games, len(found))
-        if len(words) == 1:
-            signs[panel, words[0]] = np.sign(logs.mean())
-        elif row["verdict"] != "inconclusive":
-            first, second = (signs[panel, word] for word in words)
-            is_less = np.sign(logs.mean()) != first
-            row["verdict"] = "interact" if first != second else "overlap" if is_less else "strengthen each other"
-        table.append(row)
-    return pd.DataFrame(table, columns=[*within, *COLUMNS]).astype({"low": float, "high": float})
+    for panel in panels:
+        for effect in panel.effects:
+            row = panel.cells | {"effect": effect.names[0]} | _row(effect.mean, effect.games, row_count)
+            table.append(row | _alone_and_last(effect, len(SETTINGS) * effect_count))
+        for interaction in panel.interactions:
+            row = panel.cells | {"effect": interaction.names[0], "with": interaction.names[1]}
+            row |= _row(interaction.mean, interaction.games, row_count)
+            if row["verdict"] != "inconclusive":
+                row["verdict"] = _kind_of_interaction(interaction, panel.effects)
+            table.append(row)
+    types = dict.fromkeys(["low", "high", *BY_SETTING], float)
+    return pd.DataFrame(table, columns=[*within, *COLUMNS, *BY_SETTING]).astype(types)

@@ -10,7 +10,7 @@ from workbench.rows import encodable, one_line, printable
 Cells = Sequence[str]
 WIDTH = 100  # of plain text
 NAME_WIDTH, HEADING_WIDTH = 26, 10  # letters, past which a LaTeX cell breaks between words
-FLOAT_ROWS = 30  # of a table, that fit on a page
+FLOAT_LINES = 30  # of a table, that fit on a page below a caption
 PACKAGES = r"% Needs \usepackage{booktabs,graphicx}."
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -72,8 +72,26 @@ def latex_comment(text: str) -> str:
     return f"% {tidy(' '.join(text.split()))}"
 
 
+def _cell_lines(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+
+
+def _pages(rows: Sequence[Cells]) -> list[list[Cells]]:
+    """Cut the rows into parts that each fit a page. A row with a long cell takes several lines."""
+    pages: list[list[Cells]] = [[]]
+    room = FLOAT_LINES
+    for row in rows:
+        height = max(1, *(len(_cell_lines(cell, NAME_WIDTH)) for cell in row))
+        if height > room and pages[-1]:
+            pages.append([])
+            room = FLOAT_LINES
+        pages[-1].append(row)
+        room -= height
+    return pages
+
+
 def _latex_cell(text: str, kind: str, width: int, anchor: str) -> str:
-    lines = list(map(latex_text, textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)))
+    lines = list(map(latex_text, _cell_lines(text, width)))
     cell = r"\\".join(lines)
     side = "r" if kind == "number" else "l"
     if kind == "number":
@@ -83,7 +101,7 @@ def _latex_cell(text: str, kind: str, width: int, anchor: str) -> str:
 
 def latex_table(header: Cells, rows: Sequence[Cells], kinds: Cells, caption: str, label: str) -> str:
     """A float, which shrinks if it is wider than the line. A long one is cut into several, each with the header."""
-    parts = [rows[start : start + FLOAT_ROWS] for start in range(0, max(len(rows), 1), FLOAT_ROWS)]
+    parts = _pages(rows)
     floats = [_latex_float(header, parts[0], kinds, caption, label)]
     for number, part in enumerate(parts[1:], 2):
         floats.append(

@@ -1,11 +1,11 @@
-"""Each figure is a function of frames that draws on `ax`, or on new axes, and returns them.
+"""Each figure is a function that takes frames, draws on the axes `ax` or on new axes, and returns the axes.
 
-None changes matplotlib's settings. One that shows a single depth shows the deepest. Give several the same `order`, a
-list of names, and each orderer keeps its colour.
+No figure changes matplotlib's settings. A figure that shows a single depth shows the greatest. To keep each orderer's
+colour across several figures, give them all the same `order`, which is a list of the orderers' names.
 """
 
 from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores
-from workbench.reports.figures.grids import claims, panels
+from workbench.reports.figures.grids import claims, effects, panels
 from workbench.reports.figures.paired import ablation, nodes_against_time, ratio_by_depth, ratio_by_phase, ratios
 from workbench.reports.figures.positions import branching_factor, main_and_quiescence, node_spread, scatter
 from workbench.reports.figures.spending import tree
@@ -26,6 +26,7 @@ __all__ = [
     "cutoffs_by_depth",
     "cutoffs_by_index",
     "cutoffs_by_rule",
+    "effects",
     "elo_over_games",
     "estimates",
     "front",

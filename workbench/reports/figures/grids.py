@@ -1,32 +1,77 @@
-"""The figure of an experiment."""
+"""The figures of an experiment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
+from workbench.errors import InputError
 from workbench.reports.figures import style
+from workbench.reports.figures.paired import in_percent
 
 UNITS = {"ratio": "ratio (log scale)", "nodes": "total nodes (log scale)", "elo": "Elo"}
+PAGE_HEIGHT = 7.5  # inches, that a figure may take of a paper's page
+MARGIN = 1.2
 
 
-def _word(key: str, value: object) -> str:
+def _word(name: str, value: object) -> str:
     if value is True:
-        return key.removeprefix("rule.").removesuffix(".enabled")
-    return value if isinstance(value, str) else f"{key.rpartition('.')[2]}={value}"
+        return name
+    return value if isinstance(value, str) else f"{name}={value}"
 
 
-def _words(row: dict[str, object]) -> str:
-    """A switch is named where it is on, and a number has the end of its key."""
-    words = [_word(key, value) for key, value in row.items() if value is not False and value == value]
-    return ", ".join(words) or "none"
+def _words(row: dict[str, object], short_names: Mapping[str, str]) -> str:
+    """Name a cell. A switch is named only where it is on."""
+    shown = {key: value for key, value in row.items() if value is not False and value == value}
+    return ", ".join(_word(short_names.get(key, key), value) for key, value in shown.items()) or "none"
+
+
+def effects(frame: DataFrame, ax: Axes | None = None, *, by: str = "depth", unit: str = "nodes") -> Axes:
+    """Draw each effect of `workbench.effects`, alone and added last, with a marker for each value of column `by`."""
+    rows = frame[frame["with"].isna()]
+    if rows.duplicated(["effect", by]).any():
+        raise InputError(f"an effect has several rows for one {by}; keep the rows of one suite, or of one case")
+    names = list(rows.effect.unique())
+    levels = list(rows[by].unique())
+    settings = ["alone"] if rows["alone"].equals(rows["last"]) else ["alone", "last"]
+    labels = [f"{name}, {setting}" if len(settings) > 1 else name for name in names for setting in settings]
+    pitch = min(max(0.11 * len(levels) + 0.08, style.ROW), (PAGE_HEIGHT - MARGIN) / len(labels))
+    ax = style.prepare_rows(ax, labels, pitch, MARGIN)
+    for place in range(0, len(labels), 2 * len(settings)):
+        ax.axhspan(place - 0.5, place + len(settings) - 0.5, color=style.FAINT, alpha=0.45, linewidth=0, zorder=0)
+    ax.axvline(1, color=style.INK, linewidth=1)
+
+    entries = {}
+    for number, level in enumerate(levels):
+        series = rows[rows[by] == level]
+        look = style.series(number)
+        offset = 0.8 * ((number + 0.5) / len(levels) - 0.5)
+        for line, setting in enumerate(settings):
+            places = series.effect.map(names.index) * len(settings) + line + offset
+            ax.hlines(places, series[f"{setting}_low"], series[f"{setting}_high"], colors=look["color"], linewidth=1.5)
+            name = level if isinstance(level, str) else f"{by} {level}"
+            [entries[name]] = ax.plot(series[setting], places, linestyle="", **look)
+    style.legend(ax, entries)
+    ratios = rows[settings].to_numpy()
+    ends = rows.filter(regex="^(alone|last)").clip(ratios.min() / 3, ratios.max() * 3)  # a vast interval runs off
+    style.log_axis(ax, "x", [1, *ends.to_numpy().ravel()])
+    return style.label(in_percent(ax), f"change in {unit} (log scale)")
 
 
 def panels(
-    rows: DataFrame, value: str, names: Sequence[str] = (), by: Sequence[str] = (), ax: Axes | None = None
+    rows: DataFrame,
+    value: str,
+    names: Sequence[str] = (),
+    by: Sequence[str] = (),
+    ax: Axes | None = None,
+    *,
+    short_names: Mapping[str, str] | None = None,
 ) -> Axes:
-    """An experiment's `summary`: its `ratio`, `nodes` or `elo`, named by some columns, in a panel for each of `by`."""
+    """Draw the column `ratio`, `nodes` or `elo` of an experiment's `summary`.
+
+    The columns `names` label the rows, and each value of the columns `by` gets a panel.
+    """
     groups = list(rows.groupby(list(by), sort=False)) if by else [((), rows)]
     labels: list[str] = []
     places: list[int] = []
@@ -36,7 +81,8 @@ def panels(
             headings[len(labels)] = ", ".join(f"{key} {level}" for key, level in zip(by, panel, strict=True))
             labels.append("")
         places += range(len(labels), len(labels) + len(group))
-        labels += map(_words, group[list(names)].to_dict("records")) if names else [""] * len(group)
+        cells = group[list(names)].to_dict("records")
+        labels += [_words(cell, short_names or {}) for cell in cells] if names else [""] * len(group)
     shown = rows.loc[[index for _, group in groups for index in group.index]]
     ax = style.prepare_rows(ax, labels, width=30)
     for place, heading in headings.items():
@@ -54,7 +100,7 @@ def panels(
 
 
 def claims(studies: DataFrame, ax: Axes | None = None) -> Axes:
-    """An experiment's `summary` of studies, by `case`: the saving that each claims on train, and its gain on test."""
+    """Draw the saving that each study claims on train beside its gain on test, by `case`, from a grid's `summary`."""
     ax = style.prepare(ax, 3.6)
     cases = list(studies.case.unique())
     entries = {}
