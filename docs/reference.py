@@ -21,6 +21,7 @@ from workbench.tuning.findings import FindingsByCounts, FindingsByGames, StudyFi
 from workbench.tuning.growing.catalogue import built_in_documents
 
 FOLDER = Path(__file__).with_name("reference")
+PRESETS = Path(reading.__file__).with_name("presets")
 VIEWS = ("Node", "Move", "SearchNode", "SearchMove")
 FORMATS = {
     "Runs": "runs.run",
@@ -43,15 +44,16 @@ FORMATS = {
     "Replay scripts": "porting.replay",
 }
 SUMMARY = (
-    "`summary.json` has its `format`, the test set's `verdict`, the decision as a `sentence`, and the keys below. "
-    "An estimate has `positions, ratio, low, high, verdict, positions_needed`."
+    "A study's `summary.json` has the version of its `format`, the test set's `verdict`, the decision as a `sentence`, "
+    "and the keys below. Each estimate in the file has the keys `positions, ratio, low, high, verdict, "
+    "positions_needed`."
 )
 LIMITS = {
     "a TOML or JSON file": ("documents", "MAX_BYTES", "MB"),
-    "its tables and lists within one another": ("documents", "MAX_NESTING"),
+    "the nesting of tables and lists in such a file": ("documents", "MAX_NESTING"),
     "a file of positions, unpacked": ("suites.reader", "MAX_SIZE", "MB"),
-    "a line of it": ("suites.streams", "MAX_LINE", "characters"),
-    "its lines in a row that hold nothing": ("suites.streams", "MAX_GAP"),
+    "a line of a file of positions": ("suites.streams", "MAX_LINE", "characters"),
+    "lines in a row with no position, in such a file": ("suites.streams", "MAX_GAP"),
     "archives within archives": ("suites.streams", "MAX_NESTING"),
     "the operations of an EPD line": ("suites.epd", "MAX_OPERATIONS", "characters"),
     "a game in PGN": ("suites.pgn", "MAX_GAME_LINES", "lines"),
@@ -66,7 +68,7 @@ LIMITS = {
     "a study's parameters": ("tuning.spaces.space", "MAX_AXES"),
     "an experiment": ("experiments.grid", "MAX_CELLS", "cells"),
     "a source folder": ("engines.building.selection", "MAX_FILES", "files"),
-    "its size": ("engines.building.selection", "MAX_BYTES", "MB"),
+    "the size of a source folder": ("engines.building.selection", "MAX_BYTES", "MB"),
     "a model's features": ("learning.sampling", "MAX_FEATURES"),
     "an imported table": ("porting.literals", "MAX_CELLS", "cells"),
 }
@@ -79,6 +81,7 @@ METHODS = {
     "The verdicts of a diagnosis": "diagnosing.check",
     "The positions of a diagnosis": "diagnosing.positions",
     "Effects": "measure.effects",
+    "Differences between depths and suites": "measure.differences",
     "Times of cached counts": "measure.timing",
     "Looks at a test set": "suites.looks",
     "The audit": "measure.audit",
@@ -156,7 +159,7 @@ def members(kind):
             is_new = owner is kind or (kind.__name__ not in VIEWS and name not in vars(kind))
             if is_new and name[0] != "_" and hasattr(member, "__get__") and not inspect.ismemberdescriptor(member):
                 rows += [(f"`{signature(name, member) if inspect.isfunction(member) else name}`", said(member))]
-    return table(["member", ""], rows) if rows else ""
+    return table(["member", "meaning"], rows) if rows else ""
 
 
 def option_row(name, declared, has_key):
@@ -173,18 +176,25 @@ def option_row(name, declared, has_key):
 
 
 def commands():
-    yield "An option's key is its keyword in Python, and its key in an experiment file."
+    yield (
+        "This page lists every command with all its options. The column *flag* has an option's name on the command "
+        "line. The column *key* has its name as a keyword in Python, and as a key in an experiment file."
+    )
     yield STATUS
     for verb, command in COMMANDS.items():
         rows = [option_row(*entry, True) for entry in command.spec.options().items()]
         rows += [option_row(*entry, False) for entry in command.extras.options().items()]
         yield f"## {verb}"
         yield f"{said(command.spec)} In Python it is `workbench.{command.call}`."
-        yield table(["flag", "key", "", "default", "limits"], rows)
+        yield table(["flag", "key", "meaning", "default", "limits"], rows)
 
 
 def api():
     things = {name: getattr(workbench, name) for name in workbench.__all__}
+    yield (
+        "This page lists all that `import workbench` gives: first the functions, then the classes, then the figures. "
+        "A function that ends in `**keys` takes the keys of [its command](commands.md) as keywords."
+    )
     yield "Constants: " + ", ".join(f"`{name}` = {it}" for name, it in things.items() if isinstance(it, int)) + "."
     for name, thing in sorted(things.items(), key=lambda it: (inspect.isclass(it[1]), it[0])):
         if inspect.isclass(thing):
@@ -194,7 +204,7 @@ def api():
     yield "## Figures"
     yield f"They are in `workbench.reports.figures`. {said(figures)}"
     yield table(
-        ["function", ""],
+        ["function", "what it draws"],
         [(f"`{signature(it, getattr(figures, it))}`", said(getattr(figures, it))) for it in figures.__all__],
     )
 
@@ -203,45 +213,66 @@ def constants(term):
     return ", ".join(f"`{name}`" if it.shape else f"`{name}` = {it.default}" for name, it in term.parameters.items())
 
 
+def preset_in_words(name):
+    """A preset's `description` is part of some stored runs' identity, so a plainer sentence may head its file."""
+    first_line = (PRESETS / f"{name}.toml").read_text(encoding="utf-8").partition("\n")[0]
+    return first_line.removeprefix("# ") if first_line.startswith("# ") else workbench.orderer(name).description
+
+
+def in_full(term):
+    return said(term.functions["value"])
+
+
 def parts():
     terms, rules = (
         {name: it for name, it in sorted(known().items()) if it.is_built_in}
         for known in (known_terms, rule.known_rules)
     )
+    yield "This page lists the parts that come with the workbench, under the names that commands and files take."
     yield "## Presets"
-    yield table(
-        ["orderer", ""], [(f"`{name}`", workbench.orderer(name).description) for name in reading.preset_names()]
-    )
+    yield "A preset is a bundled [orderer](../orderers.md). `workbench orderers NAME` shows a preset's parameters."
+    yield table(["orderer", "its order"], [(f"`{name}`", preset_in_words(name)) for name in reading.preset_names()])
     yield "## Terms"
-    yield table(["term", "", "parameters"], [(f"`{name}`", it.summary, constants(it)) for name, it in terms.items()])
+    yield "A term gives each move a number. An orderer's rules test terms, and add them up to a score."
+    yield table(
+        ["term", "meaning", "parameters"], [(f"`{name}`", in_full(it), constants(it)) for name, it in terms.items()]
+    )
     yield "## Steps of --grow"
-    yield table(["step", ""], [(f"`{name}`", step["description"]) for name, step in built_in_documents().items()])
+    yield "A step is a change that [`tune --grow`](../growing.md) tries on an orderer."
+    yield table(
+        ["step", "what it does"], [(f"`{name}`", step["description"]) for name, step in built_in_documents().items()]
+    )
     yield "## Searches"
+    yield "`--search` takes these names, or [a search file](../engine-search.md)."
     searches = map(search.load, search.search_names())
     yield table(
-        ["search", "", "rules"],
+        ["search", "what it is", "rules"],
         [(f"`{it.name}`", it.description, ", ".join(f"`{name}`" for name in it.rules)) for it in searches],
     )
     yield "## Rules"
+    yield "A rule of a search prunes, reduces or extends. Each rule is called at one of [the moments](#moments)."
     yield table(
-        ["rule", "moment", "", "constants"],
-        [(f"`{name}`", f"`{rule.moment_of(it)}`", it.summary, constants(it)) for name, it in rules.items()],
+        ["rule", "moment", "what it does", "constants"],
+        [(f"`{name}`", f"`{rule.moment_of(it)}`", in_full(it), constants(it)) for name, it in rules.items()],
     )
     yield "## Moments"
+    yield "A moment is a point in the search of a node at which rules are called."
     rows = [
         (f"`{name}`", "`node, move, own`" if it.of_move else "`node, own`", it.answer, it.when)
         for name, it in rule.MOMENTS.items()
     ]
-    yield table(["moment", "arguments", "returns", ""], rows)
+    yield table(["moment", "arguments", "returns", "when"], rows)
 
 
 def files():
+    yield "This page describes the files that the workbench reads and writes, and the limits on their sizes."
     for heading, keys in {"Orderer files": reading.KEYS, "Search files": search.OWN_KEYS}.items():
-        yield from (f"## {heading}", table(["key", ""], [(f"`{key}`", it) for key, it in keys.items()]))
-        yield said(reading).partition("\n\n")[2] if keys is reading.KEYS else "Any of the settings is a key too."
-    yield from ("## Search settings", table(["setting", "default", ""], commented(Settings)))
+        yield from (f"## {heading}", table(["key", "meaning"], [(f"`{key}`", it) for key, it in keys.items()]))
+        yield said(reading).partition("\n\n")[2] if keys is reading.KEYS else "Each of the settings below is a key too."
+    yield from ("## Search settings", table(["setting", "default", "meaning"], commented(Settings)))
     yield "## Experiment files"
-    yield f"{about('experiments.grid')} Paths start at the file. [The commands](commands.md) list their keys."
+    yield f"{about('experiments.grid')} A relative path starts at the experiment file's folder."
+    yield "[The page of commands](commands.md) lists the keys of each command."
     yield about("tuning.spaces.space").partition("\n\n")[2]
     for heading, module in FORMATS.items():
         yield from (f"## {heading}", about(module))
@@ -249,9 +280,9 @@ def files():
     yield SUMMARY
     for kind in (StudyFindings, FindingsByCounts, FindingsByGames):
         yield said(kind)
-        yield table(["key", ""], [(key, comment) for key, _, comment in commented(kind)])
+        yield table(["key", "meaning"], [(key, comment) for key, _, comment in commented(kind)])
     yield "## Limits"
-    yield "Input past a limit is refused. The limits of options stand with [their commands](commands.md)."
+    yield "Input past a limit is refused. The limits of options are listed with [their commands](commands.md)."
     yield table(["what", "at most"], [(what, limit(*where)) for what, where in LIMITS.items()])
 
 
@@ -261,12 +292,13 @@ def limit(module, name, unit=""):
 
 
 def methods():
+    yield "This page says how the workbench arrives at its figures. Each section can be read alone."
     for heading, module in METHODS.items():
         yield from (f"## {heading}", about(module))
     yield "## The checks of a diagnosis"
     rows = [(f"`{check.name}`", check.expects, said(type(check)), check.causes) for check in all_checks()]
     yield table(["check", "expects that", "cases", "usual causes"], rows)
-    yield "The check `new-game` holds only if every case agrees. The others' verdicts go by these shares."
+    yield "The check `new-game` holds only if every case agrees. For the other checks, these shares of cases decide."
     shares = [
         (f"`{check.name}`", f"{check.holds_from:.0%}", f"{check.absent_below:.0%}")
         for check in all_checks()

@@ -125,4 +125,4 @@ def test_explain_accounts_for_the_last_iteration():
     shallower, deeper = workbench.count("classical", BENCH[0], [3, 4]).frame.itertuples()
     assert explanation.frame.nodes.sum() == deeper.nodes - shallower.nodes - 1
     assert explanation.frame.loc[0, ["move", "rule"]].tolist() == [shallower.best_move, "hash move"]
-    assert explanation.parting.startswith("They part at move")
+    assert explanation.parting.startswith("The orders first differ at move")

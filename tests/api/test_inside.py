@@ -95,7 +95,7 @@ def test_a_line_that_the_search_leaves_says_where_and_why():
     assert told.frame.empty
     assert told.path.outcome.tolist() == ["fails low", "not tried"]
     assert told.story.endswith("after 1. a3, a6 is not tried, since an earlier move cuts off.")
-    assert "never gets there" in told._repr_html_()
+    assert "never reaches the end of the line" in told._repr_html_()
     mate = workbench.explain("classical", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 2, line=[chess.Move.from_uci("a1a8")])
     assert mate.path[["san", "pruned_by", "value"]].values.tolist() == [["Ra8#", "checkmate", 30999]]
 
@@ -121,7 +121,7 @@ def test_explain_fits_80_columns_and_loses_none(cli, monkeypatch, more):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"line": "e4 e4", "depth": 2}, "'e4' is no legal move in rnbqkbnr/pppppppp/8/8/4P3"),
+        ({"line": "e4 e4", "depth": 2}, "'e4' is not a legal move in rnbqkbnr/pppppppp/8/8/4P3"),
         ({"line": "e4 --", "depth": 2}, "null move"),
         ({"line": "e4"}, "needs a depth"),
         ({"visit": 1, "depth": 2}, "end of a line"),

@@ -52,7 +52,9 @@ class ReportSpec(_ReportOptions):
     )
 
     def validate(self) -> None:
-        if [self.markdown, self.latex, self.csv].count("-") > 1 or "-" in (self.out, self.figures):
+        if [self.markdown, self.latex, self.csv].count("-") > 1:
             raise InputError("only one of --markdown, --latex and --csv can write to standard output")
+        if "-" in (self.out, self.figures):
+            raise InputError("--out and --figures need a path, and cannot write to standard output")
         if "figure_format" in self.changes() and not self.figures:
             raise InputError("--figure-format needs --figures")

@@ -85,7 +85,7 @@ class Check:
 
     name: ClassVar[str]
     rank: ClassVar[int]  # its place in a table
-    expects: ClassVar[str]  # as a clause, such as "the table's move comes first"
+    expects: ClassVar[str]  # as a clause, such as "the hash move comes first"
     causes: ClassVar[str]  # what usually makes it fail, in whole sentences
     is_of_quiescence: ClassVar[bool] = False
     holds_from: ClassVar[float] = 0.9

@@ -16,7 +16,7 @@ from workbench.engines.traces.nodes import Node
 
 MAIN = "main search"
 QUIESCENCE = "quiescence search"
-STAGES = ("table's move", "capture or promotion", "killer or countermove", "other quiet move")
+STAGES = ("hash move", "capture or promotion", "killer or countermove", "other quiet move")
 TABLE, TACTICAL, FAVOURITE, QUIET = STAGES
 SMALLEST_SIZE = 5  # searches are grouped by powers of four of their tries, and all under 4 ** 5 are one group
 SHORT_EXAMPLE = 6  # moves

@@ -63,7 +63,8 @@ def obstacle(folder: Path, kind: layout.Kind, parts: Parts) -> str:
         taken = [name for name in names if layout.is_reserved(kind, name)]
         return f"{folder / taken[0]}: already exists, and would be overwritten by this {kind}" if taken else ""
     if header.kind != kind:
-        return f"{folder}: holds a {header.kind}, which this {kind} would replace"
+        article = "an" if header.kind[0] in "aeiou" else "a"
+        return f"{folder}: holds {article} {header.kind}, which this {kind} would replace"
     if not layout.has_work(folder):
         return ""
     if header.spoiled:

@@ -195,8 +195,8 @@ class Server:
             bits = max(((number << 20) // ENTRY_BYTES).bit_length() - 1, 0)
             searcher = self.searcher.with_settings(table_bits=bits)
             try:
-                self.searcher = searcher
                 self._thinker = Thinker(searcher)
+                self.searcher = searcher
             except InputError as error:  # the table that it has stays
                 self._say(f"info string error: Hash: {error}")
 

@@ -108,7 +108,8 @@ def _unpack(name: str, packed: IO[bytes], log: Log, max_size: float, nesting: in
         else:
             content = io.BufferedReader(stream).read(MAX_HELD + 1)
             if len(content) > MAX_HELD:
-                raise _too_large(name, MAX_HELD)
+                size = f"{MAX_HELD / 2**20:,.0f} MB"
+                raise InputError(f"{name}: over the limit of {size} for a nested or piped archive; unpack it first")
             archive = zipfile.ZipFile(io.BytesIO(content))
         if "[Content_Types].xml" in archive.namelist():
             raise InputError(f"{name}: a spreadsheet or document, not a position file; save it as CSV or text")

@@ -17,10 +17,10 @@ class HashMove(Check):
 
     name = "hash-move"
     rank = 10
-    expects = "the move that cut off in this position before comes first"
+    expects = "the hash move, which caused a cutoff in the same position earlier, comes first"
     causes = (
-        "The table's move is not stored at a cutoff, is not passed to the ordering, or scores less than other moves. "
-        "A table that is far too small looks the same, and so does ProbCut, which tries captures before the main loop."
+        "The hash move is not stored at a cutoff, is not passed to the ordering, or scores less than other moves. "
+        "A tiny transposition table looks the same, and so does ProbCut, which tries captures before the main loop."
     )
     holds_from = 0.8
     absent_below = 0.2

@@ -11,7 +11,7 @@ class Quiescence(Check):
     name = "quiescence"
     rank = 90
     expects = "in the quiescence search, the capture of the larger victim comes first"
-    causes = "The quiescence search does not sort its moves, or it scores them with the same slip as the main search."
+    causes = "The quiescence search does not sort its moves, or it scores them with the same error as the main search."
     is_of_quiescence = True
     holds_from = 0.85
     absent_below = 0.66

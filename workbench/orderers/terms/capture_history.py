@@ -13,10 +13,7 @@ def _cell(node: Node, move: Move, own: Own) -> int:
 
 @term(parameters=HISTORY, memory={"scores": 768 * 6})
 def capture_history(node: Node, move: Move, own: Own) -> int:
-    """A tactical move's history by piece, target and victim.
-
-    Tactical moves are captures and promotions. A quiet move scores 0.
-    """
+    """The history of a capture or promotion, by moving piece, target square and victim. A quiet move scores 0."""
     cell = _cell(node, move, own)
     return 0 if cell == NO_CELL else own.scores[cell]
 

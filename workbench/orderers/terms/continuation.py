@@ -18,10 +18,9 @@ def _cell(node: Node, move: Move, own: Own) -> int:
 
 @term(parameters={"plies": Parameter(1, 1, 8), **HISTORY}, memory={"scores": 384 * 768})
 def continuation(node: Node, move: Move, own: Own) -> int:
-    """A quiet move's history by piece and target, after the move made `plies` ago.
+    """Continuation history: a quiet move's history after the move that was made `plies` plies ago.
 
-    This is continuation history: a separate table for each piece and target square of that earlier move. With `plies` =
-    1, the earlier move is the opponent's last.
+    Both moves are indexed by piece and target square. With `plies` = 1, the earlier move is the opponent's last.
     """
     cell = _cell(node, move, own)
     return 0 if cell == NO_CELL else own.scores[cell]

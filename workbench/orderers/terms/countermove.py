@@ -7,10 +7,9 @@ from workbench.orderers.views import Move, Node, Own
 
 @term(parameters={"by_side": True, "admit": ADMIT}, memory={"replies": (2, 64, 64)})
 def countermove(node: Node, move: Move, own: Own) -> int:
-    """1 for the reply stored under the previous move's squares.
+    """1 for the countermove: the move that last caused a cutoff in reply to the opponent's previous move.
 
-    The stored reply is the move that last caused a cutoff after a move between the same two squares. With `by_side`,
-    White and Black have separate tables.
+    The previous move is indexed by its two squares. With `by_side`, White and Black have separate tables.
     """
     last = node.previous(1)
     return own.replies[node.side & own.by_side, last.origin, last.target] == move.code

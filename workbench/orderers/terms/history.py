@@ -29,10 +29,9 @@ def _cell(node: Node, move: Move, index: int) -> int:
     memory={"scores": 2 * 64 * 64},
 )
 def history(node: Node, move: Move, own: Own) -> int:
-    """The move's history. By default it grows by depth squared, up to `limit`.
+    """The history heuristic: a score that grows whenever the move causes a cutoff, by default by depth squared.
 
-    This is the history heuristic: a move's score grows each time that it causes a cutoff. `index` says what the table
-    is indexed by: `side-from-to`, `from-to` or `piece-to`.
+    `index` says what the table is indexed by: `side-from-to`, `from-to` or `piece-to`.
     """
     return own.scores[_cell(node, move, own.index)]
 

@@ -12,38 +12,34 @@ LOG2 = np.round(100 * np.log2(1 + np.arange(MAX_MOVES))).astype(np.int64)
 
 @term
 def lead(node: Node, move: Move) -> int:
-    """The evaluation after the move, less beta."""
+    """The static evaluation after the move, minus beta."""
     return move.evaluation - node.beta
 
 
 @term
 def counter_exchange(node: Node, move: Move) -> int:
-    """The most that the opponent then wins by one exchange.
-
-    This is the best static exchange evaluation among the opponent's captures and promotions after the move.
-    """
+    """The most that the opponent wins after the move by one capture or promotion, by static exchange evaluation."""
     return move.after.best_exchange
 
 
 @term
 def margin(node: Node, move: Move) -> int:
-    """The evaluation after the move, less the opponent's best exchange, less beta."""
+    """The static evaluation after the move, minus what the opponent's best exchange wins, minus beta."""
     after = move.after
     return -after.evaluation - after.best_exchange - node.beta
 
 
 @term
 def replies(node: Node, move: Move) -> int:
-    """The number of the opponent's legal replies."""
+    """The number of legal replies that the opponent has after the move."""
     return move.after.move_count
 
 
 @term
 def horizon_replies(node: Node, move: Move) -> int:
-    """The number of replies that the horizon would try: all after a check, else the sound captures.
+    """The number of the opponent's replies that the quiescence search would try.
 
-    These are the opponent's moves in the quiescence search. A sound capture is a capture or a queen promotion whose
-    static exchange evaluation is not negative.
+    These are all legal moves after a check, and otherwise the captures and queen promotions that lose no material.
     """
     after = move.after
     return after.move_count if after.in_check else after.sound_captures
@@ -51,27 +47,22 @@ def horizon_replies(node: Node, move: Move) -> int:
 
 @term
 def log_replies(node: Node, move: Move) -> int:
-    """100 times log2 of one more than the number of replies."""
+    """100 * log2(1 + n), where n is the number of the opponent's legal replies."""
     return LOG2[move.after.move_count]
 
 
 @term
 def table_verdict(node: Node, move: Move) -> int:
-    """1 if the table already shows that the move holds beta, -1 if it settles the move otherwise; else 0.
-
-    The term probes the transposition table for the position after the move. It is 0 unless the entry there would end
-    the search of that position, and otherwise says whether the move's score reaches beta.
-    """
+    """1 if the transposition table already decides that the move reaches beta, -1 if it decides otherwise; else 0."""
     stored = move.after.stored
     return (1 if -stored.score >= node.beta else -1) if stored.settles else 0
 
 
 @term
 def table_bound(node: Node, move: Move) -> int:
-    """The depth of the child's table entry: positive if it says the move held beta, negative if it says it failed.
+    """The depth of the transposition table's entry after the move, negated if the move's score is below beta.
 
-    The child is the position after the move. The term is 0 if the transposition table has no entry for it, or if the
-    entry's bound does not show on which side of beta the move's score lies.
+    The term is 0 if there is no entry, or if its bound does not show on which side of beta the score lies.
     """
     stored = move.after.stored
     if -stored.score >= node.beta:
@@ -81,9 +72,6 @@ def table_bound(node: Node, move: Move) -> int:
 
 @term
 def table_lead(node: Node, move: Move) -> int:
-    """The move's score by the child's table entry, less beta; 0 without an entry.
-
-    The child is the position after the move, and the table is the transposition table.
-    """
+    """The move's score according to the transposition table's entry after it, minus beta; 0 without an entry."""
     stored = move.after.stored
     return -stored.score - node.beta if stored.depth else 0

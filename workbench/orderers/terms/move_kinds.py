@@ -26,42 +26,42 @@ def castling(node: Node, move: Move) -> int:
 
 @term
 def promotion(node: Node, move: Move) -> int:
-    """The piece promoted to, from knight 2 to queen 5; else 0."""
+    """The type of the piece promoted to, from 2 for a knight to 5 for a queen; else 0."""
     return move.promotion
 
 
 @term(parameters={"table": Parameter([320, 330, 500, 900], labels=(PIECE_NAMES[1:5],))})
 def promotion_piece(node: Node, move: Move, own: Own) -> int:
-    """A score for the piece promoted to; else 0."""
+    """The value in `table` for the piece that a pawn promotes to; else 0."""
     return own.table[move.promotion - KNIGHT] if move.promotion else 0
 
 
 @term(parameters={"table": Parameter([1, 2, 3, 4, 5, 6], labels=(PIECE_NAMES,))})
 def piece(node: Node, move: Move, own: Own) -> int:
-    """A score for the moving piece: by default from pawn 1 to king 6."""
+    """The value in `table` for the moving piece: by default from 1 for a pawn to 6 for the king."""
     return own.table[move.piece - PAWN]
 
 
 @term
 def material_gain(node: Node, move: Move) -> int:
-    """The victim's value, plus what a promotion gains."""
+    """The value of the captured piece plus the gain from a promotion, in centipawns."""
     return move.material_gain
 
 
 @term
 def recapture(node: Node, move: Move) -> int:
-    """1 for taking the piece that has just captured."""
+    """1 for capturing the piece that has just made a capture."""
     last = node.previous(1)
     return last.victim != 0 and last.target == move.target
 
 
 @term
 def queen_trade(node: Node, move: Move) -> int:
-    """1 for taking a queen, which shrinks the tree below."""
+    """1 for capturing a queen, which makes the subtree smaller."""
     return move.victim == QUEEN
 
 
 @term
 def is_hash_move(node: Node, move: Move) -> int:
-    """1 for the move in the node's table entry."""
+    """1 for the hash move, which the transposition table holds for this node."""
     return move.is_hash_move

@@ -24,10 +24,9 @@ _output_of = lookup("movemap_outputs", OUTPUT_OF, np.int16)
 
 @term
 def movemap(node: Node, move: Move, own: Own) -> int:
-    """1000 times the logit that the network gives the move's two squares.
+    """1000 times the logit that a Neural MoveMap network gives the move's origin and target squares.
 
-    The network is a Neural MoveMap: it reads the board, and has one output for each pair of origin and target squares.
-    The key `weights` names its weights file.
+    The network reads the board. The key `weights` names its weights file.
     """
     if own.key != node.key:  # the hidden layer is the same for all of a node's moves
         own.key = node.key

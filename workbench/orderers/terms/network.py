@@ -10,10 +10,9 @@ from workbench.orderers.weights import Weights
 
 @term
 def network(node: Node, move: Move, own: Own) -> int:
-    """1000 times the output of one rectified hidden layer over the terms that the weights file names.
+    """1000 times the output of a small neural network whose inputs are other terms.
 
-    This is a small neural network with ReLU units, whose inputs are other terms. The key `weights` names its weights
-    file.
+    It has one hidden layer of ReLU units. The key `weights` names its weights file, which lists the inputs.
     """
     for at in range(len(own.inputs)):
         own.inputs[at] /= abs(own.inputs[at]) + own.scales[at]

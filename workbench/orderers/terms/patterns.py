@@ -86,10 +86,10 @@ def _threat(node: Node, attacked: int, prey: int) -> int:
 
 @term(parameters={"bias": 0})
 def patterns(node: Node, move: Move, own: Own) -> int:
-    """1000 times the log odds that a quiet move refutes, plus `bias`; 0 for a capture or a promotion.
+    """1000 times the learned log odds that a quiet move causes a cutoff, plus `bias`; 0 for any other move.
 
-    A move refutes if it causes a cutoff. The estimate is a sum of small tables that `train` learns, over features such
-    as the move's squares, its safety and its threats. The key `weights` names the file that holds the tables.
+    The estimate is a sum of small tables that `train` learns, over features such as the move's squares, its safety and
+    its threats. The key `weights` names the file that holds the tables.
     """
     if move.is_tactical:
         return 0

@@ -15,7 +15,7 @@ def _cell(node: Node, move: Move, own: Own) -> int:
 
 @term(parameters=HISTORY, memory={"scores": PAWN_STRUCTURES * 768})
 def pawn_history(node: Node, move: Move, own: Own) -> int:
-    """A quiet move's history by piece and target, in this pawn structure."""
+    """A quiet move's history by piece and target square, kept separately for each pawn structure."""
     cell = _cell(node, move, own)
     return 0 if cell == NO_CELL else own.scores[cell]
 

@@ -15,9 +15,10 @@ RANKS = (tuple("12345678"),)
     }
 )
 def rank(node: Node, move: Move, own: Own) -> int:
-    """A score for the rank reached, as the mover sees it. The defaults are those of the crate chess-move-gen.
+    """A score for the rank that the piece moves to, counted from its own side of the board.
 
-    Pawns use the table `pawn`, and all other pieces use the table `piece`.
+    Pawns use the table `pawn`, and other pieces the table `piece`. The defaults are those of the Rust crate
+    chess-move-gen.
     """
     reached = (move.target ^ 56 * node.side) >> 3
     return own.pawn[reached] if move.piece == PAWN else own.piece[reached]
@@ -25,5 +26,5 @@ def rank(node: Node, move: Move, own: Own) -> int:
 
 @term
 def piece_square(node: Node, move: Move) -> int:
-    """What the moving piece gains in the evaluation's piece-square tables."""
+    """The moving piece's piece-square value on its target, minus its value on its origin."""
     return move.placement_gain

@@ -11,9 +11,9 @@ from workbench.parameters import LIMIT, Parameter
     memory={"cutoffs": (2, 64, 64), "tries": (2, 64, 64)},
 )
 def relative_history(node: Node, move: Move, own: Own) -> int:
-    """`scale` times the move's cutoffs, over `prior` plus its tries at nodes that had a cutoff.
+    """The relative history heuristic: `scale * cutoffs / (prior + tries)`.
 
-    This is the relative history heuristic: `scale * cutoffs / (prior + tries)`.
+    A move's tries are counted only at nodes that had a cutoff.
     """
     cell = node.side, move.origin, move.target
     return own.scale * own.cutoffs[cell] // (own.prior + own.tries[cell])

@@ -6,10 +6,7 @@ from workbench.orderers.views import Move, Node
 
 @term
 def see(node: Node, move: Move) -> int:
-    """What the exchange on the target square wins, in centipawns; 0 or less for a quiet move.
-
-    This is the static exchange evaluation (SEE).
-    """
+    """The static exchange evaluation (SEE) of the move, in centipawns. It is 0 or less for a quiet move."""
     return move.see
 
 

@@ -31,7 +31,7 @@ def _teach_previous(node: SearchNode, own: Own, amount: int) -> None:
 
 @term(parameters={**GRADED, "evaluation": Parameter(10, 0, 60)}, memory={"scores": 8 * 64 * 64})
 def threat_history(node: Node, move: Move, own: Own) -> int:
-    """A quiet move's history by its two squares, and by whether each is attacked.
+    """A quiet move's history by its origin and target squares, and by whether the opponent attacks each.
 
     `bonus` and `malus` are what a move gains or loses per ply of depth, up to `bonus_cap` and `malus_cap`. In the
     selective search, a move also gets `fail_low` percent of the bonus when the node after it fails low, and

@@ -16,19 +16,19 @@ def _at_risk(node: Node, piece: int, square: int) -> int:
 
 @term
 def threat_left(node: Node, move: Move) -> int:
-    """The piece's value, if it leaves a square that a lesser piece attacks."""
+    """The moving piece's value, if it leaves a square that a less valuable enemy piece attacks; else 0."""
     return _at_risk(node, move.piece, move.origin)
 
 
 @term
 def threat_entered(node: Node, move: Move) -> int:
-    """The piece's value, if it goes to a square that a lesser piece attacks."""
+    """The moving piece's value, if it moves to a square that a less valuable enemy piece attacks; else 0."""
     return _at_risk(node, move.piece, move.target)
 
 
 @term
 def threat_made(node: Node, move: Move) -> int:
-    """The value of the best piece that the moved one then attacks, if that is worth more or is not defended."""
+    """The value of the best enemy piece that the move attacks and that is undefended or worth more than the mover."""
     attacked = node.attacks(move.promotion or move.piece, move.target) & node.theirs
     for victim in range(QUEEN, 0, -1):
         found = attacked & node.pieces(victim)
