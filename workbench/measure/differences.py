@@ -73,7 +73,7 @@ def differences(
     frame: pd.DataFrame, factors: Sequence[str], panels: Sequence[str], names: Mapping[str, str]
 ) -> pd.DataFrame:
     """Make a row for each effect, setting and column of `panels`, with the two values that differ most surely."""
-    rows = []
+    rows: list[dict[str, Any]] = []
     test_count = 0
     for between in panels:
         for (effect, setting), means in _means(frame, factors, between, names).items():

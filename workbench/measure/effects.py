@@ -136,7 +136,7 @@ def contrasts(
 
 
 def _alone_and_last(effect: Contrast, comparisons: int) -> dict[str, float | None]:
-    cells = {}
+    cells: dict[str, float | None] = {}
     for setting, logs in effect.by_setting.items():
         found = estimate(logs, effect.games, comparisons)
         cells |= {setting: found.ratio, f"{setting}_low": found.low, f"{setting}_high": found.high}

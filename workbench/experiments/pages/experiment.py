@@ -11,7 +11,7 @@ from workbench.experiments.joining import Joined
 from workbench.experiments.pages import effects
 from workbench.experiments.pages.cells import MOST_AT_A_GLANCE, MOST_ON_A_PAGE, Cells, recurring_changes
 from workbench.experiments.ranking import Ranking
-from workbench.reports.page import Answer, Block, Facts, Page, Table, plural
+from workbench.reports.page import Answer, Block, Chart, Facts, Page, Table, plural
 from workbench.runs import layout
 
 MOST_FAILURES = 3  # in an answer
@@ -54,6 +54,7 @@ def _split(blocks: Iterable[Block], room: int) -> tuple[list[Block], list[Block]
 def experiment_page(shown: Shown, folder: Path) -> Page:
     cells = Cells(shown.summary, shown.notes.names)
     of_studies = [*cells.spread_over_seeds(), *recurring_changes(shown.changes)]
+    figure: Chart | None
     if shown.ranking.designs:
         sentence = effects.sentences(shown.ranking)
         figure = effects.figure(shown.ranking)
