@@ -18,9 +18,9 @@ MOST_SERIES = 6  # depths or suites, in a figure
 PANEL_NOUNS = {"depth": "depth", "suite": "suite", "limit": "limit", "grid.nodes": "node budget"}
 SETTING_WORDS = {"alone": "alone", "last": "when added last"}
 INTERACTION_WORDS = {
-    "overlap": "overlap: together they do less than their separate effects suggest",
-    "strengthen each other": "strengthen each other: together they do more than their separate effects suggest",
-    "interact": "interact: the effect of each depends on the other",
+    "overlap": "together they do less than their separate effects suggest",
+    "strengthen each other": "together they do more than their separate effects suggest",
+    "interact": "the effect of each depends on the other",
 }
 MEANING_OF_INTERACTIONS = (
     "An interaction is the effect of the first value when the second is set, divided by its effect when the second is "
@@ -51,20 +51,32 @@ def _unit(ranking: Ranking) -> str:
 
 
 def _change_in_words(found: Estimate) -> str:
-    if found.ratio == 1:
-        return "no change"
     if found.verdict == "inconclusive":
-        return "no clear change"
-    return f"{abs(found.ratio - 1):.1%} {'more' if found.ratio > 1 else 'fewer'} nodes"
+        return "makes no clear difference"
+    size = f"{abs(found.ratio - 1):.1%}"
+    return f"costs {size} more nodes" if found.ratio > 1 else f"saves {size} of the nodes"
 
 
 def _effect_in_words(row: Row, has_several_factors: bool) -> str:
     alone, last = (_change_in_words(_estimate(row, setting)) for setting in SETTINGS)
     if not has_several_factors:
-        return f"{row['effect']}: {alone}."
-    if alone == last:
-        return f"{row['effect']}: {alone}, alone or added last."
-    return f"{row['effect']}: {alone} alone, and {last} when added last."
+        return f"Using {row['effect']} {alone}."
+    if "nodes" in alone:
+        last = last.removesuffix(" of the nodes").removesuffix(" nodes")
+    return f"Using {row['effect']} {alone} alone, and {last} when added last."
+
+
+def _effects_in_words(ranking: Ranking) -> list[str]:
+    clear = []
+    unclear = []
+    for row in rows_of(ranking.effects):
+        if any(_estimate(row, setting).verdict != "inconclusive" for setting in SETTINGS):
+            clear.append(_effect_in_words(row, ranking.has_several_factors))
+        else:
+            unclear.append(row["effect"])
+    if unclear and len(clear) < MOST_IN_WORDS:
+        return [*clear, f"No clear effect is shown for {listed(unclear)}."]
+    return clear[:MOST_IN_WORDS]
 
 
 def _interaction_in_words(ranking: Ranking) -> str:
@@ -73,9 +85,8 @@ def _interaction_in_words(ranking: Ranking) -> str:
         return ""
     largest = clear[0]
     pair = f"{largest['effect']} and {largest['with']}"
-    if len(clear) > 1:
-        return f"Most of all, {pair} {INTERACTION_WORDS[largest['verdict']]}."
-    return f"{pair} {INTERACTION_WORDS[largest['verdict']]}."
+    kind = "overlap" if largest["verdict"] == "overlap" else "interaction"
+    return f"The largest {kind} is between {pair}: {INTERACTION_WORDS[largest['verdict']]}."
 
 
 def _p_text(p: float) -> str:
@@ -100,14 +111,14 @@ def _difference_in_words(ranking: Ranking, panel: str) -> str:
     name = f"{surest['effect']} {SETTING_WORDS[surest['setting']]}" if ranking.has_several_factors else surest["effect"]
     p = "p < 0.001" if surest["p"] < 0.001 else f"p = {surest['p']:.3f}"
     figures = f"{_place(surest, 'first')} and {_place(surest, 'second')} ({p})"
-    count = clear.effect.nunique()
-    return f"{plural(count, 'effect')} differ{'s' if count == 1 else ''} between the {nouns}: {name} is {figures}."
+    names = listed(clear.effect.unique())
+    subject = f"The effect of {names} differs" if clear.effect.nunique() == 1 else f"The effects of {names} differ"
+    return f"{subject} between the {nouns}. The clearest case is {name}: {figures}."
 
 
 def sentences(ranking: Ranking) -> str:
     """Say what the largest effects are, which two overlap, and whether the depths and the suites agree."""
-    largest = rows_of(ranking.effects.head(MOST_IN_WORDS))
-    parts = [_effect_in_words(row, ranking.has_several_factors) for row in largest]
+    parts = _effects_in_words(ranking)
     if _is_relative(ranking):
         parts.insert(0, "These are effects on the ratio to the baseline.")
     parts.append(_interaction_in_words(ranking))
