@@ -119,7 +119,7 @@ def _conclusion(order: Order, broken: Sequence[str]) -> str:
         sentences.append(f"These checks found no effect: {listed(lacking, len(lacking))}.")
         sentences.append("Each such feature is either left out on purpose, or is there and broken.")
     if unseen:
-        sentences.append(f"There were too few cases to check {listed(unseen, len(unseen))}.")
+        sentences.append(f"These checks could not decide: {listed(unseen, len(unseen))}.")
     return " ".join(sentences)
 
 

@@ -42,7 +42,7 @@ class Diagnosis(Result):
     | columns | meaning |
     |---|---|
     | `orderer`, `check` | the name of the engine or orderer, and the name of the check |
-    | `verdict` | `holds`, `partly`, `absent` or `reversed`; or `unseen` if there were too few cases |
+    | `verdict` | `holds`, `partly`, `absent` or `reversed`; or `unseen` if the cases do not decide |
     | `share`, `cases` | the share of the cases in which the move did come early, and the number of cases |
     | `waste` | the share of all nodes that were spent on moves wrongly tried before the move that cut off |
     | `fault` | whether the check found something that no engine author would intend |

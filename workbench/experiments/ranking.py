@@ -72,7 +72,7 @@ class Ranking:
 
     @property
     def varied_panels(self) -> list[str]:
-        return [panel for panel in self.designs[0].panels if self.rows[panel].nunique() > 1]
+        return sorted(panel for panel in self.designs[0].panels if self.rows[panel].nunique() > 1)
 
     @property
     def has_several_factors(self) -> bool:

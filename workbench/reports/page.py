@@ -91,6 +91,7 @@ class Answer:
     blocks: list[Block]  # one table, and what must be known to trust it
     decision: Decision | str  # or, where there is nothing to decide, a sentence
     hints: Sequence[str] = ()  # of flags and files, for a terminal alone
+    further: Sequence[str] = ()  # paragraphs after the decision's, where one paragraph would be too long
 
     @property
     def reason(self) -> str:
@@ -131,7 +132,7 @@ class Page:
 
     def in_state(self, state: str) -> "Page":
         """A run that is still going decides nothing."""
-        answer = replace(self.answer, decision=TOO_EARLY) if state == "running" else self.answer
+        answer = replace(self.answer, decision=TOO_EARLY, further=()) if state == "running" else self.answer
         return replace(self, answer=answer, state=state)
 
     def _blocks(self) -> list[Block]:

@@ -30,5 +30,7 @@ def as_terminal(answer: Answer, details: Page | None = None) -> str:
         else []
     )
     lines = [line for block in [*blocks, answer.setup, *answer.blocks, *answer.hints] for line in _lines(block)]
-    lines += ["", *wrapped(answer.reason), *wrapped(answer.advice)]
+    lines.append("")
+    for paragraph in (answer.reason, *answer.further, answer.advice):
+        lines += wrapped(paragraph)
     return "\n".join(line for line, before in zip(lines, ["", *lines], strict=False) if line or before).strip("\n")

@@ -43,6 +43,7 @@ def as_markdown(page: Page) -> str:
     page = for_posting(page)
     advice = f"**{markdown_text(page.answer.advice)}** " if page.answer.advice else ""
     parts = [f"### {markdown_text(page.title)}", page.remark, advice + markdown_text(page.answer.reason)]
+    parts += map(markdown_text, page.answer.further)
     parts += [*map(markdown_text, page.notes), *map(_markdown, [page.answer.setup, *filter(None, page.answer.blocks)])]
     for heading, blocks in page.details.items():
         if not all(kind_of(block) in ("Charts", "str") for block in blocks):
@@ -53,8 +54,9 @@ def as_markdown(page: Page) -> str:
 def as_latex(page: Page) -> str:
     """Every table, for a paper. The title, the decision and the notes are comments."""
     page = for_posting(page)
+    paragraphs = [*page.answer.further, *page.notes]
     head = [
-        *map(markup.latex_comment, [f"{page.title} {page.remark}", str(page.answer.decision), *page.notes]),
+        *map(markup.latex_comment, [f"{page.title} {page.remark}", str(page.answer.decision), *paragraphs]),
         markup.PACKAGES,
     ]
     return "\n\n".join(["\n".join(head), *(table.to_latex() for table in page.tables.values())]) + "\n"

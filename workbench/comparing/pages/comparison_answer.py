@@ -23,7 +23,7 @@ COLUMNS = {
     "misses": ("misses", "+z.0%"),
     "time": ("time (95% interval)", "s"),
     "played": ("Elo in games", "s"),
-    "action": ("", ""),
+    "action": ("advice", ""),
 }
 # What to do with a rival. `KEEP` is the advice to keep the baseline, and so to drop the rival.
 ACTIONS = {

@@ -59,11 +59,9 @@ def _change_in_words(found: Estimate) -> str:
 
 def _effect_in_words(row: Row, has_several_factors: bool) -> str:
     alone, last = (_change_in_words(_estimate(row, setting)) for setting in SETTINGS)
-    if not has_several_factors:
-        return f"Using {row['effect']} {alone}."
-    if "nodes" in alone:
-        last = last.removesuffix(" of the nodes").removesuffix(" nodes")
-    return f"Using {row['effect']} {alone} alone, and {last} when added last."
+    if has_several_factors:
+        return f"Using {row['effect']} alone {alone}; added last, it {last.removesuffix(' of the nodes')}."
+    return f"Using {row['effect']} {alone}."
 
 
 def _effects_in_words(ranking: Ranking) -> list[str]:
@@ -116,14 +114,14 @@ def _difference_in_words(ranking: Ranking, panel: str) -> str:
     return f"{subject} between the {nouns}. The clearest case is {name}: {figures}."
 
 
-def sentences(ranking: Ranking) -> str:
+def paragraphs(ranking: Ranking) -> list[str]:
     """Say what the largest effects are, which two overlap, and whether the depths and the suites agree."""
     parts = _effects_in_words(ranking)
     if _is_relative(ranking):
-        parts.insert(0, "These are effects on the ratio to the baseline.")
+        parts[0] += " The effects are on the ratio to the baseline."
     parts.append(_interaction_in_words(ranking))
     parts += [_difference_in_words(ranking, panel) for panel in ranking.varied_panels]
-    return " ".join(filter(None, parts))
+    return list(filter(None, parts))
 
 
 def _depths(ranking: Ranking) -> list[int]:

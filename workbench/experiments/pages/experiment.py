@@ -56,13 +56,14 @@ def experiment_page(shown: Shown, folder: Path) -> Page:
     of_studies = [*cells.spread_over_seeds(), *recurring_changes(shown.changes)]
     figure: Chart | None
     if shown.ranking.designs:
-        sentence = effects.sentences(shown.ranking)
+        sentence, *further = effects.paragraphs(shown.ranking)
         figure = effects.figure(shown.ranking)
         in_answer = effects.answer_blocks(shown.ranking)
         sections = effects.sections(shown.ranking)
         sections["The cells"] = [cells.table(MOST_ON_A_PAGE), *of_studies]
     else:
         sentence = cells.sentence()
+        further = []
         figure = cells.chart()
         in_answer, below = _split([cells.table(MOST_AT_A_GLANCE), *of_studies], MOST_AT_A_GLANCE)
         sections = {"The cells": below}
@@ -73,5 +74,5 @@ def experiment_page(shown: Shown, folder: Path) -> Page:
     sections["The cells' own runs"] = [Facts(folders)] if folders else []
     description = shown.notes.description
     hints = [f"In {folder}: report.html, summary.csv, effects.csv. --details prints every table."]
-    answer = Answer(description, in_answer, f"{_progress(shown)} {sentence}".strip(), hints)
+    answer = Answer(description, in_answer, f"{_progress(shown)} {sentence}".strip(), hints, further)
     return Page(description, answer, sections=sections, figure=figure)
