@@ -47,7 +47,8 @@ class Table:
 
     def to_latex(self, caption: str | None = None) -> str:
         """A `table` float with the label `tab:NAME`. It needs the packages booktabs and graphicx."""
-        caption = self.caption if caption is None else caption
+        if caption is None:
+            caption = self.caption or f"The {self.name}."
         return markup.latex_table(self.header, self.rows, self.kinds, caption, self.name)
 
     def _repr_html_(self) -> str:

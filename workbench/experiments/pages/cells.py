@@ -1,7 +1,7 @@
 """The part of an experiment's report that shows each cell's own figures."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ MOST_PANELS = 8  # that can stand side by side, as a table's columns
 PANELS = ("suite", "depth")
 DESCRIBING = ("orderer", "a", "b", "limit", "suite", "depth")  # the commands' own columns that say what a row is of
 SIDE_NAMES = ("orderer", "a")  # of those, the names of the side that the grid changes
-MAIN_FIGURES = {"ratio": "ratio to the baseline", "elo": "Elo", "nodes": "total nodes"}
+MAIN_FIGURES = {"ratio": "ratio to the baseline", "elo": "Elo", "nodes": "total of nodes"}
 FIGURES = {
     "round": ("round", ".0f"),
     "positions": ("positions", ",.0f"),
@@ -73,6 +73,18 @@ def _telling_columns(summary: Joined) -> list[str]:
         return keys
     # The rows differ without the side's name, and that name would only repeat the grid's values.
     return [*grid, *(column for column in others if column not in SIDE_NAMES)]
+
+
+def _needed_keys(frame: pd.DataFrame, keys: Sequence[str]) -> list[str]:
+    """Keep each key that tells more rows apart than the keys before it do."""
+    needed: list[str] = []
+    kinds_of_row = 1
+    for key in keys:
+        kinds_with_key = len(frame.drop_duplicates([*needed, key]))
+        if kinds_with_key > kinds_of_row:
+            needed.append(key)
+            kinds_of_row = kinds_with_key
+    return needed
 
 
 class Cells:
@@ -129,7 +141,7 @@ class Cells:
         if self.main_figure is None:
             return None
         rows = self.frame.dropna(subset=self.main_figure)
-        keys = [key for key in self.keys if key not in self.panels and rows[key].nunique() > 1]
+        keys = _needed_keys(rows, [key for key in self.keys if key not in self.panels])
         shown = rows.head(MOST_DRAWN)
         caption = f"These are the first {len(shown)} of {len(rows):,} rows."
         if self.panels:
@@ -143,11 +155,13 @@ class Cells:
         return chart("The cells", caption, "panels", shown, self.main_figure, keys, self.panels, **options)
 
     def _name_of(self, row: Row) -> str:
-        keys = [key for key in self.keys if row[key] is not None and self.frame[key].nunique() > 1]
-        return ", ".join(row[key] if isinstance(row[key], str) else self._named(key, row[key]) for key in keys)
-
-    def _named(self, key: str, value: object) -> str:
-        return f"{self.names[key]} {_spelled(value)}"
+        words = []
+        for key in _needed_keys(self.frame, self.keys):
+            if isinstance(row[key], str):
+                words.append(row[key])
+            elif row[key] is not None:
+                words.append(f"{self.names[key]}={_spelled(row[key])}")
+        return ", ".join(words)
 
     def sentence(self) -> str:
         """Give the range of the main figure. Its ends are picked from many, so they are no verdict."""
@@ -160,8 +174,8 @@ class Cells:
         subject = f"The {MAIN_FIGURES[self.main_figure]}"
         least, most = (format(row[self.main_figure], spelling) for row in (rows[0], rows[-1]))
         if least == most:
-            return f"{subject}: {least}."
-        return f"{subject}: from {least} ({self._name_of(rows[0])}) to {most} ({self._name_of(rows[-1])})."
+            return f"{subject} is {least}."
+        return f"{subject} ranges from {least} ({self._name_of(rows[0])}) to {most} ({self._name_of(rows[-1])})."
 
     def spread_over_seeds(self) -> list[Block]:
         """Show how much the studies differ that differ only in their seeds."""

@@ -34,7 +34,7 @@ METHOD = (
     "An effect is a geometric mean of ratios, taken position by position. Its 95% confidence interval treats the "
     "positions of one game as one sample, and is widened so that the intervals of a table hold at once. The mean is "
     "over every combination of the other factors. The table at the top averages over the depths and the suites too. "
-    "These are effects on nodes, and `workbench compare` shows what a value costs in time."
+    "These are effects on nodes, and the command compare shows what a value costs in time."
 )
 
 
