@@ -50,19 +50,19 @@ SUMMARY = (
 )
 LIMITS = {
     "a TOML or JSON file": ("documents", "MAX_BYTES", "MB"),
-    "the nesting of tables and lists in such a file": ("documents", "MAX_NESTING"),
+    "levels of nested tables and lists in a TOML or JSON file": ("documents", "MAX_NESTING"),
     "a file of positions, unpacked": ("suites.reader", "MAX_SIZE", "MB"),
     "a line of a file of positions": ("suites.streams", "MAX_LINE", "characters"),
-    "lines in a row with no position, in such a file": ("suites.streams", "MAX_GAP"),
-    "archives within archives": ("suites.streams", "MAX_NESTING"),
-    "the operations of an EPD line": ("suites.epd", "MAX_OPERATIONS", "characters"),
+    "consecutive lines without a position, in a file of positions": ("suites.streams", "MAX_GAP"),
+    "levels of archives within archives": ("suites.streams", "MAX_NESTING"),
+    "the text after the position in an EPD line": ("suites.epd", "MAX_OPERATIONS", "characters"),
     "a game in PGN": ("suites.pgn", "MAX_GAME_LINES", "lines"),
     "a suite": ("suites.reader", "MAX_POSITIONS", "positions"),
     "a built set": ("suites.recipe", "MAX_DRAWN", "positions"),
     "a saved result, unpacked": ("comparing.saving", "MAX_BYTES", "MB"),
     "an orderer's terms": ("orderers.reading", "MAX_TERMS"),
     "an orderer's or a search's rules": ("kernel.constants", "MAX_RULES"),
-    "files that extend one another": ("orderers.reading", "MAX_NESTING"),
+    "files in a chain of `extends`": ("orderers.reading", "MAX_NESTING"),
     "a term's memory": ("orderers.term", "MAX_MEMORY", "cells"),
     "a file of weights": ("orderers.weights", "MAX_BYTES", "MB"),
     "a study's parameters": ("tuning.spaces.space", "MAX_AXES"),
@@ -177,8 +177,9 @@ def option_row(name, declared, has_key):
 
 def commands():
     yield (
-        "This page lists every command with all its options. The column *flag* has an option's name on the command "
-        "line. The column *key* has its name as a keyword in Python, and as a key in an experiment file."
+        "This page lists every command with all its options. The column *flag* shows how to write an option on the "
+        "command line. The column *key* shows its name in Python and in an experiment file. An option without a flag "
+        "cannot be given on the command line, and an option without a key can be given only there."
     )
     yield STATUS
     for verb, command in COMMANDS.items():
@@ -192,8 +193,10 @@ def commands():
 def api():
     things = {name: getattr(workbench, name) for name in workbench.__all__}
     yield (
-        "This page lists all that `import workbench` gives: first the functions, then the classes, then the figures. "
-        "A function that ends in `**keys` takes the keys of [its command](commands.md) as keywords."
+        "This page lists everything that `import workbench` provides: functions, then classes, then figures. "
+        "If a function's signature ends in `**keys`, it takes the options of [its command](commands.md) as keywords. "
+        "The constants are for writing terms and rules. They name the piece types, the colours and the bounds of a "
+        "transposition table entry, and a score beyond ±`MATE_BOUND` is a mate score."
     )
     yield "Constants: " + ", ".join(f"`{name}` = {it}" for name, it in things.items() if isinstance(it, int)) + "."
     for name, thing in sorted(things.items(), key=lambda it: (inspect.isclass(it[1]), it[0])):
@@ -233,7 +236,11 @@ def parts():
     yield "A preset is a bundled [orderer](../orderers.md). `workbench orderers NAME` shows a preset's parameters."
     yield table(["orderer", "its order"], [(f"`{name}`", preset_in_words(name)) for name in reading.preset_names()])
     yield "## Terms"
-    yield "A term gives each move a number. An orderer's rules test terms, and add them up to a score."
+    yield (
+        "A term gives each move a number. An orderer's rules test terms, and add them up to a score. The section "
+        "[Histories](methods.md#histories) explains the parameters that several terms share: `update`, `limit`, "
+        "`bonus_square`, `bonus_linear`, `bonus_constant`, `penalty`, `ageing` and `admit`."
+    )
     yield table(
         ["term", "meaning", "parameters"], [(f"`{name}`", in_full(it), constants(it)) for name, it in terms.items()]
     )
@@ -243,7 +250,7 @@ def parts():
         ["step", "what it does"], [(f"`{name}`", step["description"]) for name, step in built_in_documents().items()]
     )
     yield "## Searches"
-    yield "`--search` takes these names, or [a search file](../engine-search.md)."
+    yield "`--search` takes these names, or [a search file](../engine-search.md). The search `exact` has no rules."
     searches = map(search.load, search.search_names())
     yield table(
         ["search", "what it is", "rules"],
@@ -256,7 +263,10 @@ def parts():
         [(f"`{name}`", f"`{rule.moment_of(it)}`", in_full(it), constants(it)) for name, it in rules.items()],
     )
     yield "## Moments"
-    yield "A moment is a point in the search of a node at which rules are called."
+    yield (
+        "A moment is a point in the search of a node at which rules are called. The argument `own` holds the rule's "
+        "constants and memory."
+    )
     rows = [
         (f"`{name}`", "`node, move, own`" if it.of_move else "`node, own`", it.answer, it.when)
         for name, it in rule.MOMENTS.items()
@@ -268,7 +278,11 @@ def files():
     yield "This page describes the files that the workbench reads and writes, and the limits on their sizes."
     for heading, keys in {"Orderer files": reading.KEYS, "Search files": search.OWN_KEYS}.items():
         yield from (f"## {heading}", table(["key", "meaning"], [(f"`{key}`", it) for key, it in keys.items()]))
-        yield said(reading).partition("\n\n")[2] if keys is reading.KEYS else "Each of the settings below is a key too."
+        yield (
+            said(reading).partition("\n\n")[2]
+            if keys is reading.KEYS
+            else "A search file may also set any setting in the next table."
+        )
     yield from ("## Search settings", table(["setting", "default", "meaning"], commented(Settings)))
     yield "## Experiment files"
     yield f"{about('experiments.grid')} A relative path starts at the experiment file's folder."
@@ -297,14 +311,17 @@ def methods():
         yield from (f"## {heading}", about(module))
     yield "## The checks of a diagnosis"
     rows = [(f"`{check.name}`", check.expects, said(type(check)), check.causes) for check in all_checks()]
-    yield table(["check", "expects that", "cases", "usual causes"], rows)
-    yield "The check `new-game` holds only if every case agrees. For the other checks, these shares of cases decide."
+    yield table(["check", "what it expects", "its cases", "usual causes of a failure"], rows)
+    yield (
+        "The check `new-game` holds only if every case agrees. The verdict of any other check depends on the share of "
+        "its cases that agree. A share between the two limits below gives `partly`."
+    )
     shares = [
         (f"`{check.name}`", f"{check.holds_from:.0%}", f"{check.absent_below:.0%}")
         for check in all_checks()
         if check.name != "new-game"
     ]
-    yield table(["check", "holds from", "absent below"], shares)
+    yield table(["check", "`holds` at this share or more", "`absent` below this share"], shares)
 
 
 def pages():

@@ -1,4 +1,4 @@
-"""The winner of a study or a training records the training and validation positions that chose it.
+"""The winner of a study or a training has a record of the positions on which it was tuned and selected.
 
 A winner looks better on those positions than it really is, so later commands use the record to keep them out of any
 verdict on it. The record is the table `[chosen_on]` at the end of the winner's file. Anything that is made from the
@@ -7,7 +7,7 @@ winner, such as a file that extends it, inherits the table.
 | key | meaning |
 |---|---|
 | `sets` | for each bundled set, how many positions were used, counted from the first, as in `{ train = 2000 }` |
-| `marks` | a short hash of every other position that was used, and of each game that those positions come from |
+| `marks` | a short hash of each position that was used but that `sets` does not cover, and of each one's game |
 
 Each hash in `marks` is the first four bytes of a SHA-256. The hashes are joined, and written in Base64.
 """

@@ -49,7 +49,10 @@ class Parameter:
         }
 
     def check(self, value: object, place: str, axis: int = 0) -> Any:
-        """Return `value` converted to this parameter's type. If it is invalid, raise an `InputError` naming `place`."""
+        """Return `value` converted to this parameter's type. If it is invalid, raise an `InputError` naming `place`.
+
+        Leave `axis` at 0. The method uses it to check the rows of a table.
+        """
         if axis < len(self.shape):
             rows = value.tolist() if isinstance(value, np.ndarray) else value
             if not isinstance(rows, list | tuple) or len(rows) != self.shape[axis]:

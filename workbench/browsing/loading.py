@@ -35,7 +35,7 @@ def load_result(
 ) -> "Counts | Comparison | Tuning | Training | Match | Diagnosis | Experiment | Unfinished":
     """Load the result of a saved run from its folder, without searching again.
 
-    An unfinished run is loaded as far as it has come. `source` may also be the CSV file that `count --csv` wrote.
+    An unfinished run gives its results so far. `source` may also be the CSV file that `count --csv` wrote.
     """
     path = Path(source)
     if not documents.exists(path):

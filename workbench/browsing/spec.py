@@ -28,7 +28,8 @@ class _ReportOptions(Heading):
     table: str | None = option(
         None,
         kinds.text("NAME"),
-        "print the report's table of this name, such as nodes; with --markdown or --latex, write only this table there",
+        "print the report's table of this name, such as nodes. With --markdown or --latex, that file gets only this "
+        "table",
     )
     csv: str | Path | None = option(
         None, kinds.FILE, "also write the result's rows to this file as CSV; - means standard output"

@@ -35,7 +35,7 @@ class Listing(RowsOut, Plugins):
 
 @dataclass(frozen=True, eq=False)
 class Answering(Listing):
-    details: bool = option(False, kinds.SWITCH, "print every table of the report, and not just the short answer")
+    details: bool = option(False, kinds.SWITCH, "print every table of the report, as well as the usual summary")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,6 @@ class Serving(Plugins):
     bench: str | None = option(
         None,
         kinds.one_of(["bench"], "bench"),
-        "run the benchmark: print a node count and the speed, and exit",
+        "add the word bench to run a benchmark, which prints a node count and the speed, and exits",
         flag=ARGUMENT,
     )

@@ -204,8 +204,9 @@ def compare(spec: CompareSpec) -> Comparison:
     The baseline and the candidates (`others`) may be orderers, engines or any `Searcher`. `set` and `drop` change each
     candidate. If only the baseline is given, they change a copy of it, which becomes the candidate.
 
-    `confirm` adds a match of each candidate against the baseline. If all of them are UCI engines, they play at equal
-    time, in matches with more and more nodes per move, unless the match is given its own `nodes`, `movetime` or `tc`.
+    `confirm` adds a match of each candidate against the baseline. If the baseline and the candidates are all UCI
+    engines, each candidate plays up to three matches at equal time, each with more nodes per move than the last. To
+    play a single match instead, give `nodes`, `movetime` or `tc` in `confirm`.
 
     A comparison on a test set is recorded as a *look*: one use of that set. Each look makes the set's verdicts less
     reliable.

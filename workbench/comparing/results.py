@@ -80,13 +80,13 @@ class Counts(Savable):
     def sample(self) -> Sample | None:
         """The sample that was searched again to estimate times, or None if no count came from the cache.
 
-        Its rows of `seconds` are in the order of `profiles`.
+        The sample's `seconds` has a row for each orderer and depth, in the same order as the keys of `profiles`.
         """
         return self.findings.sample
 
     @property
     def inputs(self) -> dict[str, bytes]:
-        """The contents of the files that the command to repeat this count reads, by file name."""
+        """The input files that are needed to repeat this count, as a dictionary from file name to contents."""
         return self._extras.inputs
 
     @property
@@ -118,7 +118,7 @@ class Counts(Savable):
     def cutoffs_by_index(self) -> "DataFrame":
         """The main search's cutoffs by `move`: the place in the order, from 1, of the move that cut off.
 
-        The last place also counts all later moves.
+        The highest value of `move` also includes the cutoffs by all later moves.
         """
         return count_frames.cutoffs_by_index(self.findings)
 
@@ -186,7 +186,7 @@ class Comparison(Savable):
     | `match_games, match_limit` | that match's number of games, and its limit of nodes or time |
     | `match_looks` | how many times that match's held-out openings have been used |
 
-    With several suites, the first-move rates and the agreement are only in `by_depth`.
+    If there are several suites, `frame` does not give the first-move rates or the agreement. Read them from `by_depth`.
     """
 
     findings: ComparisonFindings
@@ -204,15 +204,15 @@ class Comparison(Savable):
 
     @cached_property
     def limit(self) -> "Comparison | None":
-        """A comparison of the same orderers and the oracle, on the positions that the oracle searched.
+        """A second `Comparison` that includes the oracle, to show how good an order can get.
 
-        It is None unless `oracle=` was given.
+        It covers only the positions that the oracle searched, and is None unless `oracle=` was given.
         """
         return Comparison(self.findings.with_oracle) if self.findings.with_oracle else None
 
     @cached_property
     def seeded(self) -> "Comparison | None":
-        """The same comparison with ties between moves broken at random, if a saved result holds one; otherwise None."""
+        """A repeat of this comparison with ties broken at random. It is None unless a loaded result contains one."""
         return Comparison(self.findings.seeded) if self.findings.seeded else None
 
     @cached_property
@@ -229,8 +229,8 @@ class Comparison(Savable):
     def pooled(self) -> "DataFrame":
         """A row for each candidate, with all the depths taken together.
 
-        `depths_disagree` is true if the candidate gains at one depth and loses at another. `leads` marks the best
-        candidate, and any whose nodes do not differ significantly from the best one's.
+        `depths_disagree` is true if the candidate gains at one depth and loses at another. `leads` is true for the best
+        candidate, and for any candidate whose nodes do not differ significantly from the best one's.
         """
         return comparison_frames.pooled(self.findings)
 

@@ -1,16 +1,16 @@
 """`count --out` and `compare --out` save a folder with the result, its report, and the inputs that are needed to repeat
 it.
 
-`result.json.gz` (format 5) is gzipped JSON. It holds every position's counts, the cutoffs, the counters, any matches,
-and how the result was made. The ratios are not stored, since they are computed from the counts. The file may unpack to
-at most 2,048 MB.
+`result.json.gz` (format 5) is gzipped JSON. It holds every position's node counts, the statistics of the cutoffs, the
+search's other counters, any matches, and how the result was made. The ratios are not stored, since they are computed
+from the counts. The file may unpack to at most 2,048 MB.
 
 `inputs/` holds the orderers, engines, searches and positions that are not bundled with the workbench.
 
 `inputs/plugins/` holds each plug-in's file as it was loaded, with the modules beside it, but not any data files that
-the plug-in opens. A function from a notebook is written out with the helpers and constants that it reads. If something
-could not be written out, the report names it: another module, an object, a table of over 100,000 cells, or the source
-of a lambda.
+the plug-in opens. A function from a notebook is saved with the helpers and constants that it reads. Some things cannot
+be saved in this way: another module, an object, a table of over 100,000 cells, or a lambda. If the function needs any
+of them, the report says so.
 """
 
 import gzip

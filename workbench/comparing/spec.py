@@ -43,7 +43,9 @@ class Counting(Heading, Workers, Building, Changes):
 class CountSpec(Counting):
     """Count the nodes that one or more orderers or engines need to search a set of positions."""
 
-    orderer: SearcherSources = option(REQUIRED, kinds.SIDES, f"what to count, one or more: {A_SIDE}", flag=ARGUMENT)
+    orderer: SearcherSources = option(
+        REQUIRED, kinds.SIDES, f"one or more orderers or engines. Each is {A_SIDE}", flag=ARGUMENT
+    )
     positions: Positions = shared.positions_option()
     depth: Depths = shared.depths_option()
 
@@ -60,8 +62,8 @@ class _CompareOptions(Counting, Confirming):
     oracle: int = option(
         0,
         kinds.whole(0),
-        "also run the oracle, a slow orderer that cheats to show how good an order can get, "
-        "on the first N positions (20 if N is left out)",
+        "also run the oracle on the first N positions, or on 20 if you give no N. "
+        "The oracle is a slow orderer that cheats, to show how good an order can get",
         bare=20,
     )
     audit: bool = option(

@@ -7,8 +7,8 @@ been pruned. The root is left out, because many engines order its moves differen
 
 | verdict | meaning |
 |---|---|
-| `holds` | as many cases agree as in a sound order. The share that is needed depends on the check |
-| `partly` | most cases agree, or they agree only while the search is small |
+| `holds` | enough cases agree to show that the heuristic works. The share that is needed depends on the check |
+| `partly` | too few cases agree for `holds` but too many for `absent`, or they agree only early in a search |
 | `absent` | the cases look as they would if the engine did not have this heuristic |
 | `reversed` | the moves that should come first come last |
 | `unseen` | there were fewer than 20 cases, or the cases do not decide the question |

@@ -2,8 +2,8 @@
 
 Ordinary positions would not do: they have almost no promotions, and few captures to compare. So it takes the 14
 positions with the most pawns about to promote, the 5 with the most chances of an en passant capture, and the 7 with the
-most possible captures. The other 6 are the first middlegames of the set. Two of these 6 are searched ten times as long
-as the rest, to show whether the move order gets worse as the search grows.
+most possible captures. The other 6 are the first middlegame positions that the set lists. Two of these 6 are searched
+ten times as long as the rest, to show whether the move order gets worse as the search grows.
 """
 
 from collections.abc import Callable, Sequence

@@ -80,7 +80,10 @@ class Diagnosis(Result):
 
     @property
     def faults(self) -> list[str]:
-        """The names of the checks that found a fault, with the most waste first. Of two versions, the second one's."""
+        """The names of the checks that found a fault, with the most waste first.
+
+        If two versions were diagnosed, these are the faults of the second.
+        """
         return [result.check for result in self.findings.orders[-1].findings if result.is_fault]
 
     @property

@@ -22,21 +22,23 @@ class _Options(Building, Changes):
     lines: int = option(
         1_200_000,
         kinds.whole(1_000, 50_000_000),
-        "read at most this many moves of the trace, in total over all the positions",
+        "the most `try` and `qtry` lines to read from the engine's trace, in total over all the positions",
         is_usual=True,
     )
     depth: int | None = option(
-        None, kinds.DEPTH, "search no deeper than this (default: search until the budget of --lines is used up)"
+        None, kinds.DEPTH, "search no deeper than this (default: keep deepening until the limit of --lines is reached)"
     )
     positions: Positions = option(
-        "train", kinds.POSITIONS, "the set or file from which 32 positions that suit the checks are picked"
+        "train",
+        kinds.POSITIONS,
+        "the set or file from which to pick 32 positions that suit the checks. --limit applies before they are picked",
     )
     limit: int | None = shared.limit_option(2000)
     skip_invalid: bool = shared.skip_invalid_option()
     tree: str | Path | None = option(
         None,
         kinds.FILE,
-        "draw where the nodes went in one position, and save the picture in this .svg, .png or .pdf file",
+        "save a picture of the nodes spent on each move and reply in one position, as this .svg, .png or .pdf file",
         is_usual=True,
     )
     out: str | Path | None = option(None, kinds.FOLDER, "save the result and its report in this folder", is_usual=True)

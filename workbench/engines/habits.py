@@ -3,7 +3,7 @@
 It finds out three things: whether the counts repeat, whether the engine remembers earlier searches, and which clock
 measures the engine's work.
 
-**Do the counts repeat?** Before the first count at each depth, one engine process searches up to 12 trial positions. A
+**Do the counts repeat?** Before the first count at each depth, one engine process searches up to 12 positions. A
 second process searches them in reverse order, and then in the original order. Each position must give the same move,
 score and node count every time. If a position does not, two new processes search only that position. If these two
 disagree as well, the engine is refused.
@@ -14,7 +14,7 @@ so the 16th position, the 32nd, the 64th and so on are also searched again in a 
 engine remembers, its earlier counts are discarded and those positions are searched again.
 
 **Which clock?** Normally an engine's time is the processor time of its process, which other load on the machine hardly
-changes. But if, in the trial, that time is under a tenth of the wall-clock time, the real work is done in another
+changes. But if that time is under a tenth of the wall-clock time in the test above, the real work is done in another
 process, as with `ssh` or a launcher script. Then wall-clock time is used.
 """
 

@@ -5,13 +5,13 @@ the winner as an engine file. Relative paths start at the file's folder.
 
 | key | meaning |
 |---|---|
-| `format` | the version of the file format: 2, or 5 for a study's winner or an engine that is built from source |
+| `format` | the file format's version. It is 5 for a study's winner or an engine built from source, and otherwise 2 |
 | `name` | the name that results show |
 | `uci.command` | the command that starts the engine, as a list of words or one string. It is not run by a shell |
 | `uci.folder` | the engine's working folder; by default the folder of the file |
 | `uci.repo`, `uci.commit` | the repository and the commit to build, in place of `uci.command` and `uci.folder` |
 | `uci.source` | the source folder to build, in place of `uci.command` and `uci.folder` |
-| `uci.build`, `uci.run` | for a commit or a source folder, the commands that `--build` and `--run` would give |
+| `uci.build`, `uci.run` | the commands that build and start a commit or a source folder, like `--build` and `--run` |
 | `uci.timeout` | the longest wait for one search, in seconds; by default 60 |
 | `uci.restart` | whether to start a new process for each new game, and not rely on `ucinewgame` alone |
 | `[options]` | the values of UCI options, and of numbers in the engine's source |
@@ -22,9 +22,9 @@ Unless `[options]` says otherwise, the engine gets one thread and its opening bo
 an engine is restarted for each position only if it is found to remember earlier searches after `ucinewgame`. Older
 formats are still read: format 1 has no `uci.folder`, and formats 3 and 4 have no `uci.run` and no `[lines]`.
 
-You can also give settings without a file, after commas, as in `uci:stockfish,Hash=64,uci.timeout=120`. All three forms
-take UCI options, `uci.timeout` and `uci.restart`. `git:REVISION` also takes `git.repo`, `git.build` and `git.run`,
-which override `--repo`, `--build` and `--run` for that engine.
+You can also give settings without a file, after commas, as in `uci:stockfish,Hash=64,uci.timeout=120`. `uci:`, `git:`
+and `src:` all take UCI options, `uci.timeout` and `uci.restart`. `git:REVISION` also takes `git.repo`, `git.build` and
+`git.run`, which override `--repo`, `--build` and `--run` for that engine.
 """
 
 import os

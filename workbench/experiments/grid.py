@@ -3,16 +3,17 @@ file may also have a `description`, a `[grid]`, `[names]`, and several `[cases.N
 
 Under `[grid]`, each key has a list of values. Every combination of the values is run, and is called a *cell*. A key can
 be one of the command's keys, an orderer's parameter such as `killer.slots`, or a search's setting such as
-`search.table_bits`. A parameter changes the same orderers as the key `set` does, and a setting applies to all of them.
-In a count or a comparison, a list of depths or of `positions` belongs to the grid even if it stands outside `[grid]`.
+`search.table_bits`. A parameter is applied as if you had given it in `set`, so in a comparison it changes only the
+candidates. A search's setting applies to every orderer. In a count or a comparison, a list under `depth` or `positions`
+is treated as part of the grid, even if you write it outside `[grid]`.
 
-Under `[names]`, a key of the grid can be given the name that it has in the report, such as
-`rule.killers.enabled = "Killer moves"`. The frames and the CSV files keep the keys.
+`[names]` gives the grid's keys readable names for the report, as in `rule.killers.enabled = "Killer moves"`. The frames
+and the CSV files still use the keys.
 
 A *case* is a named variant of the experiment. Its keys override those of the file, except that its `set` adds to the
 file's `set`. A case may have its own `command` and `grid`. Wherever an orderer is expected, `case:NAME` stands for the
-winner of an earlier case that tunes or trains. If that case has a grid, the winner is that of the cell with the same
-values.
+winner of an earlier case that tunes or trains. If the earlier case has a grid, it has a winner for each cell. Each cell
+of the later case then gets the winner of the cell that has the same values of the grid's keys.
 """
 
 import itertools

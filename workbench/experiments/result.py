@@ -33,11 +33,11 @@ class Experiment(Result):
     """What `run` returns for a grid.
 
     `frame` has the rows that the command itself would return, with a further column for each key of the grid, and the
-    column `case` if there are cases. The key `positions` has the column `suite`. If the command already uses a key's
-    name for another column, the key's column is named `grid.KEY`.
+    column `case` if there are cases. The column for the key `positions` is named `suite`. If the command already uses a
+    key's name for another column, the key's column is named `grid.KEY`.
 
-    The frames have each key's values as the file gives them. The report and its CSV files show a number in place of
-    each command of `build` and `run`, since a command may hold a password or a token.
+    The frames have each key's values as the file gives them. The shell commands under the keys `build` and `run` may
+    hold a password or a token, so the report and its CSV files replace them with labels such as `build 1`.
     """
 
     folder: Path
@@ -46,6 +46,7 @@ class Experiment(Result):
 
     @classmethod
     def read(cls, run: Run, folder: Path) -> Self:
+        """Build the result from a stored run. To open an experiment's folder yourself, use `load_result`."""
         kept = {entry.identity: entry.frames for entry in journal_of(run).entries}
         return cls(folder, run.recall(ExperimentNotes), kept)
 
@@ -69,6 +70,7 @@ class Experiment(Result):
 
     @cached_property
     def frame(self) -> pd.DataFrame:
+        """The rows of all the finished cells, as a pandas `DataFrame` with the columns that are described above."""
         return self._joined(lambda kept: kept.rows).frame
 
     @cached_property
@@ -82,7 +84,7 @@ class Experiment(Result):
 
     @property
     def changes(self) -> pd.DataFrame:
-        """In a grid of studies, a row for each changed value that accounts for a part of a winner's gain."""
+        """For a grid of studies: a row for each changed parameter that contributes to the gain of a cell's winner."""
         return self._joined(lambda kept: kept.changes).frame
 
     @cached_property
@@ -104,7 +106,7 @@ class Experiment(Result):
 
     @property
     def ranking(self) -> pd.DataFrame:
-        """The effects that the report leads with: over all the depths and suites, by short name, the largest first."""
+        """The effects over all the depths and suites together, the largest first, named as in the report."""
         return self._ranking.effects
 
     @property

@@ -1,6 +1,6 @@
 """When an experiment is run again, a finished cell is reused only if nothing that it depends on has changed.
 
-That takes in the cell's options, its orderers or engines, its positions, and the workbench's own code. A `git:` or
+A cell depends on its options, its orderers or engines, its positions, and the workbench's own code. A `git:` or
 `src:` engine must also pass its spot check: a few stored searches are repeated, and must give the same results.
 
 The workbench cannot see all that a `uci:` engine or a search in Python reads, so the counts of such a cell are always

@@ -1,4 +1,4 @@
-"""An experiment's folder has the journal `cells.jsonl` (format 2), with a line for each finished cell and its rows.
+"""An experiment's folder has the journal `cells.jsonl` (format 2). Each line holds the results of one finished cell.
 `summary.csv` has the main figures of each cell, and `effects.csv` has the effects at each depth and on each suite.
 
 A cell that plays, tunes or trains also has a run folder of its own under `cells/`. The inputs of all the cells are read
@@ -167,9 +167,10 @@ class _CellRunner:
 
 @command(RunSpec)
 def run(spec: RunSpec) -> "Experiment | Tuning":
-    """Run an experiment file. If the file is a single study, the result is that of `tune`.
+    """Run an experiment file, and return an `Experiment`. A file that describes just one study returns a `Tuning`.
 
-    A cell that fails is listed in the result's `failures`, and is tried again the next time.
+    A *cell* is one combination of the values in the file's grid. A cell that fails is listed in the result's
+    `failures`, and is tried again the next time that you run the file.
     """
     path, document = read_experiment(spec.experiment)
     if document.get("command", "tune") == "tune" and not document.keys() & {"grid", "cases"}:

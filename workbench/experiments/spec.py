@@ -12,5 +12,9 @@ from workbench.specs.spec import ARGUMENT, REQUIRED, option
 class RunSpec(Workers):
     """Run an experiment file: one command over a grid of settings. Finished cells are not run again."""
 
-    experiment: str | Path = option(REQUIRED, kinds.Kind("EXPERIMENT"), "a file, or a bundled name", flag=ARGUMENT)
-    out: str | Path | None = option(None, kinds.FOLDER, "where the results go (default: runs/NAME)", is_usual=True)
+    experiment: str | Path = option(
+        REQUIRED, kinds.Kind("EXPERIMENT"), "an experiment file, or the name of a bundled experiment", flag=ARGUMENT
+    )
+    out: str | Path | None = option(
+        None, kinds.FOLDER, "the folder for the results (default: runs/NAME)", is_usual=True
+    )

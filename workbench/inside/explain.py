@@ -49,9 +49,9 @@ class Explanation(Rows):
     With a `depth`, the columns `tried` and `nodes` give each move's place and node count in the search's last
     iteration.
 
-    With a `line`, `frame` has the moves of the node at the end of the line. `path` then has a row for each move of the
-    line itself, and `visits` has a row for each time that the last iteration reached the end of the line. `frame` then
-    has these columns:
+    With a `line`, the result describes the node that the line leads to. `path` has a row for each move of the line, and
+    `visits` has a row for each time that the last iteration reached the node. `frame` has a row for each of the node's
+    moves, with these columns:
 
     | column | meaning |
     |---|---|
@@ -60,7 +60,7 @@ class Explanation(Rows):
     | `nodes` | the nodes of all the move's searches, including any that a search rule ran for it |
     | `searches` | how many times the move was searched |
     | `outcome` | `cutoff`, `new best`, `fails low`, `skipped`, `not tried` or `not generated` |
-    | `pruned_by` | the search rule that skipped the move, or what ended the next node before it tried any move |
+    | `pruned_by` | the search rule that skipped the move, or the reason why no reply to the move was searched |
     | `depth` | the depth of the move's last search |
     | `value` | the score of that search, for the side that moves. Outside the window it is only a bound |
     | `reduced_by`, `extended_by` | the search rule that asked for the largest reduction or extension |

@@ -27,8 +27,8 @@ def influence(
 
     - `nodes`: the sampled nodes at which a rule that adds the term scored a move.
     - `changed`: the nodes at which, without the term, another of that rule's moves would go first.
-    - `better`: the changed nodes at which only the move that goes first with the term causes a cutoff.
-    - `worse`: the changed nodes at which only the move that goes first without the term causes a cutoff.
+    - `better`: the changed nodes at which that first move causes a cutoff with the term, but would not without it.
+    - `worse`: the changed nodes at which that first move would cause a cutoff without the term, but does not with it.
     """
     import pandas as pd
 

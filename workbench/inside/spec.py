@@ -25,14 +25,14 @@ class _ExplainOptions(Changes):
     line: str | Sequence[str | chess.Move] | None = option(
         None,
         Kind("MOVE", form=Form.PHRASE),
-        "show what the last iteration did with each move at the node after these moves, or at the root if you "
-        "give no moves; it needs --depth",
+        "follow these moves from the root, and show what the search's last iteration did with each move of the node "
+        "that they lead to. With no moves, show the root. This option needs --depth",
         bare="",
     )
     visit: int | None = option(
         None,
         kinds.whole(1),
-        "which visit to show, if the search reached the end of --line several times (default: the last)",
+        "if the search visited the node of --line several times, show visit number N (default: the last visit)",
     )
     against: OrdererSource | None = option(
         None, kinds.SIDE, "a second orderer, to show where its order differs from the first"
@@ -40,7 +40,8 @@ class _ExplainOptions(Changes):
     tree: str | Path | None = option(
         None,
         kinds.FILE,
-        "draw the nodes spent on each move and reply to this .svg, .png or .pdf file (default depth: 5)",
+        "save a picture of the nodes spent on each move and reply, as this .svg, .png or .pdf file. "
+        "Without --depth, it shows a search to depth 5",
         is_usual=True,
     )
     search: SearchSource | None = shared.search_option()

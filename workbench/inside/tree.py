@@ -1,8 +1,8 @@
 """The tree of `explain --tree` shows where a search's last iteration spent its nodes, by root move and by reply.
 
 A node counts as wasted if it lies under a move that was searched before another move caused a cutoff. A perfect order
-would have tried the cutoff move first. Each node is counted once here. That differs from the waste in the tables of
-`count`, where a node is counted again for each cutoff above it that it delayed.
+would have tried the cutoff move first. The tree counts each wasted node once. The tables of `count` differ: they add up
+the waste before each cutoff, so a node that lies under several wasted moves is counted once for each of them.
 """
 
 from collections import Counter

@@ -1,6 +1,6 @@
 """`train --model movemap` trains a Neural MoveMap: a network that predicts the best move's two squares from a position.
 
-The network has 385 inputs: six for each square, one for each kind of piece, and one more for the side to move. It has
+The network has 385 inputs: one for each of the six kinds of piece on each square, and one for the side to move. It has
 1,792 outputs, one for each pair of squares that a queen's move or a knight's move can join.
 
 The other details are our own choice, and do not come from the published method. There is one hidden layer of rectified

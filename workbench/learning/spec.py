@@ -41,18 +41,18 @@ class Course(Spec):
     rounds: int = option(
         2,
         kinds.whole(1, 100),
-        "how many rounds of sampling and fitting to run; each round samples a new share of the positions",
+        "how many rounds of sampling and fitting to run. The positions are divided among the rounds",
     )
     epochs: int | None = option(
         None,
         kinds.whole(1),
-        "the most passes over the examples in each fit (default: 30, or 200 for the model movemap)",
+        "make at most this many passes over the examples in each fit (default: 30, or 200 with --model movemap)",
     )
     units: int = option(
-        32, kinds.whole(1, MAX_UNITS), "the number of units in the hidden layer of the models network and movemap"
+        32, kinds.whole(1, MAX_UNITS), "the number of units in the hidden layer, with --model network or movemap"
     )
     density: float = option(
-        100, kinds.real(1), "how densely each search is sampled; a higher number takes more nodes from each position"
+        100, kinds.real(1), "roughly how many nodes to take as examples from the search of each position"
     )
     seed: int = option(0, kinds.SEED, "the random seed for the sampling and the fitting")
 
@@ -92,15 +92,17 @@ class _TrainOptions(Workers, Changes, Course):
     out: str | Path | bool | None = option(
         None,
         kinds.FOLDER,
-        "the folder for best.toml and for each round's orderer. The command line's default is runs/train, or else "
-        "the first free one of runs/train-2 and so on. In Python, pass True for that; by default no folder is kept",
+        "the folder for best.toml and for each round's orderer. On the command line, the default is runs/train, or "
+        "runs/train-2 and so on if that is taken. In Python, no folder is kept by default; pass out=True to get the "
+        "command line's default",
         is_usual=True,
     )
 
 
 @dataclass(frozen=True, eq=False)
 class TrainSpec(_TrainOptions):
-    """Learn the scores of one rule of an orderer from nodes of real searches. The result is a new orderer file.
+    """Learn how one rule of an orderer should score its moves. The examples are nodes that are sampled from real
+    searches, and the result is a new orderer file.
 
     After an interruption, run the same command again to resume the training.
     """

@@ -132,7 +132,8 @@ def prepare(spec: TrainSpec) -> Job[Training]:
 def train(spec: TrainSpec) -> Training:
     """Learn the scores of one rule of an orderer, by fitting a model of `terms` to nodes of real searches.
 
-    The result has the learned orderer as `best`, each round's nodes on the validation set in `frame`, and a
-    `decision`. The keywords are the options of the command `train`, and docs/learning.md describes the models.
+    The result's `best` is the learned orderer, and its `decision` says whether to use it. Its `frame` shows how the
+    orderer from each round of training did on the validation set. The keywords are the options of the command `train`,
+    and docs/learning.md describes the models.
     """
     return prepare(spec).run()

@@ -6,13 +6,14 @@ A training runs in rounds. Each round samples nodes, and fits a model to them.
    depth left are drawn more often. At each such node, the moves that the rule scores are searched, to find which of
    them cut off and how many nodes each costs. The transposition table and the orderer's memory are frozen meanwhile.
    With `--label cheapest`, only the orderer's first six moves and a random fifth of the others are searched.
-2. **Fitting.** The optimiser Adam fits the model until the loss on the validation set stops falling. The loss supposes
-   that moves are drawn at random, in proportion to exp(score), and depends on the label:
+2. **Fitting.** The optimiser Adam fits the model until the loss on the validation set stops falling. The loss treats
+   the move order as random: each move is picked with a probability in proportion to exp(score), as in a softmax.
+   `--label` selects the loss:
    - `cheapest`: the log of the expected number of nodes until the cutoff.
    - `best`: the cross-entropy of the best move.
-   - `refutation`: the cross-entropy of the moves that cut off. The draw may also pick "give up", which has a score of
-     0 and is right where no move cuts off. So a move's score becomes the log odds that it is a refutation.
-3. **The next round** samples a new share of the positions with the orderer that the last round made, because a new
+   - `refutation`: the cross-entropy of the moves that cut off. Besides the moves there is one more choice, with a fixed
+     score of 0, which stands for "no move cuts off". So a move's score becomes the log odds that it is a refutation.
+3. **The next round** samples another part of the positions with the orderer that the last round made, because a new
    order leads the search to different nodes. The model is then fitted to the samples of all the rounds so far.
 
 At the end, the round whose orderer needs the fewest nodes on the validation set is kept. If no round beats the starting

@@ -1,7 +1,7 @@
 """Some engines ignore `go nodes`. If a match at fixed nodes has such an engine, it is played on a clock instead.
 
-The clock is 2+0.02 (2 seconds a game, plus 0.02 seconds a move) in place of 20,000 nodes a move, and in proportion for
-other numbers of nodes.
+A limit of 20,000 nodes a move becomes the clock 2+0.02 (2 seconds a game, plus 0.02 seconds a move). Other node limits
+are converted in proportion.
 
 Many engines cannot play on a very short clock, so the clock is tested first. Each engine plays 40 moves on it, each in
 a different position. If an engine runs out of time, crashes, hangs or plays an illegal move, the clock is doubled and

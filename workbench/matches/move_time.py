@@ -2,7 +2,7 @@
 
 1. The `Move Overhead`, by default 100 ms, is subtracted from the time on the clock. What remains is the usable time.
 2. The move's *share* is a twentieth of the usable time. If `movestogo` is below 20, the usable time is divided by
-   `movestogo` instead. Half the increment is then added, but the share is at most doubled by that.
+   `movestogo` instead. Half the increment is then added to the share, but never more than the share itself.
 3. The hard limit is three shares, or half the usable time if that is less. The search is stopped when it gets there.
 4. The soft limit is 0.6 of the share, or 0.6 of the hard limit if that is less. No new iteration begins after it.
 

@@ -6,14 +6,14 @@
 | `games.pgn` | all the games. This file is generated from `match.jsonl` |
 | `faults.txt` | for each crash, hang or illegal move, the UCI commands that reproduce it |
 
-Each pair has its `opening`, the `source` game that the opening came from, and two `games`. Each game has the first
-side's `points`, the `ending`, the `pgn` and any `fault`. It also has `moves`, `depths`, `nodes` and `seconds`, each as
-a total for the first side and a total for the second. A match at several sizes of `--nodes` (a *ladder*) has a
-subfolder for each size, such as `nodes-5000`.
+The line of a pair has the keys `opening`, `source` (the game that the opening came from) and `games`, a list of two.
+Each game has the first player's `points`, the `ending`, the `pgn` and any `fault`. It also has `moves`, `depths`,
+`nodes` and `seconds`, each as a total for the first player and a total for the second. A match at several sizes of
+`--nodes` (a *ladder*) has a subfolder for each size, such as `nodes-5000`.
 
-A match is resumed only with the same two players, the same limit, the same rules for a game and the same openings.
-Otherwise the folder is refused. A player also counts as changed if its build now produces different files, or if it
-fails its spot check, which repeats a few of its earlier searches.
+A match is resumed only with the same two players, the same limit of nodes or time, the same rules for a game and the
+same openings. Otherwise the folder is refused. A player also counts as changed if its build now produces different
+files, or if it fails its spot check, which repeats a few of its earlier searches.
 """
 
 from collections.abc import Sequence

@@ -34,15 +34,18 @@ class Match(Result):
     |---|---|
     | `a`, `b`, `limit` | the players' names, and the limit of nodes or time in words |
     | `games`, `wins`, `draws`, `losses` | the number of games, and how they ended for `a` |
-    | `elo`, `low`, `high` | the Elo and its 95% confidence interval. A bound that the games cannot set is infinite |
+    | `elo`, `low`, `high` | the Elo and its 95% confidence interval. They can be infinite, as when `a` won every game |
     | `verdict` | whether `a` is `better` or `worse`, or the games are `inconclusive` |
     | `pair_scores` | how many pairs of games gave `a` 0, 0.5, 1, 1.5 and 2 points |
-    | `llr`, `sprt`, `sprt_model` | an SPRT's log-likelihood ratio; `H0`, `H1` or `undecided`; and its kind of Elo |
+    | `llr` | the SPRT's log-likelihood ratio |
+    | `sprt` | the hypothesis that the SPRT accepted, `H0` or `H1`, or else `undecided` |
+    | `sprt_model` | the kind of Elo in which the SPRT's bounds are given: `normalized` or `logistic` |
     | `outcome` | `won`, `lost` or `undecided`. With an SPRT, `a` wins only by showing the gain that was asked for |
     | `caveat` | any warning about the result, such as an engine that did not keep to the limit |
     | `stopped` | whether the match was stopped before its end |
     | `depth_a`, `nodes_a`, `seconds_a` | the means for one move of `a`. Those of `b` end in `_b` |
-    | `time_losses_a`, `faults_a` | games lost on time, and by a crash, a hang or an illegal move. Likewise for `b` |
+    | `time_losses_a`, `time_losses_b` | how many games each player lost on time |
+    | `faults_a`, `faults_b` | how many games each player lost by a crash, a hang or an illegal move |
     | `odds`, `odds_low`, `odds_high` | with `odds` or `equal_time`, `a`'s nodes as a share of `b`'s, and its interval |
     """
 
@@ -82,12 +85,12 @@ class Match(Result):
 
     @property
     def control(self) -> Control:
-        """The time control, or the limit of nodes or time for each move. With several sizes, that of the largest."""
+        """The time control, or the limit of nodes or time for each move. Of several node limits, it is the largest."""
         return control_of(self._scores[-1].terms, None, 0)
 
     @property
     def trend(self) -> str:
-        """Whether the gain `grows`, `holds` or `fades` as the nodes a move increase; `unknown` if that is not shown."""
+        """Whether the gain `grows`, `holds` or `fades` at higher node limits, or `unknown` if the games cannot tell."""
         return trend([score.evidence for score in self._scores]).word
 
     @property

@@ -74,14 +74,14 @@ class GameRules(Spec):
     adjudicate: int = option(
         800,
         kinds.whole(0, metavar="CP"),
-        "end a game as won once both players' scores show a lead of this many centipawns for three moves each; "
-        "0 turns this off",
+        "end a game as won once both players have agreed, for three moves in a row, that one of them leads by this "
+        "many centipawns; 0 turns this off",
     )
     draw: str | Sequence[int] | None = option(
         None,
         DRAW,
         "after move N, end a game as drawn once both players' scores have stayed within CP centipawns of zero "
-        "for COUNT moves, as in 40,8,10",
+        "for COUNT moves, as in 40,8,10. A capture or a pawn move restarts the count",
     )
 
 
@@ -96,7 +96,7 @@ class MatchRules(GameRules):
     odds: float | None = option(
         None,
         kinds.real(0.001, 1000, "SHARE"),
-        "give the first player this share of the second player's nodes, such as 0.5",
+        "give the first player this multiple of the second player's nodes, such as 0.5 for half as many",
     )
     games: int | None = option(
         None,
@@ -108,8 +108,9 @@ class MatchRules(GameRules):
         None,
         BOUNDS,
         "stop as soon as a sequential test (SPRT) decides between a gain of ELO0 and a gain of ELO1, as in 0,5. "
-        "Append ,ALPHA,BETA to set the error rates (default: 0.05 each). The bounds are in normalized Elo, as in "
-        "OpenBench, fishtest and fastchess; append ,logistic at the end for ordinary Elo",
+        "Two more numbers set the error rates alpha and beta, as in 0,5,0.05,0.1 (default: 0.05 each). The bounds are "
+        "in normalized Elo, as in OpenBench, fishtest and fastchess. For ordinary Elo, end with the word logistic, "
+        "as in 0,5,logistic",
         is_usual=True,
     )
     minutes: float | None = option(
@@ -190,14 +191,14 @@ class Confirming(Spec):
             kinds.Form.SWITCH,
         ),
         "confirm the result in games: end with an SPRT match on held-out openings. In Python or an experiment file, "
-        "this can also be a table of options of `match`",
+        "you can give this key a table of the match's options, which --confirm-with describes",
         is_usual=True,
     )
     confirm_with: Mapping[str, Any] | None = option(
         None,
         kinds.TABLE,
-        "confirm the result in games, with these options of `match`: games (the most to play), sprt (default: 0,10), "
-        "nodes, equal_time, tc and so on",
+        "like --confirm, but also set an option of the match, as in games=2000. The keys are those of the command "
+        "`match`, such as games, sprt (default: 0,10), nodes, equal_time and tc",
     )
 
     @property
@@ -213,8 +214,8 @@ class _MatchOptions(Workers, Building, Changes, MatchRules):
     nodes: int | Sequence[int] | str | None = option(
         None,
         SIZES,
-        f"the node limit for each move (default: {USUAL_NODES}). With several sizes, as in 5000,20000, a match is "
-        "played at each, to show whether the gain grows or fades",
+        f"the node limit for each move (default: {USUAL_NODES}). Give several limits, as in 5000,20000, to play a "
+        "match at each and see whether the gain grows or fades",
         is_usual=True,
     )
     out: str | Path | None = option(
@@ -231,11 +232,12 @@ class _MatchOptions(Workers, Building, Changes, MatchRules):
 
 @dataclass(frozen=True, eq=False)
 class MatchSpec(_MatchOptions):
-    """Play a match between two orderers or UCI engines. Each opening is played once with each colour. The result is the
-    Elo of the first player against the second, and `--set` and `--drop` change only the first.
+    """Play a match between two orderers or UCI engines. `--positions` gives the openings, and each is played once with
+    each colour. The result is the Elo of the first player against the second. `--set` and `--drop` change only the
+    first player.
     """
 
-    a: SearcherSource = option(REQUIRED, kinds.SIDE, A_SIDE, flag=ARGUMENT)
+    a: SearcherSource = option(REQUIRED, kinds.SIDE, f"the first player: {A_SIDE}", flag=ARGUMENT)
     b: SearcherSource = option(REQUIRED, kinds.SIDE, "the opponent, named in any of the same ways", flag=ARGUMENT)
 
     def validate(self) -> None:

@@ -1,8 +1,10 @@
-"""A match measures the players' speeds, so that a slower player pays for its time and a slower machine does not.
+"""A match measures the players' speeds for two reasons: to give a slower player fewer nodes, and to give the games on a
+slower machine more time.
 
 **Equal time.** With `--equal-time`, the two players first play 6 to 100 games that do not count, to measure their nodes
-a second. The slower player's node limit is then reduced in proportion to its speed. The measured ratio has an error,
-and the confidence interval of the Elo is widened for it, at 200 Elo for a doubling of the nodes.
+a second. The slower player's node limit is then reduced in proportion to its speed. The measured ratio of the speeds is
+uncertain, so the confidence interval of the Elo is widened. To convert that uncertainty into Elo, a doubling of the
+nodes is assumed to be worth 200 Elo.
 
 **On a cluster.** In games that are limited by time, each worker measures the second player's speed before each pair of
 games, while its other games are running. It then scales both clocks, so that the second player can search as many nodes
@@ -11,9 +13,10 @@ as it would on the machine that started the match.
 **Which clock.** In a match between two orderers on Linux, each is charged the processor time of its thread. If either
 player is a UCI engine, both are charged wall-clock time.
 
-**Keeping to the limit.** An engine has not kept to a limit of nodes or time for a move if, on average, it used under
-half of the limit or over 1.2 times the limit. A time limit allows a further 2 ms for the answer to arrive. A win that
-this could explain does not count.
+**Keeping to the limit.** An engine may not keep to the nodes or the time that each move is allowed. The match reports
+this if the engine's average move used under half of the limit, or over 1.2 times the limit. A time limit allows a
+further 2 ms for the answer to arrive. If using too much or too little could explain why a player won the match, the win
+does not count.
 """
 
 import math

@@ -7,7 +7,7 @@ and one in two at greater depths. It searches each sampled node again:
 - If the node failed low, each move that was skipped or reduced is searched to the full depth. If any of them scores at
   least beta, the node missed a refutation.
 - If a rule ended the node early with a cutoff, the node's moves are searched after all. If none of them scores at least
-  beta, the node missed the opponent's refutation.
+  beta, the cutoff was wrong: the opponent can refute every move, and the rule missed that.
 
 The transposition table and the orderer's memory are frozen during these extra searches, so no node count changes.
 

@@ -1,4 +1,4 @@
-"""One node ratio can sum up several search depths, even if each depth was searched on a different number of positions.
+"""The node ratios at several depths can be combined into one, even if each depth has a different number of positions.
 
 The combined ratio is the geometric mean of the ratios at the single depths, so every depth has the same weight.
 

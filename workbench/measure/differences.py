@@ -1,7 +1,8 @@
-"""A grid tests whether each effect, `alone` and `last`, differs between its depths, and between its suites.
+"""For a grid, the workbench tests whether an effect changes from one depth to another, or from one suite to another.
+It tests both the figure `alone` and the figure `last` of each effect.
 
 Each pair of depths is compared by a t test on the logarithms of the effect. The test is paired, since the depths share
-their positions. Two suites are compared in the same way, and are paired only as far as they share games. The degrees of
+their positions. Two suites are compared in the same way, but only the games that are in both are paired. The degrees of
 freedom are those of the suite with fewer games. Each p-value is multiplied by the number of all the tests (Bonferroni's
 rule), and an effect *differs* if the result is under 0.05. So a grid in which nothing differs reports a difference at
 most 1 time in 20. A difference that is not found may still exist, and may need more positions.

@@ -2,19 +2,20 @@
 ratio of the nodes with that value to the nodes with the factor's first value. For a switch, the effect is always that
 of turning the switch on. An effect usually depends on the other factors, so it is given in three ways:
 
-| column | the other factors |
+| column | meaning |
 |---|---|
-| `alone` | all have their first values, so switches are off |
-| `last` | all have their last values, so switches are on |
-| `ratio` | take every combination of their values, and the effect is the mean over those |
+| `alone` | the effect while all the other factors have their first values, so that the other switches are off |
+| `last` | the effect while all the other factors have their last values, so that the other switches are on |
+| `ratio` | the mean of the effect over every combination of the other factors' values |
 
-The *interaction* of two values is the effect of the one when the other is set, divided by its effect when the other is
-not set. Two values *overlap* if together they do less than their separate effects suggest.
+The *interaction* of two values A and B is the effect of A with B, divided by the effect of A without B. Two values
+*overlap* if together they do less than their separate effects suggest.
 
 Every ratio is a geometric mean over paired positions. A position is recognised by its `fen`, `id` and `suite`, as far
 as the frame has those columns. If it has several rows for the same values, such as those of several depths, their
-logarithms are averaged. Positions of the same `game` count as one sample. The 95% confidence intervals are widened by
-Bonferroni's rule, so that all the intervals of `ratio` hold at once, and so do all those of `alone` and `last`.
+logarithms are averaged. Positions of the same `game` count as one sample. The confidence intervals are widened by
+Bonferroni's rule, so that the 95% confidence applies to all the intervals of `ratio` together. The intervals of `alone`
+and `last` form a second group, which is widened in the same way.
 """
 
 import itertools
@@ -76,10 +77,11 @@ def _row(logs: Floats, games: list[Any], comparisons: int) -> dict[str, Any]:
 
 
 def paired(frame: pd.DataFrame, by: str = "orderer", baseline: Any = None, value: str = "nodes") -> pd.DataFrame:
-    """Compare the values of the column `by` with a baseline, position by position. The result has a row for each.
+    """Compare groups of rows with a baseline group, position by position, and return a row for each comparison.
 
-    The baseline is by default the column's first value. `frame` needs a row for each position and value, as the frame
-    of `count` has. The confidence intervals are widened so that they all hold at once.
+    The column `by` says which group a row belongs to, and the column `value` holds the figures to compare. By default,
+    the baseline is the first group. `frame` needs a row for each position and group, as the frame of `count` has. The
+    confidence intervals are widened, so that the 95% confidence applies to all of them together.
     """
     cube = _cube(frame, [by], value)
     [levels] = cube.levels
@@ -165,9 +167,9 @@ def effects(
 ) -> pd.DataFrame:
     """Work out [the effects](methods.md#effects) of the columns `factors` on the column `value`, as ratios.
 
-    The result has a row for each effect, with its mean as `ratio`, and with `alone` and `last`. It also has a row for
-    each interaction, whose second value is in the column `with`. These rows are repeated for each value of the columns
-    `within`, such as `depth`. `names` can give the factors shorter names.
+    The result has a row for each effect, with the columns `alone`, `last` and `ratio` (the mean effect). It also has a
+    row for each interaction of two effects, which the columns `effect` and `with` name. These rows are repeated for
+    each value of the columns `within`, such as `depth`. `names` can give the factors shorter names.
     """
     within = documents.listed(within)
     groups = frame.groupby(within, sort=False, dropna=False) if within else [((), frame)]

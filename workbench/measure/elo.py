@@ -1,13 +1,13 @@
 """A match's Elo, its confidence interval and the SPRT are all computed from one likelihood of the scores of game pairs.
 
 **The likelihood.** A pair of games scores 0, 1/2, 1, 3/2 or 2 points, and the match counts how often each of these five
-outcomes occurs (the pentanomial model). The likelihood of a mean score is that of the best-fitting distribution over
-the five outcomes that has this mean. That distribution may include outcomes that have not occurred yet, so a short
-winning streak proves nothing.
+outcomes occurs (the pentanomial model). Many distributions over the five outcomes have the same mean score. The
+likelihood of a mean score is taken from the one among them that fits the counts best. That distribution may include
+outcomes that have not occurred yet, so a short winning streak proves nothing.
 
 **Elo and its interval.** Elo is `400 log10(s / (1 - s))`, where `s` is the mean score per game. This is *logistic* Elo.
-The 95% confidence interval contains every Elo whose likelihood is close enough to the highest, where the threshold
-comes from Student's t distribution.
+The 95% confidence interval contains every Elo that a likelihood-ratio test does not reject. That test takes its
+threshold from Student's t distribution.
 
 **Normalized Elo.** As in fastchess and fishtest, normalized Elo is `800 / ln 10 * (s - 1/2) / (d sqrt(2))`, where `d`
 is the standard deviation of a pair's score on a scale from 0 to 1. The bounds of an SPRT are in normalized Elo, as they

@@ -1,9 +1,17 @@
-"""Paired statistics: the geometric mean of per-position ratios, or a ratio of totals, with an interval over games.
+"""A candidate and its baseline search the same positions, and are compared position by position.
 
-`ratio` has a 95% t interval on the log ratios. Positions of one game, and copies of a position, are one cluster. With
-several orderers the intervals are widened (Bonferroni) so that they hold together. `positions_needed` would settle a
-difference of the present size four times in five. A ratio of totals has an interval that comes from leaving out
-each cluster in turn; with 10 clusters that covers about 92%.
+Each position gives a ratio: the candidate's nodes divided by the baseline's. `ratio` is the geometric mean of these.
+Its 95% confidence interval is Student's t interval, calculated on the logarithms of the ratios.
+
+Positions from the same game are not independent, and nor are copies of one position. So the interval treats each such
+group, or *cluster*, as one sample. If there are several candidates, the intervals are widened by Bonferroni's rule, so
+that the 95% confidence applies to all of them together.
+
+If a result is inconclusive, `positions_needed` estimates how many positions would settle it. With that many, a true
+difference of the measured size would be detected four times in five.
+
+Some figures, such as the ratio of times, divide one total by another. Their interval comes from leaving out each
+cluster in turn (a jackknife). With only 10 clusters, it contains the true value about 92 times in 100, and not 95.
 """
 
 import math

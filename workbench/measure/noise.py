@@ -2,11 +2,12 @@
 ratio therefore allows for two further kinds of noise.
 
 First, a machine's speed drifts while it works, so searches that run close together in time have similar errors. The
-orderers or engines that are compared therefore take turns, and the positions are cut into 10 *stretches* of whole
-games, in the order in which they are searched. The interval comes from leaving out each stretch in turn (a jackknife).
+orderers or engines that are compared therefore take turns. For the interval, the positions are split into 10
+consecutive *stretches*, in the order in which they were searched. The positions of one game stay in the same stretch.
+The interval comes from leaving out each stretch in turn (a jackknife).
 
-Second, some noise lasts for a whole run, such as the effect of where the system has put a program in memory. A run
-cannot measure this about itself, so every interval also includes a standard error of 2%. As a result, the interval of a
+Second, some noise lasts for a whole run, such as the effect of where the system has put a program in memory. A single
+run cannot measure such noise, so every interval also includes a standard error of 2%. As a result, the interval of a
 time ratio is never narrower than about 4% in either direction.
 """
 

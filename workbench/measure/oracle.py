@@ -2,9 +2,9 @@
 to learn each move's score and its cost in nodes, and puts the cheapest refutation first. The nodes of that look-ahead
 are not counted.
 
-The oracle's node count comes from a real move order in the real search, so the fewest nodes possible are at most that
-count. It is not a lower bound, and an even better order may exist: each choice is the cheapest for the transposition
-table as it is at that moment, and ignores what the choice leaves in the table for later nodes.
+The oracle's node count comes from a real move order in the real search, so that count can really be reached. It is not
+a lower bound, and an even better order may exist. The oracle picks the move that is cheapest with the transposition
+table as it is at that moment, and ignores what the move's search leaves in the table for later nodes.
 """
 
 from typing import Any

@@ -61,7 +61,7 @@ class Count:
     seconds: float | None = None  # the time that the search took; if it is None, the workbench measures the time
     profile: Profile | None = None
     reached: int | None = None  # the last depth that the search finished, if the node budget stopped it
-    is_short: bool = False  # the search ended before its depth for no known reason, so `nodes` is not valid
+    is_short: bool = False  # whether the search stopped short of its depth for no known reason, making `nodes` invalid
     counters: Mapping[str, float] | None = None  # anything else that your search counts; each name becomes a column
 
 
@@ -89,7 +89,7 @@ class Searcher(Protocol):
 
     name: str  # the name that results show
     fingerprint: str | None = None  # if set, counts are cached under this key, so change it when the search changes
-    exact_search: str | None = None  # searchers with the same value here must reach the same root scores
+    exact_search: str | None = None  # names its search, if exact. Searchers that share this name must agree on scores
     carries_memory: bool = False  # if true, the positions of one game are passed to `search` together, in order
     parameters: Mapping[str, Any] = MappingProxyType({})  # the values that `tune` can change, by name
     declarations: Mapping[str, Parameter] = MappingProxyType({})  # the parameters' valid ranges, where known
@@ -116,9 +116,9 @@ class Searcher(Protocol):
         raise InputError(f"{self.name}: has no parameters to change")
 
     def reference(self) -> "Searcher":
-        """Return the searcher that judges moves and scores when the compared searches are not exact.
+        """Return the searcher whose best moves and scores are taken as correct when inexact searches are compared.
 
-        It is run one ply deeper. By default it is this searcher itself.
+        That reference searches one ply deeper than the compared searches. By default it is this searcher itself.
         """
         return self
 
@@ -135,10 +135,10 @@ class Searcher(Protocol):
 
     @contextmanager
     def spot_searches(self, stop: Stop, is_first: bool) -> Iterator[SearchOne]:
-        """A context manager that yields the function of `(position, depth)` with which a spot check searches.
+        """A context manager for a spot check. It yields a function of `(position, depth)` that runs one search.
 
         A spot check is a few searches that are repeated later, to detect that the searcher has changed. `is_first` is
-        false for such a repetition.
+        true when they are first run, and false when they are repeated.
         """
         yield lambda position, depth: self.search([position], depth, stop)[0]
 

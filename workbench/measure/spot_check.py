@@ -9,8 +9,9 @@ and the end of the command, for engines and for code in plain Python.
 A spot check searches the run's own positions for about a second. It begins at depth 1, and goes deeper, up to the run's
 depth, for as long as the searches are quick.
 
-If the repeated searches give different results, they are run once more, a second later. The orderer or engine counts as
-changed only if both repetitions agree with each other. So one whose searches are never reproducible cannot be checked.
+If the new results differ from the stored ones, the searches are run once more, a second later. The orderer or engine
+counts as changed only if it gives the same new results both times. So a spot check cannot detect a change in an engine
+whose results vary from run to run.
 """
 
 import time

@@ -41,7 +41,7 @@ class Definition:
 
     @property
     def rule_lists(self) -> dict[str, tuple[Rule, ...]]:
-        """The rules by their key in a file: `rule`, and also `horizon` if the quiescence search has separate rules."""
+        """A dictionary with the main search's rules under `rule`, and any separate quiescence rules under `horizon`."""
         return {"rule": self.rules} | ({"horizon": self.horizon} if isinstance(self.horizon, tuple) else {})
 
     @property
@@ -73,7 +73,7 @@ class Definition:
         return replace(self, horizon=horizon, history=None, history_terms={})
 
     def lean(self) -> Self:
-        """Return a faster copy with the same move order, without the terms that add nothing to any score."""
+        """Return a copy without the terms that add nothing to any score. It gives the same move order, but faster."""
         rules = _lean_rules(self.rules)
         horizon = self.horizon
         if isinstance(horizon, tuple):

@@ -63,7 +63,7 @@ class Orderer(Definition):
         return self.extended({"name": f"{self.name}+{name}", "rule": [added], "terms": declared})
 
     def replacing(self, old: str, new: Term | str) -> "Orderer":
-        """Return a copy in which the term `new` takes the place of the term named `old`, and keeps the old name.
+        """Return a copy in which the term `new` replaces the term named `old`. Rules still refer to it by the old name.
 
         The term is replaced everywhere: in every rule, in the quiescence search, and in the `history` sum.
         """

@@ -7,11 +7,12 @@ A condition in `when` has one of three forms: `"capture"` holds if that term is 
 is 0, and `"see >= 0"` compares a term with a whole number. Conditions are tested in order, and a term is computed only
 when it is reached.
 
-Each entry of `add` gives a term either a weight, or a table with the keys `weight`, `divide`, `min` and `max`. The
-entry adds `term * weight / divide`, rounded down and then clamped between `min` and `max`.
+Each key of `add` names a term. Its value is either a weight, or a table with the keys `weight`, `divide`, `min` and
+`max`. The rule adds `term * weight / divide`, rounded down and then clamped between `min` and `max`.
 
-Paths are relative to the file. A file may have at most 4 MB, 128 terms, 60 rules for the main search and 60 for the
-quiescence search. Each number must lie within ±1,000,000,000, and each score within ±2,147,483,647.
+Paths are relative to the file. A file may be up to 4 MB in size. It may have at most 128 terms, 60 rules for the main
+search and 60 for the quiescence search. Each number must lie within ±1,000,000,000, and each score within
+±2,147,483,647.
 """
 
 from collections.abc import Iterable, Mapping
@@ -38,38 +39,40 @@ KEYS = {
     "name": "the name that results show (default: the file's name)",
     "description": "a sentence about the orderer, which reports show",
     "extends": (
-        "the preset or file to start from. A rule or term with the same name as an inherited one changes only the "
-        "keys that it gives"
+        "the preset or file to start from. If you write a rule or a term with the name of an inherited one, the keys "
+        "that you give are changed, and its other keys are kept"
     ),
-    "drop": "the parts to remove: `rule.NAME` or `horizon.NAME` for a rule, or `term.NAME` for a term in every sum",
+    "drop": "the parts to remove. `rule.NAME` or `horizon.NAME` removes a rule, and `term.NAME` a term from every sum",
     "set": "new values for parameters, by their dotted names, such as `killer.slots`",
     "hash_move": "if true, search the hash move before the other moves are scored",
     "staged": (
-        "if true, generate and score the quiet moves only once no capture or promotion that scores `stage_floor` or "
-        "more is left"
+        "if true, first search the captures and promotions that score at least `stage_floor`, and only then generate "
+        "and score the quiet moves"
     ),
     "stage_floor": (
         "with `staged`, the score that a capture or promotion needs to be searched before quiet moves are generated"
     ),
-    "tie_seed": "if not 0, the seed by which moves with equal scores are ordered at random, and not by their squares",
+    "tie_seed": "if not 0, moves with equal scores are put in a random order with this seed, and not ordered by square",
     "at_once": (
-        "conditions on a node. Where they all hold, `hash_move` and `staged` are off, so all moves are scored together"
+        "a list of conditions, written as in a rule's `when`. At a node that meets them all, `hash_move` and `staged` "
+        "are ignored, so all the moves are scored before any is searched"
     ),
     "history": (
-        "the sum of terms that pruning rules read as a move's history (default: the term `history`). Its weights have "
-        "the dotted names `history_sum.add.TERM`"
+        "the weighted sum of terms that pruning rules read as a move's history (default: the term `history`). To set "
+        "or tune one of its weights, use the name `history_sum.add.TERM`"
     ),
     "rule": (
-        "the list of rules, each with the keys `name`, `when`, `base`, `add` and `enabled`. With `extends`, a new "
-        "rule goes before the rule that its key `before` names, or else before the first rule without conditions"
+        "the list of rules, each with the keys `name`, `when`, `base`, `add` and `enabled`. In a file with `extends`, "
+        "`before = NAME` inserts a new rule before the rule of that name. By default, a new rule is inserted "
+        "before the first rule that has no conditions"
     ),
     "horizon": (
         "the order in the quiescence search (default: the same rules). It is either a second list of rules, or a "
         "separate orderer, which has its own memory and is not tuned"
     ),
     "terms": (
-        "a table of parameters for each term. With `use = TERM` in it, the table makes a second copy of that term, "
-        "under a new name and with separate memory"
+        "the terms' parameters, in a table `[terms.NAME]` for each term. If such a table has `use = TERM`, then NAME "
+        "is a second copy of the term TERM, with its own parameters and memory"
     ),
     "chosen_on": (
         "the positions that were used to tune or select this orderer. The workbench writes this key when it saves a "

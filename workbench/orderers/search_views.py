@@ -90,7 +90,10 @@ class SearchMove(Move):
 
     @property
     def history(self) -> int:
-        """The move's history: the sum under the orderer's key `history`, or else its term `history`, or else 0."""
+        """The move's history score, which is the sum of terms that the key `history` defines in the orderer's file.
+
+        Without that key, it is the orderer's term `history`, or 0 if the orderer has no such term.
+        """
         state, frame = state_of(self), frame_of(self)
         if frame.history_of != code_of(self):
             frame.history_of = code_of(self)
@@ -174,7 +177,7 @@ class SearchNode(Node):
 
     @property
     def parent_threats(self) -> int:
-        """The bitboard of the squares that the side to move attacked before the opponent's last move."""
+        """The bitboard of the squares that the side now to move was attacking one ply ago, at the parent node."""
         return threats(neighbour(frame_of(self), -1), KING) if frame_of(self).ply else 0
 
     @property

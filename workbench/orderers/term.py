@@ -39,15 +39,15 @@ class Term:
     The decorators `term`, `sketch` and `evaluation` each return a `Term`. A *hook* is a function that the search calls
     at a certain event, so that the term can update its memory. Add one with a decorator such as `@my_term.on_cutoff`.
 
-    The dictionary `functions` holds the hooks by name. It holds the term's function under `value`, which takes
-    `(node)`, `(node, move)` or `(node, move, own)`.
+    The dictionary `functions` holds the hooks by name, and the term's main function under the key `value`. The main
+    function takes `(node)`, `(node, move)` or `(node, move, own)`.
     """
 
     name: str
     functions: dict[str, Function]
     parameters: dict[str, Parameter] = field(default_factory=dict)
     memory: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    layout: Function | None = None  # for a term with a weights file, a function that returns its arrays' shapes
+    layout: Function | None = None  # if the term has a weights file, a function that returns the weight arrays' shapes
     weight_type: str = "f4"  # the NumPy type in which the term reads its weights
     notes: tuple[int, ...] = ()  # the shape of the 64-bit array in which a built-in term caches intermediate results
     is_sketch: bool = False

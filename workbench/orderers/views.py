@@ -101,7 +101,7 @@ class Node:
 
     @property
     def side(self) -> int:
-        """The side to move as an index for memory: 0 for White, 1 for Black. In a condition, use `white_to_move`."""
+        """The side to move as an array index: 0 for White, 1 for Black. For an `if`, use `white_to_move`."""
         return frame_of(self).board.side & 1
 
     @property
@@ -178,7 +178,7 @@ class Node:
 
     @property
     def best_exchange(self) -> int:
-        """The most centipawns that the side to move wins by one capture or promotion, according to SEE."""
+        """The most centipawns that the side to move wins by one capture or queen promotion, according to SEE."""
         return _with_exchanges(frame_of(self)).best_exchange
 
     @property
@@ -221,7 +221,7 @@ class Node:
         return ours & ~their_pawns | pawn_attacks(here.side, square) & their_pawns
 
     def threats(self, piece: int) -> int:
-        """The bitboard of the squares that the opponent attacks with pieces of this type or a lower one."""
+        """The bitboard of the squares that the opponent attacks with any piece type from `PAWN` up to `piece`."""
         return frames.threats(frame_of(self), _piece(piece))
 
     def previous(self, plies: int) -> Played:

@@ -1,9 +1,9 @@
 """Without `--code`, `export` writes an orderer's numbers as named constants in C, Rust, Python or JSON.
 
 The file has each rule's numbers, and each term's parameters and weights. It also has test vectors, which are moves with
-the scores that the workbench gives them, for checking your port. They are scored with empty memory at the root, and
-also at inner nodes if the orderer reads the depth or the window. A comment at the end holds the orderer's structure,
-from which `import` rebuilds it. A JSON export (format 1) has the keys
+the scores that the workbench gives them, for checking your port. These moves are scored at the root, with empty killers
+and histories. If the orderer reads the depth or the window, there are vectors for nodes below the root too. A comment
+at the end holds the orderer's structure, from which `import` rebuilds it. A JSON export (format 1) has the keys
 `name, held_out, rules, constants, notes, vectors, inner_vectors, orderer`.
 
 Take care with two things in a port. The workbench's division rounds down, whereas division in C and Rust rounds toward

@@ -2,8 +2,8 @@
 
 A table may be a nested array, a flat array or bare rows of numbers, with 5 to 16 rows and columns. It may contain
 comments, type suffixes, hexadecimal numbers, rows written as `{0}` or `[0; 7]`, and arithmetic on constants that are
-defined earlier. A table that is indexed by coloured pieces, such as 12 by 12 or 13 by 13, is read if its quarters
-agree.
+defined earlier. A table may also have separate rows and columns for the white and the black pieces, as in 12 by 12 or
+13 by 13. Such a table is read only if its scores do not depend on the pieces' colours.
 
 `import` has to find out which table to read, which axis holds the victims, and in which order the pieces come. It
 infers these from names and comments, from the code that indexes the table, from an `enum`, or from the values. If the

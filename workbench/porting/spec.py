@@ -37,14 +37,16 @@ class _ExportOptions(Changes):
     held_out: str | None = option(
         None,
         kinds.text(),
-        "the result on held-out positions to quote at the top of the file (default: a preset's published result, "
-        "or that of the study in ORDERER's folder)",
+        "the text at the top of the file that says how the orderer did on unseen positions (default: for a preset, "
+        "its published result; for a study's winner, its result on the study's test set)",
     )
 
 
 @dataclass(frozen=True, eq=False)
 class ExportSpec(_ExportOptions):
-    """Write an orderer for another engine, as working code or as constants."""
+    """Write an orderer for another engine, as working code or as constants. `--positions`, `--limit` and
+    `--skip-invalid` select the positions that `--check` searches.
+    """
 
     orderer: OrdererSource = option(REQUIRED, kinds.SIDE, AN_ORDERER, flag=ARGUMENT)
     to: str = option(REQUIRED, kinds.one_of(TARGETS, "LANGUAGE"), "the language or format to write", is_usual=True)
@@ -65,11 +67,14 @@ class _ImportOptions(Spec):
         None,
         kinds.text("ORDER"),
         "the order of the pieces in the table, with a dot for each unused row or column, such as .PNBRQK; "
-        "write ROWS,COLUMNS if the two orders differ",
+        "if the rows and the columns differ, give both orders with a comma between them, the rows first",
     )
     table: str | None = option(None, kinds.text("NAME"), "the name of the table to read, if the source has several")
     into: OrdererSource | None = option(
-        None, kinds.SIDE, "put the table into this orderer (default: the hash move first, then captures by the table)"
+        None,
+        kinds.SIDE,
+        "put the table into this orderer (default: a new orderer that tries the hash move first, and then captures "
+        "in the table's order)",
     )
 
 

@@ -50,7 +50,7 @@ class PositionSets(Rows):
 
 @variadic_command(CheckSpec)
 def check_positions(spec: CheckSpec) -> PositionCheck:
-    """Read and check positions, and return them as they were understood.
+    """Read and check positions, and return them as the workbench has parsed them.
 
     The result's `frame` has a row for each position. Its `summary` has a row of counts for each file, and its
     `overlaps` has a row for each pair of files that share positions or games. `limit` applies to each source

@@ -31,7 +31,7 @@ class _CheckOptions(Spec):
 @dataclass(frozen=True, eq=False)
 class CheckSpec(_CheckOptions):
     """Check files of positions, and show what they hold. For each file, this shows the number of positions, their game
-    phases and any duplicates, and which positions or games the files share.
+    phases and any duplicates. It also shows whether two files have positions or games in common.
     """
 
     sources: Sequence[Positions] = _sources_option()
@@ -56,7 +56,7 @@ class _BuildOptions(Spec):
     consecutive: bool = option(
         False,
         kinds.SWITCH,
-        "from each game, take --per-game consecutive turns of one player, and keep them in playing order",
+        "take each game's positions from consecutive turns of one player, in playing order. --per-game says how many",
     )
     eco: Sequence[str] = option(
         (), kinds.NAMES, "use only games with these ECO codes, prefixes or ranges, such as A30,B8,C60-C99"
@@ -67,9 +67,10 @@ class _BuildOptions(Spec):
     min_ply: int | None = option(
         None,
         kinds.whole(0),
-        "use only positions after at least N plies (default: 20 in games from the start position, otherwise 0)",
+        "use only positions that are at least N plies into their game (default: 20 in games from the start position, "
+        "otherwise 0)",
     )
-    max_ply: int | None = option(None, kinds.whole(0), "use only positions after at most N plies")
+    max_ply: int | None = option(None, kinds.whole(0), "use only positions that are at most N plies into their game")
     min_rating: int | None = option(None, kinds.whole(0), "use only games in which both players are rated at least N")
     exclude: Positions = option((), kinds.POSITIONS, "leave out these positions, and the games that they come from")
     skip_invalid: bool = shared.skip_invalid_option()

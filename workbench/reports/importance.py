@@ -1,9 +1,9 @@
 """A parameter's importance shows how strongly it was associated with the results of a study's trials.
 
-The trials are ranked by their results. For each parameter on its own, a parabola is fitted from the rank of the
-parameter's value to the rank of the trial. A parameter that is not a number gets one level for each of its values
-instead. The importance is the share of the variance in the trials' ranks that this fit explains, corrected for what it
-would explain by chance.
+The trials are ranked by their results. For each parameter on its own, a parabola is fitted that predicts a trial's rank
+from the rank of the parameter's value. If the parameter is not a number, the fit has a separate constant for each of
+its values instead. The importance is the share of the variance in the trials' ranks that this fit explains, corrected
+for what it would explain by chance.
 
 A sampler's values drift while its trials improve, which would make every parameter look important. So the trend over
 the course of the study is fitted first, and a parameter is credited only with what it explains beyond that trend. With

@@ -29,7 +29,7 @@ class Result:
         return str(self)
 
     def details(self) -> str:
-        """Return the long output as text: all the tables of the report, followed by the short answer."""
+        """Return the text that `--details` prints: all the tables of the report, followed by the usual summary."""
         page = self._page()
         return as_terminal(page.answer, page) if page else str(self)
 

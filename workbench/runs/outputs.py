@@ -2,8 +2,8 @@
 
 An existing file is replaced only if the same option of the same command wrote it, and nobody has changed it since. To
 check that, the workbench keeps a hash of each such file under `outputs/` in your user data folder. An empty file, or
-one that already has the new contents, is accepted too. A path that belongs to a run's folder is refused if the run
-itself uses that name.
+one that already has the new contents, is accepted too. You may write into a run's folder, but not under a name that the
+run uses for one of its own files.
 """
 
 import hashlib

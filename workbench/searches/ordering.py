@@ -23,8 +23,8 @@ def compile_steps() -> None:
 class Moves:
     """The moves of one node, best first, as `Ordering.moves` returns them. Iterate over it to get each `chess.Move`.
 
-    Moves are picked lazily. If the orderer scores some moves in a later stage, their scores include what its memory has
-    learned from the moves searched before.
+    Moves are picked lazily. A staged orderer scores its quiet moves only when you reach them, so their scores reflect
+    any updates to its killers and histories that were made while you searched the earlier moves.
     """
 
     def __init__(self, ordering: "Ordering", ply: int, among: set[chess.Move] | None) -> None:

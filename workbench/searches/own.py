@@ -27,7 +27,7 @@ class OwnSearch:
 
 
 def algorithm(function: Callable[..., Any] | None = None, *, exact: bool = False) -> Any:
-    """Turn a Python function into a search of your own. Pass the result, or the function's name, as `search=`.
+    """Turn a Python function into a search of your own. To use it, pass the decorated function or its name as `search`.
 
     Use it as a decorator on a function of a `chess.Board`, a depth and an `Ordering`. The function returns a `Count`,
     or just its number of nodes. To report anything else that it counts, it returns

@@ -45,37 +45,39 @@ MOMENTS = {
         "a width",
         0,
         2**31,
-        "Asked at the root once an iteration has given a score that is not a mate, and again after each failure. The "
-        "aspiration window reaches this far to either side of the score. 0 means a full window.",
+        "Called at the root before each iteration, and again whenever the root fails high or low, provided that there "
+        "is a previous score and it is not a mate. The aspiration window reaches the returned width to either side of "
+        "that score. 0 means a full window.",
     ),
     "correct": Moment(
         False,
         "centipawns",
         -MATE,
         MATE,
-        "Asked for each static evaluation, and added to it. The node has no depth or window yet.",
+        "Called for each static evaluation. The result is added to the evaluation. The node's depth and window are not "
+        "set yet.",
     ),
     "exit": Moment(
         False,
         "None or a score",
         -MATE,
         MATE,
-        "Asked before the moves of a zero-window node, unless the side to move is in check or beta is a mate score. A "
+        "Called before the moves of a zero-window node, unless the side to move is in check or beta is a mate score. A "
         "score ends the node with that result. None lets the search continue.",
     ),
     "lower": Moment(
         False,
         "plies",
         *PLIES,
-        "Asked before the moves of a node below the root, and subtracted from the node's depth. At least one ply is "
-        "left. A negative sum adds one ply.",
+        "Called before the moves of a node below the root. The results of all the rules are added up and subtracted "
+        "from the node's depth, but at least one ply is left. If the sum is negative, the node gains exactly one ply.",
     ),
     "skip": Moment(
         True,
         "True or False",
         0,
         1,
-        "Asked for each move below the root, once the node has searched a move that avoids being mated. True skips "
+        "Called for each move below the root, once the node has searched a move that avoids being mated. True skips "
         "the move.",
     ),
     "skip_quiets": Moment(
@@ -83,44 +85,44 @@ MOMENTS = {
         "True or False",
         0,
         1,
-        "Asked at the same time as `skip`. True skips the move and all the node's later quiet moves.",
+        "Called at the same time as `skip`. True skips the move and all the node's later quiet moves.",
     ),
     "extend": Moment(
         True,
         "plies",
         *PLIES,
-        "Asked for each searched move below the root, and added to the move's depth, up to three plies in all. It is "
-        "no longer asked once the ply reaches twice the iteration's depth.",
+        "Called for each searched move below the root. The results of all the rules are added to the move's depth, but "
+        "together they add at most three plies. No rule is called once the ply reaches twice the iteration's depth.",
     ),
     "reduce": Moment(
         True,
         "plies",
         *PLIES,
-        "Asked for each searched move but the first, and subtracted from the move's depth. A negative number offsets "
-        "the reductions of other rules.",
+        "Called for each searched move but the first. The result is subtracted from the move's depth. A negative "
+        "result offsets the reductions of other rules.",
     ),
     "reduce_finely": Moment(
         True,
         "hundredths of a ply",
         -100 * MAX_DEPTH,
         100 * MAX_DEPTH,
-        "Like `reduce`, but the fractions are added up before they are rounded. A sum of -100 or less extends the "
-        "move by one ply.",
+        "Like `reduce`, but the results of all the rules are added up before they are rounded to whole plies. A sum of "
+        "-100 or less extends the move by one ply.",
     ),
     "search_again": Moment(
         True,
         "plies",
         *PLIES,
-        "Asked when a move's reduced search has beaten alpha, and added to the depth of the re-search. The sum is "
-        "clamped between -1 and 1.",
+        "Called when a move's reduced search has beaten alpha. The results of all the rules are added to the depth of "
+        "the re-search, but together they change it by at most one ply.",
     ),
     "horizon_skip": Moment(
         True,
         "True or False",
         0,
         1,
-        "Asked for each move of the quiescence search. In check, it is asked only once a move has been searched that "
-        "avoids being mated. True skips the move.",
+        "Called for each move of the quiescence search. In check, the rule is called only once the node has searched a "
+        "move that avoids being mated. True skips the move.",
     ),
 }
 RULES: dict[str, "SearchRule"] = {}
@@ -191,8 +193,9 @@ def search_rule(
 ) -> Callable[[Function], SearchRule]:
     """Turn a function into a rule of the selective search, such as a pruning rule. The rule takes the function's name.
 
-    Use it as a decorator. `moment` says when the search asks the rule, as in `@search_rule("skip")`, and so what the
-    function takes and returns. docs/reference/parts.md lists the moments, and docs/engine-search.md has an example.
+    Use it as a decorator, as in `@search_rule("skip")`. `moment` says when the search calls the rule. It also fixes the
+    function's arguments and the meaning of its result. docs/reference/parts.md lists the moments, and
+    docs/engine-search.md has an example.
 
     `parameters` maps the name of each constant to its default, or to a `Parameter`. `memory` maps the name of each
     array to its shape. The arrays hold 32-bit integers, which start at 0. The function reads constants and arrays as

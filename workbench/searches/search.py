@@ -33,8 +33,8 @@ OWN_KEYS = {
     "drop": "the names of the rules to turn off",
     "set": "new values for constants and settings, by their dotted names, such as `futility.margin`",
     "rules": (
-        "a table of constants for each rule. A new rule is asked after the inherited ones. With `use = RULE` in it, "
-        "the table adds that rule under a second name"
+        "the rules and their constants, in a table `[rules.NAME]` for each rule. A new rule is called after the "
+        "inherited ones. If such a table has `use = RULE`, it adds the rule RULE under the name NAME"
     ),
     "chosen_on": (
         "the positions that were used to tune or select this search. The workbench writes this key when it saves a "
@@ -69,7 +69,7 @@ class Search:
     given_evaluation: Term | None = None  # the evaluation, if it was passed as an object and not by its name
     evaluation_values: dict[str, Any] = field(default_factory=dict)  # the evaluation's parameters that were set
     own: OwnSearch | None = None  # your own search function, if one runs in place of the built-in search
-    chosen_on: ChosenOn = field(default=NOWHERE, compare=False)  # the positions used to tune or select it
+    chosen_on: ChosenOn = field(default=NOWHERE, compare=False)  # the positions used to tune or select this search
 
     @cached_property
     def settings(self) -> Settings:
@@ -83,7 +83,10 @@ class Search:
 
     @property
     def evaluation(self) -> Use | None:
-        """Your own evaluation with its parameter values. It is None for a built-in one, or one that is not loaded."""
+        """The evaluation that you wrote for this search, with its parameter values.
+
+        It is None if the search uses a built-in evaluation, or if the plug-in that defines yours is not loaded.
+        """
         name = self.settings.evaluation
         if name in EVALUATIONS or not (plugin := self.given_evaluation or term.EVALUATIONS.get(name)):
             return None
@@ -139,11 +142,11 @@ class Search:
         return self.extended({"name": " ".join([self.name, *dropped]), "drop": list(names)})
 
     def with_defaults(self, settings: Mapping[str, Any]) -> "Search":
-        """Return a copy that takes these settings, except where a setting was already given explicitly."""
+        """Return a copy that uses `settings` as its defaults. A setting that was given explicitly keeps its value."""
         return replace(self, chosen={**settings, **self.chosen})
 
     def frozen(self) -> "Search":
-        """Return a copy with a snapshot of your own rules and evaluation, which later changes to them do not affect."""
+        """Return a copy that keeps your own rules and evaluation as they are now, even if you change them later."""
         rules = {name: Use(plugins.frozen(rule.rule), rule.values) for name, rule in self.rules.items()}
         evaluation = plugins.frozen(self.evaluation.rule) if self.evaluation else None
         return replace(self, rules=rules, given_evaluation=evaluation)

@@ -1,7 +1,7 @@
 """`workbench uci` runs the workbench's search with an orderer as a UCI engine, for a chess GUI or a match runner.
 
-The engine answers `uci` and `stop` at once, and `isready` too during a search. One worker thread carries out all other
-commands, in the order in which they arrive.
+The engine answers `uci` and `stop` at once. While it is searching, it also answers `isready` at once. One worker thread
+carries out all other commands, in the order in which they arrive.
 
 | command | behaviour |
 |---|---|

@@ -30,13 +30,13 @@ def skip_invalid_option() -> Any:
 
 
 def depths_option() -> Any:
-    return option(5, kinds.DEPTHS, "the search depth in plies, or several depths such as 4,5,6", is_usual=True)
+    return option(5, kinds.DEPTHS, "the depth in plies, or several depths such as 4,5,6", is_usual=True)
 
 
 def odd_and_even_option() -> Any:
     """A run fills in the default, since a stored run resumes at the depths that it began with."""
     sentence = (
-        "the search depth in plies, or several depths; a verdict needs both an odd and an even depth "
+        "the search depth in plies, or several depths. Odd and even depths can disagree, so a verdict needs both "
         f"(default: {USUAL_DEPTHS[0]},{USUAL_DEPTHS[1]})"
     )
     return option(None, kinds.DEPTHS, sentence, is_usual=True)
@@ -52,8 +52,8 @@ def search_option() -> Any:
 
 def cache_option() -> Any:
     sentence = (
-        "--no-cache (or the key cache set to false) searches and times every position afresh. "
-        "By default, node counts are reused from the cache, and their times are only estimated"
+        "by default, node counts are reused from the cache, and their times are only estimated. "
+        "To search and time every position afresh, give --no-cache, or set the key `cache` to false"
     )
     return option(True, kinds.SWITCH, sentence)
 
@@ -63,7 +63,8 @@ class Changes(Spec):
     set: Mapping[str, Any] | None = option(
         None,
         kinds.CHANGES,
-        "change a parameter; may be repeated. `workbench orderers ORDERER` lists an orderer's parameters",
+        "change a parameter; may be repeated. `workbench orderers ORDERER` lists an orderer's parameters, "
+        "and `workbench searches SEARCH` lists a search's",
         is_usual=True,
     )
     drop: str | Sequence[str] = option(

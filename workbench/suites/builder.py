@@ -4,8 +4,9 @@ that records how the sets were drawn.
 The sets do not overlap. Each game goes to only one set, and no position is drawn twice, not even with the colours
 flipped. Games that reach the same position after move 20 count as one game.
 
-Only the games that are drawn are played through. The same seed and the same games give the same sets, whatever order
-the games are in. The manifest (format 1) holds each source's SHA-256, the options, and each set's size and hash.
+Games are picked at random first, and only the picked games are replayed on a board. The same seed and the same games
+give the same sets, whatever order the games are in. The manifest (format 1) holds each source's SHA-256, the options,
+and each set's size and hash.
 
 A position's game phase comes from the pieces on the board. A minor piece counts 1, a rook 2 and a queen 4. A total of
 22 or more is `opening`, 11 to 21 is `middlegame`, and less is `endgame`.

@@ -9,8 +9,8 @@ The record identifies a set by its positions, not by its name. A look at a part 
 two sets share their looks if at least a tenth of the smaller set is also in the other.
 
 The record is kept in your user data folder, so it survives when the cache is deleted. Set `WORKBENCH_DATA` to use
-another folder. Each set has a folder there, which holds a JSON file for each look, and the file `positions-1`, with
-four bytes of a hash of each position.
+another folder. Each set has a folder there, with a JSON file for each look. The file `positions-1` in that folder
+identifies the set: it holds a four-byte hash of each position.
 """
 
 import json

@@ -30,7 +30,7 @@ class Position:
     fen: str  # the position before `moves` are played
     moves: tuple[str, ...] = ()  # the moves from `fen` to the root, in UCI notation
     id: str = ""  # the name that results show
-    game: str = ""  # the game that it comes from, or empty. Statistics treat a game's positions as one cluster
+    game: str = ""  # the game that the position is from, if known. Statistics count one game's positions as one sample
     best_moves: tuple[str, ...] = ()  # the moves that solve the position (EPD's `bm`), in UCI notation
     avoid_moves: tuple[str, ...] = ()  # the moves to avoid (EPD's `am`), in UCI notation
     tags: Mapping[str, str] = field(default_factory=dict, compare=False)  # other EPD opcodes, such as `eco`

@@ -5,18 +5,19 @@ its name. The encoding is detected from the first megabyte, and may be UTF-8, Wi
 byte order mark. In a folder or an archive, only compressed files and files that end in `.epd`, `.fen`, `.pgn`, `.csv`,
 `.tsv` or `.txt` are read.
 
-- **EPD or FEN.** A line has four or six FEN fields. It may be numbered, quoted or labelled, or begin with `position
-  fen`. Lines that begin with `#`, `//`, `;` or `%` are comments.
+- **EPD or FEN.** A line has four or six FEN fields, which may be in quotes. A line number, a name for the position or
+  the words `position fen` may come before them. Lines that begin with `#`, `//`, `;` or `%` are comments.
 - **A table** needs a column named `fen`, `epd` or `position`. Its other columns are read as EPD opcodes.
-- **PGN** gives each game's final position, with the main line as the moves that led to it. An exercise that begins at a
-  FEN tag gives its first position instead, with its first move as the best move.
+- **PGN.** Each game gives its final position, with the main line as the moves that led to it. An exercise gives its
+  first position instead, with its first move as the best move. A game counts as an exercise if it starts from a FEN
+  tag, and either its tags have a word such as "puzzle", or the file's first games are all played to the end.
 
 | opcode | meaning |
 |---|---|
 | `id` | the position's name; by default its file and line |
 | `bm`, `am`, `dm` | best moves, moves to avoid, and mate in N. A position is `solved` if a search meets them all |
 | `moves` | moves that lead from the line's position to the root of the search. They count for repetitions |
-| `reached_from` | `"FEN moves …"`: like `moves`, but for moves that lead to the line's position, which is the root |
+| `reached_from` | `"FEN moves …"`: an earlier position, and the moves from there to the line's position (the root) |
 | `hmvc`, `fmvn` | the halfmove clock and the move number, which are the fifth and sixth FEN fields |
 | `game` | the game that the position comes from (see below) |
 | `D1`, `D2`, … | the expected perft counts at depth 1, 2 and so on |
@@ -26,13 +27,13 @@ Positions with the same `game` are treated as one cluster in statistics, and sta
 `game` is a plain number, it identifies a game only within its file. Any other name identifies a game across files.
 
 Small faults are repaired, and one warning sums them up. Impossible castling rights, en passant squares and targets
-(`bm`, `am`, `dm`) are dropped. A game is ended before a null move. Lines of prose are ignored. Duplicate positions are
-kept. A line that lacks its castling field is refused if a king and one of its rooks are on their starting squares,
-since castling rights may have been lost.
+(`bm`, `am`, `dm`) are dropped. A game that contains a null move is read only up to that move. Lines of prose are
+ignored. Duplicate positions are kept. A line that lacks its castling field is refused if a king and one of its rooks
+are on their starting squares, since the line does not say whether that side may still castle.
 
 Input is refused beyond these limits:
 
-- 1,000,000 characters in a line, and 50,000 after a FEN
+- 1,000,000 characters in a line, of which 50,000 may follow the FEN
 - 100,000 lines in a game
 - 9,999 for the halfmove clock and for the move number
 - archives nested 3 deep

@@ -68,11 +68,11 @@ class StudyFindings:
 
     name: str  # the study's name
     description: str  # the study's description, as it was given
-    objective: str  # what was optimised: `nodes`, `time` or `games`. For the objective "nodes,time" it is `nodes`
+    objective: str  # what was optimised: `nodes`, `time` or `games`. A study of both nodes and time has `nodes` here
     exact: bool  # whether the search is exact, so that the winner must reach the start's score in every position
     winner: int  # the number of the winning trial, or of the winning SPSA step. It is 0 if the start won
-    winner_name: str = ""  # the winner's name, if it is a candidate that has its own name, as in `judge`
-    parameters: list[Change]  # each tuned parameter: its `name`, its `start` and `best` values, and `low` and `high`
+    winner_name: str = ""  # the winner's own name, if it came from `judge` or from a function given as `parameters`
+    parameters: list[Change]  # each tuned parameter's `name`, `start` and `best` values, and range (`low` and `high`)
     idle: list[str] = field(default_factory=list)  # the parameters whose changes had no effect on any search or game
     warnings: list[str]  # the warnings that the study gave
     best_search: bool = False  # whether the study's folder has a `best-search.toml`
@@ -209,30 +209,36 @@ class FindingsByCounts(StudyFindings):
     """A study whose objective is nodes or time also has the keys below.
 
     Unless a row says otherwise, an estimate is the ratio of the winner's nodes to the start's, so a ratio below 1 is a
-    gain. If the objective is time, it is the ratio of their times. In `trials`, `searches` counts the searches until
-    the winner was chosen, and `stopped` says why the tuning ended.
+    gain. If the objective is time, it is the ratio of their times. A *test estimate* is measured on the test set.
+
+    Besides the numbers of trials, `trials` has `searches` (how many were run until the winner was chosen), `seconds`,
+    and `stopped` (why the tuning ended). `test` also has the ratio of the total nodes, `total_ratio`, and the ratio of
+    the times, `time_ratio`, with its confidence interval from `time_low` to `time_high`. `test_searches` has the
+    `total` number of searches, how many the node budget stopped (`cut_off`), and in how many the winner's score
+    differed from the start's (`scores_changed`). In `reference`, `against_start` is the ratio of the reference to the
+    start, and `winner_against` is the ratio of the winner to the reference.
     """
 
     depths: list[int]  # the depths at which the study tuned
-    trials: TrialTally  # the counts `total`, `complete`, `pruned` and `failed`, and `searches`, `seconds` and `stopped`
-    curve: list[Check]  # each periodic check of the best trial so far, with its training and validation ratios
+    trials: TrialTally  # the `total` number of trials, and how many were `complete`, `pruned` and `failed`
+    curve: list[Check]  # the training and validation ratios of the best trial so far, at intervals during the study
     finalists: list[Finalist]  # the trials that went to validation: each `trial`, its `train` ratio, and its estimate
     carriers: Carriers | None = None  # the changes that the gain comes from, with their `shares` of that gain
     growth: Growth | None = None  # with `--grow`: the steps that were taken (`path`), and the others (`passed_over`)
     train: Estimate  # the estimate on the training set
     validation: Estimate  # the estimate on the validation set
-    test: OnTest  # the test estimate at the tuned depths, with `total_ratio`, `time_ratio`, `time_low` and `time_high`
+    test: OnTest  # the test estimate at the tuned depths
     phases: list[InPhase]  # a test estimate for each `phase` of the game
     by_depth: list[AtDepth] = field(default_factory=list)  # a test estimate for each tuned depth, if there are several
     transfer: list[AtDepth]  # a test estimate for each `depth` that is greater than the tuned depths
-    headline: AtDepths | None = None  # the test estimate over the tuned and the greater `depths`. The decision uses it
+    headline: AtDepths | None = None  # the test estimate that the decision uses: tuned and greater `depths` together
     untuned: AtDepths | None = None  # the test estimate over the greater depths alone
-    fading: Fading | None = None  # if the gain clearly shrinks with depth, the estimates at `shallow` and `deep` depths
-    test_searches: SearchTally = NO_SEARCHES  # counts of test searches: `total`, `cut_off` by budget, `scores_changed`
+    fading: Fading | None = None  # if the gain clearly shrinks with depth, a `shallow` and a `deep` estimate to show it
+    test_searches: SearchTally = NO_SEARCHES  # counts of the searches on the test set, as described above
     test_choosers: int = 0  # how many test positions helped to choose the start or the winner in an earlier study
-    noise_floor: Estimate | None  # the start against itself, with ties broken by two random seeds: the size of luck
+    noise_floor: Estimate | None  # the start against itself with another seed for ties, to show what chance alone does
     random_ties: Estimate | None  # the winner against the start, with ties broken at random by the same seed for both
-    reference: Reference | None = None  # the `--reference` side: its `name`, `against_start` and `winner_against`
+    reference: Reference | None = None  # the `name` of `--reference`, and two estimates that are described above
     looks: int  # how many times this test set has been used for a verdict so far, including this time
     budget_hits: list[str]  # the ids of the positions in which a search was cut off by the node budget
 
@@ -260,15 +266,15 @@ class StepTally:
 
 @dataclass(frozen=True, kw_only=True)
 class FindingsByGames(StudyFindings):
-    """A study whose objective is games has the keys below instead.
+    """A study whose objective is games has the keys below, and not those of the previous table.
 
-    `games_needed` shows how sensitive the study was. It is for a parameter that plays 10 Elo better when SPSA shifts it
-    one way than when SPSA shifts it the other way.
+    `games_needed` shows how sensitive the study was. Suppose that a parameter plays 10 Elo better when SPSA shifts it
+    one way than when SPSA shifts it the other way. After that many games, `moved` would list it four times in five.
     """
 
     limit: str  # the limit on each move, such as its nodes or the time control, in words
     trials: StepTally  # the SPSA steps: their `total`, how many `failed`, and their `games`, `faults` and `seconds`
-    moved: list[str] | None = None  # the parameters that the games moved further than chance would
+    moved: list[str] | None = None  # the parameters whose values moved further than chance alone would move them
     games_needed: int | None = None  # about how many games it takes to detect an effect of 10 Elo in one parameter
     test_games: int  # the number of games that was asked for in the test match
     test: MatchFindings | None  # the result of the winner's match against the start. It is null if the start won

@@ -4,7 +4,7 @@ The *start* is the orderer or engine as it was before tuning. A study *by games*
 
 | file | contents |
 |---|---|
-| `best.toml`, `start.toml` | the winner and the start, as orderer files, engine files or `[parameters]` tables |
+| `best.toml`, `start.toml` | the winner and the start: orderer or engine files, or for other searchers `[parameters]` |
 | `best.patch` | if an engine's source was tuned: the winner, as a patch to apply in the source folder |
 | `trimmed.toml` | the winner with only the changes that its gain comes from. Its other values are the start's |
 | `best-search.toml` | the winner's search, if it differs from the start's search |
@@ -15,12 +15,12 @@ The *start* is the orderer or engine as it was before tuning. A study *by games*
 | `test.csv` | the nodes, score, move and seconds of the start and the winner, for each test position and depth |
 | `study.log` | the trials as an Optuna journal, which `optuna-dashboard` can read while the study runs |
 | `probes.jsonl` | with `climb` or `--grow`: a line for each measurement on the training set (format 1) |
-| `spsa.jsonl` | by games, in place of the two files above: a line for each SPSA step (format 3) |
-| `spsa.txt` | by games: the current values, in OpenBench's format |
-| `progress.csv` | the figures that the report shows while the study is running |
+| `spsa.jsonl` | in a study by games, a line for each SPSA step (format 3). It replaces `study.log` and `probes.jsonl` |
+| `spsa.txt` | in a study by games, the current values, in OpenBench's format |
+| `progress.csv` | the progress so far, which the report of an unfinished study plots |
 | `match-…/` | the folder of a test match or of a confirming match |
 
-`best.patch` has only the changes that the gain comes from, and the verdict is on exactly those changes.
+`best.patch` leaves out the changes that do not contribute to the gain. The verdict is measured on exactly that patch.
 
 The columns of `trials.csv` are `number` and `value`, then the parameters, and then `state`, `train_ratio`, `positions`,
 `budget_hits` and `seconds`.

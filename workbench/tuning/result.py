@@ -46,7 +46,7 @@ class Tuning(Result):
 
     @classmethod
     def read(cls, folder: str | Path) -> Self:
-        """Open the finished study in a folder, as in `Tuning.read("runs/NAME")`. This runs no search."""
+        """A class method that opens a finished study's folder, as in `Tuning.read("runs/NAME")`. It runs no search."""
         folder = Path(folder)
         findings, summary = folders.read_summary(folder)
         return cls(findings, summary, folders.read_trials(folder), folder)

@@ -95,7 +95,7 @@ class ByCounts(Spec):
         (),
         STEPS,
         "with --grow, also try these steps. Each is a built-in step's name, a step file, a folder of step files, "
-        "or a term. The terms of a plug-in are tried even if they are not named here",
+        "or a term. You need not name the terms of a file that --plugin loads, since --grow tries them anyway",
     )
     skip_steps: Sequence[str] = option(
         (), STEP_NAMES, "with --grow, skip the built-in steps that match these names or wildcards"
@@ -116,13 +116,14 @@ class ByCounts(Spec):
         None,
         kinds.whole(1, MAX_TRIALS),
         "the budget in trials. A trial searches the whole training set with one set of values, and the starting values "
-        "count as one trial. climb and --grow get as many searches as these trials would take, and share them out "
-        f"themselves (default: {USUAL_TRIALS} with an Optuna sampler)",
+        "count as one trial. The sampler climb and --grow do not run such trials, so for them this is converted to a "
+        f"budget in searches (default: {USUAL_TRIALS} with an Optuna sampler)",
     )
     budget: str | float | None = option(
         None,
         kinds.DURATION,
-        "the budget in time, such as 90s, 10m or 2h. It covers all builds and the verdict, but not a confirming match",
+        "the budget in time, such as 90s, 10m or 2h. This includes building an engine and judging the winner on the "
+        "test set, but not the match of --confirm",
     )
     patience: int | None = option(
         None,
@@ -134,8 +135,8 @@ class ByCounts(Spec):
         None,
         Kind("NAME"),
         "the method that proposes new values: climb, cma-es, tpe, random, coordinate, or any of Optuna's samplers "
-        "(default: climb; but tpe if `parameters` is a function or there are two objectives, "
-        "which climb cannot handle)",
+        "(default: climb). climb cannot handle two objectives, or `parameters` given as a Python function, "
+        "so there the default is tpe",
     )
     steps: float | Sequence[float] = option(
         (),
@@ -176,15 +177,16 @@ class ByCounts(Spec):
     transfer: int | Sequence[int] = option(
         (200, 50),
         kinds.several(kinds.whole(0, 10**9), 8),
-        "how many test positions to search one ply deeper than the tuned depths, how many two plies deeper, and so on. "
-        "The decision includes these depths",
+        "test the winner at greater depths too. The first number is how many test positions are searched one ply "
+        "deeper than in tuning, the second is how many are searched two plies deeper, and so on. The decision includes "
+        "these depths",
         flag=NO_FLAG,
     )
     ties: int = option(
         500,
         kinds.whole(0, 10**9),
         "how many test positions to search again with moves of equal score in a random order. "
-        "This measures the size of luck, and checks that the gain does not depend on how ties are broken",
+        "This shows how much the node counts vary by chance, and whether the gain depends on how ties are broken",
         flag=NO_FLAG,
     )
     reference: SearcherSource | None = option(
@@ -207,17 +209,18 @@ class ByGames(Spec):
     probe: float = option(
         0.125,
         kinds.real(0.001, 0.5),
-        "when tuning by games: how far the last SPSA step shifts each parameter, as a share of its range",
+        "when tuning by games: how far the last SPSA step shifts each parameter up and down, as a share of the "
+        "parameter's range",
         flag=NO_FLAG,
     )
     rate: float = option(
         1,
         kinds.real(0.001, 100),
-        "when tuning by games: the learning rate, as a factor on every update of the values",
+        "when tuning by games: the learning rate, by which every update of the values is multiplied",
         flag=NO_FLAG,
     )
     lag: int = option(
-        8, kinds.whole(1, 1024), "when tuning by games: the most pairs of games that are played at the same time"
+        8, kinds.whole(1, 1024), "when tuning by games: play at most this many pairs of games at the same time"
     )
 
 
@@ -229,9 +232,9 @@ class _What(Spec):
     parameters: Mapping[str, Any] | Sequence[str] | str | Path | Callable[..., Any] | None = option(
         None,
         PARAMETERS,
-        "the parameters to tune. Give each as a name or a wildcard, with an optional range, as in "
-        "'mvv_lva.table.*=[0,60]'. Name a number in an engine's source as FILE:NAME or FILE:LINE. Or give one file of "
-        "SPSA parameters from OpenBench, fishtest or weather-factory (default: the orderer's numbers)",
+        "the parameters to tune (default: the orderer's numbers). Give each as a name or a wildcard, with an optional "
+        "range, as in 'mvv_lva.table.*=[0,60]'. Name a number in an engine's source as FILE:NAME or FILE:LINE. You can "
+        "instead give one file of SPSA parameters from OpenBench, fishtest or weather-factory",
         is_usual=True,
     )
     name: str = option(
@@ -246,8 +249,8 @@ class _What(Spec):
     objective: str | Sequence[str] | None = option(
         None,
         Kind("WHAT", _check_objective, limits=" or ".join(OBJECTIVES)),
-        "what to optimise: nodes, time, both as nodes,time, or the results of games "
-        "(default: games if constants of a search that prunes are tuned, and otherwise nodes)",
+        "what to optimise: `nodes`, `time`, `nodes,time` for both at once, or `games` for playing strength. "
+        "The default is `nodes`, or `games` if you tune the constants of a selective search",
         is_usual=True,
     )
     positions: PositionSet | None = option(
@@ -258,7 +261,7 @@ class _What(Spec):
         is_usual=True,
     )
     limit: int | None = option(
-        None, kinds.whole(1, 10**9), "use only the first N of --positions, before they are split"
+        None, kinds.whole(1, 10**9), "take only the first N positions from --positions, and split those"
     )
     train: PositionSet | None = _set_option(
         "the training positions: a bundled set's name, paths, or a table such as `{ from = ..., limit = N }`. "
@@ -277,7 +280,10 @@ class _What(Spec):
         0, kinds.SEED, "the random seed for the sampler, for the split of --positions, and for samples of positions"
     )
     nodes: int | None = option(
-        None, kinds.NODES, f"the nodes a move in any games that the study plays (default: {USUAL_NODES})", is_usual=True
+        None,
+        kinds.NODES,
+        f"the node limit for each move, if the study plays games (default: {USUAL_NODES})",
+        is_usual=True,
     )
     out: str | Path | None = option(None, kinds.FOLDER, "the study's folder (default: runs/NAME)", is_usual=True)
     cache: bool = shared.cache_option()

@@ -20,7 +20,8 @@ def _pawn_trades(scene: Scene) -> Iterator[Case]:
 class EnPassant(Check):
     """A case is any en passant capture.
 
-    If other captures of a pawn by a pawn also come late, en passant is not the cause, so the verdict is never `absent`.
+    If the engine also tries ordinary pawn-takes-pawn captures late, the problem is not en passant. In that case this
+    check does not report `absent`.
     """
 
     name = "en-passant"

@@ -9,10 +9,10 @@ MOST_HEIGHT = 3
 class HashMove(Check):
     """A case is a position that is visited again, after every earlier visit ended in a cutoff by the same move.
 
-    On the first visit, a capture must have come before that move, so that only a transposition table would put it first
-    now. Positions whose visits ended in different ways are left out, because the table may have kept the move of a
-    deeper visit. Nodes with deep subtrees are left out too: there a singular search, which skips the hash move, would
-    look like a visit without a hash move.
+    On the first visit, the engine must have tried a capture before that move. If the move comes first now, only the
+    transposition table can explain it. Positions whose visits ended in different ways are left out, because the table
+    may have kept the move of a deeper visit. Nodes with deep subtrees are left out too. There the extra search of a
+    singular extension, which skips the hash move, would look like a visit without a hash move.
     """
 
     name = "hash-move"

@@ -7,9 +7,10 @@ LEAST_HISTORY = 3  # that a case needs: three cutoffs at depth 1, or one at dept
 
 
 class History(Check):
-    """A case is the quiet move with the best history, compared with moves that once preceded it and have never cut off.
+    """A case is the quiet move with the best history. It should now come before quiet moves that have never cut off.
 
-    Without a history heuristic those moves would still come first, in whatever order the engine generates its moves.
+    Only moves that came before it earlier in the search are compared with it. Without a history heuristic, they would
+    still come before it, whatever order the engine generates its moves in.
     """
 
     name = "history"

@@ -36,10 +36,11 @@ def _is_fixed_order(tally: Tally) -> bool:
 
 
 class Killers(Check):
-    """A case is the quiet move that last cut off at a sibling node, compared with one whose history is clearly better.
+    """A case compares the killer from a sibling node with another quiet move whose history is clearly better.
 
-    At least one of the two moves must have been tried. If the other was not, it is taken to have come later. The
-    verdict is also `absent` if killers stay behind the moves that came before them earlier in the search.
+    The case agrees if the killer comes first. At least one of the two moves must have been tried, and a move that was
+    not tried counts as the later one. Killers can also come early just because of a fixed order. So the verdict is
+    `absent` if, after becoming a killer, a move seldom overtakes the moves that used to come before it.
     """
 
     name = "killers"

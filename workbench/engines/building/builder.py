@@ -2,8 +2,8 @@
 
 The two kinds differ only in where the source comes from. A command copies the source once, at its start, and builds
 that copy from scratch. No build is kept for a later command, because nobody can list everything that a build reads. The
-engine is identified by the hash of its files after the build. The copy has the repository's history and tags. Wherever
-a file, a command or an environment variable has the path of your own folder, that path is replaced with the copy's.
+engine is identified by the hash of its files after the build. The copy has the repository's history and tags. If the
+path of your own folder appears in a file, a command or an environment variable, it is replaced with the copy's path.
 
 When numbers in the source are changed, as in tuning, each set of values is built in a separate folder, a *build tree*,
 and the engine runs there. A build tree begins as a copy of the first build, so the build is incremental. Even a command

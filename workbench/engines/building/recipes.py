@@ -13,13 +13,13 @@ It goes by the files in the engine's folder. In this table, `{exe}` stands for t
 | JavaScript that speaks UCI | `npm run build`, if `package.json` has that script and there is TypeScript | `node` |
 | Python that speaks UCI | nothing | `python FILE`, or `python -m PACKAGE` |
 
-The first row that fits is used. The project files of the first four rows may also lie in subfolders. Then the one
-nearest the top is used, and two projects that are equally near are refused. If you name numbers in the source to tune,
-the projects whose folders contain those files are tried first, and if one of them fails to build, the next is tried.
+The first row that fits is used. A Makefile, `Cargo.toml`, `CMakeLists.txt` or `go.mod` may also be in a subfolder. The
+least deeply nested one is then used, and it is an error if two are equally deep. If you name numbers in the source to
+tune, the projects that contain those source files are tried first. If one of them fails to build, the next is tried.
 
 If the build command contains `{exe}`, the engine is the file of that name. Otherwise the engine is the only executable
-that the build made. If the build made several, it is the script that starts one of the others, or else the one that
-speaks UCI.
+that the build made. If the build made several, and one is a script that launches another, that script is the engine.
+If none is, the engine is the executable that speaks UCI.
 
 The build command and the run command both start in the engine's folder, and may begin with `cd FOLDER &&`. In `--run`,
 the word `python` means the Python that runs the workbench. To use another Python, give its path.

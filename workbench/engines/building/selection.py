@@ -10,8 +10,8 @@ These are copied only if a copied file, the build or run command, or an option m
 - hidden folders, and programs that were built earlier;
 - files and folders of over 64 MB that Git does not track.
 
-A part of a name counts as a mention, such as `*.txt` or `nets/`. A file or folder of these kinds that is over 512 MB is
-left out even then, with a warning.
+The mention need not be the file's whole name: a pattern such as `*.txt`, or a folder such as `nets/`, is enough. A file
+or folder of these kinds that is over 512 MB is left out even if it is mentioned, with a warning.
 
 Logs, object files, the folders of runs, virtual environments and the output of Cargo and CMake are never copied. The
 target of a symbolic link is copied, and so is a file outside the folder that the source names by a relative path, such

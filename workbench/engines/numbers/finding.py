@@ -16,8 +16,9 @@ The range in which a number is tuned comes from the first of these that applies:
    tuning, so you need not name it.
 2. A macro that declares the number with a range, as in `PARAM(killerBonus, 9000, 4000, 12000)`.
 3. A default. An array's cell may move up or down by half the distance between the array's smallest and largest values,
-   and far enough to pass all the other cells. Any other number ranges from 0 to twice its value. That range is extended
-   past any number within 30 lines that is up to four times as large, so that one score can overtake another.
+   and far enough to pass all the other cells. Any other number ranges from 0 to twice its value. If the source has a
+   larger number within 30 lines, at most four times as large, the range reaches at least 1.5 times that number. This
+   lets one score overtake another.
 
 The engine is never built with a value that the number's type cannot hold. The type is read from the file that has the
 number. If no type is found there, `int` is assumed.
@@ -26,8 +27,8 @@ When the workbench saves an engine file, it records the code around each `FILE:L
 number is found again by that code. If the code is gone, the engine file is refused.
 
 In a capture table, cells that differ only in the pieces' colour are tuned together as one number. Rows or columns of
-zeros are taken as padding, and are not tuned. The same holds for a list with a cell for each piece of each colour.
-There a pair of cells has a name such as `FILE:NAME[1+7]`.
+zeros are taken as padding, and are not tuned. A one-dimensional array with a cell for each piece of each colour is
+treated in the same way. There, the cells 1 and 7 that are tuned together have the name `FILE:NAME[1+7]`.
 """
 
 import math

@@ -17,9 +17,9 @@ The usual features of a search need no extra lines:
   appears again after other moves, the whole node is taken to be searched again.
 - A move may be printed before the engine finds that it is illegal.
 
-Two cases are ambiguous. A node that is searched again may begin with a null move, and a singular search may come
-between a move's line and the search of that move. Neither shows until a later move does not fit the board. `diagnose`
-then tries these other interpretations, and leaves the doubtful nodes out of its checks. A line that fits no
-interpretation is skipped together with its subtree, and the result says so. If more than 0.2% of the lines fit no
-interpretation, the trace is refused.
+Two things can make a trace ambiguous. One is a null move at the start of a node's re-search. The other is the extra
+search of a singular extension, if it runs after a move's `try` line but before the search of that move. `diagnose`
+notices either only when a later move is impossible on the board that it has rebuilt. It then tries both explanations,
+and leaves the doubtful nodes out of its checks. A line that nothing explains is skipped together with its subtree, and
+the result says so. If more than 0.2% of the lines cannot be explained, the trace is refused.
 """

@@ -15,7 +15,7 @@ STAYS = 1
     memory={"moves": (MAX_PLY + 2, MAX_SLOTS)},
 )
 def killer(node: Node, move: Move, own: Own) -> int:
-    """The move's rank among this ply's killers: `slots` for the newest, down to 1 for the oldest; else 0.
+    """Scores this ply's killers: the newest gets the value of `slots`, and each older one gets 1 less. Others get 0.
 
     A killer is a move that caused a cutoff at the same ply, and `slots` is how many are kept. `repeat` says what
     happens to a killer that cuts off again: it moves `to-front`, or it `stays` in its slot.

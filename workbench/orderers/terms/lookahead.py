@@ -18,13 +18,13 @@ def lead(node: Node, move: Move) -> int:
 
 @term
 def counter_exchange(node: Node, move: Move) -> int:
-    """The most that the opponent wins after the move by one capture or promotion, by static exchange evaluation."""
+    """The static exchange evaluation of the opponent's best capture or queen promotion after the move; at least 0."""
     return move.after.best_exchange
 
 
 @term
 def margin(node: Node, move: Move) -> int:
-    """The static evaluation after the move, minus what the opponent's best exchange wins, minus beta."""
+    """The static evaluation after the move, minus beta, minus what the opponent can then win (`counter_exchange`)."""
     after = move.after
     return -after.evaluation - after.best_exchange - node.beta
 
@@ -53,16 +53,20 @@ def log_replies(node: Node, move: Move) -> int:
 
 @term
 def table_verdict(node: Node, move: Move) -> int:
-    """1 if the transposition table already decides that the move reaches beta, -1 if it decides otherwise; else 0."""
+    """1 if the transposition table already shows that the move reaches beta, -1 if it shows the opposite; else 0.
+
+    The term reads the entry of the position after the move, and only if that entry makes a search unnecessary.
+    """
     stored = move.after.stored
     return (1 if -stored.score >= node.beta else -1) if stored.settles else 0
 
 
 @term
 def table_bound(node: Node, move: Move) -> int:
-    """The depth of the transposition table's entry after the move, negated if the move's score is below beta.
+    """The depth of the transposition table's entry for the position after the move, with a sign.
 
-    The term is 0 if there is no entry, or if its bound does not show on which side of beta the score lies.
+    The term is positive if the entry shows that the move reaches beta, and negative if it shows that the move does not.
+    It is 0 if there is no entry, or if the entry's bound shows neither.
     """
     stored = move.after.stored
     if -stored.score >= node.beta:
@@ -72,6 +76,6 @@ def table_bound(node: Node, move: Move) -> int:
 
 @term
 def table_lead(node: Node, move: Move) -> int:
-    """The move's score according to the transposition table's entry after it, minus beta; 0 without an entry."""
+    """The move's score minus beta, by the transposition table's entry for the position after the move; 0 if none."""
     stored = move.after.stored
     return -stored.score - node.beta if stored.depth else 0

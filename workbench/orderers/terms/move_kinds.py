@@ -57,7 +57,7 @@ def recapture(node: Node, move: Move) -> int:
 
 @term
 def queen_trade(node: Node, move: Move) -> int:
-    """1 for capturing a queen, which makes the subtree smaller."""
+    """1 for any capture of a queen. With a queen off the board, the move's subtree is smaller."""
     return move.victim == QUEEN
 
 

@@ -48,7 +48,10 @@ def zero_window(node: Node) -> int:
 
 @term
 def cut_node(node: Node) -> int:
-    """1 at a node that is expected to fail high: every second zero-window node below the principal variation."""
+    """1 at a cut node, which is a zero-window node that is expected to fail high.
+
+    In a line that leaves the principal variation, the first node is a cut node, the second is not, and so on.
+    """
     return node.cut_node
 
 

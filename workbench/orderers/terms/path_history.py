@@ -31,7 +31,7 @@ def _teach(node: Node, move: Move, own: Own, amount: int) -> None:
 
 @term(parameters=GRADED, memory={"scores": 2 * 448 * 768})
 def path_history(node: Node, move: Move, own: Own) -> int:
-    """The sum of a quiet move's continuation histories for 1, 2, 4 and 6 plies ago. The last two count half.
+    """The sum of a quiet move's continuation histories for 1 and 2 plies ago, plus half of those for 4 and 6 plies ago.
 
     `bonus` and `malus` are what a move gains or loses per ply of depth, up to `bonus_cap` and `malus_cap`. When a node
     of the selective search fails low, the move that led to it gets `fail_low` percent of the bonus.

@@ -13,7 +13,8 @@ from workbench.parameters import LIMIT, Parameter
 def relative_history(node: Node, move: Move, own: Own) -> int:
     """The relative history heuristic: `scale * cutoffs / (prior + tries)`.
 
-    A move's tries are counted only at nodes that had a cutoff.
+    `cutoffs` is how often the move has caused a cutoff. `tries` is how often it was searched at a node that ended in a
+    cutoff, by this move or another.
     """
     cell = node.side, move.origin, move.target
     return own.scale * own.cutoffs[cell] // (own.prior + own.tries[cell])

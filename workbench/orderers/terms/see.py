@@ -6,7 +6,10 @@ from workbench.orderers.views import Move, Node
 
 @term
 def see(node: Node, move: Move) -> int:
-    """The static exchange evaluation (SEE) of the move, in centipawns. It is 0 or less for a quiet move."""
+    """The static exchange evaluation (SEE) of the move, in centipawns.
+
+    A quiet move scores 0, or below 0 if the opponent can win material on its target square.
+    """
     return move.see
 
 

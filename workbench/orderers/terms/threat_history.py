@@ -31,11 +31,11 @@ def _teach_previous(node: SearchNode, own: Own, amount: int) -> None:
 
 @term(parameters={**GRADED, "evaluation": Parameter(10, 0, 60)}, memory={"scores": 8 * 64 * 64})
 def threat_history(node: Node, move: Move, own: Own) -> int:
-    """A quiet move's history by its origin and target squares, and by whether the opponent attacks each.
+    """A quiet move's history, indexed by its origin and target squares and by which of the two the opponent attacks.
 
     `bonus` and `malus` are what a move gains or loses per ply of depth, up to `bonus_cap` and `malus_cap`. In the
-    selective search, a move also gets `fail_low` percent of the bonus when the node after it fails low, and
-    `evaluation` times the change that it made to the static evaluation.
+    selective search, a move also gets `fail_low` percent of the bonus when the node after it fails low. There it also
+    gains or loses `evaluation` points for each centipawn by which it raised or lowered the static evaluation.
     """
     return 0 if move.is_tactical else own.scores[_cell(node.side, move.origin, move.target, node.threats(KING))]
 

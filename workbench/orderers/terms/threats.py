@@ -28,7 +28,10 @@ def threat_entered(node: Node, move: Move) -> int:
 
 @term
 def threat_made(node: Node, move: Move) -> int:
-    """The value of the best enemy piece that the move attacks and that is undefended or worth more than the mover."""
+    """The value of the most valuable enemy piece that the moved piece threatens; else 0.
+
+    An attacked piece counts as threatened if it is undefended, or worth over 50 centipawns more than the moved piece.
+    """
     attacked = node.attacks(move.promotion or move.piece, move.target) & node.theirs
     for victim in range(QUEEN, 0, -1):
         found = attacked & node.pieces(victim)

@@ -6,7 +6,8 @@ A term can be translated if it uses only this part of Python:
 |---|---|
 | statements | assignments, `if`, `while`, `for … in range(…)`, `break`, `continue`, `return`, `assert` |
 | operators | arithmetic, bitwise, comparisons, `and`, `or`, `not`, `x if c else y`, `in (a, b)`, `** 2` and `** 3` |
-| calls | `min, max, abs, int, float, bool, len, floor, ceil, sqrt`, `fill`, the workbench's functions, your helpers |
+| built-in functions | `min, max, abs, int, float, bool, len, floor, ceil, sqrt`, and an array's `fill` |
+| other calls | the workbench's functions for terms, such as `piece_value`, and helper functions that you write |
 | data | every member of `node`, `move` and `own`, and global numbers, tuples and NumPy arrays |
 
 Anything else is refused, with an error that names the line. Logarithms are refused because libraries round them

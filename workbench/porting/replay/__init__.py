@@ -10,9 +10,9 @@ reached, or a term that was always 0 before.
 | `clear` | empty the orderer's memory |
 | `root FEN` | make this position the current node, at ply 0, and empty the transposition table |
 | `play MOVE` | make the move, which goes one ply down |
-| `#given EVALUATION MOVE SEE…` | use this evaluation and these SEE values at the node; other moves have an SEE of 0 |
-| `node DEPTH ALPHA BETA CUT HASH` | set the depth, the window, whether it is a cut node, and the hash move or `-` |
-| `entry MOVE DEPTH SCORE BOUND` | store a table entry for the position after the move, or for this node if it is `-` |
+| `#given EVALUATION MOVE SEE…` | use this static evaluation, and the SEE that follows each move; other moves have 0 |
+| `node DEPTH ALPHA BETA CUT HASH` | set the node's depth, window, cut-node flag and hash move (`-` for none) |
+| `entry MOVE DEPTH SCORE BOUND` | store a transposition table entry for the position after `MOVE` (`-` for this node) |
 | `cutoff MOVE FAILED…` | update the memory as if `MOVE` caused a cutoff after the other moves had failed |
 | `new_search` | age the memory, as between two turns of a game |
 | `score MOVE N` | check that the move scores `N` in the main search |

@@ -1,7 +1,8 @@
 """Each figure is a function that takes frames, draws on the axes `ax` or on new axes, and returns the axes.
 
-No figure changes matplotlib's settings. A figure that shows a single depth shows the greatest. To keep each orderer's
-colour across several figures, give them all the same `order`, which is a list of the orderers' names.
+No figure changes matplotlib's settings. If a figure can show only one depth and the frame has several, it shows the
+greatest. To keep each orderer's colour across several figures, give them all the same `order`, which is a list of the
+orderers' names.
 """
 
 from workbench.reports.figures.games import elo_over_games, gains, llr_over_games, pair_scores

@@ -28,7 +28,10 @@ def _words(row: dict[str, object], short_names: Mapping[str, str]) -> str:
 
 
 def effects(frame: DataFrame, ax: Axes | None = None, *, by: str = "depth", unit: str = "nodes") -> Axes:
-    """Draw each effect of `workbench.effects`, alone and added last, with a marker for each value of column `by`."""
+    """Plot the columns `alone` and `last` of a frame from `workbench.effects`.
+
+    Each effect gets a marker for each value of the column `by`, such as one for each depth.
+    """
     rows = frame[frame["with"].isna()]
     if rows.duplicated(["effect", by]).any():
         raise InputError(f"an effect has several rows for one {by}; keep the rows of one suite, or of one case")
@@ -68,9 +71,9 @@ def panels(
     *,
     short_names: Mapping[str, str] | None = None,
 ) -> Axes:
-    """Draw the column `ratio`, `nodes` or `elo` of an experiment's `summary`.
+    """Plot one column of `Experiment.summary`. `value` names that column: `ratio`, `nodes` or `elo`.
 
-    The columns `names` label the rows, and each value of the columns `by` gets a panel.
+    `names` lists the columns that label the rows. `by` lists the columns whose values each get a separate panel.
     """
     groups = list(rows.groupby(list(by), sort=False)) if by else [((), rows)]
     labels: list[str] = []
@@ -100,7 +103,10 @@ def panels(
 
 
 def claims(studies: DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw the saving that each study claims on train beside its gain on test, by `case`, from a grid's `summary`."""
+    """Plot each study's saving on its training set beside its saving on its test set, to show overfitting.
+
+    `studies` is the `Experiment.summary` of a grid of studies. They are grouped by the column `case`.
+    """
     ax = style.prepare(ax, 3.6)
     cases = list(studies.case.unique())
     entries = {}

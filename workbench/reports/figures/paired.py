@@ -75,7 +75,7 @@ def ratios(frame: DataFrame, ax: Axes | None = None, *, oracle: float | None = N
 def ablation(frame: DataFrame, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
     """Plot how many nodes it costs to remove each part of an orderer, the most expensive removal first.
 
-    `frame` is that of a comparison with `ablate`.
+    Pass the `frame` of a comparison that was run with `ablate=True`.
     """
     rows = deepest(frame).sort_values("ratio", ascending=False)
     colours = style.colours(rows.orderer, order or list(frame.orderer.unique()))

@@ -19,7 +19,7 @@ MAX_VECTOR_POINTS = 200  # more make a smaller file as pixels
 
 
 def scatter(rows: DataFrame, baseline: str, orderer: str, ax: Axes | None = None, *, order: Sequence[str] = ()) -> Axes:
-    """Plot a point for each position of `Counts.frame`: the node ratio against the baseline's nodes.
+    """Plot a point for each position of `Counts.frame`, with the baseline's nodes as x and the node ratio as y.
 
     Below 1, `orderer` needs fewer nodes than `baseline`.
     """

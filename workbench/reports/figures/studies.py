@@ -97,8 +97,8 @@ def estimates(rows: pd.DataFrame, ax: Axes | None = None, *, unit: str = "nodes"
 def front(trials: pd.DataFrame, checked: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Plot time against nodes for a study with both objectives: every trial, and the Pareto front.
 
-    `checked` holds the front's trials, which are the rows of `summary["finalists"]`. They are drawn both on the
-    training and on the validation positions.
+    Pass `summary["finalists"]` as `checked`. These are the trials on the front, and each is drawn twice: with its
+    result on the training set, and with its result on the validation set.
     """
     ax = style.prepare(ax, 3.5, grid="both")
     checked = pd.DataFrame(checked)
@@ -116,7 +116,7 @@ def front(trials: pd.DataFrame, checked: pd.DataFrame, ax: Axes | None = None) -
 
 
 def paths(rows: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Plot how the values of an unfinished study have moved, in percent of where each began.
+    """Plot how the values of an unfinished study have changed, each as a percentage of its starting value.
 
     The first column of `rows` is the x axis, and each other column is a value.
     """

@@ -13,8 +13,8 @@ from workbench.searches.rule import search_rule
 def aspiration(node: SearchNode, own: Own) -> int:
     """Aspiration windows: search the root with a narrow window around the previous iteration's score.
 
-    From the iteration `depth` on, the window reaches `width` centipawns to either side. That width grows by `growth`
-    percent after each fail high or fail low.
+    The rule applies to iterations of at least `depth` plies. The window reaches `width` centipawns to either side, and
+    that width grows by `growth` percent after each fail high or fail low.
     """
     width = own.width
     for _ in range(node.failures):

@@ -15,8 +15,8 @@ from workbench.searches.rule import search_rule
 def child_cutoffs(node: SearchNode, move: SearchMove, own: Own) -> int:
     """Reduce a move further if many nodes at the next ply have failed high, since it will probably be refuted too.
 
-    The extra reduction is `more` hundredths of a ply. It applies after more than `cutoffs` such fail highs since the
-    parent node was entered.
+    The extra reduction is `more` hundredths of a ply. It applies once the number of such fail highs is above `cutoffs`.
+    They are counted from the time that the search entered this node's parent.
     """
     return own.more if own.counts[node.ply + 1] > own.cutoffs else 0
 

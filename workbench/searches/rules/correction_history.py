@@ -17,8 +17,9 @@ SLOTS, LIMIT = 8191, 1024  # a prime spreads bitboards well
 def correction_history(node: SearchNode, own: Own) -> int:
     """Correction history: adjust the static evaluation by its past error in positions with the same pawns or pieces.
 
-    One table is indexed by the pawns' squares, and has the weight `pawns`. Two are indexed by the squares of each
-    side's other pieces, and have the weight `pieces`. `rate` is how fast the tables learn.
+    The errors are kept in three tables. One is indexed by the squares of all the pawns, and `pawns` is its weight. Each
+    side also has a table that is indexed by the squares of its other pieces, and `pieces` is the weight of these two.
+    `rate` is how fast the tables learn.
     """
     errors, pawns = own.errors, node.pieces(PAWN)
     by_pieces = (

@@ -10,8 +10,8 @@ from workbench.searches.rule import search_rule
 def do_deeper(node: SearchNode, move: SearchMove, own: Own) -> int:
     """Re-search a reduced move one ply deeper if it beat the best score by far, and one ply less deep if only barely.
 
-    The lead over the best score so far must be above `deeper` plus twice the remaining depth for the first, and below
-    `shallower` for the second.
+    The re-search is deeper if the move's lead over the best score so far is above `deeper` plus twice the remaining
+    depth. It is shallower if that lead is below `shallower`.
     """
     lead = move.score - node.score
     return 1 if lead > own.deeper + 2 * node.depth else -1 if lead < own.shallower else 0

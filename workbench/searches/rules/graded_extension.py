@@ -19,11 +19,11 @@ from workbench.searches.rule import search_rule
 def graded_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
     """Singular extension by up to three plies: the further the hash move leads all others, the more it is extended.
 
-    From a remaining depth of `depth`, the other moves are searched to half the depth. Their threshold is the hash
-    move's stored score, minus a tenth of `margin` for each remaining ply. If they all stay below it, the hash move gets
-    one ply. Outside PV nodes it gets a second if they miss it by more than `double`, and a quiet move gets a third if
-    by more than `triple`. If another move reaches the threshold, and the node is expected to fail high, the hash move
-    loses a ply.
+    The rule applies from a remaining depth of `depth`. The other moves are searched to half the depth, against a
+    threshold: the hash move's stored score, minus a tenth of `margin` for each remaining ply. If they all stay below
+    the threshold, the hash move is extended by one ply. Outside PV nodes, it gets another ply if they all fall short by
+    more than `double`, and a quiet hash move gets one more if they fall short by more than `triple`. If another move
+    reaches the threshold, the hash move loses a ply, but only at a cut node or if its stored score is at least beta.
     """
     if node.depth < own.depth or not move.is_hash_move:
         return 0

@@ -9,10 +9,10 @@ from workbench.searches.rule import search_rule
 
 @search_rule("lower", parameters={"reduction": Parameter(3, 1, 8), "margin": Parameter(90, 0, 400)})
 def hindsight(node: SearchNode, own: Own) -> int:
-    """After a reduced move, give a ply back if the move improved the evaluation, or take one more if it worsened it.
+    """Adjust the depth after a reduced move, by what that move did to the static evaluation of the side that made it.
 
-    A ply is given back only if the move was reduced by at least `reduction` plies. One more is taken only if the move
-    lost more than `margin` centipawns.
+    If the evaluation rose, and the move was reduced by at least `reduction` plies, the node is searched one ply deeper.
+    If the evaluation fell by more than `margin` centipawns, the node is searched one ply less deeply.
     """
     parent = node.parent
     if node.in_check or parent.static < -MAX_EVALUATION or not parent.reduction:

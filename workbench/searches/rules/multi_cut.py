@@ -9,10 +9,11 @@ from workbench.searches.rule import search_rule
 
 @search_rule("exit", parameters={"depth": Parameter(6, 3, 12), "margin": Parameter(12, 0, 60)})
 def multi_cut(node: SearchNode, own: Own) -> int | None:
-    """Multi-cut: fail high if the hash move's stored score beats beta, and another move does too at half the depth.
+    """Multi-cut: fail high if the hash move's stored score reaches beta, and a second move seems to reach beta too.
 
-    The rule applies from a remaining depth of `depth`. The other move must reach the stored score, minus a tenth of
-    `margin` for each remaining ply, and that threshold must be at least beta.
+    The rule applies from a remaining depth of `depth`. The other moves are searched to half the depth, and one of them
+    must reach a threshold: the stored score, minus a tenth of `margin` for each remaining ply. That threshold must be
+    at least beta.
     """
     if node.depth < own.depth or not node.has_hash_move:
         return None

@@ -20,8 +20,8 @@ def null_move(node: SearchNode, own: Own) -> int | None:
     """Null-move pruning: fail high if a reduced search still reaches beta after the side to move passes.
 
     The rule applies from a remaining depth of `depth`, if the evaluation is at least beta. The search is reduced by
-    `reduction` plies, one more for every `depth_divisor` remaining plies, and up to three more, one for every
-    `lead_divisor` centipawns above beta. A side with only pawns never passes, because of zugzwang.
+    `reduction + d / depth_divisor + min(lead / lead_divisor, 3)` plies, where `d` is the remaining depth, `lead` is the
+    evaluation minus beta, and each division rounds down. A side with only pawns never passes, because of zugzwang.
     """
     if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
         return None

@@ -10,7 +10,7 @@ from workbench.searches.rule import search_rule
     "exit", parameters={"depth": Parameter(1, 1, 8), "base": Parameter(250, 0, 600), "margin": Parameter(130, 0, 500)}
 )
 def razoring(node: SearchNode, own: Own) -> int | None:
-    """Razoring: if the evaluation is far below alpha, run the quiescence search, and fail low if that does.
+    """Razoring: fail low if the evaluation is far below alpha, and a quiescence search does not beat alpha either.
 
     The rule applies up to a remaining depth of `depth`. The evaluation must be below alpha by at least `base`, plus
     `margin` for each remaining ply.

@@ -13,7 +13,8 @@ from workbench.searches.rules._late import reduced_depth
 def reduced_futility(node: SearchNode, move: SearchMove, own: Own) -> bool:
     """Futility pruning by the depth left after late move reduction, so that later moves are skipped more readily.
 
-    The constants mean the same as in `futility`, but count an estimate of the reduced depth.
+    The constants mean the same as in `futility`, but an estimate of the move's reduced depth takes the place of the
+    node's remaining depth.
     """
     if node.in_check or move.is_tactical:
         return False

@@ -14,7 +14,8 @@ def singular_extension(node: SearchNode, move: SearchMove, own: Own) -> int:
     """Singular extension: extend the hash move by one ply if, at half the depth, no other move comes near its score.
 
     The rule applies from a remaining depth of `depth`, if the transposition table's entry is at most `slack` plies
-    shallower. Near means within `margin` centipawns for each remaining ply.
+    shallower than that node. Every other move must score below the hash move's stored score by more than `margin`
+    centipawns for each remaining ply.
     """
     if node.depth < own.depth or not move.is_hash_move:
         return 0

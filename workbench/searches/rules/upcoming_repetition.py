@@ -9,7 +9,8 @@ from workbench.searches.rule import search_rule
 def upcoming_repetition(node: SearchNode) -> int | None:
     """Fail high with a draw score if beta is at most 0 and the side to move can repeat a position.
 
-    The rule sees one case: the opponent has just reversed a move, and the side to move can reverse its own.
+    The rule detects only the simplest repetition: the opponent has just moved a piece back to where it came from, and
+    the side to move can do the same.
     """
     if node.beta > 0 or node.ply < 4:
         return None

@@ -24,8 +24,8 @@ def verified_null_move(node: SearchNode, own: Own) -> int | None:
     """Null-move pruning with a verification search, which guards against zugzwang at high depths.
 
     From a remaining depth of `verify`, a reduced search of the node's real moves must reach beta too. The side passes
-    only if the static evaluation is at least beta plus `margin`, minus 15 for each remaining ply. The other constants
-    mean the same as in `null_move`.
+    only if the static evaluation is at least `beta + margin - 15 * d`, where `d` is the remaining depth. The other
+    constants mean the same as in `null_move`.
     """
     if node.depth < own.depth or node.estimate < node.beta or node.after_pass or not node.has_piece:
         return None

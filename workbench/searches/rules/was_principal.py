@@ -10,7 +10,7 @@ SLOTS = 2**13
 
 @search_rule("reduce_finely", parameters={"less": Parameter(60, 0, 200)}, memory={"keys": SLOTS})
 def was_principal(node: SearchNode, move: SearchMove, own: Own) -> int:
-    """Take `less` hundredths of a ply off each reduction in a position that was a PV node earlier."""
+    """If this position has been searched as a PV node before, reduce its moves by `less` hundredths of a ply less."""
     return -own.less if own.keys[node.key % SLOTS] == node.key >> 32 else 0
 
 

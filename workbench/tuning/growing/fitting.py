@@ -4,8 +4,8 @@ The orderer's scores are first sampled in a few real searches. Rules whose score
 makes a few variants of the step, which are compared on training positions to pick the best.
 
 - A new rule is tried in each gap between two bands, and also above and below all the bands.
-- A new term is tried with several weights. They lie around the weight at which the term varies as much as the scores
-  that it is added to.
+- A new term is tried with several weights. Fitting first finds the weight at which the term varies as much as the
+  scores that it is added to, and then also tries smaller and larger weights.
 
 If a gap is too narrow for the new rule or term, the `base` of every rule above the gap is raised by a million or more.
 That makes room, and keeps the order of the existing rules.

@@ -10,14 +10,17 @@ the orderer.
 | `description` | one sentence that says what the step does, for the report |
 | `needs` | a list of terms, or of switches such as `hash_move`. The step is tried only once the orderer has them all |
 | `unless` | a list of terms. The step is not tried if the orderer already uses one of them |
-| `[[rule]]` | new rules, written as in an orderer file. They are tried in each gap between the scores of the orderer's rules, and their `base` is counted from a point in that gap. Their scores should lie within 50,000 of each other |
-| `demotes` | if true, the new rules also take over moves that the orderer now scores higher, and so move them later. By default the new rules can only bring a move forward |
+| `[[rule]]` | new rules, written as in an orderer file. Their scores should lie within 50,000 of each other |
+| `demotes` | if true, the new rules may also lower a move's score. By default they can only bring a move forward |
 | `add` | one term to add to the scores of some moves, as in `{ piece_square = 1 }`. The number gives only the sign: write -1 to subtract the term, or `[1, -1]` to try both. The term is tried with five weights, which are derived from the scores that those moves already have |
 | `to` | which moves get the term of `add`: `quiet`, which is the default, or `tactical` |
-| `from_depth` | add the term only at nodes with at least this many plies left. An expensive term pays off only above a large subtree |
+| `from_depth` | add the term only with at least this many plies left. An expensive term pays off only at such nodes |
 | `staged` | if true, the step turns on staged move generation, so that quiet moves are scored only when they are needed. Each gap between the orderer's scores is tried as the `stage_floor` |
 | `set` | new values for parameters, by their dotted names. If a value is a list, each of its items is tried |
 | `terms`, `hash_move`, `at_once`, `horizon`, `drop` | these mean the same as in an orderer file that extends another |
+
+The study tries the new rules in each gap between the score ranges of the orderer's rules. To move them into a gap, it
+adds the same offset to the `base` of each new rule.
 
 A step may have only one of `rule`, `add` and `staged`. At most 64 variants of a step are tried.
 """  # noqa: E501

@@ -1,15 +1,15 @@
 """A study's budget is given in searches or in time, and has to cover both the tuning and the choice of the winner.
 
 **A budget in searches.** One position at one depth counts as one search. Part of the budget is set aside for the
-validation set. For example, take the default sampler with its default budget of 20,000 searches. Three sides are
-measured on the validation set: the start, and two finalists, which are the candidates for the winner. Each of the three
+validation set. For example, take the default sampler with its default budget of 20,000 searches. The validation set is
+used to measure the starting values and two finalists, which are the candidates for the winner. Each of the three
 gets 2% of the budget. That sets 1,200 searches aside, and leaves 18,800 for tuning on the training set. If you raise
 the budget later, the study resumes and spends the extra searches.
 
 **A budget in time.** The time counts from the start of the command, so it includes builds and compiling. The study
 first times a few positions. From that speed it works out how many positions to use for training and validation, and how
-much time to keep for the verdict, which gets at most half. The verdict then uses as many of the test positions as fit
-into the time that is left.
+much time to keep for measuring the winner on the test set. It keeps at most half of the time for that. The final
+measurement then uses as many of the test positions as fit into the time that is left.
 """
 
 import math

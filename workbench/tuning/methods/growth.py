@@ -4,12 +4,12 @@ A *step* is one change from a catalogue, such as a new rule or a new term. The *
 which at first is the orderer that you gave, the *start*. In a *race*, several orderers search the same training
 positions, and those that fall behind drop out as more positions are added. Each round has three stages.
 
-1. **Fitting.** Each step is fitted to the range of the leader's scores. That gives a few variants of the step, such as
-   the possible places for a new rule, or the possible weights of a new term. A small race picks each step's best
-   variant.
+1. **Fitting.** Each step is given scores or weights that suit the leader's move scores. That gives a few variants of
+   the step, such as the possible places for a new rule, or the possible weights of a new term. A small race picks each
+   step's best variant.
 2. **The race.** Those variants race against each other and the leader, on fresh positions. An orderer's cost is the
-   geometric mean of its nodes and its time. Our search has cheap nodes, and this mean approximates the time in an
-   engine whose nodes are twice as expensive.
+   geometric mean of its nodes and its time. Time alone would overstate what ordering costs, because a node of the
+   workbench's search takes little time. The mean approximates the time in an engine whose nodes take twice as long.
 3. **The check.** The winner of the race is compared with the leader again, on positions that had no part in choosing
    it. It becomes the new leader if its cost is clearly lower, by at least half a percent, and it is no slower than the
    start. If it saves no nodes, it must save 3% of the time, since a smaller saving could be an accident of where its
@@ -19,8 +19,8 @@ The first round tries all the steps. Each later round tries the eight steps that
 Dropping a rule or a term of the leader also counts as a step, and so does halving or doubling one of its weights.
 
 Growth ends when every step has failed against the same leader, or when the budget is spent. The steps that were taken
-form a *path* from the start. The orderer after each step is then measured on the validation set, and the path is cut
-off after the best of them.
+form a *path* from the start. The orderer after each step is then measured on the validation set. The best of these
+orderers is the winner, and any later steps are discarded.
 
 Times vary a little from run to run, so two studies with the same seed may take different paths. A resumed study keeps
 the path that it had already taken.

@@ -17,12 +17,13 @@ with, times the ratio between the two on the positions that both have searched.
 So the plots show what each change does alone. All other trials are marked pruned. Otherwise Optuna would credit a
 change with the gain that an earlier leader had made.
 
-For a similar reason, a leader's trial records the parameters that gained little as fixed, with a range of one value.
-Optuna's measure of importance asks only what sets the best trials apart. It would otherwise rank the last small change
-above a large change that came before it.
+Optuna's measure of a parameter's importance asks only what sets the best trials apart, so it would rank the last small
+change above a large change that came before it. To prevent that, if changing a parameter gained little, a leader's
+trial records that parameter as a constant, with a range of one value.
 
-A candidate gets no value if it seems better than the leader but has not proved that, or if it seems better than the
-start on only a few positions. So Optuna's best trial is always the leader.
+Two kinds of trial are recorded without a value: a candidate that seems better than the leader but has not proved it,
+and a candidate that seems better than the start but was searched on only a few positions. This ensures that Optuna's
+best trial is always the leader.
 """
 
 import math

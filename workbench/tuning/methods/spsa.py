@@ -3,9 +3,9 @@
 Each step shifts every parameter up or down at random. The shifted values play a pair of games against the values that
 are shifted the opposite way. The parameters then move a little toward the side that won.
 
-The shifts and the updates shrink as the study proceeds. They follow Spall's schedules, and are specified by their final
-sizes, as in fishtest and OpenBench. In the formulas below, sizes are shares of a parameter's range, k is the number of
-the step, N is the total number of steps, and `probe` and `rate` are options of `tune`.
+The shifts and the updates shrink as the study proceeds, by Spall's schedules. As in fishtest and OpenBench, you set the
+sizes that they have at the last step. In the formulas below, sizes are shares of a parameter's range, k is the number
+of the step, N is the total number of steps, and `probe` and `rate` are options of `tune`.
 
 - **The shift** is `probe * (N / k)^0.101`. A parameter that takes whole numbers, or that has a `step`, is shifted by at
   least half the distance between two allowed values. It is then rounded at random to an allowed value.

@@ -4,13 +4,13 @@ Optuna runs the trials one after another, and the searches of each trial are spr
 repeats the values of an earlier trial gets that trial's result without any search, unless time is being measured. A
 trial that breaks a constraint cannot win.
 
-Trial 0 is the *start*: the orderer or engine before tuning. The sampler is not told of trial 0 if the start lies
-outside the search space. That is so when a range leaves out its starting value, and when `parameters` is a function.
+Trial 0 is the *start*: the orderer or engine before tuning. In two cases the sampler is not given the result of that
+trial: if a parameter's range does not include its starting value, and if `parameters` is a function.
 
 Each finished trial is written to the journal `study.log`. When a study is resumed, a new sampler must be brought to the
 state that the old one had. A sampler with a seed proposes the stored trials again, and is given their stored results.
 So a seeded study gives the same trials after an interruption, and with any number of workers. A sampler without a seed
-proposes different trials. It is then given the stored trials as history, and continues from there.
+would not propose the same trials again, so it is given the stored trials as history, and continues from there.
 """
 
 import copy

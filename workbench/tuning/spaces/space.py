@@ -14,14 +14,16 @@ names, which gives each its default range. A study can tune at most 1,000 parame
 | `{ spread = 300, step = 50 }` | only the values that are a multiple of 50 away from the starting value |
 | `{ low = 0, high = 400, c_end = 20, r_end = 0.002 }` | a range with SPSA's final shift and rate, as in OpenBench |
 | `{ choices = [1, 2, 4] }` | one of the listed values |
-| `true` | the default range. A switch takes both values, a choice takes all, and `order` takes any order of the rules |
+| `true` | a number's default range, all the values of a switch or a choice, or for `order`, any order of the rules |
 | `false` | do not tune the parameter, even though an earlier key matches it |
 
-A number's default range is the range that its term or its engine declares, with one exception. Some declared ranges are
-so wide that they only say which values are valid. A range counts as such if one of its ends is at least 10,000 in size,
-and is also over 100 times the default value. The number may then move by its own size to either side, or by 10 if it is
-0. If the number is a cell of a table, it may move by half the distance between the table's lowest and highest cells,
-and further if it needs that to pass all the other cells.
+A number's default range is the range that its term or its engine declares, unless that is too wide to be useful. A
+declared range is too wide if, ignoring signs, one of its ends is at least 10,000 and over 100 times the default value.
+The default range is then as follows:
+
+- A single number ranges from 0 to twice its starting value, or from -10 to 10 if it starts at 0.
+- A cell of a table may move up or down by half the distance between the table's lowest and highest cells. If necessary,
+  this range is widened so that the cell can become the table's highest or lowest.
 
 Without `parameters`, all of an orderer's numbers are tuned, except `tie_seed`, `stage_floor` and weights of 1 or -1. If
 the values of a trial are each in range but are not valid together, the trial is marked `failed`.

@@ -9,7 +9,8 @@ three stages for as long as they gain and the budget lasts.
    where one move's score passes another's, so the node count is a staircase in each parameter: all the values on one
    *stair* give the same counts. Bisection finds the edges of the stair that holds the best value, down to the
    parameter's smallest step. That stair and its neighbours are then compared on more and more positions, and those that
-   fall behind drop out. This finds a narrow window of good values in a wide range, and follows a slope to its bottom.
+   fall behind drop out. This finds a narrow window of good values in a wide range. Where the node count changes
+   gradually instead, it finds the value at which the count stops falling.
 3. **The drift** tunes the numbers together, except for any that a line search has placed in a narrow window. All are
    shifted at once, first one way and then the opposite way, and they move toward the better of the two settings. This
    finds many gains that are each too small to measure alone. If the drift gains, `climb` tries going further in the
@@ -19,8 +20,8 @@ To become the leader, a candidate must beat the present leader on positions that
 If the budget has no room left for that test, the candidate must be ahead by four standard errors on the positions that
 were already searched.
 
-Two leaders go to the validation set, which picks the winner: the leader after the first line searches, and the last
-leader.
+At the end, two leaders are measured on the validation set: the leader after the first line searches, and the last
+leader. The winner is picked by those measurements.
 """
 
 from collections.abc import Sequence
