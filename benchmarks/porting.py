@@ -1,4 +1,4 @@
-"""The figures of docs/porting.md: `python -m benchmarks.porting [check [NAME ...] | speed]`.
+"""Checks and times the exported code: `python -m benchmarks.porting [check [NAME ...] | speed]`.
 
 `check` puts every preset, and the plug-in of docs/plugins.md, through `export --check` in each language, and refuses
 any warning. `speed` times the example engine and the yardstick beside the kernel.

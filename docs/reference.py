@@ -284,6 +284,12 @@ def files():
             else "A search file may also set any setting in the next table."
         )
     yield from ("## Search settings", table(["setting", "default", "meaning"], commented(Settings)))
+    yield (
+        "The algorithm `selective` is the one that calls [pruning rules](../engine-search.md). With `ties` at `auto`, "
+        "it breaks ties at random, and the other algorithms break them by square. Each thread has a transposition "
+        "table of its own. `root_order` orders the moves at the root, and its `scores` and `nodes` are those of the "
+        "previous iteration."
+    )
     yield "## Experiment files"
     yield f"{about('experiments.grid')} A relative path starts at the experiment file's folder."
     yield "[The page of commands](commands.md) lists the keys of each command."

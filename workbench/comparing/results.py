@@ -131,7 +131,8 @@ class Counts(Savable):
     def counters(self) -> "DataFrame":
         """The search's other counters, summed over the positions, with a row for each orderer, depth and counter.
 
-        For example, `uses_by_rule.futility` is how often the futility rule took effect.
+        For example, `uses_by_rule.futility` is how often the futility rule took effect. Where several rules add up to
+        one reduction or extension, only the rule that adds most is counted.
         """
         return count_frames.counters(self.findings)
 

@@ -26,17 +26,17 @@ def _one_of(*choices: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    algorithm: str = _one_of("pvs", "alphabeta", "mtdf", "selective")  # or `alphabeta`, `mtdf`, `selective` (has rules)
-    table_bits: int = _between(18, 0, 28)  # log2 of each thread's transposition table entries (16 bytes); 0 for none
+    algorithm: str = _one_of("pvs", "alphabeta", "mtdf", "selective")  # `pvs`, `alphabeta`, `mtdf` or `selective`
+    table_bits: int = _between(18, 0, 28)  # the transposition table has 2^this entries of 16 bytes; 0 turns it off
     deepening: bool = True  # iterative deepening: search depths 1, 2, … in turn. If false, search only the last depth
     quiescence: bool = True  # run a quiescence search at the horizon. If false, use the static evaluation there
-    evaluation: str = "piece-squares"  # the static evaluation; the others are `material`, `tapered` and plug-ins
-    max_nodes: int = _between(200_000_000, 1, 10**15)  # a search stops at this many nodes, marked `budget_hit`
-    memory: str = _one_of("position", "game")  # `game` keeps the orderer's memory between the turns of a game
+    evaluation: str = "piece-squares"  # the static evaluation: `piece-squares`, `material`, `tapered` or a plug-in's
+    max_nodes: int = _between(200_000_000, 1, 10**15)  # stop a search at this many nodes, and mark it `budget_hit`
+    memory: str = _one_of("position", "game")  # clear killers and histories for each `position`, or for each `game`
 
-    aspiration_window: int = _between(0, 0, 10_000)  # centipawns to either side of the previous score; 0 for none
-    root_order: str = _one_of("orderer", "scores", "nodes")  # or sort root moves by their last `scores` or `nodes`
-    iid: str = _one_of("off", "principal", "all")  # internal iterative deepening: at `principal` (PV) or `all` nodes
+    aspiration_window: int = _between(0, 0, 10_000)  # the root's window, in centipawns each way; 0 turns it off
+    root_order: str = _one_of("orderer", "scores", "nodes")  # order by `orderer`, or by the last `scores` or `nodes`
+    iid: str = _one_of("off", "principal", "all")  # internal iterative deepening: `off`, `principal` or `all` nodes
     iid_depth: int = _between(4, 2, MAX_DEPTH)  # the least remaining depth for internal iterative deepening
     iid_reduction: int = _between(2, 1, MAX_DEPTH)  # how many plies shallower the internal search is
 
@@ -44,7 +44,7 @@ class Settings:
     null_depth: int = _between(3, 1, MAX_DEPTH)  # the least remaining depth for a null move
     null_reduction: int = _between(2, 0, MAX_DEPTH)  # the plies by which the search after a null move is reduced
     null_deep_depth: int = _between(7, 1, MAX_DEPTH)  # the remaining depth from which `null_deep_reduction` applies
-    null_deep_reduction: int = _between(3, 0, MAX_DEPTH)  # replaces `null_reduction` from `null_deep_depth` on
+    null_deep_reduction: int = _between(3, 0, MAX_DEPTH)  # the reduction at a depth of `null_deep_depth` or more
 
     lmr: bool = False  # add late-move reductions to the exact search, which is then no longer exact
     lmr_depth: int = _between(3, 2, MAX_DEPTH)  # the least remaining depth for a late-move reduction
@@ -53,10 +53,10 @@ class Settings:
     lmr_divisor: float = _between(2.5, 0.1, 100)  # the reduction is ln(depth) * ln(move number) / this, rounded
     lmr_pv_relief: int = _between(1, 0, MAX_DEPTH)  # the plies taken off a reduction at a PV node
     lmr_history: int = _between(1000, -MAX_SCORE, MAX_SCORE)  # a move whose `history` is above this is reduced less
-    lmr_history_relief: int = _between(1, 0, MAX_DEPTH)  # the plies taken off a reduction above `lmr_history`
+    lmr_history_relief: int = _between(1, 0, MAX_DEPTH)  # by how many plies such a move is reduced less
 
     key_bits: int = _between(64, 1, 64)  # how many bits of a position's hash key the transposition table compares
-    ties: str = _one_of("auto", "random", "square")  # ties go by `square` or at `random`; `auto`: random if selective
+    ties: str = _one_of("auto", "random", "square")  # equal scores go by `square` or at `random`; `auto` is by search
 
     @property
     def exact(self) -> bool:

@@ -74,9 +74,9 @@ def referees(arena: Arena, runner: Runner, speed: float | None = None) -> Iterat
 
 
 def _setting(sides: Sequence[Side], book: Book) -> str:
-    openings = f"from the openings {book.suite.label.name}"
+    openings = f"with openings from {book.suite.label.name}"
     if all(side.kernel for side in sides) and sides[0].search.name == sides[1].search.name:
-        return f"{openings}, in the search {sides[0].search.name}"
+        return f"{openings}, in the search named {sides[0].search.name}"
     return openings
 
 

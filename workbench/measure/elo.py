@@ -20,7 +20,7 @@ two players are equally strong. A player counts as better once the bets on that 
 By Ville's inequality, the chance that luck alone ever does this is at most 1/40. In practice it takes a lead of about
 three standard errors.
 
-Pairs whose openings come from the same game are not independent, so together they count as one pair.
+Pairs whose openings come from the same game are not independent, so the sample counts as smaller than it is.
 """
 
 import math

@@ -72,9 +72,9 @@ def search_name(about: About) -> str:
     """In a few words."""
     settings = Settings(**about.get("search", {})) if about.keys() & {"orderer", "uci"} else Settings()
     if "own_search" in about:
-        name = f"the search {about['own_search']}"
+        name = f"the search named {about['own_search']}"
     elif "rules" in about:
-        name = f"the search {about['rules']['name']}"
+        name = f"the search named {about['rules']['name']}"
     elif "orderer" in about:
         name = "the exact search" if settings.exact else "a search that prunes"
     else:

@@ -9,12 +9,12 @@ has to guard against those cases.
   piece.
 - A transposition table entry of sufficient depth can end a node, but not on the principal variation. The quiescence
   search uses the table too.
-- An entry from the current turn of a game is replaced only by an exact score, or by an entry that is less than four
-  plies shallower. A probe compares the top 48 bits of the key, besides the bits that select the slot.
+- An entry that was stored during the search for the current move is replaced only by an exact score, or by an entry
+  at most three plies shallower. A probe compares the top 48 bits of the key, besides the bits that select the slot.
 - No line goes past ply 100. The window is narrowed to the mate scores that are still possible (mate distance pruning).
 - The orderer learns only about the moves that were searched, so a skipped move gets no history penalty.
-- An unfinished iteration may change the best move, once it has searched the previous best move. It is never taken as
-  proof that the position is lost.
+- If an iteration is cut short, its best move is used only if it has already searched the previous best move. An
+  unfinished iteration is never taken as proof that the position is lost.
 - Node counts are the same on every processor. Unlike those of the exact search, they may change in a later release.
 """
 
