@@ -1,5 +1,6 @@
 """Run notebooks at both sizes, and keep their outputs and numbers: python notebooks/renew.py NOTEBOOK..."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +15,8 @@ for path in sys.argv[1:]:
         for cell, _, record in tiny.records(client, notebook):
             cell.metadata["tiny"] = record
     with tempfile.TemporaryDirectory() as folder:
-        NotebookClient(notebook, record_timing=False).execute(cwd=folder)
+        as_a_new_user = os.environ | {"WORKBENCH_DATA": str(Path(folder, "data"))}  # who has not yet used a test set
+        NotebookClient(notebook, record_timing=False).execute(cwd=folder, env=as_a_new_user)
     for cell in notebook.cells:
         if cell.cell_type == "code":  # without the warnings, and the empty outputs where progress bars were
             cell.outputs = [it for it in cell.outputs if it.get("name") != "stderr" and it.get("data") != {}]

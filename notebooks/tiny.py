@@ -2,6 +2,7 @@
 
 A cell's metadata `shrink` has the pieces of its source that are then replaced, so a reader sees none of this.
 Both sizes are run at a renewal. So when the tiny numbers change, the stored outputs are stale too.
+A cell with the tag `timed` has no recorded numbers, since what it finds depends on measured times.
 """
 
 import ast
@@ -80,6 +81,8 @@ def records(client, notebook):
                 raise RuntimeError("\n".join(reply["traceback"]))
             now = json.loads(ast.literal_eval(reply["user_expressions"]["numbers"]["data"]["text/plain"]))
             new = {name: cells for name, cells in now.items() if cells != before.get(name)}
+            if "timed" in cell.metadata.get("tags", ()):
+                new = {}
             before = now
             yield cell, set(shown), {"source": digest(cell.source), "numbers": new}
 
