@@ -14,6 +14,7 @@ import warnings
 from pathlib import Path
 
 import workbench
+from workbench import suites
 
 SETS = [
     "train",
@@ -26,7 +27,8 @@ ORDERERS = "classical none mvv-lva hash killers history see vipermate chessml ra
 
 def main() -> None:
     warnings.filterwarnings("ignore", "(?s).*duplicated", workbench.InputWarning)
-    comparison = workbench.compare(*ORDERERS.split(), positions=SETS, depth=1, search={"table_bits": 8}, cache=False)
+    suite = suites.load(SETS)  # as one suite, since `compare` would count each set of a list apart
+    comparison = workbench.compare(*ORDERERS.split(), positions=suite, depth=1, search={"table_bits": 8}, cache=False)
     print(f"{comparison.frame.positions[0]:,} positions, {len(comparison.frame)} orderers and the baseline")
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
