@@ -76,6 +76,16 @@ def test_a_result_is_stored_with_its_report_and_its_picture(patient, tmp_path):
         workbench.diagnose(patient(), out=tmp_path / "run", **SMALL)
 
 
+def test_two_sides_are_pictured_at_one_depth_though_the_better_searches_deeper():
+    def pictured(*sides, **options):
+        tree = workbench.diagnose(*sides, limit=1, lines=30_000, progress=False, **options).tree
+        return tree.groupby("orderer").nodes.sum()
+
+    both = pictured("mvv-lva", "classical")
+    assert both["classical"] < both["mvv-lva"] < pictured("classical").item()
+    assert both.to_dict() == {name: pictured(name, depth=5).item() for name in both.index}
+
+
 def test_an_orderer_needs_no_trace_and_its_change_is_named():
     diagnosis = workbench.diagnose("history", "history", set={"hash_move": False}, lines=150_000, progress=False)
     whole, changed = diagnosis.findings.orders

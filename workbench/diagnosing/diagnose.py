@@ -65,7 +65,7 @@ def diagnose(spec: DiagnoseSpec) -> Diagnosis:
         Run.opened(spec.out, "diagnosis", spec.changes(), parts_of(identities, searched, options)) as run,
         progress_bar(len(sides) * len(tasks), "searches", spec.progress) as bar,
     ):
-        orders = [examine(side, tasks, spec.depth, bar.update) for side in sides]
+        orders = examine(sides, tasks, spec.depth, bar.update)
         findings = DiagnosisFindings(
             version=__version__,
             identities=identities,

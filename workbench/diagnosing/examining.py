@@ -1,12 +1,12 @@
-"""Examining one side: its searches, from the first line of its trace to its `Order`."""
+"""Examining a side: its searches, from the first line of its trace to its `Order`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.diagnosing import judging
 from workbench.diagnosing.checks import all_checks
 from workbench.diagnosing.examiner import MAIN, QUIESCENCE, STAGES, Examiner
-from workbench.diagnosing.findings import Order
+from workbench.diagnosing.findings import Branch, Order
 from workbench.diagnosing.positions import Task
 from workbench.diagnosing.tracers import EngineTracer, TooSlow, Tracer
 from workbench.engines.traces.follower import Doubts, Follower
@@ -18,6 +18,7 @@ from workbench.sides.side import Side
 OPEN_DEPTH = 20  # a search that deepens step by step is stopped by its budget long before
 FIXED_DEPTH = 4  # for an engine that searches only the depth that it is asked for
 TRIAL_TRIES = 20_000
+PICTURE_TRIES = 80_000  # the most, for each search of a picture of two sides
 
 
 def _tracer(side: Side, first_task: Task, stop: Stop) -> Tracer:
@@ -68,6 +69,13 @@ class _Reading:
             self.tracer.allow_time()
         return OPEN_DEPTH if len(root_moves) > 1 else FIXED_DEPTH
 
+    def tree(self, task: Task, depth: int) -> list[Branch]:
+        """The picture of a search to this depth. It is empty if the search does not end within the task's budget."""
+        examiner = Examiner([])
+        examiner.begin(task.position.board(), task.most_tries)
+        follower = self.follow(task, depth, examiner.visit)
+        return examiner.branches() if follower.is_whole else []
+
 
 def _notes(reading: _Reading, examiner: Examiner) -> list[str]:
     notes = []
@@ -84,11 +92,10 @@ def _notes(reading: _Reading, examiner: Examiner) -> list[str]:
     return notes
 
 
-def examine(side: Side, tasks: Sequence[Task], depth: int | None, on_task: Callable[[], object]) -> Order:
-    """The picture is of the last task's search."""
-    stop = Stop()
-    tracer = _tracer(side, tasks[-1], stop)
-    reading = _Reading(tracer)
+def _order(
+    side: Side, reading: _Reading, tasks: Sequence[Task], depth: int | None, on_task: Callable[[], object]
+) -> Order:
+    tracer = reading.tracer
     depth = depth or reading.find_limits(tasks[-1])
     checks = all_checks()
     examiner = Examiner(checks)
@@ -114,3 +121,31 @@ def examine(side: Side, tasks: Sequence[Task], depth: int | None, on_task: Calla
         tree=examiner.branches(),
         notes=_notes(reading, examiner),
     )
+
+
+def _trees_at_one_depth(readings: Sequence[_Reading], task: Task, deepest: int) -> list[list[Branch]]:
+    """Each side's picture, at the greatest depth that all sides finish.
+
+    Within a budget of nodes, a better order searches deeper. Its last iteration would be larger, and so look worse.
+    """
+    task = task._replace(most_tries=min(task.most_tries, PICTURE_TRIES))
+    trees: list[list[Branch]] = [[] for _ in readings]
+    for depth in range(1, deepest + 1):
+        deeper_trees = [reading.tree(task, depth) for reading in readings]
+        if not all(deeper_trees) or deeper_trees == trees:  # a search is too large, or none goes any deeper
+            break
+        trees = deeper_trees
+    return trees
+
+
+def examine(
+    sides: Sequence[Side], tasks: Sequence[Task], depth: int | None, on_task: Callable[[], object]
+) -> list[Order]:
+    """Each side's order. The picture is of the last task's position."""
+    stop = Stop()
+    readings = [_Reading(_tracer(side, tasks[-1], stop)) for side in sides]
+    orders = [_order(side, reading, tasks, depth, on_task) for side, reading in zip(sides, readings, strict=True)]
+    if len(orders) == 1:
+        return orders
+    trees = _trees_at_one_depth(readings, tasks[-1], depth or OPEN_DEPTH)
+    return [replace(order, tree=tree) for order, tree in zip(orders, trees, strict=True)]

@@ -176,4 +176,6 @@ def page(findings: DiagnosisFindings, tree: "DataFrame") -> Page:
         "What was diagnosed": _recipe(findings),
     }
     caption = f"The largest complete iteration in {findings.tree_fen}. Each bar is a root move, split by reply."
+    if earlier:
+        caption += " Both versions searched to the same depth."
     return Page(title, answer(findings), sections=sections, figure=chart("Where the nodes went", caption, "tree", tree))

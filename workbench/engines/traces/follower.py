@@ -85,6 +85,7 @@ class Follower:
         self.root = Node(squares_of(root), WHITE if root.turn else BLACK, 0, None, NULL)
         self.top = self.root
         self.tries = 0
+        self.is_whole = False  # the search has ended, and was not stopped
         self._root_moves = {move_of(move.uci()) for move in root.legal_moves}
         self._recent_lines = deque[str](maxlen=slips.SHOWN_LINES)
         self._skipping_from = NOT_SKIPPING  # the ply of a line that did not fit
@@ -110,6 +111,7 @@ class Follower:
 
     def end(self, is_whole: bool) -> None:
         """End the search. If it was stopped, the visits below the root are left out, since they are unfinished."""
+        self.is_whole = is_whole
         if is_whole:
             self._rise_to(self.root.ply)
         self.root.is_doubtful = not is_whole

@@ -46,7 +46,7 @@ def tree(rows: DataFrame, ax: Axes | None = None) -> Axes:
     Two orderers are drawn side by side.
     """
     if rows.empty:
-        return style.note(style.prepare(ax, 1.5), "The game is over, so there is no tree.")
+        return style.note(style.prepare(ax, 1.5), "There is no tree: the game is over, or the search was cut short.")
     sizes = rows.groupby(["orderer", "move"], sort=False).nodes.sum()
     dearest = set(sizes.groupby("move").max().nlargest(MOST_MOVES).index)
     rows = rows.assign(row=rows.move.where(rows.move.isin(dearest), OTHERS))
