@@ -91,7 +91,7 @@ def test_an_orderer_needs_no_trace_and_its_change_is_named():
     whole, changed = diagnosis.findings.orders
     assert whole.findings == []
     assert [(result.check, result.verdict) for result in changed.findings] == [("hash-move", "absent")]
-    assert "In our own search, this heuristic saves" in flat(diagnosis)
+    assert "For comparison, this heuristic saves" in flat(diagnosis)
     assert "the change has broken hash-move" in flat(diagnosis)
     assert "No fault was found" not in flat(diagnosis)
 

@@ -44,9 +44,12 @@ def test_a_comparison_names_the_values_that_a_name_hides():
     [
         (
             {"lean": (0.5, 0.9), "quick": (0.7, 0.45)},
-            "lean needs the fewest nodes, but quick is quicker: it takes 0.50",
+            "lean needs the fewest nodes, but quick is quicker than lean: it takes 0.50",
         ),
-        ({"lean": (0.5, 2), "plain": (0.9, 1.02)}, "lean needs the fewest nodes, but usual is quicker: it takes 0.50"),
+        (
+            {"lean": (0.5, 2), "plain": (0.9, 1.02)},
+            "lean needs the fewest nodes, but usual is quicker than lean: it takes 0.50",
+        ),
         ({"lean": (0.5, 2)}, "but takes 2.00 times as long"),
         ({"quick": (1.2, 0.5)}, "but it is quicker: it takes 0.50 times as long"),
     ],

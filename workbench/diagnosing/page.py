@@ -87,9 +87,9 @@ def _sentences(result: CheckResult) -> Iterator[str]:
     yield result.remark
     if result.waste is not None:
         waste = "under 0.1%" if result.waste < 0.001 else f"up to {result.waste:.1%}"
-        yield f"It wastes {waste} of the nodes."
+        yield f"The other cases waste {waste} of the nodes."
     if result.saving is not None:
-        yield f"In our own search, this heuristic saves {result.saving:z.1%} of the nodes."
+        yield f"For comparison, this heuristic saves {result.saving:z.1%} of the nodes in the workbench's search."
     if result.verdict == "partly" and not result.is_fault and result.waste is not None:
         yield MAY_BE_MEANT
     yield f"The usual causes: {result.causes[0].lower()}{result.causes[1:]}"

@@ -210,7 +210,7 @@ def interval(low: float | None, high: float | None) -> str | None:
 def hints_for(decision: Decision) -> list[str]:
     """Say which option does what the decision of a comparison or a study asks for."""
     if decision.advice == Action.PLAY and decision.basis != "games":
-        return ["The same command with --confirm plays the match."]
+        return ["To let games decide, repeat the command with --confirm."]
     if decision.action == Action.FINISH:
         return ["--search max_nodes=N sets the node budget. A smaller --depth needs fewer nodes."]
     return []

@@ -22,7 +22,7 @@ class Captures(Check):
     expects = "a capture that loses nothing comes before the quiet moves"
     causes = (
         "Captures have no base score above the killers and the history, a history outgrows its range, the scores "
-        "overflow their type, or the moves are sorted upward."
+        "overflow their type, or the moves are sorted lowest first."
     )
 
     def cases(self, scene: Scene) -> Iterator[Case]:

@@ -18,7 +18,7 @@ class History(Check):
     expects = "a quiet move that has often cut off overtakes those that never have"
     causes = (
         "The history is never read, is written and read under different sides or squares, or is raised only where a "
-        "move raises alpha. If it is reversed, its scores overflow or the moves are sorted upward."
+        "move raises alpha. If it is reversed, its scores overflow or the moves are sorted lowest first."
     )
     holds_from = 0.75
     absent_below = 0.45

@@ -13,7 +13,7 @@ class Victims(Check):
     expects = "the capture of the larger victim comes first"
     causes = (
         "The table of captures is read with victim and attacker swapped, or by squares in place of pieces. "
-        "Or the victim is looked up after the move is made, or the moves are sorted upward."
+        "Or the victim is looked up after the move is made, or the moves are sorted lowest first."
     )
     holds_from = 0.85
     absent_below = 0.62
