@@ -90,7 +90,8 @@ def _quicker_sentences(findings: ComparisonFindings, chosen: str, is_used: bool)
     if found := _quickest_beside(findings, fewest, names):
         name, time = found
         if {fewest, name} != {chosen, findings.baseline}:  # the chosen rival's own sentence says that
-            yield f"{fewest} needs the fewest nodes, but {name} is quicker than {fewest}: it takes {times_as_long(time)}."
+            quicker = f"{name} is quicker than {fewest}: it takes {times_as_long(time)}"
+            yield f"{fewest} needs the fewest nodes, but {quicker}."
     if is_used and chosen != fewest and (found := _quickest_beside(findings, chosen, names)):
         name, time = found
         yield f"{name} is quicker than {chosen}: it takes {times_as_long(time)}."
