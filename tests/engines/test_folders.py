@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +13,8 @@ import workbench
 from tests.engines.test_external import eventually
 from tests.support import faulty, flat, need
 from workbench import InputError, InputWarning
+from workbench.comparing.compare import prepare
+from workbench.comparing.spec import CompareSpec
 from workbench.engines.building import scratch
 from workbench.engines.building.recipes import Recipe, find_recipes
 
@@ -159,7 +162,7 @@ def test_two_builds_are_not_guessed_between():
 
 
 def test_a_search_that_ends_short_is_never_paired():
-    with pytest.warns(InputWarning, match="no line for the last depth"):
+    with pytest.warns(InputWarning, match=r"no result for the requested depth in \d+ of 20 positions"):
         comparison = workbench.compare(faulty("sound"), faulty("skips-last-line"), depth=3, limit=20)
     assert comparison.frame.ratio[0] == 1 and 10 < comparison.frame.positions[0] < 20
     assert "ended short" in flat(comparison)
@@ -185,6 +188,17 @@ def test_the_minutes_bound_the_speeds_too_and_those_are_measured_once(monkeypatc
         faulty("sound"), depth=3, limit=2, set={"Margin": 9}, confirm={"games": 2, "draw": "1,4,10"}, minutes=1
     )
     assert len(allowed) == 1 and allowed[0] < 60
+
+
+def test_the_minutes_are_for_the_games_however_long_the_counts_took(monkeypatch):
+    from workbench.comparing import confirmation
+
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(confirmation, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    terms = {"games": 20, "nodes": 100}
+    job = prepare(CompareSpec(baseline="classical", others="hash", depth=2, limit=2, confirm=terms, minutes=10))
+    clock.now += 3600
+    assert job.run().frame.match_games[0] == 20
 
 
 def test_nor_in_a_study(tmp_path):

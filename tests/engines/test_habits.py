@@ -1,5 +1,6 @@
 """Engines that remember, that have a book, that explode, or that cannot play on a short clock."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -128,6 +129,23 @@ def test_a_confirmation_skips_a_screen_that_the_engines_cannot_play(engine):
     comparison = workbench.compare(*sides, depth=1, limit=2, confirm={"games": 4})
     [rival] = comparison.findings.rivals.values()
     assert [(match.limit, match.faults_a) for match in rival.checks.matches] == [("2+0.02 s", 0)]
+
+
+@pytest.mark.filterwarnings("ignore::workbench.InputWarning")
+def test_a_resumed_confirmation_on_a_clock_keeps_its_screen(engine, tmp_path):
+    sides = [engine("nodes = 10**6", name) for name in ("base", "patch")]
+    for games in (2, 4):
+        comparison = workbench.compare(*sides, depth=1, limit=2, confirm={"games": games}, out=tmp_path / "run")
+        [rival] = comparison.findings.rivals.values()
+        played = [(match.limit, match.games) for match in rival.checks.matches]
+        assert played == [("0.5+0.005 s", games), ("2+0.02 s", games)]
+
+
+def test_a_confirmation_tells_of_losses_on_time(engine):
+    base = engine("pass", "base")
+    patch = engine('time.sleep(0.6 * ("wtime" in words))', "patch")
+    comparison = workbench.compare(base, patch, depth=1, limit=2, confirm={"games": 2, "tc": "0.3+0"})
+    assert re.search(r"Losses on time: 2 by \S+ patch.py, 0 by", flat(comparison))
 
 
 @pytest.mark.parametrize(("fault", "kind"), [('move = "a1a1"', "an illegal move"), ("sys.exit()", "a crash")])

@@ -109,7 +109,7 @@ def test_a_slower_worker_gives_more_time(tmp_path, monkeypatch):
 def test_a_ladder_is_its_matches(cli, tmp_path):
     words = ["--games", 4, "--adjudicate", 400, "--out", tmp_path]
     status, out, _ = cli("match", "classical", "none", "--nodes", "400,200", *words)
-    assert (status, "at 2 sizes" in out, "with size" in flat(out)) == (0, True, True)
+    assert (status, "at 2 sizes" in out, "as each move gets more search" in flat(out)) == (0, True, True)
     for nodes in (200, 400):
         alone = workbench.match("classical", "none", games=4, **QUICK | {"nodes": nodes})
         assert (tmp_path / f"nodes-{nodes}" / "games.pgn").read_text() == alone.pgn

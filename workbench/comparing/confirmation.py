@@ -51,7 +51,6 @@ class Confirmation:
     sides: Sequence[Side]  # the baseline first
     match: HeldOutMatch
     is_ladder: bool
-    began: float  # the minutes run from here
 
     @classmethod
     def of(cls, keys: Mapping[str, Any], sides: Sequence[Side]) -> Self:
@@ -64,7 +63,7 @@ class Confirmation:
         is_ladder = all(player.is_engine for player in players) and not keys.keys() & LIMITS
         openings = suites.load(OPENINGS)
         match = HeldOutMatch.of(terms, openings, "confirm", openings_that_chose(sides, openings))
-        return cls(sides, match, is_ladder, time.monotonic())
+        return cls(sides, match, is_ladder)
 
     def _rungs(self) -> list[HeldOutMatch]:
         terms = self.match.terms
@@ -73,15 +72,25 @@ class Confirmation:
         ladder[0] = replace(ladder[0], games=screen_games, sprt=None)  # stopping early would inflate its Elo
         return [replace(self.match, terms=rung) for rung in ladder]
 
+    def _matches_to_play(self, run: Run, pair: Sequence[Side]) -> list[HeldOutMatch]:
+        """If the run has begun a match at a single size, that match goes on.
+
+        On a clock, that match is the same as the ladder's second. Only a begun screen then shows that it is a ladder.
+        """
+        if not self.is_ladder:
+            return [self.match]
+        rungs = self._rungs()
+        if self.match.begun_in(run, pair) and not rungs[0].begun_in(run, pair):
+            return [self.match]
+        return [rungs[1]] if _has_no_smaller_games(rungs, run, pair) else rungs
+
     def _play_side(self, run: Run, side: Side, runner: Runner, deadline: float) -> list[MatchFindings]:
-        """Play one side against the baseline. If the run has begun a match at a single size, that match goes on."""
+        """Play one side against the baseline."""
         pair = [side, self.sides[0]]
-        rungs = self._rungs() if self.is_ladder and not self.match.begun_in(run, pair) else [self.match]
+        rungs = self._matches_to_play(run, pair)
         minutes = self.match.terms.minutes
         odds = None  # measured at the first size
         played: list[MatchFindings] = []
-        if len(rungs) > 1 and _has_no_smaller_games(rungs, run, pair):
-            rungs = [rungs[1]]
         for rung in rungs:
             seconds = max(deadline - time.monotonic(), 0)
             if len(played) == 2 and not (seconds and _needs_larger(played)):
@@ -97,7 +106,7 @@ class Confirmation:
     def play(self, run: Run, runner: Runner) -> dict[str, list[MatchFindings]]:
         """Play each side against the baseline, and return its matches from the smallest games up."""
         minutes = self.match.terms.minutes
-        end = self.began + (math.inf if minutes is None else 60 * minutes)
+        end = time.monotonic() + (math.inf if minutes is None else 60 * minutes)
         played = {}
         for done, side in enumerate(self.sides[1:], 1):
             share = (end - time.monotonic()) / (len(self.sides) - done)

@@ -44,12 +44,11 @@ def _short_places(suite: Suite, searches: Searches) -> list[int]:
     if not places:
         return []
     sides = listed(dict.fromkeys(names))
-    cause = f"{sides}: printed no line for the last depth, with no mate or single move to explain it,"
+    cause = f"{sides}: reported no result for the requested depth"
     if len(places) == len(suite.positions):
         raise InputError(f"{cause} in any position; it must print `info depth D nodes N` for the depth that was asked")
-    ids = [suite.positions[place].id for place in sorted(places)]
-    outcome = "These positions have no valid count, so they are left out for every orderer and engine"
-    warn(f"{cause} in {listed(ids, 10)}. {outcome}")
+    share = f"{len(places):,} of {len(suite.positions):,} positions"
+    warn(f"{cause} in {share}, though no mate or forced move explains it. Those positions are left out for every side")
     return sorted(places)
 
 

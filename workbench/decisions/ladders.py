@@ -45,4 +45,4 @@ def trend_sentence(ladder: Sequence[Games]) -> str:
     doubling = (
         f": {slope:+z.0f} ± {margin:.0f} Elo for each doubling of the nodes a move" if math.isfinite(slope) else ""
     )
-    return f"{said} with size{doubling}."
+    return f"{said} as each move gets more search{doubling}."

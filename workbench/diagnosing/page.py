@@ -117,7 +117,7 @@ def _conclusion(order: Order, broken: Sequence[str]) -> str:
         sentences.append("One bug can cause several faults, so fix the first and diagnose again.")
     if lacking:
         sentences.append(f"These checks found no effect: {listed(lacking, len(lacking))}.")
-        sentences.append("Each such feature is either left out on purpose, or is there and broken.")
+        sentences.append("If the engine is meant to have such a feature, then that code is broken.")
     if unseen:
         sentences.append(f"These checks could not decide: {listed(unseen, len(unseen))}.")
     return " ".join(sentences)

@@ -67,7 +67,7 @@ def openings_that_chose(sides: Sequence[Side], suite: Suite) -> list[Position]:
         if places := marks.choosers(side.chosen_on, suite.positions):
             warn(
                 f"{suite.name}: {len(places):,} positions had a part in choosing {side.name} and could favour it, "
-                "so they are not played"
+                "so they are not used as openings"
             )
             found += [suite.positions[place] for place in places]
     return found

@@ -67,9 +67,9 @@ def _block(score: Score) -> Listing:
 
 def _notes(score: Score) -> Iterator[str]:
     first, second = score.names
-    for count, how in ((score.time_losses, "on time"), (score.faults, "by a crash, a hang or an illegal move")):
-        if count(0) or count(1):
-            yield f"Losses {how}: {count(0):,} by {first}, {count(1):,} by {second}."
+    if score.faults(0) or score.faults(1):
+        losses = f"{score.faults(0):,} by {first}, {score.faults(1):,} by {second}"
+        yield f"Losses by a crash, a hang or an illegal move: {losses}."
     if score.caveat:
         yield score.caveat
 

@@ -145,6 +145,9 @@ class Score:
                 sentences.append(f"{name} did not keep the limit: it used {self._breach(side).took} a move.")
         if sentences and self._fair(self._winner) != self._winner:
             sentences.append("That may account for the score; play on a clock.")
+        if self.time_losses(0) or self.time_losses(1):
+            losses = [f"{self.time_losses(side):,} by {name}" for side, name in enumerate(self.names)]
+            sentences.append(f"Losses on time: {', '.join(losses)}.")
         if self.tally.weight < 1:
             worth = round(len(self.pairs) * self.tally.weight)
             sentences.append(f"Some openings come from one game, so the {len(self.pairs):,} pairs count as {worth:,}.")

@@ -95,6 +95,7 @@ def comparison_answer(findings: ComparisonFindings) -> Answer:
     blocks += counter_blocks(findings.counts)
     if not others:
         blocks += [f"An earlier, smaller match: {match.evidence}." for match in first.checks.matches[:-1]]
+    blocks += [rival.checks.matches[-1].caveat for rival in findings.rivals.values() if rival.checks.matches]
     decision = decide_all(findings)
     blocks += [*yardstick_blocks(findings.counts), *caveats(findings), diagnosis_note(findings)]
     if decision.action != Action.DEEPEN:  # which says so itself

@@ -20,7 +20,7 @@ def _time_note(counts: CountFindings) -> str:
         return "Some counts were saved without a time." if is_untimed else ""
     timed = len(counts.sample.places)
     if timed == len(counts.positions):
-        return f"The times are from a second search of {plural(timed, 'position')}."
+        return f"The times are from a separate run on the same {plural(timed, 'position')}."
     return f"Times are estimated from {timed:,} of the {len(counts.positions):,} positions."
 
 
@@ -58,7 +58,7 @@ def caveats(findings: ComparisonFindings) -> list[str]:
     for name, places in chosen.items():
         if places:
             share = f"{len(places):,} of these {len(findings.counts.positions):,} positions"
-            notes.append(f"{share} had a part in choosing {name}, so the table is biased in its favour.")
+            notes.append(f"{share} had a part in choosing {name}, so the table may be biased in its favour.")
     for ratio in findings.by_depth:
         if ratio.budget_hits and not findings.counts.is_by_nodes:
             hits = "1 position" if ratio.budget_hits == 1 else f"{ratio.budget_hits} positions"
@@ -110,7 +110,8 @@ def depth_note(findings: ComparisonFindings) -> str:
     """Say if the depths disagree, or if they could not show a disagreement between odd and even."""
     disagreeing = [rival.name for rival in findings.rivals.values() if rival.pooled.depths_disagree]
     if disagreeing:
-        return f"The depths disagree on {listed(disagreeing)}."
+        candidates = "the candidate" if len(disagreeing) == 1 else "the candidates"
+        return f"The depths disagree about {candidates} {listed(disagreeing)}: one gains, and another loses."
     depths = findings.counts.depths
     if has_odd_and_even(depths) or findings.counts.is_by_nodes:
         return ""

@@ -28,7 +28,7 @@ MEANING_OF_INTERACTIONS = (
 )
 MEANING_OF_TESTS = (
     "Whether each effect differs between the depths or the suites, by t tests on each pair of them. A row shows the "
-    "pair that differs most surely. The p-values are multiplied by the number of tests, and under 0.05 is a difference."
+    "pair with the smallest p-value. The p-values are Bonferroni-corrected, and one below 0.05 counts as a difference."
 )
 METHOD = (
     "An effect is a geometric mean of ratios, taken position by position. Its 95% confidence interval treats the "
@@ -134,7 +134,7 @@ def _caption(ranking: Ranking) -> str:
         positions += f" of {listed(ranking.rows.suite.unique())}"
     caption = f"The change in {_unit(ranking)}, with 95% intervals, on {positions} at {depths_text(_depths(ranking))}."
     if first_values := [f"{name}={value}" for name, value in ranking.first_values.items()]:
-        caption += f" Each value is compared with its factor's first: {listed(first_values)}."
+        caption += f" The other values are compared with {listed(first_values)}."
     if ranking.has_several_factors and first_values:
         caption += ' For "alone" the other factors have their first values, and for "last" their last values.'
     elif ranking.has_several_factors:

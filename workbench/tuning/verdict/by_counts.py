@@ -101,7 +101,8 @@ def _warnings(measurer: Measurer, tried: Tried, budget_hits: list[str]) -> list[
             f"some searches hit the node budget, and count as that many nodes, in {listed(budget_hits, 10)}"
         )
     if short := sorted(measurer.short):
-        warnings.append(f"some searches ended short of their depth, and are left out, in {listed(short, 5)}")
+        where = f"{plural(len(short), 'position')}, such as {short[0]}"
+        warnings.append(f"in {where}, a search ended short of its depth. Such searches are left out for both sides")
     return warnings
 
 
