@@ -38,10 +38,10 @@ def headlines():
     yield f"saves {1 - bbc:.0%} of the nodes"
 
     champion = rows("champion/champion-test.csv", "depth == 6").ratio.item()
-    yield f"needs {champion:.2f} of the nodes"
+    yield f"needs {1 - champion:.0%} fewer nodes"
 
     speed = rows("speed/speed.csv").set_index("measure")["median"]["classical against the C++ yardstick"]
-    yield f"runs at [{speed:.2f} of the speed]"
+    yield f"runs [{speed:.2f} times as fast]"
 
 
 def test_each_headline_is_its_results_figure():
