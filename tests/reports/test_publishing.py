@@ -70,7 +70,8 @@ def test_latex_compiles(odd, tmp_path):
     need("pdflatex")
     if subprocess.run(["kpsewhich", "booktabs.sty"], check=False).returncode:
         pytest.skip("needs booktabs")
-    tables = render(odd, "latex", notes="one\n\\undefined") + Table([NASTY], [[NASTY]] * 2, ["name"]).to_latex(NASTY)
+    page = odd._page().headed(notes="one\n\\undefined")
+    tables = render(odd, "latex", page=page) + Table([NASTY], [[NASTY]] * 2, ["name"]).to_latex(NASTY)
     tables += Table(["name"], [[name] for name in FOREIGN], ["name"]).to_latex()
     head = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
     (tmp_path / "paper.tex").write_text(f"{head}\n{tables}\n\\end{{document}}", encoding="utf-8")

@@ -60,6 +60,17 @@ def writes(path, text):
     return lambda sign: path.write_text(text % sign)
 
 
+def replaces(path, text):
+    """For a file that a running program may be reading, and so must never find half written."""
+
+    def change(sign):
+        draft = path.with_suffix(".draft")
+        draft.write_text(text % sign)
+        draft.replace(path)
+
+    return change
+
+
 def built(folder, change, build=BUILD, **more):
     return Case(change, f"src:{folder}", {"order.h:KILLER": [-500, 500]}, {"build": build}, **more)
 
@@ -93,12 +104,12 @@ def header_beside_the_folder(home, _):
 def file_that_the_build_names(home, _):
     folder = engine_folder(home, ORDER % "")
     build = f"cc -include {home}/sign.h engine.c -o {{exe}}"
-    return built(folder, writes(home / "sign.h", "#define SIGN %d"), build, is_frozen=False)
+    return built(folder, replaces(home / "sign.h", "#define SIGN %d"), build, is_frozen=False)
 
 
 def data_file_outside(home, _):
     folder = engine_folder(home, ORDER % (READS_DATA % (home / "sign.txt")))
-    return built(folder, writes(home / "sign.txt", "%d"), is_frozen=False)
+    return built(folder, replaces(home / "sign.txt", "%d"), is_frozen=False)
 
 
 def branch(home, _):
@@ -126,7 +137,7 @@ def program(home, _):
 def data_file_of_a_program(home, _):
     folder = engine_folder(home, ORDER % (READS_DATA % (home / "sign.txt")))
     subprocess.run(["cc", "engine.c", "-o", "mine"], cwd=folder, check=True)
-    return Case(writes(home / "sign.txt", "%d"), f"uci:{folder}/mine,uci.restart=true", is_frozen=False)
+    return Case(replaces(home / "sign.txt", "%d"), f"uci:{folder}/mine,uci.restart=true", is_frozen=False)
 
 
 def extended_orderer(home, _):

@@ -111,7 +111,7 @@ def depth_note(findings: ComparisonFindings) -> str:
     disagreeing = [rival.name for rival in findings.rivals.values() if rival.pooled.depths_disagree]
     if disagreeing:
         candidates = "the candidate" if len(disagreeing) == 1 else "the candidates"
-        return f"The depths disagree about {candidates} {listed(disagreeing)}: one gains, and another loses."
+        return f"The depths disagree about {candidates} {listed(disagreeing)}: a gain at one depth, a loss at another."
     depths = findings.counts.depths
     if has_odd_and_even(depths) or findings.counts.is_by_nodes:
         return ""
