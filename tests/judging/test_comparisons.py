@@ -58,7 +58,9 @@ def test_depths_are_pooled_and_said_to_disagree():
     wanted = np.exp([logs.mean(), *stats.ttest_1samp(logs, 0).confidence_interval()])
     assert comparison.pooled.loc[0, ["ratio", "low", "high"]].tolist() == pytest.approx(wanted)
     assert comparison.frame.verdict.tolist() == ["worse", "better"]
-    assert all("disagree about the candidate a:" in text and "clearly worse at depth 4" in text for text in shown(comparison))
+    assert all(
+        "disagree about the candidate a:" in text and "clearly worse at depth 4" in text for text in shown(comparison)
+    )
 
 
 def test_depths_that_agree_need_both_parities():
