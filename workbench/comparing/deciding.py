@@ -79,6 +79,10 @@ def _quickest_beside(findings: ComparisonFindings, side: str, names: Sequence[st
     return min(quicker, key=lambda pair: pair[1].ratio, default=None)
 
 
+def _quicker_clause(quicker: str, slower: str, time: Estimate) -> str:
+    return f"{quicker} is quicker than {slower}: it takes {times_as_long(time)}"
+
+
 def _quicker_sentences(findings: ComparisonFindings, chosen: str, is_used: bool) -> Iterator[str]:
     """Say if the side with the fewest nodes, or the rival that is to be used, is clearly not the quickest."""
     cut_off = {series.orderer for series in findings.counts.series if any(series.budget_hits)}
@@ -90,11 +94,10 @@ def _quicker_sentences(findings: ComparisonFindings, chosen: str, is_used: bool)
     if found := _quickest_beside(findings, fewest, names):
         name, time = found
         if {fewest, name} != {chosen, findings.baseline}:  # the chosen rival's own sentence says that
-            quicker = f"{name} is quicker than {fewest}: it takes {times_as_long(time)}"
-            yield f"{fewest} needs the fewest nodes, but {quicker}."
+            yield f"{fewest} needs the fewest nodes, but {_quicker_clause(name, fewest, time)}."
     if is_used and chosen != fewest and (found := _quickest_beside(findings, chosen, names)):
         name, time = found
-        yield f"{name} is quicker than {chosen}: it takes {times_as_long(time)}."
+        yield f"{_quicker_clause(name, chosen, time)}."
 
 
 def decide_all(findings: ComparisonFindings) -> Decision:

@@ -66,10 +66,8 @@ def _block(score: Score) -> Listing:
 
 
 def _notes(score: Score) -> Iterator[str]:
-    first, second = score.names
-    if score.faults(0) or score.faults(1):
-        losses = f"{score.faults(0):,} by {first}, {score.faults(1):,} by {second}"
-        yield f"Losses by a crash, a hang or an illegal move: {losses}."
+    if by_faults := score.losses_sentence("by a crash, a hang or an illegal move", score.faults):
+        yield by_faults
     if score.caveat:
         yield score.caveat
 

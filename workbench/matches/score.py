@@ -1,7 +1,7 @@
 """What a match's pairs add up to, seen from its first side."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -87,6 +87,13 @@ class Score:
     def time_losses(self, side: int) -> int:
         return sum(game.ending == LOST_ON_TIME for game in self._losses(side))
 
+    def losses_sentence(self, how: str, count_of: Callable[[int], int]) -> str:
+        """Say how many games each side lost in one way. It is empty if neither side lost any so."""
+        if not (count_of(0) or count_of(1)):
+            return ""
+        first, second = self.names
+        return f"Losses {how}: {count_of(0):,} by {first}, {count_of(1):,} by {second}."
+
     def _breach(self, side: int) -> Breach:
         if not self.engines[side] or not any(game.moves[side] for game in self.games):
             return Breach(0)
@@ -145,9 +152,8 @@ class Score:
                 sentences.append(f"{name} did not keep the limit: it used {self._breach(side).took} a move.")
         if sentences and self._fair(self._winner) != self._winner:
             sentences.append("That may account for the score; play on a clock.")
-        if self.time_losses(0) or self.time_losses(1):
-            losses = [f"{self.time_losses(side):,} by {name}" for side, name in enumerate(self.names)]
-            sentences.append(f"Losses on time: {', '.join(losses)}.")
+        if on_time := self.losses_sentence("on time", self.time_losses):
+            sentences.append(on_time)
         if self.tally.weight < 1:
             worth = round(len(self.pairs) * self.tally.weight)
             sentences.append(f"Some openings come from one game, so the {len(self.pairs):,} pairs count as {worth:,}.")
